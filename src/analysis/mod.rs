@@ -1,0 +1,1 @@
+//! Which positions of a game to search, and how hard.

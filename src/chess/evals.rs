@@ -1,0 +1,51 @@
+//! What one analysis says about the positions of one game.
+
+use compact_str::CompactString;
+use shakmaty::uci::UciMove;
+use strum::{Display, EnumString, IntoStaticStr};
+
+use super::Eval;
+
+/// Who computed the scores.
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Display, EnumString, IntoStaticStr,
+)]
+#[strum(serialize_all = "snake_case")]
+pub enum Source {
+    Koga,
+    Lichess,
+    /// Some other program, which left its scores in a PGN file.
+    Pgn,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct GameEvals {
+    /// The analysis's name. Evals that came with the game are named after their source.
+    pub analysis: CompactString,
+    pub source: Source,
+    pub engine: Option<CompactString>,
+    /// One for each position: index 0 is the start, index `n` the position after ply `n`.
+    pub positions: Vec<PositionEval>,
+}
+
+/// One position. The default is a position of which nothing is known.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct PositionEval {
+    pub eval: Option<Eval>,
+    /// The engine's line from this position; empty when there is none.
+    pub line: Vec<UciMove>,
+    pub depth: Option<u16>,
+    /// All nodes spent on the position, in every pass.
+    pub nodes: Option<u64>,
+    /// Whether `eval` and `line` come from the deeper search.
+    pub rechecked: bool,
+    /// The score before any recheck.
+    pub first_pass: Option<Eval>,
+}
+
+impl PositionEval {
+    /// Whether there is neither a score nor a line.
+    pub fn is_blank(&self) -> bool {
+        self.eval.is_none() && self.line.is_empty()
+    }
+}

@@ -1,0 +1,104 @@
+//! A game as it was played, with what its file says about it.
+
+use chrono::{NaiveDate, NaiveTime};
+use compact_str::CompactString;
+use shakmaty::uci::UciMove;
+use shakmaty::{ByColor, CastlingMode};
+use strum::{Display, EnumString, IntoStaticStr};
+
+use super::Speed;
+
+/// One game. Whatever its source does not say is `None`.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Game {
+    pub id: CompactString,
+    pub players: ByColor<Player>,
+    pub result: Option<GameResult>,
+    /// Known only when the year, month and day all are; a partial date stays in `tags`.
+    pub date: Option<NaiveDate>,
+    /// When the game started.
+    pub time: Option<NaiveTime>,
+    /// The TimeControl tag as written.
+    pub time_control: Option<CompactString>,
+    /// Seconds on each clock at the start.
+    pub base_seconds: Option<f64>,
+    /// Seconds added with each move.
+    pub increment_seconds: Option<f64>,
+    pub speed: Option<Speed>,
+    pub rated: Option<bool>,
+    pub variant: Variant,
+    /// A legal FEN as shakmaty writes it, or `None` for the standard start.
+    pub start_fen: Option<String>,
+    /// Legal moves, with castling written as `variant.castling_mode()` does.
+    pub moves: Vec<UciMove>,
+    /// Milliseconds left after each move, as `[%clk]` gives them. Empty, or one for each move.
+    pub clocks: Vec<Option<u32>>,
+    /// The game's page on its site: always `https://`.
+    pub link: Option<String>,
+    /// The tags that no field above holds whole, in the file's order.
+    pub tags: Vec<(CompactString, CompactString)>,
+    pub flags: Vec<Flag>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Player {
+    pub name: Option<CompactString>,
+    pub elo: Option<i32>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Display, EnumString, IntoStaticStr)]
+pub enum GameResult {
+    #[strum(serialize = "1-0")]
+    WhiteWon,
+    #[strum(serialize = "0-1")]
+    BlackWon,
+    #[strum(serialize = "1/2-1/2")]
+    Draw,
+    #[strum(serialize = "*")]
+    Unfinished,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Display, EnumString, IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+pub enum Variant {
+    #[default]
+    Standard,
+    Chess960,
+}
+
+/// Something odd about a game that was kept all the same.
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Display, EnumString, IntoStaticStr,
+)]
+#[strum(serialize_all = "snake_case")]
+pub enum Flag {
+    /// The file holds more moves than were kept.
+    CutShort,
+    /// The Result tag and the end of the moves disagree.
+    ResultConflict,
+}
+
+impl Variant {
+    pub fn castling_mode(self) -> CastlingMode {
+        CastlingMode::from_chess960(self == Variant::Chess960)
+    }
+}
+
+impl Game {
+    /// The value of a tag in `tags`, whatever the case of its name.
+    pub fn tag(&self, name: &str) -> Option<&str> {
+        let found = self.tags.iter().find(|(key, _)| key.eq_ignore_ascii_case(name));
+        found.map(|(_, value)| value.as_str())
+    }
+
+    /// The seconds that the mover had when making move `ply` (from 1): the clock before the
+    /// increment was added. A daily game's clocks are not time left, so it has none.
+    pub fn seconds_left(&self, ply: usize) -> Option<f64> {
+        if self.speed == Some(Speed::Correspondence) {
+            return None;
+        }
+        let shown = f64::from((*self.clocks.get(ply.checked_sub(1)?)?)?);
+        let increment = (self.increment_seconds.unwrap_or(0.0) * 1000.0).round();
+        Some((shown - increment).max(0.0) / 1000.0)
+    }
+}

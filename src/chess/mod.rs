@@ -1,0 +1,21 @@
+//! The values that every other module speaks in. Nothing here does I/O.
+
+mod book;
+mod evals;
+mod game;
+mod line;
+mod phase;
+mod replay;
+mod score;
+mod speed;
+#[cfg(test)]
+pub mod testing;
+
+pub use book::{BOOK_PLIES, is_book};
+pub use evals::{GameEvals, PositionEval, Source};
+pub use game::{Flag, Game, GameResult, Player, Variant};
+pub use line::{Line, material_won, points};
+pub use phase::{Phase, count_pieces};
+pub use replay::{Ending, Replay, ReplayError};
+pub use score::{Eval, Score};
+pub use speed::Speed;

@@ -1,0 +1,94 @@
+//! Opening, middlegame and endgame, divided as Lichess divides them.
+
+use shakmaty::{Bitboard, Board, Color, Position};
+use strum::{Display, EnumString, IntoStaticStr};
+
+use super::Line;
+
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Display, EnumString, IntoStaticStr,
+)]
+#[strum(serialize_all = "snake_case")]
+pub enum Phase {
+    Opening,
+    Middlegame,
+    Endgame,
+}
+
+impl Phase {
+    /// The phase of the board before each move. A game never goes back to an earlier phase.
+    pub fn along(game: &Line) -> impl Iterator<Item = Phase> {
+        (0..game.len()).scan(Phase::Opening, |phase, i| {
+            let board = game.position(i).board();
+            if count_pieces(board) <= 6 {
+                *phase = Phase::Endgame;
+            } else if *phase == Phase::Opening && has_left_opening(board) {
+                *phase = Phase::Middlegame;
+            }
+            Some(*phase)
+        })
+    }
+}
+
+/// The knights, bishops, rooks and queens of both sides.
+pub fn count_pieces(board: &Board) -> usize {
+    (board.occupied() & !board.pawns() & !board.kings()).count()
+}
+
+fn has_left_opening(board: &Board) -> bool {
+    let home_is_sparse = |side: Color| (board.by_color(side) & side.backrank()).count() < 4;
+    count_pieces(board) <= 10
+        || Color::ALL.into_iter().any(home_is_sparse)
+        || mixedness(board) > 150
+}
+
+/// How far the armies have run into each other, summed over every block of 2×2 squares.
+fn mixedness(board: &Board) -> i32 {
+    let block = |y: i32, x: i32| {
+        let squares = Bitboard(0x0303 << (8 * (y - 1) + x));
+        match ((board.white() & squares).count(), (board.black() & squares).count()) {
+            (1, 0) => 9 - y,
+            (2, 0) if y > 2 => y,
+            (3 | 4, 0) if y > 1 => y + 2,
+            (0, 1) => 1 + y,
+            (0, 2) if y < 6 => 8 - y,
+            (0, 3 | 4) if y < 7 => 10 - y,
+            (1, 1) => 5 + (4 - y).abs(),
+            (2, 1) => y + 3,
+            (3, 1) => y + 4,
+            (1, 2) => 11 - y,
+            (1, 3) => 12 - y,
+            (2, 2) => 7,
+            _ => 0,
+        }
+    };
+    (1..=7).flat_map(|y| (0..7).map(move |x| block(y, x))).sum()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::chess::testing::{START, line};
+
+    fn phases(fen: &str, moves: &str) -> Vec<Phase> {
+        Phase::along(&line(fen, moves)).collect()
+    }
+
+    #[test]
+    fn a_sparse_home_rank_ends_the_opening_for_good() {
+        let fen = "rnbqkbnr/pppppppp/8/8/8/2NQBN2/PPPPPPPP/R3KB1R w KQkq - 0 1";
+        assert_eq!(phases(START, "e4"), [Phase::Opening]);
+        assert_eq!(phases(fen, "Kd1 a6 Rb1 a5").last(), Some(&Phase::Opening),);
+        let fen = "rnbqkbnr/pppppppp/8/8/8/2NQBNP1/PPPPPP1P/R3KB1R w KQkq - 0 1";
+        assert_eq!(
+            phases(fen, "Bg2 a6 Bf1 a5"),
+            [Phase::Opening, Phase::Middlegame, Phase::Middlegame, Phase::Middlegame],
+        );
+    }
+
+    #[test]
+    fn the_endgame_starts_at_six_pieces() {
+        let fen = "r2qk3/8/2n5/8/8/8/8/R2QKB1R w - - 0 1";
+        assert_eq!(phases(fen, "Rxa8 Qxa8"), [Phase::Middlegame, Phase::Endgame]);
+    }
+}

@@ -1,0 +1,1 @@
+//! One UCI process, kept alive and honest.

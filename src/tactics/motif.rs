@@ -1,0 +1,92 @@
+//! What the classifier says about a line.
+
+use serde::{Deserialize, Serialize};
+use shakmaty::{Move, Role, Square};
+use strum::{Display, EnumIter, EnumString, IntoStaticStr};
+
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Display,
+    EnumIter,
+    EnumString,
+    IntoStaticStr,
+    Serialize,
+    Deserialize,
+)]
+#[strum(serialize_all = "snake_case")]
+#[serde(rename_all = "snake_case")]
+pub enum Kind {
+    Checkmate,
+    Fork,
+    Pin,
+    Skewer,
+    DiscoveredAttack,
+    HangingPiece,
+    CounterThreat,
+    Windmill,
+    Bombarding,
+    Promotion,
+    PreparatoryMove,
+    FavorableExchange,
+}
+
+/// What is known about a line besides its moves.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Setting {
+    /// The move that led to the line's start.
+    pub previous: Option<Move>,
+    /// The engine's word that the side to move mates in this many moves, starting as the line does.
+    pub mate_in: Option<u32>,
+    /// A line of fewer plies that does not end the game is too short to show what it wins.
+    pub window: usize,
+}
+
+/// An enemy man that a motif aims at, where it stands when the motif is set up.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Target {
+    pub square: Square,
+    pub role: Role,
+}
+
+/// What comes of a motif in its line. Plies count from 1, the line's first move.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Payoff {
+    /// One of its targets is won at this ply.
+    Wins { ply: usize, role: Role },
+    /// It is part of a forced mate, given at this ply.
+    Mates { ply: usize },
+    /// The line is too short to tell, and on the board the motif does threaten to win material.
+    Open,
+    /// The pattern is on the board, and explains nothing.
+    Nothing,
+}
+
+/// A tactical pattern played by the side to move at the start of a line.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Motif {
+    pub kind: Kind,
+    /// The mover's move that sets it up, from 1.
+    pub depth: u32,
+    /// Where the man that does the work stands.
+    pub actor: Square,
+    pub targets: Vec<Target>,
+    pub payoff: Payoff,
+    /// Without its pawn targets the pattern would not hold.
+    pub needs_pawn: bool,
+    /// The name of a mate's pattern, in snake_case.
+    pub pattern: Option<&'static str>,
+}
+
+impl Motif {
+    /// Whether the motif is why the line works, as far as the line can show.
+    pub fn explains_line(&self) -> bool {
+        self.payoff != Payoff::Nothing
+    }
+}
