@@ -78,6 +78,8 @@ pub struct Motif {
     pub actor: Square,
     pub targets: Vec<Target>,
     pub payoff: Payoff,
+    /// The points that it wins or, if `Open`, threatens to win. Otherwise 0.
+    pub gain: i32,
     /// Without its pawn targets the pattern would not hold.
     pub needs_pawn: bool,
     /// The name of a mate's pattern, in snake_case.

@@ -1,0 +1,133 @@
+//! Following a threatened man along the line, to see whether the threat is what wins it.
+
+use shakmaty::{Chess, Move, Position, Square, attacks};
+
+use super::{Exchange, Outcome, Reading, Step, exchange_gain};
+use crate::chess::material_won;
+
+/// A threat must be carried out within this many plies of the move that makes it.
+const PATIENCE: usize = 6;
+
+/// A threat that a motif makes.
+#[derive(Debug, Clone, Copy)]
+pub struct Aim {
+    hunter: Square,
+    prey: Square,
+    /// Any of the mover's men may make the capture.
+    shared: bool,
+}
+
+impl Aim {
+    /// The man on `hunter` is to take the man on `prey`.
+    pub fn take(hunter: Square, prey: Square) -> Aim {
+        Aim { hunter, prey, shared: false }
+    }
+
+    /// The man on `hunter` holds the man on `prey` in place, for anyone to take.
+    pub fn hold(hunter: Square, prey: Square) -> Aim {
+        Aim { hunter, prey, shared: true }
+    }
+}
+
+/// An aim some plies on.
+#[derive(Debug, Clone, Copy)]
+struct Chase {
+    aim: Aim,
+    /// What taking the prey would have won without the motif.
+    anyway: i32,
+}
+
+impl Chase {
+    fn start(step: &Step, aim: Aim) -> Chase {
+        Chase { aim, anyway: exchange_gain(step.before, aim.prey) }
+    }
+
+    /// The chase after the opponent's move, unless that ends it. Prey that takes the hunter, or
+    /// slides along its line, is still prey.
+    fn after_reply(mut self, reply: Move) -> Option<Chase> {
+        let Aim { hunter, prey, shared } = self.aim;
+        let takes_hunter = reply.to() == hunter;
+        if reply.from() != Some(prey) {
+            let castles_away = reply.is_castle() && reply.to() == prey;
+            return (!takes_hunter && !castles_away).then_some(self);
+        }
+        self.aim = Aim { hunter, prey: reply.to(), shared: shared || takes_hunter };
+        (takes_hunter || shared && attacks::aligned(hunter, prey, reply.to())).then_some(self)
+    }
+
+    fn is_ended_by(&self, played: Move) -> bool {
+        played.is_capture()
+            && played.to() == self.aim.prey
+            && (self.aim.shared || played.from() == Some(self.aim.hunter))
+    }
+
+    /// What taking the prey wins for the side to move, if that is more than it always did.
+    fn threat(&self, position: &Chess) -> Option<i32> {
+        let Aim { hunter, prey, shared } = self.aim;
+        let exchange = Exchange::after_check(position);
+        let gain =
+            if shared { exchange.best(position.turn(), prey) } else { exchange.by(hunter, prey) };
+        (gain > self.anyway).then_some(gain)
+    }
+}
+
+impl Reading<'_> {
+    /// What comes of the threats that `step` makes. One wins if it is never parried, is carried
+    /// out at a profit, and leaves the mover with more than the move itself had won, for good.
+    pub fn outcome(&self, step: &Step, aims: &[Aim]) -> Outcome {
+        let floor = (self.gain(step.index) + step.exchange().max(0)).max(0);
+        let chases = aims.iter().map(|&aim| Chase::start(step, aim));
+        let won = chases.clone().filter_map(|chase| self.follow(step, chase, floor));
+        match won.min_by_key(|&(ply, _)| ply) {
+            Some((_, outcome)) => outcome,
+            None if self.line.len() <= step.ply() + 1 && self.is_short() => {
+                Outcome::open(self.gain(step.ply()) + self.assured(step, chases) - floor)
+            }
+            None => Outcome::NOTHING,
+        }
+    }
+
+    /// The ply at which the chase wins more than `floor`, with its outcome.
+    fn follow(&self, step: &Step, mut chase: Chase, floor: i32) -> Option<(usize, Outcome)> {
+        for index in (step.index + 2..=step.index + PATIENCE).step_by(2) {
+            let next = self.step(index)?;
+            chase = chase.after_reply(self.move_before(&next)?)?;
+            chase.threat(next.before)?;
+            if chase.is_ended_by(next.played) {
+                let taken = next.exchange();
+                let total = (self.gain(index) + taken).min(self.kept(next.ply()));
+                let outcome = Outcome::wins(next.ply(), next.played.capture()?, total - floor);
+                return (taken > chase.anyway && outcome.explains())
+                    .then_some((next.ply(), outcome));
+            }
+            if next.played.from() == Some(chase.aim.hunter) {
+                return None;
+            }
+        }
+        None
+    }
+
+    /// The points that the chases win after the line's reply to `step` or, where it has none,
+    /// after the best of all replies. Far below 0 if they can be parried.
+    fn assured(&self, step: &Step, chases: impl Iterator<Item = Chase>) -> i32 {
+        const PARRIED: i32 = -1000;
+        let chases: Vec<Chase> = chases.collect();
+        let against = |reply: Move| {
+            let mut position = step.after.clone();
+            position.play_unchecked(reply);
+            let flees = chases.iter().any(|chase| reply.from() == Some(chase.aim.prey));
+            if flees && position.is_check() && exchange_gain(&position, reply.to()) == 0 {
+                return None;
+            }
+            let threats = chases.iter().filter_map(|c| c.after_reply(reply)?.threat(&position));
+            let retaken = if reply.is_capture() { exchange_gain(&position, reply.to()) } else { 0 };
+            Some(threats.max()?.max(retaken) - material_won(reply))
+        };
+        let least = match self.reply(step) {
+            Some(reply) => against(reply),
+            None => (step.after.legal_moves().into_iter())
+                .try_fold(-PARRIED, |least, reply| Some(least.min(against(reply)?))),
+        };
+        least.unwrap_or(PARRIED)
+    }
+}

@@ -1,0 +1,156 @@
+//! Static exchange: what a run of captures on one square wins, with pins and x-rays.
+
+use shakmaty::{Bitboard, Board, Chess, Color, Move, Position, Rank, Role, Square};
+
+use crate::chess::{material_won, points};
+
+/// The points that the side to move wins by starting captures on `square`; 0 if it had better not.
+/// A capture en passant counts on the square where the capturing pawn lands.
+pub fn exchange_gain(position: &Chess, square: Square) -> i32 {
+    let exchange = Exchange::on(position.board());
+    if position.maybe_ep_square() != Some(square) {
+        return exchange.best(position.turn(), square);
+    }
+    let captures = position.en_passant_moves();
+    captures.iter().map(|&m| exchange.of_move(position.turn(), m)).fold(0, i32::max)
+}
+
+/// A board on which to count captures. Each side takes with its cheapest man and may stop at any
+/// time. Men join in from behind those that have gone, and none leaves its king in check.
+#[derive(Debug, Clone, Copy)]
+pub struct Exchange<'a> {
+    board: &'a Board,
+    occupied: Bitboard,
+    /// Men whose checks and pins bind nobody.
+    harmless: Bitboard,
+    /// Men that stay where they are.
+    idle: Bitboard,
+}
+
+impl<'a> Exchange<'a> {
+    pub fn on(board: &'a Board) -> Self {
+        let none = Bitboard::EMPTY;
+        Exchange { board, occupied: board.occupied(), harmless: none, idle: none }
+    }
+
+    /// For counting threats: as if a check that stands on the board had been answered.
+    pub fn after_check(position: &'a Chess) -> Self {
+        Exchange { harmless: position.checkers(), ..Exchange::on(position.board()) }
+    }
+
+    /// As if pinned men could take, and a discovered check needed no answer.
+    pub fn at_face_value(self) -> Self {
+        Exchange { harmless: Bitboard::FULL, ..self }
+    }
+
+    /// As if the man on `square` had left the board.
+    pub fn without(self, square: Square) -> Self {
+        Exchange { occupied: self.occupied.without(square), ..self }
+    }
+
+    /// As if the man on `square` could not move.
+    pub fn holding(self, square: Square) -> Self {
+        Exchange { idle: self.idle.with(square), ..self }
+    }
+
+    /// The men of `side` that bear on `square`, pinned or not: its attackers, or its defenders.
+    pub fn attackers(&self, side: Color, square: Square) -> Bitboard {
+        self.board.attacks_to(square, side, self.occupied) & self.occupied
+    }
+
+    /// What `side` wins by taking on `square` with the man of its choice; at least 0.
+    pub fn best(&self, side: Color, square: Square) -> i32 {
+        let takers = self.attackers(side, square).into_iter();
+        takers.map(|from| self.by(from, square)).fold(0, i32::max)
+    }
+
+    /// What the man on `from` wins by taking on `square`; 0 if it cannot, or had better not.
+    pub fn by(&self, from: Square, square: Square) -> i32 {
+        let (Some(taker), Some(taken)) = (self.board.piece_at(from), self.board.piece_at(square))
+        else {
+            return 0;
+        };
+        let possible = taken.color != taker.color
+            && taken.role != Role::King
+            && self.attackers(taker.color, square).contains(from)
+            && self.may_take(taker.color, from, square);
+        if possible { self.take(taker.color, from, square, taken.role).max(0) } else { 0 }
+    }
+
+    /// What a legal move wins once the captures on its square are over. Negative if it loses.
+    pub fn of_move(&self, side: Color, m: Move) -> i32 {
+        let Some(from) = m.from().filter(|_| !m.is_castle()) else { return 0 };
+        let mut after = self.without(from);
+        after.occupied.add(m.to());
+        if m.is_en_passant() {
+            after = after.without(Square::from_coords(m.to().file(), from.rank()));
+        }
+        material_won(m) - after.take_back(!side, m.to(), m.promotion().unwrap_or(m.role()))
+    }
+
+    fn take(&self, side: Color, from: Square, square: Square, taken: Role) -> i32 {
+        let role = self.board.role_at(from).unwrap_or(Role::Pawn);
+        let promotes = role == Role::Pawn && square.rank() == side.relative_rank(Rank::Eighth);
+        let lands = if promotes { Role::Queen } else { role };
+        let won = points(taken) + points(lands) - points(role);
+        won - self.without(from).take_back(!side, square, lands)
+    }
+
+    fn take_back(&self, side: Color, square: Square, taken: Role) -> i32 {
+        if taken == Role::King {
+            return 0;
+        }
+        let takers = self.attackers(side, square).without(square).into_iter();
+        takers
+            .filter(|&from| self.may_take(side, from, square))
+            .min_by_key(|&from| (self.board.role_at(from), self.seen_by(side, from)))
+            .map_or(0, |from| self.take(side, from, square, taken).max(0))
+    }
+
+    /// Orders men of one kind in a way that does not change with colour or with the wing.
+    fn seen_by(&self, side: Color, square: Square) -> Square {
+        let square = side.fold_wb(square, square.flip_vertical());
+        let queenside = self.board.king_of(side).is_some_and(|king| u32::from(king.file()) < 4);
+        if queenside { square.flip_horizontal() } else { square }
+    }
+
+    fn may_take(&self, side: Color, from: Square, square: Square) -> bool {
+        let after = self.without(from);
+        let dangers = match self.board.king_of(side) {
+            Some(king) if king == from => after.attackers(!side, square),
+            Some(king) if self.occupied.contains(king) => {
+                after.attackers(!side, king) & !self.harmless
+            }
+            _ => Bitboard::EMPTY,
+        };
+        !self.idle.contains(from) && dangers.without(square).is_empty()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::chess::testing::position;
+
+    #[test]
+    fn exchanges_count_defenders_x_rays_pins_and_checks() {
+        for (why, fen, square, gain) in [
+            ("free", "4k3/8/8/3n4/8/8/8/3RK3 w - - 0 1", Square::D5, 3),
+            ("defended", "4k3/8/4p3/3n4/8/8/8/3RK3 w - - 0 1", Square::D5, 0),
+            ("dearer", "4k3/8/4p3/3r4/8/2N5/8/4K3 w - - 0 1", Square::D5, 2),
+            ("battery", "3rk3/8/8/3n4/8/8/3R4/3RK3 w - - 0 1", Square::D5, 3),
+            ("both batteries", "3rk3/3r4/8/3n4/8/8/3R4/3RK3 w - - 0 1", Square::D5, 0),
+            ("pinned defender", "4k3/8/4p3/3n4/8/8/8/3RR1K1 w - - 0 1", Square::D5, 3),
+            ("pinned attacker", "4r1k1/8/8/3p4/8/4N3/8/4K3 w - - 0 1", Square::D5, 0),
+            ("in check", "4r1k1/8/8/3p4/8/2N5/8/4K3 w - - 0 1", Square::D5, 0),
+            ("king takes back", "4k3/5p2/8/6N1/8/8/8/4K3 w - - 0 1", Square::F7, 0),
+            ("king may not", "4k3/5p2/8/6N1/2B5/8/8/4K3 w - - 0 1", Square::F7, 1),
+            ("promotion", "1r2k3/P7/8/8/8/8/8/4K3 w - - 0 1", Square::B8, 13),
+            ("en passant", "4k3/8/8/3pP3/8/8/8/4K3 w - d6 0 2", Square::D6, 1),
+            ("empty", "4k3/8/8/8/8/8/8/3RK3 w - - 0 1", Square::D5, 0),
+            ("own man", "4k3/8/8/3N4/8/8/8/3RK3 w - - 0 1", Square::D5, 0),
+        ] {
+            assert_eq!(exchange_gain(&position(fen), square), gain, "{why}");
+        }
+    }
+}

@@ -1,0 +1,15 @@
+//! The ideas that every motif is defined in.
+
+mod chase;
+mod exchange;
+mod outcome;
+mod reading;
+mod sight;
+mod words;
+
+pub use chase::Aim;
+pub use exchange::{Exchange, exchange_gain};
+pub use outcome::Outcome;
+pub use reading::{Reading, Step};
+pub use sight::{Lineup, lineups, men, sliders, worth};
+pub use words::{list, name};

@@ -1,0 +1,180 @@
+//! A line as its first mover sees it: his moves, and the material that he keeps.
+
+use shakmaty::{Bitboard, Board, Chess, Color, Move, Position, Square};
+
+use super::{Exchange, Outcome, exchange_gain};
+use crate::chess::{Line, material_won};
+use crate::tactics::Setting;
+
+/// Motifs are looked for on this many of the mover's moves. Later, an engine's line is loose.
+const SET_UP_MOVES: usize = 3;
+/// The most plies of checks and captures that are read through before material is counted.
+const FORCING_PLIES: usize = 12;
+
+/// One of the mover's moves.
+#[derive(Debug, Clone, Copy)]
+pub struct Step<'a> {
+    /// Its place in the line, from 0.
+    pub index: usize,
+    pub played: Move,
+    pub before: &'a Chess,
+    pub after: &'a Chess,
+    /// Where the moved man stands afterwards; in castling, the rook.
+    pub lands: Square,
+}
+
+impl<'a> Step<'a> {
+    pub fn ply(&self) -> usize {
+        self.index + 1
+    }
+
+    /// Which of the mover's moves it is, from 1.
+    pub fn depth(&self) -> u32 {
+        self.index as u32 / 2 + 1
+    }
+
+    /// The board after the move.
+    pub fn board(&self) -> &'a Board {
+        self.after.board()
+    }
+
+    /// The enemy men that the man on `square` attacks after the move.
+    pub fn attacked_from(&self, square: Square) -> Bitboard {
+        self.board().attacks_from(square) & self.after.us()
+    }
+
+    /// For counting what the mover would win if he could move again.
+    pub fn threats(&self) -> Exchange<'a> {
+        Exchange::after_check(self.after)
+    }
+
+    /// Whether the opponent cannot win the mover's man on `square`.
+    pub fn is_safe(&self, square: Square) -> bool {
+        exchange_gain(self.after, square) == 0
+    }
+
+    /// What the move wins by static exchange. Negative if it gives material away.
+    pub fn exchange(&self) -> i32 {
+        Exchange::on(self.before.board()).of_move(self.before.turn(), self.played)
+    }
+
+    /// The same with every defender counted, pinned or not: what needs no tactic to be won.
+    pub fn plain_exchange(&self) -> i32 {
+        Exchange::on(self.before.board()).at_face_value().of_move(self.before.turn(), self.played)
+    }
+
+    /// Where the man that the move takes stood.
+    pub fn taken_on(&self) -> Option<Square> {
+        (self.before.them() & !self.after.us()).first()
+    }
+}
+
+/// A line, with what every family asks of it.
+#[derive(Debug)]
+pub struct Reading<'a> {
+    pub line: &'a Line,
+    pub setting: Setting,
+    pub mover: Color,
+    /// The side that has given mate at the line's end.
+    winner: Option<Color>,
+}
+
+impl<'a> Reading<'a> {
+    pub fn new(line: &'a Line, setting: Setting) -> Self {
+        let end = line.end();
+        let winner = (end.is_check() && end.is_checkmate()).then(|| !end.turn());
+        Reading { line, setting, mover: line.start().turn(), winner }
+    }
+
+    /// The mover's move at `index` of the line, if there is one.
+    pub fn step(&self, index: usize) -> Option<Step<'a>> {
+        let played = *self.line.moves().get(index).filter(|_| index.is_multiple_of(2))?;
+        let lands = played.castling_side().map_or(played.to(), |side| side.rook_to(self.mover));
+        let (before, after) = (self.line.position(index), self.line.position(index + 1));
+        Some(Step { index, played, before, after, lands })
+    }
+
+    /// The moves on which a motif may be set up.
+    pub fn set_ups(&self) -> impl Iterator<Item = Step<'a>> {
+        (0..SET_UP_MOVES).map_while(|n| self.step(2 * n))
+    }
+
+    /// The move that led to `step`.
+    pub fn move_before(&self, step: &Step) -> Option<Move> {
+        step.index.checked_sub(1).map_or(self.setting.previous, |i| Some(self.line.moves()[i]))
+    }
+
+    /// The opponent's answer to `step`.
+    pub fn reply(&self, step: &Step) -> Option<Move> {
+        self.line.moves().get(step.index + 1).copied()
+    }
+
+    /// Whether the line's last move is the mover's checkmate.
+    pub fn ends_in_mate(&self) -> bool {
+        self.winner == Some(self.mover)
+    }
+
+    /// The number of moves in which the mover mates, by the engine's word or else by the line.
+    pub fn mate_in(&self) -> Option<u32> {
+        let shown = self.ends_in_mate().then(|| self.line.len().div_ceil(2) as u32);
+        let told = self.setting.mate_in.filter(|&moves| moves > 0 && !self.line.is_empty());
+        if shown == Some(1) { shown } else { told.or(shown) }
+    }
+
+    /// The ply at which the mover mates, which may lie past the line's end.
+    pub fn mating_ply(&self) -> Option<usize> {
+        self.mate_in().map(|moves| (moves as usize).saturating_mul(2) - 1)
+    }
+
+    /// Whether the line stops before it can show what it wins.
+    pub fn is_short(&self) -> bool {
+        self.line.len() < self.setting.window && !self.line.end().is_game_over()
+    }
+
+    /// The mover's net gain in points over the first `plies` moves.
+    pub fn gain(&self, plies: usize) -> i32 {
+        self.line.gain(self.mover, plies)
+    }
+
+    /// The gain from the line's start that the mover still has when the checks and captures after
+    /// `plies` moves are over, and again a move later.
+    pub fn kept(&self, plies: usize) -> i32 {
+        let calm = self.line.read_on(plies, FORCING_PLIES);
+        let later = self.line.read_on(calm + 2, FORCING_PLIES);
+        match self.winner {
+            Some(winner) if winner != self.mover => 0,
+            Some(_) if later == self.line.len() => self.gain(plies),
+            _ if later == calm => self.standing(calm),
+            _ => self.standing(calm).min(self.standing(later)),
+        }
+    }
+
+    /// What comes of the capture that `step` makes, if it is worth `points` at most. Taking back
+    /// counts only for what it wins beyond the man just lost.
+    pub fn capture_outcome(&self, step: &Step, points: i32) -> Outcome {
+        let Some(role) = step.played.capture() else { return Outcome::NOTHING };
+        let had = self.gain(step.index);
+        let owed = if step.index == 0 { self.taken_back(step) } else { (-had).max(0) };
+        let gain = points.min(self.kept(step.ply()) - had) - owed;
+        Outcome::wins(step.ply(), role, gain)
+    }
+
+    /// The points that the opponent has just taken on the square where `step` lands.
+    pub fn taken_back(&self, step: &Step) -> i32 {
+        self.move_before(step).filter(|m| m.to() == step.lands).map_or(0, material_won)
+    }
+
+    /// The gain after `plies` moves. Where the line stops, static exchange finishes it.
+    fn standing(&self, plies: usize) -> i32 {
+        let position = self.line.position(plies);
+        let pending = if plies < self.line.len() {
+            0
+        } else if position.turn() == self.mover {
+            let capture = self.line.moves().last().filter(|m| m.is_capture());
+            capture.map_or(0, |m| exchange_gain(position, m.to()))
+        } else {
+            -position.them().into_iter().map(|man| exchange_gain(position, man)).fold(0, i32::max)
+        };
+        self.gain(plies) + pending
+    }
+}
