@@ -1,1 +1,13 @@
-//! Which positions of a game to search, and how hard.
+//! Which positions to search, and how hard.
+
+mod identity;
+mod passes;
+mod pipeline;
+mod probe;
+mod suspect;
+mod worker;
+
+pub use identity::Analysis;
+pub use pipeline::{Pipeline, PipelineError};
+pub use probe::{Probe, probe};
+pub use worker::{Worker, WorkerError};

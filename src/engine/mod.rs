@@ -1,1 +1,15 @@
 //! One UCI process, kept alive and honest.
+
+mod answer;
+mod error;
+mod locate;
+mod output;
+mod process;
+#[cfg(test)]
+pub mod testing;
+mod uci;
+
+pub use answer::Answer;
+pub use error::{EngineError, Fault};
+pub use locate::locate;
+pub use uci::{Engine, EngineSpec};

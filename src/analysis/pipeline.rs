@@ -1,0 +1,221 @@
+//! A pipeline: the settings of a search, read from TOML.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::num::NonZeroU64;
+
+use serde::{Deserialize, Serialize};
+use thiserror::Error;
+
+const BUILT_IN: [(&str, &str); 2] = [
+    ("standard", include_str!("../../pipelines/standard.toml")),
+    ("review", include_str!("../../pipelines/review.toml")),
+];
+
+const MAX_FILE_BYTES: u64 = 64 * 1024;
+const MAX_NODES: u64 = 1_000_000_000_000;
+
+/// The shares of positions that are rechecked, and whose lines are continued, in Lichess games.
+const RECHECKED_SHARE: f64 = 0.3;
+const CONTINUED_SHARE: f64 = 0.1;
+
+/// The files in `pipelines/` explain every field.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Pipeline {
+    pub name: String,
+    pub rank: u32,
+    pub(super) search: Search,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) recheck: Option<Recheck>,
+    pub(super) lines: Lines,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Search {
+    pub nodes: NonZeroU64,
+    pub hash_mb: u32,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Recheck {
+    pub times: NonZeroU64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub min_nodes: Option<NonZeroU64>,
+    pub win_drop: f64,
+    pub mates: bool,
+    pub material_points: i32,
+    pub hopeless_cp: i32,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Lines {
+    pub drop_cp: i32,
+    pub window: usize,
+    pub read_on: usize,
+    pub nodes: NonZeroU64,
+}
+
+#[derive(Debug, Error)]
+pub enum PipelineError {
+    #[error(
+        "cannot read the pipeline `{file}`: {cause}; give a TOML file or one of: {}",
+        BUILT_IN.map(|(name, _)| name).join(", ")
+    )]
+    Unreadable { file: String, cause: io::Error },
+    #[error("pipeline `{file}`: {problem}")]
+    Invalid { file: String, problem: String },
+    #[error("--nodes must be from 1 to {MAX_NODES}, not {0}")]
+    Nodes(u64),
+}
+
+impl Pipeline {
+    /// The built-in pipeline of this name, or else the file at this path.
+    pub fn load(name_or_file: &str) -> Result<Pipeline, PipelineError> {
+        let file = name_or_file.to_owned();
+        let parsed = match BUILT_IN.iter().find(|(name, _)| *name == name_or_file) {
+            Some((_, text)) => Pipeline::parse(text),
+            None => match read_small(name_or_file) {
+                Ok(text) => Pipeline::parse(&text),
+                Err(cause) => return Err(PipelineError::Unreadable { file, cause }),
+            },
+        };
+        parsed.map_err(|problem| PipelineError::Invalid { file, problem })
+    }
+
+    /// The same pipeline with another first pass. The recheck stays a multiple of it.
+    pub fn with_nodes(mut self, nodes: u64) -> Result<Pipeline, PipelineError> {
+        let allowed = NonZeroU64::new(nodes).filter(|nodes| nodes.get() <= MAX_NODES);
+        self.search.nodes = allowed.ok_or(PipelineError::Nodes(nodes))?;
+        Ok(self)
+    }
+
+    pub fn without_recheck(self) -> Pipeline {
+        Pipeline { recheck: None, ..self }
+    }
+
+    /// An estimate of the nodes that a position costs in all passes.
+    pub fn nodes_per_position(&self) -> f64 {
+        let recheck = self.recheck.as_ref().map_or(0, |rules| self.recheck_nodes(rules).get());
+        self.search.nodes.get() as f64
+            + RECHECKED_SHARE * recheck as f64
+            + CONTINUED_SHARE * self.line_nodes().get() as f64
+    }
+
+    pub(super) fn recheck_nodes(&self, recheck: &Recheck) -> NonZeroU64 {
+        let multiple = self.search.nodes.saturating_mul(recheck.times);
+        recheck.min_nodes.map_or(multiple, |least| multiple.max(least))
+    }
+
+    pub(super) fn line_nodes(&self) -> NonZeroU64 {
+        self.lines.nodes.min(self.search.nodes)
+    }
+
+    fn parse(text: &str) -> Result<Pipeline, String> {
+        let pipeline: Pipeline =
+            toml::from_str(text).map_err(|error| error.to_string().trim_end().to_owned())?;
+        pipeline.check()?;
+        Ok(pipeline)
+    }
+
+    fn check(&self) -> Result<(), String> {
+        let plain = |c: char| c.is_ascii_alphanumeric() || c == '-' || c == '_';
+        let name = &self.name;
+        if name.len() > 40 || !name.starts_with(char::is_alphanumeric) || !name.chars().all(plain) {
+            return Err("`name` must be 1 to 40 ASCII letters, digits, `-` or `_`, and start \
+                with a letter or digit"
+                .to_owned());
+        }
+        between("search.nodes", self.search.nodes.get(), 1, MAX_NODES)?;
+        between("search.hash_mb", self.search.hash_mb, 1, 65_536)?;
+        between("lines.drop_cp", self.lines.drop_cp, 1, 10_000)?;
+        between("lines.window", self.lines.window, 1, 40)?;
+        between("lines.read_on", self.lines.read_on, 0, 40)?;
+        if let Some(recheck) = &self.recheck {
+            between("recheck.times", recheck.times.get(), 5, 10_000)?;
+            between("recheck.min_nodes", recheck.min_nodes.map_or(1, u64::from), 1, MAX_NODES)?;
+            between("recheck.win_drop", recheck.win_drop, 0.0, 100.0)?;
+            between("recheck.material_points", recheck.material_points, 0, 100)?;
+            between("recheck.hopeless_cp", recheck.hopeless_cp, -100_000, 0)?;
+        }
+        Ok(())
+    }
+}
+
+fn between<T>(key: &str, value: T, least: T, most: T) -> Result<(), String>
+where
+    T: PartialOrd + std::fmt::Display,
+{
+    if least <= value && value <= most {
+        Ok(())
+    } else {
+        Err(format!("`{key}` must be from {least} to {most}, not {value}"))
+    }
+}
+
+fn read_small(path: &str) -> io::Result<String> {
+    let mut text = String::new();
+    if File::open(path)?.take(MAX_FILE_BYTES + 1).read_to_string(&mut text)? as u64 > MAX_FILE_BYTES
+    {
+        return Err(io::Error::other(format!("it is over {MAX_FILE_BYTES} bytes")));
+    }
+    Ok(text)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn budgets(pipeline: &Pipeline) -> (u64, u64) {
+        let recheck = pipeline.recheck_nodes(pipeline.recheck.as_ref().unwrap());
+        (pipeline.search.nodes.get(), recheck.get())
+    }
+
+    #[test]
+    fn the_built_in_pipelines_have_their_names_and_budgets() {
+        let [standard, review] = BUILT_IN.map(|(name, _)| Pipeline::load(name).unwrap());
+        assert_eq!((standard.name.as_str(), budgets(&standard)), ("standard", (100_000, 500_000)));
+        assert_eq!((review.name.as_str(), budgets(&review)), ("review", (6_000, 100_000)));
+        assert!(standard.rank > review.rank);
+        assert!(standard.nodes_per_position() > standard.without_recheck().nodes_per_position());
+    }
+
+    #[test]
+    fn the_recheck_follows_the_first_pass() {
+        let with = |name, nodes| Pipeline::load(name).unwrap().with_nodes(nodes);
+        assert_eq!(budgets(&with("standard", 2_000).unwrap()), (2_000, 10_000));
+        assert_eq!(budgets(&with("review", 2_000).unwrap()), (2_000, 100_000));
+        assert_eq!(budgets(&with("review", 50_000).unwrap()), (50_000, 250_000));
+        assert!(with("review", 0).is_err() && with("review", u64::MAX).is_err());
+    }
+
+    #[test]
+    fn a_bad_file_is_refused_with_the_key_at_fault() {
+        let cases = [
+            ("hash_mb = 16", "hash_mb = 16\nthreads = 2", "threads"),
+            ("nodes = 100_000", "nodes = 0", "nodes = 0"),
+            ("win_drop = 10.0", "win_drop = nan", "recheck.win_drop"),
+            ("times = 5", "times = 1", "recheck.times"),
+            ("window = 4", "", "window"),
+            ("\"standard\"", "\"../up\"", "`name`"),
+            ("\"standard\"", "\"\"", "`name`"),
+        ];
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let path = file.path().to_str().unwrap();
+        for (from, to, expected) in cases {
+            std::fs::write(path, BUILT_IN[0].1.replace(from, to)).unwrap();
+            let message = Pipeline::load(path).unwrap_err().to_string();
+            assert!(message.contains(expected) && message.contains(path), "{message}");
+        }
+        std::fs::write(path, "#".repeat(100_000)).unwrap();
+        assert!(Pipeline::load(path).unwrap_err().to_string().contains("over 65536 bytes"));
+    }
+
+    #[test]
+    fn an_unknown_name_lists_the_known() {
+        assert!(Pipeline::load("quick").unwrap_err().to_string().ends_with("standard, review"));
+    }
+}

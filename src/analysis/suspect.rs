@@ -1,0 +1,192 @@
+//! Which moves deserve more search. Pure.
+
+use shakmaty::uci::UciMove;
+use shakmaty::{Chess, Move, Position};
+
+use super::pipeline::{Lines, Recheck};
+use crate::chess::{Eval, Line, PositionEval, Replay, Score};
+use crate::review::STANDARD_START;
+
+/// A played move, with what the searches so far say on both sides of it.
+pub struct Played<'a> {
+    position: &'a Chess,
+    played: Move,
+    /// The mover's score before the move, by the engine and as marks see it. The two differ only
+    /// at the standard start.
+    before: [Score; 2],
+    after: Score,
+    best: &'a [UciMove],
+    reply: &'a [UciMove],
+}
+
+impl<'a> Played<'a> {
+    /// Move `ply`, from 1. `None` while either side of it has no score.
+    pub fn at(replay: &'a Replay, evals: &'a [PositionEval], ply: usize) -> Option<Played<'a>> {
+        let position = replay.line.position(ply - 1);
+        let mover = position.turn();
+        let own = evals[ply - 1].eval?;
+        let marked = if ply == 1 && replay.standard_start { STANDARD_START } else { own };
+        Some(Played {
+            position,
+            played: replay.line.moves()[ply - 1],
+            before: [own, marked].map(|eval: Eval| eval.seen_by(mover, mover)),
+            after: evals[ply].eval?.seen_by(mover, !mover),
+            best: &evals[ply - 1].line,
+            reply: &evals[ply].line,
+        })
+    }
+
+    /// Whether the move costs enough for a rule to read its lines.
+    pub fn is_drop(&self, lines: &Lines) -> bool {
+        self.before.iter().any(|before| before.falls_by(self.after, lines.drop_cp))
+    }
+
+    /// Whether the scores alone make the move a suspect.
+    pub fn looks_like_an_error(&self, recheck: &Recheck) -> bool {
+        self.before.iter().any(|&before| {
+            win_lost(before, self.after) >= recheck.win_drop
+                || (recheck.mates && changes_a_mate(before, self.after))
+        })
+    }
+
+    /// Whether the move is a drop in whose lines material changes hands.
+    pub fn could_be_a_card(&self, recheck: &Recheck, lines: &Lines) -> bool {
+        if !self.is_drop(lines) || self.before[0].is_at_most(recheck.hopeless_cp) {
+            return false;
+        }
+        let best = Line::legal_prefix(self.position.clone(), self.best);
+        if best.moves().first() == Some(&self.played) || self.position.legal_moves().len() == 1 {
+            return false;
+        }
+        let mover = self.position.turn();
+        let sequel = self.sequel();
+        let best_gain = best.gain(mover, lines.window);
+        let lost = -sequel.gain(mover, sequel.read_on(1 + lines.window, lines.read_on));
+        let reply_gain = sequel.gain(!mover, 1 + lines.window) - sequel.gain(!mover, 1);
+        best_gain.max(lost).max(reply_gain) >= recheck.material_points
+    }
+
+    pub fn best_line_is_short(&self, lines: &Lines) -> bool {
+        self.best.len() < lines.window
+    }
+
+    /// Whether the reply line runs out before a quiet move or the limit ends its reading.
+    pub fn reply_line_is_short(&self, lines: &Lines) -> bool {
+        let sequel = self.sequel();
+        self.reply.len() < lines.window + lines.read_on
+            && sequel.read_on(1 + lines.window, lines.read_on) == sequel.len()
+    }
+
+    /// The played move and the reply line.
+    fn sequel(&self) -> Line {
+        let mut line = Line::at(self.position.clone());
+        line.push(self.played);
+        line.extend(self.reply);
+        line
+    }
+}
+
+/// The rules measure win% with a ceiling of ten pawns and marks without one. This is the larger.
+fn win_lost(before: Score, after: Score) -> f64 {
+    let with_ceiling = before.win_percent() - after.win_percent();
+    match (before, after) {
+        (Score::Cp(before), Score::Cp(after)) => {
+            with_ceiling.max(Score::win_curve(before) - Score::win_curve(after))
+        }
+        _ => with_ceiling,
+    }
+}
+
+/// Whether a forced mate is lost or allowed: the only fall that is greater than any number.
+fn changes_a_mate(before: Score, after: Score) -> bool {
+    !matches!((before, after), (Score::Cp(_), Score::Cp(_))) && before.falls_by(after, i32::MAX)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::analysis::Pipeline;
+    use crate::chess::testing::{START, game, line, uci};
+    use Eval::{Cp, Mate};
+
+    /// White can take a pawn on d5 or lose the one on e4.
+    const TENSION: &str = "4k3/7p/8/3p4/4P3/8/7P/4K3 w - - 0 1";
+    const QUIET: &str = "Kd2 Kd7 Ke3 Kd6";
+
+    /// Asks `question` about the first move of `sequel`, the rest of which is the reply line.
+    fn ask(
+        fen: &str,
+        (before, best): (Eval, &str),
+        (after, sequel): (Eval, &str),
+        question: impl Fn(&Played, &Recheck, &Lines) -> bool,
+    ) -> bool {
+        let pipeline = Pipeline::load("standard").unwrap();
+        let replay = Replay::of(&game(fen, sequel)).unwrap();
+        let evals = [(before, uci(&line(fen, best))), (after, uci(&replay.line)[1..].to_vec())]
+            .map(|(eval, line)| PositionEval { eval: Some(eval), line, ..Default::default() });
+        let played = Played::at(&replay, &evals, 1).unwrap();
+        question(&played, pipeline.recheck.as_ref().unwrap(), &pipeline.lines)
+    }
+
+    fn error(fen: &str, played: &str, before: Eval, after: Eval) -> bool {
+        ask(fen, (before, ""), (after, played), |m, recheck, _| m.looks_like_an_error(recheck))
+    }
+
+    fn card(fen: &str, best: (Eval, &str), sequel: (Eval, &str)) -> bool {
+        ask(fen, best, sequel, |m, recheck, lines| m.could_be_a_card(recheck, lines))
+    }
+
+    #[test]
+    fn ten_points_of_win_chance_make_a_suspect_for_either_side() {
+        let black = TENSION.replace(" w ", " b ");
+        assert!(error(TENSION, "h3", Cp(0), Cp(-111)) && !error(TENSION, "h3", Cp(0), Cp(-110)));
+        assert!(error(&black, "h6", Cp(0), Cp(111)) && !error(&black, "h6", Cp(0), Cp(110)));
+    }
+
+    #[test]
+    fn a_drop_counts_as_marks_see_it_too() {
+        assert!(error(TENSION, "h3", Cp(3000), Cp(560)));
+        assert!(!error(TENSION, "h3", Cp(1000), Cp(560)));
+        assert!(error(START, "h3", Cp(-20), Cp(-100)));
+        assert!(!error(TENSION, "h3", Cp(-20), Cp(-100)));
+    }
+
+    #[test]
+    fn a_mate_lost_or_allowed_is_a_suspect_and_a_slower_one_is_not() {
+        assert!(error(TENSION, "h3", Mate(5), Cp(2000)));
+        assert!(error(TENSION, "h3", Cp(-2000), Mate(-5)));
+        assert!(!error(TENSION, "h3", Mate(2), Mate(9)));
+        assert!(!error(TENSION, "h3", Mate(-9), Mate(-2)));
+    }
+
+    #[test]
+    fn a_would_be_card_needs_half_a_pawn_and_material() {
+        let (wins, quiet, loses) = ("exd5 Kd7 Kd2 Kd6", "h3 h6 Kd2 Kd7 Ke3", "h3 dxe4 Kd2 Kd7 Ke3");
+        assert!(card(TENSION, (Cp(50), wins), (Cp(0), quiet)));
+        assert!(!card(TENSION, (Cp(49), wins), (Cp(0), quiet)));
+        assert!(card(TENSION, (Cp(50), QUIET), (Cp(0), loses)));
+        assert!(!card(TENSION, (Cp(50), QUIET), (Cp(0), quiet)));
+        // The loss comes just after the window.
+        assert!(card(TENSION, (Cp(50), QUIET), (Cp(0), "h3 h6 Kd2 Kd7 Kc2 dxe4 Kc3")));
+        // The reply only wins back what the move took.
+        assert!(card(TENSION, (Cp(50), QUIET), (Cp(0), "exd5 Kd7 d6 Kxd6 Kd2")));
+    }
+
+    #[test]
+    fn the_engines_move_and_a_hopeless_position_give_no_card() {
+        let loses = "h3 dxe4 Kd2 Kd7 Ke3";
+        assert!(!card(TENSION, (Cp(50), "h3 h6"), (Cp(0), loses)));
+        assert!(card(TENSION, (Cp(-699), QUIET), (Cp(-800), loses)));
+        assert!(!card(TENSION, (Cp(-700), QUIET), (Cp(-800), loses)));
+    }
+
+    #[test]
+    fn a_reply_is_short_until_a_quiet_move_ends_its_reading() {
+        let short = |sequel| {
+            ask(TENSION, (Cp(0), ""), (Cp(0), sequel), |m, _, lines| m.reply_line_is_short(lines))
+        };
+        assert!(short("h3 h6 Kd2"));
+        assert!(short("h3 h6 Kd2 Kd7 Kd3 dxe4+ Kxe4"));
+        assert!(!short("h3 h6 Kd2 Kd7 Kd3 dxe4+ Kxe4 Kd6"));
+    }
+}

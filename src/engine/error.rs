@@ -1,0 +1,46 @@
+//! What can go wrong with an engine.
+
+use std::io;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use thiserror::Error;
+
+const HOW_TO_INSTALL: &str = "install Stockfish (`sudo apt install stockfish` or `brew install \
+    stockfish`), or name a UCI engine with --engine or KOGA_ENGINE";
+
+/// There is no engine to work with.
+#[derive(Debug, Error)]
+pub enum EngineError {
+    #[error("no chess engine found; {HOW_TO_INSTALL}")]
+    NotFound,
+    #[error("the engine `{path}` from {origin} is not an executable file; {HOW_TO_INSTALL}")]
+    NotAProgram { path: PathBuf, origin: &'static str },
+    #[error("cannot start the engine `{path}`: {cause}; {HOW_TO_INSTALL}")]
+    Spawn { path: PathBuf, cause: io::Error },
+    #[error("`{path}` does not work as a UCI engine: it {fault}; {HOW_TO_INSTALL}")]
+    Unusable { path: PathBuf, fault: Fault },
+    #[error(
+        "the engine `{path}` changed from {was} to {now} during the run; run the command again \
+         to go on with the new one"
+    )]
+    Changed { path: PathBuf, was: String, now: String },
+}
+
+/// One process let us down and must be replaced. The text goes on from "the engine".
+#[derive(Debug, Error)]
+pub enum Fault {
+    #[error("stopped unexpectedly ({0})")]
+    Crashed(String),
+    #[error("gave no `{expected}` within {waited:.1?}")]
+    Hung { expected: &'static str, waited: Duration },
+    #[error("sent {0}")]
+    Nonsense(String),
+    #[error("has no option {0}")]
+    NoOption(&'static str),
+}
+
+/// An engine's own words, made short and safe for a terminal.
+pub(super) fn printable(text: &str) -> String {
+    text.trim().chars().map(|c| if c.is_control() { ' ' } else { c }).take(200).collect()
+}

@@ -1,0 +1,148 @@
+//! A child process that speaks in lines and does not outlive us.
+
+use std::io;
+use std::path::Path;
+use std::process::Stdio;
+use std::time::Duration;
+
+use rustix::process::{Pid, Signal, kill_process_group};
+use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
+use tokio::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command};
+use tokio::task::JoinHandle;
+use tokio::time::timeout;
+
+use super::Fault;
+use super::error::printable;
+
+/// The longest line accepted, in bytes. Stockfish's longest is under 2,000.
+const MAX_LINE: usize = 64 * 1024;
+/// How long a killed process may take to be gone.
+const KILL_WAIT: Duration = Duration::from_secs(2);
+
+/// Dropping it kills the process and all that it started. `send` and `receive` can wait for ever:
+/// the caller sets the deadline.
+pub struct Process {
+    child: Child,
+    stdin: Option<ChildStdin>,
+    stdout: BufReader<ChildStdout>,
+    last_words: JoinHandle<String>,
+}
+
+impl Process {
+    /// On Linux the process is killed when the calling thread ends, so call this on a thread that
+    /// lasts as long as the runtime.
+    pub fn spawn(path: &Path) -> io::Result<Process> {
+        let mut command = Command::new(path);
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        // In a group of its own, the engine does not get the terminal's Ctrl-C.
+        command.process_group(0).kill_on_drop(true);
+        #[cfg(target_os = "linux")]
+        die_with_parent(&mut command);
+        let mut child = command.spawn()?;
+        let (Some(stdout), Some(stderr)) = (child.stdout.take(), child.stderr.take()) else {
+            return Err(io::Error::other("its output cannot be read"));
+        };
+        Ok(Process {
+            stdin: child.stdin.take(),
+            stdout: BufReader::new(stdout),
+            last_words: tokio::spawn(drain(stderr)),
+            child,
+        })
+    }
+
+    pub async fn send(&mut self, line: &str) -> Result<(), Fault> {
+        if let Some(stdin) = &mut self.stdin
+            && stdin.write_all(format!("{line}\n").as_bytes()).await.is_ok()
+        {
+            return Ok(());
+        }
+        Err(self.crashed().await)
+    }
+
+    pub async fn receive(&mut self) -> Result<String, Fault> {
+        let mut line = Vec::new();
+        let read = (&mut self.stdout).take(MAX_LINE as u64).read_until(b'\n', &mut line).await;
+        if read.is_ok() && line.ends_with(b"\n") {
+            Ok(String::from_utf8_lossy(&line).trim().to_owned())
+        } else if line.len() == MAX_LINE {
+            Err(Fault::Nonsense(format!("a line of over {MAX_LINE} bytes")))
+        } else {
+            Err(self.crashed().await)
+        }
+    }
+
+    /// Closes the process's input and gives it `grace` to end. Waiting for it is what adds its
+    /// CPU time to ours.
+    pub async fn close(mut self, grace: Duration) {
+        self.stdin = None;
+        if timeout(grace, self.child.wait()).await.is_err() {
+            self.kill().await;
+        }
+    }
+
+    /// Kills the process and says how it ended.
+    pub async fn kill(&mut self) -> String {
+        self.kill_group();
+        match timeout(KILL_WAIT, self.child.wait()).await {
+            Ok(Ok(status)) => status.to_string(),
+            _ => "no exit status".to_owned(),
+        }
+    }
+
+    async fn crashed(&mut self) -> Fault {
+        let status = self.kill().await;
+        // The task's result can be taken only once, which the open input marks.
+        let last_words = match self.stdin.take() {
+            Some(_) => timeout(KILL_WAIT, &mut self.last_words).await.ok().and_then(Result::ok),
+            None => None,
+        };
+        Fault::Crashed(match last_words.filter(|words| !words.is_empty()) {
+            Some(words) => format!("{status}; it said: {words}"),
+            None => status,
+        })
+    }
+
+    /// A child has an id only until it has been waited for, so the group is never a stranger's.
+    fn kill_group(&self) {
+        if let Some(group) = self.child.id().and_then(|id| Pid::from_raw(id.try_into().ok()?)) {
+            // This fails only when the group is already gone.
+            let _ = kill_process_group(group, Signal::KILL);
+        }
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.kill_group();
+        self.last_words.abort();
+    }
+}
+
+/// Reads stderr to its end, so that the process never blocks on it, and returns the last line.
+async fn drain(mut stderr: ChildStderr) -> String {
+    const KEPT: usize = 1024;
+    let mut tail = Vec::new();
+    let mut chunk = vec![0; 8 * KEPT];
+    while let Ok(count @ 1..) = stderr.read(&mut chunk).await {
+        tail.extend_from_slice(&chunk[..count]);
+        tail.drain(..tail.len().saturating_sub(KEPT));
+    }
+    printable(String::from_utf8_lossy(&tail).trim().lines().last().unwrap_or_default())
+}
+
+/// Stockfish quits when its input closes. This also ends an engine that is stuck when we are killed.
+#[cfg(target_os = "linux")]
+#[allow(unsafe_code)]
+fn die_with_parent(command: &mut Command) {
+    use rustix::process::{getpid, getppid, set_parent_process_death_signal};
+
+    let parent = getpid();
+    let ask_for_signal = move || {
+        set_parent_process_death_signal(Some(Signal::KILL))?;
+        // No signal comes for a parent that died before the request.
+        if getppid() == Some(parent) { Ok(()) } else { Err(rustix::io::Errno::SRCH.into()) }
+    };
+    // SAFETY: between fork and exec the closure makes two system calls, and neither allocates nor
+    // takes a lock.
+    unsafe { command.pre_exec(ask_for_signal) };
+}
