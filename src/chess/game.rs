@@ -76,6 +76,8 @@ pub enum Flag {
     CutShort,
     /// The Result tag and the end of the moves disagree.
     ResultConflict,
+    /// No result follows the moves, so the last of them may be missing.
+    Unterminated,
 }
 
 impl Variant {

@@ -1,1 +1,25 @@
 //! Bytes to games.
+//!
+//! An [`Input`] is unpacked and cut into [`Record`]s, one a game, on one thread. Each record is
+//! then parsed on its own, on any thread, into a game or a [`Reject`].
+
+mod container;
+mod embedded;
+mod error;
+mod header;
+mod identity;
+mod input;
+mod limits;
+mod pgn;
+mod record;
+mod records;
+mod reject;
+mod start;
+mod time_control;
+mod utf16;
+
+pub use error::InputError;
+pub use input::{Input, inputs};
+pub use record::{Parsed, Record};
+pub use records::Records;
+pub use reject::{Reject, RejectKind};

@@ -1,0 +1,25 @@
+//! The evals that come with a game, and whose they are.
+
+use super::identity::{Site, path_on};
+use super::pgn::{Moves, Tags};
+use crate::chess::{GameEvals, PositionEval, Source};
+
+/// Takes the scores and lines out of `read`. Only Lichess's variations are known to be an
+/// engine's, so no other source has lines.
+pub fn take_evals(read: &mut Moves, tags: &Tags, site: Site) -> Option<GameEvals> {
+    if read.scores.is_empty() {
+        return None;
+    }
+    let from_lichess = matches!(site, Site::Lichess | Site::LichessPage | Site::Unnamed)
+        && tags.get("Annotator").is_none_or(|name| path_on("lichess.org", name).is_some())
+        && read.scores.iter().all(|(_, score)| score.lichess_form);
+    let source = if from_lichess { Source::Lichess } else { Source::Pgn };
+    let mut positions = vec![PositionEval::default(); read.moves.len() + 1];
+    for (ply, score) in read.scores.drain(..) {
+        (positions[ply].eval, positions[ply].depth) = (Some(score.eval), score.depth);
+    }
+    for (ply, line) in read.best_lines.drain(..).filter(|_| from_lichess) {
+        positions[ply].line = line;
+    }
+    Some(GameEvals { analysis: <&str>::from(source).into(), source, engine: None, positions })
+}

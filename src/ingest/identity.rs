@@ -1,0 +1,120 @@
+//! Where a game comes from, and the id that makes two copies of it one game.
+
+use compact_str::{CompactString, format_compact};
+use shakmaty::uci::UciMove;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::pgn::Tags;
+use crate::chess::Game;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Site {
+    /// A game played on Lichess.
+    Lichess,
+    /// A study or a broadcast there, which may have been played anywhere.
+    LichessPage,
+    /// Another server, whose time controls are in seconds.
+    Server,
+    Other,
+    Unnamed,
+}
+
+pub struct Origin {
+    pub site: Site,
+    /// The id that the site gave the game.
+    pub id: Option<CompactString>,
+    pub link: Option<String>,
+}
+
+impl Origin {
+    pub fn of(tags: &Tags) -> Origin {
+        let names = ["Site", "Link", "LichessURL", "GameURL", "ChapterURL"];
+        let places = || names.into_iter().filter_map(|name| tags.get(name));
+        if let Some(origin) = places().find_map(|url| lichess_game(url).or_else(|| chesscom(url))) {
+            return origin;
+        }
+        let place = places().next().map(str::to_lowercase);
+        let site = match place.as_deref() {
+            None | Some("-") => Site::Unnamed,
+            Some(place) if path_on("lichess.org", place).is_some() => Site::LichessPage,
+            Some(place) if SERVERS.iter().any(|server| place.contains(server)) => Site::Server,
+            Some(_) => Site::Other,
+        };
+        let number = tags.get("FICSGamesDBGameNo").filter(|number| is_number(number));
+        // A Site that is an address is most often a front page.
+        let page = tags.get("Site").filter(|_| site == Site::LichessPage);
+        let mut pages = names[1..].iter().filter_map(|name| tags.get(name)).chain(page);
+        Origin {
+            site,
+            id: number.map(|number| format_compact!("fics-{number}")),
+            link: pages.find(|url| is_plain_address(url)).map(String::from),
+        }
+    }
+}
+
+const SERVERS: [&str; 5] = ["chess.com", "freechess.org", "chessclub.com", "playchess", "chess24"];
+
+/// What follows `host` in an address on it.
+pub fn path_on<'a>(host: &str, url: &'a str) -> Option<&'a str> {
+    let rest = url.strip_prefix("https://").or(url.strip_prefix("http://")).unwrap_or(url);
+    let (name, path) = rest.split_once('/').unwrap_or((rest, ""));
+    let subdomain = name.strip_suffix(host)?;
+    let is_label = |label: &str| label.bytes().all(|b| b.is_ascii_alphanumeric());
+    (subdomain.is_empty() || subdomain.strip_suffix('.').is_some_and(is_label)).then_some(path)
+}
+
+fn lichess_game(url: &str) -> Option<Origin> {
+    const PAGES: [&str; 5] = ["analysis", "training", "practice", "streamer", "insights"];
+    let path = path_on("lichess.org", url)?.split(['#', '?']).next()?;
+    let (name, side) = path.split_once('/').unwrap_or((path, ""));
+    // A player's own address adds four characters to the game's.
+    let is_game = matches!(name.len(), 8 | 12)
+        && name.bytes().all(|b| b.is_ascii_alphanumeric())
+        && matches!(side, "" | "white" | "black")
+        && !PAGES.contains(&name);
+    let id = name.get(..8).filter(|_| is_game)?;
+    let link = ["https://lichess.org/", id].concat();
+    Some(Origin { site: Site::Lichess, id: Some(id.into()), link: Some(link) })
+}
+
+fn chesscom(url: &str) -> Option<Origin> {
+    let path = path_on("chess.com", url)?.split(['#', '?']).next()?;
+    let parts: Vec<_> = path.split('/').filter(|&part| !matches!(part, "" | "analysis")).collect();
+    // Live and daily games are numbered apart.
+    let (kind, prefix, number) = match parts[..] {
+        ["game", "live", n, ..] | ["live", "game", n] | ["game", n] => ("live", "chesscom", n),
+        ["game", "daily", n, ..] | ["daily", "game", n] => ("daily", "chesscom-daily", n),
+        _ => return None,
+    };
+    is_number(number).then(|| Origin {
+        site: Site::Server,
+        id: Some(format_compact!("{prefix}-{number}")),
+        link: Some(format!("https://www.chess.com/game/{kind}/{number}")),
+    })
+}
+
+fn is_number(text: &str) -> bool {
+    (1..=20).contains(&text.len()) && text.bytes().all(|b| b.is_ascii_digit())
+}
+
+fn is_plain_address(url: &str) -> bool {
+    let plain = |b: u8| b.is_ascii_alphanumeric() || b"-._~:/?#&=%+".contains(&b);
+    url.strip_prefix("https://").is_some_and(|rest| !rest.is_empty() && rest.bytes().all(plain))
+}
+
+/// The id of a game that has none from its site. Datasets depend on this never changing.
+pub fn hashed_id(tags: &Tags, game: &Game) -> CompactString {
+    let mut bytes = Vec::with_capacity(256 + 3 * game.moves.len());
+    for name in ["Event", "Site", "Date", "Round", "White", "Black", "TimeControl", "FEN"] {
+        let value = tags.get(name).filter(|&value| value != "????.??.??").unwrap_or_default();
+        bytes.extend((value.len() as u32).to_le_bytes());
+        bytes.extend(value.as_bytes());
+    }
+    bytes.extend(<&str>::from(game.variant).as_bytes());
+    for uci in &game.moves {
+        if let UciMove::Normal { from, to, promotion } = *uci {
+            bytes.extend([from as u8, to as u8, promotion.map_or(0, |role| role as u8)]);
+        }
+    }
+    format_compact!("{:016x}", xxh3_64(&bytes))
+}

@@ -1,0 +1,135 @@
+//! The files, folders and standard input that a command names.
+
+use std::collections::HashSet;
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::{InputError, Records};
+
+/// One stream of games.
+#[derive(Debug, Clone)]
+pub struct Input {
+    name: String,
+    /// `None` is standard input.
+    path: Option<PathBuf>,
+    size: Option<u64>,
+}
+
+impl Input {
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The bytes on disk. A pipe has no size.
+    pub fn size(&self) -> Option<u64> {
+        self.size
+    }
+
+    pub fn open(&self) -> Result<Records, InputError> {
+        match &self.path {
+            None => Records::new(&self.name, io::stdin()),
+            Some(path) => Records::new(&self.name, File::open(path).map_err(unreadable(path))?),
+        }
+    }
+}
+
+/// The inputs that `paths` name, each once. `-` is standard input. A folder gives the game files
+/// at any depth under it, sorted by name, without the hidden ones.
+pub fn inputs(paths: &[PathBuf]) -> Result<Vec<Input>, InputError> {
+    let mut walk = Walk::default();
+    for path in paths {
+        if path.as_os_str() == "-" {
+            if walk.found.iter().all(|input| input.path.is_some()) {
+                walk.found.push(Input { name: "<stdin>".into(), path: None, size: None });
+            }
+        } else if !walk.add(path)? {
+            return Err(InputError::EmptyFolder { file: path.display().to_string() });
+        }
+    }
+    Ok(walk.found)
+}
+
+#[derive(Default)]
+struct Walk {
+    found: Vec<Input>,
+    /// Real paths, so that a link neither doubles a file nor makes a loop.
+    seen: HashSet<PathBuf>,
+}
+
+impl Walk {
+    /// Returns false for a new folder with no game file under it.
+    fn add(&mut self, path: &Path) -> Result<bool, InputError> {
+        let metadata = fs::metadata(path).map_err(unreadable(path))?;
+        // A shell's `<(…)` has no real path.
+        if !self.seen.insert(path.canonicalize().unwrap_or_else(|_| path.to_owned())) {
+            return Ok(true);
+        }
+        if !metadata.is_dir() {
+            let size = metadata.is_file().then_some(metadata.len());
+            let name = path.display().to_string();
+            self.found.push(Input { name, path: Some(path.to_owned()), size });
+            return Ok(true);
+        }
+        let mut entries: Vec<PathBuf> = fs::read_dir(path)
+            .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect())
+            .map_err(unreadable(path))?;
+        entries.sort();
+        let mut any = false;
+        for entry in entries {
+            let name = entry.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+            if !name.starts_with('.') && (entry.is_dir() || names_games(&name)) {
+                any |= self.add(&entry)?;
+            }
+        }
+        Ok(any)
+    }
+}
+
+/// PGN in a container that cannot be unpacked counts too, so that it is refused by name.
+fn names_games(name: &str) -> bool {
+    let packed = |suffix| name.strip_suffix(suffix);
+    match [".zst", ".zstd"].into_iter().find_map(packed) {
+        Some(stem) => ![".csv", ".json", ".jsonl", ".tar"].iter().any(|end| stem.ends_with(end)),
+        None => {
+            let stem = [".gz", ".bz2", ".xz", ".zip"].into_iter().find_map(packed);
+            stem.unwrap_or(name).ends_with(".pgn")
+        }
+    }
+}
+
+fn unreadable(path: &Path) -> impl Fn(io::Error) -> InputError {
+    move |cause| InputError::Unreadable { file: path.display().to_string(), cause }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_folder_gives_its_game_files_in_order_and_once() {
+        let dir = tempfile::tempdir().unwrap();
+        for name in ["z.pgn", "a/b.PGN.zst", "a/.c.pgn", ".git/d.pgn", "notes.txt", "p.csv.zst"] {
+            let path = dir.path().join(name);
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, "1. e4 *").unwrap();
+        }
+        std::os::unix::fs::symlink(dir.path(), dir.path().join("loop")).unwrap();
+        let named = ["", "z.pgn", "notes.txt"].map(|name| dir.path().join(name));
+        let found = inputs(&named).unwrap();
+        let names: Vec<_> =
+            found.iter().map(|i| Path::new(i.name()).strip_prefix(dir.path()).unwrap()).collect();
+        assert_eq!(names, ["a/b.PGN.zst", "z.pgn", "notes.txt"].map(Path::new));
+        assert_eq!(found[1].size(), Some(7));
+        let mut records = found[1].open().unwrap();
+        assert_eq!((records.by_ref().count(), records.bytes_read()), (1, 7));
+    }
+
+    #[test]
+    fn a_missing_file_and_an_empty_folder_are_named() {
+        let dir = tempfile::tempdir().unwrap();
+        let missing = inputs(&[dir.path().join("gone.pgn")]).unwrap_err();
+        assert!(missing.to_string().contains("gone.pgn: cannot be read"), "{missing}");
+        assert!(matches!(inputs(&[dir.path().into()]), Err(InputError::EmptyFolder { .. })));
+    }
+}

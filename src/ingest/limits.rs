@@ -1,0 +1,21 @@
+//! The most that an input may hold. Each limit is far above anything real.
+
+/// Bytes in one game, with its tags, comments and variations.
+pub const GAME_BYTES: usize = 4 << 20;
+/// Bytes in the value of one tag.
+pub const TAG_BYTES: usize = 64 << 10;
+/// Tags in one game.
+pub const TAGS: usize = 1_000;
+/// Bytes in one comment.
+pub const COMMENT_BYTES: usize = 1 << 20;
+/// Plies in one game. The seventy-five-move rule ends every game before 17,700.
+pub const PLIES: usize = 20_000;
+/// Variations inside one another.
+pub const NESTING: usize = 256;
+/// Bytes in a row that belong to no readable game, after which an input is given up.
+pub const GAP_BYTES: usize = 32 << 20;
+/// The base-2 logarithm of a zstd window: 2 GiB, which `zstd --long=31` writes. The decoder fills
+/// only as much of it as the file unpacks to.
+pub const ZSTD_WINDOW_LOG: u32 = if usize::BITS < 64 { 30 } else { 31 };
+/// Bytes of a rejected game's text that are kept.
+pub const REJECT_BYTES: usize = 64 << 10;

@@ -1,0 +1,123 @@
+//! What programs leave in comments: `[%clk]`, `[%eval]` and Lichess's advice.
+
+use memchr::{memchr, memchr_iter};
+use shakmaty::san::{San, SanPlus};
+
+use crate::chess::Eval;
+
+/// One `[%eval]`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Score {
+    pub eval: Eval,
+    pub depth: Option<u16>,
+    /// Whether it is written exactly as Lichess writes it.
+    pub lichess_form: bool,
+}
+
+/// Each `[%name value]` of a comment.
+pub fn commands(comment: &[u8]) -> impl Iterator<Item = (&[u8], &[u8])> {
+    let mut rest = comment;
+    std::iter::from_fn(move || {
+        let open = memchr_iter(b'%', rest).find(|&at| rest[..at].ends_with(b"["))? + 1;
+        let close = open + memchr(b']', &rest[open..])?;
+        let command = &rest[open..close];
+        rest = &rest[close..];
+        let (name, value) = command.split_at(prefix(command, u8::is_ascii_alphabetic));
+        Some((name, value.trim_ascii()))
+    })
+}
+
+/// `h:mm:ss` or `m:ss`, with any fraction, in milliseconds.
+pub fn clock(value: &[u8]) -> Option<u32> {
+    let (mut minutes, mut rest) = (0_u32, value);
+    for part in 0..3 {
+        match rest.iter().position(|&b| b == b':') {
+            Some(colon) if part < 2 => {
+                minutes = minutes.checked_mul(60)?.checked_add(whole(&rest[..colon])?)?;
+                rest = &rest[colon + 1..];
+            }
+            None if part > 0 => return minutes.checked_mul(60_000)?.checked_add(fixed(rest, 3)?),
+            _ => break,
+        }
+    }
+    None
+}
+
+/// Pawns or `#N`, with or without `,depth`; a whole number with a depth is ChessBase's centipawns.
+pub fn score(value: &[u8]) -> Option<Score> {
+    let (number, rest) = value.split_at(prefix(value, |b| !matches!(b, b',' | b'/' | b' ')));
+    let depth = rest.get(1..).and_then(|depth| u16::try_from(whole(depth.trim_ascii())?).ok());
+    let (mate, signed) = number.strip_prefix(b"#").map_or((false, number), |n| (true, n));
+    let (sign, digits) = match signed {
+        [b'-', digits @ ..] => (-1, digits),
+        [b'+', digits @ ..] => (1, digits),
+        _ => (1, signed),
+    };
+    let integer = mate || (rest.starts_with(b",") && !digits.contains(&b'.'));
+    let size = i32::try_from(if integer { whole(digits)? } else { fixed(digits, 2)? }).ok()?;
+    let eval = match (mate, size) {
+        (true, 0) => Eval::Checkmate,
+        (true, _) => Eval::Mate(sign * size),
+        (false, _) => Eval::Cp(sign * size),
+    };
+    Some(Score { eval, depth, lichess_form: rest.is_empty() && !signed.starts_with(b"+") })
+}
+
+/// The move that Lichess's comment on an error names as best.
+pub fn best_move(comment: &[u8]) -> Option<San> {
+    let comment = str::from_utf8(comment).ok()?;
+    let named = match comment.split_once(" was best.") {
+        Some((before, _)) => before.rsplit(' ').next()?,
+        None => comment.split_once("est move was ")?.1.split('.').next()?,
+    };
+    named.parse::<SanPlus>().ok().map(|named| named.san)
+}
+
+fn prefix(text: &[u8], wanted: impl Fn(&u8) -> bool) -> usize {
+    text.iter().take_while(|byte| wanted(byte)).count()
+}
+
+fn whole(digits: &[u8]) -> Option<u32> {
+    let push = |n: u32, &b: &u8| n.checked_mul(10)?.checked_add(char::from(b).to_digit(10)?);
+    digits.iter().try_fold(0, push).filter(|_| !digits.is_empty())
+}
+
+/// A decimal number times ten to the power of `places`, rounded.
+fn fixed(number: &[u8], places: usize) -> Option<u32> {
+    let (units, rest) = number.split_at(prefix(number, |&b| b != b'.'));
+    let fraction = rest.get(1..).unwrap_or_default();
+    fraction.iter().all(u8::is_ascii_digit).then_some(())?;
+    let digit = |place| fraction.get(place).map_or(0, |b| u32::from(b - b'0'));
+    let push = |n: u32, place| n.checked_mul(10)?.checked_add(digit(place));
+    (0..places).try_fold(whole(units)?, push)?.checked_add(u32::from(digit(places) >= 5))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn clocks_are_read_to_the_millisecond() {
+        assert_eq!(clock(b"1:02:03"), Some(3_723_000));
+        assert_eq!(clock(b"0:00:07.4"), Some(7_400));
+        assert_eq!(clock(b"12:30"), Some(750_000));
+        for bad in ["", "90", "1:2:3:4", "-0:00:01", "9999:00:00", "0:0x:00"] {
+            assert_eq!(clock(bad.as_bytes()), None, "{bad}");
+        }
+    }
+
+    #[test]
+    fn each_programs_scores_keep_their_unit() {
+        let read = |text: &str| score(text.as_bytes()).map(|s| (s.eval, s.depth, s.lichess_form));
+        assert_eq!(read("-0.29"), Some((Eval::Cp(-29), None, true)));
+        assert_eq!(read("1.5"), Some((Eval::Cp(150), None, true)));
+        assert_eq!(read("#-3"), Some((Eval::Mate(-3), None, true)));
+        assert_eq!(read("+0.155"), Some((Eval::Cp(16), None, false)));
+        assert_eq!(read("-41,20"), Some((Eval::Cp(-41), Some(20), false)));
+        assert_eq!(read("0.41,20"), Some((Eval::Cp(41), Some(20), false)));
+        assert_eq!(read("#2,30"), Some((Eval::Mate(2), Some(30), false)));
+        for bad in ["", "NaN", "1e9", "99999999999", "#"] {
+            assert_eq!(read(bad), None, "{bad}");
+        }
+    }
+}

@@ -1,0 +1,152 @@
+//! The ways in which one move or a result gets written.
+
+use shakmaty::san::{San, SanPlus};
+use shakmaty::{CastlingSide, File, Rank, Role, Square};
+
+use crate::chess::GameResult;
+
+/// A language's letters for king, queen, rook, bishop, knight and, if it writes one, pawn.
+pub type Letters = &'static [&'static str];
+
+pub const ENGLISH: Letters = &["K", "Q", "R", "B", "N"];
+pub const OTHER_LETTERS: [Letters; 13] = [
+    &["K", "Q", "R", "B", "N", "P"],
+    &["K", "D", "T", "L", "S"],  // German, Scandinavian
+    &["K", "D", "T", "L", "P"],  // Dutch
+    &["K", "D", "T", "L", "R"],  // Finnish
+    &["R", "D", "T", "F", "C"],  // French
+    &["R", "D", "T", "A", "C"],  // Spanish, Italian
+    &["R", "D", "T", "B", "C"],  // Portuguese
+    &["R", "D", "T", "N", "C"],  // Romanian
+    &["K", "H", "W", "G", "S"],  // Polish
+    &["K", "D", "V", "S", "J"],  // Czech, Slovak
+    &["K", "V", "B", "F", "H"],  // Hungarian
+    &["Ş", "V", "K", "F", "A"],  // Turkish
+    &["Кр", "Ф", "Л", "С", "К"], // Russian
+];
+const FIGURINES: [Letters; 2] = [&["♔", "♕", "♖", "♗", "♘", "♙"], &["♚", "♛", "♜", "♝", "♞", "♟"]];
+const ROLES: [Role; 6] =
+    [Role::King, Role::Queen, Role::Rook, Role::Bishop, Role::Knight, Role::Pawn];
+
+/// Whether `word` is a move exactly as the standard writes it, with any `!` and `?`.
+pub fn is_standard(word: &[u8]) -> bool {
+    matches!(word, [b'a'..=b'h' | b'K' | b'Q' | b'R' | b'B' | b'N' | b'O', ..])
+        && SanPlus::from_ascii_prefix(word).is_ok_and(|(san, n)| {
+            !matches!(san.san, San::Put { .. }) && word[n..].iter().all(|b| b"!?".contains(b))
+        })
+}
+
+/// The move that `word` spells, in short, long, figurine or engine notation.
+pub fn read_move(word: &str, letters: Letters) -> Option<San> {
+    if matches!(word.trim_end_matches(['!', '?']), "--" | "Z0" | "0000" | "@@@@" | "<>" | "null") {
+        return Some(San::Null);
+    }
+    if let Some(castle) = read_castle(word) {
+        return Some(castle);
+    }
+    let (role, rest) = piece(word, letters).unwrap_or((Role::Pawn, word));
+    let rest = rest.trim_start_matches(['\u{fe0e}', '\u{fe0f}']);
+    let in_squares = |c| matches!(c, 'a'..='h' | '1'..='8') || is_dash(c) || is_capture(c);
+    let run = &rest[..rest.find(|c| !in_squares(c)).unwrap_or(rest.len())];
+    let (squares, rest) = rest.split_at(run.rfind(|c: char| c.is_ascii_digit())? + 1);
+    let marks: Vec<char> = squares.chars().filter(|&c| !is_dash(c) && !is_capture(c)).collect();
+    let [from @ .., to_file, to_rank] = &marks[..] else { return None };
+    let to = Square::from_coords(File::from_char(*to_file)?, Rank::from_char(*to_rank)?);
+    let (file, rank) = match *from {
+        [] if role == Role::Pawn && squares.len() > 2 => return None,
+        [] => (None, None),
+        [one] if one.is_ascii_digit() && role != Role::Pawn => (None, Rank::from_char(one)),
+        [one] => (Some(File::from_char(one)?), None),
+        [file, rank] => (Some(File::from_char(file)?), Some(Rank::from_char(rank)?)),
+        _ => return None,
+    };
+    let promotes = role == Role::Pawn && matches!(to.rank(), Rank::First | Rank::Eighth);
+    let (promotion, rest) = match promotes.then(|| promotion(rest, letters)).flatten() {
+        Some((role, rest)) => (Some(role), rest),
+        None => (None, rest),
+    };
+    let capture = squares.contains(is_capture);
+    is_suffix(rest).then_some(San::Normal { role, file, rank, capture, to, promotion })
+}
+
+/// Whether `word` is a move in any language.
+pub fn looks_like_move(word: &str) -> bool {
+    let word = &word[..result_suffix(word.as_bytes()).map_or(word.len(), |(at, _)| at)];
+    let is_move = |letters| read_move(word, letters).is_some_and(|san| san != San::Null);
+    word.len() <= 32 && OTHER_LETTERS.into_iter().any(is_move)
+}
+
+fn read_castle(word: &str) -> Option<San> {
+    let is_o = |c| matches!(c, 'O' | 'o' | '0' | 'О');
+    let (mut rest, mut count) = (word.strip_prefix(is_o)?, 1);
+    while let Some(after) = rest.strip_prefix(is_dash).unwrap_or(rest).strip_prefix(is_o) {
+        (rest, count) = (after, count + 1);
+    }
+    let side = match count {
+        2 => CastlingSide::KingSide,
+        3 => CastlingSide::QueenSide,
+        _ => return None,
+    };
+    is_suffix(rest).then_some(San::Castle(side))
+}
+
+fn piece(text: &str, letters: Letters) -> Option<(Role, &str)> {
+    let mut known =
+        [letters, FIGURINES[0], FIGURINES[1]].into_iter().flat_map(|l| l.iter().zip(ROLES));
+    known.find_map(|(letter, role)| Some((role, text.strip_prefix(letter)?)))
+}
+
+fn promotion(text: &str, letters: Letters) -> Option<(Role, &str)> {
+    let text = text.trim_start_matches(['=', '/', '(']);
+    let (role, rest) = piece(text, letters).or_else(|| {
+        let role = Role::from_char(text.chars().next().filter(char::is_ascii)?)?;
+        Some((role, &text[1..]))
+    })?;
+    Some((role, rest.trim_start_matches(')')))
+}
+
+fn is_dash(c: char) -> bool {
+    matches!(c, '-' | '\u{2010}'..='\u{2015}' | '−')
+}
+
+fn is_capture(c: char) -> bool {
+    matches!(c, 'x' | 'X' | ':' | '×' | 'х')
+}
+
+/// Whether `text` only remarks on a move: signs such as `+-` or `±`, or a few short words.
+pub fn is_suffix(text: &str) -> bool {
+    const WORDS: [&str; 10] = ["", "N", "TN", "e", "p", "ep", "ch", "mate", "check", "checkmate"];
+    let is_sign = |c: char| {
+        let other = matches!(c, '♔'..='♟' | '\u{fffd}' | '[' | ']' | '"') || c.is_alphanumeric();
+        // ChessBase's font draws `²`, `³` and `µ` as judgements.
+        !other || matches!(c, '²' | '³' | 'µ' | 'ƒ' | '¹')
+    };
+    text.split(is_sign).all(|word| WORDS.contains(&word))
+}
+
+/// `word` without a leading move number such as `12.` or `12...`.
+pub fn without_number(word: &str) -> &str {
+    let after_digits = word.trim_start_matches(|c: char| c.is_ascii_digit());
+    let rest = after_digits.trim_start_matches(['.', '…']);
+    let digits = word.len() - after_digits.len();
+    let bare = (1..=3).contains(&digits)
+        && !word.starts_with('0')
+        && rest.chars().next().is_none_or(char::is_alphabetic);
+    if rest.len() < after_digits.len() || bare { rest } else { word }
+}
+
+/// The result that `word` ends with, and where it starts.
+pub fn result_suffix(word: &[u8]) -> Option<(usize, GameResult)> {
+    use GameResult::{BlackWon, Draw, Unfinished, WhiteWon};
+    let spellings: &[(&str, GameResult)] = match word.last()? {
+        b'*' => &[("*", Unfinished)],
+        b'0' => &[("1-0", WhiteWon), ("1–0", WhiteWon), ("1—0", WhiteWon), ("1:0", WhiteWon)],
+        b'1' => &[("0-1", BlackWon), ("0–1", BlackWon), ("0—1", BlackWon), ("0:1", BlackWon)],
+        b'2' => &[("1/2-1/2", Draw), ("1/2–1/2", Draw), ("1/2:1/2", Draw), ("1/2", Draw)],
+        b'5' => &[("0.5-0.5", Draw)],
+        0xbd => &[("½-½", Draw), ("½–½", Draw), ("½—½", Draw), ("½:½", Draw), ("½", Draw)],
+        _ => return None,
+    };
+    let found = spellings.iter().find(|(text, _)| word.ends_with(text.as_bytes()));
+    found.map(|&(text, result)| (word.len() - text.len(), result))
+}

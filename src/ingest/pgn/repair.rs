@@ -1,0 +1,259 @@
+//! Accounts for every word of a game's moves, and rewrites those that pgn-reader would drop or
+//! misread. Clean text is not copied.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use memchr::{memchr2, memchr2_iter};
+use shakmaty::san::San;
+
+use super::notation::{
+    ENGLISH, Letters, is_standard, is_suffix, looks_like_move, read_move, result_suffix,
+    without_number,
+};
+use super::tag::line_end;
+use crate::chess::GameResult;
+use crate::ingest::limits;
+use crate::ingest::reject::{Fault, RejectKind, excerpt};
+
+/// Moves that pgn-reader reads whole.
+pub struct Repaired<'a> {
+    pub text: Cow<'a, str>,
+    /// Where each move of the main line is in the game's text.
+    pub words: Vec<Range<usize>>,
+    pub result: Option<GameResult>,
+    /// Whether the moves end with a result, or with the `0-0` of a double forfeit.
+    pub terminated: bool,
+    pub open_variation: bool,
+}
+
+/// Repairs the moves that begin at `start`. In a `forfeit`, a last `0-0` is the result.
+pub fn repair(
+    game: &str,
+    start: usize,
+    letters: Letters,
+    forfeit: bool,
+) -> Result<Repaired<'_>, Fault> {
+    let game = game.trim_end_matches(|c| c <= ' ' || c == '\u{feff}');
+    let start = start.min(game.len());
+    let done = Repaired {
+        text: Cow::Borrowed(&game[start..]),
+        words: Vec::with_capacity(128),
+        result: None,
+        terminated: false,
+        open_variation: false,
+    };
+    let out = String::new();
+    let mut repair = Repair {
+        game,
+        letters,
+        english: letters == ENGLISH,
+        forfeit,
+        depth: 0,
+        out,
+        copied: start,
+        done,
+    };
+    let mut at = start;
+    while at < game.len() {
+        at = repair.token(at)?;
+    }
+    if repair.copied > start {
+        repair.done.text = Cow::Owned(repair.out + &game[repair.copied..]);
+    }
+    repair.done.open_variation = repair.depth > 0;
+    Ok(repair.done)
+}
+
+struct Repair<'a> {
+    game: &'a str,
+    letters: Letters,
+    forfeit: bool,
+    english: bool,
+    depth: usize,
+    /// The repaired text up to `copied`.
+    out: String,
+    copied: usize,
+    done: Repaired<'a>,
+}
+
+impl Repair<'_> {
+    fn replace(&mut self, range: Range<usize>, with: &str) -> usize {
+        self.out.extend([&self.game[self.copied..range.start], " ", with, " "]);
+        self.copied = range.end;
+        range.end
+    }
+
+    /// Handles the token at `at`, and returns its end.
+    fn token(&mut self, at: usize) -> Result<usize, Fault> {
+        let bytes = self.game.as_bytes();
+        let after_line_end = || matches!(bytes[..at].last(), Some(b'\n' | b'\r'));
+        Ok(match bytes[at] {
+            b' ' | b'\t' | b'\r' => at + 1,
+            // To pgn-reader a blank line ends the game.
+            b'\n' if !matches!(bytes.get(at + 1), Some(b'\n' | b'\r')) => at + 1,
+            0..b' ' | b',' => self.replace(at..at + 1, ""),
+            b';' => self.replace(at..line_end(bytes, at), ""),
+            b'%' if after_line_end() => self.replace(at..line_end(bytes, at), ""),
+            b'{' => self.comment(at)?,
+            b'(' if self.depth == limits::NESTING => {
+                let reason = format!("variations are nested more than {} deep", limits::NESTING);
+                return Err(Fault::new(RejectKind::TooLarge, at, reason));
+            }
+            b'(' => {
+                self.depth += 1;
+                at + 1
+            }
+            b')' if self.depth > 0 => {
+                self.depth -= 1;
+                at + 1
+            }
+            b')' | b'}' if self.done.terminated => self.replace(at..at + 1, ""),
+            b')' => return Err(Fault::new(RejectKind::Syntax, at, "this `)` closes no variation")),
+            b'}' => return Err(Fault::new(RejectKind::Syntax, at, "this `}` closes no comment")),
+            b'$' => {
+                let digits = bytes[at + 1..].iter().take_while(|b| b.is_ascii_digit()).count();
+                let end = at + 1 + digits;
+                if bytes.get(end) == Some(&b' ') { end } else { self.replace(at..end, "") }
+            }
+            _ => match word_end(self.game, at) {
+                end if end == at => self.replace(at..self.game.ceil_char_boundary(at + 1), ""),
+                end => self.word(at..end).map(|()| end)?,
+            },
+        })
+    }
+
+    fn comment(&mut self, open: usize) -> Result<usize, Fault> {
+        let inside = &self.game[open + 1..];
+        let unclosed = || Fault::new(RejectKind::Syntax, open, "this `{` is never closed");
+        let mut length = memchr2(b'{', b'}', inside.as_bytes()).ok_or_else(unclosed)?;
+        if inside.as_bytes()[length] == b'{' {
+            length = nested_comment_length(inside).ok_or_else(unclosed)?;
+            let flat = inside[..length].replace(['{', '}'], " ");
+            self.replace(open..open + length + 2, &format!("{{{flat}}}"));
+        }
+        if length > limits::COMMENT_BYTES {
+            let reason = format!("a comment is longer than {} MiB", limits::COMMENT_BYTES >> 20);
+            return Err(Fault::new(RejectKind::TooLarge, open, reason));
+        }
+        Ok(open + length + 2)
+    }
+
+    fn word(&mut self, range: Range<usize>) -> Result<(), Fault> {
+        let whole = &self.game[range.clone()];
+        let digits = whole.bytes().take_while(u8::is_ascii_digit).count();
+        let dots = whole[digits..].bytes().take_while(|&b| b == b'.').count();
+        if dots > 0 && digits + dots == whole.len() {
+            return Ok(());
+        }
+        let last = range.end == self.game.len();
+        if whole == "0-0" && self.forfeit && last {
+            self.done.terminated = true;
+            self.replace(range, "");
+            return Ok(());
+        }
+        let result = result_suffix(whole.as_bytes());
+        let body = &whole[..result.map_or(whole.len(), |(at, _)| at)];
+        let word = without_number(body);
+        let end = range.start + body.len();
+        let place = end - word.len()..end;
+        if word.len() == whole.len() && self.english && is_standard(word.as_bytes()) {
+            return self.count_move(place);
+        }
+        if word.is_empty() {
+            // pgn-reader passes over an ordinary result, and nothing is read from it there.
+            if !matches!(whole, "1-0" | "0-1" | "1/2-1/2" | "*") {
+                self.replace(range, "");
+            }
+        } else if let Some(san) = read_move(word, self.letters) {
+            if san != San::Null || !self.done.terminated {
+                self.count_move(place)?;
+                self.replace(range, &san.to_string());
+            } else {
+                self.replace(range, "");
+            }
+        } else if self.is_remark(word, end) || (self.done.terminated && !looks_like_move(word)) {
+            self.replace(range, "");
+        } else if self.depth > 0 {
+            // A null move ends the variation for whoever reads it.
+            self.replace(range, "--");
+        } else {
+            let reason = match looks_like_move(word) {
+                true => "has foreign piece letters that fit no one language",
+                false => "is not a move; put remarks in { }",
+            };
+            let reason = format!("`{}` {reason}", excerpt(word));
+            return Err(Fault::new(RejectKind::Syntax, place.start, reason));
+        }
+        if let Some((_, result)) = result.filter(|_| self.depth == 0 || last) {
+            self.done.result.get_or_insert(result);
+            self.done.terminated = true;
+        }
+        Ok(())
+    }
+
+    fn is_remark(&self, word: &str, end: usize) -> bool {
+        const WORDS: [&str; 6] = ["white", "black", "resigns", "draw", "drawn", "stalemate"];
+        // A letter that stands before a square may be part of that move.
+        let before_square = || {
+            let next = self.game[end..].trim_start();
+            next.starts_with(|c| matches!(c, 'a'..='h' | 'x'))
+        };
+        let may_be_piece = matches!(word, "N" | "e" | "p");
+        (is_suffix(word) && !(may_be_piece && before_square()))
+            || WORDS.iter().any(|known| known.eq_ignore_ascii_case(word.trim_end_matches('.')))
+    }
+
+    fn count_move(&mut self, place: Range<usize>) -> Result<(), Fault> {
+        if self.depth > 0 {
+            return Ok(());
+        }
+        if self.done.terminated {
+            let reason = format!("`{}` comes after the result", excerpt(&self.game[place.clone()]));
+            return Err(Fault::new(RejectKind::Syntax, place.start, reason));
+        }
+        if self.done.words.len() == limits::PLIES {
+            let reason = format!("the game is longer than {} plies", limits::PLIES);
+            return Err(Fault::new(RejectKind::TooLarge, place.start, reason));
+        }
+        self.done.words.push(place);
+        Ok(())
+    }
+}
+
+/// The end of the word at `start`; `start` itself when a space outside ASCII is there.
+fn word_end(game: &str, start: usize) -> usize {
+    let is_space = |c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}'..='\u{200f}');
+    let bytes = game.as_bytes();
+    let mut at = start;
+    while let Some(&byte) = bytes.get(at) {
+        match byte {
+            b'(' if is_bracketed_promotion(&bytes[start..at], &bytes[at..]) => at += 3,
+            0..=b' ' | b'{' | b'}' | b'(' | b')' | b';' | b'$' | b',' => break,
+            0xc0.. if game[at..].starts_with(is_space) => break,
+            _ => at += 1,
+        }
+    }
+    at
+}
+
+fn is_bracketed_promotion(word: &[u8], rest: &[u8]) -> bool {
+    matches!(word, [.., b'1' | b'8'] | [.., b'1' | b'8', b'='])
+        && matches!(rest, [b'(', letter, b')', ..] if letter.is_ascii_alphabetic())
+}
+
+/// The length of a comment that holds a `{`. It ends where its braces balance. If they never do,
+/// it ends at its first `}`, unless that would hide moves.
+fn nested_comment_length(inside: &str) -> Option<usize> {
+    let mut depth = 1_usize;
+    // Real nesting is over within a few braces, and the bound keeps the whole game linear.
+    let balanced = memchr2_iter(b'{', b'}', inside.as_bytes()).take(limits::NESTING).find(|&at| {
+        depth = if inside.as_bytes()[at] == b'{' { depth + 1 } else { depth - 1 };
+        depth == 0
+    });
+    balanced.or_else(|| {
+        let close = inside.find('}')?;
+        let mut words = inside[..close].split(|c: char| c.is_whitespace() || c == '{');
+        (!words.any(|word| looks_like_move(without_number(word)))).then_some(close)
+    })
+}

@@ -1,0 +1,195 @@
+//! Where one game ends and the next begins. This works on bytes, before any encoding is chosen.
+
+use memchr::{memchr2, memchr2_iter};
+
+use super::notation::{looks_like_move, result_suffix, without_number};
+use super::tag::{after_blanks, ends_tag, line_end, opens_tag, tag_at};
+
+/// What lies past the end of the text at hand.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Edge {
+    /// More can be read.
+    More,
+    /// The input ends.
+    End,
+    /// There is more, but no game may be this long.
+    Limit,
+}
+
+/// What a text starts with, and its length.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Piece {
+    Blank(usize),
+    /// Text between games, with no move in it.
+    Prose(usize),
+    Game(usize),
+    Oversized,
+}
+
+/// The first piece of `text`, or `None` when only more text can tell.
+pub fn first_piece(text: &[u8], edge: Edge) -> Option<Piece> {
+    // Nothing is decided on a line that the edge cuts, so the edge never changes the answer.
+    let text = match edge {
+        Edge::More => &text[..=text.iter().rposition(|b| matches!(b, b'\n' | b'\r'))?],
+        Edge::End | Edge::Limit => text,
+    };
+    let settled = |n: usize| (n < text.len() || edge != Edge::More).then_some(n);
+    let start = after_blanks(text, 0);
+    if start > 0 {
+        return settled(start).map(Piece::Blank);
+    }
+    if !opens_tag(text) {
+        let end = line_end(text, 0);
+        let tag = (0..end).find(|&at| opens_tag(&text[at..]));
+        let prose = &text[..tag.unwrap_or(end)];
+        let unquoted_tag = tag_at(text, 0).is_some_and(|tag| roster_bit(&text[tag.name]) != 0);
+        if !unquoted_tag && !has_moves(prose) {
+            return Some(Piece::Prose(prose.len()));
+        }
+    }
+    let end = match after_tags(text) {
+        AfterTags::NextGame(at) => at,
+        AfterTags::Moves(at) => after_moves(text, at, edge),
+    };
+    match edge {
+        Edge::Limit if end == text.len() => Some(Piece::Oversized),
+        _ => settled(end).map(Piece::Game),
+    }
+}
+
+/// Whether a line starts with a move, or has a numbered one.
+fn has_moves(line: &[u8]) -> bool {
+    let mut expected = true;
+    String::from_utf8_lossy(line).split([' ', '\t', '\u{a0}', '\u{fffd}', '{', '(']).any(|word| {
+        if word.is_empty() {
+            return false;
+        }
+        let rest = without_number(word);
+        let numbered = rest.len() < word.len();
+        let found = (expected || numbered) && looks_like_move(rest);
+        expected = numbered && rest.is_empty();
+        found
+    })
+}
+
+enum AfterTags {
+    Moves(usize),
+    NextGame(usize),
+}
+
+/// A bit for each tag that a game has only once.
+fn roster_bit(name: &[u8]) -> u8 {
+    const ONCE: [&str; 8] = ["Event", "Site", "Date", "Round", "White", "Black", "Result", "FEN"];
+    ONCE.iter().position(|once| once.as_bytes().eq_ignore_ascii_case(name)).map_or(0, |n| 1 << n)
+}
+
+/// A game of tags alone ends at the blank line before a tag that comes again.
+fn after_tags(text: &[u8]) -> AfterTags {
+    const EVENT: u8 = 1;
+    let (mut at, mut seen, mut gap, mut before_gap) = (0, 0, 0, 0);
+    while let Some(tag) = tag_at(text, at) {
+        let bit = roster_bit(&text[tag.name]);
+        if bit & before_gap != 0 || (bit == EVENT && gap == at && at > 0) {
+            return AfterTags::NextGame(gap);
+        }
+        if bit & seen == EVENT && seen != EVENT {
+            return AfterTags::NextGame(at);
+        }
+        seen |= bit;
+        at = after_blanks(text, tag.end);
+        let between = &text[tag.end..at];
+        let count = |end: u8| between.iter().filter(|&&byte| byte == end).count();
+        if between.len() > 1 && (count(b'\n') > 1 || count(b'\r') > 1) {
+            (gap, before_gap) = (at, seen);
+        }
+    }
+    AfterTags::Moves(at)
+}
+
+/// The moves end at the next tag, at a new move 1, or with the line that has the result.
+fn after_moves(text: &[u8], mut at: usize, edge: Edge) -> usize {
+    let (mut depth, mut moves) = (0_usize, 0_usize);
+    let (mut ended, mut line_start) = (false, false);
+    while let Some(&byte) = text.get(at) {
+        match byte {
+            b'\n' | b'\r' => {
+                (at, line_start) = (at + 1, true);
+                continue;
+            }
+            0..=b' ' => {
+                at += 1;
+                continue;
+            }
+            b';' => at = line_end(text, at),
+            b'%' if line_start => at = line_end(text, at),
+            b'{' => match after_comment(text, at, edge) {
+                Ok(end) => at = end,
+                Err(next_game) => return next_game,
+            },
+            b'(' => (at, depth) = (at + 1, depth + 1),
+            b')' => (at, depth) = (at + 1, depth.saturating_sub(1)),
+            b'[' if opens_tag(&text[at..]) => return at,
+            0xef if text[at..].starts_with("\u{feff}".as_bytes()) => {
+                at += 3;
+                continue;
+            }
+            _ => {
+                let rest = &text[at..];
+                if depth == 0 && (ended || line_start) {
+                    let number = move_number(rest);
+                    let restarts = number == Some(1) && (ended || moves > 1);
+                    if restarts || (ended && line_start && number.is_none()) {
+                        return at;
+                    }
+                }
+                let in_word =
+                    |&&b: &&u8| b > b' ' && !matches!(b, b'{' | b'(' | b')' | b';' | b'[');
+                let word = &rest[..1 + rest[1..].iter().take_while(in_word).count()];
+                if depth == 0 {
+                    ended |= result_suffix(word).is_some();
+                    moves += usize::from(word.iter().any(u8::is_ascii_alphabetic));
+                }
+                at += word.len();
+            }
+        }
+        line_start = false;
+    }
+    at
+}
+
+/// The number that `text` starts with, if a dot follows. Black's `1...` starts no game, so it
+/// counts as 0.
+fn move_number(text: &[u8]) -> Option<u32> {
+    let digits = text.iter().take(5).take_while(|b| b.is_ascii_digit()).count();
+    let after = text[digits..].strip_prefix(b".")?;
+    let next = after.iter().find(|&&byte| byte != b' ');
+    let number = str::from_utf8(&text[..digits]).ok()?.parse().ok()?;
+    Some(if number == 1 && matches!(next, Some(b'.' | b'-')) { 0 } else { number })
+}
+
+/// The end of the comment that opens at `open`, or as an error the start of the next game when
+/// the comment was left open. A comment may quote tags, so they start a game only when another
+/// `{`, or the end, comes before any `}`.
+fn after_comment(text: &[u8], open: usize, edge: Edge) -> Result<usize, usize> {
+    let mut from = open + 1;
+    loop {
+        let brace = memchr2(b'{', b'}', &text[from..]).map_or(text.len(), |n| from + n);
+        match text.get(brace) {
+            Some(b'}') => return Ok(brace + 1),
+            None if edge == Edge::More => return Ok(brace),
+            _ => {}
+        }
+        for end in memchr2_iter(b'\n', b'\r', &text[from..brace]) {
+            let line = from + end + 1;
+            let indent = text[line..].iter().take_while(|b| b" \t\xef\xbb\xbf".contains(b)).count();
+            let at = line + indent;
+            if opens_tag(&text[at..]) && tag_at(text, at).is_some_and(|t| ends_tag(text, t.end)) {
+                return Err(at);
+            }
+        }
+        if brace == text.len() {
+            return Ok(brace);
+        }
+        from = brace + 1;
+    }
+}

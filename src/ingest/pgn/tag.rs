@@ -1,0 +1,149 @@
+//! Tag pairs, with the quotes and brackets that writers get wrong.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use memchr::{memchr2, memchr3};
+
+use crate::ingest::limits;
+use crate::ingest::reject::{Fault, RejectKind, excerpt};
+
+/// Where the parts of one tag are.
+pub struct TagSpan {
+    pub name: Range<usize>,
+    pub value: Range<usize>,
+    pub end: usize,
+}
+
+/// Whether `text` starts with `[Name "`.
+pub fn opens_tag(text: &[u8]) -> bool {
+    name_at(text, 0).is_some_and(|name| text.get(after_spaces(text, name.end)) == Some(&b'"'))
+}
+
+/// The tag that starts at `at`. One that is never closed ends with its line.
+pub fn tag_at(text: &[u8], at: usize) -> Option<TagSpan> {
+    let name = name_at(text, at)?;
+    let open = after_spaces(text, name.end);
+    if text.get(open) != Some(&b'"') {
+        let close = memchr3(b']', b'\n', b'\r', &text[open..]).map_or(text.len(), |n| open + n);
+        let end = close + usize::from(text.get(close) == Some(&b']'));
+        return Some(TagSpan { name, value: open..close, end });
+    }
+    let start = open + 1;
+    let mut from = start;
+    loop {
+        let stop = memchr3(b'"', b'\n', b'\r', &text[from..]).map_or(text.len(), |n| from + n);
+        if text.get(stop) != Some(&b'"') {
+            let value = text[start..stop].trim_ascii_end();
+            let value = value.strip_suffix(b"]").or(value.strip_suffix(b"\"")).unwrap_or(value);
+            return Some(TagSpan { name, value: start..start + value.len(), end: stop });
+        }
+        let bracket = after_spaces(text, stop + 1);
+        if text.get(bracket) == Some(&b']') {
+            let slashes = text[start..stop].iter().rev().take_while(|&&b| b == b'\\').count();
+            // A Windows path can end in a backslash that escapes nothing.
+            if slashes % 2 == 0 || ends_tag(text, bracket + 1) {
+                return Some(TagSpan { name, value: start..stop, end: bracket + 1 });
+            }
+        }
+        from = stop + 1;
+    }
+}
+
+/// Whether the line ends at `at`, or goes on with another tag.
+pub fn ends_tag(text: &[u8], at: usize) -> bool {
+    let rest = &text[after_spaces(text, at)..];
+    matches!(rest, [] | [b'\n' | b'\r', ..]) || opens_tag(rest)
+}
+
+fn name_at(text: &[u8], at: usize) -> Option<Range<usize>> {
+    (text.get(at) == Some(&b'[')).then_some(())?;
+    let start = after_spaces(text, at + 1);
+    text.get(start)?.is_ascii_alphabetic().then_some(())?;
+    let in_name = |b: &&u8| b.is_ascii_alphanumeric() || matches!(b, b'_' | b'-');
+    Some(start..start + text[start..].iter().take_while(in_name).count())
+}
+
+fn after_spaces(text: &[u8], mut at: usize) -> usize {
+    loop {
+        at += match text[at..] {
+            [b' ' | b'\t', ..] => 1,
+            [0xc2, 0xa0, ..] => 2,
+            _ => return at,
+        };
+    }
+}
+
+/// The end of the line that `at` is on.
+pub fn line_end(text: &[u8], at: usize) -> usize {
+    memchr2(b'\n', b'\r', &text[at..]).map_or(text.len(), |n| at + n)
+}
+
+/// Passes over white space, byte-order marks, padding, and lines of `;` or `%`.
+pub fn after_blanks(text: &[u8], mut at: usize) -> usize {
+    loop {
+        at = match text[at..] {
+            [0..=b' ' | 0xa0, ..] => at + 1,
+            [0xc2, 0xa0, ..] => at + 2,
+            [0xef, 0xbb, 0xbf, ..] => at + 3,
+            [b';' | b'%', ..] => line_end(text, at),
+            _ => return at,
+        };
+    }
+}
+
+/// A game's tags, in the file's order.
+#[derive(Debug)]
+pub struct Tags<'a>(Vec<(&'a str, Cow<'a, str>)>);
+
+impl<'a> Tags<'a> {
+    /// The tags at the start of a game, and the place where its moves begin.
+    pub fn read(game: &'a str) -> Result<(Tags<'a>, usize), Fault> {
+        let mut tags = Vec::with_capacity(24);
+        let mut at = after_blanks(game.as_bytes(), 0);
+        while let Some(tag) = tag_at(game.as_bytes(), at) {
+            let name = &game[tag.name];
+            if tag.value.len() + name.len() > limits::TAG_BYTES {
+                let (name, most) = (excerpt(name), limits::TAG_BYTES >> 10);
+                let reason = format!("the tag {name} is longer than {most} KiB");
+                return Err(Fault::new(RejectKind::TooLarge, at, reason));
+            }
+            if tags.len() == limits::TAGS {
+                let reason = format!("the game has more than {} tags", limits::TAGS);
+                return Err(Fault::new(RejectKind::TooLarge, at, reason));
+            }
+            tags.push((name, unescape(game[tag.value].trim_ascii())));
+            at = after_blanks(game.as_bytes(), tag.end);
+        }
+        Ok((Tags(tags), at))
+    }
+
+    /// The first value of a tag that says something, whatever the case of its name.
+    pub fn get(&self, name: &str) -> Option<&str> {
+        let says = |&(key, value): &(&str, &str)| {
+            key.eq_ignore_ascii_case(name) && !matches!(value, "" | "?")
+        };
+        self.iter().find(says).map(|(_, value)| value)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.0.iter().map(|(name, value)| (*name, value.as_ref()))
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+}
+
+fn unescape(value: &str) -> Cow<'_, str> {
+    if !value.contains('\\') {
+        return value.into();
+    }
+    let mut plain = String::with_capacity(value.len());
+    let mut chars = value.chars().peekable();
+    while let Some(c) = chars.next() {
+        let escaped = chars.next_if(|next| c == '\\' && matches!(next, '\\' | '"' | '\''));
+        plain.push(escaped.unwrap_or(c));
+    }
+    plain.into()
+}

@@ -1,0 +1,159 @@
+//! One game's text, and the steps that make it a game.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use encoding_rs::WINDOWS_1252;
+
+use super::embedded::take_evals;
+use super::identity::{Origin, hashed_id};
+use super::pgn::{Moves, Tags, read_moves, result_suffix};
+use super::records::line_ends;
+use super::reject::{Fault, Reject, RejectKind};
+use super::start::Start;
+use super::{header, limits, time_control};
+use crate::chess::{Flag, Game, GameEvals, GameResult};
+
+/// One game as its file has it.
+#[derive(Debug, Clone)]
+pub struct Record {
+    file: Arc<str>,
+    line: u64,
+    bytes: Box<[u8]>,
+    end: End,
+}
+
+/// What ended a record.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum End {
+    BeforeMore,
+    OfInput,
+    /// The input could not be read further.
+    Broken,
+    /// The limit on a game's size; only its start is held.
+    Oversized,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Parsed {
+    pub game: Game,
+    pub evals: Option<GameEvals>,
+}
+
+impl Record {
+    pub(super) fn new(file: Arc<str>, line: u64, bytes: Box<[u8]>, end: End) -> Record {
+        Record { file, line, bytes, end }
+    }
+
+    /// The bytes that the record holds.
+    pub fn size(&self) -> usize {
+        self.bytes.len()
+    }
+
+    pub fn parse(&self) -> Result<Parsed, Box<Reject>> {
+        let text = self.text();
+        self.read(&text).map_err(|fault| {
+            Box::new(Reject {
+                file: self.file.to_string(),
+                line: self.line + line_ends(text.as_bytes(), fault.at.min(text.len())),
+                kind: fault.kind,
+                reason: fault.reason,
+                text: text[..text.floor_char_boundary(limits::REJECT_BYTES)].trim_end().into(),
+            })
+        })
+    }
+
+    /// UTF-8 if the game is, else Windows-1252.
+    fn text(&self) -> Cow<'_, str> {
+        // The next file's byte-order mark says nothing about this game.
+        let bytes = self.bytes.strip_suffix("\u{feff}".as_bytes()).unwrap_or(&self.bytes);
+        match str::from_utf8(bytes) {
+            Ok(text) => text.into(),
+            Err(_) => WINDOWS_1252.decode_without_bom_handling(bytes).0,
+        }
+    }
+
+    fn read(&self, text: &str) -> Result<Parsed, Fault> {
+        if self.end == End::Oversized {
+            let reason = format!("the game is larger than {} MiB", limits::GAME_BYTES >> 20);
+            return Err(Fault::new(RejectKind::TooLarge, 0, reason));
+        }
+        let (tags, moves_at) = Tags::read(text)?;
+        let origin = Origin::of(&tags);
+        let mut game = header::describe(&tags);
+        let start = Start::of(&tags).map_err(|fault| self.blame(fault, text))?;
+
+        let only_zeros = text[moves_at..].trim_ascii() == "0-0";
+        let forfeit = only_zeros || tags.get("Result") == Some("0-0");
+        let mut read = read_moves(text, moves_at, &start.position, forfeit)
+            .map_err(|fault| self.blame(fault, text))?;
+        if !read.terminated && self.is_cut_off(text, &tags, &origin, &read) {
+            return Err(truncated(text));
+        }
+
+        let evals = take_evals(&mut read, &tags, origin.site);
+        settle_result(&mut game, &read);
+        (game.variant, game.start_fen) = (start.variant, start.fen);
+        (game.moves, game.clocks, game.link) = (read.moves, read.clocks, origin.link);
+        time_control::settle(&mut game, origin.site);
+        game.id = origin.id.unwrap_or_else(|| hashed_id(&tags, &game));
+        Ok(Parsed { game, evals })
+    }
+
+    /// Puts a fault down to the end of the input, when that came before any result.
+    fn blame(&self, fault: Fault, text: &str) -> Fault {
+        let last_word = text.split_ascii_whitespace().next_back().unwrap_or_default();
+        let has_result = result_suffix(last_word.as_bytes()).is_some();
+        let rest = &text[fault.at..];
+        let in_last_token = match fault.kind {
+            RejectKind::Syntax if rest.starts_with('{') => !rest.contains('}'),
+            RejectKind::Syntax | RejectKind::IllegalMove => !rest.contains(char::is_whitespace),
+            RejectKind::StartPosition | RejectKind::Variant => {
+                text.rsplit(['\n', '\r']).next().is_some_and(|line| line.starts_with('['))
+                    && !text.ends_with(']')
+            }
+            RejectKind::Truncated | RejectKind::TooLarge => false,
+        };
+        let cut = self.end != End::BeforeMore && !has_result && in_last_token;
+        if cut { truncated(text) } else { fault }
+    }
+
+    /// Whether a game with no result after its moves lost its end. People leave the result out,
+    /// so this needs a further sign.
+    fn is_cut_off(&self, text: &str, tags: &Tags, origin: &Origin, read: &Moves) -> bool {
+        let promised = tags.get("PlyCount").and_then(|count| count.parse::<usize>().ok());
+        // A site always writes the result, and a part of its game would take the whole one's id.
+        let from_site = origin.id.is_some();
+        match self.end {
+            End::Broken | End::Oversized => true,
+            End::BeforeMore => false,
+            End::OfInput => {
+                from_site
+                    || (tags.len() > 0 && !text.ends_with(['\n', '\r']))
+                    || promised.is_some_and(|plies| plies > read.moves.len())
+                    || (read.moves.is_empty() && tags.get("Result") != Some("*"))
+            }
+        }
+    }
+}
+
+fn truncated(text: &str) -> Fault {
+    let reason = "the file ends before this game's result; it looks truncated";
+    Fault::new(RejectKind::Truncated, text.trim_end().len(), reason)
+}
+
+/// The Result tag wins over the end of the moves, unless it names no result.
+fn settle_result(game: &mut Game, read: &Moves) {
+    if read.cut_short {
+        game.flags.push(Flag::CutShort);
+    }
+    if game.result.zip(read.result).is_some_and(|(tag, end)| tag != end) {
+        game.flags.push(Flag::ResultConflict);
+    }
+    if !read.terminated {
+        game.flags.push(Flag::Unterminated);
+    }
+    if game.result.is_none_or(|tag| tag == GameResult::Unfinished) {
+        game.result = read.result.or(game.result);
+    }
+}

@@ -1,0 +1,101 @@
+//! The variant and the start position.
+
+use shakmaty::fen::Fen;
+use shakmaty::{Board, CastlingMode, Chess, Color, EnPassantMode, Position, PositionError, Rank};
+
+use super::pgn::Tags;
+use super::reject::{Fault, RejectKind, excerpt};
+use crate::chess::Variant;
+
+pub struct Start {
+    pub variant: Variant,
+    pub position: Chess,
+    /// `None` for the standard start.
+    pub fen: Option<String>,
+}
+
+impl Start {
+    pub fn of(tags: &Tags) -> Result<Start, Fault> {
+        let named = tags.get("Variant").map(variant).transpose()?;
+        let written = tags.get("FEN").filter(|fen| *fen != "-");
+        if written.is_none() && named != Some(Variant::Chess960) {
+            return Ok(Start { variant: Variant::Standard, position: Chess::new(), fen: None });
+        }
+        let refuse = |why: String| {
+            let fen = excerpt(written.unwrap_or_default());
+            Fault::new(RejectKind::StartPosition, 0, format!("the FEN `{fen}` {why}"))
+        };
+        let fen = match written {
+            Some(text) => {
+                let fields: Vec<_> = text.split_whitespace().collect();
+                fields
+                    .join(" ")
+                    .parse()
+                    .map_err(|error| refuse(format!("is unreadable: {error}")))?
+            }
+            None => Fen::default(),
+        };
+        let variant = match named {
+            Some(Variant::Chess960) => Variant::Chess960,
+            _ if needs_chess960(&fen, written.unwrap_or_default()) => Variant::Chess960,
+            _ => Variant::Standard,
+        };
+        let position = playable(fen, variant.castling_mode())
+            .map_err(|error| refuse(format!("cannot be played: {error}")))?;
+        let fen = Fen::from_position(&position, EnPassantMode::Legal);
+        Ok(Start { variant, position, fen: (fen != Fen::default()).then(|| fen.to_string()) })
+    }
+}
+
+fn variant(name: &str) -> Result<Variant, Fault> {
+    let letters = name.chars().filter(|c| c.is_alphanumeric());
+    match letters.collect::<String>().to_lowercase().as_str() {
+        "" | "standard" | "chess" | "normal" | "fromposition" | "classical" | "rapid" | "blitz"
+        | "bullet" | "lightning" | "untimed" | "odds" | "oddschess" => Ok(Variant::Standard),
+        "chess960" | "960" | "fischerandom" | "fischerrandom" | "fischerrandomchess" | "frc"
+        | "wildfr" | "freestyle" => Ok(Variant::Chess960),
+        _ => {
+            let reason = format!("the variant {} is neither chess nor Chess960", excerpt(name));
+            Err(Fault::new(RejectKind::Variant, 0, reason))
+        }
+    }
+}
+
+/// Whether the castling rights are Chess960's and not merely stale: they name files, or the
+/// pieces stand on their first ranks as at the start of a game.
+fn needs_chess960(fen: &Fen, written: &str) -> bool {
+    let legal = |mode| fen.clone().into_position::<Chess>(mode).is_ok();
+    let rights = written.split_whitespace().nth(2).unwrap_or_default();
+    let names_files = rights.contains(|c: char| matches!(c.to_ascii_lowercase(), 'a'..='h'));
+    let board = &fen.as_setup().board;
+    let unmoved = board.occupied() == Board::new().occupied()
+        && board.pawns() == (shakmaty::Bitboard::from(Rank::Second) | Rank::Seventh);
+    (names_files || unmoved) && !legal(CastlingMode::Standard) && legal(CastlingMode::Chess960)
+}
+
+/// The position without stale rights, if an engine can search it.
+fn playable(fen: Fen, mode: CastlingMode) -> Result<Chess, String> {
+    let mut setup = fen.into_setup();
+    // Engines index and scale by the counters. Past these values they say nothing new.
+    setup.halfmoves = setup.halfmoves.min(100);
+    setup.fullmoves = setup.fullmoves.min(std::num::NonZero::new(9_999).unwrap_or(setup.fullmoves));
+    let position: Chess = setup
+        .position(mode)
+        .or_else(PositionError::ignore_invalid_castling_rights)
+        .or_else(PositionError::ignore_invalid_ep_square)
+        .or_else(PositionError::ignore_too_much_material)
+        .or_else(PositionError::ignore_impossible_check)
+        .map_err(|error| error.to_string())?;
+    let board = position.board();
+    let crowded = |color| {
+        let men = board.by_color(color);
+        men.count() > 16 || (men & board.pawns()).count() > 8 || (men & board.queens()).count() > 9
+    };
+    if Color::ALL.into_iter().any(crowded) {
+        Err("a side has more than 16 men, 8 pawns or 9 queens".into())
+    } else if position.checkers().count() > 2 {
+        Err("more than two pieces give check".into())
+    } else {
+        Ok(position)
+    }
+}

@@ -1,0 +1,88 @@
+//! Turns each stretch of UTF-16 into UTF-8, and passes 8-bit text as it is. Files of both kinds
+//! get joined, so the width can change in mid-stream.
+
+use memchr::memchr_iter;
+
+use super::pgn::opens_tag;
+
+/// Bytes that are held back until what follows them is known.
+const LOOKAHEAD: usize = 32;
+const BOM: &[u8] = "\u{feff}".as_bytes();
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+enum Width {
+    #[default]
+    Narrow,
+    Little,
+    Big,
+}
+
+#[derive(Debug, Default)]
+pub struct Narrower {
+    width: Width,
+    /// Whether the last wide character can be the end of a file.
+    at_break: bool,
+}
+
+impl Narrower {
+    /// Moves text from `raw` to `out`. A few bytes stay in `raw` unless these are the `last`.
+    pub fn convert(&mut self, raw: &mut Vec<u8>, last: bool, out: &mut Vec<u8>) {
+        let stop = if last { raw.len() } else { raw.len().saturating_sub(LOOKAHEAD) };
+        let mut at = 0;
+        while at < stop {
+            at += match self.width {
+                Width::Narrow => self.copy(&raw[at..], stop - at, out),
+                Width::Little | Width::Big => self.decode(&raw[at..], out),
+            };
+        }
+        raw.drain(..at);
+    }
+
+    /// Copies up to `most` bytes, or up to the start of wide text.
+    fn copy(&mut self, raw: &[u8], most: usize, out: &mut Vec<u8>) -> usize {
+        // Wide text has a zero among its first four bytes.
+        let near_zero = memchr_iter(0, raw).flat_map(|zero| zero.saturating_sub(3)..=zero);
+        let wide = near_zero.filter(|&at| at < most).find_map(|at| Some((at, width(&raw[at..])?)));
+        let (n, width) = wide.unwrap_or((most, Width::Narrow));
+        out.extend_from_slice(&raw[..n]);
+        (self.width, self.at_break) = (width, false);
+        n
+    }
+
+    /// Decodes one character, or changes the width. Returns the bytes used.
+    fn decode(&mut self, raw: &[u8], out: &mut Vec<u8>) -> usize {
+        if self.at_break && starts_narrow_game(raw) {
+            self.width = Width::Narrow;
+            return 0;
+        }
+        match raw {
+            [0xff, 0xfe, ..] => self.width = Width::Little,
+            [0xfe, 0xff, ..] => self.width = Width::Big,
+            _ => {}
+        }
+        let unit = if self.width == Width::Big { u16::from_be_bytes } else { u16::from_le_bytes };
+        let units = raw.as_chunks().0.iter().map(|&pair| unit(pair));
+        let Some(decoded) = char::decode_utf16(units).next() else { return raw.len() };
+        let c = decoded.unwrap_or(char::REPLACEMENT_CHARACTER);
+        out.extend_from_slice(c.encode_utf8(&mut [0; 4]).as_bytes());
+        self.at_break = c.is_ascii_whitespace() || matches!(c, '*' | '0'..='2');
+        2 * c.len_utf16()
+    }
+}
+
+/// The byte order, if wide text starts here.
+fn width(raw: &[u8]) -> Option<Width> {
+    match raw {
+        [0xff, 0xfe, 1..=127, 0, ..] | [1..=127, 0, 1..=127, 0, 1..=127, 0, ..] => {
+            Some(Width::Little)
+        }
+        [0xfe, 0xff, 0, 1..=127, ..] | [0, 1..=127, 0, 1..=127, 0, 1..=127, ..] => Some(Width::Big),
+        _ => None,
+    }
+}
+
+fn starts_narrow_game(raw: &[u8]) -> bool {
+    let near = &raw[..raw.len().min(LOOKAHEAD)];
+    let text = near.strip_prefix(BOM).unwrap_or(near).trim_ascii_start();
+    !near.contains(&0) && (opens_tag(text) || text.starts_with(b"1."))
+}
