@@ -76,3 +76,48 @@ pub fn phrase(motif: &Motif) -> String {
         None => "a discovered attack".to_owned(),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tactics::testing::*;
+
+    #[test]
+    fn the_slider_takes_its_target() {
+        let fen = "6k1/5ppp/8/8/3q4/3B4/8/3R3K w";
+        assert_leads(
+            fen,
+            "Bxh7+ Kxh7 Rxd4",
+            "a discovered attack on the queen: d1 > d4, depth 1, wins queen at 3",
+        );
+        assert_leads(fen, "Bxh7+", "a discovered attack on the queen: d1 > d4, depth 1, open");
+    }
+
+    #[test]
+    fn the_moved_man_wins_behind_a_check() {
+        let fen = "3qk3/8/8/4N3/8/8/8/4R2K w";
+        assert_leads(
+            fen,
+            "Nc6+ Kf7 Nxd8+",
+            "a discovered check: e1 > e8 d8, depth 1, wins queen at 3",
+        );
+        let fen = "4k3/p7/1n6/8/8/4B3/8/4R2K w";
+        assert_leads(
+            fen,
+            "Bxb6+ Kd7 Bf2 Kc6",
+            "a discovered check: e1 > e8 b6, depth 1, wins knight at 1",
+        );
+    }
+
+    #[test]
+    fn a_target_that_walks_away_is_not_won() {
+        let fen = "6k1/5ppp/8/8/3q4/3B4/8/3R3K w";
+        assert_idle(Kind::DiscoveredAttack, fen, "Be2 Qe5 Bf3 g6");
+    }
+
+    #[test]
+    fn opening_a_line_on_a_guarded_pawn_is_no_attack() {
+        let fen = "6k1/8/4p3/3p4/8/3B4/8/3R3K w";
+        assert_absent(Kind::DiscoveredAttack, fen, "Be2 Kf7");
+    }
+}

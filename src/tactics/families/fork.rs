@@ -2,9 +2,9 @@
 
 use std::cmp::Reverse;
 
-use shakmaty::Role;
+use shakmaty::{Bitboard, Position, Role, Square};
 
-use crate::tactics::vocabulary::{Aim, Outcome, Reading, Step, list, men};
+use crate::tactics::vocabulary::{Aim, Exchange, Outcome, Reading, Step, list, men};
 use crate::tactics::{Kind, Motif, Target};
 
 pub fn find(reading: &Reading, found: &mut Vec<Motif>) {
@@ -13,16 +13,33 @@ pub fn find(reading: &Reading, found: &mut Vec<Motif>) {
 
 fn fork(reading: &Reading, step: &Step) -> Option<Motif> {
     let attacked = step.attacked_from(step.lands);
-    if !attacked.more_than_one() {
+    // Behind another man's check, one target is as good as two.
+    let checkers = step.after.checkers();
+    if !attacked.more_than_one() || checkers.any() && !checkers.contains(step.lands) {
         return None;
     }
-    let threats = step.threats();
-    let mut targets: Vec<Target> = men(step.board(), attacked)
-        .filter(|man| man.role == Role::King || threats.by(step.lands, man.square) > 0)
-        .collect();
-    if targets.len() < 2 {
+    let targets = |threats: Exchange| -> Bitboard {
+        let kings = step.board().kings();
+        let is_target = |&man: &Square| kings.contains(man) || threats.by(step.lands, man) > 0;
+        attacked.into_iter().filter(is_target).collect()
+    };
+    let direct = targets(step.threats());
+    let plain = fork_of(reading, step, direct);
+    if plain.as_ref().is_some_and(Motif::explains_line) {
+        return plain;
+    }
+    // A piece whose only guard is a target may be lost when that guard runs.
+    let unguarded = targets(direct.into_iter().fold(step.threats(), Exchange::holding));
+    let all = direct | unguarded & !step.board().pawns();
+    let wider = if all == direct { None } else { fork_of(reading, step, all) };
+    wider.filter(Motif::explains_line).or(plain)
+}
+
+fn fork_of(reading: &Reading, step: &Step, squares: Bitboard) -> Option<Motif> {
+    if !squares.more_than_one() {
         return None;
     }
+    let mut targets: Vec<Target> = men(step.board(), squares).collect();
     targets.sort_by_key(|man| Reverse(man.role));
     let pieces = targets.iter().filter(|man| man.role != Role::Pawn).count();
 
@@ -56,4 +73,106 @@ fn outcome(reading: &Reading, step: &Step, targets: &[Target]) -> Outcome {
 
 pub fn phrase(motif: &Motif) -> String {
     format!("a fork of {}", list(&motif.targets))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tactics::testing::*;
+
+    #[test]
+    fn a_fork_wins_one_of_its_targets() {
+        let fen = "r3k3/pp3ppp/8/3N4/8/8/PP3PPP/6K1 w";
+        assert_leads(
+            fen,
+            "Nc7+ Kd7 Nxa8",
+            "a fork of king and rook: c7 > e8 a8, depth 1, wins rook at 3",
+        );
+        let fen = "6k1/8/2r1r3/8/3P4/2P2B2/8/6K1 w";
+        assert_leads(
+            fen,
+            "d5 Rcd6 dxe6 Rxe6",
+            "a fork of two rooks: d5 > c6 e6, depth 1, wins rook at 3",
+        );
+        let fen = "2r3k1/8/2q5/3N4/8/8/8/6K1 w";
+        assert_leads(
+            fen,
+            "Ne7+ Kf7 Nxc6 Rxc6",
+            "a fork of king, queen and rook: e7 > g8 c6 c8, depth 1, wins queen at 3",
+        );
+    }
+
+    #[test]
+    fn kings_fork_and_pawns_are_forked() {
+        let fen = "k7/8/8/2n1n3/8/4K3/8/7R w";
+        assert_leads(
+            fen,
+            "Kd4 Ne6+ Kxe5",
+            "a fork of two knights: d4 > c5 e5, depth 1, wins knight at 3",
+        );
+        let fen = "rnbqkb1r/pp1p1ppp/4pn2/4P3/3N4/8/PPP2PPP/RNBQKB1R b KQkq";
+        assert_leads(
+            fen,
+            "Qa5+ Nc3 Qxe5+",
+            "a fork of king and pawn: a5 > e1 e5, depth 1, wins pawn at 3, needs pawn",
+        );
+    }
+
+    #[test]
+    fn a_target_that_must_run_is_no_guard() {
+        let fen = "r3k2r/ppp2pbp/3p4/4pn2/8/2NP1B1q/PPP1QB1P/R3K2R w";
+        assert_leads(
+            fen,
+            "Bg4 Qh6 Bxf5 e4",
+            "a fork of queen and knight: g4 > h3 f5, depth 1, wins knight at 3",
+        );
+    }
+
+    #[test]
+    fn a_discovered_check_is_not_a_fork() {
+        let fen = "r4rk1/pbp2N2/1pq4p/6p1/3p4/1B1P2PP/PPP3P1/R2Q1R1K w";
+        assert_absent(Kind::Fork, fen, "Nd8+ Kg7 Nxc6 Bxc6");
+    }
+
+    #[test]
+    fn a_sacrifice_may_set_it_up() {
+        let fen = "6kr/5p2/3q4/6N1/8/8/8/1K5R w";
+        assert_leads(
+            fen,
+            "Rxh8+ Kxh8 Nxf7+ Kg7 Nxd6",
+            "a fork of king and queen: f7 > h8 d6, depth 2, wins queen at 5",
+        );
+    }
+
+    #[test]
+    fn a_short_line_is_open_only_if_no_reply_parries() {
+        let fen = "2r3k1/pp1n1ppp/8/3N4/8/2B2N1P/PP3PP1/3R2K1 w";
+        assert_leads(fen, "Ne7+", "a fork of king and rook: e7 > g8 c8, depth 1, open");
+        assert_leads(fen, "Ne7+ Kf8", "a fork of king and rook: e7 > g8 c8, depth 1, open");
+        let fen = "3qk3/8/8/1N6/8/8/1P6/4K3 b";
+        assert_idle(Kind::Fork, fen, "Qa5+");
+        assert_idle(Kind::Fork, fen, "Qa5+ Nc3 Kf7 Kf2");
+    }
+
+    #[test]
+    fn a_fork_that_adds_nothing_does_not_explain() {
+        let fen = "r3k3/2q5/8/3N4/8/8/P7/6K1 w";
+        assert_idle(Kind::Fork, fen, "Nxc7+ Kd7 Nb5 Ra5");
+        let fen = "r3k3/8/8/3N4/8/8/r6R/6K1 w";
+        assert_leads(
+            fen,
+            "Nc7+ Kd7 Nxa8 Rxh2 Kxh2 Kc6",
+            "a fork of king and rook: c7 > e8 a8, depth 1, wins rook at 3",
+        );
+        let fen = "r3k3/8/8/3N4/8/8/7P/1r1Q2K1 w";
+        assert_idle(Kind::Fork, fen, "Nc7+ Ke7 Nxa8 Rxd1+ Kf2 Rd8");
+    }
+
+    #[test]
+    fn guarded_equals_and_a_forker_that_is_lost_make_no_fork() {
+        let fen = "1r2k3/1b6/8/8/4N3/8/8/6K1 w";
+        assert_absent(Kind::Fork, fen, "Nd6+ Kd7 Nxb7 Rxb7");
+        let fen = "r2bk3/8/8/3N4/8/8/8/6K1 w";
+        assert_absent(Kind::Fork, fen, "Nc7+ Bxc7");
+    }
 }

@@ -24,3 +24,56 @@ pub fn phrase(motif: &Motif) -> String {
     let man = motif.targets.first().map_or("piece", |man| name(man.role));
     format!("the capture of a hanging {man}")
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::chess::testing::{line, line_from};
+    use crate::tactics::Setting;
+    use crate::tactics::testing::*;
+
+    #[test]
+    fn a_man_is_there_for_the_taking() {
+        let fen = "4k3/8/8/3n4/8/8/8/3RK3 w";
+        assert_leads(
+            fen,
+            "Rxd5",
+            "the capture of a hanging knight: d1 > d5, depth 1, wins knight at 1",
+        );
+        let fen = "4k3/8/4p3/3q4/4P3/8/8/4K3 w";
+        assert_leads(
+            fen,
+            "exd5 exd5",
+            "the capture of a hanging queen: e4 > d5, depth 1, wins queen at 1",
+        );
+        let fen = "4k3/8/8/3pP3/8/8/8/4K3 w - d6";
+        assert_leads(
+            fen,
+            "exd6 Kd7 Kd2 Ke6 Ke3 Kd7",
+            "the capture of a hanging pawn: e5 > d5, depth 1, wins pawn at 1, needs pawn",
+        );
+    }
+
+    #[test]
+    fn a_man_that_is_paid_for_does_not_explain() {
+        let fen = "4k3/8/8/3n4/8/8/r6B/3RK3 w";
+        assert_idle(Kind::HangingPiece, fen, "Rxd5 Rxh2 Kf1 Ke7");
+        let fen = "4r1k1/8/8/3n4/8/8/5PPP/3R2K1 w";
+        assert_idle(Kind::HangingPiece, fen, "Rxd5 Re1#");
+    }
+
+    #[test]
+    fn a_guarded_man_does_not_hang() {
+        let fen = "4k3/8/4p3/3n4/8/2N5/8/4K3 w";
+        assert_absent(Kind::HangingPiece, fen, "Nxd5 exd5");
+    }
+
+    #[test]
+    fn taking_back_in_a_trade_is_not_named() {
+        let trade = line("4k3/8/8/1b6/8/8/4N3/4K3 b", "Bxe2");
+        let back = line_from(trade.end().clone(), "Kxe2");
+        assert_eq!(crate::tactics::find(&back, SETTING)[0].kind, Kind::HangingPiece);
+        let setting = Setting { previous: Some(trade.moves()[0]), ..SETTING };
+        assert_eq!(crate::tactics::find(&back, setting), []);
+    }
+}

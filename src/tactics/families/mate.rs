@@ -27,3 +27,38 @@ pub fn phrase(motif: &Motif) -> String {
         _ => "checkmate".to_owned(),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::chess::testing::line;
+    use crate::tactics::Setting;
+    use crate::tactics::testing::*;
+
+    #[test]
+    fn a_line_that_mates_leads_with_the_mate() {
+        let fen = "6k1/5ppp/8/8/8/8/8/3R2K1 w";
+        assert_leads(fen, "Rd8#", "checkmate: d8 > g8, depth 1, mates at 1");
+        let fen = "2r3k1/5ppp/8/8/8/8/3R4/3R2K1 w";
+        assert_leads(fen, "Rd8+ Rxd8 Rxd8#", "mate in 2: d8 > g8, depth 1, mates at 3");
+    }
+
+    #[test]
+    fn being_mated_is_no_motif() {
+        let fen = "3r2k1/8/8/8/8/8/P4PPP/6K1 w";
+        assert_absent(Kind::Checkmate, fen, "a3 Rd1#");
+    }
+
+    #[test]
+    fn the_engine_may_vouch_for_a_mate_past_the_end_of_the_line() {
+        let told = |moves, mate_in| {
+            let setting = Setting { mate_in: Some(mate_in), ..SETTING };
+            crate::tactics::find(&line("8/8/4k3/8/8/8/8/QR4K1 w", moves), setting)
+                .first()
+                .map(describe)
+        };
+        assert_eq!(told("Qa5", 3).unwrap(), "mate in 3: a5 > e6, depth 1, mates at 5");
+        assert_eq!(told("Qa5", 4).unwrap(), "mate in 4: a5 > e6, depth 4, mates at 7");
+        assert_eq!(told("", 4), None);
+    }
+}

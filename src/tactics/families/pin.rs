@@ -2,7 +2,7 @@
 //! The targets are the pinned man, the one behind it and, where the pinned man fails to guard a
 //! third that is taken, that one.
 
-use shakmaty::{Position, Role, attacks};
+use shakmaty::{Move, Position, Role, attacks};
 
 use crate::tactics::vocabulary::{
     Aim, Exchange, Lineup, Outcome, Reading, Step, lineups, name, sliders, worth,
@@ -29,7 +29,7 @@ fn pin(reading: &Reading, step: &Step, pin: &Lineup) -> Option<Motif> {
     let (outcome, third) = if allows_mate(reading, step, pin) {
         (Outcome::mates(step.ply()), None)
     } else if let Some((outcome, third)) = takes_what_it_guards(reading, step, pin) {
-        (outcome, Some(third))
+        (outcome, third)
     } else {
         (wins_pinned_man(reading, step, pin), None)
     };
@@ -64,8 +64,13 @@ fn allows_mate(reading: &Reading, step: &Step, pin: &Lineup) -> bool {
     })
 }
 
-/// `step` takes a man that would be safe if the pinned man could take back.
-fn takes_what_it_guards(reading: &Reading, step: &Step, pin: &Lineup) -> Option<(Outcome, Target)> {
+/// `step` takes a man that would be safe if the pinned man could take back. If it does take back,
+/// the rear man is the prize, and the man first taken is no target.
+fn takes_what_it_guards(
+    reading: &Reading,
+    step: &Step,
+    pin: &Lineup,
+) -> Option<(Outcome, Option<Target>)> {
     let taken = Target { role: step.played.capture()?, square: step.taken_on()? };
     let guards = step.board().attacks_from(pin.front.square).contains(step.lands);
     if !guards || pin.runs_through(step.lands) || step.plain_exchange() > 0 {
@@ -80,13 +85,19 @@ fn takes_what_it_guards(reading: &Reading, step: &Step, pin: &Lineup) -> Option<
         let exchange = Exchange::on(step.before.board()).at_face_value().holding(pin.front.square);
         reading.capture_outcome(step, exchange.of_move(reading.mover, step.played))
     };
-    outcome.explains().then_some((outcome, taken))
+    outcome.explains().then_some((outcome, (!takes_back).then_some(taken)))
 }
 
-/// `step` threatens the pinned man, which would run if it could. After a check it could not anyway.
+/// `step` threatens the pinned man, which would run if it could. The pin is not the point after a
+/// check, when the move uncovers the threat, or when a pawn shields less than the queen.
 fn wins_pinned_man(reading: &Reading, step: &Step, pin: &Lineup) -> Outcome {
     let front = pin.front.square;
+    let is_uncovered = step.lands != pin.slider
+        && !step.before.board().attacks_from(pin.slider).contains(front)
+        && step.threats().by(pin.slider, front) > 0;
     if step.after.is_check()
+        || is_uncovered
+        || pin.front.role == Role::Pawn && pin.rear.role < Role::Queen
         || !could_run(step, pin)
         || step.threats().best(reading.mover, front) == 0
     {
@@ -107,7 +118,7 @@ fn could_run(step: &Step, pin: &Lineup) -> bool {
     let exchange = Exchange::on(board).at_face_value();
     squares.into_iter().filter(|&to| !pin.runs_through(to)).any(|to| {
         let (role, capture) = (pin.front.role, board.role_at(to));
-        let run = shakmaty::Move::Normal { role, from, capture, to, promotion: None };
+        let run = Move::Normal { role, from, capture, to, promotion: None };
         exchange.of_move(side, run) >= 0
     })
 }
@@ -122,5 +133,82 @@ pub fn phrase(motif: &Motif) -> String {
             }
         }
         _ => "a pin".to_owned(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tactics::testing::*;
+
+    #[test]
+    fn a_pinned_man_is_won() {
+        let fen = "4k3/8/8/4q3/8/8/5K2/R7 w";
+        assert_leads(
+            fen,
+            "Re1 Qxe1+ Kxe1",
+            "a pin of the queen to the king: e1 > e5 e8, depth 1, wins queen at 3",
+        );
+        assert_leads(fen, "Re1", "a pin of the queen to the king: e1 > e5 e8, depth 1, open");
+        let fen = "4k3/pp6/2n5/8/3P4/8/8/4KB2 w";
+        assert_idle(Kind::Pin, fen, "Bb5 Ke7 Bxc6 bxc6");
+        assert_leads(
+            fen,
+            "Bb5 a5 d5 Ke7 dxc6 bxc6",
+            "a pin of the knight to the king: b5 > c6 e8, depth 1, wins knight at 5",
+        );
+    }
+
+    #[test]
+    fn an_old_pin_to_the_queen_is_exploited() {
+        let fen = "3q2k1/6p1/5n2/6B1/4P3/8/8/6K1 w";
+        assert_leads(
+            fen,
+            "e5 Qe8 exf6 gxf6 Bxf6",
+            "a pin of the knight to the queen: g5 > f6 d8, depth 1, wins knight at 3",
+        );
+        assert_leads(
+            fen,
+            "e5 Nd7 Bxd8 Nxe5",
+            "a pin of the knight to the queen: g5 > f6 d8, depth 1, wins queen at 3",
+        );
+    }
+
+    #[test]
+    fn a_pinned_man_guards_nothing() {
+        let fen = "4k3/8/4b3/3n4/8/8/8/3RR1K1 w";
+        assert_leads(
+            fen,
+            "Rxd5 Ke7 Kf2 Kf6",
+            "a pin of the bishop to the king that leaves a knight unprotected: e1 > e6 e8 d5, depth 1, wins knight at 1",
+        );
+    }
+
+    #[test]
+    fn a_pinned_man_that_takes_back_loses_the_one_behind() {
+        let fen = "r3k2r/4nbpp/p1n2p2/1p6/3q1N2/NP1P2P1/PQ4BP/5RK1 w";
+        assert_leads(
+            fen,
+            "Qxd4 Nxd4 Bxa8 g5",
+            "a pin of the knight to the rook: g2 > c6 a8, depth 1, wins rook at 3",
+        );
+    }
+
+    #[test]
+    fn a_pin_may_be_what_makes_a_mate() {
+        let found = motifs("6rk/6pp/8/4N3/8/8/8/1K5R w", "Ng6#");
+        assert_eq!(found[0].kind, Kind::Checkmate);
+        assert_eq!(
+            describe(&found[1]),
+            "a pin of the pawn to the king: h1 > h7 h8, depth 1, mates at 1, needs pawn"
+        );
+    }
+
+    #[test]
+    fn a_pin_that_merely_stands_is_not_named() {
+        let fen = "4k3/1p6/2n5/1B6/7r/8/8/4K2R w";
+        assert_absent(Kind::Pin, fen, "Rxh4 Kd7 Kd2 Kd6");
+        let fen = "3r2k1/4b3/3n4/8/8/8/8/Q5K1 w";
+        assert_absent(Kind::Pin, fen, "Qd1 Kf7");
     }
 }

@@ -36,3 +36,47 @@ fn skewer(reading: &Reading, step: &Step, Lineup { slider, front, rear }: Lineup
 pub fn phrase(motif: &Motif) -> String {
     format!("a skewer of {}", list(&motif.targets))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tactics::testing::*;
+
+    #[test]
+    fn the_rear_man_is_won() {
+        let fen = "8/8/8/3k3q/8/8/8/R5K1 w";
+        assert_leads(
+            fen,
+            "Ra5+ Ke4 Rxh5",
+            "a skewer of king and queen: a5 > d5 h5, depth 1, wins queen at 3",
+        );
+        assert_leads(fen, "Ra5+", "a skewer of king and queen: a5 > d5 h5, depth 1, open");
+        let fen = "r5k1/8/8/3q4/8/8/4B1P1/7K w";
+        assert_leads(
+            fen,
+            "Bf3 Qd6 Bxa8 Kg7",
+            "a skewer of queen and rook: f3 > d5 a8, depth 1, wins rook at 3",
+        );
+        let fen = "8/8/8/3k3p/8/8/8/R5K1 w";
+        assert_leads(
+            fen,
+            "Ra5+ Ke4 Rxh5",
+            "a skewer of king and pawn: a5 > d5 h5, depth 1, wins pawn at 3, needs pawn",
+        );
+    }
+
+    #[test]
+    fn a_king_that_steps_over_to_guard_parries_it() {
+        let fen = "8/8/8/4k1r1/8/8/8/R6K w";
+        assert_idle(Kind::Skewer, fen, "Ra5+");
+        assert_idle(Kind::Skewer, fen, "Ra5+ Kf4 Rxg5 Kxg5");
+    }
+
+    #[test]
+    fn a_guarded_rear_man_or_a_cheaper_front_man_makes_no_skewer() {
+        let fen = "8/8/6p1/3k3n/8/8/8/R5K1 w";
+        assert_absent(Kind::Skewer, fen, "Ra5+ Ke4");
+        let fen = "7k/8/8/3n3q/8/8/8/R5K1 w";
+        assert_absent(Kind::Skewer, fen, "Ra5 Qg6+");
+    }
+}

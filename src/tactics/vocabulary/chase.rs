@@ -33,7 +33,7 @@ impl Aim {
 #[derive(Debug, Clone, Copy)]
 struct Chase {
     aim: Aim,
-    /// What taking the prey would have won without the motif.
+    /// What taking the prey must beat: what it won without the motif, or what the prey has taken.
     anyway: i32,
 }
 
@@ -51,6 +51,7 @@ impl Chase {
             let castles_away = reply.is_castle() && reply.to() == prey;
             return (!takes_hunter && !castles_away).then_some(self);
         }
+        self.anyway = self.anyway.max(material_won(reply));
         self.aim = Aim { hunter, prey: reply.to(), shared: shared || takes_hunter };
         (takes_hunter || shared && attacks::aligned(hunter, prey, reply.to())).then_some(self)
     }
@@ -59,6 +60,15 @@ impl Chase {
         played.is_capture()
             && played.to() == self.aim.prey
             && (self.aim.shared || played.from() == Some(self.aim.hunter))
+    }
+
+    /// The hunter leaves, another man takes the prey, or a mere pawn is left for later.
+    fn is_dropped_by(&self, step: &Step) -> bool {
+        let Aim { hunter, prey, shared } = self.aim;
+        let is_quiet = !step.played.is_capture() && !step.after.is_check();
+        step.played.from() == Some(hunter)
+            || step.taken_on() == Some(prey)
+            || is_quiet && !shared && step.board().pawns().contains(prey)
     }
 
     /// What taking the prey wins for the side to move, if that is more than it always did.
@@ -100,7 +110,7 @@ impl Reading<'_> {
                 return (taken > chase.anyway && outcome.explains())
                     .then_some((next.ply(), outcome));
             }
-            if next.played.from() == Some(chase.aim.hunter) {
+            if chase.is_dropped_by(&next) {
                 return None;
             }
         }
@@ -124,10 +134,46 @@ impl Reading<'_> {
             Some(threats.max()?.max(retaken) - material_won(reply))
         };
         let least = match self.reply(step) {
-            Some(reply) => against(reply),
+            Some(reply) => against(reply).map(|gain| gain - self.counter(step, reply, &chases)),
             None => (step.after.legal_moves().into_iter())
                 .try_fold(-PARRIED, |least, reply| Some(least.min(against(reply)?))),
         };
         least.unwrap_or(PARRIED)
+    }
+
+    /// What the line's reply threatens to take, besides a hunter, while the prey is being taken.
+    fn counter(&self, step: &Step, reply: Move, chases: &[Chase]) -> i32 {
+        if chases.iter().any(|chase| reply.from() == Some(chase.aim.prey)) {
+            return 0;
+        }
+        let position = self.line.position(step.ply() + 1);
+        let exchange = Exchange::after_check(position);
+        let bystanders = chases.iter().fold(position.us(), |men, c| men.without(c.aim.hunter));
+        bystanders.into_iter().map(|man| exchange.by(reply.to(), man)).fold(0, i32::max)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::tactics::Kind;
+    use crate::tactics::testing::{assert_idle, motifs};
+
+    #[test]
+    fn a_man_that_takes_back_on_the_square_of_the_prey_is_not_the_prey() {
+        let fen = "r2r2k1/p1Q2ppp/1nP2n2/4p3/2q1P3/5P2/PPP3PP/R4R1K b";
+        assert_idle(Kind::Skewer, fen, "Rdc8 Qb7 Qxc6 Qxc6 Rxc6 a4 a5");
+    }
+
+    #[test]
+    fn prey_that_trades_itself_for_the_hunter_is_not_won() {
+        let fen = "r2k1br1/pppbq2p/5n2/8/4Bp1Q/2N4P/PPP3P1/R1B2RK1 b";
+        let found = motifs(fen, "Nxe4 Qxe7+ Bxe7 Nxe4 Bxh3 Rf2");
+        assert!(!found.iter().any(|m| m.kind == Kind::DiscoveredAttack && m.explains_line()));
+    }
+
+    #[test]
+    fn a_reply_that_threatens_more_closes_a_short_line() {
+        let fen = "rn1qk2r/ppp2ppp/3b4/4n3/2BP4/6N1/PPP1Q1PP/R1B1K2R b";
+        assert_idle(Kind::DiscoveredAttack, fen, "Bb4+ c3");
     }
 }
