@@ -3,7 +3,7 @@
 use std::num::NonZeroU64;
 use std::time::Duration;
 
-use shakmaty::{CastlingMode, Move};
+use shakmaty::CastlingMode;
 
 use super::Pipeline;
 use super::pipeline::Recheck;
@@ -139,8 +139,165 @@ impl<'a> Passes<'a> {
     /// Adds a search's line and its cost to position `index`.
     fn append(&mut self, index: usize, answer: &Answer) {
         let position = &mut self.evals[index];
-        position.line.extend(answer.line.iter().map(|m: &Move| m.to_uci(self.castling)));
+        position.line.extend(answer.line.iter().map(|m| m.to_uci(self.castling)));
         position.nodes = Some(position.nodes.unwrap_or(0).saturating_add(answer.nodes));
         *self.busy += answer.elapsed;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+    use shakmaty::{Chess, Position};
+
+    use super::*;
+    use crate::chess::testing::{START, game, line_from, uci};
+    use crate::chess::{Eval, Game, Variant};
+    use crate::engine::testing::stockfish;
+
+    const KING_HUNT: &str = "d4 e6 Nf3 f5 Nc3 Nf6 Bg5 Be7 Bxf6 Bxf6 e4 fxe4 Nxe4 b6 Ne5 O-O Bd3 Bb7 \
+        Qh5 Qe7 Qxh7+ Kxh7 Nxf6+ Kh6 Neg4+ Kg5 h4+ Kf4 g3+ Kf3 Be2+ Kg2 Rh2+ Kg1 Kd2#";
+
+    fn standard(nodes: u64) -> Pipeline {
+        Pipeline::load("standard").unwrap().with_nodes(nodes).unwrap()
+    }
+
+    #[tokio::main(flavor = "current_thread")]
+    async fn analyze(game: &Game, pipeline: &Pipeline) -> Vec<PositionEval> {
+        let mut engine = Engine::start(&stockfish(), 16).await.unwrap();
+        let (replay, mut busy) = (Replay::of(game).unwrap(), Duration::ZERO);
+        let castling = game.variant.castling_mode();
+        Passes::new(&mut engine, pipeline, &replay, castling, &mut busy).run(|_| {}).await.unwrap()
+    }
+
+    /// Checks all that an analysis promises about its rows, and counts the suspects.
+    fn assert_settled(game: &Game, pipeline: &Pipeline, evals: &[PositionEval]) -> usize {
+        let replay = Replay::of(game).unwrap();
+        let ends_the_game = |index: usize| {
+            let mut line = Line::legal_prefix(replay.line.start().clone(), &game.moves[..index]);
+            line.extend(&evals[index].line);
+            assert_eq!(line.len(), index + evals[index].line.len(), "an illegal line");
+            Ending::at(&line, line.len()).is_some()
+        };
+        assert_eq!(evals.len(), game.moves.len() + 1);
+        for (index, position) in evals.iter().enumerate() {
+            assert!(ends_the_game(index) || !position.line.is_empty());
+            assert!(position.rechecked || position.eval == position.first_pass);
+        }
+        let (lines, mut suspects) = (&pipeline.lines, 0);
+        for ply in 1..evals.len() {
+            let played = Played::at(&replay, evals, ply).unwrap();
+            if played.is_drop(lines) {
+                assert!(!played.best_line_is_short(lines) || ends_the_game(ply - 1), "ply {ply}");
+                assert!(!played.reply_line_is_short(lines) || ends_the_game(ply), "ply {ply}");
+            }
+            if let Some(recheck) = &pipeline.recheck
+                && (played.looks_like_an_error(recheck) || played.could_be_a_card(recheck, lines))
+            {
+                assert!(evals[ply - 1].rechecked && evals[ply].rechecked, "ply {ply}");
+                suspects += 1;
+            }
+        }
+        suspects
+    }
+
+    #[test]
+    fn suspects_and_only_their_neighbourhood_are_rechecked() {
+        let (game, pipeline) = (game(START, KING_HUNT), standard(2_000));
+        let evals = analyze(&game, &pipeline);
+        assert!(assert_settled(&game, &pipeline, &evals) > 0);
+        assert!(evals.iter().filter(|position| !position.rechecked).count() > 10);
+        // The position before 10...Qe7 has had both searches.
+        assert!(evals[19].rechecked && evals[19].nodes >= Some(12_000));
+    }
+
+    #[test]
+    fn short_lines_are_completed_without_the_recheck_too() {
+        let (game, pipeline) = (game(START, KING_HUNT), standard(50).without_recheck());
+        let evals = analyze(&game, &pipeline);
+        assert_settled(&game, &pipeline, &evals);
+        assert!(evals.iter().all(|position| !position.rechecked));
+        let outgrew_its_search = |p: &PositionEval| p.line.len() > p.depth.unwrap() as usize + 2;
+        assert!(evals.iter().any(outgrew_its_search));
+    }
+
+    #[test]
+    fn a_sound_sacrifice_is_no_error() {
+        let moves = "Nf3 Nf6 c4 g6 Nc3 Bg7 d4 O-O Bf4 d5 Qb3 dxc4 Qxc4 c6 e4 Nbd7 Rd1 Nb6 Qc5 Bg4 \
+            Bg5 Na4 Qa3 Nxc3 bxc3 Nxe4 Bxe7 Qb6 Bc4 Nxc3 Bc5 Rfe8+ Kf1";
+        let before = line_from(Chess::new(), moves);
+        let fen = shakmaty::fen::Fen::from_position(before.end(), shakmaty::EnPassantMode::Legal);
+        let (game, pipeline) = (game(&fen.to_string(), "Be6"), Pipeline::load("review").unwrap());
+        // So small a first pass sees only a queen left to be taken.
+        let pipeline = pipeline.with_nodes(20).unwrap();
+        let is_error = |pipeline_used: &Pipeline| {
+            let (replay, evals) = (Replay::of(&game).unwrap(), analyze(&game, pipeline_used));
+            let played = Played::at(&replay, &evals, 1).unwrap();
+            played.looks_like_an_error(pipeline.recheck.as_ref().unwrap())
+        };
+        assert!(is_error(&pipeline.clone().without_recheck()));
+        assert!(!is_error(&pipeline));
+    }
+
+    #[test]
+    fn finished_positions_are_not_searched() {
+        let mate = analyze(&game(START, "f3 e5 g4 Qh4#"), &standard(1_000));
+        assert_eq!((mate[4].eval, mate[4].nodes), (Some(Eval::Checkmate), Some(0)));
+        let stalemate = analyze(&game("k7/8/1K6/8/8/8/8/2Q5 w - - 0 1", "Qc7"), &standard(1_000));
+        assert_eq!((stalemate[1].eval, stalemate[1].nodes), (Some(Eval::Cp(0)), Some(0)));
+        assert!(stalemate[0].rechecked && stalemate[1].rechecked && stalemate[1].line.is_empty());
+    }
+
+    #[test]
+    fn the_engine_knows_the_games_history() {
+        // A queen down, Black can repeat the first position for the third time with Kg8.
+        let fen = "6k1/5pp1/8/8/8/8/5PPP/2Q3K1 w - - 0 1";
+        let last = |moves| analyze(&game(fen, moves), &standard(2_000)).pop().unwrap().eval;
+        assert!(matches!(last("Qd2 Kf8 Qc1"), Some(Eval::Cp(300..) | Eval::Mate(1..))));
+        assert!(matches!(last("Qd2 Kf8 Qc1 Kg8 Qd2 Kf8 Qc1"), Some(Eval::Cp(-5..=5))));
+    }
+
+    #[test]
+    fn castling_is_written_as_the_variant_writes_it() {
+        // Castling checks the king and wins the rook.
+        let standard_game = game("3k4/8/8/8/8/8/1r6/R3K3 w Q - 0 1", "O-O-O+");
+        let chess960 = Game {
+            variant: Variant::Chess960,
+            start_fen: Some("3k4/8/8/8/8/8/1r6/R4K2 w Q - 0 1".to_owned()),
+            moves: vec!["f1a1".parse().unwrap()],
+            ..Game::default()
+        };
+        for game in [standard_game, chess960] {
+            let evals = analyze(&game, &standard(10_000));
+            assert_eq!(evals[0].line[0], game.moves[0]);
+            assert!(matches!(evals[1].eval, Some(Eval::Cp(200..) | Eval::Mate(1..))));
+        }
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            cases: 6,
+            max_shrink_iters: 0,
+            rng_seed: RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..ProptestConfig::default()
+        })]
+
+        #[test]
+        fn any_game_is_settled(
+            choices in prop::collection::vec(any::<prop::sample::Index>(), 0..80),
+            nodes in 1..300_u64,
+        ) {
+            let mut line = Line::at(Chess::new());
+            for choice in choices {
+                let legal = line.end().legal_moves();
+                if !legal.is_empty() {
+                    line.push(*choice.get(&legal));
+                }
+            }
+            let (game, pipeline) = (Game { moves: uci(&line), ..Game::default() }, standard(nodes));
+            assert_settled(&game, &pipeline, &analyze(&game, &pipeline));
+        }
     }
 }

@@ -17,7 +17,7 @@ const MAX_NODES: u64 = 1_000_000_000_000;
 
 /// The shares of positions that are rechecked, and whose lines are continued, in Lichess games.
 const RECHECKED_SHARE: f64 = 0.3;
-const CONTINUED_SHARE: f64 = 0.1;
+const CONTINUED_SHARE: f64 = 0.05;
 
 /// The files in `pipelines/` explain every field.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

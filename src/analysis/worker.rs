@@ -120,3 +120,98 @@ impl Worker {
         Err(EngineError::Changed { path: self.spec.path.clone(), was, now })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::{AtomicUsize, Ordering};
+
+    use super::*;
+    use crate::analysis::{Pipeline, probe};
+    use crate::chess::testing::{START, game};
+    use crate::engine::testing::{Fake, stockfish};
+
+    const TRAP: &str = "e4 e5 Nf3 Nc6 Bc4 Nd4 Nxe5 Qg5 Nxf7 Qxg2";
+
+    fn worker(spec: &EngineSpec, engine: &str) -> Worker {
+        let pipeline = Pipeline::load("standard").unwrap().with_nodes(1_000).unwrap();
+        Worker::new(spec.clone(), Arc::new(Analysis::new(pipeline, engine)))
+    }
+
+    async fn real_worker() -> Worker {
+        worker(&stockfish(), &probe(&stockfish()).await.unwrap().name)
+    }
+
+    #[tokio::test]
+    async fn evals_do_not_depend_on_what_the_worker_did_before() {
+        let (trap, other) = (game(START, TRAP), game(START, "e4 e5 Nf3 Nc6 Bc4 Bc5"));
+        let mut worker = real_worker().await;
+        let first = worker.analyze(&trap, || {}).await.unwrap();
+        worker.analyze(&other, || {}).await.unwrap();
+        assert_eq!(worker.analyze(&trap, || {}).await.unwrap(), first);
+
+        // A game is dropped after its first position.
+        let started = tokio::sync::Notify::new();
+        tokio::select! {
+            _ = worker.analyze(&other, || started.notify_one()) => panic!("it ran to its end"),
+            () = started.notified() => {}
+        }
+        assert_eq!(worker.analyze(&trap, || {}).await.unwrap(), first);
+        assert!(worker.busy() > Duration::ZERO);
+        worker.finish().await;
+    }
+
+    #[tokio::test]
+    async fn a_crash_in_mid_game_leaves_no_trace() {
+        let mut steady = real_worker().await;
+        // Stockfish, which the first time gets only twenty commands.
+        let fake = Fake::script(&format!(
+            "echo started >> starts
+            [ -e crashed ] && exec '{0}'
+            touch crashed
+            for i in $(seq 20); do read -r line; echo \"$line\"; done | '{0}'",
+            stockfish().path.display()
+        ));
+        let spec = EngineSpec { timeout: None, ..fake.spec.clone() };
+        let mut shaky = worker(&spec, &steady.analysis.engine);
+        let (game, calls) = (game(START, TRAP), AtomicUsize::new(0));
+        let evals = shaky.analyze(&game, || _ = calls.fetch_add(1, Ordering::Relaxed)).await;
+        assert_eq!(evals.unwrap(), steady.analyze(&game, || {}).await.unwrap());
+        assert_eq!((calls.into_inner(), fake.read("starts").lines().count()), (11, 2));
+    }
+
+    #[tokio::test]
+    async fn a_game_that_keeps_failing_is_given_up() {
+        let faults = [
+            ("exit 1", "stopped"),
+            ("sleep 60", "no `bestmove`"),
+            ("echo bestmove a1h8", "illegal"),
+        ];
+        for (on_go, expected) in faults {
+            let fake = Fake::on_go(on_go);
+            let result = worker(&fake.spec, "Fake").analyze(&game(START, "e4"), || {}).await;
+            assert!(matches!(result, Err(WorkerError::Game(why)) if why.contains(expected)));
+            assert_eq!(fake.read("starts").lines().count(), TRIES);
+        }
+    }
+
+    #[tokio::test]
+    async fn a_missing_or_changed_engine_is_not_the_games_fault() {
+        let (fake, game) = (Fake::on_go("exit 1"), game(START, "e4"));
+        let changed = worker(&fake.spec, "Older").analyze(&game, || {}).await;
+        assert!(matches!(changed, Err(WorkerError::Engine(EngineError::Changed { .. }))));
+        let gone = EngineSpec { path: fake.spec.path.with_extension("gone"), timeout: None };
+        let missing = worker(&gone, "Fake").analyze(&game, || {}).await;
+        assert!(matches!(missing, Err(WorkerError::Engine(EngineError::Spawn { .. }))));
+    }
+
+    #[tokio::test]
+    async fn an_illegal_game_never_reaches_the_engine() {
+        let fake = Fake::on_go("exit 1");
+        let mut worker = worker(&fake.spec, "Fake");
+        let game = Game { moves: vec!["e2e5".parse().unwrap()], ..Game::default() };
+        // Spawning also proves that the future is `Send`.
+        let result = tokio::spawn(async move { worker.analyze(&game, || {}).await }).await.unwrap();
+        assert!(matches!(result, Err(WorkerError::Game(why)) if why.contains("e2e5")));
+        assert_eq!(fake.read("starts"), "");
+    }
+}
