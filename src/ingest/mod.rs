@@ -15,6 +15,8 @@ mod record;
 mod records;
 mod reject;
 mod start;
+#[cfg(test)]
+mod tests;
 mod time_control;
 mod utf16;
 

@@ -103,7 +103,9 @@ impl Record {
     /// Puts a fault down to the end of the input, when that came before any result.
     fn blame(&self, fault: Fault, text: &str) -> Fault {
         let last_word = text.split_ascii_whitespace().next_back().unwrap_or_default();
-        let has_result = result_suffix(last_word.as_bytes()).is_some();
+        // A clock that is cut can end as a result does: `0:01:0`.
+        let has_result = result_suffix(last_word.as_bytes())
+            .is_some_and(|(at, _)| at == 0 || !last_word.contains(':'));
         let rest = &text[fault.at..];
         let in_last_token = match fault.kind {
             RejectKind::Syntax if rest.starts_with('{') => !rest.contains('}'),
@@ -126,7 +128,7 @@ impl Record {
         let from_site = origin.id.is_some();
         match self.end {
             End::Broken | End::Oversized => true,
-            End::BeforeMore => false,
+            End::BeforeMore => from_site && !read.moves.is_empty(),
             End::OfInput => {
                 from_site
                     || (tags.len() > 0 && !text.ends_with(['\n', '\r']))
@@ -138,7 +140,7 @@ impl Record {
 }
 
 fn truncated(text: &str) -> Fault {
-    let reason = "the file ends before this game's result; it looks truncated";
+    let reason = "the game breaks off before its result; it looks truncated";
     Fault::new(RejectKind::Truncated, text.trim_end().len(), reason)
 }
 

@@ -22,7 +22,7 @@ pub struct Reject {
 pub enum RejectKind {
     /// Neither standard chess nor Chess960.
     Variant,
-    /// The input ends inside the game.
+    /// The text breaks off inside the game.
     Truncated,
     /// A move that the position does not allow, or that fits more than one piece.
     IllegalMove,

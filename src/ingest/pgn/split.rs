@@ -1,6 +1,6 @@
 //! Where one game ends and the next begins. This works on bytes, before any encoding is chosen.
 
-use memchr::{memchr2, memchr2_iter};
+use memchr::{memchr2, memchr2_iter, memchr3_iter};
 
 use super::notation::{looks_like_move, result_suffix, without_number};
 use super::tag::{after_blanks, ends_tag, line_end, opens_tag, tag_at};
@@ -38,14 +38,8 @@ pub fn first_piece(text: &[u8], edge: Edge) -> Option<Piece> {
     if start > 0 {
         return settled(start).map(Piece::Blank);
     }
-    if !opens_tag(text) {
-        let end = line_end(text, 0);
-        let tag = (0..end).find(|&at| opens_tag(&text[at..]));
-        let prose = &text[..tag.unwrap_or(end)];
-        let unquoted_tag = tag_at(text, 0).is_some_and(|tag| roster_bit(&text[tag.name]) != 0);
-        if !unquoted_tag && !has_moves(prose) {
-            return Some(Piece::Prose(prose.len()));
-        }
+    if !starts_game(text, edge) {
+        return Some(Piece::Prose(first_line(text).len()));
     }
     let end = match after_tags(text) {
         AfterTags::NextGame(at) => at,
@@ -55,6 +49,23 @@ pub fn first_piece(text: &[u8], edge: Edge) -> Option<Piece> {
         Edge::Limit if end == text.len() => Some(Piece::Oversized),
         _ => settled(end).map(Piece::Game),
     }
+}
+
+fn starts_game(text: &[u8], edge: Edge) -> bool {
+    const NEAR: usize = 256;
+    let is_name = |name: &[u8]| name.iter().all(u8::is_ascii_alphabetic);
+    opens_tag(text)
+        || tag_at(text, 0).is_some_and(|unquoted| roster_bit(&text[unquoted.name]) != 0)
+        || (edge == Edge::End && text.strip_prefix(b"[").is_some_and(is_name))
+        // A short look first, since a whole file of games can be one line.
+        || has_moves(first_line(&text[..text.len().min(NEAR)]))
+        || has_moves(first_line(text))
+}
+
+/// The text before the first line end or tag.
+fn first_line(text: &[u8]) -> &[u8] {
+    let stops = |&at: &usize| text[at] != b'[' || opens_tag(&text[at..]);
+    &text[..memchr3_iter(b'\n', b'\r', b'[', text).find(stops).unwrap_or(text.len())]
 }
 
 /// Whether a line starts with a move, or has a numbered one.

@@ -1,0 +1,150 @@
+//! Tags, ids, time controls, start positions and evals.
+
+use super::reading::{game, outline, parse};
+use crate::chess::{Eval, GameResult, Source, Speed, Variant};
+
+const LICHESS: &str = "[Site \"https://lichess.org/abcd1234\"]";
+
+#[test]
+fn tags_fill_the_fields_and_the_rest_are_kept() {
+    let game = game(
+        r#"[Event "The "Mill" \"Cup\""] [white "a"] [Black "?"] [WhiteElo "1500"] [BlackElo "?"]
+        [Date "2020.02.28"] [UTCDate "2020.02.29"] [UTCTime "01:02:03"] [Path "D:\pgn\"]
+        1. e4 {[%clk 0:01:00.5]} e5 ½-½"#,
+    );
+    assert_eq!(
+        (game.players.white.name.as_deref(), game.players.white.elo),
+        (Some("a"), Some(1500))
+    );
+    assert_eq!(game.players.black, Default::default());
+    assert_eq!(game.date.unwrap().and_time(game.time.unwrap()).to_string(), "2020-02-29 01:02:03");
+    assert_eq!(
+        (game.result, &game.clocks[..]),
+        (Some(GameResult::Draw), &[Some(60_500), None][..])
+    );
+    let tags: Vec<_> = game.tags.iter().map(|(name, value)| format!("{name}={value}")).collect();
+    assert_eq!(tags, [r#"Event=The "Mill" "Cup""#, "Date=2020.02.28", r"Path=D:\pgn\"]);
+}
+
+#[test]
+fn rated_is_known_only_when_a_tag_says_so() {
+    let rated = |tags: &str| game(format!("{tags} *")).rated;
+    assert_eq!(rated("[Event \"rated blitz game\"]"), Some(true));
+    assert_eq!(rated("[Event \"Casual Blitz game\"]"), Some(false));
+    assert_eq!(rated("[Event \"Non-rated open\"]"), Some(false));
+    assert_eq!(rated("[Event \"Casual Friday Arena\"][BlackRatingDiff \"+0\"]"), Some(true));
+    assert_eq!(rated("[Event \"Underrated Arena\"]"), None);
+}
+
+#[test]
+fn a_sites_game_has_the_sites_id() {
+    let id = |name: &str, url: &str| game(format!("[{name} \"{url}\"] *")).id;
+    assert_eq!(id("Site", "http://lichess.org/abcd1234/black#7"), "abcd1234");
+    assert_eq!(id("Site", "lichess.org/abcd1234WXYZ"), "abcd1234");
+    assert_eq!(id("Link", "https://www.chess.com/game/live/42"), "chesscom-42");
+    assert_eq!(id("Link", "https://www.chess.com/game/daily/42"), "chesscom-daily-42");
+    for page in ["lichess.org/study/abcd1234", "lichess.org/analysis", "notlichess.org/abcd1234"] {
+        assert_eq!(id("Site", page).len(), 16, "{page}");
+    }
+    assert_eq!(game(format!("{LICHESS} *")).link.unwrap(), "https://lichess.org/abcd1234");
+    assert_eq!(game("[Link \"javascript:alert(1)\"] *").link, None);
+}
+
+#[test]
+fn a_hashed_id_follows_the_game_and_not_its_spelling() {
+    let id = game("[White \"a\"] 1. e4 *").id;
+    assert_eq!(game("[Round \"?\"][WHITE \"a\"][ECO \"B00\"] e2e4 {good} 1-0").id, id);
+    for other in
+        ["[Black \"a\"] 1. e4 *", "[White \"a\"] 1. e3 *", "[White \"a\"][Round \"2\"] e4 *"]
+    {
+        assert_ne!(game(other).id, id);
+    }
+}
+
+#[test]
+fn a_time_control_is_in_seconds_unless_it_may_be_minutes() {
+    use Speed::*;
+    for (tags, control, comment, base, speed) in [
+        ("", "300+3", "", Some(300.0), Some(Blitz)),
+        ("", "120+1", "", Some(120.0), Some(Bullet)),
+        ("", "40/6000+30:3000", "", Some(6000.0), Some(Classical)),
+        ("", "90+30", "[%clk 1:30:20]", Some(5400.0), Some(Classical)),
+        ("", "3+2", "[%clk 0:02:58]", Some(180.0), Some(Blitz)),
+        ("", "90+30", "[%clk 0:01:55]", Some(90.0), Some(Rapid)),
+        ("", "90+30", "", None, None),
+        ("", "15", "", None, None),
+        (LICHESS, "15+0", "", Some(15.0), Some(Ultrabullet)),
+        (LICHESS, "-", "", None, Some(Correspondence)),
+        ("", "-", "", None, None),
+        ("", "1/259200", "", None, Some(Correspondence)),
+        ("", "inf", "", None, None),
+    ] {
+        let game = game(format!("{tags}[TimeControl \"{control}\"] 1. e4 {{{comment}}} *"));
+        assert_eq!((game.base_seconds, game.speed), (base, speed), "{tags} {control} {comment}");
+    }
+}
+
+#[test]
+fn a_start_position_is_cleaned_or_rejected() {
+    let stale = game("[fen \"k7/8/8/8/8/8/8/4K1R1 w KQq c6 300 0\"] *");
+    assert_eq!(stale.start_fen.as_deref(), Some("k7/8/8/8/8/8/8/4K1R1 w - - 100 1"));
+    assert_eq!(stale.tag("FEN"), Some("k7/8/8/8/8/8/8/4K1R1 w KQq c6 300 0"));
+    assert_eq!(game(format!("[FEN \"{}\"] *", crate::chess::testing::START)).start_fen, None);
+    for board in ["8/8/8/8/8/8/8/K7", "k7/8/8/8/8/8/8/RK6", "k6P/8/8/8/8/8/8/K7", "k/x"]
+        .into_iter()
+        .chain(["k7/8/8/8/8/NNNNNNNN/NNNNNNNN/K7"])
+    {
+        assert_eq!(outline(format!("[FEN \"{board} w - -\"] *")), "start_position@1", "{board}");
+    }
+}
+
+#[test]
+fn chess960_is_played_and_other_variants_are_not() {
+    let fen = "[FEN \"nnbbqrkr/pppppppp/8/8/8/8/PPPPPPPP/NNBBRKRQ w KQkq - 0 1\"]";
+    for tag in ["[Variant \"Fischer Random\"]", ""] {
+        let game = game(format!("{tag}{fen} 1. O-O *"));
+        assert_eq!((game.variant, game.moves[0].to_string()), (Variant::Chess960, "f1g1".into()));
+    }
+    assert_eq!(outline("[Variant \"From Position\"] 1. e4 *"), "e4");
+    assert_eq!(outline("[Variant \"King of the Hill\"] 1. e4 *"), "variant@1");
+}
+
+#[test]
+fn only_lichesss_own_variation_is_a_line() {
+    let moves = "1. e4 { [%eval 0.2] } (1. d4 d5) 1... f6? { Mistake. c5 was best. } \
+        { [%eval 1.31] } (1... a6) (1... c5 2. Nf3 { [%eval 9.0] } (2. c3) d6) (1... e5) \
+        2. d4 g5 { [%eval #1] } 3. Qh5# 1-0";
+    let evals = parse(format!("{LICHESS} {moves}")).unwrap().evals.unwrap();
+    assert_eq!((evals.source, evals.analysis.as_str()), (Source::Lichess, "lichess"));
+    let scores: Vec<_> = evals.positions.iter().map(|position| position.eval).collect();
+    let (cp, mate) = (|n| Some(Eval::Cp(n)), Some(Eval::Mate(1)));
+    assert_eq!(scores, [None, cp(20), cp(131), None, mate, None]);
+    let lines: Vec<_> = evals.positions.iter().map(|position| position.line.len()).collect();
+    assert_eq!(lines, [0, 3, 0, 0, 0, 0]);
+    assert_eq!(evals.positions[1].line[2].to_string(), "d7d6");
+
+    let other = parse(format!("[Site \"Oslo\"] {moves}")).unwrap().evals.unwrap();
+    assert!(other.positions.iter().all(|position| position.line.is_empty()));
+}
+
+#[test]
+fn other_programs_evals_are_never_lichesss() {
+    let source = |tags: &str, eval: &str| {
+        parse(format!("{tags} 1. e4 {{[%eval {eval}]}} *")).unwrap().evals.map(|e| e.source)
+    };
+    assert_eq!(source("", "0.3"), Some(Source::Lichess));
+    assert_eq!(source("[Site \"?\"][Annotator \"lichess.org\"]", "#4"), Some(Source::Lichess));
+    assert_eq!(source("", "30,18"), Some(Source::Pgn));
+    assert_eq!(source(LICHESS, "0.3,18"), Some(Source::Pgn));
+    assert_eq!(source(&format!("{LICHESS}[Annotator \"koga\"]"), "0.3"), Some(Source::Pgn));
+    assert_eq!(source("[Site \"Chess.com\"]", "0.3"), Some(Source::Pgn));
+    assert_eq!(source("", "none"), None);
+}
+
+#[test]
+fn a_clock_is_found_anywhere_in_a_long_comment() {
+    for padding in (16_350..16_390).chain([100_000]) {
+        let text = format!("1. e4 {{{} [%clk 0:00:09]}} *", "x".repeat(padding));
+        assert_eq!(game(text).clocks, [Some(9_000)]);
+    }
+}

@@ -1,0 +1,92 @@
+//! What holds for any game and any bytes.
+
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use shakmaty::san::SanPlus;
+use shakmaty::uci::UciMove;
+use shakmaty::{CastlingMode, Chess, Position};
+
+use super::reading::records;
+use crate::chess::Replay;
+
+/// A legal game and its text. Each pair chooses a move and a way to write it.
+fn write(choices: &[(u8, u8)]) -> (Vec<UciMove>, String) {
+    let mut text = String::from("[Event \"é \\\"x\\\"\"]\n[White \"a\"]\n\n");
+    let (mut position, mut moves) = (Chess::new(), Vec::new());
+    for &(pick, style) in choices {
+        let legal = position.legal_moves();
+        let Some(&m) = legal.get(usize::from(pick) % legal.len().max(1)) else { break };
+        if position.turn().is_white() {
+            text += &format!("{}.{}", position.fullmoves(), ["", " "][usize::from(pick % 2)]);
+        }
+        let uci = m.to_uci(CastlingMode::Standard);
+        let san = SanPlus::from_move_and_play_unchecked(&mut position, m).to_string();
+        text += &match style % 7 {
+            0 => uci.to_string(),
+            1 => san.replace('O', "0").replace('x', ":").replace('=', ""),
+            2 => san.replace('N', "♘").replace('Q', "♛") + "!?±",
+            _ => san,
+        };
+        let after =
+            [" ", "\n", "\n\n", "\u{a0}", " $2 ", "{ 1-0\n[a \"b\"] } ", " (1. e4 *) ", ";{\n"];
+        text += after[usize::from(style / 32)];
+        moves.push(uci);
+    }
+    (moves, text + "1/2-1/2\n")
+}
+
+#[rustfmt::skip]
+const SCRAPS: &[&[u8]] = &[
+    b"[Event \"a\"]", b"[FEN \"k7/8/8/8/8/8/8/KR6 w - -\"]", b"[Site ", b"\"", b"[", b"]", b"\\", b"{",
+    b"}", b"(", b")", b" ", b" ", b"\n", b"\n", b"\r", b";", b"%", b"$", b"1.", b"2", b"e4", b"e5",
+    b"Sf3", b"0-0", b"--", b"1-0", b"*", b"\xc2\xbd", b"\xef\xbb\xbf", b"\xc2\xa0", b"\xe9", b"\0",
+    b"\xff\xfe", b"e\x004\0 \0", b"{[%eval 1]}", b"{[%clk 0:01]}", b"{e4 was best.}",
+];
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn legal_games_read_back_wherever_the_buffer_ends(
+        games in vec(vec(any::<(u8, u8)>(), 0..120), 1..4),
+        line_end in prop::sample::select(&["\n", "\r\n", "\r"][..]),
+        wide in any::<[bool; 3]>(),
+        chunk in 1..300_usize,
+    ) {
+        let (mut bytes, mut played) = (Vec::new(), Vec::new());
+        for (choices, wide) in games.iter().zip(wide) {
+            let (moves, text) = write(choices);
+            let text = format!("\u{feff}{}", text.replace('\n', line_end));
+            match wide {
+                true => bytes.extend(text.encode_utf16().flat_map(u16::to_le_bytes)),
+                false => bytes.extend(text.bytes()),
+            }
+            played.push(moves);
+        }
+        let read = records(bytes).in_chunks_of(chunk).map(|r| r.unwrap().parse().unwrap().game);
+        let (moves, flags): (Vec<_>, Vec<_>) = read.map(|game| (game.moves, game.flags)).unzip();
+        prop_assert_eq!(moves, played);
+        prop_assert_eq!(flags.concat(), []);
+    }
+
+    #[test]
+    fn any_bytes_give_legal_games_and_the_same_ones_wherever_the_buffer_ends(
+        scraps in vec(prop::sample::select(SCRAPS), 0..300),
+        chunk in 1..40_usize,
+    ) {
+        let read = |chunk| -> Vec<_> {
+            let records = records(scraps.concat()).in_chunks_of(chunk);
+            records.map(|r| r.map(|r| r.parse()).map_err(|error| error.to_string())).collect()
+        };
+        let whole = read(1 << 16);
+        for parsed in whole.iter().flatten().flatten() {
+            prop_assert!(Replay::of(&parsed.game).is_ok());
+        }
+        prop_assert_eq!(read(chunk), whole);
+    }
+}

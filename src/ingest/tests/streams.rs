@@ -1,0 +1,117 @@
+//! Where games begin and end, containers, and the limits.
+
+use std::io::{Read, repeat};
+
+use super::reading::{check, game, outline, records};
+use crate::ingest::{InputError, Records, limits};
+
+const A: &str = "[Event \"a\"]\n[Result \"1-0\"]\n\n1. c4 e5 1-0\n\n";
+
+#[test]
+fn games_are_neither_merged_nor_split() {
+    let alone = "[FEN \"k7/8/8/8/8/8/8/KR6 w - -\"]\n[White \"a\"]\n\n";
+    check(&[
+        (&format!("\u{feff}{A}\u{feff}{A}\u{1a}"), "c4 e5 | c4 e5"),
+        (&A.repeat(2).replace('\n', "\r"), "c4 e5 | c4 e5"),
+        (&A.repeat(2).replace('\n', " "), "c4 e5 | c4 e5"),
+        (&A.repeat(2).replace('\n', "\n\n  "), "c4 e5 | c4 e5"),
+        (&format!("Spring open\n1. Round one\n{A}Round two {{\n{A}The end"), "c4 e5 | c4 e5"),
+        (&format!("{alone}{A}"), "<unterminated> | c4 e5"),
+        (&format!("{alone}[Site \"b\"]\n[White \"b\"]\n1. c4 *"), "<unterminated> | c4"),
+        ("[Event \"a\"]\n; note\n[Round 1]\n[Site \"b]\n% note\n[White \"c\"]\n1. c4 *", "c4"),
+        ("1. c4 1-0 1. d4 0-1 {late}\n1. e4 e5\n1. f4 *", "c4 | d4 | e4 e5 <unterminated> | f4"),
+        ("1. c4 {see\n[Event \"b\"]\n[Site \"c\"]\n1. d4 1-0} e5 *", "c4 e5"),
+        (&format!("1. d4 {{open *\n\n{A}1. e4 {{shut}} *"), "syntax@1 | c4 e5 | e4"),
+        (&format!("1. d4 (1. e4 *\n\n{A}"), "d4 <cut_short> | c4 e5"),
+        (&format!("{A}Game two: 1. d4 d5 *"), "c4 e5 | syntax@6"),
+    ]);
+}
+
+#[test]
+fn a_game_cut_anywhere_is_truncated() {
+    let whole = "[Event \"b\"]\n[Site \"https://lichess.org/abcd1234\"]\n[Variant \"Standard\"]\n\
+        [FEN \"k7/8/8/8/8/8/8/4K2R w K - 0 1\"]\n[Result \"0-1\"]\n\n\
+        1. O-O { [%clk 0:01:00] } (1. Rh2 Kb8)\n1... Kb7 $1 2. Rf7+ 0-1";
+    for cut in 1..whole.len() {
+        let read = outline(format!("{A}{}", &whole[..cut]));
+        assert!(read.starts_with("c4 e5 | truncated@"), "{:?}: {read}", &whole[..cut]);
+    }
+}
+
+#[test]
+fn a_part_of_a_sites_game_never_takes_its_id() {
+    let part = "[Site \"https://lichess.org/abcd1234\"]\n\n1. d4 d5\n";
+    assert_eq!(outline(format!("{part}{A}")), "truncated@3 | c4 e5");
+}
+
+#[test]
+fn each_game_has_its_own_encoding() {
+    let text = "[White \"Zoë Šťastná\"]\n\n1. c4 *\n";
+    let units = || "\u{feff}".encode_utf16().chain(text.encode_utf16());
+    let mut bytes = b"[White \"Zo\xeb \x8a\"]\n\n1.\xa0c4 *\n".to_vec();
+    bytes.extend(units().flat_map(u16::to_le_bytes));
+    bytes.extend(units().flat_map(u16::to_be_bytes));
+    bytes.extend(text.bytes());
+    let names: Vec<_> = records(bytes)
+        .map(|record| record.unwrap().parse().unwrap().game.players.white.name.unwrap())
+        .collect();
+    assert_eq!(names, ["Zoë Š", "Zoë Šťastná", "Zoë Šťastná", "Zoë Šťastná"]);
+    let unmarked: Vec<u8> = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
+    assert_eq!(game(unmarked), game(text));
+}
+
+#[test]
+fn zstd_is_read_across_frames_and_up_to_a_cut() {
+    let text = A.repeat(3);
+    let mut bytes = vec![0x50, 0x2a, 0x4d, 0x18, 0, 0, 0, 0];
+    for part in text.as_bytes().chunks(A.len() + 20) {
+        let mut encoder = zstd::Encoder::new(&mut bytes, 1).unwrap();
+        encoder.window_log(30).unwrap();
+        std::io::copy(&mut &part[..], &mut encoder).unwrap();
+        encoder.finish().unwrap();
+    }
+    assert_eq!(outline(&bytes), "c4 e5 | c4 e5 | c4 e5");
+
+    let mut cut = zstd::encode_all(&text.as_bytes()[..A.len() + 33], 1).unwrap();
+    cut.extend(&bytes[8..16]);
+    assert!(outline(&cut).starts_with("c4 e5 | truncated@9 | t.pgn:9: the file is truncated"));
+
+    let mut damaged = zstd::encode_all(A.as_bytes(), 1).unwrap();
+    damaged.extend(b"no frame");
+    assert!(outline(&damaged).starts_with("c4 e5 | t.pgn:6: cannot be read past"));
+}
+
+#[test]
+fn what_is_not_pgn_is_an_error_and_nothing_is_not() {
+    assert!(outline("<!doctype html>\n<p>Not found</p>").contains("t.pgn: this is not PGN"));
+    assert!(outline("{\"pgn\": \"1. e4 e5\"}").contains("JSON"));
+    assert!(outline("id,moves\n1,e2e4").contains("not PGN"));
+    assert!(Records::new("t", &b"\x1f\x8b\x08\0"[..]).is_err());
+    assert_eq!(records(" \n").count(), 0);
+}
+
+#[test]
+fn a_game_past_a_limit_is_rejected_and_the_next_is_read() {
+    let long = |n| "x".repeat(n);
+    let shuffles = "Nf3 Nf6 Ng1 Ng8 ".repeat(limits::PLIES / 4);
+    for game in [
+        format!("[Note \"{}\"]\n[White \"a\"]\n1. d4 *", long(limits::TAG_BYTES)),
+        format!("[Note \"{}\"]\n[White \"a\"]\n1. d4 *", long(limits::GAME_BYTES)),
+        format!("{} 1. d4 *", "[Note \"a\"]".repeat(limits::TAGS + 1)),
+        format!("1. d4 {{{}}} *", long(limits::COMMENT_BYTES + 1)),
+        format!("1. d4 {} *", "(".repeat(limits::NESTING + 1)),
+        format!("{shuffles} d4 *"),
+    ] {
+        assert_eq!(outline(format!("{game}\n{A}")), "too_large@1 | c4 e5");
+    }
+    assert_eq!(game(format!("{shuffles} *")).moves.len(), limits::PLIES);
+}
+
+#[test]
+fn a_line_that_never_ends_is_given_up() {
+    let mut records = Records::new("t", b"[Event \"".chain(repeat(b'x'))).unwrap();
+    let reject = records.next().unwrap().unwrap().parse().unwrap_err();
+    assert!(reject.text.len() <= limits::REJECT_BYTES);
+    assert!(matches!(records.next(), Some(Err(InputError::NoMoreGames { .. }))));
+    assert!(records.next().is_none());
+}
