@@ -141,6 +141,9 @@ impl Repair<'_> {
 
     fn word(&mut self, range: Range<usize>) -> Result<(), Fault> {
         let whole = &self.game[range.clone()];
+        if self.english && is_standard(whole.as_bytes()) {
+            return self.count_move(range);
+        }
         let digits = whole.bytes().take_while(u8::is_ascii_digit).count();
         let dots = whole[digits..].bytes().take_while(|&b| b == b'.').count();
         if dots > 0 && digits + dots == whole.len() {
@@ -157,9 +160,6 @@ impl Repair<'_> {
         let word = without_number(body);
         let end = range.start + body.len();
         let place = end - word.len()..end;
-        if word.len() == whole.len() && self.english && is_standard(word.as_bytes()) {
-            return self.count_move(place);
-        }
         if word.is_empty() {
             // pgn-reader passes over an ordinary result, and nothing is read from it there.
             if !matches!(whole, "1-0" | "0-1" | "1/2-1/2" | "*") {

@@ -117,6 +117,18 @@ fn after_tags(text: &[u8]) -> AfterTags {
     AfterTags::Moves(at)
 }
 
+/// The bytes that shape the moves, and one at least of every result.
+const NOTABLE: [bool; 256] = {
+    let marks = b"\n\r;{()[*-/:";
+    let (mut table, mut i) = ([false; 256], 0);
+    while i < 128 {
+        table[128 + i] = true;
+        table[marks[i % marks.len()] as usize] = true;
+        i += 1;
+    }
+    table
+};
+
 /// The moves end at the next tag, at a new move 1, or with the line that has the result.
 fn after_moves(text: &[u8], mut at: usize, edge: Edge) -> usize {
     let (mut depth, mut moves) = (0_usize, 0_usize);
@@ -144,6 +156,11 @@ fn after_moves(text: &[u8], mut at: usize, edge: Edge) -> usize {
                 at += 3;
                 continue;
             }
+            // In the middle of a line, most bytes can neither end a game nor hide its end.
+            _ if !ended && !line_start && moves > 1 && !NOTABLE[usize::from(byte)] => {
+                let plain = text[at..].iter().take_while(|&&b| !NOTABLE[usize::from(b)]).count();
+                at += plain;
+            }
             _ => {
                 let rest = &text[at..];
                 if depth == 0 && (ended || line_start) {
@@ -157,7 +174,8 @@ fn after_moves(text: &[u8], mut at: usize, edge: Edge) -> usize {
                     |&&b: &&u8| b > b' ' && !matches!(b, b'{' | b'(' | b')' | b';' | b'[');
                 let word = &rest[..1 + rest[1..].iter().take_while(in_word).count()];
                 if depth == 0 {
-                    ended |= result_suffix(word).is_some();
+                    // The word can have begun among the bytes that were passed over.
+                    ended |= result_suffix(&text[..at + word.len()]).is_some();
                     moves += usize::from(word.iter().any(u8::is_ascii_alphabetic));
                 }
                 at += word.len();
