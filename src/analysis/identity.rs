@@ -28,11 +28,6 @@ impl Analysis {
         let name = format!("{}-{:08x}", pipeline.name, xxh3_64(&described) >> 32);
         Analysis { name, pipeline, engine, method: METHOD }
     }
-
-    /// Whether this analysis has the settings of `pipeline`, whatever its engine and method.
-    pub fn same_search(&self, pipeline: &Pipeline) -> bool {
-        self.pipeline == *pipeline
-    }
 }
 
 #[cfg(test)]
@@ -65,7 +60,7 @@ mod tests {
             let pipelines = [standard(), standard().without_recheck()];
             let stored = serde_json::to_string(&Analysis::new(pipelines[own].clone(), "a"));
             let read: Analysis = serde_json::from_str(&stored.unwrap()).unwrap();
-            assert!(read.same_search(&pipelines[own]) && !read.same_search(&pipelines[other]));
+            assert!(read.pipeline == pipelines[own] && read.pipeline != pipelines[other]);
         }
     }
 }

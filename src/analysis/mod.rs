@@ -9,5 +9,5 @@ mod worker;
 
 pub use identity::Analysis;
 pub use pipeline::{Pipeline, PipelineError};
-pub use probe::{Probe, probe};
+pub use probe::probe;
 pub use worker::{Worker, WorkerError};

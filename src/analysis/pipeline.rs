@@ -105,6 +105,11 @@ impl Pipeline {
             + CONTINUED_SHARE * self.line_nodes().get() as f64
     }
 
+    /// The part of a game's nodes that the first pass takes, by the same estimate.
+    pub fn first_pass_share(&self) -> f64 {
+        self.search.nodes.get() as f64 / self.nodes_per_position()
+    }
+
     pub(super) fn recheck_nodes(&self, recheck: &Recheck) -> NonZeroU64 {
         let multiple = self.search.nodes.saturating_mul(recheck.times);
         recheck.min_nodes.map_or(multiple, |least| multiple.max(least))

@@ -3,7 +3,7 @@
 use chrono::{NaiveDate, NaiveTime};
 use compact_str::CompactString;
 use shakmaty::uci::UciMove;
-use shakmaty::{ByColor, CastlingMode};
+use shakmaty::{ByColor, CastlingMode, Color};
 use strum::{Display, EnumString, IntoStaticStr};
 
 use super::Speed;
@@ -91,6 +91,17 @@ impl Game {
     pub fn tag(&self, name: &str) -> Option<&str> {
         let found = self.tags.iter().find(|(key, _)| key.eq_ignore_ascii_case(name));
         found.map(|(_, value)| value.as_str())
+    }
+
+    /// The game's page; on Lichess, from `side`'s view and at the position after `ply` moves.
+    pub fn link_at(&self, ply: usize, side: Color) -> Option<String> {
+        let link = self.link.as_ref()?;
+        // Lichess counts plies from the standard start, even in a game that began elsewhere.
+        if self.start_fen.is_none() && link.strip_prefix("https://lichess.org/") == Some(&self.id) {
+            Some(format!("{link}{}#{ply}", side.fold_wb("", "/black")))
+        } else {
+            Some(link.clone())
+        }
     }
 
     /// The seconds that the mover had when making move `ply` (from 1): the clock before the

@@ -45,6 +45,11 @@ impl Record {
         Record { file, line, bytes, end }
     }
 
+    /// The line that the game starts on.
+    pub fn line(&self) -> u64 {
+        self.line
+    }
+
     /// The bytes that the record holds.
     pub fn size(&self) -> usize {
         self.bytes.len()
@@ -114,7 +119,7 @@ impl Record {
                 text.rsplit(['\n', '\r']).next().is_some_and(|line| line.starts_with('['))
                     && !text.ends_with(']')
             }
-            RejectKind::Truncated | RejectKind::TooLarge => false,
+            RejectKind::Truncated | RejectKind::TooLarge | RejectKind::Conflict => false,
         };
         let cut = self.end != End::BeforeMore && !has_result && in_last_token;
         if cut { truncated(text) } else { fault }

@@ -32,6 +32,8 @@ pub enum RejectKind {
     StartPosition,
     /// Past one of the limits.
     TooLarge,
+    /// The id of a stored game, with other moves.
+    Conflict,
 }
 
 impl fmt::Display for Reject {

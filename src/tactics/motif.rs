@@ -87,6 +87,32 @@ pub struct Motif {
 }
 
 impl Motif {
+    /// The ply of its line at which a target falls, or the mate is given.
+    pub fn pays_at(&self) -> Option<usize> {
+        match self.payoff {
+            Payoff::Wins { ply, .. } | Payoff::Mates { ply } => Some(ply),
+            Payoff::Open | Payoff::Nothing => None,
+        }
+    }
+
+    pub fn target_squares(&self) -> Vec<String> {
+        self.targets.iter().map(|target| target.square.to_string()).collect()
+    }
+
+    /// The form in which datasets and commands give a motif.
+    pub fn json(&self) -> serde_json::Value {
+        serde_json::json!({
+            "motif": self.kind,
+            "pattern": self.pattern,
+            "actor": self.actor.to_string(),
+            "targets": self.target_squares(),
+            "depth": self.depth,
+            "pays_at": self.pays_at(),
+            "explains": self.explains_line(),
+            "pawn_target": self.needs_pawn,
+        })
+    }
+
     /// Whether the motif is why the line works, as far as the line can show.
     pub fn explains_line(&self) -> bool {
         self.payoff != Payoff::Nothing

@@ -1,0 +1,134 @@
+//! `koga analyze`.
+
+use std::path::PathBuf;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use serde::Serialize;
+use serde_json::json;
+
+use super::context::Context;
+use super::flags;
+use crate::analysis::Pipeline;
+use crate::engine::{self, EngineSpec};
+use crate::stages::analyze::{Analysed, Job, Plan, Settings};
+use crate::stages::{Stop, note};
+use crate::store::Dataset;
+use crate::words::{count, span};
+
+/// Search the games that still lack an analysis by the pipeline
+#[derive(Debug, clap::Args)]
+#[group(id = "analyze")]
+#[command(after_help = "Example:\n  koga analyze --pipeline review --max-time 6h")]
+pub struct Args {
+    /// How to search: standard, review, or a pipeline file
+    #[arg(long, value_name = "NAME|FILE", default_value = "standard")]
+    pipeline: String,
+    /// The UCI engine [default: KOGA_ENGINE, else stockfish]
+    #[arg(long, value_name = "PATH")]
+    engine: Option<PathBuf>,
+    /// Engines to run side by side [default: one a core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    workers: Option<u16>,
+    /// Nodes a position in the first pass, in place of the pipeline's
+    #[arg(long, value_name = "N")]
+    nodes: Option<u64>,
+    /// Do not search suspect moves again
+    #[arg(long)]
+    no_recheck: bool,
+    /// Stop after this long, such as 6h; the same command goes on later
+    #[arg(long, value_name = "TIME", value_parser = flags::duration)]
+    max_time: Option<Duration>,
+    /// Replace an engine that takes longer than this to answer [default: scaled to the nodes]
+    #[arg(long, value_name = "TIME", value_parser = flags::duration)]
+    engine_timeout: Option<Duration>,
+    /// Try again the games on which the engine kept failing
+    #[arg(long)]
+    retry_failed: bool,
+    /// Stop after saying how many games wait and how long they would take
+    #[arg(long)]
+    pub dry_run: bool,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Outcome {
+    #[serde(flatten)]
+    plan: Plan,
+    #[serde(flatten)]
+    done: Option<Analysed>,
+}
+
+impl Args {
+    pub fn settings(&self) -> Result<Settings> {
+        let mut pipeline = Pipeline::load(&self.pipeline)?;
+        if let Some(nodes) = self.nodes {
+            pipeline = pipeline.with_nodes(nodes)?;
+        }
+        if self.no_recheck {
+            pipeline = pipeline.without_recheck();
+        }
+        let cores = || thread::available_parallelism().map_or(1, usize::from);
+        Ok(Settings {
+            pipeline,
+            engine: EngineSpec {
+                path: engine::locate(self.engine.as_deref())?,
+                timeout: self.engine_timeout,
+            },
+            workers: self.workers.map_or_else(cores, usize::from),
+            retry_failed: self.retry_failed,
+        })
+    }
+
+    pub fn analyze(&self, dataset: &Dataset, settings: &Settings, stop: &Stop) -> Result<Outcome> {
+        let deadline = self.max_time.map(|time| Instant::now() + time);
+        let job = Job::prepare(dataset, settings, stop)?;
+        let plan = job.plan.clone();
+        if self.dry_run {
+            return Ok(Outcome { plan, done: None });
+        }
+        note(&forecast(&plan));
+        Ok(Outcome { plan, done: Some(job.run(deadline, stop)?) })
+    }
+
+    pub fn run(self, context: &Context) -> Result<()> {
+        let settings = self.settings()?;
+        let outcome = self.analyze(&context.open()?, &settings, &Stop::on_signals()?)?;
+        context.print(outcome.summary(), || json!(outcome))
+    }
+}
+
+fn forecast(plan: &Plan) -> String {
+    let mut text = format!("{} waiting for {}", count(plan.waiting.games, "game"), plan.analysis);
+    if plan.waiting.games > 0 {
+        text += &format!(
+            ": {}, about {} on {} of {}",
+            count(plan.waiting.positions, "position"),
+            span(Duration::from_secs_f64(plan.estimated_seconds.clamp(1.0, 1e15))),
+            count(plan.workers as u64, "worker"),
+            plan.engine,
+        );
+    }
+    if plan.passed_over > 0 {
+        let games = count(plan.passed_over, "game");
+        text += &format!("; passing over {games} that failed before (--retry-failed)");
+    }
+    text + "."
+}
+
+impl Outcome {
+    pub fn summary(&self) -> String {
+        let Some(done) = &self.done else { return forecast(&self.plan) };
+        let took = span(Duration::from_secs_f64(done.seconds));
+        let mut text = format!("Analysed {} in {took}", count(done.analysed, "game"));
+        if done.failed > 0 {
+            text +=
+                &format!("; the engine failed on {} (--retry-failed)", count(done.failed, "game"));
+        }
+        let left = self.plan.waiting.games.saturating_sub(done.analysed + done.failed);
+        if left > 0 {
+            text += &format!("; time is up with {} still waiting", count(left, "game"));
+        }
+        text + "."
+    }
+}

@@ -1,0 +1,109 @@
+//! `koga cards`.
+
+use anyhow::Result;
+use chrono::NaiveDate;
+
+use super::context::{Context, RunChoice};
+use super::flags;
+use crate::chess::Speed;
+use crate::judge::Tab;
+use crate::report::{CardFilter, CardList, CardOrder};
+use crate::tactics::Kind;
+
+const TERMINAL_LIMIT: usize = 50;
+
+/// List the cards of the Blunders or the Tactics tab
+#[derive(Debug, clap::Args)]
+#[command(
+    after_help = "Example:\n  koga cards tactics --player Meridyan --motif fork --missed --sort cost"
+)]
+pub struct Args {
+    #[arg(value_parser = flags::one_of::<Tab>())]
+    tab: Tab,
+    #[command(flatten)]
+    run: RunChoice,
+    /// The order of the cards
+    #[arg(long, value_enum, default_value = "date")]
+    sort: CardOrder,
+    /// Show at most this many, or all for 0 [default: 50, and all with --json]
+    #[arg(long, value_name = "N")]
+    limit: Option<usize>,
+    #[command(flatten, next_help_heading = "Filters")]
+    filter: Filter,
+}
+
+#[derive(Debug, clap::Args)]
+struct Filter {
+    /// Only this player's moves
+    #[arg(long, value_name = "NAME")]
+    player: Option<String>,
+    /// Only this game
+    #[arg(long, value_parser = flags::game_id)]
+    game: Option<String>,
+    /// Hide moves made with less than this on the clock
+    #[arg(long, value_name = "SECONDS", value_parser = flags::clock)]
+    min_clock: Option<f64>,
+    /// Only moves made with this much on the clock, or less
+    #[arg(long, value_name = "SECONDS", value_parser = flags::clock)]
+    max_clock: Option<f64>,
+    /// Hide moves made in time trouble, as the rules define it
+    #[arg(long)]
+    no_time_trouble: bool,
+    /// Only these motifs
+    #[arg(long, value_delimiter = ',', value_parser = flags::one_of::<Kind>())]
+    motif: Vec<Kind>,
+    /// Show tactics that take up to this many moves to set up [default: 1]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    depth: Option<u32>,
+    /// Only what the move allowed the opponent
+    #[arg(long, conflicts_with = "missed")]
+    punished: bool,
+    /// Only what the player missed
+    #[arg(long)]
+    missed: bool,
+    /// Hide tactics that work only because of a pawn
+    #[arg(long)]
+    no_pawn_targets: bool,
+    /// Only games of these speeds
+    #[arg(long, value_delimiter = ',', value_parser = flags::one_of::<Speed>())]
+    speed: Vec<Speed>,
+    /// Only games of this day or later
+    #[arg(long, value_name = "DATE", value_parser = flags::date)]
+    since: Option<NaiveDate>,
+    /// Only games of this day or earlier
+    #[arg(long, value_name = "DATE", value_parser = flags::date)]
+    until: Option<NaiveDate>,
+}
+
+impl Args {
+    pub fn run(self, context: &Context) -> Result<()> {
+        let dataset = context.open()?;
+        let run = self.run.open(&dataset)?;
+        let limit = match self.limit {
+            None if !context.json => TERMINAL_LIMIT,
+            None | Some(0) => usize::MAX,
+            Some(limit) => limit,
+        };
+        let list = CardList::query(&run, self.tab, &self.filter.resolve(), self.sort, limit)?;
+        context.report((&dataset, &run), &list, || list.json())
+    }
+}
+
+impl Filter {
+    fn resolve(self) -> CardFilter {
+        CardFilter {
+            player: self.player,
+            game: self.game,
+            min_clock: self.min_clock,
+            max_clock: self.max_clock,
+            hide_time_trouble: self.no_time_trouble,
+            motifs: self.motif,
+            depth: self.depth,
+            punished: (self.punished || self.missed).then_some(self.punished),
+            hide_pawn_targets: self.no_pawn_targets,
+            speeds: self.speed,
+            since: self.since,
+            until: self.until,
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! `koga classify`.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use serde_json::json;
+
+use super::context::{Context, Usage};
+use crate::judge::Rules;
+use crate::report::Coverage;
+use crate::stages::Stop;
+use crate::stages::classify::{Settings, classify};
+use crate::store::{Basis, RunName};
+use crate::words::count;
+
+const MAX_RULES_BYTES: u64 = 64 * 1024;
+
+/// Mark every move and put it on the tabs, from stored evals and with no engine
+#[derive(Debug, clap::Args)]
+#[group(id = "classify")]
+#[command(after_help = "Example:\n  koga classify --name strict --rules strict.toml")]
+pub struct Args {
+    /// A file of the thresholds to change [default: those that the run has]
+    #[arg(long, value_name = "FILE")]
+    rules: Option<PathBuf>,
+    /// The run to make or bring up to date
+    #[arg(long, value_name = "RUN", default_value = RunName::DEFAULT)]
+    name: RunName,
+    /// The evals that games rest on [default: mixed, or what a named run has]
+    #[arg(long, value_enum)]
+    evals: Option<Evals>,
+    /// Rest on one stored analysis, or on those of one pipeline
+    #[arg(long, value_name = "NAME", conflicts_with = "evals")]
+    analysis: Option<String>,
+    /// Overwrite a run that was made under other rules
+    #[arg(long)]
+    replace: bool,
+}
+
+#[derive(Debug, Clone, Copy, clap::ValueEnum)]
+enum Evals {
+    /// koga's where a game has them, else Lichess's
+    Mixed,
+    /// Only koga's
+    Koga,
+    /// Only Lichess's
+    Lichess,
+}
+
+impl Args {
+    pub fn settings(&self) -> Result<Settings> {
+        let basis = self.evals.map(|evals| match evals {
+            Evals::Mixed => Basis::Mixed,
+            Evals::Koga => Basis::Koga,
+            Evals::Lichess => Basis::Lichess,
+        });
+        Ok(Settings {
+            name: self.name.clone(),
+            rules: self.rules.as_deref().map(read_rules).transpose()?,
+            basis: self.analysis.clone().map(Basis::Analysis).or(basis),
+            replace: self.replace,
+        })
+    }
+
+    pub fn run(self, context: &Context) -> Result<()> {
+        let (settings, dataset) = (self.settings()?, context.open()?);
+        let done = classify(&dataset, &settings, &Stop::on_signals()?)?;
+        let coverage = Coverage::of(&dataset, &done.run)?;
+        let text =
+            format!("Classified {}.\n{}", count(done.classified, "game"), coverage.summary());
+        context.print(text, || json!({"classified": done.classified, "coverage": coverage}))
+    }
+}
+
+fn read_rules(path: &Path) -> Result<Rules, Usage> {
+    let invalid = |why: String| Usage(format!("{}: {why}", path.display()));
+    let mut text = String::new();
+    let read =
+        File::open(path).and_then(|file| file.take(MAX_RULES_BYTES + 1).read_to_string(&mut text));
+    if read.map_err(|error| invalid(error.to_string()))? as u64 > MAX_RULES_BYTES {
+        return Err(invalid(format!("a rules file is at most {MAX_RULES_BYTES} bytes")));
+    }
+    Rules::from_toml(&text).map_err(|error| invalid(error.to_string()))
+}

@@ -1,0 +1,101 @@
+//! What every command shares: the dataset and the form of its output.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use serde_json::Value as Json;
+use thiserror::Error;
+
+use crate::report::Coverage;
+use crate::store::{Dataset, Run, RunName};
+use crate::words::{printable, quoted};
+
+const DEFAULT_DATASET: &str = "koga-data";
+
+/// A mistake in the flags or in a file that configures koga.
+#[derive(Debug, Error)]
+#[error("{0}")]
+pub struct Usage(pub String);
+
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Every command")]
+pub struct Context {
+    /// The dataset's folder
+    #[arg(short, long, global = true, value_name = "DIR", env = "KOGA_DATASET", default_value = DEFAULT_DATASET)]
+    dataset: PathBuf,
+    /// Print the result as JSON
+    #[arg(long, global = true)]
+    pub json: bool,
+}
+
+impl Context {
+    pub fn open(&self) -> Result<Dataset> {
+        Ok(Dataset::open(&self.dataset)?)
+    }
+
+    pub fn open_or_create(&self) -> Result<Dataset> {
+        Ok(Dataset::open_or_create(&self.dataset)?)
+    }
+
+    /// Prints a command's result in the form that was asked for.
+    pub fn print(&self, text: impl Display, json: impl FnOnce() -> Json) -> Result<()> {
+        let text = if self.json { format!("{:#}", json()) } else { printable(&text.to_string()) };
+        Ok(writeln!(io::stdout().lock(), "{text}")?)
+    }
+
+    /// Prints a report on a run, after what the run covers.
+    pub fn report(
+        &self,
+        (dataset, run): (&Dataset, &Run),
+        text: impl Display,
+        json: impl FnOnce() -> Json,
+    ) -> Result<()> {
+        let coverage = Coverage::of(dataset, run)?;
+        self.print(format_args!("{coverage}\n{text}"), || {
+            let mut json = json();
+            json["coverage"] = serde_json::json!(coverage);
+            json
+        })
+    }
+
+    /// A command for the user to type next, on this dataset.
+    pub fn command(&self, words: &str) -> String {
+        let implied = std::env::var_os("KOGA_DATASET").unwrap_or_else(|| DEFAULT_DATASET.into());
+        let program = std::env::args().next().filter(|program| program.contains('/'));
+        let program = program.map_or("koga".to_owned(), |program| quoted(&program));
+        if self.dataset == Path::new(&implied) {
+            format!("{program} {words}")
+        } else {
+            format!("{program} {words} -d {}", quoted(&self.dataset.to_string_lossy()))
+        }
+    }
+}
+
+/// The flag of the commands that report on a run.
+#[derive(Debug, clap::Args)]
+pub struct RunChoice {
+    /// The classification to read
+    #[arg(long, value_name = "NAME", default_value = RunName::DEFAULT)]
+    run: RunName,
+}
+
+impl RunChoice {
+    pub fn open(&self, dataset: &Dataset) -> Result<Run> {
+        open_run(dataset, &self.run)
+    }
+}
+
+pub fn open_run(dataset: &Dataset, name: &RunName) -> Result<Run> {
+    if let Some(run) = dataset.run(name)? {
+        return Ok(run);
+    }
+    let names: Vec<String> = dataset.run_names()?.iter().map(RunName::to_string).collect();
+    let hint = if names.is_empty() {
+        "`koga classify` makes one".to_owned()
+    } else {
+        format!("it has: {}", names.join(", "))
+    };
+    Err(Usage(format!("there is no run `{name}` in this dataset; {hint}")).into())
+}

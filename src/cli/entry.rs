@@ -1,0 +1,100 @@
+//! The command line as a whole, and its exit codes.
+
+use std::io;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+
+use super::context::{Context, Usage};
+use super::{analyze, cards, classify, explain, import, review, run};
+use crate::analysis::PipelineError;
+use crate::engine::EngineError;
+use crate::stages::classify::Refusal;
+use crate::stages::{Interrupted, note};
+use crate::store::StoreError;
+
+/// Batch chess analysis: games in, Blunders and Tactics tabs out
+#[derive(Parser)]
+#[command(
+    name = "koga",
+    version,
+    after_help = "Example:\n  koga run games.pgn && koga cards blunders"
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    context: Context,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Run(run::Args),
+    Import(import::Args),
+    Analyze(analyze::Args),
+    Classify(classify::Args),
+    Cards(cards::Args),
+    Review(review::Args),
+    Explain(explain::Args),
+}
+
+/// Runs the `koga` command with the process's arguments.
+pub fn main() -> ExitCode {
+    let Err(error) = dispatch(Cli::parse()) else { return ExitCode::SUCCESS };
+    // A reader such as `head` that has seen enough is no failure.
+    if error.downcast_ref::<io::Error>().is_some_and(|e| e.kind() == io::ErrorKind::BrokenPipe) {
+        return ExitCode::SUCCESS;
+    }
+    note(&format!("koga: {error:#}"));
+    ExitCode::from(exit_code(&error))
+}
+
+fn dispatch(Cli { command, context }: Cli) -> Result<()> {
+    match command {
+        Command::Run(args) => args.run(&context),
+        Command::Import(args) => args.run(&context),
+        Command::Analyze(args) => args.run(&context),
+        Command::Classify(args) => args.run(&context),
+        Command::Cards(args) => args.run(&context),
+        Command::Review(args) => args.run(&context),
+        Command::Explain(args) => args.run(&context),
+    }
+}
+
+fn exit_code(error: &anyhow::Error) -> u8 {
+    let is_usage = error.is::<Usage>()
+        || error.is::<Refusal>()
+        || error.is::<PipelineError>()
+        || error
+            .downcast_ref()
+            .is_some_and(|e: &EngineError| !matches!(e, EngineError::Changed { .. }))
+        || matches!(error.downcast_ref(), Some(StoreError::NoDataset(_)));
+    if error.is::<Interrupted>() {
+        130
+    } else if is_usage {
+        2
+    } else {
+        1
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    use super::*;
+
+    #[test]
+    fn the_flags_are_consistent_and_every_command_has_an_example() {
+        Cli::command().debug_assert();
+        for command in Cli::command().get_subcommands() {
+            let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+            assert!(
+                help.contains(&format!("koga {}", command.get_name())),
+                "{}",
+                command.get_name()
+            );
+        }
+    }
+}

@@ -1,0 +1,77 @@
+//! `koga run`.
+
+use anyhow::Result;
+use serde_json::json;
+
+use super::context::Context;
+use super::{analyze, classify, import};
+use crate::judge::Tab;
+use crate::report::{CardFilter, CardList, CardOrder, Coverage};
+use crate::stages::{self, Stop, note};
+use crate::store::Run;
+use crate::words::quoted;
+
+/// Import, analyze and classify, then say what was found
+#[derive(Debug, clap::Args)]
+#[command(about = "Import, analyze and classify, then say what was found", long_about = None)]
+#[command(after_help = "Example:\n  koga run games.pgn --pipeline review")]
+pub struct Args {
+    #[command(flatten)]
+    import: import::Args,
+    /// Search nothing, and rest on the evals that the games bring from Lichess
+    #[arg(long, conflicts_with = "dry_run")]
+    no_engine: bool,
+    #[command(flatten, next_help_heading = "Analyze")]
+    analyze: analyze::Args,
+    #[command(flatten, next_help_heading = "Classify")]
+    classify: classify::Args,
+}
+
+impl Args {
+    pub fn run(self, context: &Context) -> Result<()> {
+        // Whatever can be wrong with the flags is found before hours of searching.
+        let inputs = self.import.inputs()?;
+        let search = (!self.no_engine).then(|| self.analyze.settings()).transpose()?;
+        let classification = self.classify.settings()?;
+        let (dataset, stop) = (context.open_or_create()?, Stop::on_signals()?);
+        stages::classify::resolve(&dataset, &classification)?;
+
+        let imported = stages::import::import(&dataset, &inputs, &stop)?;
+        imported.failed_inputs.iter().filter(|_| search.is_some()).for_each(|why| note(why));
+        let analysed =
+            search.map(|search| self.analyze.analyze(&dataset, &search, &stop)).transpose()?;
+        let mut lines = vec![import::summary(&imported)];
+        lines.extend(analysed.as_ref().map(analyze::Outcome::summary));
+        let mut json = json!({"import": imported, "analyze": analysed});
+
+        if !self.analyze.dry_run {
+            let done = stages::classify::classify(&dataset, &classification, &stop)?;
+            let coverage = Coverage::of(&dataset, &done.run)?;
+            lines.extend([coverage.summary(), next_steps(context, &done.run, &coverage)?]);
+            json["classified"] = done.classified.into();
+            json["coverage"] = json!(coverage);
+        }
+        context.print(lines.join("\n"), || json)?;
+        import::check_inputs(&imported)
+    }
+}
+
+fn next_steps(context: &Context, run: &Run, coverage: &Coverage) -> Result<String> {
+    let of_run = if run.name.is_default() { String::new() } else { format!(" --run {}", run.name) };
+    let mut commands = vec![format!("cards blunders{of_run}"), format!("cards tactics{of_run}")];
+    let worst = CardList::query(run, Tab::Blunders, &CardFilter::default(), CardOrder::Cost, 1)?;
+    for card in &worst.cards {
+        commands.push(format!("review {}{of_run}", quoted(&card.game_id)));
+        commands
+            .push(format!("explain {}{of_run}", quoted(&format!("{}#{}", card.game_id, card.ply))));
+    }
+    if coverage.waiting + coverage.tally.no_line > 0 {
+        commands.extend([
+            "analyze".to_owned(),
+            "classify".to_owned() + &of_run.replace("--run", "--name"),
+        ]);
+    }
+    Ok(commands
+        .iter()
+        .fold("\nNext:".to_owned(), |text, words| format!("{text}\n  {}", context.command(words))))
+}

@@ -1,0 +1,16 @@
+//! A game, its evals and a set of rules to marks, accuracy and cards. Pure.
+
+mod card;
+mod haul;
+mod rules;
+mod sentence;
+mod verdict;
+
+pub use card::{Card, Tab};
+pub use rules::Rules;
+pub use sentence::clock_text;
+pub use verdict::{Judge, Verdict};
+
+/// The version of everything that a run's rows depend on besides its rules and evals: the motifs,
+/// the rules' logic, the opening list and the sentences. Raising it makes `classify` start over.
+pub const CLASSIFIER_VERSION: u32 = 1;

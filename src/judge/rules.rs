@@ -1,0 +1,179 @@
+//! The rules file.
+
+use std::sync::LazyLock;
+
+use serde::{Deserialize, Serialize};
+use thiserror::Error;
+use toml::{Table, Value};
+
+use crate::review::MarkRules;
+use crate::tabs::TabRules;
+
+const DEFAULT_FILE: &str = include_str!("../../pipelines/rules.toml");
+
+/// No threshold means anything above this, and sums of smaller ones cannot overflow.
+const LARGEST_NUMBER: f64 = 1_000_000.0;
+
+static DEFAULT: LazyLock<Rules> =
+    LazyLock::new(|| toml::from_str(DEFAULT_FILE).expect("the built-in rules are valid"));
+
+/// Every threshold that classifying uses.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Rules {
+    pub(crate) marks: MarkRules,
+    pub(crate) tabs: TabRules,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Difference {
+    pub key: String,
+    pub from: Value,
+    pub to: Value,
+}
+
+/// A rule that cannot be used. The message names the key.
+#[derive(Debug, Error)]
+#[error("{0}")]
+pub struct RulesError(String);
+
+impl Default for Rules {
+    fn default() -> Rules {
+        DEFAULT.clone()
+    }
+}
+
+impl Rules {
+    /// Reads a rules file. A key that the file leaves out keeps its default.
+    pub fn from_toml(text: &str) -> Result<Rules, RulesError> {
+        let text = text.trim_start_matches('\u{feff}');
+        let file: Table = text.parse().map_err(|error| RulesError(format!("{error}")))?;
+        Rules::default().with(flatten(file))
+    }
+
+    pub(crate) fn to_toml(&self) -> String {
+        self.table().to_string()
+    }
+
+    /// The keys whose values in `other` are not these.
+    pub(crate) fn differences(&self, other: &Rules) -> Vec<Difference> {
+        let pairs = self.entries().into_iter().zip(other.entries());
+        let changed = pairs.filter(|(ours, theirs)| ours != theirs);
+        changed.map(|((key, from), (_, to))| Difference { key, from, to }).collect()
+    }
+
+    /// Every key, such as `tabs.big_drop`, with its value.
+    fn entries(&self) -> Vec<(String, Value)> {
+        flatten(self.table())
+    }
+
+    fn table(&self) -> Table {
+        Table::try_from(self).expect("rules are plain TOML values")
+    }
+
+    fn with(&self, changes: Vec<(String, Value)>) -> Result<Rules, RulesError> {
+        let mut rules = self.clone();
+        for (key, value) in changes {
+            let (section, name) = self.resolve(&key)?;
+            let invalid = |why: &str| RulesError(format!("`{key} = {value}`: {why}"));
+            let number = value.as_float().or(value.as_integer().map(|number| number as f64));
+            if number.is_some_and(|number| !(0.0..=LARGEST_NUMBER).contains(&number)) {
+                return Err(invalid("must be between 0 and 1000000"));
+            }
+            let mut table = rules.table();
+            if let Some(Value::Table(section)) = table.get_mut(&section) {
+                section.insert(name, value.clone());
+            }
+            rules = table.try_into().map_err(|error: toml::de::Error| invalid(error.message()))?;
+        }
+        rules.check()?;
+        Ok(rules)
+    }
+
+    /// The section and name of a key. Names are unique, so the section may be left out.
+    fn resolve(&self, key: &str) -> Result<(String, String), RulesError> {
+        let known: Vec<String> = self.entries().into_iter().map(|entry| entry.0).collect();
+        let parts = || known.iter().filter_map(|full| Some((full, full.split_once('.')?)));
+        if let Some((_, (section, name))) =
+            parts().find(|(full, (_, name))| *full == key || *name == key)
+        {
+            return Ok((section.to_owned(), name.to_owned()));
+        }
+        let bare = key.rsplit('.').next().unwrap_or(key);
+        let nearest = parts().min_by_key(|(_, (_, name))| strsim::levenshtein(name, bare));
+        let hint = nearest.map_or(String::new(), |(full, _)| format!("; the nearest is `{full}`"));
+        Err(RulesError(format!("unknown key `{key}`{hint}")))
+    }
+
+    fn check(&self) -> Result<(), RulesError> {
+        let (marks, tabs) = (&self.marks, &self.tabs);
+        let conditions = [
+            (
+                [marks.good, marks.inaccuracy, marks.mistake, marks.blunder, 100.0].is_sorted(),
+                "`good`, `inaccuracy`, `mistake` and `blunder` must rise in that order, up to 100",
+            ),
+            (
+                tabs.big_drop > 0.0 && tabs.big_drop <= 100.0,
+                "`big_drop` must be above 0, up to 100",
+            ),
+            (tabs.small_drop_cp > 0, "`small_drop_cp` must be 1 or more"),
+            (tabs.saved_share <= 1.0, "`saved_share` must be between 0 and 1"),
+            (tabs.window_plies > 0, "`window_plies` must be 1 or more"),
+            (
+                tabs.enough_points.min(tabs.enough_points_in_endgame) > 0,
+                "`enough_points` and `enough_points_in_endgame` must be 1 or more",
+            ),
+        ];
+        match conditions.into_iter().find(|(holds, _)| !holds) {
+            Some((_, complaint)) => Err(RulesError(complaint.to_owned())),
+            None => Ok(()),
+        }
+    }
+}
+
+fn flatten(table: Table) -> Vec<(String, Value)> {
+    let entries = table.into_iter().flat_map(|(key, value)| match value {
+        Value::Table(inner) => {
+            inner.into_iter().map(|(name, value)| (format!("{key}.{name}"), value)).collect()
+        }
+        value => vec![(key, value)],
+    });
+    entries.collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_changes_only_its_own_keys() {
+        let rules = Rules::from_toml("[tabs]\nbig_drop = 25").unwrap();
+        let mut expected = Rules::default();
+        expected.tabs.big_drop = 25.0;
+        assert_eq!(rules, expected);
+        assert_eq!(Rules::from_toml("big_drop = 25").unwrap(), expected);
+        assert_eq!(Rules::from_toml(&rules.to_toml()).unwrap(), expected);
+    }
+
+    #[test]
+    fn a_bad_rule_is_named() {
+        let cases = [
+            (
+                "[tabs]\nbig_dorp = 25",
+                "unknown key `tabs.big_dorp`; the nearest is `tabs.big_drop`",
+            ),
+            ("[marks]\nbig_drop = 25", "unknown key `marks.big_drop`"),
+            ("big_drop = \"much\"", "`big_drop = \"much\"`"),
+            ("big_drop = nan", "must be between"),
+            ("big_drop = 101", "`big_drop` must be"),
+            ("already_lost_cp = -700", "must be between"),
+            ("switched_off = [\"spork\"]", "spork"),
+            ("mistake = 40", "must rise"),
+            ("big_drop = ", "line 1"),
+        ];
+        for (text, complaint) in cases {
+            let error = Rules::from_toml(text).unwrap_err().to_string();
+            assert!(error.contains(complaint), "{text}: {error}");
+        }
+    }
+}

@@ -1,0 +1,164 @@
+//! A tab: its cards, filtered and sorted.
+
+use std::cmp::Ordering;
+use std::fmt;
+
+use chrono::NaiveDate;
+use serde_json::{Value as Json, json};
+
+use crate::chess::Speed;
+use crate::judge::Tab;
+use crate::store::{CardRow, Row, Run, StoreError};
+use crate::tactics::Kind;
+use crate::words::{count, number};
+
+/// The default lets the tab's default view through, whole.
+#[derive(Debug, Clone, Default)]
+pub struct CardFilter {
+    pub player: Option<String>,
+    pub game: Option<String>,
+    /// A card with no clock passes `min_clock`, since it is not known to be below it.
+    pub min_clock: Option<f64>,
+    pub max_clock: Option<f64>,
+    pub hide_time_trouble: bool,
+    pub motifs: Vec<Kind>,
+    /// The deepest motif on the Tactics tab, in place of the rules' `shown_depth`.
+    pub depth: Option<u32>,
+    pub punished: Option<bool>,
+    pub hide_pawn_targets: bool,
+    pub speeds: Vec<Speed>,
+    pub since: Option<NaiveDate>,
+    pub until: Option<NaiveDate>,
+}
+
+impl CardFilter {
+    pub fn admits(&self, card: &CardRow) -> bool {
+        let is_player = |name: &String| {
+            card.player.as_ref().is_some_and(|player| player.to_lowercase() == name.to_lowercase())
+        };
+        let deep_enough = match (card.tab, self.depth) {
+            (Tab::Tactics, Some(depth)) => {
+                card.motif_depth.is_some_and(|own| own.unsigned_abs() <= depth)
+            }
+            _ => card.default_view,
+        };
+        deep_enough
+            && self.game.as_ref().is_none_or(|id| card.game_id == id)
+            && self.min_clock.zip(card.clock).is_none_or(|(least, clock)| clock >= least)
+            && self.max_clock.is_none_or(|most| card.clock.is_some_and(|clock| clock <= most))
+            && !(self.hide_time_trouble && card.time_trouble)
+            && is_among(card.motif, &self.motifs)
+            && self.punished.is_none_or(|punished| card.punished == punished)
+            && !(self.hide_pawn_targets && card.pawn_target)
+            && is_among(card.speed, &self.speeds)
+            && self.since.is_none_or(|since| card.date.is_some_and(|date| date >= since))
+            && self.until.is_none_or(|until| card.date.is_some_and(|date| date <= until))
+            && self.player.as_ref().is_none_or(is_player)
+    }
+}
+
+/// An empty choice admits everything.
+fn is_among<T: PartialEq>(value: Option<T>, choice: &[T]) -> bool {
+    choice.is_empty() || value.is_some_and(|value| choice.contains(&value))
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum CardOrder {
+    /// Newest game first
+    Date,
+    /// Greatest loss of winning chances first
+    Cost,
+}
+
+impl CardOrder {
+    fn compare(self, a: &CardRow, b: &CardRow) -> Ordering {
+        let first = match self {
+            CardOrder::Date => (b.date, b.time).cmp(&(a.date, a.time)),
+            CardOrder::Cost => b.cost.total_cmp(&a.cost),
+        };
+        first.then_with(|| (&a.game_id, a.ply).cmp(&(&b.game_id, b.ply)))
+    }
+}
+
+#[derive(Debug)]
+pub struct CardList {
+    pub tab: Tab,
+    /// The cards that pass the filter, before the limit.
+    pub total: u64,
+    pub cards: Vec<CardRow>,
+}
+
+impl CardList {
+    /// Holds no more than about twice `limit` cards in memory.
+    pub fn query(
+        run: &Run,
+        tab: Tab,
+        filter: &CardFilter,
+        order: CardOrder,
+        limit: usize,
+    ) -> Result<CardList, StoreError> {
+        let mut list = CardList { tab, total: 0, cards: Vec::new() };
+        let trim = |cards: &mut Vec<CardRow>| {
+            cards.sort_by(|a, b| order.compare(a, b));
+            cards.truncate(limit);
+        };
+        for batch in run.batches()? {
+            for card in run.cards(batch)? {
+                let card = card?;
+                if card.tab == tab && filter.admits(&card) {
+                    list.total += 1;
+                    list.cards.push(card);
+                }
+                if list.cards.len() > limit.saturating_mul(2).max(1024) {
+                    trim(&mut list.cards);
+                }
+            }
+        }
+        trim(&mut list.cards);
+        Ok(list)
+    }
+
+    pub fn json(&self) -> Json {
+        let cards: Json = self.cards.iter().map(Row::json).collect();
+        json!({"tab": self.tab.to_string(), "total": self.total, "cards": cards})
+    }
+}
+
+impl fmt::Display for CardList {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} tab: {}", self.tab.title(), count(self.total, "card"))?;
+        if (self.cards.len() as u64) < self.total {
+            write!(f, ", of which the first {} (--limit)", number(self.cards.len() as u64))?;
+        }
+        f.write_str(".")?;
+        for card in &self.cards {
+            let (player, opponent) = (name(card.player.as_deref()), name(card.opponent.as_deref()));
+            write!(f, "\n\n{}#{}  {player} against {opponent}", card.game_id, card.ply)?;
+            card.speed.map_or(Ok(()), |speed| write!(f, ", {speed}"))?;
+            card.date.map_or(Ok(()), |date| write!(f, ", {date}"))?;
+            write!(f, "\n  {}\n  {}", card.sentence, label(card))?;
+            write!(f, "; win chance {:.0}% to {:.0}%", card.win_before, card.win_after)?;
+            card.link.as_ref().map_or(Ok(()), |link| write!(f, "; {link}"))?;
+        }
+        Ok(())
+    }
+}
+
+pub(super) fn name(player: Option<&str>) -> &str {
+    player.unwrap_or("?")
+}
+
+/// What the card is filed under, and whether the opponent took the chance.
+fn label(card: &CardRow) -> String {
+    let heading = match card.tab {
+        Tab::Blunders => card.reason.map(<&str>::from),
+        Tab::Tactics => card.motif.map(<&str>::from),
+    };
+    let heading = heading.unwrap_or_default().replace('_', " ");
+    match (card.tab, card.punished, card.reply_played) {
+        (_, true, true) => format!("{heading}, punished"),
+        (_, true, false) => format!("{heading}, allowed"),
+        (Tab::Tactics, false, _) => format!("{heading}, missed"),
+        (Tab::Blunders, false, _) => heading,
+    }
+}

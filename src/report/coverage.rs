@@ -1,0 +1,72 @@
+//! How much of a dataset a run covers. Every report opens with it.
+
+use std::fmt;
+
+use serde::Serialize;
+
+use crate::store::{Dataset, Run, StoreError, Tally};
+use crate::words::{count, number};
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Coverage {
+    pub run: String,
+    #[serde(flatten)]
+    pub tally: Tally,
+    /// Games of the dataset that the run lacks: they have no evals yet, or came after it.
+    pub waiting: u64,
+}
+
+impl Coverage {
+    pub fn of(dataset: &Dataset, run: &Run) -> Result<Coverage, StoreError> {
+        let tally = run.tally()?;
+        let waiting = dataset.game_count()?.saturating_sub(tally.games);
+        Ok(Coverage { run: run.name.to_string(), tally, waiting })
+    }
+
+    /// The opening line, and then all that the run holds.
+    pub fn summary(&self) -> String {
+        let tally = &self.tally;
+        let mut lines = vec![self.to_string()];
+        let sources = tally.games_by_source.iter().map(|(source, games)| {
+            let whose = match source.as_str() {
+                "koga" => "koga's",
+                "lichess" => "Lichess's",
+                _ => "another program's",
+            };
+            format!("{} on {whose}", count(*games, "game"))
+        });
+        if tally.games > 0 {
+            lines.push(format!("Evals: {}.", sources.collect::<Vec<_>>().join(", ")));
+        }
+        if tally.assumed > 0 {
+            let games = count(tally.assumed, "game");
+            lines.push(format!("Judged without knowing whether rated, or how fast: {games}."));
+        }
+        lines.push(format!("Blunders tab: {}.", count(tally.blunders_cards, "card")));
+        lines.push(format!("Tactics tab: {}.", count(tally.tactics_cards, "card")));
+        lines
+            .push(format!("Big mistakes with no concrete reason: {}.", number(tally.big_mistakes)));
+        if tally.no_line > 0 {
+            lines.push(format!(
+                "Big drops that cannot be decided without an engine line: {}. `koga analyze` settles them.",
+                number(tally.no_line),
+            ));
+        }
+        lines.join("\n")
+    }
+}
+
+impl fmt::Display for Coverage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Coverage { run, tally, waiting } = self;
+        let (games, left_out) = (count(tally.games, "game"), tally.left_out.values().sum());
+        write!(f, "Run {run} covers {games}; {} waiting; ", number(*waiting))?;
+        write!(f, "R1 leaves out {}", number(left_out))?;
+        let reasons =
+            tally.left_out.iter().map(|(why, games)| format!("{why}: {}", number(*games)));
+        if left_out > 0 {
+            write!(f, " ({})", reasons.collect::<Vec<_>>().join(", "))?;
+        }
+        f.write_str(".")
+    }
+}

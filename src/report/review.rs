@@ -1,0 +1,139 @@
+//! One game: its marks, accuracies and cards.
+
+use std::fmt;
+
+use anyhow::Result;
+use serde_json::{Value as Json, json};
+use shakmaty::{Color, Position};
+use strum::IntoEnumIterator;
+use thiserror::Error;
+
+use super::cards::name;
+use super::table::table;
+use crate::chess::{Eval, Game, Line, Replay};
+use crate::review::Mark;
+use crate::store::{Dataset, GameRows, MoveRow, Row, Run, SideRow, StoredGame};
+
+#[derive(Debug, Error)]
+pub enum NotFound {
+    #[error("there is no game `{0}` in this dataset; `koga cards blunders` shows ids")]
+    Game(String),
+    #[error("game {game} is not in the run `{run}` yet; `koga analyze` and `koga classify` add it")]
+    InRun { game: String, run: String },
+    #[error("game {game} has no ply {ply}; its plies are 1 to {plies}")]
+    Ply { game: String, ply: usize, plies: usize },
+}
+
+#[derive(Debug)]
+pub struct GameReview {
+    pub stored: StoredGame,
+    pub line: Line,
+    /// Both sides, every move, and the cards of the default view.
+    pub rows: GameRows,
+}
+
+impl GameReview {
+    pub fn load(dataset: &Dataset, run: &Run, id: &str) -> Result<GameReview> {
+        let stored = dataset.find_game(id)?.ok_or_else(|| NotFound::Game(id.to_owned()))?;
+        let mut rows = run.rows_of(&stored)?;
+        if rows.sides.len() != 2 || rows.moves.len() != stored.game.moves.len() {
+            return Err(NotFound::InRun { game: id.to_owned(), run: run.name.to_string() }.into());
+        }
+        rows.cards.retain(|card| card.default_view);
+        Ok(GameReview { line: Replay::of(&stored.game)?.line, stored, rows })
+    }
+
+    /// The analysis that the game rests on.
+    pub fn analysis(&self) -> &str {
+        &self.rows.sides[0].analysis
+    }
+
+    pub fn json(&self) -> Json {
+        let (game, rows) = (&self.stored.game, &self.rows);
+        json!({
+            "game_id": game.id,
+            "white": game.players.white.name,
+            "black": game.players.black.name,
+            "result": game.result.map(|result| result.to_string()),
+            "date": game.date,
+            "link": game.link,
+            "eval_source": rows.sides[0].eval_source.to_string(),
+            "analysis": self.analysis(),
+            "sides": rows.sides.iter().map(Row::json).collect::<Json>(),
+            "moves": rows.moves.iter().map(Row::json).collect::<Json>(),
+            "cards": rows.cards.iter().map(Row::json).collect::<Json>(),
+        })
+    }
+
+    fn figures(&self) -> String {
+        let row = |label: String, cell: &dyn Fn(&SideRow) -> String| {
+            [label].into_iter().chain(self.rows.sides.iter().map(cell)).collect::<Vec<_>>()
+        };
+        let whole = |figure: Option<f64>| {
+            figure.map_or("-".to_owned(), |figure| figure.round().to_string())
+        };
+        let figures = [
+            row("Accuracy".into(), &|side| whole(side.accuracy)),
+            row("ACPL".into(), &|side| whole(side.acpl)),
+        ];
+        let marks = Mark::iter().map(|mark| {
+            row(format!("{:2} {mark}", mark.symbol()), &|side| side.count(mark).to_string())
+        });
+        table(&["", "White", "Black"], 1, figures.into_iter().chain(marks))
+    }
+
+    /// A score sheet: each move with its mark and the eval after it.
+    fn sheet(&self) -> String {
+        let mut rows: Vec<Vec<String>> = Vec::new();
+        for (i, row) in self.rows.moves.iter().enumerate() {
+            if row.color == Color::White || i == 0 {
+                rows.push(vec![format!("{}.", self.line.position(i).fullmoves())]);
+            }
+            if let Some(cells) = rows.last_mut() {
+                cells.resize(row.color.fold_wb(1, 3), String::new());
+                cells.extend(move_cells(row));
+            }
+        }
+        table(&["", "White", "", "Black", ""], 5, rows)
+    }
+}
+
+fn move_cells(row: &MoveRow) -> [String; 2] {
+    let eval = Eval::from_columns(row.cp_after, row.mate_after);
+    let eval = eval.map_or(String::new(), |eval| eval.to_string());
+    [format!("{} {}", row.san, row.mark.map_or("", Mark::symbol)), format!("{eval:>6}  ")]
+}
+
+/// Such as `a (1500) - b (1520), 1-0, blitz, 2025-05-01`.
+pub(super) fn headline(game: &Game) -> String {
+    let players = Color::ALL.map(|color| {
+        let player = &game.players[color];
+        let elo = player.elo.map_or(String::new(), |elo| format!(" ({elo})"));
+        format!("{}{elo}", name(player.name.as_deref()))
+    });
+    let parts = [
+        Some(players.join(" - ")),
+        game.result.map(|result| result.to_string()),
+        game.speed.map(|speed| speed.to_string()),
+        game.date.map(|date| date.to_string()),
+    ];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
+}
+
+impl fmt::Display for GameReview {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let game = &self.stored.game;
+        writeln!(f, "{}  {}", game.id, headline(game))?;
+        writeln!(f, "Evals: {}, from White's side.\n", self.analysis())?;
+        writeln!(f, "{}\n\n{}\n", self.figures(), self.sheet())?;
+        for card in &self.rows.cards {
+            writeln!(f, "{:8}  {}#{:<3}  {}", card.tab.title(), game.id, card.ply, card.sentence)?;
+        }
+        match self.rows.sides[0].left_out {
+            Some(reason) => write!(f, "No cards: R1 leaves this game out ({reason})."),
+            None => f.write_str(
+                "The mark ?? goes by the eval alone. A Blunders card needs a concrete reason.",
+            ),
+        }
+    }
+}

@@ -1,0 +1,165 @@
+//! Games and evals to a run's `moves`, `cards` and `sides`. No engine is involved.
+
+use anyhow::Result;
+use rayon::prelude::*;
+use serde::Serialize;
+use thiserror::Error;
+
+use super::progress::Progress;
+use super::{Stop, rows};
+use crate::chess::{Game, GameEvals, Source};
+use crate::judge::{CLASSIFIER_VERSION, Rules};
+use crate::store::{Basis, Batch, Dataset, EvalsReader, Run, RunName, RunSettings, StoredGame};
+
+/// The games that are in memory, and judged side by side, at one time.
+const CHUNK_GAMES: usize = 256;
+
+#[derive(Debug, Clone)]
+pub struct Settings {
+    pub name: RunName,
+    /// `None` keeps the run's rules, or takes the defaults for a new run.
+    pub rules: Option<Rules>,
+    /// `None` keeps a named run's evals. The default run goes back to `Mixed`.
+    pub basis: Option<Basis>,
+    pub replace: bool,
+}
+
+#[derive(Debug, Error)]
+pub enum Refusal {
+    #[error(
+        "the run `{run}` was made under other rules ({keys}); give --name for a new run beside it, \
+         or --replace to overwrite it"
+    )]
+    OtherRules { run: RunName, keys: String },
+    #[error("there is no analysis `{name}` in this dataset; it has: {known}")]
+    NoSuchAnalysis { name: String, known: String },
+}
+
+#[derive(Debug, Serialize)]
+pub struct Classified {
+    /// The games that were judged this time. The rest of the run was up to date.
+    pub classified: u64,
+    #[serde(skip)]
+    pub run: Run,
+}
+
+/// What the run would be made with, or why it may not be.
+pub fn resolve(dataset: &Dataset, settings: &Settings) -> Result<RunSettings> {
+    let existing = if settings.replace { None } else { dataset.run(&settings.name)? };
+    let saved = existing.map(|run| run.settings);
+    if let (Some(saved), Some(rules)) = (&saved, &settings.rules)
+        && saved.rules != *rules
+    {
+        let keys: Vec<String> = saved.rules.differences(rules).into_iter().map(|d| d.key).collect();
+        return Err(
+            Refusal::OtherRules { run: settings.name.clone(), keys: keys.join(", ") }.into()
+        );
+    }
+    let (rules, basis) = saved.map(|saved| (saved.rules, saved.basis)).unzip();
+    let basis = basis.filter(|_| !settings.name.is_default());
+    Ok(RunSettings {
+        rules: settings.rules.clone().or(rules).unwrap_or_default(),
+        basis: settings.basis.clone().or(basis).unwrap_or_default(),
+        classifier: CLASSIFIER_VERSION,
+    })
+}
+
+/// Brings a run up to date, batch by batch. Under new settings it is built anew, out of sight.
+pub fn classify(dataset: &Dataset, settings: &Settings, stop: &Stop) -> Result<Classified> {
+    let name = &settings.name;
+    let _lock = stop.wait_for("another classify", || dataset.try_lock(&format!("run-{name}")))?;
+    let wanted = resolve(dataset, settings)?;
+    let analyses = eligible(dataset, &wanted.basis)?;
+    let current = dataset.run(name).ok().flatten().filter(|run| run.settings == wanted);
+    let is_new = current.is_none();
+    let run = current.map_or_else(|| dataset.stage_run(name, wanted), Ok)?;
+
+    let mut stale = Vec::new();
+    for batch in dataset.batches()? {
+        let inputs = dataset.inputs_hash(batch, &analyses)?;
+        if !run.is_current(batch, &inputs) {
+            stale.push((batch, inputs));
+        }
+    }
+    let total = stale.iter().map(|(batch, _)| dataset.games_in(*batch)).sum::<Result<u64, _>>()?;
+    let progress = Progress::new("classify", "games", Some(total));
+    let mut pass = Pass { dataset, run: &run, analyses, progress, stop, seen: 0 };
+    let judged = stale.into_iter().map(|(batch, inputs)| pass.classify(batch, inputs));
+    let classified = judged.sum::<Result<u64>>()?;
+    drop(pass);
+    Ok(Classified { classified, run: if is_new { run.install()? } else { run } })
+}
+
+/// The analyses that a game may rest on, the preferred one first.
+fn eligible(dataset: &Dataset, basis: &Basis) -> Result<Vec<String>> {
+    let records = dataset.analyses()?;
+    let ours = records.iter().map(|record| record.name.clone());
+    let lichess = Source::Lichess.to_string();
+    Ok(match basis {
+        Basis::Mixed => ours.chain([lichess]).collect(),
+        Basis::Koga => ours.collect(),
+        Basis::Lichess => vec![lichess],
+        Basis::Analysis(name) => {
+            let known = dataset.eval_names()?;
+            let of_pipeline = records.iter().filter(|record| record.pipeline == *name);
+            let mut found: Vec<String> = of_pipeline.map(|record| record.name.clone()).collect();
+            if known.contains(name) {
+                found = vec![name.clone()];
+            } else if found.is_empty() {
+                let known = if known.is_empty() { "none".to_owned() } else { known.join(", ") };
+                return Err(Refusal::NoSuchAnalysis { name: name.clone(), known }.into());
+            }
+            found
+        }
+    })
+}
+
+struct Pass<'a> {
+    dataset: &'a Dataset,
+    run: &'a Run,
+    analyses: Vec<String>,
+    progress: Progress,
+    stop: &'a Stop,
+    seen: u64,
+}
+
+impl Pass<'_> {
+    /// Returns the number of games that had evals to be judged on.
+    fn classify(&mut self, batch: Batch, inputs: String) -> Result<u64> {
+        let keys = self.dataset.game_keys(batch)?;
+        let open = |analysis: &String| self.dataset.evals(analysis, batch, &keys);
+        let mut readers = self.analyses.iter().map(open).collect::<Result<Vec<_>, _>>()?;
+        let mut games = self.dataset.games(batch)?.peekable();
+        let mut writer = self.run.writer(batch, inputs)?;
+        let rules = &self.run.settings.rules;
+        while games.peek().is_some() {
+            self.stop.check()?;
+            let mut chunk = Vec::with_capacity(CHUNK_GAMES);
+            for stored in games.by_ref().take(CHUNK_GAMES) {
+                chunk.extend(with_evals(stored?, &mut readers)?);
+                self.seen += 1;
+            }
+            let judged =
+                chunk.into_par_iter().map(|(game, evals)| rows::of_game(&game, &evals, rules));
+            for (rows, tally) in judged.collect::<Result<Vec<_>, _>>()? {
+                writer.add(rows, &tally)?;
+            }
+            self.progress.advance(self.seen, self.seen);
+        }
+        Ok(writer.commit()?.games)
+    }
+}
+
+/// A game rests on one analysis throughout: the first that has it.
+fn with_evals(
+    stored: StoredGame,
+    readers: &mut [EvalsReader],
+) -> Result<Option<(Game, GameEvals)>> {
+    let key = stored.key();
+    for reader in readers {
+        if let Some(evals) = reader.of(&key)? {
+            return Ok(Some((stored.game, evals)));
+        }
+    }
+    Ok(None)
+}

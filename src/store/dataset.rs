@@ -1,0 +1,139 @@
+//! A dataset's folder, and where everything in it lives.
+
+use std::fmt;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::error::{At, Result};
+use super::evals::EvalRow;
+use super::file::{self, Scratch};
+use super::games::GameRow;
+use super::parquet::Writer;
+use super::{RejectRow, Row, StoreError};
+
+/// The newest layout that this program reads, and the one that it writes.
+const FORMAT_VERSION: u32 = 1;
+
+/// Every table holds this file of no rows, so that a glob never comes up empty.
+pub(super) const SCHEMA_FILE: &str = "schema.parquet";
+
+/// Games are numbered as they arrive, and each table has one file for each batch of numbers.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Batch(pub u32);
+
+impl Batch {
+    pub(super) const GAMES: i64 = 8192;
+
+    pub(super) fn of_game(number: i64) -> Batch {
+        Batch((number / Batch::GAMES) as u32)
+    }
+
+    pub(super) fn file_in(self, folder: &Path) -> PathBuf {
+        folder.join(format!("{self}.parquet"))
+    }
+
+    /// The batches that have a file or a folder in `folder`.
+    pub(super) fn all_in(folder: &Path) -> Result<Vec<Batch>> {
+        let number = |name: &String| name.trim_end_matches(".parquet").parse().ok().map(Batch);
+        let mut batches: Vec<Batch> = file::names_in(folder)?.iter().filter_map(number).collect();
+        batches.sort();
+        Ok(batches)
+    }
+}
+
+impl fmt::Display for Batch {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:06}", self.0)
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Manifest {
+    format_version: u32,
+}
+
+#[derive(Debug, Clone)]
+pub struct Dataset {
+    root: PathBuf,
+}
+
+impl Dataset {
+    pub fn open(root: &Path) -> Result<Dataset> {
+        let dataset = Dataset { root: root.to_owned() };
+        match file::read_json(&dataset.manifest())? {
+            None => Err(StoreError::NoDataset(dataset.root)),
+            Some(Manifest { format_version: found }) if found > FORMAT_VERSION => {
+                Err(StoreError::NewerFormat { path: dataset.root, found, known: FORMAT_VERSION })
+            }
+            Some(_) => Ok(dataset),
+        }
+    }
+
+    pub fn open_or_create(root: &Path) -> Result<Dataset> {
+        match Dataset::open(root) {
+            Err(StoreError::NoDataset(root)) => {
+                let dataset = Dataset { root };
+                dataset.create_table::<GameRow>(&dataset.games_folder())?;
+                dataset.create_table::<EvalRow>(&dataset.evals_folder())?;
+                dataset.create_table::<RejectRow>(&dataset.rejects_folder())?;
+                let manifest = Manifest { format_version: FORMAT_VERSION };
+                dataset.scratch().write_json(&dataset.manifest(), &manifest)?;
+                Ok(dataset)
+            }
+            opened => opened,
+        }
+    }
+
+    pub fn batches(&self) -> Result<Vec<Batch>> {
+        Batch::all_in(&self.games_folder())
+    }
+
+    /// Makes a table's folder appear with its schema file already in it.
+    pub(super) fn create_table<R: Row>(&self, folder: &Path) -> Result<()> {
+        let scratch = self.scratch();
+        let staging = scratch.folder()?;
+        let staged = staging.path().join("table");
+        Writer::<R>::create(&scratch, staged.join(SCHEMA_FILE))?.commit("")?;
+        file::create_dir(file::parent(folder))?;
+        if fs::rename(&staged, folder).is_err() {
+            // The folder is there already: another koga made it, or one that was killed.
+            fs::rename(staged.join(SCHEMA_FILE), folder.join(SCHEMA_FILE)).at(folder)?;
+        }
+        file::sync_dir(file::parent(folder))
+    }
+
+    fn manifest(&self) -> PathBuf {
+        self.root.join("koga.json")
+    }
+
+    pub(super) fn games_folder(&self) -> PathBuf {
+        self.root.join("games")
+    }
+
+    pub(super) fn evals_folder(&self) -> PathBuf {
+        self.root.join("evals")
+    }
+
+    pub(super) fn rejects_folder(&self) -> PathBuf {
+        self.root.join("rejects")
+    }
+
+    pub(super) fn analyses_folder(&self) -> PathBuf {
+        self.root.join("analyses")
+    }
+
+    pub(super) fn runs_folder(&self) -> PathBuf {
+        self.root.join("runs")
+    }
+
+    /// A folder for koga's own bookkeeping.
+    pub(super) fn work_folder(&self, name: &str) -> PathBuf {
+        self.root.join("work").join(name)
+    }
+
+    pub(super) fn scratch(&self) -> Scratch {
+        Scratch(self.work_folder("scratch"))
+    }
+}

@@ -1,0 +1,189 @@
+//! The `evals` table: a folder for each analysis, with games in the order of the `games` table.
+
+use std::collections::{HashMap, HashSet};
+use std::iter::Peekable;
+use std::path::PathBuf;
+
+use compact_str::CompactString;
+use serde::{Deserialize, Serialize};
+use shakmaty::uci::UciMove;
+
+use super::error::Result;
+use super::parquet::{Footer, Reader, Writer};
+use super::row::row;
+use super::{Batch, Dataset, GameKey, file};
+use crate::chess::{Eval, GameEvals, PositionEval, Source};
+
+row! {
+    pub(super) struct EvalRow {
+        pub game_id: CompactString,
+        pub analysis: CompactString,
+        pub ply: i32,
+        pub source: Source,
+        pub engine: Option<CompactString>,
+        pub cp: Option<i32>,
+        pub mate: Option<i32>,
+        pub line: Option<Vec<UciMove>>,
+        pub depth: Option<i32>,
+        pub nodes: Option<i64>,
+        pub rechecked: bool,
+        pub first_cp: Option<i32>,
+        pub first_mate: Option<i32>,
+    }
+}
+
+row! {
+    struct EvalKey {
+        pub game_id: CompactString,
+        pub ply: i32,
+    }
+}
+
+/// A file's footer says how many games it holds, so a finished batch need not be read.
+#[derive(Serialize, Deserialize)]
+struct Note {
+    games: usize,
+    /// The checksum of the batch's games when the file was written.
+    of: String,
+}
+
+/// Evals that came with a game have rows only where they say something. An analysis of ours has
+/// a row for every position.
+fn is_embedded(analysis: &str) -> bool {
+    analysis.parse::<Source>().is_ok()
+}
+
+impl Dataset {
+    /// The names of the analyses that have evals, embedded ones included.
+    pub fn eval_names(&self) -> Result<Vec<String>> {
+        let folder = self.evals_folder();
+        Ok(file::names_in(&folder)?.into_iter().filter(|name| folder.join(name).is_dir()).collect())
+    }
+
+    /// Opens a batch's evals. `keys` are the batch's games.
+    pub fn evals(&self, analysis: &str, batch: Batch, keys: &[GameKey]) -> Result<EvalsReader> {
+        Ok(EvalsReader {
+            rows: Reader::open(self.evals_file(analysis, batch))?.peekable(),
+            numbers: keys.iter().map(|key| (key.game_id.clone(), key.game_number)).collect(),
+        })
+    }
+
+    /// Whether the footers alone show that every game of the batch has this analysis.
+    pub fn is_batch_analysed(&self, analysis: &str, batch: Batch) -> Result<bool> {
+        let evals = Footer::read(&self.evals_file(analysis, batch))?;
+        let note = evals.and_then(|footer| serde_json::from_str::<Note>(&footer.note).ok());
+        let Some(note) = note else { return Ok(false) };
+        let games = Footer::read(&self.games_file(batch))?;
+        Ok(games.is_some_and(|games| games.checksum == note.of && games.rows == note.games as u64))
+    }
+
+    /// The games among `keys` that have this analysis.
+    pub fn analysed(
+        &self,
+        analysis: &str,
+        batch: Batch,
+        keys: &[GameKey],
+    ) -> Result<HashSet<CompactString>> {
+        let mut last_plies: Vec<EvalKey> = Vec::new();
+        for row in Reader::<EvalKey>::open(self.evals_file(analysis, batch))? {
+            let row = row?;
+            last_plies.pop_if(|last| last.game_id == row.game_id);
+            last_plies.push(row);
+        }
+        let plies: HashMap<&str, i32> = keys.iter().map(|key| (&*key.game_id, key.plies)).collect();
+        let is_whole = |last: &EvalKey| {
+            plies
+                .get(&*last.game_id)
+                .is_some_and(|&plies| is_embedded(analysis) || plies == last.ply)
+        };
+        Ok(last_plies.into_iter().filter(is_whole).map(|last| last.game_id).collect())
+    }
+
+    /// Replaces a batch's evals with what `evals_of` makes of each game's present ones.
+    /// Rows of games that the batch no longer holds are dropped.
+    pub(super) fn rewrite_evals(
+        &self,
+        analysis: &str,
+        batch: Batch,
+        mut evals_of: impl FnMut(&GameKey, Option<GameEvals>) -> Result<Option<GameEvals>>,
+    ) -> Result<()> {
+        // Read first: if the games change meanwhile, the note is stale rather than wrong.
+        let mut note = Note { games: 0, of: self.games_checksum(batch)? };
+        let keys = self.game_keys(batch)?;
+        let mut old = self.evals(analysis, batch, &keys)?;
+        let mut writer = Writer::create(&self.scratch(), self.evals_file(analysis, batch))?;
+        for key in &keys {
+            if let Some(evals) = evals_of(key, old.of(key)?)? {
+                note.games += 1;
+                writer.extend(rows(&key.game_id, evals))?;
+            }
+        }
+        writer.commit(&serde_json::json!(note).to_string())
+    }
+
+    pub(super) fn evals_file(&self, analysis: &str, batch: Batch) -> PathBuf {
+        batch.file_in(&self.evals_folder().join(analysis))
+    }
+}
+
+fn rows(game_id: &CompactString, evals: GameEvals) -> impl Iterator<Item = EvalRow> {
+    let GameEvals { analysis, source, engine, positions } = evals;
+    let embedded = is_embedded(&analysis);
+    let kept = positions.into_iter().zip(0..).filter(move |(p, _)| !(embedded && p.is_blank()));
+    kept.map(move |(position, ply)| EvalRow {
+        game_id: game_id.clone(),
+        analysis: analysis.clone(),
+        ply,
+        source,
+        engine: engine.clone(),
+        cp: position.eval.and_then(Eval::cp),
+        mate: position.eval.and_then(Eval::mate),
+        line: Some(position.line).filter(|line| !line.is_empty()),
+        depth: position.depth.map(i32::from),
+        nodes: position.nodes.map(|nodes| i64::try_from(nodes).unwrap_or(i64::MAX)),
+        rechecked: position.rechecked,
+        first_cp: position.first_pass.and_then(Eval::cp),
+        first_mate: position.first_pass.and_then(Eval::mate),
+    })
+}
+
+/// Streams one batch of one analysis. Games must be asked for in their order, and may be skipped.
+pub struct EvalsReader {
+    rows: Peekable<Reader<EvalRow>>,
+    numbers: HashMap<CompactString, i64>,
+}
+
+impl EvalsReader {
+    /// The game's evals, unless there are none or they are of a shorter copy of it.
+    pub fn of(&mut self, key: &GameKey) -> Result<Option<GameEvals>> {
+        let is_passed = |row: &EvalRow| {
+            row.game_id != key.game_id
+                && self.numbers.get(&row.game_id).is_none_or(|&number| number < key.game_number)
+        };
+        while self.rows.next_if(|row| row.as_ref().is_ok_and(is_passed)).is_some() {}
+
+        let is_other = |row: &EvalRow| row.game_id != key.game_id;
+        let (mut found, mut last_ply) = (None::<GameEvals>, 0);
+        while let Some(row) = self.rows.next_if(|row| !row.as_ref().is_ok_and(is_other)) {
+            let row = row?;
+            let evals = found.get_or_insert_with(|| GameEvals {
+                analysis: row.analysis,
+                source: row.source,
+                engine: row.engine,
+                positions: vec![PositionEval::default(); key.plies.unsigned_abs() as usize + 1],
+            });
+            last_ply = row.ply;
+            if let Some(position) = evals.positions.get_mut(row.ply as usize) {
+                *position = PositionEval {
+                    eval: Eval::from_columns(row.cp, row.mate),
+                    line: row.line.unwrap_or_default(),
+                    depth: row.depth.and_then(|depth| depth.try_into().ok()),
+                    nodes: row.nodes.map(i64::unsigned_abs),
+                    rechecked: row.rechecked,
+                    first_pass: Eval::from_columns(row.first_cp, row.first_mate),
+                };
+            }
+        }
+        Ok(found.filter(|evals| is_embedded(&evals.analysis) || last_ply == key.plies))
+    }
+}

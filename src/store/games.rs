@@ -1,0 +1,223 @@
+//! The `games` table.
+
+use std::collections::HashSet;
+use std::fmt;
+use std::path::PathBuf;
+
+use chrono::{NaiveDate, NaiveTime};
+use compact_str::{CompactString, format_compact};
+use serde::de::{MapAccess, Visitor};
+use serde::{Deserializer, Serializer};
+use shakmaty::ByColor;
+use shakmaty::uci::UciMove;
+
+use super::cell::Text;
+use super::error::Result;
+use super::parquet::{Footer, Reader, Writer};
+use super::row::row;
+use super::{Batch, Dataset};
+use crate::chess::{Flag, Game, GameResult, Player, Speed, Variant};
+
+row! {
+    pub(super) struct GameRow {
+        pub game_id: CompactString,
+        pub game_number: i64,
+        pub white: Option<CompactString>,
+        pub black: Option<CompactString>,
+        pub white_elo: Option<i32>,
+        pub black_elo: Option<i32>,
+        pub result: Option<GameResult>,
+        pub date: Option<NaiveDate>,
+        pub time: Option<NaiveTime>,
+        pub time_control: Option<CompactString>,
+        pub base_seconds: Option<f64>,
+        pub increment_seconds: Option<f64>,
+        pub speed: Option<Speed>,
+        pub rated: Option<bool>,
+        pub variant: Variant,
+        pub start_fen: Option<String>,
+        pub moves: Vec<UciMove>,
+        pub plies: i32,
+        pub clocks: Option<Vec<Option<f64>>>,
+        pub link: Option<String>,
+        pub flags: Option<Vec<Flag>>,
+        pub tags: Tags,
+    }
+}
+
+row! {
+    /// The columns that say which games a batch holds. Much quicker to read than whole games.
+    pub struct GameKey {
+        pub game_id: CompactString,
+        pub game_number: i64,
+        pub plies: i32,
+    }
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct StoredGame {
+    /// The game's place in the order of import.
+    pub number: i64,
+    pub game: Game,
+}
+
+impl StoredGame {
+    pub fn batch(&self) -> Batch {
+        Batch::of_game(self.number)
+    }
+
+    pub fn key(&self) -> GameKey {
+        let plies = self.game.moves.len() as i32;
+        GameKey { game_id: self.game.id.clone(), game_number: self.number, plies }
+    }
+}
+
+impl Dataset {
+    pub fn games(&self, batch: Batch) -> Result<impl Iterator<Item = Result<StoredGame>> + use<>> {
+        Ok(Reader::<GameRow>::open(self.games_file(batch))?.map(|row| row.map(StoredGame::from)))
+    }
+
+    pub fn game_keys(&self, batch: Batch) -> Result<Vec<GameKey>> {
+        Reader::open(self.games_file(batch))?.collect()
+    }
+
+    pub fn game_count(&self) -> Result<u64> {
+        self.batches()?.into_iter().map(|batch| self.games_in(batch)).sum()
+    }
+
+    pub fn games_in(&self, batch: Batch) -> Result<u64> {
+        Ok(Footer::read(&self.games_file(batch))?.map_or(0, |footer| footer.rows))
+    }
+
+    pub fn find_game(&self, id: &str) -> Result<Option<StoredGame>> {
+        for batch in self.batches()? {
+            if self.game_keys(batch)?.iter().any(|key| key.game_id == id) {
+                let rows = Reader::<GameRow>::open(self.games_file(batch))?;
+                return Ok(rows.run_of(|row| row.game_id == id)?.pop().map(StoredGame::from));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Changes whenever the batch's games do.
+    pub(super) fn games_checksum(&self, batch: Batch) -> Result<String> {
+        Ok(Footer::read(&self.games_file(batch))?.map(|footer| footer.checksum).unwrap_or_default())
+    }
+
+    pub(super) fn write_games(&self, batch: Batch, games: &[StoredGame]) -> Result<()> {
+        let mut writer = Writer::create(&self.scratch(), self.games_file(batch))?;
+        writer.extend(games.iter().map(GameRow::from))?;
+        writer.commit("")
+    }
+
+    pub(super) fn games_file(&self, batch: Batch) -> PathBuf {
+        batch.file_in(&self.games_folder())
+    }
+}
+
+impl From<&StoredGame> for GameRow {
+    fn from(StoredGame { number, game }: &StoredGame) -> GameRow {
+        let seconds = |clock: &Option<u32>| clock.map(|ms| f64::from(ms) / 1000.0);
+        GameRow {
+            game_id: game.id.clone(),
+            game_number: *number,
+            white: game.players.white.name.clone(),
+            black: game.players.black.name.clone(),
+            white_elo: game.players.white.elo,
+            black_elo: game.players.black.elo,
+            result: game.result,
+            date: game.date,
+            time: game.time,
+            time_control: game.time_control.clone(),
+            base_seconds: game.base_seconds,
+            increment_seconds: game.increment_seconds,
+            speed: game.speed,
+            rated: game.rated,
+            variant: game.variant,
+            start_fen: game.start_fen.clone(),
+            moves: game.moves.clone(),
+            plies: game.moves.len() as i32,
+            clocks: (!game.clocks.is_empty()).then(|| game.clocks.iter().map(seconds).collect()),
+            link: game.link.clone(),
+            flags: (!game.flags.is_empty()).then(|| game.flags.clone()),
+            tags: Tags(game.tags.clone()),
+        }
+    }
+}
+
+impl From<GameRow> for StoredGame {
+    fn from(row: GameRow) -> StoredGame {
+        let ms = |clock: Option<f64>| clock.map(|seconds| (seconds * 1000.0).round() as u32);
+        let game = Game {
+            id: row.game_id,
+            players: ByColor {
+                white: Player { name: row.white, elo: row.white_elo },
+                black: Player { name: row.black, elo: row.black_elo },
+            },
+            result: row.result,
+            date: row.date,
+            time: row.time,
+            time_control: row.time_control,
+            base_seconds: row.base_seconds,
+            increment_seconds: row.increment_seconds,
+            speed: row.speed,
+            rated: row.rated,
+            variant: row.variant,
+            start_fen: row.start_fen,
+            moves: row.moves,
+            clocks: row.clocks.unwrap_or_default().iter().copied().map(ms).collect(),
+            link: row.link,
+            tags: row.tags.0,
+            flags: row.flags.unwrap_or_default(),
+        };
+        StoredGame { number: row.game_number, game }
+    }
+}
+
+impl Text for Vec<Flag> {
+    fn write(&self, out: &mut String) {
+        out.push_str(&self.iter().map(<&str>::from).collect::<Vec<_>>().join(" "));
+    }
+
+    fn parse(text: &str) -> Option<Vec<Flag>> {
+        text.split_ascii_whitespace().map(|word| word.parse().ok()).collect()
+    }
+}
+
+/// A JSON object that keeps the order of its keys. A name that comes again is numbered, as in
+/// `Annotator_2`, since readers of JSON keep only one value for a key.
+#[derive(Debug, Clone, PartialEq)]
+pub(super) struct Tags(Vec<(CompactString, CompactString)>);
+
+impl Text for Tags {
+    fn write(&self, out: &mut String) {
+        let mut seen = HashSet::with_capacity(self.0.len());
+        let pairs = self.0.iter().enumerate().map(|(i, (name, value))| {
+            let is_new = seen.insert(name.as_str());
+            let copies = || self.0[..=i].iter().filter(|other| other.0 == *name).count();
+            (if is_new { name.clone() } else { format_compact!("{name}_{}", copies()) }, value)
+        });
+        let mut json = Vec::with_capacity(512);
+        serde_json::Serializer::new(&mut json).collect_map(pairs).expect("text is valid JSON");
+        out.push_str(&String::from_utf8_lossy(&json));
+    }
+
+    fn parse(text: &str) -> Option<Tags> {
+        serde_json::Deserializer::from_str(text).deserialize_map(Tags(Vec::new())).ok()
+    }
+}
+
+impl<'de> Visitor<'de> for Tags {
+    type Value = Tags;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("an object of tags")
+    }
+
+    fn visit_map<M: MapAccess<'de>>(mut self, mut map: M) -> std::result::Result<Tags, M::Error> {
+        while let Some(pair) = map.next_entry()? {
+            self.0.push(pair);
+        }
+        Ok(self)
+    }
+}

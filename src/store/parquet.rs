@@ -1,0 +1,184 @@
+//! Reading and writing one Parquet file of rows.
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use arrow_array::RecordBatch;
+use arrow_schema::SchemaRef;
+use parquet::arrow::arrow_reader::{ParquetRecordBatchReader, ParquetRecordBatchReaderBuilder};
+use parquet::arrow::{ArrowWriter, ProjectionMask};
+use parquet::basic::{Compression, ZstdLevel};
+use parquet::errors::ParquetError;
+use parquet::file::metadata::{KeyValue, ParquetMetaDataReader};
+use parquet::file::properties::{EnabledStatistics, WriterProperties};
+use tempfile::NamedTempFile;
+use xxhash_rust::xxh3::Xxh3;
+
+use super::Row;
+use super::error::{At, Result, damaged};
+use super::file::{self, Scratch};
+
+const ROWS_AT_ONCE: usize = 2048;
+const ROW_GROUP_ROWS: usize = 1 << 17;
+const ROW_GROUP_BYTES: usize = 16 << 20;
+const CHECKSUM_KEY: &str = "koga.checksum";
+const NOTE_KEY: &str = "koga.note";
+
+/// What a file says about itself without its rows being read.
+#[derive(Debug, Clone)]
+pub(super) struct Footer {
+    pub rows: u64,
+    /// The length and hash of all that precedes the footer. It changes when the rows do.
+    pub checksum: String,
+    pub note: String,
+}
+
+impl Footer {
+    /// `None` when there is no such file.
+    pub fn read(path: &Path) -> Result<Option<Footer>> {
+        let Some(file) = file::if_exists(File::open(path), path)? else { return Ok(None) };
+        let metadata =
+            ParquetMetaDataReader::new().parse_and_finish(&file).map_err(|e| damaged(path, e))?;
+        let metadata = metadata.file_metadata();
+        let value = |key: &str| {
+            let mut pairs = metadata.key_value_metadata().into_iter().flatten();
+            pairs
+                .find(|pair| pair.key == key)
+                .and_then(|pair| pair.value.clone())
+                .unwrap_or_default()
+        };
+        let rows = metadata.num_rows().unsigned_abs();
+        Ok(Some(Footer { rows, checksum: value(CHECKSUM_KEY), note: value(NOTE_KEY) }))
+    }
+}
+
+/// Writes a file in scratch space. Nothing shows at its path until `commit`.
+pub(super) struct Writer<R> {
+    path: PathBuf,
+    schema: SchemaRef,
+    inner: ArrowWriter<Hashing>,
+    waiting: Vec<R>,
+}
+
+impl<R: Row> Writer<R> {
+    pub fn create(scratch: &Scratch, path: PathBuf) -> Result<Writer<R>> {
+        let properties = WriterProperties::builder()
+            .set_compression(Compression::ZSTD(ZstdLevel::default()))
+            .set_statistics_enabled(EnabledStatistics::Chunk)
+            .set_max_row_group_row_count(Some(ROW_GROUP_ROWS))
+            .set_max_row_group_bytes(Some(ROW_GROUP_BYTES))
+            .build();
+        let schema = Arc::new(R::schema());
+        let sink = Hashing { file: scratch.file()?, hash: Box::default(), length: 0 };
+        let inner = ArrowWriter::try_new(sink, schema.clone(), Some(properties));
+        Ok(Writer { inner: inner.map_err(io_error).at(&path)?, path, schema, waiting: Vec::new() })
+    }
+
+    pub fn extend(&mut self, rows: impl IntoIterator<Item = R>) -> Result<()> {
+        for row in rows {
+            self.waiting.push(row);
+            if self.waiting.len() == ROWS_AT_ONCE {
+                self.encode()?;
+            }
+        }
+        Ok(())
+    }
+
+    fn encode(&mut self) -> Result<()> {
+        let batch = RecordBatch::try_new(self.schema.clone(), R::columns(&self.waiting));
+        self.waiting.clear();
+        let batch = batch.map_err(io::Error::other).at(&self.path)?;
+        self.inner.write(&batch).map_err(io_error).at(&self.path)
+    }
+
+    /// Renames the finished file over its path, with `note` in its footer.
+    pub fn commit(mut self, note: &str) -> Result<()> {
+        self.encode()?;
+        self.inner.flush().map_err(io_error).and_then(|()| self.inner.sync()).at(&self.path)?;
+        let Hashing { hash, length, .. } = self.inner.inner();
+        let checksum = format!("{length}:{:016x}", hash.digest());
+        self.inner.append_key_value_metadata(KeyValue::new(CHECKSUM_KEY.into(), checksum));
+        self.inner.append_key_value_metadata(KeyValue::new(NOTE_KEY.into(), note.to_owned()));
+        let sink = self.inner.into_inner().map_err(io_error).at(&self.path)?;
+        file::commit(sink.file, &self.path)
+    }
+}
+
+/// Keeps the system's own error, such as a full disk, in view.
+fn io_error(error: ParquetError) -> io::Error {
+    match error {
+        ParquetError::External(cause) => io::Error::other(cause),
+        other => io::Error::other(other),
+    }
+}
+
+struct Hashing {
+    file: NamedTempFile,
+    hash: Box<Xxh3>,
+    length: u64,
+}
+
+impl Write for Hashing {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let written = self.file.as_file_mut().write(bytes)?;
+        self.hash.update(&bytes[..written]);
+        self.length += written as u64;
+        Ok(written)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.file.flush()
+    }
+}
+
+/// The rows of a file, a few thousand in memory at a time. A missing file has none.
+pub struct Reader<R> {
+    path: PathBuf,
+    batches: Option<ParquetRecordBatchReader>,
+    rows: std::vec::IntoIter<R>,
+}
+
+impl<R: Row> Reader<R> {
+    pub(super) fn open(path: PathBuf) -> Result<Reader<R>> {
+        let batches = file::if_exists(File::open(&path), &path)?.map(|file| {
+            let builder = ParquetRecordBatchReaderBuilder::try_new(file)?;
+            let schema = R::schema();
+            let wanted = schema.fields().iter().map(|field| field.name().as_str());
+            let projection = ProjectionMask::columns(builder.parquet_schema(), wanted);
+            builder.with_projection(projection).with_batch_size(ROWS_AT_ONCE).build()
+        });
+        let batches = batches.transpose().map_err(|error| damaged(&path, error))?;
+        Ok(Reader { path, batches, rows: Vec::new().into_iter() })
+    }
+
+    /// The first run of adjacent rows that are `wanted`.
+    pub(super) fn run_of(self, wanted: impl Fn(&R) -> bool) -> Result<Vec<R>> {
+        let is_other = |row: &Result<R>| row.as_ref().is_ok_and(|row| !wanted(row));
+        self.skip_while(is_other).take_while(|row| !is_other(row)).collect()
+    }
+}
+
+impl<R: Row> Iterator for Reader<R> {
+    type Item = Result<R>;
+
+    fn next(&mut self) -> Option<Result<R>> {
+        loop {
+            if let Some(row) = self.rows.next() {
+                return Some(Ok(row));
+            }
+            let batch = self.batches.as_mut()?.next()?.map_err(|error| error.to_string());
+            let rows = batch.and_then(|batch| {
+                R::from_batch(&batch).map_err(|column| format!("cannot read column `{column}`"))
+            });
+            match rows {
+                Ok(rows) => self.rows = rows.into_iter(),
+                Err(cause) => {
+                    self.batches = None;
+                    return Some(Err(damaged(&self.path, cause)));
+                }
+            }
+        }
+    }
+}

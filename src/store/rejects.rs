@@ -1,0 +1,62 @@
+//! The `rejects` table: one file for each input that had a game which could not be used.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+
+use super::Dataset;
+use super::error::Result;
+use super::parquet::{Reader, Writer};
+use super::row::row;
+
+row! {
+    pub struct RejectRow {
+        pub file: String,
+        pub line: i64,
+        pub kind: String,
+        pub reason: String,
+        pub text: String,
+    }
+}
+
+impl RejectRow {
+    fn identity(&self) -> u64 {
+        xxh3_64_with_seed(self.text.as_bytes(), self.line.unsigned_abs())
+    }
+}
+
+/// Adds one input's rejects to those that earlier imports of it left, and nothing twice.
+pub struct RejectWriter {
+    dataset: Dataset,
+    path: PathBuf,
+    writer: Option<Writer<RejectRow>>,
+    seen: HashSet<u64>,
+}
+
+impl RejectWriter {
+    pub fn new(dataset: &Dataset, input: &str) -> RejectWriter {
+        let source = Path::new(input).canonicalize().unwrap_or_else(|_| input.into());
+        let name = format!("{:016x}.parquet", xxh3_64(source.as_os_str().as_encoded_bytes()));
+        let path = dataset.rejects_folder().join(name);
+        RejectWriter { dataset: dataset.clone(), path, writer: None, seen: HashSet::new() }
+    }
+
+    pub fn add(&mut self, row: RejectRow) -> Result<()> {
+        let writer = match &mut self.writer {
+            Some(writer) => writer,
+            empty => empty.insert(Writer::create(&self.dataset.scratch(), self.path.clone())?),
+        };
+        writer.extend(self.seen.insert(row.identity()).then_some(row))
+    }
+
+    pub fn commit(mut self) -> Result<()> {
+        if self.writer.is_none() {
+            return Ok(());
+        }
+        for old in Reader::open(self.path.clone())? {
+            self.add(old?)?;
+        }
+        self.writer.map_or(Ok(()), |writer| writer.commit(""))
+    }
+}

@@ -1,0 +1,112 @@
+//! The one function that decides a move's tabs.
+
+use shakmaty::uci::UciMove;
+use shakmaty::{Chess, Move, Position};
+
+use super::{
+    Decision, DropSize, Facts, Reason, Rule, Scope, TabRules, Trace, blunders, tactics_tab,
+};
+use crate::chess::{Line, Score};
+
+/// A move in its game, with what the engine said on both sides of it. Scores are the mover's.
+#[derive(Debug, Clone, Copy)]
+pub struct Situation<'a> {
+    pub game: &'a Line,
+    /// The move's index in `game`, from 0.
+    pub index: usize,
+    pub scope: Scope,
+    pub before: Option<Score>,
+    pub after: Option<Score>,
+    /// The score after the opponent's next move in the game.
+    pub after_next: Option<Score>,
+    /// The engine's line before the move.
+    pub best: &'a [UciMove],
+    /// The engine's line after the move.
+    pub reply: &'a [UciMove],
+}
+
+impl Situation<'_> {
+    pub fn position(&self) -> &Chess {
+        self.game.position(self.index)
+    }
+
+    pub fn played(&self) -> Move {
+        self.game.moves()[self.index]
+    }
+
+    pub fn is_engine_move(&self) -> bool {
+        self.best
+            .first()
+            .is_some_and(|uci| uci.to_move(self.position()).ok() == Some(self.played()))
+    }
+
+    pub fn is_only_move(&self) -> bool {
+        self.position().legal_moves().len() == 1
+    }
+}
+
+/// Tries the rules in order, and writes each question to `trace`.
+pub fn decide(situation: &Situation, rules: &TabRules, trace: &mut Trace) -> Decision {
+    let unjudged = |rule, reason| Decision { rule: Some(rule), reason, ..Decision::default() };
+
+    let left_out = matches!(situation.scope, Scope::LeftOut(_));
+    trace.ask("R1", left_out, || {
+        "Is the game left out as casual, or for its speed or variant?".into()
+    });
+    if let Scope::LeftOut(reason) = situation.scope {
+        return unjudged(Rule::R1, Some(reason));
+    }
+    let scores = situation.before.zip(situation.after);
+    trace.ask("R1", scores.is_none(), || "Is an eval missing before or after the move?".into());
+    let Some((before, after)) = scores else {
+        return unjudged(Rule::R1, Some(Reason::NoEval));
+    };
+
+    let lost = Score::Cp(-rules.already_lost_cp);
+    if trace.ask("R2", before.is_at_most(-rules.already_lost_cp), || {
+        format!("Was the player already lost? ({before}; lost is {lost} or worse)")
+    }) {
+        return unjudged(Rule::R2, None);
+    }
+
+    let Some(size) = drop_size(before, after, rules, trace) else {
+        return Decision::default();
+    };
+    if trace.ask("drop", situation.is_engine_move(), || "Is it the engine's own move?".into())
+        || trace.ask("drop", situation.is_only_move(), || "Is it the only legal move?".into())
+    {
+        return Decision::default();
+    }
+
+    let facts = Facts::read(situation, (before, after), size, rules);
+    let ruling = match size {
+        DropSize::Big => blunders::big_drop(&facts, rules, trace),
+        DropSize::Small => blunders::small_drop(&facts, rules, trace),
+    };
+    Decision {
+        rule: Some(ruling.rule),
+        reason: ruling.reason,
+        blunders_tab: ruling.card,
+        tactic: tactics_tab::listing(&facts, ruling.reason, rules, trace),
+        facts: Some(Box::new(facts)),
+    }
+}
+
+fn drop_size(before: Score, after: Score, rules: &TabRules, trace: &mut Trace) -> Option<DropSize> {
+    if trace.ask("drop", matches!(after, Score::Mating(_)), || {
+        format!("Does the move mate, or keep a forced mate? ({after})")
+    }) {
+        return None;
+    }
+    let (from, to) = (before.win_percent(), after.win_percent());
+    if trace.ask("drop", from - to >= rules.big_drop, || {
+        format!("Is it a big drop? (win chance {from:.1} to {to:.1}; needs {})", rules.big_drop)
+    }) {
+        return Some(DropSize::Big);
+    }
+    let small = trace.ask("drop", before.falls_by(after, rules.small_drop_cp), || {
+        let pawns = f64::from(rules.small_drop_cp) / 100.0;
+        format!("Is it a small drop? ({before} to {after}; needs {pawns:.2})")
+    });
+    small.then_some(DropSize::Small)
+}

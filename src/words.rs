@@ -1,0 +1,65 @@
+//! Numbers, times and users' text as a terminal should show them.
+
+use std::time::Duration;
+
+/// Such as `12,345`.
+pub fn number(n: u64) -> String {
+    let digits = n.to_string();
+    let groups = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy);
+    groups.collect::<Vec<_>>().join(",")
+}
+
+/// Such as `1 game` or `12,345 games`.
+pub fn count(n: u64, noun: &str) -> String {
+    format!("{} {noun}{}", number(n), if n == 1 { "" } else { "s" })
+}
+
+/// A length of time in its two largest units, such as `2h 05m`.
+pub fn span(time: Duration) -> String {
+    match time.as_secs_f64().round() as u64 {
+        seconds @ ..60 => format!("{seconds}s"),
+        seconds @ ..3600 => format!("{}m {:02}s", seconds / 60, seconds % 60),
+        seconds @ ..172_800 => format!("{}h {:02}m", seconds / 3600, seconds / 60 % 60),
+        seconds => format!("{}d {}h", number(seconds / 86_400), seconds / 3600 % 24),
+    }
+}
+
+/// Replaces every character that could steer a terminal or turn its text around.
+pub fn printable(text: &str) -> String {
+    let steers = |c: char| {
+        (c.is_control() && c != '\n')
+            || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    };
+    text.chars().map(|c| if steers(c) { '\u{fffd}' } else { c }).collect()
+}
+
+/// One argument of a shell command that a user may copy.
+pub fn quoted(word: &str) -> String {
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || "-_./:=@+,".contains(c);
+    if !word.is_empty() && word.chars().all(is_plain) {
+        word.to_owned()
+    } else {
+        format!("'{}'", word.replace('\'', r"'\''"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_and_times_read_naturally() {
+        assert_eq!(count(1, "game"), "1 game");
+        assert_eq!(count(1_234_000, "game"), "1,234,000 games");
+        assert_eq!(span(Duration::from_secs(65)), "1m 05s");
+        assert_eq!(span(Duration::from_secs(7500)), "2h 05m");
+        assert_eq!(span(Duration::from_secs(270_000)), "3d 3h");
+    }
+
+    #[test]
+    fn users_text_stays_text() {
+        assert_eq!(printable("a\u{1b}[2Jb\u{202e}\n"), "a\u{fffd}[2Jb\u{fffd}\n");
+        assert_eq!(quoted("koga-data"), "koga-data");
+        assert_eq!(quoted("O'Kelly; $x"), r"'O'\''Kelly; $x'");
+    }
+}
