@@ -130,7 +130,11 @@ impl<'a> Judge<'a> {
         if situation.is_only_move() {
             return Some(Mark::Forced);
         }
-        let grade = if situation.is_engine_move() || situation.after == Some(Score::Mating(0)) {
+        // Some named lines end in mate, and the mate is more than a known move.
+        if situation.after == Some(Score::Mating(0)) {
+            return Some(Mark::Best);
+        }
+        let grade = if situation.is_engine_move() {
             Some(Mark::Best)
         } else {
             before.zip(situation.after).map(|(before, after)| self.rules.marks.grade(before, after))
@@ -164,7 +168,7 @@ mod tests {
     #[test]
     fn book_hides_an_inaccuracy_but_not_a_mistake() {
         let found = marks(START, "f3 e5 g4 Qh4#", &[Some(-70), Some(-60), Some(-900), None]);
-        assert_eq!(found[..3], [Some(Mark::Book), Some(Mark::Book), Some(Mark::Blunder)]);
+        assert_eq!(found, [Mark::Book, Mark::Book, Mark::Blunder, Mark::Best].map(Some));
         assert_eq!(marks(START, "f3", &[Some(-100)]), [Some(Mark::Mistake)]);
     }
 

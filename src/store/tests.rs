@@ -1,1 +1,188 @@
+//! The store's promises, tried on a dataset in a temporary folder.
 
+use std::fs;
+
+use chrono::{NaiveDate, NaiveTime};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use tempfile::TempDir;
+
+use super::*;
+use crate::chess::testing::{START, game};
+use crate::chess::{Eval, Flag, Game, GameEvals, GameResult, Player, PositionEval, Source, Speed};
+
+const OURS: &str = "standard-00000000";
+
+fn dataset() -> (TempDir, Dataset) {
+    let folder = tempfile::tempdir().unwrap();
+    let dataset = Dataset::open_or_create(folder.path()).unwrap();
+    (folder, dataset)
+}
+
+fn numbered(n: i64) -> Game {
+    Game { id: format!("game{n}").into(), ..game(START, "e4 e5") }
+}
+
+fn evals(analysis: &str, cps: &[Option<i32>]) -> GameEvals {
+    let position = |cp: &Option<i32>| PositionEval { eval: cp.map(Eval::Cp), ..Default::default() };
+    GameEvals {
+        analysis: analysis.into(),
+        source: analysis.parse().unwrap_or(Source::Koga),
+        engine: None,
+        positions: cps.iter().map(position).collect(),
+    }
+}
+
+fn import(
+    dataset: &Dataset,
+    games: impl IntoIterator<Item = (Game, Option<GameEvals>)>,
+) -> ImportCounts {
+    let mut importer = Importer::new(dataset).unwrap();
+    for (game, evals) in games {
+        importer.add(Arrival { game, evals, line: 1 }).unwrap();
+    }
+    importer.commit().unwrap()
+}
+
+fn stored_evals(dataset: &Dataset, analysis: &str, id: &str) -> Option<GameEvals> {
+    let stored = dataset.find_game(id).unwrap().unwrap();
+    let keys = dataset.game_keys(stored.batch()).unwrap();
+    dataset.evals(analysis, stored.batch(), &keys).unwrap().of(&stored.key()).unwrap()
+}
+
+fn log(journal: &mut Journal, n: i64) {
+    let stored = StoredGame { number: n, game: numbered(n) };
+    journal.append(&stored, &evals(OURS, &[Some(n as i32); 3])).unwrap();
+}
+
+fn analysed(dataset: &Dataset) -> usize {
+    dataset.analysed(OURS, Batch(0), &dataset.game_keys(Batch(0)).unwrap()).unwrap().len()
+}
+
+#[test]
+fn copies_are_found_in_every_batch_and_add_only_what_was_missing() {
+    let (_folder, dataset) = dataset();
+    let total = Batch::GAMES + 2;
+    let first = import(&dataset, (0..total).chain([0, total - 1]).map(|n| (numbered(n), None)));
+    assert_eq!(first, ImportCounts { added: total as u64, updated: 0, duplicates: 2 });
+    assert_eq!(dataset.batches().unwrap(), [Batch(0), Batch(1)]);
+
+    let copy = |n, cps: &[Option<i32>]| (numbered(n), Some(evals("lichess", cps)));
+    let again = [copy(5, &[None, Some(1), None]), copy(total - 1, &[None, Some(2), None])];
+    assert_eq!(import(&dataset, again.clone()).updated, 2);
+    assert_eq!(import(&dataset, again).duplicates, 2);
+    assert_eq!(import(&dataset, [copy(5, &[None, Some(9), Some(3)])]).updated, 1);
+    assert_eq!(
+        stored_evals(&dataset, "lichess", "game5"),
+        Some(evals("lichess", &[None, Some(1), Some(3)]))
+    );
+    assert_eq!(dataset.game_count().unwrap(), total as u64);
+}
+
+#[test]
+fn other_moves_under_a_stored_id_are_a_conflict() {
+    let (_folder, dataset) = dataset();
+    import(&dataset, [(numbered(0), None)]);
+    let other = Game { id: "game0".into(), ..game(START, "d4 d5") };
+    let mut importer = Importer::new(&dataset).unwrap();
+    importer.add(Arrival { game: other, evals: None, line: 7 }).unwrap();
+    assert_eq!(importer.take_conflicts().unwrap()[0].line, 7);
+    importer.commit().unwrap();
+    assert_eq!(dataset.find_game("game0").unwrap().unwrap().game, numbered(0));
+}
+
+#[test]
+fn one_process_publishes_the_games_of_all_and_none_twice() {
+    let (_folder, dataset) = dataset();
+    import(&dataset, (0..3).map(|n| (numbered(n), None)));
+    let (mut one, mut other) = (Journal::new(&dataset, OURS), Journal::new(&dataset, OURS));
+    log(&mut one, 2);
+    log(&mut other, 2);
+    log(&mut other, 0);
+    assert_eq!(analysed(&dataset), 0);
+    one.publish().unwrap();
+    assert_eq!(analysed(&dataset), 2);
+    assert!(!dataset.is_batch_analysed(OURS, Batch(0)).unwrap());
+
+    log(&mut other, 1);
+    dataset.fold_logs().unwrap();
+    assert!(dataset.is_batch_analysed(OURS, Batch(0)).unwrap());
+    assert_eq!(stored_evals(&dataset, OURS, "game1"), Some(evals(OURS, &[Some(1); 3])));
+    import(&dataset, [(numbered(3), None)]);
+    assert!(!dataset.is_batch_analysed(OURS, Batch(0)).unwrap());
+}
+
+#[test]
+fn a_log_cut_by_a_crash_keeps_its_whole_records() {
+    let (folder, dataset) = dataset();
+    import(&dataset, (0..2).map(|n| (numbered(n), None)));
+    let mut journal = Journal::new(&dataset, OURS);
+    log(&mut journal, 0);
+    log(&mut journal, 1);
+    let logs = folder.path().join("work/logs").join(OURS).join("000000");
+    let path = fs::read_dir(logs).unwrap().next().unwrap().unwrap().path();
+    let whole = fs::read(&path).unwrap();
+    fs::write(&path, &whole[..whole.len() - 9]).unwrap();
+    dataset.publish_logs().unwrap();
+    assert_eq!(analysed(&dataset), 1);
+}
+
+#[test]
+fn a_damaged_file_is_named() {
+    let (folder, dataset) = dataset();
+    import(&dataset, [(numbered(0), None)]);
+    fs::write(folder.path().join("games/000000.parquet"), "PAR1 not really").unwrap();
+    let error = dataset.find_game("game0").unwrap_err().to_string();
+    assert!(error.contains("games/000000.parquet is damaged"), "{error}");
+}
+
+#[test]
+fn a_repeated_tag_keeps_every_value() {
+    let (_folder, dataset) = dataset();
+    let tags = vec![("Note".into(), "a".into()), ("Note".into(), "b".into())];
+    import(&dataset, [(Game { tags, ..numbered(0) }, None)]);
+    let stored = dataset.find_game("game0").unwrap().unwrap().game;
+    assert_eq!((stored.tag("Note"), stored.tag("Note_2")), (Some("a"), Some("b")));
+}
+
+fn any_eval() -> impl Strategy<Value = Option<Eval>> {
+    let mate = (-300..300).prop_map(|n| if n == 0 { Eval::Checkmate } else { Eval::Mate(n) });
+    prop::option::of(prop_oneof![any::<i32>().prop_map(Eval::Cp), mate])
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 16, rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
+    #[test]
+    fn a_game_and_its_evals_read_back_the_same(
+        (name, tag, elo) in (any::<String>(), any::<String>(), any::<Option<i32>>()),
+        (day, second) in (-100_000..100_000, 0..86_400u32),
+        clocks in prop::collection::vec(any::<Option<u32>>(), 2),
+        scores in prop::collection::vec((any_eval(), any_eval(), any::<Option<u16>>(), any::<bool>()), 3),
+    ) {
+        let mut game = Game {
+            date: NaiveDate::from_epoch_days(day),
+            time: NaiveTime::from_num_seconds_from_midnight_opt(second, 0),
+            result: Some(GameResult::Draw),
+            speed: Some(Speed::Rapid),
+            rated: Some(false),
+            clocks,
+            tags: vec![("Z".into(), tag.into()), ("A".into(), "".into())],
+            flags: vec![Flag::CutShort, Flag::ResultConflict],
+            ..numbered(0)
+        };
+        game.players.black = Player { name: Some(name.into()), elo };
+        let positions = scores.into_iter().map(|(eval, first_pass, depth, rechecked)| {
+            PositionEval { eval, first_pass, depth, rechecked, line: game.moves.clone(), nodes: Some(7) }
+        });
+        let ours = GameEvals { engine: Some("An engine".into()), positions: positions.collect(), ..evals(OURS, &[]) };
+
+        let (_folder, dataset) = dataset();
+        import(&dataset, [(game.clone(), None)]);
+        let stored = dataset.find_game("game0").unwrap().unwrap();
+        prop_assert_eq!(&stored.game, &game);
+        Journal::new(&dataset, OURS).append(&stored, &ours).unwrap();
+        dataset.fold_logs().unwrap();
+        prop_assert_eq!(stored_evals(&dataset, OURS, "game0"), Some(ours));
+    }
+}
