@@ -1,9 +1,9 @@
 //! A card's sentence. It claims only what the stored lines and scores show.
 
-use shakmaty::Position;
+use shakmaty::{Position, Role};
 
 use super::haul::{Haul, role_name};
-use crate::chess::{Line, Score};
+use crate::chess::{Line, Score, points};
 use crate::tabs::{Facts, TabRules};
 use crate::tactics::{Kind, Motif, Payoff, phrase};
 
@@ -89,10 +89,11 @@ fn loss(motif: Option<&Motif>, facts: &Facts) -> String {
     match (motif.map(|motif| motif.kind), taken) {
         (Some(Kind::HangingPiece), Some(role)) if reply_plies == 1 => {
             let (name, reply) = (role_name(role), facts.reply.san(0));
+            let article = if role == Role::Pawn { "a" } else { "the" };
             if facts.played.moves()[0].is_capture() {
                 format!("loses {lost} to {reply}")
             } else {
-                format!("hangs the {name} to {reply}")
+                format!("hangs {article} {name} to {reply}")
             }
         }
         (None | Some(Kind::HangingPiece), _) => {
@@ -113,9 +114,13 @@ fn missed(motif: Option<&Motif>, facts: &Facts, rules: &TabRules) -> String {
     let haul = Haul::of(&facts.best, facts.mover, rules.window_plies);
     let gain = facts.best_gain.filter(|&gain| gain > 0);
     let wins = gain.map_or(String::new(), |gain| format!(", which wins {}", haul.text(gain)));
-    match motif.filter(|motif| motif.kind != Kind::HangingPiece) {
-        Some(_) => format!("misses {}{wins}", tactic(motif, &facts.best)),
-        None => format!("misses {}{wins}", moves(&facts.best, haul.plies)),
+    let taken = facts.best.moves().first().and_then(|best| best.capture());
+    match (motif.map(|motif| motif.kind), taken) {
+        (Some(Kind::HangingPiece), Some(role)) if gain >= Some(points(role)) => {
+            format!("misses {}, a free {}", facts.best.san(0), role_name(role))
+        }
+        (None | Some(Kind::HangingPiece), _) => format!("misses {}{wins}", moves(&facts.best, haul.plies)),
+        (Some(_), _) => format!("misses {}{wins}", tactic(motif, &facts.best)),
     }
 }
 
