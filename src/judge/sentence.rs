@@ -119,7 +119,9 @@ fn missed(motif: Option<&Motif>, facts: &Facts, rules: &TabRules) -> String {
         (Some(Kind::HangingPiece), Some(role)) if gain >= Some(points(role)) => {
             format!("misses {}, a free {}", facts.best.san(0), role_name(role))
         }
-        (None | Some(Kind::HangingPiece), _) => format!("misses {}{wins}", moves(&facts.best, haul.plies)),
+        (None | Some(Kind::HangingPiece), _) => {
+            format!("misses {}{wins}", moves(&facts.best, haul.plies))
+        }
         (Some(_), _) => format!("misses {}{wins}", tactic(motif, &facts.best)),
     }
 }

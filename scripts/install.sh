@@ -1,0 +1,55 @@
+# shellcheck shell=sh
+# Installs what the other scripts need. They read this file; it is not run by itself.
+
+have() {
+    command -v "$1" >/dev/null 2>&1
+}
+
+fail() {
+    echo "$0: $*" >&2
+    exit 1
+}
+
+as_root() {
+    if [ "$(id -u)" -eq 0 ]; then
+        "$@"
+    elif have sudo; then
+        sudo "$@"
+    else
+        fail "there is no sudo here; run this as root, then try again: $*"
+    fi
+}
+
+# install_package APT_NAME HOMEBREW_NAME
+install_package() {
+    if have apt-get; then
+        echo "Installing $1 with apt." >&2
+        # One unreachable source fails the update, but need not stop the install.
+        as_root apt-get update -qq </dev/null >&2 || true
+        as_root env DEBIAN_FRONTEND=noninteractive \
+            apt-get install -y -qq --no-install-recommends "$1" </dev/null >&2
+    elif have brew; then
+        echo "Installing $2 with Homebrew." >&2
+        brew install "$2" </dev/null >&2
+    else
+        fail "found neither apt nor Homebrew; install $2 yourself, then try again"
+    fi
+}
+
+need_rust() {
+    have cargo || fail "cargo is missing; install Rust from https://rustup.rs, then try again"
+    have cc || install_package build-essential gcc
+}
+
+need_stockfish() {
+    # Debian puts it in /usr/games, which is often not on PATH. koga looks there too.
+    (PATH=$PATH:/usr/games && have stockfish) || install_package stockfish stockfish
+}
+
+need_python() {
+    python3 -c 'import ensurepip, venv' 2>/dev/null || install_package python3-venv python
+}
+
+need_shellcheck() {
+    have shellcheck || install_package shellcheck shellcheck
+}

@@ -1,0 +1,5 @@
+//! Tests of the `koga` binary, with the real Stockfish and with DuckDB as the reader.
+#![cfg(test)]
+
+mod analyze;
+mod support;

@@ -1,0 +1,76 @@
+//! The real Stockfish behind a script that injects a fault.
+
+use std::fs;
+use std::process::Command;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use tempfile::TempDir;
+
+use super::Output;
+
+#[derive(Debug, Clone, Copy)]
+pub enum Fault {
+    Crash,
+    Hang,
+}
+
+pub struct FaultyEngine {
+    fault: Fault,
+    at: &'static str,
+    once: bool,
+    state: TempDir,
+}
+
+impl FaultyEngine {
+    /// Every engine fails at the first UCI command that contains `at`.
+    pub fn always(fault: Fault, at: &'static str) -> FaultyEngine {
+        FaultyEngine { fault, at, once: false, state: tempfile::tempdir().unwrap() }
+    }
+
+    /// One engine fails, and those after it are sound.
+    pub fn once(fault: Fault, at: &'static str) -> FaultyEngine {
+        FaultyEngine { once: true, ..FaultyEngine::always(fault, at) }
+    }
+
+    /// Makes this the engine of a koga command.
+    pub fn serve(&self, mut koga: Command) -> Command {
+        let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cli/support/engine.sh");
+        koga.env("KOGA_ENGINE", script)
+            .env("FAULT", format!("{:?}", self.fault).to_lowercase())
+            .env("FAULT_AT", self.at)
+            .env("FAULT_ONCE", if self.once { "yes" } else { "" })
+            .env("FAULT_STATE", self.state.path());
+        koga
+    }
+
+    pub fn has_failed(&self) -> bool {
+        self.state.path().join("fired").exists()
+    }
+
+    /// How many of the engines that were started are still alive.
+    pub fn alive(&self) -> usize {
+        let pids = fs::read_to_string(self.state.path().join("pids")).unwrap();
+        pids.lines().filter(|pid| is_alive(pid)).count()
+    }
+}
+
+/// A zombie counts as dead: in a container, nothing may be there to reap it.
+fn is_alive(pid: &str) -> bool {
+    if cfg!(target_os = "linux") {
+        fs::read_to_string(format!("/proc/{pid}/stat")).is_ok_and(|stat| !stat.contains(") Z "))
+    } else {
+        let state = Output::of(Command::new("ps").args(["-o", "stat=", "-p", pid])).stdout;
+        state.trim().starts_with(|letter| letter != 'Z')
+    }
+}
+
+/// Waits for a condition. The limit is there only to end a test that would never finish.
+#[track_caller]
+pub fn wait_until(what: &str, mut is_so: impl FnMut() -> bool) {
+    let limit = Instant::now() + Duration::from_secs(120);
+    while !is_so() {
+        assert!(Instant::now() < limit, "gave up waiting until {what}");
+        thread::sleep(Duration::from_millis(20));
+    }
+}

@@ -1,0 +1,11 @@
+//! What every test of the binary uses: a dataset, games for it, and engines with faults.
+
+mod engine;
+mod games;
+mod output;
+mod sandbox;
+
+pub use engine::{Fault, FaultyEngine, wait_until};
+pub use games::{QUICK, SAMPLE, SHORT_GAMES, game, game_from};
+pub use output::Output;
+pub use sandbox::{Sandbox, python};

@@ -1,0 +1,86 @@
+//! A temporary folder in which koga runs, with its dataset in the default place.
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+use super::Output;
+
+/// Python with DuckDB, Polars and python-chess.
+pub fn python() -> Command {
+    Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/python"))
+}
+
+pub struct Sandbox(TempDir);
+
+impl Sandbox {
+    pub fn new() -> Sandbox {
+        Sandbox(tempfile::tempdir().unwrap())
+    }
+
+    /// A sandbox that holds `games.pgn`, not yet imported.
+    pub fn with_games(pgn: &str) -> Sandbox {
+        let sandbox = Sandbox::new();
+        sandbox.write("games.pgn", pgn);
+        sandbox
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        fs::write(self.path(name), contents).unwrap();
+    }
+
+    /// koga with these arguments, which are split at spaces.
+    pub fn command(&self, args: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_koga"));
+        command.args(args.split_whitespace()).current_dir(self.0.path());
+        command.env_remove("KOGA_DATASET").env_remove("KOGA_ENGINE");
+        command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+    }
+
+    /// Runs koga, whatever comes of it.
+    pub fn attempt(&self, args: &str) -> Output {
+        Output::of(&mut self.command(args))
+    }
+
+    /// Runs koga, which must succeed.
+    #[track_caller]
+    pub fn koga(&self, args: &str) -> Output {
+        self.attempt(args).exits(0)
+    }
+
+    #[track_caller]
+    pub fn json(&self, args: &str) -> Value {
+        self.koga(&format!("{args} --json")).json()
+    }
+
+    /// The rows of a DuckDB query, each an object. The views are `games`, `evals`, `rejects`, the
+    /// default run's `moves`, `cards` and `sides`, and another run's `RUN_moves` and so on.
+    #[track_caller]
+    pub fn sql(&self, query: &str) -> Vec<Value> {
+        let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cli/support/query.py");
+        let output = Output::of(python().arg(script).arg(self.path("koga-data")).arg(query));
+        serde_json::from_str(&output.exits(0).stdout).unwrap()
+    }
+
+    /// The number of rows in `from`, such as `moves where mark = 'blunder'`.
+    #[track_caller]
+    pub fn count(&self, from: &str) -> u64 {
+        self.sql(&format!("select count(*) as n from {from}"))[0]["n"].as_u64().unwrap()
+    }
+
+    /// Every row of the analysis and of the default run, in a fixed order.
+    #[track_caller]
+    pub fn results(&self) -> Vec<Value> {
+        let tables = ["evals", "moves", "cards", "sides"]
+            .map(|table| format!("select to_json(t)::text as row from {table} t"));
+        self.sql(&format!("{} order by row", tables.join(" union all ")))
+    }
+}
