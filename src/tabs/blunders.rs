@@ -79,12 +79,11 @@ pub(super) fn small_drop(facts: &Facts, rules: &TabRules, trace: &mut Trace) -> 
 }
 
 fn missed_motif(facts: &Facts, rules: &TabRules, trace: &mut Trace) -> Option<Ruling> {
-    let only_hanging = facts.best_only_takes_hanging(rules);
-
     // R7: a player who is still winning is left alone, unless a piece was there for free.
     if still_winning(facts, rules, trace) {
         return Some(if missed_free_piece(facts, rules, trace) {
-            Ruling { rule: Rule::R7, reason: Some(Reason::FreePiece), card: only_hanging }
+            let card = facts.best_only_takes_hanging(rules);
+            Ruling { rule: Rule::R7, reason: Some(Reason::FreePiece), card }
         } else {
             no_card(Rule::R7, Some(Reason::StillWinning))
         });
@@ -108,8 +107,9 @@ fn missed_motif(facts: &Facts, rules: &TabRules, trace: &mut Trace) -> Option<Ru
     }
 
     // R5, second case: a tactic that wins more is missed.
-    let is_tactic =
-        trace.ask("R5", !only_hanging, || "Is it more than taking a hanging piece?".into());
+    let is_tactic = trace.ask("R5", facts.best_has_tactic(rules), || {
+        "Does a tactic explain it, other than a hanging piece or a switched-off label?".into()
+    });
     is_tactic.then(|| card(Rule::R5, Reason::MissedTactic))
 }
 

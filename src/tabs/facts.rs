@@ -117,13 +117,19 @@ impl Facts {
         takes_back(self.previous, self.best.moves().first().copied())
     }
 
+    /// Whether more than a hanging piece is named: a trusted motif that explains the best line.
+    pub fn best_has_tactic(&self, rules: &TabRules) -> bool {
+        self.best_motifs.iter().any(|motif| {
+            motif.kind != Kind::HangingPiece
+                && motif.explains_line()
+                && !rules.switched_off.contains(&motif.kind)
+        })
+    }
+
     /// Whether the best move takes a man that was there for the taking, and no tactic adds to it.
     pub fn best_only_takes_hanging(&self, rules: &TabRules) -> bool {
-        let is_hanging = |motif: &Motif| motif.kind == Kind::HangingPiece;
-        let adds = |motif: &Motif| {
-            !is_hanging(motif) && motif.explains_line() && !rules.switched_off.contains(&motif.kind)
-        };
-        self.best_motifs.iter().any(is_hanging) && !self.best_motifs.iter().any(adds)
+        self.best_motifs.iter().any(|motif| motif.kind == Kind::HangingPiece)
+            && !self.best_has_tactic(rules)
     }
 
     /// The move captures and is taken back, or offers a man whose capture the mover takes back.
