@@ -32,7 +32,7 @@ fn an_allowed_tactic_shows_the_reply_and_the_clock() {
 fn a_miss_says_what_the_line_wins() {
     misses_fork().says(Tactics, "1.h3 misses Nc7+, a fork of king and rook, which wins a rook");
     misses_fork().best("Nc7+").says(Tactics, "1.h3 misses Nc7+, a fork of king and rook");
-    misses_free_knight().big().says(Blunders, "1.Kf1 misses Rxa5, which wins a knight");
+    misses_free_knight().big().says(Blunders, "1.Kf1 misses Rxa5, a free knight");
     misses_recapture().big().says(Blunders, "2.h3 misses the recapture bxc3");
 }
 
