@@ -2,4 +2,11 @@
 #![cfg(test)]
 
 mod analyze;
+mod cards;
+mod errors;
+mod import;
+mod reports;
+mod run;
 mod support;
+mod tables;
+mod verdicts;

@@ -1,0 +1,89 @@
+//! `koga cards`: each filter and order gives what the same question gives in SQL.
+
+use serde_json::{Value, json};
+
+use crate::support::{SAMPLE, Sandbox, game_from};
+
+const BY_DATE: &str = "date desc, time desc, game_id, ply";
+
+/// The sample games, and an older one in which a fork is missed with 5 seconds left.
+fn classified() -> Sandbox {
+    let missed_fork = game_from(
+        "missfork",
+        "r4k2/pp3ppp/8/3N4/8/8/PP3PPP/6K1 b - - 0 30",
+        "30... Ke8 { [%eval 3.0] [%clk 0:01:00] } 31. h3?? { Blunder. Nc7+ was best. } \
+         { [%eval -4.0] [%clk 0:00:05] } (31. Nc7+ Kd7 32. Nxa8 Kc6 33. Kf1)",
+    );
+    let sandbox = Sandbox::with_games(&(missed_fork + SAMPLE));
+    sandbox.koga("run games.pgn --no-engine");
+    sandbox
+}
+
+fn listed(sandbox: &Sandbox, args: &str) -> Value {
+    let list = sandbox.json(&format!("cards {args}"));
+    list["cards"].as_array().unwrap().iter().map(|c| json!([c["game_id"], c["ply"]])).collect()
+}
+
+fn select(condition: &str, order: &str) -> String {
+    format!(
+        "(select list(json_array(game_id, ply) order by {order}) from cards
+          where tab = 'tactics' and default_view and ({condition}))"
+    )
+}
+
+#[test]
+fn each_filter_keeps_the_cards_that_it_names() {
+    let filters = [
+        ("", "true"),
+        ("--player majedd1414", "player = 'Majedd1414'"),
+        ("--game https://lichess.org/oBJ0oVy6", "game_id = 'oBJ0oVy6'"),
+        ("--min-clock 95", "clock >= 95"),
+        ("--max-clock 1:35", "clock <= 95"),
+        ("--no-time-trouble", "clock >= 20"),
+        ("--motif fork", "motif = 'fork'"),
+        ("--motif fork --motif skewer", "motif in ('fork', 'skewer')"),
+        ("--punished", "punished"),
+        ("--missed", "not punished"),
+        ("--no-pawn-targets", "not pawn_target"),
+        ("--speed rapid", "speed = 'rapid'"),
+        ("--since 2025-05-01", "date >= '2025-05-01'"),
+        ("--until 2025-01-01", "date <= '2025-01-01'"),
+        ("--motif fork --speed blitz", "motif = 'fork' and speed = 'blitz'"),
+    ];
+    let sandbox = classified();
+    let lists = filters.map(|(_, condition)| select(condition, BY_DATE)).join(", ");
+    let expected = &sandbox.sql(&format!("select [{lists}] as lists"))[0]["lists"];
+    for (index, (flags, _)) in filters.iter().enumerate() {
+        assert_eq!(listed(&sandbox, &format!("tactics {flags}")), expected[index], "{flags}");
+        assert!(index == 0 || expected[index] != expected[0], "{flags} has nothing to hide");
+    }
+}
+
+#[test]
+fn the_limit_comes_after_the_sort() {
+    let sandbox = classified();
+    let query = format!("select {} as list", select("true", "win_before - win_after desc"));
+    let expected = sandbox.sql(&query)[0]["list"].as_array().unwrap().clone();
+    assert_eq!(listed(&sandbox, "tactics --sort cost"), json!(expected));
+    assert_eq!(listed(&sandbox, "tactics --sort cost --limit 2"), json!(expected[..2]));
+
+    let text = sandbox.koga("cards tactics --limit 2");
+    let text = text.prints(&format!("{} cards, of which the first 2", expected.len()));
+    assert_eq!(text.stdout.matches("win chance").count(), 2);
+}
+
+#[test]
+fn a_deep_tactic_is_listed_only_on_request() {
+    let sandbox = Sandbox::with_games(&game_from(
+        "mateintw",
+        "r5k1/5ppp/8/8/8/8/4RPPP/4R1K1 b - - 0 30",
+        "30... Rb8 { [%eval #2] } 31. g4?? { Lost forced checkmate sequence. Re8+ was best. } \
+         { [%eval 0.0] } (31. Re8+ Rxe8 32. Rxe8#)",
+    ));
+    // With this, a mate in 2 has depth 2.
+    sandbox.write("deep.toml", "[tabs]\nshallow_mate_moves = 1\n");
+    sandbox.koga("run games.pgn --no-engine --rules deep.toml");
+    assert_eq!(listed(&sandbox, "tactics"), json!([]));
+    assert_eq!(listed(&sandbox, "tactics --depth 1"), json!([]));
+    assert_eq!(listed(&sandbox, "tactics --depth 2"), json!([["mateintw", 2]]));
+}

@@ -1,0 +1,96 @@
+//! `koga import`: what goes in, what is refused, and nothing twice.
+
+use std::fs::File;
+
+use serde_json::{Value, json};
+
+use crate::support::{Output, SAMPLE, Sandbox, game};
+
+fn stored(sandbox: &Sandbox) -> Vec<Value> {
+    sandbox.sql(
+        "select to_json(t)::text as row from games t
+         union all select to_json(t)::text from evals t
+         union all select to_json(t)::text from rejects t order by row",
+    )
+}
+
+#[test]
+fn importing_again_adds_no_game_no_eval_and_no_reject() {
+    let sandbox = Sandbox::with_games(&(game("illegal1", "1. e5") + SAMPLE));
+    sandbox.koga("import games.pgn").prints("1 rejected");
+    let first = stored(&sandbox);
+    assert!(first.len() > SAMPLE.matches("[%eval").count());
+    for again in ["import games.pgn", "import games.pgn games.pgn"] {
+        sandbox.koga(again).prints("Imported 0 new games");
+        assert_eq!(stored(&sandbox), first);
+    }
+}
+
+#[test]
+fn a_later_copy_adds_evals_and_lines_and_a_poorer_one_takes_nothing_away() {
+    let bare = "1. e4 f6";
+    let evals = "1. e4 { [%eval 0.2] } f6 { [%eval 1.3] }";
+    let lines =
+        "1. e4 { [%eval 0.2] } f6? { Mistake. e5 was best. } { [%eval 1.3] } (1... e5 2. Nf3)";
+    let rows = |line: Value| {
+        vec![json!({"ply": 1, "cp": 20, "line": line}), json!({"ply": 2, "cp": 130, "line": null})]
+    };
+    let sandbox = Sandbox::new();
+    for (moves, expected) in [
+        (bare, Vec::new()),
+        (evals, rows(Value::Null)),
+        (lines, rows("e7e5 g1f3".into())),
+        (evals, rows("e7e5 g1f3".into())),
+    ] {
+        sandbox.write("games.pgn", game("samegame", moves));
+        sandbox.koga("import games.pgn");
+        let query = "select ply, cp, nullif(line, '') as line from evals where ply > 0 order by 1";
+        assert_eq!(sandbox.sql(query), expected, "after {moves}");
+    }
+    assert_eq!(sandbox.count("games"), 1);
+}
+
+#[test]
+fn zstd_and_standard_input_give_the_rows_of_the_plain_file() {
+    let plain = Sandbox::with_games(SAMPLE);
+    plain.koga("import games.pgn");
+    plain.write("games.pgn.zst", zstd::encode_all(SAMPLE.as_bytes(), 0).unwrap());
+    let expected = stored(&plain);
+
+    let named = Sandbox::new();
+    Output::of(named.command("import").arg(plain.path("games.pgn.zst"))).exits(0);
+    assert_eq!(stored(&named), expected);
+    for file in ["games.pgn", "games.pgn.zst"] {
+        let piped = Sandbox::new();
+        Output::of(piped.command("import -").stdin(File::open(plain.path(file)).unwrap())).exits(0);
+        assert_eq!(stored(&piped), expected, "{file}");
+    }
+}
+
+#[test]
+fn a_bad_game_is_recorded_with_its_place_and_the_import_goes_on() {
+    let bad = game("illegal1", "1. e4 e5\n2. Ke3");
+    let pgn = game("goodone1", "1. e4") + &bad + &game("goodone2", "1. d4");
+    let sandbox = Sandbox::with_games(&pgn);
+    sandbox.koga("import games.pgn").warns("games.pgn:20: move 2. Ke3 is illegal");
+    assert_eq!(
+        sandbox.sql("select parse_filename(file) as file, line, reason, text from rejects"),
+        [json!({
+            "file": "games.pgn",
+            "line": 20,
+            "reason": "move 2. Ke3 is illegal here",
+            "text": bad.trim_end(),
+        })]
+    );
+    let games = sandbox.sql("select moves from games order by game_id");
+    assert_eq!(games, [json!({"moves": "e2e4"}), json!({"moves": "d2d4"})]);
+}
+
+#[test]
+fn a_cut_off_archive_fails_by_name_and_the_next_file_is_still_read() {
+    let sandbox = Sandbox::with_games(&game("goodone1", "1. e4"));
+    let whole = zstd::encode_all(SAMPLE.as_bytes(), 0).unwrap();
+    sandbox.write("cut.pgn.zst", &whole[..whole.len() / 2]);
+    sandbox.attempt("import cut.pgn.zst games.pgn").exits(1).warns("cut.pgn.zst");
+    assert_eq!(sandbox.count("games where game_id = 'goodone1'"), 1);
+}

@@ -1,0 +1,52 @@
+//! `koga run` on the sample games, from PGN to the summary.
+
+use serde_json::json;
+
+use crate::support::{Output, QUICK, SAMPLE, Sandbox};
+
+#[test]
+fn the_summary_of_the_sample_games_agrees_with_the_tables() {
+    let sandbox = Sandbox::with_games(SAMPLE);
+    let games = SAMPLE.matches("[Event ").count();
+    let output = sandbox.koga(&format!("run games.pgn {QUICK} --no-recheck --workers 2"));
+    let [blunders, tactics] =
+        ["blunders_tab", "tactics_tab"].map(|tab| sandbox.count(&format!("moves where {tab}")));
+    assert!(blunders > 1 && tactics > 1);
+    let output = output
+        .warns(&format!("{games} games waiting"))
+        .prints(&format!("Imported {games} new games"))
+        .prints(&format!("Analysed {games} games"))
+        .prints("0 waiting")
+        .prints("(speed: 1)")
+        .prints(&format!("Blunders tab: {blunders} cards"))
+        .prints(&format!("Tactics tab: {tactics} cards"));
+
+    let complete = "games g where
+        plies + 1 = (select count(distinct ply) from evals e
+                     where e.game_id = g.game_id and source = 'koga' and rechecked is not null)
+        and plies = (select count(*) from moves m
+                     where m.game_id = g.game_id and eval_source = 'koga' and mark is not null)";
+    assert_eq!(sandbox.count(complete), games as u64);
+
+    let next: Vec<&str> = output.stdout.lines().skip_while(|l| *l != "Next:").skip(1).collect();
+    assert!(next.len() >= 4, "{next:?}");
+    for command in next {
+        let mut shell = std::process::Command::new("sh");
+        shell.args(["-c", command]).current_dir(sandbox.path("")).env_remove("KOGA_DATASET");
+        Output::of(&mut shell).exits(0);
+    }
+}
+
+#[test]
+fn games_rest_on_their_own_evals_when_there_is_no_engine() {
+    let sandbox = Sandbox::with_games(SAMPLE);
+    let without_engine = |args| Output::of(sandbox.command(args).env("KOGA_ENGINE", "./missing"));
+    let summary = without_engine("run games.pgn --no-engine --json").exits(0).json();
+    without_engine("classify --name again").exits(0);
+
+    let bare = SAMPLE.split("[Event ").skip(1).filter(|game| !game.contains("[%eval")).count();
+    assert_eq!(summary["coverage"]["waiting"], bare);
+    let sources = sandbox.sql("select distinct eval_source from moves");
+    assert_eq!(sources, [json!({"eval_source": "lichess"})]);
+    assert_eq!(sandbox.count("again_moves"), summary["coverage"]["moves"]);
+}
