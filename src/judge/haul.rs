@@ -11,12 +11,17 @@ pub(super) struct Haul {
     promotes: bool,
     /// The net gain in points.
     pub points: i32,
-    /// The plies up to the last capture or promotion.
+    /// The plies that it takes to reach that gain.
     pub plies: usize,
 }
 
 impl Haul {
     pub fn of(line: &Line, side: Color, plies: usize) -> Haul {
+        let (plies, points) = (plies.min(line.len()), line.gain(side, plies));
+        // Even trades that come after the dust has settled are no part of the story.
+        let is_settled = |&i: &usize| line.gain(side, i) == points && line.read_on(i, 1) == i;
+        let plies = (1..plies).find(is_settled).unwrap_or(plies);
+
         let mut captured = ByColor::<ByRole<usize>>::default();
         let (mut promotes, mut last) = (false, 0);
         for (i, m) in line.moves().iter().enumerate().take(plies) {
@@ -35,7 +40,7 @@ impl Haul {
             taken[ours] -= even;
             given[theirs] -= even;
         }
-        Haul { taken, given, promotes, points: line.gain(side, plies), plies: last }
+        Haul { taken, given, promotes, points, plies: last }
     }
 
     /// Such as "a rook for a knight". `counted` is what the rules made of the line: where the
@@ -94,6 +99,12 @@ mod tests {
             text(START, "e4 e5 Qh5 Nc6 Qxe5+ Nxe5 Bc4 Nxc4", Color::Black),
             "the queen and a bishop for a pawn",
         );
+    }
+
+    #[test]
+    fn later_even_trades_are_left_out() {
+        let line = line(START, "e4 e5 Nf3 d5 Nxe5 a6 exd5 Qxd5");
+        assert_eq!(Haul::of(&line, Color::White, 8).plies, 5);
     }
 
     #[test]

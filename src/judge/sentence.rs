@@ -33,7 +33,7 @@ pub(super) fn write(
 ) -> String {
     let what = match story {
         Story::AllowedMate => allowed_mate(motif, facts) + &alternative(facts),
-        Story::Loss => loss(motif, facts) + &alternative(facts),
+        Story::Loss => loss(motif, facts) + &mate_to_come(facts) + &alternative(facts),
         Story::Allowed => format!("allows {}{}", tactic(motif, &facts.reply), alternative(facts)),
         Story::Stalemate => stalemate(facts) + &alternative(facts),
         Story::MissedMate => match motif {
@@ -90,7 +90,7 @@ fn loss(motif: Option<&Motif>, facts: &Facts) -> String {
         (Some(Kind::HangingPiece), Some(role)) if reply_plies == 1 => {
             let (name, reply) = (role_name(role), facts.reply.san(0));
             let article = if role == Role::Pawn { "a" } else { "the" };
-            if facts.played.moves()[0].is_capture() {
+            if facts.played.moves()[0].is_capture() || facts.lost != Some(points(role)) {
                 format!("loses {lost} to {reply}")
             } else {
                 format!("hangs {article} {name} to {reply}")
@@ -100,6 +100,14 @@ fn loss(motif: Option<&Motif>, facts: &Facts) -> String {
             format!("loses {lost} after {}", moves(&facts.reply, reply_plies))
         }
         (Some(_), _) => format!("allows {}, and loses {lost}", tactic(motif, &facts.reply)),
+    }
+}
+
+/// A mate too long to be the card's reason still matters more than the material.
+fn mate_to_come(facts: &Facts) -> String {
+    match facts.after {
+        Score::Mated(moves) => format!(", in a line that mates in {moves}"),
+        _ => String::new(),
     }
 }
 

@@ -107,8 +107,9 @@ fn missed_motif(facts: &Facts, rules: &TabRules, trace: &mut Trace) -> Option<Ru
     }
 
     // R5, second case: a tactic that wins more is missed.
-    let is_tactic = trace.ask("R5", facts.best_has_tactic(rules), || {
-        "Does a tactic explain it, other than a hanging piece or a switched-off label?".into()
+    let is_explained = facts.best_tactics().next().is_some();
+    let is_tactic = trace.ask("R5", is_explained && !facts.best_only_takes_hanging(rules), || {
+        "Does a tactic explain it, beyond taking a hanging piece?".into()
     });
     is_tactic.then(|| card(Rule::R5, Reason::MissedTactic))
 }

@@ -117,19 +117,17 @@ impl Facts {
         takes_back(self.previous, self.best.moves().first().copied())
     }
 
-    /// Whether more than a hanging piece is named: a trusted motif that explains the best line.
-    pub fn best_has_tactic(&self, rules: &TabRules) -> bool {
-        self.best_motifs.iter().any(|motif| {
-            motif.kind != Kind::HangingPiece
-                && motif.explains_line()
-                && !rules.switched_off.contains(&motif.kind)
-        })
+    /// The motifs that explain the best line, apart from a hanging piece.
+    pub fn best_tactics(&self) -> impl Iterator<Item = &Motif> {
+        self.best_motifs
+            .iter()
+            .filter(|motif| motif.kind != Kind::HangingPiece && motif.explains_line())
     }
 
     /// Whether the best move takes a man that was there for the taking, and no tactic adds to it.
     pub fn best_only_takes_hanging(&self, rules: &TabRules) -> bool {
         self.best_motifs.iter().any(|motif| motif.kind == Kind::HangingPiece)
-            && !self.best_has_tactic(rules)
+            && self.best_tactics().all(|motif| rules.switched_off.contains(&motif.kind))
     }
 
     /// The move captures and is taken back, or offers a man whose capture the mover takes back.

@@ -75,9 +75,9 @@ fn t3_switches_six_labels_off() {
 #[test]
 fn t3_lists_no_label_that_is_switched_off() {
     misses_fork().big().rule(FORK_OFF).is("R3 missed_tactic + Blunders");
-    misses_fork().rule(FORK_OFF).is(NO_REASON);
     allows_fork().rule(FORK_OFF).is("R5 lost_material + Blunders");
     misses_fork().rule("switched_off = ['pin']").is(MISSED_FORK);
+    misses_fork().rule(FORK_OFF).is("R5 missed_tactic + Blunders");
 }
 
 #[test]
