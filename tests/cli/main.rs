@@ -4,6 +4,7 @@
 mod analyze;
 mod cards;
 mod errors;
+mod examples;
 mod import;
 mod reports;
 mod run;

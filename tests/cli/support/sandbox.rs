@@ -28,6 +28,15 @@ impl Sandbox {
         sandbox
     }
 
+    /// A sandbox with a copy of the stored dataset: the sample games, analysed by `standard`.
+    pub fn with_fixture() -> Sandbox {
+        let sandbox = Sandbox::new();
+        let fixture = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-1");
+        Output::of(Command::new("cp").arg("-R").arg(fixture).arg(sandbox.path("koga-data")))
+            .exits(0);
+        sandbox
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }
