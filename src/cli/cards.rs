@@ -7,7 +7,7 @@ use super::context::{Context, RunChoice};
 use super::flags;
 use crate::chess::Speed;
 use crate::judge::Tab;
-use crate::report::{CardFilter, CardList, CardOrder};
+use crate::report::{CardFilter, CardList, CardOrder, NotFound};
 use crate::tactics::Kind;
 
 const TERMINAL_LIMIT: usize = 50;
@@ -79,6 +79,9 @@ impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
         let dataset = context.open()?;
         let run = self.run.open(&dataset)?;
+        if let Some(id) = &self.filter.game {
+            dataset.find_game(id)?.ok_or_else(|| NotFound::Game(id.clone()))?;
+        }
         let limit = match self.limit {
             None if !context.json => TERMINAL_LIMIT,
             None | Some(0) => usize::MAX,

@@ -29,8 +29,8 @@ impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
         let inputs = self.inputs()?;
         let imported = import(&context.open_or_create()?, &inputs, &Stop::on_signals()?)?;
-        context.print(summary(&imported), || json!(imported))?;
-        check_inputs(&imported)
+        let printed = context.print(summary(&imported), || json!(imported));
+        check_inputs(&imported).and(printed)
     }
 }
 

@@ -8,7 +8,7 @@ use super::{analyze, classify, import};
 use crate::judge::Tab;
 use crate::report::{CardFilter, CardList, CardOrder, Coverage};
 use crate::stages::{self, Stop, note};
-use crate::store::Run;
+use crate::store::{ImportCounts, Run};
 use crate::words::quoted;
 
 /// Import, analyze and classify, then say what was found
@@ -37,6 +37,9 @@ impl Args {
         stages::classify::resolve(&dataset, &classification)?;
 
         let imported = stages::import::import(&dataset, &inputs, &stop)?;
+        if imported.games == ImportCounts::default() && imported.rejected == 0 {
+            import::check_inputs(&imported)?;
+        }
         imported.failed_inputs.iter().filter(|_| search.is_some()).for_each(|why| note(why));
         let analysed =
             search.map(|search| self.analyze.analyze(&dataset, &search, &stop)).transpose()?;
@@ -51,8 +54,8 @@ impl Args {
             json["classified"] = done.classified.into();
             json["coverage"] = json!(coverage);
         }
-        context.print(lines.join("\n"), || json)?;
-        import::check_inputs(&imported)
+        let printed = context.print(lines.join("\n"), || json);
+        import::check_inputs(&imported).and(printed)
     }
 }
 

@@ -5,7 +5,7 @@ use shakmaty::{Position, Role};
 use super::haul::{Haul, role_name};
 use crate::chess::{Line, Score, points};
 use crate::tabs::{Facts, TabRules};
-use crate::tactics::{Kind, Motif, Payoff, phrase};
+use crate::tactics::{Kind, Motif, Payoff, exchange_gain, phrase};
 
 /// The best move is called safe only where it keeps at least this score.
 const SAFE_CP: i32 = -150;
@@ -32,10 +32,12 @@ pub(super) fn write(
     rules: &TabRules,
 ) -> String {
     let what = match story {
-        Story::AllowedMate => allowed_mate(motif, facts) + &alternative(facts),
-        Story::Loss => loss(motif, facts) + &mate_to_come(facts) + &alternative(facts),
-        Story::Allowed => format!("allows {}{}", tactic(motif, &facts.reply), alternative(facts)),
-        Story::Stalemate => stalemate(facts) + &alternative(facts),
+        Story::AllowedMate => allowed_mate(motif, facts) + &alternative(facts, rules),
+        Story::Loss => loss(motif, facts) + &mate_to_come(facts) + &alternative(facts, rules),
+        Story::Allowed => {
+            format!("allows {}{}", tactic(motif, &facts.reply), alternative(facts, rules))
+        }
+        Story::Stalemate => stalemate(facts) + &alternative(facts, rules),
         Story::MissedMate => match motif {
             Some(_) => format!("misses {}", tactic(motif, &facts.best)),
             None => format!("misses {}", facts.before),
@@ -84,23 +86,28 @@ fn allowed_mate(motif: Option<&Motif>, facts: &Facts) -> String {
 fn loss(motif: Option<&Motif>, facts: &Facts) -> String {
     let haul = Haul::of(&facts.played, !facts.mover, facts.lost_plies);
     let lost = haul.text(facts.lost.unwrap_or(haul.points));
-    let taken = facts.reply.moves().first().and_then(|reply| reply.capture());
-    let reply_plies = haul.plies.saturating_sub(1);
-    match (motif.map(|motif| motif.kind), taken) {
-        (Some(Kind::HangingPiece), Some(role)) if reply_plies == 1 => {
-            let (name, reply) = (role_name(role), facts.reply.san(0));
+    match (motif.map(|motif| motif.kind), hung(facts), haul.plies.saturating_sub(1)) {
+        (Some(Kind::HangingPiece), Some(role), _) => {
             let article = if role == Role::Pawn { "a" } else { "the" };
-            if facts.played.moves()[0].is_capture() || facts.lost != Some(points(role)) {
-                format!("loses {lost} to {reply}")
-            } else {
-                format!("hangs {article} {name} to {reply}")
-            }
+            format!("hangs {article} {} to {}", role_name(role), facts.reply.san(0))
         }
-        (None | Some(Kind::HangingPiece), _) => {
-            format!("loses {lost} after {}", moves(&facts.reply, reply_plies))
+        (None | Some(Kind::HangingPiece), _, 1) => {
+            format!("loses {lost} to {}", facts.reply.san(0))
         }
-        (Some(_), _) => format!("allows {}, and loses {lost}", tactic(motif, &facts.reply)),
+        (None | Some(Kind::HangingPiece), _, plies) => {
+            format!("loses {lost} after {}", moves(&facts.reply, plies))
+        }
+        (Some(_), ..) => format!("allows {}, and loses {lost}", tactic(motif, &facts.reply)),
     }
+}
+
+/// The man that the reply takes for nothing, where that is about all that the move loses.
+fn hung(facts: &Facts) -> Option<Role> {
+    let reply = facts.reply.moves().first()?;
+    let (role, lost) = (reply.capture()?, facts.lost?);
+    let is_free = exchange_gain(facts.reply.start(), reply.to()) == points(role);
+    let is_the_loss = 2 * lost > points(role) && 2 * lost <= 3 * points(role);
+    (is_free && is_the_loss && !facts.played.moves()[0].is_capture()).then_some(role)
 }
 
 /// A mate too long to be the card's reason still matters more than the material.
@@ -135,13 +142,20 @@ fn missed(motif: Option<&Motif>, facts: &Facts, rules: &TabRules) -> String {
 }
 
 /// What to play instead, where the engine gave a move.
-fn alternative(facts: &Facts) -> String {
+fn alternative(facts: &Facts, rules: &TabRules) -> String {
     if facts.best.is_empty() {
         return String::new();
     }
     let verdict = match facts.before {
         _ if facts.best.position(1).is_checkmate() => "was mate".to_owned(),
         Score::Mating(moves) => format!("mates in {moves}"),
+        _ if facts.missed > facts.lost
+            && facts.is_enough(facts.missed)
+            && !facts.best_recaptures() =>
+        {
+            let haul = Haul::of(&facts.best, facts.mover, rules.window_plies);
+            format!("wins {}", haul.text(facts.best_gain.unwrap_or(haul.points)))
+        }
         before if before.is_at_least(SAFE_CP) && facts.best_gain >= Some(0) => {
             "was safe".to_owned()
         }
