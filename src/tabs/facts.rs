@@ -4,7 +4,7 @@ use shakmaty::{Color, Move, Position};
 
 use super::{DropSize, Situation, TabRules};
 use crate::chess::{Ending, Line, Score, count_pieces};
-use crate::tactics::{self, Kind, Motif, Payoff, Setting};
+use crate::tactics::{self, Kind, Motif, Origin, Payoff, Setting};
 
 /// Material is in points. A count is `None` where the line that it needs is missing.
 #[derive(Debug, Clone)]
@@ -72,7 +72,7 @@ impl Facts {
         let lost_plies = played.read_on(1 + window, rules.read_on_plies);
         let in_endgame = count_pieces(situation.position().board()) <= rules.endgame_pieces;
         let motifs = |line: &Line, previous: Option<Move>, mate_in: Option<u32>| {
-            named(line, Setting { previous, mate_in, window }, rules)
+            named(line, Setting { previous, mate_in, window, origin: Origin::Engine }, rules)
         };
         Facts {
             mover,

@@ -105,7 +105,8 @@ fn is_listable(
 fn is_pawn_grab(motif: &Motif, line: &Line) -> bool {
     let takes_pawn = line.moves().first().is_some_and(|m| m.capture() == Some(Role::Pawn));
     let wins_no_more = motif.payoff == Payoff::Wins { ply: 1, role: Role::Pawn };
-    takes_pawn && wins_no_more && !matches!(motif.kind, Kind::Fork | Kind::DiscoveredAttack)
+    let stays = [Kind::Fork, Kind::DiscoveredAttack, Kind::DiscoveredCheck, Kind::DoubleCheck];
+    takes_pawn && wins_no_more && !stays.contains(&motif.kind)
 }
 
 fn is_same(a: &Motif, b: &Motif) -> bool {

@@ -2,13 +2,10 @@
 
 use std::cmp::Reverse;
 
-use super::families::{discovery, fork, hanging, mate, pin, skewer};
+use super::family::FAMILIES;
 use super::vocabulary::Reading;
 use super::{Kind, Motif, Setting};
 use crate::chess::Line;
-
-const FAMILIES: &[fn(&Reading, &mut Vec<Motif>)] =
-    &[discovery::find, fork::find, hanging::find, mate::find, pin::find, skewer::find];
 
 /// Every motif named for the side to move at the line's start. The one to lead with comes first:
 /// a mate, then those that explain the line, the shallow before the deep, the greater gain first.
@@ -16,7 +13,7 @@ pub fn find(line: &Line, setting: Setting) -> Vec<Motif> {
     let reading = Reading::new(line, setting);
     let mut found = Vec::new();
     for family in FAMILIES {
-        family(&reading, &mut found);
+        (family.find)(&reading, &mut found);
     }
     found.sort_by_key(|m| {
         (m.kind != Kind::Checkmate, !m.explains_line(), m.depth, Reverse(m.gain), m.kind)

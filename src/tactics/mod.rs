@@ -1,19 +1,21 @@
 //! From a line of play to the motifs in it. Pure.
 //!
 //! `vocabulary` holds the chess ideas that motifs are defined in, and `families` the definitions.
-//! A new motif is a `Kind`, a file in `families`, an entry in `find` and an arm in `phrase`.
+//! A new motif is a `Kind`, a file in `families` and a line in `family.rs`.
 
 mod families;
+mod family;
 mod find;
 mod motif;
-mod phrase;
 #[cfg(test)]
 mod properties;
 #[cfg(test)]
 mod testing;
+mod themes;
 mod vocabulary;
 
+pub use family::phrase;
 pub use find::find;
-pub use motif::{Kind, Motif, Payoff, Setting, Target};
-pub use phrase::phrase;
+pub use motif::{Kind, Motif, Origin, Payoff, Setting, Target};
+pub use themes::tag_puzzle;
 pub use vocabulary::exchange_gain;

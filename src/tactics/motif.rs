@@ -24,10 +24,22 @@ use strum::{Display, EnumIter, EnumString, IntoStaticStr};
 #[serde(rename_all = "snake_case")]
 pub enum Kind {
     Checkmate,
+    DoubleCheck,
+    DiscoveredCheck,
     Fork,
     Pin,
     Skewer,
     DiscoveredAttack,
+    TrappedPiece,
+    UnderPromotion,
+    RemovingTheDefender,
+    Overloading,
+    Deflection,
+    Attraction,
+    Interference,
+    XRay,
+    InBetweenMove,
+    Clearance,
     HangingPiece,
     CounterThreat,
     Windmill,
@@ -46,6 +58,16 @@ pub struct Setting {
     pub mate_in: Option<u32>,
     /// A line of fewer plies that does not end the game is too short to show what it wins.
     pub window: usize,
+    pub origin: Origin,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Origin {
+    /// An engine's line, which may win nothing and whose tail is loose.
+    #[default]
+    Engine,
+    /// A puzzle's solution: every move of the solver is exact, and it stops once the win is clear.
+    Puzzle,
 }
 
 /// An enemy man that a motif aims at, where it stands when the motif is set up.

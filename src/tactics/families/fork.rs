@@ -75,6 +75,8 @@ pub fn phrase(motif: &Motif) -> String {
     format!("a fork of {}", list(&motif.targets))
 }
 
+pub fn themes(_reading: &Reading, _motif: &Motif, _themes: &mut Vec<&'static str>) {}
+
 #[cfg(test)]
 mod tests {
     use super::*;

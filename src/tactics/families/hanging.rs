@@ -25,6 +25,8 @@ pub fn phrase(motif: &Motif) -> String {
     format!("the capture of a hanging {man}")
 }
 
+pub fn themes(_reading: &Reading, _motif: &Motif, _themes: &mut Vec<&'static str>) {}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -28,6 +28,8 @@ pub fn phrase(motif: &Motif) -> String {
     }
 }
 
+pub fn themes(_reading: &Reading, _motif: &Motif, _themes: &mut Vec<&'static str>) {}
+
 #[cfg(test)]
 mod tests {
     use super::*;

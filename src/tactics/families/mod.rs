@@ -1,9 +1,18 @@
-//! One file a family of motifs. Each has `find`, which adds the motifs that it sees in a line, and
-//! `phrase`, which words one of them.
+//! One file a family of motifs. `family.rs` says what each provides.
 
+pub mod attraction;
+pub mod clearance;
+pub mod defender;
+pub mod deflection;
 pub mod discovery;
 pub mod fork;
 pub mod hanging;
+pub mod in_between;
+pub mod interference;
+pub mod labels;
 pub mod mate;
 pub mod pin;
+pub mod promotion;
 pub mod skewer;
+pub mod trapped;
+pub mod x_ray;

@@ -1,10 +1,10 @@
-//! A line as its first mover sees it: his moves, and the material that he keeps.
+//! A line as its first mover sees it: the moves made, and the material kept.
 
 use shakmaty::{Bitboard, Board, Chess, Color, Move, Position, Square};
 
 use super::{Exchange, Outcome, exchange_gain};
 use crate::chess::{Line, material_won};
-use crate::tactics::Setting;
+use crate::tactics::{Motif, Origin, Setting};
 
 /// Motifs are looked for on this many of the mover's moves. Later, an engine's line is loose.
 const SET_UP_MOVES: usize = 3;
@@ -96,7 +96,13 @@ impl<'a> Reading<'a> {
 
     /// The moves on which a motif may be set up.
     pub fn set_ups(&self) -> impl Iterator<Item = Step<'a>> {
-        (0..SET_UP_MOVES).map_while(|n| self.step(2 * n))
+        let moves = if self.setting.origin == Origin::Puzzle { usize::MAX } else { SET_UP_MOVES };
+        (0..moves).map_while(|n| self.step(2 * n))
+    }
+
+    /// The move that sets a motif up, unless it is a mate.
+    pub fn set_up(&self, motif: &Motif) -> Option<Step<'a>> {
+        self.step(2 * (motif.depth as usize - 1))
     }
 
     /// The move that led to `step`.
