@@ -7,7 +7,7 @@ use anyhow::Result;
 use clap::{Parser, Subcommand};
 
 use super::context::{Context, Usage};
-use super::{analyze, cards, classify, explain, import, review, run};
+use super::{analyze, cards, classify, explain, import, motifs, review, run};
 use crate::analysis::PipelineError;
 use crate::engine::EngineError;
 use crate::stages::classify::Refusal;
@@ -37,6 +37,7 @@ enum Command {
     Cards(cards::Args),
     Review(review::Args),
     Explain(explain::Args),
+    Motifs(motifs::Args),
 }
 
 /// Runs the `koga` command with the process's arguments.
@@ -59,6 +60,7 @@ fn dispatch(Cli { command, context }: Cli) -> Result<()> {
         Command::Cards(args) => args.run(&context),
         Command::Review(args) => args.run(&context),
         Command::Explain(args) => args.run(&context),
+        Command::Motifs(args) => args.run(),
     }
 }
 

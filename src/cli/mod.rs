@@ -8,6 +8,7 @@ mod entry;
 mod explain;
 mod flags;
 mod import;
+mod motifs;
 mod review;
 mod run;
 

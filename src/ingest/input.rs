@@ -5,6 +5,7 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
+use super::container::{Stream, unpack};
 use super::{InputError, Records};
 
 /// One stream of games.
@@ -30,6 +31,14 @@ impl Input {
         match &self.path {
             None => Records::new(&self.name, io::stdin()),
             Some(path) => Records::new(&self.name, File::open(path).map_err(unreadable(path))?),
+        }
+    }
+
+    /// The bytes inside the input's container.
+    pub(super) fn unpacked(&self) -> Result<Stream, InputError> {
+        match &self.path {
+            None => unpack(&self.name, io::stdin()),
+            Some(path) => unpack(&self.name, File::open(path).map_err(unreadable(path))?),
         }
     }
 }

@@ -11,6 +11,7 @@ mod identity;
 mod input;
 mod limits;
 mod pgn;
+mod puzzles;
 mod record;
 mod records;
 mod reject;
@@ -22,6 +23,7 @@ mod utf16;
 
 pub use error::InputError;
 pub use input::{Input, inputs};
+pub use puzzles::{PuzzleRow, PuzzleRows};
 pub use record::{Parsed, Record};
 pub use records::Records;
 pub use reject::{Reject, RejectKind};

@@ -4,6 +4,7 @@ pub mod analyze;
 mod backlog;
 pub mod classify;
 pub mod import;
+pub mod motifs;
 mod pool;
 mod progress;
 mod rows;

@@ -1,7 +1,7 @@
 //! A judged game as the rows of a run.
 
 use compact_str::{CompactString, ToCompactString};
-use serde_json::{Value as Json, json};
+use serde_json::json;
 use shakmaty::fen::Fen;
 use shakmaty::uci::UciMove;
 use shakmaty::{Color, EnPassantMode};
@@ -126,7 +126,7 @@ impl Judged<'_> {
             motif_targets: motif.map(|motif| motif.target_squares().join(" ").into()),
             motif_pays_at: motif.and_then(Motif::pays_at).map(|ply| ply as i32),
             pawn_target: motif.is_some_and(|motif| motif.needs_pawn),
-            motifs: all_motifs(facts),
+            motifs: json!({"best": facts.best_motifs, "reply": facts.reply_motifs}),
             default_view: card.shown,
             confirmed: None,
             clock: row.clock,
@@ -187,9 +187,4 @@ impl Judged<'_> {
     fn left_out(&self) -> Option<Reason> {
         if let Scope::LeftOut(reason) = self.judge.scope() { Some(reason) } else { None }
     }
-}
-
-fn all_motifs(facts: &Facts) -> Json {
-    let list = |motifs: &[Motif]| motifs.iter().map(Motif::json).collect::<Json>();
-    json!({"best": list(&facts.best_motifs), "reply": list(&facts.reply_motifs)})
 }

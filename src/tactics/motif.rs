@@ -1,6 +1,7 @@
 //! What the classifier says about a line.
 
-use serde::{Deserialize, Serialize};
+use serde::ser::SerializeStruct;
+use serde::{Deserialize, Serialize, Serializer};
 use shakmaty::{Move, Role, Square};
 use strum::{Display, EnumIter, EnumString, IntoStaticStr};
 
@@ -121,22 +122,24 @@ impl Motif {
         self.targets.iter().map(|target| target.square.to_string()).collect()
     }
 
-    /// The form in which datasets and commands give a motif.
-    pub fn json(&self) -> serde_json::Value {
-        serde_json::json!({
-            "motif": self.kind,
-            "pattern": self.pattern,
-            "actor": self.actor.to_string(),
-            "targets": self.target_squares(),
-            "depth": self.depth,
-            "pays_at": self.pays_at(),
-            "explains": self.explains_line(),
-            "pawn_target": self.needs_pawn,
-        })
-    }
-
     /// Whether the motif is why the line works, as far as the line can show.
     pub fn explains_line(&self) -> bool {
         self.payoff != Payoff::Nothing
+    }
+}
+
+/// The form in which datasets and commands give a motif.
+impl Serialize for Motif {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut fields = serializer.serialize_struct("Motif", 8)?;
+        fields.serialize_field("motif", &self.kind)?;
+        fields.serialize_field("pattern", &self.pattern)?;
+        fields.serialize_field("actor", &self.actor.to_string())?;
+        fields.serialize_field("targets", &self.target_squares())?;
+        fields.serialize_field("depth", &self.depth)?;
+        fields.serialize_field("pays_at", &self.pays_at())?;
+        fields.serialize_field("explains", &self.explains_line())?;
+        fields.serialize_field("pawn_target", &self.needs_pawn)?;
+        fields.end()
     }
 }

@@ -6,6 +6,7 @@ mod cards;
 mod errors;
 mod examples;
 mod import;
+mod motifs;
 mod reports;
 mod run;
 mod support;
