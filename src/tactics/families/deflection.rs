@@ -1,10 +1,156 @@
-use crate::tactics::Motif;
-use crate::tactics::vocabulary::Reading;
+//! Deflection: a guard is drawn or driven off a square, where the next move takes, promotes or
+//! mates. Overloading is the case of a guard with two duties: taking back on one square, it
+//! abandons another that was under attack all along.
+//!
+//! The actor is the man that makes the offer. The targets are the guard, then the man it guarded.
 
-pub fn find(_reading: &Reading, _found: &mut Vec<Motif>) {}
+use shakmaty::{Position, Role, attacks};
 
-pub fn phrase(motif: &Motif) -> String {
-    motif.kind.to_string()
+use crate::tactics::vocabulary::{Combination, Exchange, Outcome, Reading, name, worth};
+use crate::tactics::{Kind, Motif, Payoff, Target};
+
+pub fn find(reading: &Reading, found: &mut Vec<Motif>) {
+    found.extend(reading.combinations().filter_map(|play| deflection(reading, &play)));
 }
 
-pub fn themes(_reading: &Reading, _motif: &Motif, _themes: &mut Vec<&'static str>) {}
+fn deflection(reading: &Reading, play: &Combination) -> Option<Motif> {
+    let Combination { offer, reply, blow } = play;
+    let guard = Target { square: reply.from()?, role: reply.role() };
+    let victim = play.victim();
+    // A king that is chased towards mate is not guarding anything.
+    let mates = guard.role != Role::King && blow.after.is_checkmate();
+    let is_forced = play.is_accepted()
+        || offer.after.is_check()
+        || offer.threats().by(offer.lands, guard.square) > 0;
+    let strikes = victim.is_some() || blow.played.is_promotion() || mates;
+    if !strikes || !is_forced || !abandons(play, guard) {
+        return None;
+    }
+    let outcome = if guard_mattered(play) { reading.blow_outcome(play) } else { Outcome::NOTHING };
+    let kind = if had_two_duties(play, guard) { Kind::Overloading } else { Kind::Deflection };
+    let targets = [guard].into_iter().chain(victim).collect();
+    Some(Motif {
+        needs_pawn: matches!(outcome.payoff, Payoff::Wins { role: Role::Pawn, .. }),
+        ..outcome.motif(kind, offer.depth(), offer.lands, targets)
+    })
+}
+
+/// Whether the guard could have taken back on the blow's square, and after its reply cannot.
+fn abandons(play: &Combination, guard: Target) -> bool {
+    let Combination { offer, reply, blow } = play;
+    let piece = guard.role.of(offer.after.turn());
+    let occupied = offer.board().occupied().without(blow.played.from().unwrap_or(blow.lands));
+    reply.to() != blow.lands
+        && attacks::attacks(guard.square, piece, occupied).contains(blow.lands)
+        && !blow.board().attacks_from(reply.to()).contains(blow.lands)
+}
+
+/// Whether the blow needed the guard gone. A man that attacks both guard and victim forks or
+/// skewers them.
+fn guard_mattered(play: &Combination) -> bool {
+    !play.is_one_man()
+        && play.victim().is_none_or(|man| play.threat(man.square) < play.blow.exchange())
+}
+
+/// Whether the guard takes back, and was needed on both squares before the first capture.
+fn had_two_duties(play: &Combination, guard: Target) -> bool {
+    let Combination { offer, blow, .. } = play;
+    let before = Exchange::on(offer.before.board());
+    let guarded = |square| before.attackers(offer.after.turn(), square).contains(guard.square);
+    let attackers = before.attackers(offer.before.turn(), blow.lands);
+    offer.played.is_capture()
+        && play.is_accepted()
+        && guard.role != Role::King
+        && guarded(offer.lands)
+        && guarded(blow.lands)
+        && attackers.into_iter().any(|man| Some(man) != offer.played.from())
+}
+
+pub fn phrase(motif: &Motif) -> String {
+    let guard = motif.targets.first().map_or("guard", |man| name(man.role));
+    let duty = motif.targets.get(1).map(|man| format!("the {} on {}", name(man.role), man.square));
+    match (motif.kind, duty) {
+        (Kind::Overloading, Some(duty)) => {
+            format!("an overloading of the {guard} that also guards {duty}")
+        }
+        (Kind::Overloading, None) => format!("an overloading of the {guard}"),
+        (_, Some(duty)) => format!("a deflection of the {guard} from {duty}"),
+        (_, None) => format!("a deflection of the {guard}"),
+    }
+}
+
+/// Lichess asks for a check or an accepted offer that is no even trade, and then for a promotion
+/// or for a capture that the guard could have punished.
+pub fn themes(reading: &Reading, motif: &Motif, themes: &mut Vec<&'static str>) {
+    let Some(play) = reading.combination_of(motif) else { return };
+    let Combination { offer, blow, .. } = play;
+    let is_trade = offer.played.capture().map_or(0, worth) >= worth(offer.played.role());
+    if (play.is_accepted() || offer.after.is_check())
+        && (blow.played.is_capture() || blow.played.is_promotion())
+        && !is_trade
+        && !play.takes_dearer()
+    {
+        themes.push("deflection");
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tactics::testing::*;
+
+    const KING_GUARDS_QUEEN: &str = "3qk3/pp3ppp/8/8/2B5/8/PP3PPP/3Q2K1 w";
+
+    #[test]
+    fn a_guard_is_drawn_off() {
+        assert_leads(
+            KING_GUARDS_QUEEN,
+            "Bxf7+ Kxf7 Qxd8 a6",
+            "a deflection of the king from the queen on d8: f7 > e8 d8, depth 1, wins queen at 3",
+        );
+    }
+
+    #[test]
+    fn a_guard_is_driven_off() {
+        assert_leads(
+            "6k1/5ppp/4r3/4n3/3P4/8/5PPP/4R1K1 w",
+            "d5 Rd6 Rxe5 Kf8",
+            "a deflection of the rook from the knight on e5: d5 > e6 e5, depth 1, wins knight at 3",
+        );
+    }
+
+    #[test]
+    fn a_guard_cannot_do_two_duties() {
+        assert_leads(
+            "6k1/3q2pp/4b3/1n6/8/7B/5PPP/1R4K1 w",
+            "Bxe6+ Qxe6 Rxb5 h6",
+            "an overloading of the queen that also guards the knight on b5: e6 > d7 b5, depth 1, \
+             wins knight at 3",
+        );
+    }
+
+    #[test]
+    fn a_deflection_may_be_part_of_a_mate() {
+        let found = motifs("3r2k1/5ppp/8/3q4/8/8/Q4PPP/4R1K1 w", "Qxd5 Rxd5 Re8#");
+        let named = found.iter().find(|m| m.kind == Kind::Overloading).map(describe);
+        assert_eq!(named.unwrap(), "an overloading of the rook: d5 > d8, depth 1, mates at 3");
+    }
+
+    #[test]
+    fn a_man_that_was_lost_anyway_needs_no_deflection() {
+        assert_idle(Kind::Overloading, "6k1/3q2pp/4b3/1n6/P7/7B/5PPP/6K1 w", "Bxe6+ Qxe6 axb5 Qd7");
+    }
+
+    #[test]
+    fn a_guard_that_leaves_of_its_own_accord_is_not_deflected() {
+        assert_absent(Kind::Deflection, KING_GUARDS_QUEEN, "h3 Kf8 Qxd8#");
+    }
+
+    #[test]
+    fn the_theme_covers_a_sacrifice_and_no_even_trade() {
+        let sacrifice = themes("3qk3/pp3ppp/8/8/2B5/8/PP3PPP/3Q2K1 b", "a6 Bxf7+ Kxf7 Qxd8");
+        assert!(sacrifice.contains(&"deflection"));
+        let trade = themes("6k1/3q2pp/4b3/1n6/8/7B/5PPP/1R4K1 b", "h6 Bxe6+ Qxe6 Rxb5");
+        assert!(!trade.contains(&"deflection"));
+    }
+}

@@ -1,6 +1,7 @@
 //! The ideas that every motif is defined in.
 
 mod chase;
+mod combination;
 mod exchange;
 mod outcome;
 mod reading;
@@ -8,6 +9,7 @@ mod sight;
 mod words;
 
 pub use chase::Aim;
+pub use combination::Combination;
 pub use exchange::{Exchange, exchange_gain};
 pub use outcome::Outcome;
 pub use reading::{Reading, Step};
