@@ -1,4 +1,5 @@
 //! Attraction: a king, queen or rook is drawn to take on a square, and is attacked there next.
+//! It explains a line only as a sacrifice: after a plain trade, the attack is the tactic.
 //! The actor is the bait. The targets are the man drawn, on that square, then any other man won.
 
 use shakmaty::{Position, Role};
@@ -19,6 +20,7 @@ fn attraction(reading: &Reading, play: &Combination) -> Option<Motif> {
         return None;
     }
     let (outcome, won) = match reading.mating_ply() {
+        _ if offer.exchange() >= 0 => (Outcome::NOTHING, None),
         Some(ply) if drawn.role == Role::King => (Outcome::mates(ply), None),
         Some(_) => (Outcome::NOTHING, None),
         None => win(reading, play, drawn).unwrap_or((Outcome::NOTHING, None)),
@@ -74,7 +76,7 @@ pub fn themes(reading: &Reading, motif: &Motif, themes: &mut Vec<&'static str>) 
 
 #[cfg(test)]
 mod tests {
-    use super::*;
+    use crate::tactics::Kind;
     use crate::tactics::testing::*;
 
     #[test]
@@ -89,8 +91,8 @@ mod tests {
     #[test]
     fn a_queen_is_drawn_into_a_fork() {
         assert_leads(
-            "2r3k1/3q1ppp/8/3N4/8/7P/5PP1/2R3K1 w",
-            "Rxc8+ Qxc8 Ne7+ Kf8 Nxc8 g6",
+            "2r3k1/3q1ppp/8/3N4/8/7P/5PP1/2Q3K1 w",
+            "Qxc8+ Qxc8 Ne7+ Kf8 Nxc8 g6",
             "an attraction of the queen to c8: c8 > c8, depth 1, wins queen at 5",
         );
     }
@@ -104,8 +106,8 @@ mod tests {
 
     #[test]
     fn the_theme_needs_a_queen_to_be_taken() {
-        let fen = "2r3k1/3q1ppp/8/3N4/8/7P/5PP1/2R3K1 b";
-        assert!(themes(fen, "g6 Rxc8+ Qxc8 Ne7+ Kf8 Nxc8").contains(&"attraction"));
-        assert!(!themes(fen, "g6 Rxc8+ Qxc8 Nb6 Qc7 g3").contains(&"attraction"));
+        let fen = "2r3k1/3q1ppp/8/3N4/8/7P/5PP1/2Q3K1 b";
+        assert!(themes(fen, "g6 Qxc8+ Qxc8 Ne7+ Kf8 Nxc8").contains(&"attraction"));
+        assert!(!themes(fen, "g6 Qxc8+ Qxc8 Nb6 Qc7 g3").contains(&"attraction"));
     }
 }

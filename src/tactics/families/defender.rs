@@ -62,7 +62,7 @@ pub fn themes(reading: &Reading, motif: &Motif, themes: &mut Vec<&'static str>) 
 
 #[cfg(test)]
 mod tests {
-    use super::*;
+    use crate::tactics::Kind;
     use crate::tactics::testing::*;
 
     #[test]

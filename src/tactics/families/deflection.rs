@@ -96,7 +96,7 @@ pub fn themes(reading: &Reading, motif: &Motif, themes: &mut Vec<&'static str>) 
 
 #[cfg(test)]
 mod tests {
-    use super::*;
+    use crate::tactics::Kind;
     use crate::tactics::testing::*;
 
     const KING_GUARDS_QUEEN: &str = "3qk3/pp3ppp/8/8/2B5/8/PP3PPP/3Q2K1 w";
@@ -113,9 +113,9 @@ mod tests {
     #[test]
     fn a_guard_is_driven_off() {
         assert_leads(
-            "6k1/5ppp/4r3/4n3/3P4/8/5PPP/4R1K1 w",
-            "d5 Rd6 Rxe5 Kf8",
-            "a deflection of the rook from the knight on e5: d5 > e6 e5, depth 1, wins knight at 3",
+            "6k1/5ppp/4r3/4n3/8/7P/5PP1/4RBK1 w",
+            "Bc4 Rd6 Rxe5 Kf8",
+            "a deflection of the rook from the knight on e5: c4 > e6 e5, depth 1, wins knight at 3",
         );
     }
 

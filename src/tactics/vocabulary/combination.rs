@@ -65,20 +65,20 @@ impl<'a> Reading<'a> {
     }
 
     /// What comes of a blow on a square that has lost its guard. It must be a check on the way to
-    /// mate, or win for good what could not be had before, and more than the offer cost.
+    /// mate, or win for good more than the offer cost, most of which could not be had before.
     pub fn blow_outcome(&self, combination: &Combination) -> Outcome {
         let Combination { offer, blow, .. } = combination;
         if let Some(ply) = self.mating_ply() {
             return if blow.after.is_check() { Outcome::mates(ply) } else { Outcome::NOTHING };
         }
         let Some(victim) = combination.victim() else { return Outcome::NOTHING };
-        let taken = blow.exchange();
+        let (taken, anyway) = (blow.exchange(), combination.anyway(victim.square));
         let total = (self.gain(blow.index) + taken).min(self.kept(blow.ply()));
-        let gain = (total - self.without_tactic(offer)).min(taken);
+        let gain = (total - self.without_tactic(offer)).min(taken - anyway);
         // The line is not about a point picked up later, nor about what follows a free capture.
         let free = offer.plain_exchange() - self.taken_back(offer);
         let is_aside = gain < 2 && offer.index > 0 || free >= gain.min(2);
-        if is_aside || combination.anyway(victim.square) >= taken {
+        if is_aside || anyway >= gain {
             return Outcome::NOTHING;
         }
         Outcome::wins(blow.ply(), victim.role, gain)
