@@ -1,6 +1,6 @@
 //! A move, its answer and the blow that follows: the shape of every tactic against a guard.
 
-use shakmaty::{Move, Position, Square};
+use shakmaty::{Move, Position, Role, Square};
 
 use super::{Exchange, Outcome, Reading, Step, worth};
 use crate::tactics::{Motif, Target};
@@ -78,7 +78,10 @@ impl<'a> Reading<'a> {
         // The line is not about a point picked up later, nor about what follows a free capture.
         let free = offer.plain_exchange() - self.taken_back(offer);
         let is_aside = gain < 2 && offer.index > 0 || free >= gain.min(2);
-        if is_aside || anyway >= gain {
+        // Nor is it about a pawn taken on the way to a piece.
+        let is_on_the_way = victim.role == Role::Pawn
+            && self.step(blow.index + 2).is_some_and(|next| self.kept(next.ply()) > total + 1);
+        if is_aside || is_on_the_way || anyway >= gain {
             return Outcome::NOTHING;
         }
         Outcome::wins(blow.ply(), victim.role, gain)
