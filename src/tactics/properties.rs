@@ -110,7 +110,9 @@ proptest! {
                 Payoff::Wins { ply, role } => {
                     prop_assert!(ply % 2 == 1 && motif.gain > 0 && role != Role::King);
                     prop_assert_eq!(line.moves()[ply - 1].capture(), Some(role));
-                    prop_assert!(motif.targets.iter().any(|man| man.role == role), "{:?}", motif);
+                    let is_target = motif.targets.iter().any(|man| man.role == role);
+                    let took_actor = ply > 1 && line.moves()[ply - 2].to() == motif.actor;
+                    prop_assert!(is_target || took_actor, "{:?}", motif);
                 }
                 Payoff::Mates { .. } => prop_assert!(mate_in.is_some() || line.end().is_checkmate()),
                 Payoff::Open => prop_assert!(line.len() < SETTING.window && motif.gain > 0),

@@ -1,10 +1,117 @@
-use crate::tactics::Motif;
-use crate::tactics::vocabulary::Reading;
+//! Clearance: a man gets out of the way, and a bishop, rook or queen then moves to or across the
+//! square that it left. A capture across that square is a discovered attack instead. The actor is
+//! the man that uses the way, where it stood, and the targets are the king and pieces that it
+//! threatens on arrival.
 
-pub fn find(_reading: &Reading, _found: &mut Vec<Motif>) {}
+use std::cmp::Reverse;
 
-pub fn phrase(motif: &Motif) -> String {
-    motif.kind.to_string()
+use shakmaty::{Position, Role, attacks};
+
+use crate::tactics::vocabulary::{Aim, Outcome, Reading, Step, is_exposed, list, men};
+use crate::tactics::{Kind, Motif, Origin, Target};
+
+pub fn find(reading: &Reading, found: &mut Vec<Motif>) {
+    found.extend(reading.set_ups().filter_map(|step| clearance(reading, &step)));
 }
 
-pub fn themes(_reading: &Reading, _motif: &Motif, _themes: &mut Vec<&'static str>) {}
+fn clearance(reading: &Reading, step: &Step) -> Option<Motif> {
+    let (vacated, next) = (step.played.from()?, reading.step(step.index + 2)?);
+    let slider = next.played.from().filter(|&from| from != step.lands)?;
+    let way = attacks::between(slider, next.lands).with(next.lands);
+    // Every developing move opens some line, so in a game only a move with tempo counts.
+    if !way.contains(vacated)
+        || !next.board().sliders().contains(next.lands)
+        || next.played.is_castle()
+        || next.played.is_capture()
+        || reading.setting.origin == Origin::Engine && !step.is_forcing()
+    {
+        return None;
+    }
+    let is_target =
+        |man: &Target| man.role == Role::King || next.threats().by(next.lands, man.square) > 0;
+    let mut targets: Vec<Target> =
+        men(next.board(), next.attacked_from(next.lands) & !next.board().pawns())
+            .filter(is_target)
+            .collect();
+    targets.sort_by_key(|man| Reverse(man.role));
+    let outcome = outcome(reading, step, &next, &targets);
+    Some(outcome.motif(Kind::Clearance, step.depth(), slider, targets))
+}
+
+/// Only a man that is given up shows that the way was what the move was for.
+fn outcome(reading: &Reading, step: &Step, next: &Step, targets: &[Target]) -> Outcome {
+    let is_taken = reading.reply(step).is_some_and(|reply| reply.to() == step.lands);
+    if !is_taken || step.exchange() >= 0 {
+        return Outcome::NOTHING;
+    }
+    if let Some(ply) = reading.mating_ply() {
+        return if next.after.is_check() { Outcome::mates(ply) } else { Outcome::NOTHING };
+    }
+    let pieces = targets.iter().filter(|man| man.role != Role::King);
+    let aims: Vec<Aim> = pieces.map(|man| Aim::take(next.lands, man.square)).collect();
+    reading.outcome(next, &aims)
+}
+
+pub fn phrase(motif: &Motif) -> String {
+    match list(&motif.targets).as_str() {
+        "" => format!("a clearance for the man on {}", motif.actor),
+        targets if motif.targets.len() > 1 => format!("a clearance for an attack on {targets}"),
+        target => format!("a clearance for an attack on the {target}"),
+    }
+}
+
+/// Lichess wants a move that does nothing else: no promotion, no safe capture, and no driving of
+/// the king into the next check. The follow-up is no answer to a check.
+pub fn themes(reading: &Reading, motif: &Motif, themes: &mut Vec<&'static str>) {
+    let Some(step) = reading.set_up(motif) else { return };
+    let Some((reply, next)) = reading.reply(&step).zip(reading.step(step.index + 2)) else {
+        return;
+    };
+    let has_other_point = step.played.is_promotion()
+        || step.played.is_capture() && !is_exposed(step.board(), step.lands)
+        || reply.role() == Role::King && next.after.is_check();
+    if !has_other_point && !next.before.is_check() {
+        themes.push("clearance");
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tactics::testing::*;
+
+    const MATE: &str = "6rk/6pp/8/8/R4N2/8/8/6K1 w";
+
+    fn clearances(fen: &str, moves: &str) -> Vec<String> {
+        motifs(fen, moves).iter().filter(|m| m.kind == Kind::Clearance).map(describe).collect()
+    }
+
+    #[test]
+    fn a_man_is_given_up_to_open_a_line() {
+        assert_eq!(
+            clearances("3Q4/5pk1/5Np1/8/5r2/8/6K1/8 w", "Nh5+ gxh5 Qg5+ Kf8 Qxf4"),
+            ["a clearance for an attack on king and rook: d8 > g7 f4, depth 1, wins rook at 5"]
+        );
+        assert_eq!(
+            clearances(MATE, "Ng6+ hxg6 Rh4#"),
+            ["a clearance for an attack on the king: a4 > h8, depth 1, mates at 3"]
+        );
+    }
+
+    #[test]
+    fn a_move_that_costs_nothing_does_not_explain() {
+        assert_idle(Kind::Clearance, "7k/6pp/8/4N3/8/8/8/4R1K1 w", "Nf7+ Kg8 Re7");
+    }
+
+    #[test]
+    fn quiet_development_and_a_capture_along_the_line_are_not_named() {
+        assert_absent(Kind::Clearance, "4k3/8/8/8/8/8/4P3/4KB2 w", "e4 Ke7 Bc4");
+        assert_absent(Kind::Clearance, "7k/4r1pp/8/4N3/8/8/8/4R1K1 w", "Ng6+ hxg6 Rxe7");
+    }
+
+    #[test]
+    fn the_theme_leaves_out_a_king_that_is_driven_into_check() {
+        assert!(themes("r6k/6pp/8/8/R4N2/8/8/6K1 b", "Rg8 Ng6+ hxg6 Rh4#").contains(&"clearance"));
+        assert!(!themes("7k/p5pp/8/4N3/8/8/8/4R1K1 b", "a6 Nf7+ Kg8 Re8+").contains(&"clearance"));
+    }
+}

@@ -1,14 +1,55 @@
 //! Fork: the moved man threatens two or more at once. Targets run from dearest to cheapest.
+//! The opponent may lose one of them, or give another man for the forker.
 
 use std::cmp::Reverse;
 
 use shakmaty::{Bitboard, Position, Role, Square};
 
-use crate::tactics::vocabulary::{Aim, Exchange, Outcome, Reading, Step, list, men};
+use crate::tactics::vocabulary::{
+    Aim, Exchange, Outcome, Reading, Step, exchange_gain, is_exposed, is_unguarded, list, men,
+    worth,
+};
 use crate::tactics::{Kind, Motif, Target};
 
+const CASTLING: &str = "castling";
+
 pub fn find(reading: &Reading, found: &mut Vec<Motif>) {
-    found.extend(reading.set_ups().filter_map(|step| fork(reading, &step)));
+    found.extend(reading.set_ups().filter_map(|step| {
+        fork(reading, &step).or_else(|| by_castling(reading, &step)).or_else(|| at_a_glance(&step))
+    }));
+}
+
+/// What looks like a fork before any exchange is counted, and so explains nothing: a man that is
+/// not exposed attacks two pieces, each dearer than itself, or unguarded and unable to hit back.
+fn at_a_glance(step: &Step) -> Option<Motif> {
+    let board = step.board();
+    let (forker, pieces) =
+        (board.role_at(step.lands)?, step.attacked_from(step.lands) & !board.pawns());
+    if !pieces.more_than_one() || is_exposed(board, step.lands) {
+        return None;
+    }
+    let is_target = |man: &Target| {
+        worth(man.role) > worth(forker)
+            || is_unguarded(board, man.square)
+                && !board.attacks_from(man.square).contains(step.lands)
+    };
+    let mut targets: Vec<Target> = men(board, pieces).filter(is_target).collect();
+    targets.sort_by_key(|man| Reverse(man.role));
+    (targets.len() >= 2)
+        .then(|| Outcome::NOTHING.motif(Kind::Fork, step.depth(), step.lands, targets))
+}
+
+/// Castling moves two men: the rook checks while the king attacks a piece.
+fn by_castling(reading: &Reading, step: &Step) -> Option<Motif> {
+    let king = step.played.castling_side()?.king_to(reading.mover);
+    let board = step.board();
+    let checked = men(board, step.attacked_from(step.lands) & board.kings()).next()?;
+    let prey = men(board, step.attacked_from(king) & !board.pawns())
+        .filter(|man| step.threats().by(king, man.square) > 0)
+        .max_by_key(|man| man.role)?;
+    let outcome = reading.outcome(step, &[Aim::take(king, prey.square)]);
+    let motif = outcome.motif(Kind::Fork, step.depth(), king, vec![checked, prey]);
+    Some(Motif { pattern: Some(CASTLING), ..motif })
 }
 
 fn fork(reading: &Reading, step: &Step) -> Option<Motif> {
@@ -68,14 +109,31 @@ fn outcome(reading: &Reading, step: &Step, targets: &[Target]) -> Outcome {
         .filter(|man| man.role == Role::Pawn || man.role != Role::King && pieces >= 2)
         .map(|man| Aim::take(step.lands, man.square))
         .collect();
-    reading.outcome(step, &aims)
+    let taken = reading.outcome(step, &aims);
+    if taken.explains() || pieces < 2 {
+        return taken;
+    }
+    // The price is paid for the fork only if no one target was there for the taking already.
+    let prey: Bitboard = targets[..pieces].iter().map(|man| man.square).collect();
+    let is_new = prey.into_iter().all(|man| exchange_gain(step.before, man) == 0);
+    if is_new { reading.bought_off(step, step.lands, prey) } else { taken }
 }
 
 pub fn phrase(motif: &Motif) -> String {
-    format!("a fork of {}", list(&motif.targets))
+    let name = if motif.pattern == Some(CASTLING) { "a double attack on" } else { "a fork of" };
+    format!("{name} {}", list(&motif.targets))
 }
 
-pub fn themes(_reading: &Reading, _motif: &Motif, _themes: &mut Vec<&'static str>) {}
+/// Lichess goes by the look of a fork. The forker is no king, and the line goes on.
+pub fn themes(reading: &Reading, motif: &Motif, themes: &mut Vec<&'static str>) {
+    let Some(step) = reading.set_up(motif) else { return };
+    if step.played.role() != Role::King
+        && reading.reply(&step).is_some()
+        && at_a_glance(&step).is_some()
+    {
+        themes.push("fork");
+    }
+}
 
 #[cfg(test)]
 mod tests {
@@ -133,7 +191,39 @@ mod tests {
     #[test]
     fn a_discovered_check_is_not_a_fork() {
         let fen = "r4rk1/pbp2N2/1pq4p/6p1/3p4/1B1P2PP/PPP3P1/R2Q1R1K w";
-        assert_absent(Kind::Fork, fen, "Nd8+ Kg7 Nxc6 Bxc6");
+        let found = motifs(fen, "Nd8+ Kg7 Nxc6 Bxc6");
+        assert!(!found.iter().any(|m| m.kind == Kind::Fork && m.explains_line()));
+    }
+
+    #[test]
+    fn a_fork_that_is_bought_off_still_wins() {
+        let fen = "r1bqk2r/ppp2ppp/2n5/1Bb1P3/4n3/3P1N2/PP4PP/RNBQ1R1K b";
+        assert_leads(
+            fen,
+            "Nf2+ Rxf2 Bxf2",
+            "a fork of king and queen: f2 > h1 d1, depth 1, wins rook at 3",
+        );
+        let fen = "r2q1rk1/ppp2ppp/3b4/3P4/2B1RnQ1/8/PPPP1P2/R1B3K1 b";
+        assert_leads(
+            fen,
+            "f5 Qxf4 Bxf4",
+            "a fork of queen and rook: f5 > g4 e4, depth 1, wins queen at 3",
+        );
+    }
+
+    #[test]
+    fn castling_may_attack_with_king_and_rook() {
+        assert_leads(
+            "3k4/8/8/8/8/8/1r6/R3K3 w Q",
+            "O-O-O+ Kc7 Kxb2",
+            "a double attack on king and rook: c1 > d8 b2, depth 1, wins rook at 3",
+        );
+    }
+
+    #[test]
+    fn the_theme_leaves_out_forks_by_the_king() {
+        assert!(themes("r4k2/8/8/3N4/8/8/8/6K1 b", "Ke8 Nc7+ Kd7 Nxa8").contains(&"fork"));
+        assert!(!themes("1k6/8/8/2n1n3/8/4K3/8/7R b", "Ka8 Kd4 Ne6+ Kxe5").contains(&"fork"));
     }
 
     #[test]

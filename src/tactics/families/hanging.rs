@@ -1,9 +1,10 @@
 //! Hanging piece: the first move takes a man, pawn or piece, that needs no tactic to be won.
 //! Taking back in a trade is not that. The actor is the capturing man, where it stood.
 
-use shakmaty::Role;
+use shakmaty::{Position, Role};
 
-use crate::tactics::vocabulary::{Reading, name};
+use crate::chess::material_won;
+use crate::tactics::vocabulary::{Outcome, Reading, is_unguarded, name};
 use crate::tactics::{Kind, Motif, Target};
 
 pub fn find(reading: &Reading, found: &mut Vec<Motif>) {
@@ -14,9 +15,12 @@ fn hanging(reading: &Reading) -> Option<Motif> {
     let step = reading.step(0)?;
     let target = Target { role: step.played.capture()?, square: step.taken_on()? };
     let (actor, points) = (step.played.from()?, step.plain_exchange());
-    (points > reading.taken_back(&step)).then(|| Motif {
+    let promoted = material_won(step.played) - crate::chess::points(target.role);
+    let mates = reading.mate_in() == Some(1);
+    let outcome = if mates { Outcome::NOTHING } else { reading.capture_outcome(&step, points) };
+    (points > reading.taken_back(&step) + promoted).then(|| Motif {
         needs_pawn: target.role == Role::Pawn,
-        ..reading.capture_outcome(&step, points).motif(Kind::HangingPiece, 1, actor, vec![target])
+        ..outcome.motif(Kind::HangingPiece, 1, actor, vec![target])
     })
 }
 
@@ -25,7 +29,14 @@ pub fn phrase(motif: &Motif) -> String {
     format!("the capture of a hanging {man}")
 }
 
-pub fn themes(_reading: &Reading, _motif: &Motif, _themes: &mut Vec<&'static str>) {}
+/// Lichess wants a piece with no guard at all, and its points still in hand a move later.
+pub fn themes(reading: &Reading, motif: &Motif, themes: &mut Vec<&'static str>) {
+    let Some(step) = reading.set_up(motif) else { return };
+    let is_kept = reading.line.len() < 3 || reading.gain(3) >= reading.gain(1);
+    if !motif.needs_pawn && is_kept && is_unguarded(step.before.board(), step.lands) {
+        themes.push("hangingPiece");
+    }
+}
 
 #[cfg(test)]
 mod tests {
@@ -62,6 +73,17 @@ mod tests {
         assert_idle(Kind::HangingPiece, fen, "Rxd5 Rxh2 Kf1 Ke7");
         let fen = "4r1k1/8/8/3n4/8/8/5PPP/3R2K1 w";
         assert_idle(Kind::HangingPiece, fen, "Rxd5 Re1#");
+    }
+
+    #[test]
+    fn a_mating_capture_is_a_mate() {
+        assert_idle(Kind::HangingPiece, "3r2k1/5ppp/8/8/8/8/8/3RK3 w", "Rxd8#");
+    }
+
+    #[test]
+    fn the_theme_is_for_pieces_with_no_guard() {
+        assert!(themes("4k3/8/5n2/8/8/8/8/3RK3 b", "Nd5 Rxd5").contains(&"hangingPiece"));
+        assert!(!themes("3qk3/8/4p3/8/4P3/8/8/4K3 b", "Qd5 exd5").contains(&"hangingPiece"));
     }
 
     #[test]

@@ -1,10 +1,150 @@
-use crate::tactics::Motif;
-use crate::tactics::vocabulary::Reading;
+//! Trapped piece: a piece is attacked, and is lost on every square that it can go to. The target
+//! is that piece, and the actor the man that threatens it.
 
-pub fn find(_reading: &Reading, _found: &mut Vec<Motif>) {}
+use std::cmp::Reverse;
 
-pub fn phrase(motif: &Motif) -> String {
-    motif.kind.to_string()
+use shakmaty::{Move, Position, Square};
+
+use crate::chess::points;
+use crate::tactics::vocabulary::{Aim, Exchange, Outcome, Reading, Step, is_exposed, men, name};
+use crate::tactics::{Kind, Motif, Target};
+
+/// The piece must fall within this many of the mover's moves.
+const PATIENCE: usize = 3;
+
+pub fn find(reading: &Reading, found: &mut Vec<Motif>) {
+    // In check every man has few moves, and none is trapped for that.
+    for step in reading.set_ups().filter(|step| !step.after.is_check()) {
+        let board = step.board();
+        let pieces = men(board, step.after.us() & !board.pawns() & !board.kings());
+        found.extend(pieces.filter_map(|piece| trap(reading, &step, piece)));
+    }
 }
 
-pub fn themes(_reading: &Reading, _motif: &Motif, _themes: &mut Vec<&'static str>) {}
+fn trap(reading: &Reading, step: &Step, piece: Target) -> Option<Motif> {
+    let threats = step.threats();
+    let hunters = men(step.board(), threats.attackers(reading.mover, piece.square));
+    let (threat, hunter) = hunters
+        .map(|man| (threats.by(man.square, piece.square), man))
+        .max_by_key(|&(gain, man)| (gain, man.square == step.lands, Reverse(man.role)))?;
+    if threat == 0 || is_pinned(step, piece) || has_way_out(step, piece) {
+        return None;
+    }
+    let outcome = outcome(reading, step, hunter.square, piece);
+    Some(outcome.motif(Kind::TrappedPiece, step.depth(), hunter.square, vec![piece]))
+}
+
+fn is_pinned(step: &Step, piece: Target) -> bool {
+    let bared = step.threats().without(piece.square);
+    let king = step.board().king_of(step.after.turn());
+    king.is_some_and(|king| bared.attackers(step.before.turn(), king).any())
+}
+
+/// Whether the piece has a move that loses nothing.
+fn has_way_out(step: &Step, piece: Target) -> bool {
+    let board = step.board();
+    (board.attacks_from(piece.square) & !step.after.us()).into_iter().any(|to| {
+        let flight = Move::Normal {
+            role: piece.role,
+            from: piece.square,
+            capture: board.role_at(to),
+            to,
+            promotion: None,
+        };
+        Exchange::on(board).of_move(step.after.turn(), flight) >= 0
+    })
+}
+
+/// The mover's move that takes the piece, which may have moved once in the meantime.
+fn fall<'a>(reading: &Reading<'a>, step: &Step, piece: Target) -> Option<Step<'a>> {
+    let mut square = piece.square;
+    for next in (1..=PATIENCE).map_while(|n| reading.step(step.index + 2 * n)) {
+        let reply = reading.move_before(&next)?;
+        let has_run = reply.from() == Some(square);
+        square = if has_run { reply.to() } else { square };
+        if next.taken_on() == Some(square) {
+            return Some(next);
+        }
+        let is_free = next.threats().best(reading.mover, square) == 0
+            || !next.after.is_check() && has_way_out(&next, piece);
+        if has_run || is_free {
+            break;
+        }
+    }
+    None
+}
+
+fn outcome(reading: &Reading, step: &Step, hunter: Square, piece: Target) -> Outcome {
+    // A piece that could be won before the move is not won by the trap.
+    if Exchange::after_check(step.before).best(reading.mover, piece.square) > 0 {
+        return Outcome::NOTHING;
+    }
+    let Some(last) = fall(reading, step, piece) else {
+        return reading.outcome(step, &[Aim::hold(hunter, piece.square)]);
+    };
+    let gain = reading.secured(&last) - reading.floor(step);
+    Outcome::wins(last.ply(), piece.role, gain.min(points(piece.role)))
+}
+
+pub fn phrase(motif: &Motif) -> String {
+    let man = motif.targets.first().map_or("piece", |man| name(man.role));
+    format!("an attack on the trapped {man}")
+}
+
+/// Lichess wants the piece taken on the very next move.
+pub fn themes(reading: &Reading, motif: &Motif, themes: &mut Vec<&'static str>) {
+    let Some((step, &piece)) = reading.set_up(motif).zip(motif.targets.first()) else { return };
+    let falls_at_once =
+        fall(reading, &step, piece).is_some_and(|last| last.index == step.index + 2);
+    if falls_at_once && is_exposed(step.board(), piece.square) {
+        themes.push("trappedPiece");
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tactics::testing::*;
+
+    const BISHOP: &str = "2k5/Bpp5/8/8/8/8/5PPP/6K1 b";
+
+    #[test]
+    fn a_piece_with_no_safe_square_is_won() {
+        assert_leads(
+            BISHOP,
+            "b6 Kf1 Kb7 Bxb6 cxb6",
+            "an attack on the trapped bishop: b7 > a7, depth 2, wins bishop at 5",
+        );
+    }
+
+    #[test]
+    fn it_may_sell_itself_or_be_left_to_its_fate() {
+        let fen = "r1b2k1r/1p2nppp/2np2q1/2b1p1B1/p1B1P2P/3P1Q2/PPP1NPP1/R3K2R w";
+        let fen = &fen.replace("R3K2R", "R1Q1K2R").replace("3P1Q2", "3P4");
+        for moves in ["h5 Be6 hxg6", "h5 Qxg5 Qxg5"] {
+            assert_leads(
+                fen,
+                moves,
+                "an attack on the trapped queen: h5 > g6, depth 1, wins queen at 3",
+            );
+        }
+    }
+
+    #[test]
+    fn a_safe_square_or_an_even_trade_is_a_way_out() {
+        assert_absent(Kind::TrappedPiece, "2k5/B1p5/8/8/8/8/5PPP/6K1 b", "Kb7 Be3");
+        assert_absent(Kind::TrappedPiece, "2k5/B1p5/1n6/8/8/8/5PPP/6K1 b", "Kb7 Bxb6 cxb6");
+    }
+
+    #[test]
+    fn a_pinned_piece_is_not_trapped() {
+        assert_absent(Kind::TrappedPiece, "4k3/8/3p4/4n3/8/8/5P2/4R1K1 w", "f4 Kd7 fxe5");
+    }
+
+    #[test]
+    fn the_theme_needs_the_capture() {
+        let fen = "2k5/B1p5/1p6/8/8/8/5PPP/6K1 w";
+        assert!(themes(fen, "Kf1 Kb7 Ke2 Kxa7").contains(&"trappedPiece"));
+        assert!(!themes(fen, "Kf1 Kb7").contains(&"trappedPiece"));
+    }
+}

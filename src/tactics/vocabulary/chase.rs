@@ -1,6 +1,6 @@
 //! Following a threatened man along the line, to see whether the threat is what wins it.
 
-use shakmaty::{Chess, Move, Position, Square, attacks};
+use shakmaty::{Bitboard, Chess, Move, Position, Square, attacks};
 
 use super::{Exchange, Outcome, Reading, Step, exchange_gain};
 use crate::chess::material_won;
@@ -85,7 +85,7 @@ impl Reading<'_> {
     /// What comes of the threats that `step` makes. One wins if it is never parried, is carried
     /// out at a profit, and leaves the mover with more than the move itself had won, for good.
     pub fn outcome(&self, step: &Step, aims: &[Aim]) -> Outcome {
-        let floor = (self.gain(step.index) + step.exchange().max(0)).max(0);
+        let floor = self.floor(step);
         let chases = aims.iter().map(|&aim| Chase::start(step, aim));
         let won = chases.clone().filter_map(|chase| self.follow(step, chase, floor));
         match won.min_by_key(|&(ply, _)| ply) {
@@ -97,6 +97,30 @@ impl Reading<'_> {
         }
     }
 
+    /// What comes of a threat to `prey` that the opponent meets by giving up material at once: he
+    /// takes the hunter, or takes anything with the prey, and the man that took is taken.
+    pub fn bought_off(&self, step: &Step, hunter: Square, prey: Bitboard) -> Outcome {
+        let Some((reply, next)) = self.reply(step).zip(self.step(step.index + 2)) else {
+            return Outcome::NOTHING;
+        };
+        let sells_itself = reply.from().is_some_and(|from| prey.contains(from));
+        let is_bid = reply.is_capture() && (reply.to() == hunter || sells_itself);
+        if !is_bid || next.taken_on() != Some(reply.to()) {
+            return Outcome::NOTHING;
+        }
+        Outcome::wins(next.ply(), reply.role(), self.secured(&next) - self.floor(step))
+    }
+
+    /// The gain from the line's start that the capture on `step` leaves the mover with, for good.
+    pub fn secured(&self, step: &Step) -> i32 {
+        (self.gain(step.index) + step.exchange()).min(self.kept(step.ply()))
+    }
+
+    /// What a motif on `step` must beat: all that the line has won with the move itself.
+    pub fn floor(&self, step: &Step) -> i32 {
+        (self.gain(step.index) + step.exchange().max(0)).max(0)
+    }
+
     /// The ply at which the chase wins more than `floor`, with its outcome.
     fn follow(&self, step: &Step, mut chase: Chase, floor: i32) -> Option<(usize, Outcome)> {
         for index in (step.index + 2..=step.index + PATIENCE).step_by(2) {
@@ -105,7 +129,7 @@ impl Reading<'_> {
             chase.threat(next.before)?;
             if chase.is_ended_by(next.played) {
                 let taken = next.exchange();
-                let total = (self.gain(index) + taken).min(self.kept(next.ply()));
+                let total = self.secured(&next);
                 let outcome = Outcome::wins(next.ply(), next.played.capture()?, total - floor);
                 return (taken > chase.anyway && outcome.explains())
                     .then_some((next.ply(), outcome));

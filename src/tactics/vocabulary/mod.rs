@@ -13,5 +13,5 @@ pub use combination::Combination;
 pub use exchange::{Exchange, exchange_gain};
 pub use outcome::Outcome;
 pub use reading::{Reading, Step};
-pub use sight::{Lineup, lineups, men, sliders, worth};
+pub use sight::{Lineup, is_exposed, is_unguarded, lineups, men, sliders, worth};
 pub use words::{list, name};

@@ -63,6 +63,14 @@ impl<'a> Step<'a> {
         Exchange::on(self.before.board()).at_face_value().of_move(self.before.turn(), self.played)
     }
 
+    /// Whether the move asks for an answer: it checks, takes, or threatens to win a piece.
+    pub fn is_forcing(&self) -> bool {
+        let pieces = self.attacked_from(self.lands) & !self.board().pawns();
+        self.after.is_check()
+            || self.played.is_capture()
+            || pieces.into_iter().any(|man| self.threats().by(self.lands, man) > 0)
+    }
+
     /// Where the man that the move takes stood.
     pub fn taken_on(&self) -> Option<Square> {
         (self.before.them() & !self.after.us()).first()

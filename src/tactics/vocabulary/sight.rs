@@ -20,6 +20,24 @@ pub fn sliders(board: &Board, side: Color) -> Bitboard {
     board.sliders() & board.by_color(side)
 }
 
+/// Whether no friend bears on the man on `square`, not even from behind one of its attackers.
+pub fn is_unguarded(board: &Board, square: Square) -> bool {
+    board.color_at(square).is_some_and(|side| {
+        let attackers = board.attacks_to(square, !side, board.occupied()) & board.sliders();
+        board.attacks_to(square, side, board.occupied() & !attackers).is_empty()
+    })
+}
+
+/// Whether the man on `square` looks lost at a glance, with no count of the exchange: it is
+/// attacked by a cheaper man, or attacked and unguarded.
+pub fn is_exposed(board: &Board, square: Square) -> bool {
+    board.piece_at(square).is_some_and(|man| {
+        let attackers = board.attacks_to(square, !man.color, board.occupied());
+        men(board, attackers).any(|attacker| worth(attacker.role) < worth(man.role))
+            || attackers.any() && is_unguarded(board, square)
+    })
+}
+
 /// The first man beyond `front`, as seen from `from`.
 pub fn behind(board: &Board, from: Square, front: Square) -> Option<Square> {
     let seen = attacks::queen_attacks(front, board.occupied()) & attacks::ray(from, front);
