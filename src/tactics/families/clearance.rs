@@ -78,7 +78,7 @@ pub fn themes(reading: &Reading, motif: &Motif, themes: &mut Vec<&'static str>) 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::tactics::testing::*;
+    use crate::tactics::testing::{themes, *};
 
     const MATE: &str = "6rk/6pp/8/8/R4N2/8/8/6K1 w";
 

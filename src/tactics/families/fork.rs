@@ -1,5 +1,8 @@
 //! Fork: the moved man threatens two or more at once. Targets run from dearest to cheapest.
 //! The opponent may lose one of them, or give another man for the forker.
+//!
+//! In a double attack the actor threatens one man, and the king is checked by the castling rook or
+//! threatened with mate. There the king is the last target.
 
 use std::cmp::Reverse;
 
@@ -11,11 +14,12 @@ use crate::tactics::vocabulary::{
 };
 use crate::tactics::{Kind, Motif, Target};
 
-const CASTLING: &str = "castling";
-
 pub fn find(reading: &Reading, found: &mut Vec<Motif>) {
     found.extend(reading.set_ups().filter_map(|step| {
-        fork(reading, &step).or_else(|| by_castling(reading, &step)).or_else(|| at_a_glance(&step))
+        with_mate_threat(reading, &step)
+            .or_else(|| fork(reading, &step))
+            .or_else(|| by_castling(reading, &step))
+            .or_else(|| at_a_glance(&step))
     }));
 }
 
@@ -39,6 +43,23 @@ fn at_a_glance(step: &Step) -> Option<Motif> {
         .then(|| Outcome::NOTHING.motif(Kind::Fork, step.depth(), step.lands, targets))
 }
 
+/// A move that threatens both mate in one and a man, which then falls.
+fn with_mate_threat(reading: &Reading, step: &Step) -> Option<Motif> {
+    let next =
+        reading.step(step.index + 2).filter(|next| next.played.from() == Some(step.lands))?;
+    let prey = men(step.board(), step.attacked_from(step.lands) & next.taken_on()?).next()?;
+    if step.after.is_check() || step.threats().by(step.lands, prey.square) == 0 {
+        return None;
+    }
+    let king = Target { square: step.board().king_of(!reading.mover)?, role: Role::King };
+    let targets = vec![prey, king];
+    let outcome = outcome(reading, step, &targets);
+    (outcome.explains() && step.threatens_mate()).then(|| Motif {
+        needs_pawn: prey.role == Role::Pawn,
+        ..outcome.motif(Kind::Fork, step.depth(), step.lands, targets)
+    })
+}
+
 /// Castling moves two men: the rook checks while the king attacks a piece.
 fn by_castling(reading: &Reading, step: &Step) -> Option<Motif> {
     let king = step.played.castling_side()?.king_to(reading.mover);
@@ -48,8 +69,7 @@ fn by_castling(reading: &Reading, step: &Step) -> Option<Motif> {
         .filter(|man| step.threats().by(king, man.square) > 0)
         .max_by_key(|man| man.role)?;
     let outcome = reading.outcome(step, &[Aim::take(king, prey.square)]);
-    let motif = outcome.motif(Kind::Fork, step.depth(), king, vec![checked, prey]);
-    Some(Motif { pattern: Some(CASTLING), ..motif })
+    Some(outcome.motif(Kind::Fork, step.depth(), king, vec![prey, checked]))
 }
 
 fn fork(reading: &Reading, step: &Step) -> Option<Motif> {
@@ -105,22 +125,29 @@ fn fork_of(reading: &Reading, step: &Step, squares: Bitboard) -> Option<Motif> {
 /// A man falls to a fork because another had to be saved, and nobody gives a piece to save a pawn.
 fn outcome(reading: &Reading, step: &Step, targets: &[Target]) -> Outcome {
     let pieces = targets.iter().filter(|man| man.role != Role::Pawn).count();
-    let aims: Vec<Aim> = (targets.iter())
-        .filter(|man| man.role == Role::Pawn || man.role != Role::King && pieces >= 2)
-        .map(|man| Aim::take(step.lands, man.square))
-        .collect();
+    // A pawn that falls after a quiet move is a detail of the line, and not its point.
+    let is_forced = reading.set_ups().take_while(|s| s.index < step.index).all(|s| s.is_forcing());
+    let pawns_count = is_forced && step.depth() <= 2;
+    let may_fall = |man: &&Target| match man.role {
+        Role::Pawn => pawns_count,
+        role => role != Role::King && pieces >= 2,
+    };
+    let aims: Vec<Aim> =
+        (targets.iter()).filter(may_fall).map(|man| Aim::take(step.lands, man.square)).collect();
     let taken = reading.outcome(step, &aims);
     if taken.explains() || pieces < 2 {
         return taken;
     }
     // The price is paid for the fork only if no one target was there for the taking already.
-    let prey: Bitboard = targets[..pieces].iter().map(|man| man.square).collect();
+    let prey: Bitboard =
+        targets.iter().filter(|man| man.role != Role::Pawn).map(|man| man.square).collect();
     let is_new = prey.into_iter().all(|man| exchange_gain(step.before, man) == 0);
     if is_new { reading.bought_off(step, step.lands, prey) } else { taken }
 }
 
 pub fn phrase(motif: &Motif) -> String {
-    let name = if motif.pattern == Some(CASTLING) { "a double attack on" } else { "a fork of" };
+    let is_double_attack = motif.targets.last().is_some_and(|man| man.role == Role::King);
+    let name = if is_double_attack { "a double attack on" } else { "a fork of" };
     format!("{name} {}", list(&motif.targets))
 }
 
@@ -138,7 +165,7 @@ pub fn themes(reading: &Reading, motif: &Motif, themes: &mut Vec<&'static str>) 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::tactics::testing::*;
+    use crate::tactics::testing::{themes, *};
 
     #[test]
     fn a_fork_wins_one_of_its_targets() {
@@ -212,11 +239,26 @@ mod tests {
     }
 
     #[test]
+    fn mate_may_be_one_of_the_threats() {
+        assert_leads(
+            "5rk1/5ppp/8/n7/8/3B4/8/3Q2K1 w",
+            "Qh5 g6 Qxa5",
+            "a double attack on king and knight: h5 > a5 g8, depth 1, wins knight at 3",
+        );
+        assert_absent(Kind::Fork, "5rk1/5ppp/8/n7/8/8/8/3Q2K1 w", "Qh5 g6 Qxa5");
+    }
+
+    #[test]
+    fn a_pawn_that_falls_after_a_quiet_move_is_not_the_point() {
+        assert_idle(Kind::Fork, "3qk3/8/8/4P3/8/8/7P/4K3 b", "Kf7 h3 Qa5+ Kf1 Qxe5");
+    }
+
+    #[test]
     fn castling_may_attack_with_king_and_rook() {
         assert_leads(
             "3k4/8/8/8/8/8/1r6/R3K3 w Q",
             "O-O-O+ Kc7 Kxb2",
-            "a double attack on king and rook: c1 > d8 b2, depth 1, wins rook at 3",
+            "a double attack on king and rook: c1 > b2 d8, depth 1, wins rook at 3",
         );
     }
 

@@ -43,7 +43,7 @@ mod tests {
     use super::*;
     use crate::chess::testing::{line, line_from};
     use crate::tactics::Setting;
-    use crate::tactics::testing::*;
+    use crate::tactics::testing::{themes, *};
 
     #[test]
     fn a_man_is_there_for_the_taking() {

@@ -43,24 +43,30 @@ pub fn phrase(motif: &Motif) -> String {
     format!("an in-between move before the {man} is taken")
 }
 
-/// Lichess wants the man that takes back to be one that could have done so at once. If the answer
-/// draws a guard away from the square, the move is a deflection to Lichess.
+/// Lichess looks only at the line's first capture that stands apart from the move before it, and
+/// wants the man that takes back to be one that could have done so at once.
 pub fn themes(reading: &Reading, motif: &Motif, themes: &mut Vec<&'static str>) {
     let Some(step) = reading.set_up(motif) else { return };
-    let Some(back) = reading.step(step.index + 2) else { return };
-    let guards = Exchange::on(step.board()).attackers(!reading.mover, back.lands);
-    let answerer = reading.reply(&step).and_then(|reply| reply.from());
-    if step.before.is_legal(back.played) && answerer.is_some_and(|man| !guards.contains(man)) {
+    let first = reading.set_ups().find_map(|step| capture_apart(reading, &step));
+    if first.is_some_and(|back| back.index == step.index + 2 && step.before.is_legal(back.played)) {
         themes.push("intermezzo");
     }
+}
+
+/// The capture that follows `step`, unless it is on the square that `step` went to, or on one
+/// that the answer left unguarded.
+fn capture_apart<'a>(reading: &Reading<'a>, step: &Step) -> Option<Step<'a>> {
+    let next = reading.step(step.index + 2).filter(|next| next.played.is_capture())?;
+    let guards = Exchange::on(step.board()).attackers(!reading.mover, next.lands);
+    (next.lands != step.lands && !guards.contains(reading.reply(step)?.from()?)).then_some(next)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::chess::testing::{line, line_from};
-    use crate::tactics::testing::*;
-    use crate::tactics::{Setting, find};
+    use crate::tactics::Setting;
+    use crate::tactics::testing::{themes, *};
 
     const FEN: &str = "3r2k1/1b3p1p/6p1/8/8/8/1Q3PPP/3R1RK1 b";
 
@@ -68,7 +74,7 @@ mod tests {
     fn leader(fen: &str, capture: &str, moves: &str) -> Option<String> {
         let start = line(fen, capture);
         let setting = Setting { previous: Some(start.moves()[0]), ..SETTING };
-        let found = find(&line_from(start.end().clone(), moves), setting);
+        let found = crate::tactics::find(&line_from(start.end().clone(), moves), setting);
         found.first().filter(|m| m.explains_line()).map(describe)
     }
 

@@ -1,8 +1,6 @@
 //! Trapped piece: a piece is attacked, and is lost on every square that it can go to. The target
 //! is that piece, and the actor the man that threatens it.
 
-use std::cmp::Reverse;
-
 use shakmaty::{Move, Position, Square};
 
 use crate::chess::points;
@@ -23,15 +21,13 @@ pub fn find(reading: &Reading, found: &mut Vec<Motif>) {
 
 fn trap(reading: &Reading, step: &Step, piece: Target) -> Option<Motif> {
     let threats = step.threats();
-    let hunters = men(step.board(), threats.attackers(reading.mover, piece.square));
-    let (threat, hunter) = hunters
-        .map(|man| (threats.by(man.square, piece.square), man))
-        .max_by_key(|&(gain, man)| (gain, man.square == step.lands, Reverse(man.role)))?;
-    if threat == 0 || is_pinned(step, piece) || has_way_out(step, piece) {
+    let taker = threats.taker(reading.mover, piece.square)?;
+    let hunter = if threats.by(step.lands, piece.square) > 0 { step.lands } else { taker };
+    if is_pinned(step, piece) || has_way_out(step, piece) {
         return None;
     }
-    let outcome = outcome(reading, step, hunter.square, piece);
-    Some(outcome.motif(Kind::TrappedPiece, step.depth(), hunter.square, vec![piece]))
+    let outcome = outcome(reading, step, hunter, piece);
+    Some(outcome.motif(Kind::TrappedPiece, step.depth(), hunter, vec![piece]))
 }
 
 fn is_pinned(step: &Step, piece: Target) -> bool {
@@ -104,7 +100,7 @@ pub fn themes(reading: &Reading, motif: &Motif, themes: &mut Vec<&'static str>) 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::tactics::testing::*;
+    use crate::tactics::testing::{themes, *};
 
     const BISHOP: &str = "2k5/Bpp5/8/8/8/8/5PPP/6K1 b";
 
@@ -119,8 +115,7 @@ mod tests {
 
     #[test]
     fn it_may_sell_itself_or_be_left_to_its_fate() {
-        let fen = "r1b2k1r/1p2nppp/2np2q1/2b1p1B1/p1B1P2P/3P1Q2/PPP1NPP1/R3K2R w";
-        let fen = &fen.replace("R3K2R", "R1Q1K2R").replace("3P1Q2", "3P4");
+        let fen = "r1b2k1r/1p2nppp/2np2q1/2b1p1B1/p1B1P2P/3P4/PPP1NPP1/R1Q1K2R w";
         for moves in ["h5 Be6 hxg6", "h5 Qxg5 Qxg5"] {
             assert_leads(
                 fen,

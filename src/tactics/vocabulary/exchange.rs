@@ -64,6 +64,16 @@ impl<'a> Exchange<'a> {
         takers.map(|from| self.by(from, square)).fold(0, i32::max)
     }
 
+    /// The cheapest of the men with which `side` wins most by taking on `square`, if any wins.
+    pub fn taker(&self, side: Color, square: Square) -> Option<Square> {
+        let takers =
+            self.attackers(side, square).into_iter().map(|from| (self.by(from, square), from));
+        takers
+            .filter(|&(gain, _)| gain > 0)
+            .min_by_key(|&(gain, from)| (-gain, self.board.role_at(from), self.seen_by(side, from)))
+            .map(|(_, from)| from)
+    }
+
     /// What the man on `from` wins by taking on `square`; 0 if it cannot, or had better not.
     pub fn by(&self, from: Square, square: Square) -> i32 {
         let (Some(taker), Some(taken)) = (self.board.piece_at(from), self.board.piece_at(square))

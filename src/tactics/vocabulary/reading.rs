@@ -71,6 +71,17 @@ impl<'a> Step<'a> {
             || pieces.into_iter().any(|man| self.threats().by(self.lands, man) > 0)
     }
 
+    /// Whether the mover could mate at once if he could move again.
+    pub fn threatens_mate(&self) -> bool {
+        self.after.clone().swap_turn().is_ok_and(|again| {
+            again.legal_moves().into_iter().any(|m| {
+                let mut end = again.clone();
+                end.play_unchecked(m);
+                end.is_check() && end.is_checkmate()
+            })
+        })
+    }
+
     /// Where the man that the move takes stood.
     pub fn taken_on(&self) -> Option<Square> {
         (self.before.them() & !self.after.us()).first()
