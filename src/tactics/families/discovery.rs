@@ -1,7 +1,8 @@
 //! Discovered attack: a man steps aside, and the slider behind it gives check or makes a threat.
+//! With check it is a discovered check, or a double check if the moved man gives one too.
 //! The actor is the slider. Its target comes first, then any that the moved man wins meanwhile.
 
-use shakmaty::{Position, Role, Square};
+use shakmaty::{Bitboard, Position, Role, Square, attacks};
 
 use crate::tactics::vocabulary::{Aim, Outcome, Reading, Step, men, name, sliders, worth};
 use crate::tactics::{Kind, Motif, Target};
@@ -10,11 +11,28 @@ pub fn find(reading: &Reading, found: &mut Vec<Motif>) {
     for step in reading.set_ups() {
         for slider in sliders(step.board(), reading.mover).without(step.lands) {
             let uncovered = step.attacked_from(slider) & !step.before.board().attacks_from(slider);
-            let threatened = men(step.board(), uncovered)
-                .filter(|man| man.role == Role::King || step.threats().by(slider, man.square) > 0);
-            found.extend(threatened.map(|target| discovery(reading, &step, slider, target)));
+            let taken = taken_through(reading, &step, slider);
+            for man in men(step.board(), uncovered | taken) {
+                if man.role == Role::King || step.threats().by(slider, man.square) > 0 {
+                    found.push(discovery(reading, &step, slider, man));
+                } else if taken.contains(man.square) {
+                    // It takes the reply as well to make this a threat.
+                    let (kind, needs_pawn) = (Kind::DiscoveredAttack, man.role == Role::Pawn);
+                    let idle = Outcome::NOTHING.motif(kind, step.depth(), slider, vec![man]);
+                    found.push(Motif { needs_pawn, ..idle });
+                }
+            }
         }
     }
+}
+
+/// The enemy man, if any, that the slider takes on the next move across a square that `step` clears.
+fn taken_through(reading: &Reading, step: &Step, slider: Square) -> Bitboard {
+    let cleared = step.before.us() & !step.after.them();
+    let next = reading.step(step.index + 2).filter(|next| next.played.from() == Some(slider));
+    let taken = next.and_then(|next| next.taken_on());
+    let through = taken.filter(|&square| attacks::between(slider, square).intersects(cleared));
+    Bitboard::from_iter(through) & step.after.us()
 }
 
 fn discovery(reading: &Reading, step: &Step, slider: Square, target: Target) -> Motif {
@@ -23,12 +41,27 @@ fn discovery(reading: &Reading, step: &Step, slider: Square, target: Target) -> 
         Some(ply) => (Outcome::mates(ply), Vec::new()),
         None => spoils(reading, step, slider, target),
     };
+    let kind = match target.role {
+        Role::King if step.after.checkers().more_than_one() => Kind::DoubleCheck,
+        Role::King => Kind::DiscoveredCheck,
+        _ => Kind::DiscoveredAttack,
+    };
+    let is_idle = target.role == Role::Pawn && !gains_time(step, target);
+    let outcome = if is_idle { Outcome::NOTHING } else { reading.unless_in_passing(step, outcome) };
     let only_pawns = !others.is_empty() && others.iter().all(|man| man.role == Role::Pawn);
     let targets = [target].into_iter().chain(others).collect();
     Motif {
         needs_pawn: target.role == Role::Pawn || only_pawns && target.role == Role::King,
-        ..outcome.motif(Kind::DiscoveredAttack, step.depth(), slider, targets)
+        ..outcome.motif(kind, step.depth(), slider, targets)
     }
+}
+
+/// Whether the moved man checks, takes, or threatens something besides the slider's `target`.
+fn gains_time(step: &Step, target: Target) -> bool {
+    let mut others = step.attacked_from(step.lands).without(target.square).into_iter();
+    step.after.is_check()
+        || step.played.is_capture()
+        || others.any(|man| step.threats().by(step.lands, man) > 0)
 }
 
 /// Either the slider takes its target, or the moved man wins something while that is saved.
@@ -51,11 +84,11 @@ fn spoils(
         .collect();
     aims.extend(others.iter().map(|man| Aim::take(step.lands, man.square)));
     let later = if others.is_empty() { direct } else { reading.outcome(step, &aims) };
-    if later.explains() {
-        return (later, others);
+    match raid(reading, step) {
+        Some((raid, taken)) if is_lesser(&taken) && raid.gain > later.gain => (raid, vec![taken]),
+        _ if later.explains() => (later, others),
+        _ => (Outcome::NOTHING, Vec::new()),
     }
-    let raid = raid(reading, step).filter(|(_, taken)| is_lesser(taken));
-    raid.map_or((Outcome::NOTHING, Vec::new()), |(outcome, taken)| (outcome, vec![taken]))
 }
 
 /// The moved man takes a guarded man, and the opponent has no time to take back.
@@ -70,6 +103,7 @@ fn raid(reading: &Reading, step: &Step) -> Option<(Outcome, Target)> {
 
 pub fn phrase(motif: &Motif) -> String {
     match motif.targets.first().map(|man| man.role) {
+        Some(Role::King) if motif.kind == Kind::DoubleCheck => "a double check".to_owned(),
         Some(Role::King) => "a discovered check".to_owned(),
         Some(Role::Pawn) => "a discovered attack on a pawn".to_owned(),
         Some(role) => format!("a discovered attack on the {}", name(role)),
@@ -77,7 +111,18 @@ pub fn phrase(motif: &Motif) -> String {
     }
 }
 
-pub fn themes(_reading: &Reading, _motif: &Motif, _themes: &mut Vec<&'static str>) {}
+/// Lichess counts an attack without check only when the slider goes on to take its target.
+pub fn themes(reading: &Reading, motif: &Motif, themes: &mut Vec<&'static str>) {
+    let Some((step, target)) = reading.set_up(motif).zip(motif.targets.first()) else { return };
+    match motif.kind {
+        Kind::DoubleCheck => themes.extend(["doubleCheck", "discoveredCheck"]),
+        Kind::DiscoveredCheck => themes.extend(["discoveredCheck", "discoveredAttack"]),
+        _ if taken_through(reading, &step, motif.actor).contains(target.square) => {
+            themes.push("discoveredAttack");
+        }
+        _ => {}
+    }
+}
 
 #[cfg(test)]
 mod tests {
@@ -121,5 +166,32 @@ mod tests {
     fn opening_a_line_on_a_guarded_pawn_is_no_attack() {
         let fen = "6k1/8/4p3/3p4/8/3B4/8/3R3K w";
         assert_absent(Kind::DiscoveredAttack, fen, "Be2 Kf7");
+    }
+
+    #[test]
+    fn a_double_check_leaves_no_time_to_take_back() {
+        let fen = "4k3/8/1q6/8/3n4/5N2/6PP/6K1 b";
+        assert_leads(fen, "Nxf3+", "a double check: b6 > g1 f3, depth 1, wins knight at 1");
+    }
+
+    #[test]
+    fn a_pawn_picked_up_in_passing_is_not_the_point() {
+        let fen = "7k/8/5n2/4P3/5pp1/5P2/8/5RK1 w";
+        assert_idle(Kind::DiscoveredAttack, fen, "fxg4 Kg8 exf6 Kf7 Rxf4 Kg6");
+        assert_idle(Kind::DiscoveredAttack, "7k/8/3p4/3B4/8/8/8/3R3K w", "Bg2 Kg7 Rxd6 Kf7");
+    }
+
+    #[test]
+    fn each_kind_has_its_themes() {
+        let has = |fen, moves| {
+            ["discoveredAttack", "discoveredCheck", "doubleCheck"]
+                .map(|theme| themes(fen, moves).contains(&theme))
+        };
+        assert_eq!(
+            has("3q2k1/5ppp/8/8/8/3B4/8/3R3K b", "Qd4 Bxh7+ Kxh7 Rxd4"),
+            [true, false, false]
+        );
+        assert_eq!(has("3q1k2/8/8/4N3/8/8/8/4R2K b", "Ke8 Nc6+ Kf7 Nxd8+"), [true, true, false]);
+        assert_eq!(has("4k3/8/1q6/8/3n4/5N2/6PP/7K w", "Kg1 Nxf3+"), [false, true, true]);
     }
 }

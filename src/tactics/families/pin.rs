@@ -1,19 +1,23 @@
 //! Pin: a man cannot leave a slider's line without exposing its king or a dearer piece.
 //! The targets are the pinned man, the one behind it and, where the pinned man fails to guard a
-//! third that is taken, that one.
+//! third that is taken, that one. A piece that is held by the check it would let in is the only target.
 
-use shakmaty::{Move, Position, Role, attacks};
+use shakmaty::{Color, Move, Position, Role, Square, attacks};
 
 use crate::tactics::vocabulary::{
-    Aim, Exchange, Lineup, Outcome, Reading, Step, lineups, name, sliders, worth,
+    Aim, Exchange, Lineup, Outcome, Reading, Step, lineups, men, name, sliders, worth,
 };
 use crate::tactics::{Kind, Motif, Target};
+
+/// The farthest from the king that a check is worth a piece to prevent.
+const BREAK_IN: u32 = 2;
 
 pub fn find(reading: &Reading, found: &mut Vec<Motif>) {
     for step in reading.set_ups() {
         let board = step.board();
         let all = lineups(board, sliders(board, reading.mover), !reading.mover);
         found.extend(all.filter(|l| binds(&step, l)).filter_map(|l| pin(reading, &step, &l)));
+        pins_against_check(reading, &step, found);
     }
 }
 
@@ -33,16 +37,39 @@ fn pin(reading: &Reading, step: &Step, pin: &Lineup) -> Option<Motif> {
     } else {
         (wins_pinned_man(reading, step, pin), None)
     };
+    let outcome = reading.unless_in_passing(step, outcome);
     let is_new = || !pin.stands_on(step.before.board(), reading.mover);
     // A pawn stands before a piece on nearly every board.
     let is_notable = || pin.front.role != Role::Pawn && is_new() && step.is_safe(pin.slider);
-    (outcome.explains() || is_notable()).then(|| {
+    (outcome.explains() || is_notable() || bites(step, pin)).then(|| {
         let targets: Vec<Target> = [pin.front, pin.rear].into_iter().chain(third).collect();
         Motif {
             needs_pawn: targets.iter().any(|man| man.role == Role::Pawn),
             ..outcome.motif(Kind::Pin, depth(reading, step, pin), pin.slider, targets)
         }
     })
+}
+
+/// Whether a pin to the king makes itself felt after `step`: the pinned man cannot take a man that
+/// it otherwise would, or cannot run from one that threatens it along the pin.
+fn bites(step: &Step, pin: &Lineup) -> bool {
+    if pin.rear.role != Role::King {
+        return false;
+    }
+    let (board, front, mover) = (step.board(), pin.front, step.before.turn());
+    let exchange = Exchange::on(board);
+    let is_prize = |man: Target, taker: Role, owner: Color| {
+        worth(man.role) > worth(taker) || exchange.attackers(owner, man.square).is_empty()
+    };
+    let spares = men(board, board.attacks_from(front.square) & step.after.them())
+        .any(|man| !pin.runs_through(man.square) && is_prize(man, front.role, mover));
+    let mut hunters = men(board, exchange.attackers(mover, front.square));
+    spares
+        || hunters.any(|man| {
+            pin.runs_through(man.square)
+                && man.role != front.role
+                && is_prize(front, man.role, !mover)
+        })
 }
 
 /// The move that made the pin. For a pin older than the line, the move that uses it.
@@ -79,6 +106,11 @@ fn takes_what_it_guards(
     let takes_back = reading
         .reply(step)
         .is_some_and(|reply| reply.from() == Some(pin.front.square) && reply.to() == step.lands);
+    let is_retaken = reading.reply(step).is_some_and(|reply| reply.to() == step.lands);
+    let goes_on = reading.step(step.index + 2).is_none_or(|next| next.lands == step.lands);
+    if is_retaken && !takes_back && !goes_on {
+        return None;
+    }
     let outcome = if takes_back {
         reading.outcome(step, &[Aim::take(pin.slider, pin.rear.square)])
     } else {
@@ -98,7 +130,7 @@ fn wins_pinned_man(reading: &Reading, step: &Step, pin: &Lineup) -> Outcome {
     if step.after.is_check()
         || is_uncovered
         || pin.front.role == Role::Pawn && pin.rear.role < Role::Queen
-        || !could_run(step, pin)
+        || !could_run(step, pin.slider, pin.front)
         || step.threats().best(reading.mover, front) == 0
     {
         return Outcome::NOTHING;
@@ -107,17 +139,47 @@ fn wins_pinned_man(reading: &Reading, step: &Step, pin: &Lineup) -> Outcome {
     reading.outcome(step, if pin.rear.role == Role::King { &aims[..1] } else { &aims })
 }
 
+/// The moved slider attacks a piece that is given up although it could run, because the slider
+/// would then break in behind it with a safe check at close quarters.
+fn pins_against_check(reading: &Reading, step: &Step, found: &mut Vec<Motif>) -> Option<()> {
+    let (board, slider) = (step.board(), step.lands);
+    let next = reading.step(step.index + 2).filter(|_| !step.after.is_check())?;
+    let front =
+        men(board, step.attacked_from(slider) & next.taken_on()? & !board.pawns()).next()?;
+    let (piece, king) = (board.piece_at(slider)?, board.king_of(!reading.mover)?);
+    let open = board.occupied().without(front.square).without(slider);
+    let beyond = attacks::attacks(slider, piece, open) & !board.attacks_from(slider);
+    let checks = beyond & attacks::attacks(king, piece, open) & (board.pawns() | !open);
+    let breaks_in = |to: Square| {
+        let (role, capture) = (piece.role, board.role_at(to));
+        let check = Move::Normal { role, from: slider, capture, to, promotion: None };
+        to.distance(king) <= BREAK_IN
+            && Exchange::on(board).without(front.square).of_move(reading.mover, check) >= 0
+    };
+    let is_held = (checks & !step.after.them()).into_iter().any(breaks_in);
+    let has_rear = || {
+        lineups(board, slider.into(), !reading.mover).any(|l| l.front == front && binds(step, &l))
+    };
+    if is_held && !has_rear() && step.is_safe(slider) && could_run(step, slider, front) {
+        let outcome = reading.outcome(step, &[Aim::hold(slider, front.square)]);
+        found.extend(
+            outcome.explains().then(|| outcome.motif(Kind::Pin, step.depth(), slider, vec![front])),
+        );
+    }
+    Some(())
+}
+
 /// Whether the pinned man has a move off the line that would not lose it.
-fn could_run(step: &Step, pin: &Lineup) -> bool {
-    let (board, side, from) = (step.board(), step.after.turn(), pin.front.square);
+fn could_run(step: &Step, slider: Square, front: Target) -> bool {
+    let (board, side, from) = (step.board(), step.after.turn(), front.square);
     let mut squares = board.attacks_from(from) & !step.after.us();
-    if pin.front.role == Role::Pawn {
+    if front.role == Role::Pawn {
         squares &= step.after.them();
         squares.extend(from.offset(side.fold_wb(8, -8)).filter(|&to| board.role_at(to).is_none()));
     }
     let exchange = Exchange::on(board).at_face_value();
-    squares.into_iter().filter(|&to| !pin.runs_through(to)).any(|to| {
-        let (role, capture) = (pin.front.role, board.role_at(to));
+    squares.into_iter().filter(|&to| !attacks::aligned(slider, from, to)).any(|to| {
+        let (role, capture) = (front.role, board.role_at(to));
         let run = Move::Normal { role, from, capture, to, promotion: None };
         exchange.of_move(side, run) >= 0
     })
@@ -132,11 +194,22 @@ pub fn phrase(motif: &Motif) -> String {
                 [] => pin,
             }
         }
-        _ => "a pin".to_owned(),
+        [front] => format!("a pin of the {} against a check behind it", name(front.role)),
+        [] => "a pin".to_owned(),
     }
 }
 
-pub fn themes(_reading: &Reading, _motif: &Motif, _themes: &mut Vec<&'static str>) {}
+/// Lichess knows only pins to the king, and only while they bite.
+pub fn themes(reading: &Reading, motif: &Motif, themes: &mut Vec<&'static str>) {
+    let &[front, rear, ..] = motif.targets.as_slice() else { return };
+    let pin = Lineup { slider: motif.actor, front, rear };
+    if reading
+        .set_ups()
+        .any(|step| pin.stands_on(step.board(), reading.mover) && bites(&step, &pin))
+    {
+        themes.push("pin");
+    }
+}
 
 #[cfg(test)]
 mod tests {
@@ -212,5 +285,32 @@ mod tests {
         assert_absent(Kind::Pin, fen, "Rxh4 Kd7 Kd2 Kd6");
         let fen = "3r2k1/4b3/3n4/8/8/8/8/Q5K1 w";
         assert_absent(Kind::Pin, fen, "Qd1 Kf7");
+    }
+
+    #[test]
+    fn a_piece_may_be_held_by_the_check_behind_it() {
+        let fen = "4k2r/1b2n3/8/8/6Q1/8/5PPP/5RK1 b";
+        assert_leads(
+            fen,
+            "Rg8 f3 Rxg4 fxg4",
+            "a pin of the queen against a check behind it: g8 > g4, depth 1, wins queen at 3",
+        );
+        assert_absent(Kind::Pin, "4k2r/4n3/8/8/6Q1/8/5PPP/5RK1 b", "Rg8 f3 Rxg4 fxg4");
+    }
+
+    #[test]
+    fn a_pawn_that_another_man_takes_back_for_was_not_unprotected() {
+        let fen = "3qk3/8/4pn2/3p4/2P4B/2N5/8/4K3 w";
+        assert!(
+            !motifs(fen, "cxd5 exd5 Bxf6 Qxf6 Nxd5 Qe6+")
+                .iter()
+                .any(|m| m.kind == Kind::Pin && m.pays_at() == Some(1))
+        );
+    }
+
+    #[test]
+    fn lichess_knows_only_pins_to_the_king() {
+        assert!(themes("4k3/8/8/7q/8/8/5K2/R7 b", "Qe5 Re1 Qxe1+ Kxe1").contains(&"pin"));
+        assert!(!themes("3q3k/6p1/5n2/6B1/4P3/8/8/6K1 b", "Kg8 e5 Qe8 exf6").contains(&"pin"));
     }
 }

@@ -1,15 +1,20 @@
 //! Skewer: the moved slider drives a man off its line, to take one behind it that is no dearer.
 //! The targets are the front man, then the rear one.
 
-use shakmaty::Role;
+use shakmaty::{Bitboard, Role, Square};
 
-use crate::tactics::vocabulary::{Aim, Lineup, Reading, Step, lineups, list, sliders, worth};
-use crate::tactics::{Kind, Motif};
+use crate::tactics::vocabulary::{
+    Aim, Exchange, Lineup, Outcome, Reading, Step, lineups, list, sliders, worth,
+};
+use crate::tactics::{Kind, Motif, Target};
 
 pub fn find(reading: &Reading, found: &mut Vec<Motif>) {
     for step in reading.set_ups() {
-        let moved = sliders(step.board(), reading.mover) & step.lands;
-        let all = lineups(step.board(), moved, !reading.mover);
+        // Besides the moved slider, the one that moves next may profit by a skewer that stands.
+        let next = reading.step(step.index + 2).filter(|next| next.played.is_capture());
+        let actors = Bitboard::from_iter(next.and_then(|next| next.played.from())).with(step.lands);
+        let all =
+            lineups(step.board(), sliders(step.board(), reading.mover) & actors, !reading.mover);
         found.extend(all.filter_map(|lineup| skewer(reading, &step, lineup)));
     }
 }
@@ -19,25 +24,55 @@ fn skewer(reading: &Reading, step: &Step, Lineup { slider, front, rear }: Lineup
         return None;
     }
     let threats = step.threats();
+    let is_carried_out = is_carried_out(reading, step, slider, front, rear);
     let must_move = front.role == Role::King || threats.by(slider, front.square) > 0;
-    if !must_move || threats.without(front.square).by(slider, rear.square) == 0 {
-        return None;
+    let exposes = || threats.without(front.square).by(slider, rear.square) > 0;
+    let motif = |outcome: Outcome| Motif {
+        needs_pawn: rear.role == Role::Pawn,
+        ..outcome.motif(Kind::Skewer, step.depth(), slider, vec![front, rear])
+    };
+    if slider != step.lands || !must_move || !exposes() {
+        return is_carried_out.then(|| motif(Outcome::NOTHING));
     }
     let aims = [Aim::take(slider, rear.square), Aim::take(slider, front.square)];
     // A front man that is taken although it was dearer had some other reason not to move.
     let either = reading.step(step.index + 2).is_none() || worth(front.role) == worth(rear.role);
     let outcome = reading.outcome(step, if either { &aims } else { &aims[..1] });
-    (outcome.explains() || step.is_safe(slider)).then(|| Motif {
-        needs_pawn: rear.role == Role::Pawn,
-        ..outcome.motif(Kind::Skewer, step.depth(), slider, vec![front, rear])
-    })
+    let outcome = reading.unless_in_passing(step, outcome);
+    (outcome.explains() || is_carried_out || step.is_safe(slider)).then(|| motif(outcome))
+}
+
+/// Whether the front man leaves at once, and the slider takes the rear one, which is unguarded or
+/// dearer than itself.
+fn is_carried_out(
+    reading: &Reading,
+    step: &Step,
+    slider: Square,
+    front: Target,
+    rear: Target,
+) -> bool {
+    reading.reply(step).is_some_and(|reply| reply.from() == Some(front.square))
+        && reading.step(step.index + 2).is_some_and(|next| {
+            let guards = Exchange::on(next.board()).attackers(!reading.mover, rear.square);
+            next.played.from() == Some(slider)
+                && next.taken_on() == Some(rear.square)
+                && (guards.is_empty() || worth(rear.role) > worth(next.played.role()))
+        })
 }
 
 pub fn phrase(motif: &Motif) -> String {
     format!("a skewer of {}", list(&motif.targets))
 }
 
-pub fn themes(_reading: &Reading, _motif: &Motif, _themes: &mut Vec<&'static str>) {}
+/// Lichess wants a dearer man in front, and the capture made.
+pub fn themes(reading: &Reading, motif: &Motif, themes: &mut Vec<&'static str>) {
+    if let (Some(step), &[front, rear]) = (reading.set_up(motif), motif.targets.as_slice())
+        && worth(front.role) > worth(rear.role)
+        && is_carried_out(reading, &step, motif.actor, front, rear)
+    {
+        themes.push("skewer");
+    }
+}
 
 #[cfg(test)]
 mod tests {
@@ -80,5 +115,11 @@ mod tests {
         assert_absent(Kind::Skewer, fen, "Ra5+ Ke4");
         let fen = "7k/8/8/3n3q/8/8/8/R5K1 w";
         assert_absent(Kind::Skewer, fen, "Ra5 Qg6+");
+    }
+
+    #[test]
+    fn lichess_wants_the_rear_man_won_and_not_traded() {
+        assert!(themes("8/8/3k4/7q/8/8/8/R5K1 b", "Kd5 Ra5+ Ke4 Rxh5").contains(&"skewer"));
+        assert!(!themes("8/8/4k3/6r1/8/8/8/R6K b", "Ke5 Ra5+ Kf4 Rxg5").contains(&"skewer"));
     }
 }

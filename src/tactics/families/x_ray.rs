@@ -1,10 +1,90 @@
-use crate::tactics::Motif;
-use crate::tactics::vocabulary::Reading;
+//! X-ray: a slider backs up the moved man through an enemy man, which takes and is taken in turn.
+//! The actor is the slider. The targets are the man that it sees through, then any that the moved
+//! man takes.
 
-pub fn find(_reading: &Reading, _found: &mut Vec<Motif>) {}
+use shakmaty::{Role, attacks};
 
-pub fn phrase(motif: &Motif) -> String {
-    motif.kind.to_string()
+use crate::chess::material_won;
+use crate::tactics::vocabulary::{Outcome, Reading, Step, name};
+use crate::tactics::{Kind, Motif, Target};
+
+pub fn find(reading: &Reading, found: &mut Vec<Motif>) {
+    found.extend(reading.set_ups().filter_map(|step| x_ray(reading, &step)));
 }
 
-pub fn themes(_reading: &Reading, _motif: &Motif, _themes: &mut Vec<&'static str>) {}
+fn x_ray(reading: &Reading, step: &Step) -> Option<Motif> {
+    let reply = reading.reply(step).filter(|reply| reply.to() == step.lands)?;
+    let next = reading.step(step.index + 2).filter(|next| next.lands == step.lands)?;
+    let (slider, screen) = (next.played.from()?, reply.from()?);
+    if !attacks::between(slider, step.lands).contains(screen) {
+        return None;
+    }
+    let screen = Target { square: screen, role: reply.role() };
+    let taken = step.played.capture().zip(step.taken_on());
+    let taken = taken.map(|(role, square)| Target { square, role });
+    let outcome = match reading.mating_ply() {
+        Some(ply) => Outcome::mates(ply),
+        None => {
+            let had = reading.gain(step.index);
+            let won = material_won(step.played) - material_won(reply) + next.exchange();
+            let owed = reading.taken_back(step).max(-had);
+            let gain = won.min(reading.kept(next.ply()) - had) - owed;
+            Outcome::wins(next.ply(), next.played.capture()?, gain)
+        }
+    };
+    // A screen that promotes as it takes is no longer the man that was seen through.
+    (!reply.is_promotion()).then(|| Motif {
+        needs_pawn: screen.role == Role::Pawn,
+        ..outcome.motif(
+            Kind::XRay,
+            step.depth(),
+            slider,
+            [screen].into_iter().chain(taken).collect(),
+        )
+    })
+}
+
+pub fn phrase(motif: &Motif) -> String {
+    match motif.targets.first() {
+        Some(screen) => format!("an x-ray through the {}", name(screen.role)),
+        None => "an x-ray".to_owned(),
+    }
+}
+
+pub fn themes(_reading: &Reading, _motif: &Motif, themes: &mut Vec<&'static str>) {
+    themes.push("xRayAttack");
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tactics::testing::*;
+
+    #[test]
+    fn a_rook_backs_up_a_capture_through_its_rival() {
+        let fen = "2Rr2k1/3r1pp1/7p/8/8/8/5PPP/3R2K1 w";
+        assert_leads(
+            fen,
+            "Rxd8+ Rxd8 Rxd8+ Kh7",
+            "an x-ray through the rook: d1 > d7 d8, depth 1, wins rook at 3",
+        );
+    }
+
+    #[test]
+    fn a_battery_is_no_x_ray() {
+        let fen = "2rr2k1/5pp1/7p/8/8/8/3R1PPP/3R2K1 w";
+        assert_absent(Kind::XRay, fen, "Rxd8+ Rxd8 Rxd8+ Kh7");
+    }
+
+    #[test]
+    fn a_plain_trade_through_a_rival_explains_nothing() {
+        let fen = "6k1/3r1pp1/2R4p/8/8/8/5PPP/3R2K1 w";
+        assert_idle(Kind::XRay, fen, "Rcd6 Rxd6 Rxd6 Kh7");
+    }
+
+    #[test]
+    fn it_is_a_theme() {
+        let fen = "2Rr2k1/3r1ppp/8/8/8/8/5PPP/3R2K1 b";
+        assert!(themes(fen, "h6 Rxd8+ Rxd8 Rxd8+").contains(&"xRayAttack"));
+    }
+}

@@ -3,6 +3,7 @@
 mod chase;
 mod combination;
 mod exchange;
+mod focus;
 mod outcome;
 mod reading;
 mod sight;
