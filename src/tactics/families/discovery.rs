@@ -94,7 +94,10 @@ fn spoils(
 /// The moved man takes a guarded man, and the opponent has no time to take back.
 fn raid(reading: &Reading, step: &Step) -> Option<(Outcome, Target)> {
     let taken = Target { role: step.played.capture()?, square: step.taken_on()? };
-    if step.plain_exchange() > 0 || reading.reply(step).is_some_and(|m| m.to() == step.lands) {
+    // The opponent may put a check in first.
+    let replies = reading.line.moves()[step.ply()..].iter().take(3);
+    let mut while_it_stays = replies.take_while(|m| m.from() != Some(step.lands));
+    if step.plain_exchange() > 0 || while_it_stays.any(|m| m.to() == step.lands) {
         return None;
     }
     let outcome = reading.capture_outcome(step, worth(taken.role));
@@ -127,7 +130,7 @@ pub fn themes(reading: &Reading, motif: &Motif, themes: &mut Vec<&'static str>) 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::tactics::testing::*;
+    use crate::tactics::testing::{themes, *};
 
     #[test]
     fn the_slider_takes_its_target() {

@@ -73,7 +73,7 @@ pub fn themes(_reading: &Reading, _motif: &Motif, themes: &mut Vec<&'static str>
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::tactics::testing::*;
+    use crate::tactics::testing::{themes, *};
 
     #[test]
     fn the_moved_man_cuts_the_line() {

@@ -64,12 +64,10 @@ fn bites(step: &Step, pin: &Lineup) -> bool {
     let spares = men(board, board.attacks_from(front.square) & step.after.them())
         .any(|man| !pin.runs_through(man.square) && is_prize(man, front.role, mover));
     let mut hunters = men(board, exchange.attackers(mover, front.square));
-    spares
-        || hunters.any(|man| {
-            pin.runs_through(man.square)
-                && man.role != front.role
-                && is_prize(front, man.role, !mover)
-        })
+    let is_hunted = hunters.any(|man| {
+        pin.runs_through(man.square) && man.role != front.role && is_prize(front, man.role, !mover)
+    });
+    spares || is_hunted && exits(step, pin.slider, front).next().is_some()
 }
 
 /// The move that made the pin. For a pin older than the line, the move that uses it.
@@ -121,14 +119,18 @@ fn takes_what_it_guards(
 }
 
 /// `step` threatens the pinned man, which would run if it could. The pin is not the point after a
-/// check, when the move uncovers the threat, or when a pawn shields less than the queen.
+/// check, when the move uncovers the threat, or when a pawn shields less than the queen. Nor is it
+/// when the move has no eye on it, and only escapes a check or leaves a pawn under attack.
 fn wins_pinned_man(reading: &Reading, step: &Step, pin: &Lineup) -> Outcome {
     let front = pin.front.square;
     let is_uncovered = step.lands != pin.slider
         && !step.before.board().attacks_from(pin.slider).contains(front)
         && step.threats().by(pin.slider, front) > 0;
+    let is_bystander = !step.attacked_from(step.lands).contains(front)
+        && (pin.front.role == Role::Pawn || step.before.is_check());
     if step.after.is_check()
         || is_uncovered
+        || is_bystander
         || pin.front.role == Role::Pawn && pin.rear.role < Role::Queen
         || !could_run(step, pin.slider, pin.front)
         || step.threats().best(reading.mover, front) == 0
@@ -169,19 +171,24 @@ fn pins_against_check(reading: &Reading, step: &Step, found: &mut Vec<Motif>) ->
     Some(())
 }
 
-/// Whether the pinned man has a move off the line that would not lose it.
-fn could_run(step: &Step, slider: Square, front: Target) -> bool {
+/// Where the pinned man could go off the slider's line, but for the pin.
+fn exits(step: &Step, slider: Square, front: Target) -> impl Iterator<Item = Square> {
     let (board, side, from) = (step.board(), step.after.turn(), front.square);
     let mut squares = board.attacks_from(from) & !step.after.us();
     if front.role == Role::Pawn {
         squares &= step.after.them();
         squares.extend(from.offset(side.fold_wb(8, -8)).filter(|&to| board.role_at(to).is_none()));
     }
-    let exchange = Exchange::on(board).at_face_value();
-    squares.into_iter().filter(|&to| !attacks::aligned(slider, from, to)).any(|to| {
-        let (role, capture) = (front.role, board.role_at(to));
+    squares.into_iter().filter(move |&to| !attacks::aligned(slider, from, to))
+}
+
+/// Whether the pinned man has an exit that would not lose it.
+fn could_run(step: &Step, slider: Square, front: Target) -> bool {
+    let exchange = Exchange::on(step.board()).at_face_value();
+    exits(step, slider, front).any(|to| {
+        let (role, from, capture) = (front.role, front.square, step.board().role_at(to));
         let run = Move::Normal { role, from, capture, to, promotion: None };
-        exchange.of_move(side, run) >= 0
+        exchange.of_move(step.after.turn(), run) >= 0
     })
 }
 
@@ -214,7 +221,7 @@ pub fn themes(reading: &Reading, motif: &Motif, themes: &mut Vec<&'static str>) 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::tactics::testing::*;
+    use crate::tactics::testing::{themes, *};
 
     #[test]
     fn a_pinned_man_is_won() {

@@ -77,7 +77,7 @@ pub fn themes(reading: &Reading, motif: &Motif, themes: &mut Vec<&'static str>) 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::tactics::testing::*;
+    use crate::tactics::testing::{themes, *};
 
     #[test]
     fn the_rear_man_is_won() {

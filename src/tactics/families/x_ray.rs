@@ -58,7 +58,7 @@ pub fn themes(_reading: &Reading, _motif: &Motif, themes: &mut Vec<&'static str>
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::tactics::testing::*;
+    use crate::tactics::testing::{themes, *};
 
     #[test]
     fn a_rook_backs_up_a_capture_through_its_rival() {
