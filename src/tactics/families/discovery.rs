@@ -72,7 +72,7 @@ fn spoils(
     target: Target,
 ) -> (Outcome, Vec<Target>) {
     let mut aims = vec![Aim::take(slider, target.square)];
-    let direct = reading.outcome(step, &aims);
+    let direct = sold_dearly(reading, step, target).unwrap_or_else(|| reading.outcome(step, &aims));
     // A check by the moved man alone is what the opponent has to answer, not the slider's threat.
     if direct.explains() || step.after.is_check() && target.role != Role::King {
         return (direct, Vec::new());
@@ -89,6 +89,19 @@ fn spoils(
         _ if later.explains() => (later, others),
         _ => (Outcome::NOTHING, Vec::new()),
     }
+}
+
+/// The target cannot be saved from a check, so it takes the checker and is taken in turn.
+fn sold_dearly(reading: &Reading, step: &Step, target: Target) -> Option<Outcome> {
+    let reply = reading.reply(step).filter(|m| m.from() == Some(target.square))?;
+    let next = reading.step(step.index + 2).filter(|next| next.lands == step.lands)?;
+    if !step.after.is_check() || reply.to() != step.lands {
+        return None;
+    }
+    let floor = (reading.gain(step.index) + step.exchange().max(0)).max(0);
+    let total = (reading.gain(next.index) + next.exchange()).min(reading.kept(next.ply()));
+    let role = next.played.capture().filter(|&role| role == target.role)?;
+    Some(Outcome::wins(next.ply(), role, total - floor)).filter(Outcome::explains)
 }
 
 /// The moved man takes a guarded man, and the opponent has no time to take back.
@@ -169,6 +182,16 @@ mod tests {
     fn opening_a_line_on_a_guarded_pawn_is_no_attack() {
         let fen = "6k1/8/4p3/3p4/8/3B4/8/3R3K w";
         assert_absent(Kind::DiscoveredAttack, fen, "Be2 Kf7");
+    }
+
+    #[test]
+    fn a_target_that_takes_the_checker_is_still_won() {
+        let fen = "2k1q3/8/6b1/4n3/8/3P4/2P1Q3/2K5 b";
+        assert_leads(
+            fen,
+            "Nxd3+ Qxd3 Bxd3 cxd3",
+            "a discovered attack on the queen: e8 > e2, depth 1, wins queen at 3",
+        );
     }
 
     #[test]

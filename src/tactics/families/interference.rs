@@ -77,7 +77,7 @@ mod tests {
 
     #[test]
     fn the_moved_man_cuts_the_line() {
-        let fen = "3r2k1/8/8/4P3/2N5/8/3n4/3R2K1 w";
+        let fen = "3r2k1/8/8/1N2P3/8/8/3n4/3R2K1 w";
         assert_leads(
             fen,
             "Nd6 Kg7 Rxd2 Kg6",
@@ -97,13 +97,13 @@ mod tests {
 
     #[test]
     fn a_man_with_another_guard_is_not_cut_off() {
-        let fen = "3r2k1/8/8/4P3/2N5/2p5/3n4/3R2K1 w";
+        let fen = "3r2k1/8/8/1N2P3/8/2p5/3n4/3R2K1 w";
         assert_absent(Kind::Interference, fen, "Nd6 Kg7 Rxd2 cxd2");
     }
 
     #[test]
     fn it_is_a_theme() {
-        let fen = "3r3k/8/8/4P3/2N5/8/3n4/3R2K1 b";
+        let fen = "3r3k/8/8/1N2P3/8/8/3n4/3R2K1 b";
         assert!(themes(fen, "Kg8 Nd6 Kg7 Rxd2").contains(&"interference"));
     }
 }

@@ -78,8 +78,8 @@ mod tests {
 
     #[test]
     fn a_plain_trade_through_a_rival_explains_nothing() {
-        let fen = "6k1/3r1pp1/2R4p/8/8/8/5PPP/3R2K1 w";
-        assert_idle(Kind::XRay, fen, "Rcd6 Rxd6 Rxd6 Kh7");
+        let fen = "2R5/3r1ppk/7p/8/8/8/5PPP/3R2K1 w";
+        assert_idle(Kind::XRay, fen, "Rd8 Rxd8 Rxd8 Kg6");
     }
 
     #[test]
