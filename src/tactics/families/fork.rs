@@ -16,10 +16,12 @@ use crate::tactics::{Kind, Motif, Target};
 
 pub fn find(reading: &Reading, found: &mut Vec<Motif>) {
     found.extend(reading.set_ups().filter_map(|step| {
-        with_mate_threat(reading, &step)
-            .or_else(|| fork(reading, &step))
-            .or_else(|| by_castling(reading, &step))
-            .or_else(|| at_a_glance(&step))
+        match fork(reading, &step) {
+            Some(fork) if fork.explains_line() && !fork.needs_pawn => Some(fork),
+            fork => (with_mate_threat(reading, &step).or(fork))
+                .or_else(|| by_castling(reading, &step))
+                .or_else(|| at_a_glance(&step)),
+        }
     }));
 }
 
@@ -54,7 +56,7 @@ fn with_mate_threat(reading: &Reading, step: &Step) -> Option<Motif> {
     let king = Target { square: step.board().king_of(!reading.mover)?, role: Role::King };
     let targets = vec![prey, king];
     let outcome = outcome(reading, step, &targets);
-    (outcome.explains() && step.threatens_mate()).then(|| Motif {
+    (outcome.explains() && step.threatens_mate_off(prey.square)).then(|| Motif {
         needs_pawn: prey.role == Role::Pawn,
         ..outcome.motif(Kind::Fork, step.depth(), step.lands, targets)
     })
@@ -251,6 +253,11 @@ mod tests {
     #[test]
     fn a_pawn_that_falls_after_a_quiet_move_is_not_the_point() {
         assert_idle(Kind::Fork, "3qk3/8/8/4P3/8/8/7P/4K3 b", "Kf7 h3 Qa5+ Kf1 Qxe5");
+    }
+
+    #[test]
+    fn a_capture_that_would_mate_is_one_threat() {
+        assert_absent(Kind::Fork, "5r1k/6pp/8/3Q4/8/8/8/6K1 w", "Qd6 h6 Qxf8+");
     }
 
     #[test]

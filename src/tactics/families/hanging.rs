@@ -1,9 +1,10 @@
 //! Hanging piece: the first move takes a man, pawn or piece, that needs no tactic to be won.
-//! Taking back in a trade is not that. The actor is the capturing man, where it stood.
+//! Taking back in a trade is not that, and a capture that mates is explained by the mate.
+//! The actor is the capturing man, where it stood.
 
 use shakmaty::{Position, Role};
 
-use crate::chess::material_won;
+use crate::chess::{material_won, points};
 use crate::tactics::vocabulary::{Outcome, Reading, is_unguarded, name};
 use crate::tactics::{Kind, Motif, Target};
 
@@ -14,11 +15,11 @@ pub fn find(reading: &Reading, found: &mut Vec<Motif>) {
 fn hanging(reading: &Reading) -> Option<Motif> {
     let step = reading.step(0)?;
     let target = Target { role: step.played.capture()?, square: step.taken_on()? };
-    let (actor, points) = (step.played.from()?, step.plain_exchange());
-    let promoted = material_won(step.played) - crate::chess::points(target.role);
+    let (actor, won) = (step.played.from()?, step.plain_exchange());
+    let promoted = material_won(step.played) - points(target.role);
     let mates = reading.mate_in() == Some(1);
-    let outcome = if mates { Outcome::NOTHING } else { reading.capture_outcome(&step, points) };
-    (points > reading.taken_back(&step) + promoted).then(|| Motif {
+    let outcome = if mates { Outcome::NOTHING } else { reading.capture_outcome(&step, won) };
+    (won > reading.taken_back(&step) + promoted).then(|| Motif {
         needs_pawn: target.role == Role::Pawn,
         ..outcome.motif(Kind::HangingPiece, 1, actor, vec![target])
     })

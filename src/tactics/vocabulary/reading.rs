@@ -71,10 +71,10 @@ impl<'a> Step<'a> {
             || pieces.into_iter().any(|man| self.threats().by(self.lands, man) > 0)
     }
 
-    /// Whether the mover could mate at once if he could move again.
-    pub fn threatens_mate(&self) -> bool {
+    /// Whether the mover could mate at once if he could move again, elsewhere than on `square`.
+    pub fn threatens_mate_off(&self, square: Square) -> bool {
         self.after.clone().swap_turn().is_ok_and(|again| {
-            again.legal_moves().into_iter().any(|m| {
+            again.legal_moves().into_iter().filter(|m| m.to() != square).any(|m| {
                 let mut end = again.clone();
                 end.play_unchecked(m);
                 end.is_check() && end.is_checkmate()
