@@ -46,7 +46,9 @@ fn discovery(reading: &Reading, step: &Step, slider: Square, target: Target) -> 
         Role::King => Kind::DiscoveredCheck,
         _ => Kind::DiscoveredAttack,
     };
-    let is_idle = target.role == Role::Pawn && !gains_time(step, target);
+    // Lines open on pawns all the time: in taking back, and in the quiet moves deep in a line.
+    let is_routine = || reading.taken_back(step) > 0 || step.index > 0 && !gains_time(step, target);
+    let is_idle = target.role == Role::Pawn && is_routine();
     let outcome = if is_idle { Outcome::NOTHING } else { reading.unless_in_passing(step, outcome) };
     let only_pawns = !others.is_empty() && others.iter().all(|man| man.role == Role::Pawn);
     let targets = [target].into_iter().chain(others).collect();
@@ -204,7 +206,13 @@ mod tests {
     fn a_pawn_picked_up_in_passing_is_not_the_point() {
         let fen = "7k/8/5n2/4P3/5pp1/5P2/8/5RK1 w";
         assert_idle(Kind::DiscoveredAttack, fen, "fxg4 Kg8 exf6 Kf7 Rxf4 Kg6");
-        assert_idle(Kind::DiscoveredAttack, "7k/8/3p4/3B4/8/8/8/3R3K w", "Bg2 Kg7 Rxd6 Kf7");
+        let fen = "7k/8/3p4/3B4/8/8/8/3R3K w";
+        assert_idle(Kind::DiscoveredAttack, fen, "Kh2 Kh7 Bg2 Kg7 Rxd6 Kf7");
+        assert_leads(
+            fen,
+            "Bg2 Kg7 Rxd6 Kf7",
+            "a discovered attack on a pawn: d1 > d6, depth 1, wins pawn at 3, needs pawn",
+        );
     }
 
     #[test]
