@@ -87,6 +87,12 @@ impl Variant {
 }
 
 impl Game {
+    /// Whether more moves may yet come: there is no result, or some were cut off.
+    pub fn is_unfinished(&self) -> bool {
+        self.result.is_none_or(|result| result == GameResult::Unfinished)
+            || self.flags.iter().any(|flag| matches!(flag, Flag::CutShort | Flag::Unterminated))
+    }
+
     /// The value of a tag in `tags`, whatever the case of its name.
     pub fn tag(&self, name: &str) -> Option<&str> {
         let found = self.tags.iter().find(|(key, _)| key.eq_ignore_ascii_case(name));

@@ -8,6 +8,7 @@ use anyhow::Result;
 use serde::Serialize;
 use serde_json::json;
 
+use super::choice;
 use super::context::Context;
 use super::flags;
 use crate::analysis::Pipeline;
@@ -19,8 +20,17 @@ use crate::words::{count, span};
 
 /// Search the games that still lack an analysis by the pipeline
 #[derive(Debug, clap::Args)]
-#[group(id = "analyze")]
 #[command(after_help = "Example:\n  koga analyze --pipeline review --max-time 6h")]
+pub struct Command {
+    #[command(flatten)]
+    args: Args,
+    #[command(flatten)]
+    choice: choice::Args,
+}
+
+// The flags that `run` takes too.
+#[derive(Debug, clap::Args)]
+#[group(id = "analyze")]
 pub struct Args {
     /// How to search: standard, review, or a pipeline file
     #[arg(long, value_name = "NAME|FILE", default_value = "standard")]
@@ -59,6 +69,14 @@ pub struct Outcome {
     done: Option<Analysed>,
 }
 
+impl Command {
+    pub fn run(self, context: &Context) -> Result<()> {
+        let settings = self.args.settings()?;
+        let outcome = self.args.analyze(&context.open()?, &settings, &Stop::on_signals()?)?;
+        context.print(outcome.summary(), || json!(outcome))
+    }
+}
+
 impl Args {
     pub fn settings(&self) -> Result<Settings> {
         let mut pipeline = Pipeline::load(&self.pipeline)?;
@@ -89,12 +107,6 @@ impl Args {
         }
         note(&forecast(&plan));
         Ok(Outcome { plan, done: Some(job.run(deadline, stop)?) })
-    }
-
-    pub fn run(self, context: &Context) -> Result<()> {
-        let settings = self.settings()?;
-        let outcome = self.analyze(&context.open()?, &settings, &Stop::on_signals()?)?;
-        context.print(outcome.summary(), || json!(outcome))
     }
 }
 

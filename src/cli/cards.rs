@@ -3,14 +3,13 @@
 use anyhow::Result;
 use chrono::NaiveDate;
 
-use super::context::{Context, RunChoice};
+use super::context::{Context, Limit, RunChoice};
 use super::flags;
 use crate::chess::Speed;
 use crate::judge::Tab;
-use crate::report::{CardFilter, CardList, CardOrder, NotFound};
+use crate::report::{CardFilter, CardList, CardOrder, NotFound, find_player};
+use crate::store::Dataset;
 use crate::tactics::Kind;
-
-const TERMINAL_LIMIT: usize = 50;
 
 /// List the cards of the Blunders or the Tactics tab
 #[derive(Debug, clap::Args)]
@@ -25,9 +24,8 @@ pub struct Args {
     /// The order of the cards
     #[arg(long, value_enum, default_value = "date")]
     sort: CardOrder,
-    /// Show at most this many, or all for 0 [default: 50, and all with --json]
-    #[arg(long, value_name = "N")]
-    limit: Option<usize>,
+    #[command(flatten)]
+    limit: Limit,
     #[command(flatten, next_help_heading = "Filters")]
     filter: Filter,
 }
@@ -79,23 +77,20 @@ impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
         let dataset = context.open()?;
         let run = self.run.open(&dataset)?;
-        if let Some(id) = &self.filter.game {
-            dataset.find_game(id)?.ok_or_else(|| NotFound::Game(id.clone()))?;
-        }
-        let limit = match self.limit {
-            None if !context.json => TERMINAL_LIMIT,
-            None | Some(0) => usize::MAX,
-            Some(limit) => limit,
-        };
-        let list = CardList::query(&run, self.tab, &self.filter.resolve(), self.sort, limit)?;
+        let filter = self.filter.resolve(&dataset)?;
+        let list =
+            CardList::query(&run, self.tab, &filter, self.sort, self.limit.resolve(context))?;
         context.report((&dataset, &run), &list, || list.json())
     }
 }
 
 impl Filter {
-    fn resolve(self) -> CardFilter {
-        CardFilter {
-            player: self.player,
+    fn resolve(self, dataset: &Dataset) -> Result<CardFilter> {
+        if let Some(id) = &self.game {
+            dataset.find_game(id)?.ok_or_else(|| NotFound::Game(id.clone()))?;
+        }
+        Ok(CardFilter {
+            player: self.player.map(|name| find_player(dataset, &name)).transpose()?,
             game: self.game,
             min_clock: self.min_clock,
             max_clock: self.max_clock,
@@ -107,6 +102,6 @@ impl Filter {
             speeds: self.speed,
             since: self.since,
             until: self.until,
-        }
+        })
     }
 }

@@ -1,13 +1,12 @@
 //! `koga classify`.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use serde_json::json;
 
 use super::context::{Context, Usage};
+use super::flags;
 use crate::judge::Rules;
 use crate::report::Coverage;
 use crate::stages::Stop;
@@ -75,12 +74,6 @@ impl Args {
 }
 
 fn read_rules(path: &Path) -> Result<Rules, Usage> {
-    let invalid = |why: String| Usage(format!("{}: {why}", path.display()));
-    let mut text = String::new();
-    let read =
-        File::open(path).and_then(|file| file.take(MAX_RULES_BYTES + 1).read_to_string(&mut text));
-    if read.map_err(|error| invalid(error.to_string()))? as u64 > MAX_RULES_BYTES {
-        return Err(invalid(format!("a rules file is at most {MAX_RULES_BYTES} bytes")));
-    }
-    Rules::from_toml(&text).map_err(|error| invalid(error.to_string()))
+    let rules = Rules::from_toml(&flags::read_text(path, MAX_RULES_BYTES)?);
+    rules.map_err(|error| Usage(format!("{}: {error}", path.display())))
 }

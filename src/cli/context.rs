@@ -73,6 +73,24 @@ impl Context {
     }
 }
 
+/// The flag of the commands that print a list.
+#[derive(Debug, clap::Args)]
+pub struct Limit {
+    /// Show at most this many, or all for 0 [default: 50, and all with --json]
+    #[arg(long, value_name = "N")]
+    limit: Option<usize>,
+}
+
+impl Limit {
+    pub fn resolve(&self, context: &Context) -> usize {
+        match self.limit {
+            None if !context.json => 50,
+            None | Some(0) => usize::MAX,
+            Some(limit) => limit,
+        }
+    }
+}
+
 /// The flag of the commands that report on a run.
 #[derive(Debug, clap::Args)]
 pub struct RunChoice {

@@ -7,7 +7,7 @@ use anyhow::Result;
 use clap::{Parser, Subcommand};
 
 use super::context::{Context, Usage};
-use super::{analyze, cards, classify, explain, import, motifs, review, run};
+use super::{analyze, cards, classify, explain, import, motifs, players, review, run};
 use crate::analysis::PipelineError;
 use crate::engine::EngineError;
 use crate::stages::classify::Refusal;
@@ -31,12 +31,13 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Run(run::Args),
-    Import(import::Args),
-    Analyze(analyze::Args),
+    Import(import::Command),
+    Analyze(analyze::Command),
     Classify(classify::Args),
     Cards(cards::Args),
     Review(review::Args),
     Explain(explain::Args),
+    Players(players::Args),
     Motifs(motifs::Args),
 }
 
@@ -60,6 +61,7 @@ fn dispatch(Cli { command, context }: Cli) -> Result<()> {
         Command::Cards(args) => args.run(&context),
         Command::Review(args) => args.run(&context),
         Command::Explain(args) => args.run(&context),
+        Command::Players(args) => args.run(&context),
         Command::Motifs(args) => args.run(),
     }
 }

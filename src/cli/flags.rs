@@ -1,11 +1,17 @@
 //! Readers for the values of flags.
 
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
 use std::str::FromStr;
 use std::time::Duration;
 
 use chrono::NaiveDate;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use encoding_rs::{UTF_8, WINDOWS_1252};
 use strum::IntoEnumIterator;
+
+use super::context::Usage;
 
 /// One of an enumeration's names, which `--help` lists.
 pub fn one_of<T>() -> impl TypedValueParser<Value = T>
@@ -49,6 +55,18 @@ pub fn game_id(text: &str) -> Result<String, String> {
         Some((_, path)) => path.chars().take(8).collect(),
         None => text.to_owned(),
     })
+}
+
+/// The text of a small file that a flag names, in UTF-8, UTF-16 with its mark, or Windows-1252.
+pub fn read_text(path: &Path, max_bytes: u64) -> Result<String, Usage> {
+    let invalid = |why: String| Usage(format!("{}: {why}", path.display()));
+    let mut bytes = Vec::new();
+    let read = File::open(path).and_then(|file| file.take(max_bytes + 1).read_to_end(&mut bytes));
+    if read.map_err(|error| invalid(error.to_string()))? as u64 > max_bytes {
+        return Err(invalid(format!("the file is larger than {} KiB", max_bytes >> 10)));
+    }
+    let encoding = if str::from_utf8(&bytes).is_ok() { UTF_8 } else { WINDOWS_1252 };
+    Ok(encoding.decode(&bytes).0.into_owned())
 }
 
 #[cfg(test)]

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 use serde_json::json;
 
+use super::choice;
 use super::context::Context;
 use crate::ingest::{self, Input};
 use crate::stages::Stop;
@@ -13,24 +14,35 @@ use crate::words::{count, number};
 
 /// Read games, and the evals that come with them, into the dataset
 #[derive(Debug, clap::Args)]
-#[group(id = "import")]
 #[command(after_help = "Example:\n  koga import lichess_db_standard_rated_2025-05.pgn.zst")]
+pub struct Command {
+    #[command(flatten)]
+    args: Args,
+    #[command(flatten)]
+    choice: choice::Args,
+}
+
+// The flags that `run` takes too.
+#[derive(Debug, clap::Args)]
+#[group(id = "import")]
 pub struct Args {
     /// PGN files (plain or zstd), folders of them, or - for standard input
     #[arg(required = true, value_name = "INPUT")]
     inputs: Vec<PathBuf>,
 }
 
-impl Args {
-    pub fn inputs(&self) -> Result<Vec<Input>> {
-        Ok(ingest::inputs(&self.inputs)?)
-    }
-
+impl Command {
     pub fn run(self, context: &Context) -> Result<()> {
-        let inputs = self.inputs()?;
+        let inputs = self.args.inputs()?;
         let imported = import(&context.open_or_create()?, &inputs, &Stop::on_signals()?)?;
         let printed = context.print(summary(&imported), || json!(imported));
         check_inputs(&imported).and(printed)
+    }
+}
+
+impl Args {
+    pub fn inputs(&self) -> Result<Vec<Input>> {
+        Ok(ingest::inputs(&self.inputs)?)
     }
 }
 
@@ -39,6 +51,9 @@ pub fn summary(imported: &Imported) -> String {
     let mut parts = vec![format!("Imported {}", count(games.added, "new game"))];
     if games.updated > 0 {
         parts.push(format!("{} updated", number(games.updated)));
+    }
+    if games.replaced > 0 {
+        parts.push(format!("{} replaced by a longer copy", number(games.replaced)));
     }
     if games.duplicates > 0 {
         parts.push(format!("{} already there", number(games.duplicates)));

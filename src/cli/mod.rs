@@ -2,6 +2,7 @@
 
 mod analyze;
 mod cards;
+mod choice;
 mod classify;
 mod context;
 mod entry;
@@ -9,7 +10,9 @@ mod explain;
 mod flags;
 mod import;
 mod motifs;
+mod players;
 mod review;
+mod roster;
 mod run;
 
 pub use entry::main;

@@ -4,7 +4,7 @@ use anyhow::Result;
 use serde_json::json;
 
 use super::context::Context;
-use super::{analyze, classify, import};
+use super::{analyze, choice, classify, import};
 use crate::judge::Tab;
 use crate::report::{CardFilter, CardList, CardOrder, Coverage};
 use crate::stages::{self, Stop, note};
@@ -13,7 +13,6 @@ use crate::words::quoted;
 
 /// Import, analyze and classify, then say what was found
 #[derive(Debug, clap::Args)]
-#[command(about = "Import, analyze and classify, then say what was found", long_about = None)]
 #[command(after_help = "Example:\n  koga run games.pgn --pipeline review")]
 pub struct Args {
     #[command(flatten)]
@@ -21,6 +20,8 @@ pub struct Args {
     /// Search nothing, and rest on the evals that the games bring from Lichess
     #[arg(long, conflicts_with = "dry_run")]
     no_engine: bool,
+    #[command(flatten)]
+    choice: choice::Args,
     #[command(flatten, next_help_heading = "Analyze")]
     analyze: analyze::Args,
     #[command(flatten, next_help_heading = "Classify")]

@@ -6,7 +6,7 @@ use std::fmt;
 use chrono::NaiveDate;
 use serde_json::{Value as Json, json};
 
-use crate::chess::Speed;
+use crate::chess::{NameSet, Speed};
 use crate::judge::Tab;
 use crate::store::{CardRow, Row, Run, StoreError};
 use crate::tactics::Kind;
@@ -15,7 +15,7 @@ use crate::words::{count, number};
 /// The default lets the tab's default view through, whole.
 #[derive(Debug, Clone, Default)]
 pub struct CardFilter {
-    pub player: Option<String>,
+    pub player: Option<NameSet>,
     pub game: Option<String>,
     /// A card with no clock passes `min_clock`, since it is not known to be below it.
     pub min_clock: Option<f64>,
@@ -33,9 +33,6 @@ pub struct CardFilter {
 
 impl CardFilter {
     pub fn admits(&self, card: &CardRow) -> bool {
-        let is_player = |name: &String| {
-            card.player.as_ref().is_some_and(|player| player.to_lowercase() == name.to_lowercase())
-        };
         let deep_enough = match (card.tab, self.depth) {
             (Tab::Tactics, Some(depth)) => {
                 card.motif_depth.is_some_and(|own| own.unsigned_abs() <= depth)
@@ -53,7 +50,7 @@ impl CardFilter {
             && is_among(card.speed, &self.speeds)
             && self.since.is_none_or(|since| card.date.is_some_and(|date| date >= since))
             && self.until.is_none_or(|until| card.date.is_some_and(|date| date <= until))
-            && self.player.as_ref().is_none_or(is_player)
+            && self.player.as_ref().is_none_or(|names| names.contains(card.player.as_deref()))
     }
 }
 

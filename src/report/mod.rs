@@ -4,10 +4,12 @@ mod board;
 mod cards;
 mod coverage;
 mod explain;
+mod players;
 mod review;
 mod table;
 
 pub use cards::{CardFilter, CardList, CardOrder};
 pub use coverage::Coverage;
 pub use explain::Explanation;
+pub use players::{PlayerList, find_player};
 pub use review::{GameReview, NotFound};

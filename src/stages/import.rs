@@ -91,7 +91,7 @@ impl Import<'_> {
                 break;
             }
         }
-        for conflict in self.importer.take_conflicts()? {
+        for conflict in self.importer.end_input()? {
             self.reject(conflict_reject(input, &conflict), &mut rejects)?;
         }
         self.bytes_before += input.size().unwrap_or(0);

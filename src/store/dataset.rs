@@ -104,8 +104,12 @@ impl Dataset {
         file::sync_dir(file::parent(folder))
     }
 
+    pub(super) fn path(&self, name: &str) -> PathBuf {
+        self.root.join(name)
+    }
+
     fn manifest(&self) -> PathBuf {
-        self.root.join("koga.json")
+        self.path("koga.json")
     }
 
     pub(super) fn games_folder(&self) -> PathBuf {

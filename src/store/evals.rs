@@ -121,6 +121,19 @@ impl Dataset {
         writer.commit(&serde_json::json!(note).to_string())
     }
 
+    /// Takes some games out of every analysis of a batch.
+    pub(super) fn drop_evals(&self, batch: Batch, ids: &HashSet<CompactString>) -> Result<()> {
+        let keys = self.game_keys(batch)?;
+        for analysis in self.eval_names()? {
+            if !self.analysed(&analysis, batch, &keys)?.is_disjoint(ids) {
+                self.rewrite_evals(&analysis, batch, |key, old| {
+                    Ok(old.filter(|_| !ids.contains(&key.game_id)))
+                })?;
+            }
+        }
+        Ok(())
+    }
+
     pub(super) fn evals_file(&self, analysis: &str, batch: Batch) -> PathBuf {
         batch.file_in(&self.evals_folder().join(analysis))
     }

@@ -1,22 +1,21 @@
 //! The `games` table.
 
-use std::collections::HashSet;
-use std::fmt;
 use std::path::PathBuf;
 
 use chrono::{NaiveDate, NaiveTime};
-use compact_str::{CompactString, format_compact};
-use serde::de::{MapAccess, Visitor};
-use serde::{Deserializer, Serializer};
+use compact_str::CompactString;
+use serde_json::json;
 use shakmaty::ByColor;
 use shakmaty::uci::UciMove;
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::cell::Text;
 use super::error::Result;
 use super::parquet::{Footer, Reader, Writer};
 use super::row::row;
+use super::tags::Tags;
 use super::{Batch, Dataset};
-use crate::chess::{Flag, Game, GameResult, Player, Speed, Variant};
+use crate::chess::{Flag, Game, GameResult, NameSet, Player, Speed, Variant};
 
 row! {
     pub(super) struct GameRow {
@@ -42,6 +41,7 @@ row! {
         pub link: Option<String>,
         pub flags: Option<Vec<Flag>>,
         pub tags: Tags,
+        pub pairing: Option<i64>,
     }
 }
 
@@ -52,6 +52,49 @@ row! {
         pub game_number: i64,
         pub plies: i32,
     }
+}
+
+row! {
+    /// The columns by which games are chosen and counted.
+    pub struct GameHeader {
+        pub game_id: CompactString,
+        pub game_number: i64,
+        pub plies: i32,
+        pub white: Option<CompactString>,
+        pub black: Option<CompactString>,
+        pub date: Option<NaiveDate>,
+        pub time: Option<NaiveTime>,
+        pub speed: Option<Speed>,
+        pub rated: Option<bool>,
+        pub variant: Variant,
+    }
+}
+
+impl GameHeader {
+    pub fn is_by(&self, players: &NameSet) -> bool {
+        players.contains(self.white.as_deref()) || players.contains(self.black.as_deref())
+    }
+}
+
+row! {
+    pub(super) struct ImportKey {
+        pub game_id: CompactString,
+        pub game_number: i64,
+        pub pairing: Option<i64>,
+    }
+}
+
+/// A game with no site's id gets another id as it grows. What its copies share is this hash of
+/// who played whom, where and when. Games that name no players have none.
+pub(super) fn pairing(game: &Game) -> Option<i64> {
+    let is_hashed = game.id.len() == 16 && game.id.bytes().all(|byte| byte.is_ascii_hexdigit());
+    let (white, black) = (game.players.white.name.as_ref()?, game.players.black.name.as_ref()?);
+    is_hashed.then(|| {
+        let tags = ["Event", "Site", "Date", "Round", "FEN"].map(|name| game.tag(name));
+        let described =
+            json!([white, black, tags, game.date, game.time_control, game.variant.to_string()]);
+        xxh3_64(described.to_string().as_bytes()).cast_signed()
+    })
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -79,6 +122,14 @@ impl Dataset {
 
     pub fn game_keys(&self, batch: Batch) -> Result<Vec<GameKey>> {
         Reader::open(self.games_file(batch))?.collect()
+    }
+
+    pub fn game_headers(&self, batch: Batch) -> Result<Reader<GameHeader>> {
+        Reader::open(self.games_file(batch))
+    }
+
+    pub(super) fn import_keys(&self, batch: Batch) -> Result<Reader<ImportKey>> {
+        Reader::open(self.games_file(batch))
     }
 
     pub fn game_count(&self) -> Result<u64> {
@@ -141,6 +192,7 @@ impl From<&StoredGame> for GameRow {
             link: game.link.clone(),
             flags: (!game.flags.is_empty()).then(|| game.flags.clone()),
             tags: Tags(game.tags.clone()),
+            pairing: pairing(game),
         }
     }
 }
@@ -181,43 +233,5 @@ impl Text for Vec<Flag> {
 
     fn parse(text: &str) -> Option<Vec<Flag>> {
         text.split_ascii_whitespace().map(|word| word.parse().ok()).collect()
-    }
-}
-
-/// A JSON object that keeps the order of its keys. A name that comes again is numbered, as in
-/// `Annotator_2`, since readers of JSON keep only one value for a key.
-#[derive(Debug, Clone, PartialEq)]
-pub(super) struct Tags(Vec<(CompactString, CompactString)>);
-
-impl Text for Tags {
-    fn write(&self, out: &mut String) {
-        let mut seen = HashSet::with_capacity(self.0.len());
-        let pairs = self.0.iter().enumerate().map(|(i, (name, value))| {
-            let is_new = seen.insert(name.as_str());
-            let copies = || self.0[..=i].iter().filter(|other| other.0 == *name).count();
-            (if is_new { name.clone() } else { format_compact!("{name}_{}", copies()) }, value)
-        });
-        let mut json = Vec::with_capacity(512);
-        serde_json::Serializer::new(&mut json).collect_map(pairs).expect("text is valid JSON");
-        out.push_str(&String::from_utf8_lossy(&json));
-    }
-
-    fn parse(text: &str) -> Option<Tags> {
-        serde_json::Deserializer::from_str(text).deserialize_map(Tags(Vec::new())).ok()
-    }
-}
-
-impl<'de> Visitor<'de> for Tags {
-    type Value = Tags;
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("an object of tags")
-    }
-
-    fn visit_map<M: MapAccess<'de>>(mut self, mut map: M) -> std::result::Result<Tags, M::Error> {
-        while let Some(pair) = map.next_entry()? {
-            self.0.push(pair);
-        }
-        Ok(self)
     }
 }

@@ -22,6 +22,11 @@ impl Dataset {
         self.try_lock_with(name, File::try_lock_shared)
     }
 
+    /// Waits for a lock that is only ever held for an instant.
+    pub(super) fn lock(&self, name: &str) -> Result<Option<Lock>> {
+        self.try_lock_with(name, |file| file.lock().map_err(TryLockError::Error))
+    }
+
     fn try_lock_with(
         &self,
         name: &str,

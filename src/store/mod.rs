@@ -1,5 +1,6 @@
 //! The dataset on disk: schemas, commits and scans. docs/dataset.md describes the layout.
 
+mod aliases;
 mod analyses;
 mod cell;
 mod dataset;
@@ -11,11 +12,13 @@ mod games;
 mod importer;
 mod journal;
 mod lock;
+mod merge;
 mod parquet;
 mod rejects;
 mod row;
 mod run;
 mod run_rows;
+mod tags;
 #[cfg(test)]
 mod tests;
 

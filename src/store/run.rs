@@ -36,6 +36,12 @@ impl FromStr for RunName {
     }
 }
 
+impl Default for RunName {
+    fn default() -> RunName {
+        RunName(RunName::DEFAULT.to_owned())
+    }
+}
+
 impl RunName {
     pub const DEFAULT: &str = "default";
 

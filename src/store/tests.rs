@@ -64,7 +64,7 @@ fn copies_are_found_in_every_batch_and_add_only_what_was_missing() {
     let (_folder, dataset) = dataset();
     let total = Batch::GAMES + 2;
     let first = import(&dataset, (0..total).chain([0, total - 1]).map(|n| (numbered(n), None)));
-    assert_eq!(first, ImportCounts { added: total as u64, updated: 0, duplicates: 2 });
+    assert_eq!(first, ImportCounts { added: total as u64, updated: 0, replaced: 0, duplicates: 2 });
     assert_eq!(dataset.batches().unwrap(), [Batch(0), Batch(1)]);
 
     let copy = |n, cps: &[Option<i32>]| (numbered(n), Some(evals("lichess", cps)));
@@ -86,7 +86,7 @@ fn other_moves_under_a_stored_id_are_a_conflict() {
     let other = Game { id: "game0".into(), ..game(START, "d4 d5") };
     let mut importer = Importer::new(&dataset).unwrap();
     importer.add(Arrival { game: other, evals: None, line: 7 }).unwrap();
-    assert_eq!(importer.take_conflicts().unwrap()[0].line, 7);
+    assert_eq!(importer.end_input().unwrap()[0].line, 7);
     importer.commit().unwrap();
     assert_eq!(dataset.find_game("game0").unwrap().unwrap().game, numbered(0));
 }

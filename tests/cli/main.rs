@@ -3,10 +3,12 @@
 
 mod analyze;
 mod cards;
+mod copies;
 mod errors;
 mod examples;
 mod import;
 mod motifs;
+mod players;
 mod reports;
 mod run;
 mod support;

@@ -1,0 +1,159 @@
+//! Who is in a dataset.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeSet, HashMap};
+use std::fmt;
+
+use anyhow::Result;
+use chrono::NaiveDate;
+use serde::Serialize;
+use thiserror::Error;
+
+use super::table::table;
+use crate::chess::{NameSet, name_key};
+use crate::store::{Dataset, StoreError};
+use crate::words::{count, number};
+
+/// How alike two names must be, by Jaro and Winkler's measure, for one to be suggested.
+const NEAR: f64 = 0.8;
+const SUGGESTIONS: usize = 5;
+
+#[derive(Debug, Error)]
+#[error("no game in this dataset is by `{name}`; {}", hint(near))]
+pub struct UnknownPlayer {
+    name: String,
+    near: Vec<String>,
+}
+
+fn hint(near: &[String]) -> String {
+    match near {
+        [] => "`koga players` lists who is there".to_owned(),
+        _ => format!("did you mean `{}`?", near.join("` or `")),
+    }
+}
+
+#[derive(Debug, Clone, Default, Serialize)]
+pub struct PlayerEntry {
+    pub name: String,
+    /// The player's aliases, and other spellings in the games.
+    pub aliases: BTreeSet<String>,
+    pub games: u64,
+    pub first_date: Option<NaiveDate>,
+    pub last_date: Option<NaiveDate>,
+}
+
+/// Players, the one with the most games first.
+#[derive(Debug, Serialize)]
+pub struct PlayerList {
+    /// How many there are, before any limit.
+    pub total: u64,
+    pub players: Vec<PlayerEntry>,
+}
+
+impl PlayerList {
+    pub fn of(dataset: &Dataset) -> Result<PlayerList, StoreError> {
+        let aliases = dataset.aliases()?;
+        let groups = aliases.groups().iter();
+        let group_of: HashMap<String, &[String]> = groups
+            .flat_map(|group| group.iter().map(|name| (name_key(name), &group[..])))
+            .collect();
+        let mut players: HashMap<String, PlayerEntry> = HashMap::new();
+        for batch in dataset.batches()? {
+            for game in dataset.game_headers(batch)? {
+                let game = game?;
+                for name in [game.white, game.black].into_iter().flatten() {
+                    let key = name_key(&name);
+                    let group = group_of.get(&key).copied().unwrap_or_default();
+                    let entry = players.entry(group.first().map_or(key, |main| name_key(main)));
+                    let player = entry.or_insert_with(|| PlayerEntry {
+                        name: group.first().map_or(name.to_string(), String::clone),
+                        aliases: group.iter().skip(1).cloned().collect(),
+                        ..PlayerEntry::default()
+                    });
+                    player.add(&name, game.date);
+                }
+            }
+        }
+        let mut players: Vec<PlayerEntry> = players.into_values().collect();
+        players.sort_by(|a, b| (Reverse(a.games), &a.name).cmp(&(Reverse(b.games), &b.name)));
+        Ok(PlayerList { total: players.len() as u64, players })
+    }
+
+    /// Keeps the players who have `text` in one of their names.
+    pub fn search(self, text: &str) -> Result<PlayerList, UnknownPlayer> {
+        let key = name_key(text);
+        let found =
+            self.players.iter().filter(|player| player.keys().any(|own| own.contains(&key)));
+        let players: Vec<PlayerEntry> = found.cloned().collect();
+        if players.is_empty() {
+            return Err(self.unknown(text));
+        }
+        Ok(PlayerList { total: players.len() as u64, players })
+    }
+
+    fn unknown(&self, name: &str) -> UnknownPlayer {
+        let key = name_key(name);
+        let likeness = |own: String| {
+            let words = own.split(' ').map(|word| strsim::jaro_winkler(word, &key));
+            let within = if key.len() > 2 && own.contains(&key) { NEAR } else { 0.0 };
+            words.fold(strsim::jaro_winkler(&own, &key).max(within), f64::max)
+        };
+        let scored = self
+            .players
+            .iter()
+            .map(|player| (player.keys().map(likeness).fold(0.0, f64::max), player));
+        let mut near: Vec<_> = scored.filter(|&(likeness, _)| likeness >= NEAR).collect();
+        near.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let near = near.iter().take(SUGGESTIONS).map(|(_, player)| player.name.clone()).collect();
+        UnknownPlayer { name: name.to_owned(), near }
+    }
+}
+
+impl PlayerEntry {
+    fn add(&mut self, spelling: &str, date: Option<NaiveDate>) {
+        if spelling != self.name && !self.aliases.contains(spelling) {
+            self.aliases.insert(spelling.to_owned());
+        }
+        self.games += 1;
+        self.first_date = self.first_date.into_iter().chain(date).min();
+        self.last_date = self.last_date.max(date);
+    }
+
+    fn keys(&self) -> impl Iterator<Item = String> {
+        [&self.name].into_iter().chain(&self.aliases).map(|name| name_key(name))
+    }
+}
+
+/// All the names of a player who has a game in the dataset.
+pub fn find_player(dataset: &Dataset, name: &str) -> Result<NameSet> {
+    let names = dataset.aliases()?.widen(&[name]);
+    for batch in dataset.batches()? {
+        for game in dataset.game_headers(batch)? {
+            if game?.is_by(&names) {
+                return Ok(names);
+            }
+        }
+    }
+    Err(PlayerList::of(dataset)?.unknown(name).into())
+}
+
+impl fmt::Display for PlayerList {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&count(self.total, "player"))?;
+        if (self.players.len() as u64) < self.total {
+            write!(f, ", of whom the first {} (--limit)", number(self.players.len() as u64))?;
+        }
+        let day = |date: Option<NaiveDate>| date.map_or(String::new(), |date| date.to_string());
+        let rows = self.players.iter().map(|player| {
+            let aliases = player.aliases.iter().map(String::as_str).collect::<Vec<_>>().join("; ");
+            vec![
+                player.name.clone(),
+                aliases,
+                day(player.first_date),
+                day(player.last_date),
+                number(player.games),
+            ]
+        });
+        write!(f, ".\n\n{}", table(&["Player", "Also", "From", "To", "Games"], 4, rows))
+    }
+}

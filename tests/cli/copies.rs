@@ -1,0 +1,67 @@
+//! A game that comes again, played further.
+
+use crate::support::{QUICK, Sandbox, game};
+
+const SHORT: &str = "1. e4 { [%eval 0.2] } e5 { [%eval 0.3] }";
+const LONG: &str = "1. e4 e5 2. Nf3 Nc6";
+
+fn over_the_board(moves: &str) -> String {
+    game("whatever", moves).replace("https://lichess.org/whatever", "Hall")
+}
+
+fn finished(game: &str) -> String {
+    game.replace('*', "1-0")
+}
+
+#[test]
+fn a_longer_copy_replaces_an_unfinished_game_and_is_analysed_again() {
+    for write in [|moves: &str| game("livegame", moves), over_the_board] {
+        let sandbox = Sandbox::with_games(&write(SHORT));
+        sandbox.write("later.pgn", finished(&write(LONG)));
+        sandbox.koga(&format!("run games.pgn {QUICK}"));
+
+        assert_eq!(sandbox.json("import later.pgn")["replaced"], 1);
+        assert_eq!(sandbox.count("evals where source = 'koga'"), 0);
+        let again = sandbox.json(&format!("run games.pgn later.pgn {QUICK}"));
+        assert_eq!(
+            (&again["import"]["duplicates"], &again["analyze"]["analysed"]),
+            (&2.into(), &1.into())
+        );
+        let counts = sandbox.sql(
+            "select plies, games.result as score, (select count(*) from moves) as moves, count(*) as evals \
+             from games full join evals using (game_id) group by all",
+        );
+        assert_eq!(
+            counts,
+            [serde_json::json!({"plies": 4, "score": "1-0", "moves": 4, "evals": 5 + 2})]
+        );
+    }
+}
+
+#[test]
+fn a_finished_game_is_never_replaced() {
+    let sandbox =
+        Sandbox::with_games(&finished(&(over_the_board(SHORT) + &game("livegame", SHORT))));
+    sandbox.write("later.pgn", over_the_board(LONG).repeat(2) + &game("livegame", LONG));
+    sandbox.koga("import games.pgn");
+    let later = sandbox.json("import later.pgn");
+    assert_eq!(
+        [&later["added"], &later["duplicates"], &later["rejected_by_kind"]["conflict"]],
+        [1, 1, 1]
+    );
+}
+
+#[test]
+fn one_file_may_hold_a_line_and_its_continuation() {
+    let sandbox = Sandbox::with_games(&(over_the_board(SHORT) + &over_the_board(LONG)));
+    assert_eq!(sandbox.json("import games.pgn")["added"], 2);
+    assert_eq!(sandbox.json("import games.pgn")["duplicates"], 2);
+}
+
+#[test]
+fn a_copy_with_the_result_completes_the_game() {
+    let sandbox = Sandbox::with_games(&game("livegame", LONG));
+    sandbox.write("later.pgn", finished(&game("livegame", LONG)));
+    assert_eq!(sandbox.json("import games.pgn later.pgn games.pgn")["updated"], 1);
+    assert_eq!(sandbox.count("games where result = '1-0'"), 1);
+}
