@@ -34,13 +34,14 @@ pub const FAMILIES: &[Family] = families! {
     hanging: HangingPiece,
     in_between: InBetweenMove,
     interference: Interference,
-    labels: CounterThreat Windmill Bombarding PreparatoryMove FavorableExchange,
     mate: Checkmate,
     pin: Pin,
     promotion: Promotion UnderPromotion,
     skewer: Skewer,
     trapped: TrappedPiece,
     x_ray: XRay,
+    // Last, since it reads what the others have found.
+    labels: CounterThreat Windmill Bombarding PreparatoryMove FavorableExchange,
 };
 
 impl Kind {

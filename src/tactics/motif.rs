@@ -81,7 +81,7 @@ pub struct Target {
 /// What comes of a motif in its line. Plies count from 1, the line's first move.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Payoff {
-    /// One of its targets is won at this ply.
+    /// One of its targets is won at this ply or, in a promotion, this piece is made.
     Wins { ply: usize, role: Role },
     /// It is part of a forced mate, given at this ply.
     Mates { ply: usize },

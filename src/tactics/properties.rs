@@ -107,6 +107,12 @@ proptest! {
         prop_assert!(found.is_sorted_by_key(|m| (m.kind != Kind::Checkmate, !m.explains_line())));
         for motif in found {
             match motif.payoff {
+                Payoff::Wins { ply, role }
+                    if matches!(motif.kind, Kind::Promotion | Kind::UnderPromotion) =>
+                {
+                    prop_assert!(ply % 2 == 1 && motif.gain > 0);
+                    prop_assert_eq!(line.moves()[ply - 1].promotion(), Some(role));
+                }
                 Payoff::Wins { ply, role } => {
                     prop_assert!(ply % 2 == 1 && motif.gain > 0 && role != Role::King);
                     prop_assert_eq!(line.moves()[ply - 1].capture(), Some(role));

@@ -1,10 +1,193 @@
-use crate::tactics::Motif;
-use crate::tactics::vocabulary::Reading;
+//! Five broad labels. The actor is the moved man, or a windmill's slider, and the targets are the
+//! men won. They are looked for last, and most give way to a sharper motif that explains the line.
 
-pub fn find(_reading: &Reading, _found: &mut Vec<Motif>) {}
+use shakmaty::{Board, Move, Position, Role, Square, attacks};
 
-pub fn phrase(motif: &Motif) -> String {
-    motif.kind.to_string()
+use crate::chess::points;
+use crate::tactics::vocabulary::{
+    Aim, Exchange, Outcome, Reading, Step, exchange_gain, list, men, name,
+};
+use crate::tactics::{Kind, Motif, Payoff, Target};
+
+/// A label that rests on no sharp pattern must be about more than a pawn.
+const MORE_THAN_A_PAWN: i32 = 2;
+/// A sacrifice must pay within this many further moves.
+const ATTACKING_MOVES: usize = 4;
+
+pub fn find(reading: &Reading, found: &mut Vec<Motif>) {
+    let Some(first) = reading.step(0) else { return };
+    found.extend(reading.set_ups().find_map(|step| windmill(reading, &step)));
+    found.extend(favorable_exchange(reading, &first));
+    let is_explained = found.iter().any(|m| m.depth == 1 && m.explains_line());
+    if reading.mate_in().is_some() || !is_explained {
+        found.extend(bombarding(reading, &first));
+    }
+    if reading.mate_in().is_none() && !is_explained && is_quiet(&first) {
+        let label = counter_threat(reading, &first).or_else(|| preparation(reading, &first, found));
+        found.extend(label);
+    }
 }
 
+fn is_quiet(step: &Step) -> bool {
+    let is_forcing =
+        step.played.is_capture() || step.played.is_promotion() || step.after.is_check();
+    !is_forcing && !step.before.is_check()
+}
+
+fn taken(step: &Step) -> Option<Target> {
+    Some(Target { role: step.played.capture()?, square: step.taken_on()? })
+}
+
+/// A piece is attacked, and is left where it is for the sake of a greater threat.
+fn counter_threat(reading: &Reading, step: &Step) -> Option<Motif> {
+    let before = Exchange::on(step.before.board());
+    let left = (step.before.us() & step.after.them()).into_iter();
+    let danger = |man| before.best(!reading.mover, man).min(exchange_gain(step.after, man));
+    let at_stake = left.map(danger).max().filter(|&points| points >= MORE_THAN_A_PAWN)?;
+    let is_greater = |man: &Target| step.threats().by(step.lands, man.square) > at_stake;
+    let targets: Vec<Target> =
+        men(step.board(), step.attacked_from(step.lands)).filter(is_greater).collect();
+    let aims: Vec<Aim> = targets.iter().map(|man| Aim::take(step.lands, man.square)).collect();
+    (!targets.is_empty())
+        .then(|| reading.outcome(step, &aims).motif(Kind::CounterThreat, 1, step.lands, targets))
+}
+
+/// One man checks and uncovers a check by turns, twice or more, and takes men on its way.
+fn windmill(reading: &Reading, first: &Step) -> Option<Motif> {
+    let (mut sail, mut last) = (first.played.from()?, *first);
+    let (mut slider, mut turns, mut spoils) = (None, 0, Vec::new());
+    for step in (first.index..).step_by(2).map_while(|index| reading.step(index)) {
+        if step.played.from() != Some(sail) || !step.after.is_check() {
+            break;
+        }
+        if let Some(uncovered) = step.after.checkers().without(step.lands).single_square() {
+            turns += usize::from(*slider.get_or_insert(uncovered) == uncovered);
+            spoils.extend(taken(&step).map(|man| (step.ply(), man)));
+        }
+        (sail, last) = (step.lands, step);
+    }
+    let &(ply, man) = spoils.last().filter(|_| turns >= 2)?;
+    let won = reading.kept(last.ply()) - reading.gain(first.index).max(0);
+    let targets = spoils.iter().map(|&(_, man)| man).collect();
+    Some(Outcome::wins(ply, man.role, won).motif(Kind::Windmill, first.depth(), slider?, targets))
+}
+
+/// A piece is given for a pawn that shelters the king. It pays if the checks and captures that
+/// follow mate, or win more than it cost.
+fn bombarding(reading: &Reading, step: &Step) -> Option<Motif> {
+    let pawn = taken(step).filter(|man| man.role == Role::Pawn)?;
+    let king = step.board().king_of(!reading.mover)?;
+    let is_home = king.rank() == (!reading.mover).backrank();
+    let shelters = king.file().distance(pawn.square.file()) <= 1 && king.distance(pawn.square) <= 2;
+    let is_accepted = reading.reply(step).is_none_or(|reply| reply.to() == step.lands);
+    if !is_home || !shelters || !is_accepted || step.exchange() >= 0 {
+        return None;
+    }
+    let label = |outcome: Outcome, men| outcome.motif(Kind::Bombarding, 1, step.lands, men);
+    if let Some(ply) = reading.mating_ply() {
+        return Some(label(Outcome::mates(ply), vec![pawn]));
+    }
+    let attack = (1..=ATTACKING_MOVES).map_while(|n| reading.step(2 * n));
+    let won = attack.take_while(|next| !is_quiet(next)).find_map(|next| {
+        let gain = reading.gain(next.ply()).min(reading.kept(next.ply()));
+        let man = taken(&next).filter(|_| gain >= MORE_THAN_A_PAWN)?;
+        Some(label(Outcome::wins(next.ply(), man.role, gain), vec![pawn, man]))
+    });
+    Some(won.unwrap_or_else(|| label(Outcome::NOTHING, vec![pawn])))
+}
+
+/// A quiet move makes the next move's tactic possible.
+fn preparation(reading: &Reading, step: &Step, found: &[Motif]) -> Option<Motif> {
+    let next = reading.step(2)?;
+    let is_prepared = |m: &&Motif| {
+        let wins = matches!(m.payoff, Payoff::Wins { .. }) && m.gain >= MORE_THAN_A_PAWN;
+        m.depth == 2 && wins && m.kind != Kind::Promotion && prepares(step, next.played, m)
+    };
+    let best = found.iter().filter(is_prepared).max_by_key(|m| (m.gain, m.pays_at()))?;
+    let payoff_ply = best.pays_at()?;
+    let man = taken(&reading.step(payoff_ply - 1)?)?;
+    let outcome = Outcome::wins(payoff_ply, man.role, best.gain);
+    Some(outcome.motif(Kind::PreparatoryMove, 1, step.lands, vec![man]))
+}
+
+/// Whether the moved man plays the tactic, backs it up, or has made way for it.
+fn prepares(step: &Step, next: Move, tactic: &Motif) -> bool {
+    let (Some(left), Some(from)) = (step.played.from(), next.from()) else { return false };
+    let bears = |board: &Board, man: Square| board.attacks_from(man).contains(next.to());
+    let path = attacks::between(from, next.to()).with(next.to());
+    let helps = bears(step.board(), step.lands) && !bears(step.before.board(), left);
+    helps || from != step.lands && (tactic.actor == step.lands || path.contains(left))
+}
+
+/// A man takes a dearer one and is taken back. Finishing the opponent's trade is not that.
+fn favorable_exchange(reading: &Reading, step: &Step) -> Option<Motif> {
+    let man = taken(step).filter(|man| points(man.role) > points(step.played.role()))?;
+    let is_trade = reading.reply(step)?.to() == step.lands && reading.taken_back(step) == 0;
+    let outcome = reading.capture_outcome(step, step.plain_exchange());
+    let actor = step.played.from()?;
+    (is_trade && !step.played.is_promotion())
+        .then(|| outcome.motif(Kind::FavorableExchange, 1, actor, vec![man]))
+}
+
+pub fn phrase(motif: &Motif) -> String {
+    let man = motif.targets.first().map_or("piece", |man| name(man.role));
+    match motif.kind {
+        Kind::CounterThreat => format!("a counter-threat against the {}", list(&motif.targets)),
+        Kind::Windmill => "a windmill of discovered checks".to_owned(),
+        Kind::Bombarding => "a sacrifice on the king's pawn shelter".to_owned(),
+        Kind::PreparatoryMove => format!("a quiet move that prepares to win a {man}"),
+        _ => format!("the trade of a lesser man for a {man}"),
+    }
+}
+
+/// Lichess has no theme for any of them.
 pub fn themes(_reading: &Reading, _motif: &Motif, _themes: &mut Vec<&'static str>) {}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tactics::testing::*;
+
+    #[test]
+    fn a_greater_threat_answers_a_threat() {
+        let fen = "6k1/5ppp/2q5/4p3/1P1N4/8/5PPP/4R1K1 w";
+        assert_absent(Kind::CounterThreat, fen, "Nf3 f6 h3 h6");
+        let fen = "6k1/5ppp/2q5/4p3/PP1B4/8/5PPP/3R2K1 w";
+        let expected = "a counter-threat against the queen: b5 > c6, depth 1, wins queen at 3";
+        assert_leads(fen, "b5 exd4 bxc6 Kf8", expected);
+        assert_idle(Kind::CounterThreat, fen, "b5 Qe6 Be3 h6");
+    }
+
+    #[test]
+    fn a_windmill_turns_at_least_twice() {
+        let fen = "r6k/1pb2pR1/5B2/8/8/8/8/6K1 w";
+        let expected = "a windmill of discovered checks: f6 > f7 c7, depth 1, wins bishop at 5";
+        assert_leads(fen, "Rxf7+ Kg8 Rg7+ Kh8 Rxc7+ Kg8 Rxb7 Ra6", expected);
+        assert_absent(Kind::Windmill, fen, "Rxf7+ Kg8 Rxc7 Ra6");
+    }
+
+    #[test]
+    fn a_piece_is_given_for_the_kings_pawn() {
+        let fen = "r1bq1rk1/pppn1ppp/4p3/3pP3/1b1P4/2NB1N2/PPP2PPP/R2QK2R w KQ";
+        let found = motifs(fen, "Bxh7+ Kxh7 Ng5+ Kg8 Qh5 a6 Qh7#");
+        assert_eq!(found[0].kind, Kind::Checkmate);
+        assert!(found.iter().any(|m| m.kind == Kind::Bombarding && m.explains_line()));
+        assert_idle(Kind::Bombarding, fen, "Bxh7+ Kxh7 a3 Be7");
+        assert_absent(Kind::Bombarding, fen, "Nxd5 exd5 c3 Be7");
+    }
+
+    #[test]
+    fn a_quiet_move_prepares_a_fork() {
+        let fen = "r3k3/7p/8/8/8/2N5/7P/6K1 w";
+        let expected = "a quiet move that prepares to win a rook: d5 > a8, depth 1, wins rook at 5";
+        assert_leads(fen, "Nd5 h6 Nc7+ Kd7 Nxa8", expected);
+        assert_absent(Kind::PreparatoryMove, "r3k3/7p/8/3N4/8/8/7P/6K1 w", "h3 h6 Nc7+ Kd7 Nxa8");
+    }
+
+    #[test]
+    fn a_favorable_exchange_is_a_trade() {
+        let found = motifs("5rk1/8/6N1/8/8/8/P7/6K1 w", "Nxf8 Kxf8 a4 Ke7");
+        assert!(found.iter().any(|m| m.kind == Kind::FavorableExchange && m.gain == 2));
+        assert_absent(Kind::FavorableExchange, "k4r2/8/6N1/8/8/8/P7/6K1 w", "Nxf8 Kb7 a4 Kc6");
+    }
+}

@@ -3,7 +3,8 @@
 
 use shakmaty::{Position, Role};
 
-use crate::tactics::vocabulary::{Outcome, Reading};
+use super::mate_patterns::PATTERNS;
+use crate::tactics::vocabulary::{Net, Outcome, Reading};
 use crate::tactics::{Kind, Motif, Payoff, Target};
 
 /// A mate in this many moves or fewer is seen as one idea, and has depth 1.
@@ -18,17 +19,40 @@ fn mate(reading: &Reading) -> Option<Motif> {
     let step = reading.step(if reading.ends_in_mate() { reading.line.len() - 1 } else { 0 })?;
     let king = Target { square: step.board().king_of(step.after.turn())?, role: Role::King };
     let depth = if moves <= AT_A_GLANCE { 1 } else { moves };
-    Some(Outcome::mates(ply).motif(Kind::Checkmate, depth, step.lands, vec![king]))
+    let views = final_views(reading);
+    let pattern = PATTERNS.iter().find(|p| views.iter().any(p.is_classic)).map(|p| p.name);
+    Some(Motif {
+        pattern,
+        ..Outcome::mates(ply).motif(Kind::Checkmate, depth, step.lands, vec![king])
+    })
+}
+
+/// The views of the mate, if the line shows the very one that is counted.
+fn final_views<'a>(reading: &Reading<'a>) -> Vec<Net<'a>> {
+    let is_shown = reading.ends_in_mate() && reading.mating_ply() == Some(reading.line.len());
+    if is_shown { Net::views(reading.line.end()) } else { Vec::new() }
 }
 
 pub fn phrase(motif: &Motif) -> String {
+    let named = PATTERNS.iter().find(|p| Some(p.name) == motif.pattern).map(|p| p.phrase);
     match motif.payoff {
-        Payoff::Mates { ply: ply @ 2.. } => format!("mate in {}", ply.div_ceil(2)),
-        _ => "checkmate".to_owned(),
+        Payoff::Mates { ply: ply @ 2.. } => {
+            format!("{} in {}", named.unwrap_or("mate"), ply.div_ceil(2))
+        }
+        _ => named.unwrap_or("checkmate").to_owned(),
     }
 }
 
-pub fn themes(_reading: &Reading, _motif: &Motif, _themes: &mut Vec<&'static str>) {}
+pub fn themes(reading: &Reading, _motif: &Motif, themes: &mut Vec<&'static str>) {
+    /// The last stands for longer mates too.
+    const LENGTHS: [&str; 5] = ["mateIn1", "mateIn2", "mateIn3", "mateIn4", "mateIn5"];
+    themes.push("mate");
+    themes.extend(
+        reading.mate_in().and_then(|moves| LENGTHS.iter().take(moves as usize).next_back()),
+    );
+    let views = final_views(reading);
+    themes.extend(PATTERNS.iter().filter(|p| views.iter().any(p.is_themed)).map(|p| p.theme));
+}
 
 #[cfg(test)]
 mod tests {
@@ -40,9 +64,9 @@ mod tests {
     #[test]
     fn a_line_that_mates_leads_with_the_mate() {
         let fen = "6k1/5ppp/8/8/8/8/8/3R2K1 w";
-        assert_leads(fen, "Rd8#", "checkmate: d8 > g8, depth 1, mates at 1");
+        assert_leads(fen, "Rd8#", "a back-rank mate: d8 > g8, depth 1, mates at 1");
         let fen = "2r3k1/5ppp/8/8/8/8/3R4/3R2K1 w";
-        assert_leads(fen, "Rd8+ Rxd8 Rxd8#", "mate in 2: d8 > g8, depth 1, mates at 3");
+        assert_leads(fen, "Rd8+ Rxd8 Rxd8#", "a back-rank mate in 2: d8 > g8, depth 1, mates at 3");
     }
 
     #[test]

@@ -1,10 +1,102 @@
-use crate::tactics::Motif;
-use crate::tactics::vocabulary::Reading;
+//! Promotion, and under-promotion where the lesser piece does what a queen could not. The actor
+//! is the new piece, and the payoff names it. The target is the man that the pawn takes, if any.
 
-pub fn find(_reading: &Reading, _found: &mut Vec<Motif>) {}
+use shakmaty::{Move, Position, Role};
 
-pub fn phrase(motif: &Motif) -> String {
-    motif.kind.to_string()
+use crate::chess::material_won;
+use crate::tactics::vocabulary::{Outcome, Reading, Step, men, name};
+use crate::tactics::{Kind, Motif, Payoff};
+
+pub fn find(reading: &Reading, found: &mut Vec<Motif>) {
+    for step in reading.set_ups() {
+        let Some(role) = step.played.promotion() else { continue };
+        let taken = || men(step.before.board(), step.before.them() & step.lands).collect();
+        let outcome = |most: i32| match reading.mating_ply() {
+            Some(ply) if step.after.is_check() => Outcome::mates(ply),
+            _ => {
+                let won = reading.kept(step.ply()) - reading.gain(step.index).max(0);
+                Outcome::wins(step.ply(), role, won.min(most) - reading.taken_back(&step))
+            }
+        };
+        let plain = outcome(material_won(step.played));
+        found.push(plain.motif(Kind::Promotion, step.depth(), step.lands, taken()));
+        if role != Role::Queen {
+            let matters = step.after.is_checkmate() || beats_a_queen(reading, &step);
+            let outcome = if matters { outcome(i32::MAX) } else { Outcome::NOTHING };
+            found.push(outcome.motif(Kind::UnderPromotion, step.depth(), step.lands, taken()));
+        }
+    }
 }
 
-pub fn themes(_reading: &Reading, _motif: &Motif, _themes: &mut Vec<&'static str>) {}
+/// A knight that checks or goes on to capture, or any piece where a queen would stalemate.
+fn beats_a_queen(reading: &Reading, step: &Step) -> bool {
+    let Move::Normal { role, from, capture, to, promotion } = step.played else { return false };
+    let mut queened = step.before.clone();
+    queened.play_unchecked(Move::Normal { role, from, capture, to, promotion: Some(Role::Queen) });
+    let next = reading.step(step.index + 2).map(|next| next.played);
+    let captures = next.is_some_and(|m| m.from() == Some(to) && m.is_capture());
+    queened.is_stalemate()
+        || promotion == Some(Role::Knight) && (step.after.checkers().contains(to) || captures)
+}
+
+pub fn phrase(motif: &Motif) -> String {
+    let what = if motif.kind == Kind::Promotion { "a promotion" } else { "an under-promotion" };
+    match motif.payoff {
+        Payoff::Wins { role, .. } => format!("{what} to a {}", name(role)),
+        _ => what.to_owned(),
+    }
+}
+
+pub fn themes(reading: &Reading, motif: &Motif, themes: &mut Vec<&'static str>) {
+    // Lichess passes over a rook or bishop that mates, since a queen would have done as well.
+    let is_whim =
+        |step: Step| step.played.promotion() != Some(Role::Knight) && step.after.is_checkmate();
+    if motif.kind == Kind::Promotion {
+        themes.push("promotion");
+    } else if !reading.set_up(motif).is_some_and(is_whim) {
+        themes.push("underPromotion");
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tactics::testing::{self, assert_absent, assert_idle, assert_leads};
+
+    #[test]
+    fn a_promotion_explains_when_it_is_kept_or_paid_for() {
+        let fen = "8/P6k/8/8/8/8/8/4K3 w";
+        assert_leads(
+            fen,
+            "a8=Q Kg6 Qe4+ Kf6",
+            "a promotion to a queen: a8 > , depth 1, wins queen at 1",
+        );
+        assert_absent(Kind::UnderPromotion, fen, "a8=Q");
+        assert_idle(Kind::Promotion, "7r/P6k/8/8/8/8/8/4K3 w", "a8=Q Rxa8 Kd2 Kg6");
+    }
+
+    #[test]
+    fn a_knight_does_what_a_queen_cannot() {
+        let fen = "8/2q1P1k1/8/8/8/8/P7/4K3 w";
+        let found = testing::motifs(fen, "e8=N+ Kf7 Nxc7 Ke7");
+        assert_eq!(
+            testing::describe(&found[0]),
+            "an under-promotion to a knight: e8 > , depth 1, wins knight at 1"
+        );
+    }
+
+    #[test]
+    fn a_rook_explains_only_where_a_queen_would_stalemate() {
+        let expected = "an under-promotion to a rook: c8 > , depth 1, wins rook at 1";
+        assert_leads("8/k1P5/2K5/8/8/8/8/8 w", "c8=R Ka6", expected);
+        assert_idle(Kind::UnderPromotion, "8/P6k/8/8/8/8/8/4K3 w", "a8=R Kg6 Ra5 Kf6");
+    }
+
+    #[test]
+    fn a_rook_that_mates_is_no_under_promotion_to_lichess() {
+        let themes = testing::themes("7k/P4ppp/8/8/8/8/8/4K3 b", "Kg8 a8=R#");
+        assert!(themes.contains(&"promotion") && !themes.contains(&"underPromotion"));
+        let themes = testing::themes("6k1/2q1P3/8/8/8/8/P7/4K3 b", "Kg7 e8=N+ Kf7 Nxc7");
+        assert!(themes.contains(&"underPromotion"));
+    }
+}
