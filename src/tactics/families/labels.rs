@@ -38,18 +38,26 @@ fn taken(step: &Step) -> Option<Target> {
     Some(Target { role: step.played.capture()?, square: step.taken_on()? })
 }
 
-/// A piece is attacked, and is left where it is for the sake of a greater threat.
+/// The enemy pieces that the moved man threatens to win.
+fn threatened<'a>(step: &'a Step) -> impl Iterator<Item = Target> + 'a {
+    men(step.board(), step.attacked_from(step.lands))
+        .filter(|man| step.threats().by(step.lands, man.square) >= MORE_THAN_A_PAWN)
+}
+
+/// A piece is attacked, and is left where it is for the sake of a threat to a dearer one. It
+/// explains only a line that shows the dearer one fall.
 fn counter_threat(reading: &Reading, step: &Step) -> Option<Motif> {
+    let dearest = threatened(step).map(|man| points(man.role)).max()?;
     let before = Exchange::on(step.before.board());
-    let left = (step.before.us() & step.after.them()).into_iter();
     let danger = |man| before.best(!reading.mover, man).min(exchange_gain(step.after, man));
-    let at_stake = left.map(danger).max().filter(|&points| points >= MORE_THAN_A_PAWN)?;
-    let is_greater = |man: &Target| step.threats().by(step.lands, man.square) > at_stake;
-    let targets: Vec<Target> =
-        men(step.board(), step.attacked_from(step.lands)).filter(is_greater).collect();
+    let left = men(step.board(), step.before.us() & step.after.them());
+    let attacked = left.filter(|man| danger(man.square) >= MORE_THAN_A_PAWN);
+    let at_stake = attacked.map(|man| points(man.role)).max().filter(|&most| most < dearest)?;
+    let targets: Vec<Target> = threatened(step).filter(|man| points(man.role) > at_stake).collect();
     let aims: Vec<Aim> = targets.iter().map(|man| Aim::take(step.lands, man.square)).collect();
-    (!targets.is_empty())
-        .then(|| reading.outcome(step, &aims).motif(Kind::CounterThreat, 1, step.lands, targets))
+    let outcome = Some(reading.outcome(step, &aims))
+        .filter(|outcome| outcome.payoff != Payoff::Open && outcome.gain >= MORE_THAN_A_PAWN);
+    Some(outcome.unwrap_or(Outcome::NOTHING).motif(Kind::CounterThreat, 1, step.lands, targets))
 }
 
 /// One man checks and uncovers a check by turns, twice or more, and takes men on its way.
@@ -79,7 +87,7 @@ fn bombarding(reading: &Reading, step: &Step) -> Option<Motif> {
     let king = step.board().king_of(!reading.mover)?;
     let is_home = king.rank() == (!reading.mover).backrank();
     let shelters = king.file().distance(pawn.square.file()) <= 1 && king.distance(pawn.square) <= 2;
-    let is_accepted = reading.reply(step).is_none_or(|reply| reply.to() == step.lands);
+    let is_accepted = reading.reply(step)?.to() == step.lands && reading.gain(step.ply() + 2) < 0;
     if !is_home || !shelters || !is_accepted || step.exchange() >= 0 {
         return None;
     }
@@ -96,9 +104,9 @@ fn bombarding(reading: &Reading, step: &Step) -> Option<Motif> {
     Some(won.unwrap_or_else(|| label(Outcome::NOTHING, vec![pawn])))
 }
 
-/// A quiet move makes the next move's tactic possible.
+/// A quiet move, which attacks no piece, makes the next move's tactic possible.
 fn preparation(reading: &Reading, step: &Step, found: &[Motif]) -> Option<Motif> {
-    let next = reading.step(2)?;
+    let next = reading.step(2).filter(|_| threatened(step).next().is_none())?;
     let is_prepared = |m: &&Motif| {
         let wins = matches!(m.payoff, Payoff::Wins { .. }) && m.gain >= MORE_THAN_A_PAWN;
         m.depth == 2 && wins && m.kind != Kind::Promotion && prepares(step, next.played, m)
@@ -173,7 +181,7 @@ mod tests {
         assert_eq!(found[0].kind, Kind::Checkmate);
         assert!(found.iter().any(|m| m.kind == Kind::Bombarding && m.explains_line()));
         assert_idle(Kind::Bombarding, fen, "Bxh7+ Kxh7 a3 Be7");
-        assert_absent(Kind::Bombarding, fen, "Nxd5 exd5 c3 Be7");
+        assert_absent(Kind::Bombarding, fen, "Bg6 hxg6 a3 Be7");
     }
 
     #[test]

@@ -229,7 +229,8 @@ fn rook_fences(net: &Net) -> bool {
 
 /// A bishop checks, and a rook bars the file next to the king.
 fn morphy(net: &Net) -> bool {
-    net.role == Bishop && net.along_rank && !net.is_blocked((1, 0)) && rook_fences(net)
+    let bars_file = net.along_rank && !net.is_blocked((1, 0)) && rook_fences(net);
+    net.role == Bishop && !net.is_double_check && bars_file
 }
 
 /// The king is in the corner, with its own man on the other side.
@@ -240,14 +241,18 @@ fn classic_morphy(net: &Net) -> bool {
 /// A rook checks, and a bishop that does not protect it is alone in covering a flight.
 fn pillsbury(net: &Net) -> bool {
     let mut vacant = (net.ring() & !net.board.occupied()).into_iter();
-    let is_bishops = |flight: Square| net.guards(flight.into()).is_subset(net.men(Bishop));
-    net.role == Rook && !opera(net) && vacant.any(is_bishops)
+    let busy = if opera(net) { net.backers(Bishop) } else { Bitboard::EMPTY };
+    let is_bishops = |flight: Square| net.guards(flight.into()).is_subset(net.men(Bishop) & !busy);
+    net.role == Rook && vacant.any(is_bishops)
 }
 
 /// The rook checks down an open file, and the bishop covers the corner beside the king.
 fn classic_pillsbury(net: &Net) -> bool {
     let corner = net.at((0, 1)) & Bitboard::CORNERS & net.flights();
-    pillsbury(net) && net.on_home_rank() && net.guards(corner).intersects(net.men(Bishop))
+    pillsbury(net)
+        && net.on_home_rank()
+        && !net.along_rank
+        && net.guards(corner).intersects(net.men(Bishop))
 }
 
 /// A knight checks, and a rook or queen bars the line between it and the king.
@@ -289,7 +294,7 @@ mod tests {
         ("4k3/8/3Q4/8/8/8/8/K4R2 w", "Rf8#"),
         ("4k3/3R4/8/8/8/8/5Q2/K7 w", "Qf7#"),
         ("4k3/5p2/8/6B1/8/8/8/K2R4 w", "Rd8#"),
-        ("8/8/6p1/5pk1/8/6K1/8/7Q w", "Qh4#"),
+        ("8/6p1/5pk1/8/6P1/8/8/K6Q w", "Qh5#"),
         ("3r1r2/4k3/Q7/3P4/8/8/8/K7 w", "Qe6#"),
         ("3rkr2/8/Q7/8/8/8/8/K7 w", "Qe6#"),
         ("7k/7p/8/8/7B/8/8/K5R1 w", "Bf6#"),
