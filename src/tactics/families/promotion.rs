@@ -47,15 +47,8 @@ pub fn phrase(motif: &Motif) -> String {
     }
 }
 
-pub fn themes(reading: &Reading, motif: &Motif, themes: &mut Vec<&'static str>) {
-    // Lichess passes over a rook or bishop that mates, since a queen would have done as well.
-    let is_whim =
-        |step: Step| step.played.promotion() != Some(Role::Knight) && step.after.is_checkmate();
-    if motif.kind == Kind::Promotion {
-        themes.push("promotion");
-    } else if !reading.set_up(motif).is_some_and(is_whim) {
-        themes.push("underPromotion");
-    }
+pub fn themes(_reading: &Reading, motif: &Motif, themes: &mut Vec<&'static str>) {
+    themes.push(if motif.kind == Kind::Promotion { "promotion" } else { "underPromotion" });
 }
 
 #[cfg(test)]
@@ -93,8 +86,8 @@ mod tests {
     }
 
     #[test]
-    fn a_rook_that_mates_is_no_under_promotion_to_lichess() {
-        let themes = testing::themes("7k/P4ppp/8/8/8/8/8/4K3 b", "Kg8 a8=R#");
+    fn only_a_lesser_piece_has_both_themes() {
+        let themes = testing::themes("7k/P4ppp/8/8/8/8/8/4K3 b", "Kg8 a8=Q#");
         assert!(themes.contains(&"promotion") && !themes.contains(&"underPromotion"));
         let themes = testing::themes("6k1/2q1P3/8/8/8/8/P7/4K3 b", "Kg7 e8=N+ Kf7 Nxc7");
         assert!(themes.contains(&"underPromotion"));
