@@ -109,7 +109,9 @@ fn preparation(reading: &Reading, step: &Step, found: &[Motif]) -> Option<Motif>
     let next = reading.step(2).filter(|_| threatened(step).next().is_none())?;
     let is_prepared = |m: &&Motif| {
         let wins = matches!(m.payoff, Payoff::Wins { .. }) && m.gain >= MORE_THAN_A_PAWN;
-        m.depth == 2 && wins && m.kind != Kind::Promotion && prepares(step, next.played, m)
+        // Shutting a piece in is the trap itself, and a pawn's run is the promotion.
+        let is_sudden = !matches!(m.kind, Kind::TrappedPiece | Kind::Promotion);
+        m.depth == 2 && wins && is_sudden && prepares(step, next.played, m)
     };
     let best = found.iter().filter(is_prepared).max_by_key(|m| (m.gain, m.pays_at()))?;
     let payoff_ply = best.pays_at()?;

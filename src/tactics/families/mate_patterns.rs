@@ -42,7 +42,7 @@ pub const PATTERNS: &[Pattern] = patterns! {
     kill_box "a kill-box mate" "killBoxMate" classic_kill_box,
     triangle "a triangle mate" "triangleMate" triangle,
     opera "an opera mate" "operaMate" classic_opera,
-    dovetail "a dovetail mate" "dovetailMate" dovetail,
+    dovetail "a dovetail mate" "dovetailMate" classic_dovetail,
     swallows_tail "a swallow's-tail mate" "swallowstailMate" swallows_tail,
     epaulette "an epaulette mate" "epauletteMate" classic_epaulette,
     morphy "Morphy's mate" "morphysMate" classic_morphy,
@@ -197,9 +197,13 @@ fn covers_alone(net: &Net) -> bool {
 }
 
 /// A queen at the king's corner, whose two blind spots the king's own men fill.
+fn classic_dovetail(net: &Net) -> bool {
+    net.checks(Queen, (1, 1)) && net.is_blocked((-1, 0)) && net.is_blocked((0, -1))
+}
+
+/// The queen alone covers the flights, and at most one more is blocked.
 fn dovetail(net: &Net) -> bool {
-    let tail = net.is_blocked((-1, 0)) && net.is_blocked((0, -1));
-    net.checks(Queen, (1, 1)) && tail && net.blockers().count() <= 3 && covers_alone(net)
+    classic_dovetail(net) && net.blockers().count() <= 3 && covers_alone(net)
 }
 
 /// A queen face to face with the king, whose two blind spots the king's own men fill.
@@ -294,7 +298,7 @@ mod tests {
         ("4k3/8/3Q4/8/8/8/8/K4R2 w", "Rf8#"),
         ("4k3/3R4/8/8/8/8/5Q2/K7 w", "Qf7#"),
         ("4k3/5p2/8/6B1/8/8/8/K2R4 w", "Rd8#"),
-        ("8/6p1/5pk1/8/6P1/8/8/K6Q w", "Qh5#"),
+        ("8/6p1/5pk1/8/8/8/8/K2Q3R w", "Qh5#"),
         ("3r1r2/4k3/Q7/3P4/8/8/8/K7 w", "Qe6#"),
         ("3rkr2/8/Q7/8/8/8/8/K7 w", "Qe6#"),
         ("7k/7p/8/8/7B/8/8/K5R1 w", "Bf6#"),
