@@ -29,8 +29,10 @@ impl Input {
 
     pub fn open(&self) -> Result<Records, InputError> {
         match &self.path {
-            None => Records::new(&self.name, io::stdin()),
-            Some(path) => Records::new(&self.name, File::open(path).map_err(unreadable(path))?),
+            None => Records::from_reader(&self.name, io::stdin()),
+            Some(path) => {
+                Records::from_reader(&self.name, File::open(path).map_err(unreadable(path))?)
+            }
         }
     }
 

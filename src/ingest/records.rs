@@ -42,7 +42,8 @@ pub struct Records {
 }
 
 impl Records {
-    pub(super) fn new(file: &str, source: impl Read + Send + 'static) -> Result<Self, InputError> {
+    /// The games in `source`, whatever its container and format. Errors and rejects call it `file`.
+    pub fn from_reader(file: &str, source: impl Read + Send + 'static) -> Result<Self, InputError> {
         let bytes_read = Arc::new(AtomicU64::new(0));
         Ok(Records {
             file: file.into(),

@@ -6,7 +6,7 @@ use crate::chess::{Game, Replay};
 use crate::ingest::{Parsed, Records, Reject};
 
 pub fn records(bytes: impl AsRef<[u8]>) -> Records {
-    Records::new("t.pgn", Cursor::new(bytes.as_ref().to_vec())).unwrap()
+    Records::from_reader("t.pgn", Cursor::new(bytes.as_ref().to_vec())).unwrap()
 }
 
 pub fn parse(text: impl AsRef<[u8]>) -> Result<Parsed, Box<Reject>> {

@@ -86,7 +86,7 @@ fn what_is_not_pgn_is_an_error_and_nothing_is_not() {
     assert!(outline("<!doctype html>\n<p>Not found</p>").contains("t.pgn: this is not PGN"));
     assert!(outline("{\"pgn\": \"1. e4 e5\"}").contains("JSON"));
     assert!(outline("id,moves\n1,e2e4").contains("not PGN"));
-    assert!(Records::new("t", &b"\x1f\x8b\x08\0"[..]).is_err());
+    assert!(Records::from_reader("t", &b"\x1f\x8b\x08\0"[..]).is_err());
     assert_eq!(records(" \n").count(), 0);
 }
 
@@ -109,7 +109,7 @@ fn a_game_past_a_limit_is_rejected_and_the_next_is_read() {
 
 #[test]
 fn a_line_that_never_ends_is_given_up() {
-    let mut records = Records::new("t", b"[Event \"".chain(repeat(b'x'))).unwrap();
+    let mut records = Records::from_reader("t", b"[Event \"".chain(repeat(b'x'))).unwrap();
     let reject = records.next().unwrap().unwrap().parse().unwrap_err();
     assert!(reject.text.len() <= limits::REJECT_BYTES);
     assert!(matches!(records.next(), Some(Err(InputError::NoMoreGames { .. }))));
