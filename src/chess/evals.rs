@@ -18,7 +18,7 @@ pub enum Source {
     Pgn,
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Hash)]
 pub struct GameEvals {
     /// The analysis's name. Evals that came with the game are named after their source.
     pub analysis: CompactString,
@@ -29,7 +29,7 @@ pub struct GameEvals {
 }
 
 /// One position. The default is a position of which nothing is known.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub struct PositionEval {
     pub eval: Option<Eval>,
     /// The engine's line from this position; empty when there is none.

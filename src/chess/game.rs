@@ -1,5 +1,7 @@
 //! A game as it was played, with what its file says about it.
 
+use std::hash::{Hash, Hasher};
+
 use chrono::{NaiveDate, NaiveTime};
 use compact_str::CompactString;
 use shakmaty::uci::UciMove;
@@ -40,13 +42,13 @@ pub struct Game {
     pub flags: Vec<Flag>,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub struct Player {
     pub name: Option<CompactString>,
     pub elo: Option<i32>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Display, EnumString, IntoStaticStr)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Display, EnumString, IntoStaticStr)]
 pub enum GameResult {
     #[strum(serialize = "1-0")]
     WhiteWon,
@@ -58,7 +60,7 @@ pub enum GameResult {
     Unfinished,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Display, EnumString, IntoStaticStr)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Display, EnumString, IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
 pub enum Variant {
     #[default]
@@ -68,7 +70,7 @@ pub enum Variant {
 
 /// Something odd about a game that was kept all the same.
 #[derive(
-    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Display, EnumString, IntoStaticStr,
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Display, EnumString, IntoStaticStr,
 )]
 #[strum(serialize_all = "snake_case")]
 pub enum Flag {
@@ -83,6 +85,16 @@ pub enum Flag {
 impl Variant {
     pub fn castling_mode(self) -> CastlingMode {
         CastlingMode::from_chess960(self == Variant::Chess960)
+    }
+}
+
+impl Hash for Game {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (&self.id, &self.players, self.result, self.date, self.time, &self.time_control)
+            .hash(state);
+        [self.base_seconds, self.increment_seconds].map(|s| s.map(f64::to_bits)).hash(state);
+        (self.speed, self.rated, self.variant, &self.start_fen, &self.moves).hash(state);
+        (&self.clocks, &self.link, &self.tags, &self.flags).hash(state);
     }
 }
 

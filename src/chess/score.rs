@@ -5,7 +5,7 @@ use std::fmt;
 use shakmaty::Color;
 
 /// How a position stands, from White's side. This is what a dataset stores.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Eval {
     /// Centipawns in White's favour.
     Cp(i32),

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
 use serde::Serialize;
@@ -14,13 +14,16 @@ use super::flags;
 use crate::analysis::Pipeline;
 use crate::engine::{self, EngineSpec};
 use crate::stages::analyze::{Analysed, Job, Plan, Settings};
-use crate::stages::{Stop, note};
+use crate::stages::{Order, Stop, note};
 use crate::store::Dataset;
+use crate::tabs::Choice;
 use crate::words::{count, span};
 
 /// Search the games that still lack an analysis by the pipeline
 #[derive(Debug, clap::Args)]
-#[command(after_help = "Example:\n  koga analyze --pipeline review --max-time 6h")]
+#[command(
+    after_help = "Example:\n  koga analyze --max-time 6h --players members.txt --judged --order fair"
+)]
 pub struct Command {
     #[command(flatten)]
     args: Args,
@@ -32,21 +35,17 @@ pub struct Command {
 #[derive(Debug, clap::Args)]
 #[group(id = "analyze")]
 pub struct Args {
-    /// How to search: standard, review, or a pipeline file
-    #[arg(long, value_name = "NAME|FILE", default_value = "standard")]
-    pipeline: String,
+    #[command(flatten)]
+    search: Search,
     /// The UCI engine [default: KOGA_ENGINE, else stockfish]
     #[arg(long, value_name = "PATH")]
     engine: Option<PathBuf>,
     /// Engines to run side by side [default: one a core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     workers: Option<u16>,
-    /// Nodes a position in the first pass, in place of the pipeline's
-    #[arg(long, value_name = "N")]
-    nodes: Option<u64>,
-    /// Do not search suspect moves again
-    #[arg(long)]
-    no_recheck: bool,
+    /// Which games go first [default: as imported]
+    #[arg(long, value_parser = flags::one_of::<Order>())]
+    order: Option<Order>,
     /// Stop after this long, such as 6h; the same command goes on later
     #[arg(long, value_name = "TIME", value_parser = flags::duration)]
     max_time: Option<Duration>,
@@ -56,9 +55,37 @@ pub struct Args {
     /// Try again the games on which the engine kept failing
     #[arg(long)]
     retry_failed: bool,
+    /// Search again the games that an earlier engine or koga analysed with this pipeline
+    #[arg(long)]
+    redo_older: bool,
     /// Stop after saying how many games wait and how long they would take
     #[arg(long)]
     pub dry_run: bool,
+}
+
+// The flags that say which pipeline is meant. `status` takes them too.
+#[derive(Debug, Default, PartialEq, clap::Args)]
+#[group(id = "search")]
+pub struct Search {
+    /// How to search: standard, review, or a pipeline file [default: standard]
+    #[arg(long, value_name = "NAME|FILE")]
+    pipeline: Option<String>,
+    /// Nodes a position in the first pass, in place of the pipeline's
+    #[arg(long, value_name = "N")]
+    nodes: Option<u64>,
+    /// Do not search suspect moves again
+    #[arg(long)]
+    no_recheck: bool,
+}
+
+impl Search {
+    pub fn pipeline(&self) -> Result<Pipeline> {
+        let mut pipeline = Pipeline::load(self.pipeline.as_deref().unwrap_or("standard"))?;
+        if let Some(nodes) = self.nodes {
+            pipeline = pipeline.with_nodes(nodes)?;
+        }
+        Ok(if self.no_recheck { pipeline.without_recheck() } else { pipeline })
+    }
 }
 
 #[derive(Debug, Serialize)]
@@ -72,41 +99,44 @@ pub struct Outcome {
 impl Command {
     pub fn run(self, context: &Context) -> Result<()> {
         let settings = self.args.settings()?;
-        let outcome = self.args.analyze(&context.open()?, &settings, &Stop::on_signals()?)?;
+        let dataset = context.open()?;
+        let choice = self.choice.resolve_among_stored(&dataset)?;
+        let outcome = self.args.analyze(&dataset, &settings, &choice, &Stop::on_signals()?)?;
         context.print(outcome.summary(), || json!(outcome))
     }
 }
 
 impl Args {
     pub fn settings(&self) -> Result<Settings> {
-        let mut pipeline = Pipeline::load(&self.pipeline)?;
-        if let Some(nodes) = self.nodes {
-            pipeline = pipeline.with_nodes(nodes)?;
-        }
-        if self.no_recheck {
-            pipeline = pipeline.without_recheck();
-        }
         let cores = || thread::available_parallelism().map_or(1, usize::from);
         Ok(Settings {
-            pipeline,
+            pipeline: self.search.pipeline()?,
             engine: EngineSpec {
                 path: engine::locate(self.engine.as_deref())?,
                 timeout: self.engine_timeout,
             },
             workers: self.workers.map_or_else(cores, usize::from),
+            order: self.order,
+            max_time: self.max_time,
             retry_failed: self.retry_failed,
+            redo_older: self.redo_older,
         })
     }
 
-    pub fn analyze(&self, dataset: &Dataset, settings: &Settings, stop: &Stop) -> Result<Outcome> {
-        let deadline = self.max_time.map(|time| Instant::now() + time);
-        let job = Job::prepare(dataset, settings, stop)?;
+    pub fn analyze(
+        &self,
+        dataset: &Dataset,
+        settings: &Settings,
+        choice: &Choice,
+        stop: &Stop,
+    ) -> Result<Outcome> {
+        let job = Job::prepare(dataset, settings, choice, stop)?;
         let plan = job.plan.clone();
         if self.dry_run {
             return Ok(Outcome { plan, done: None });
         }
         note(&forecast(&plan));
-        Ok(Outcome { plan, done: Some(job.run(deadline, stop)?) })
+        Ok(Outcome { plan, done: Some(job.run(stop)?) })
     }
 }
 
@@ -137,7 +167,11 @@ impl Outcome {
             text +=
                 &format!("; the engine failed on {} (--retry-failed)", count(done.failed, "game"));
         }
-        let left = self.plan.waiting.games.saturating_sub(done.analysed + done.failed);
+        if done.done_elsewhere > 0 {
+            text += &format!("; another koga did {}", count(done.done_elsewhere, "game"));
+        }
+        let settled = done.analysed + done.failed + done.done_elsewhere;
+        let left = self.plan.waiting.games.saturating_sub(settled);
         if left > 0 {
             text += &format!("; time is up with {} still waiting", count(left, "game"));
         }

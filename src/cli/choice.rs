@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::roster;
+use crate::report::find_player;
 use crate::store::{Dataset, RunName};
 use crate::tabs::Choice;
 
@@ -24,6 +25,12 @@ pub struct Args {
 }
 
 impl Args {
+    /// For games that are stored already, where a `--player` who has none must be a slip.
+    pub fn resolve_among_stored(&self, dataset: &Dataset) -> Result<Choice> {
+        self.player.iter().try_for_each(|name| find_player(dataset, name).map(drop))?;
+        self.resolve(dataset)
+    }
+
     pub fn resolve(&self, dataset: &Dataset) -> Result<Choice> {
         let members = self.players.as_deref().map(roster::read).transpose()?.unwrap_or_default();
         let names: Vec<String> =

@@ -7,7 +7,7 @@ use anyhow::Result;
 use clap::{Parser, Subcommand};
 
 use super::context::{Context, Usage};
-use super::{analyze, cards, classify, explain, import, motifs, players, review, run};
+use super::{analyze, cards, classify, explain, import, motifs, players, review, run, status};
 use crate::analysis::PipelineError;
 use crate::engine::EngineError;
 use crate::stages::classify::Refusal;
@@ -37,6 +37,7 @@ enum Command {
     Cards(cards::Args),
     Review(review::Args),
     Explain(explain::Args),
+    Status(status::Args),
     Players(players::Args),
     Motifs(motifs::Args),
 }
@@ -61,6 +62,7 @@ fn dispatch(Cli { command, context }: Cli) -> Result<()> {
         Command::Cards(args) => args.run(&context),
         Command::Review(args) => args.run(&context),
         Command::Explain(args) => args.run(&context),
+        Command::Status(args) => args.run(&context),
         Command::Players(args) => args.run(&context),
         Command::Motifs(args) => args.run(),
     }

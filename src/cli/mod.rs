@@ -14,5 +14,6 @@ mod players;
 mod review;
 mod roster;
 mod run;
+mod status;
 
 pub use entry::main;

@@ -42,8 +42,9 @@ impl Args {
             import::check_inputs(&imported)?;
         }
         imported.failed_inputs.iter().filter(|_| search.is_some()).for_each(|why| note(why));
-        let analysed =
-            search.map(|search| self.analyze.analyze(&dataset, &search, &stop)).transpose()?;
+        let choice = self.choice.resolve(&dataset)?;
+        let analyze = |search| self.analyze.analyze(&dataset, &search, &choice, &stop);
+        let analysed = search.map(analyze).transpose()?;
         let mut lines = vec![import::summary(&imported)];
         lines.extend(analysed.as_ref().map(analyze::Outcome::summary));
         let mut json = json!({"import": imported, "analyze": analysed});

@@ -6,6 +6,7 @@ mod coverage;
 mod explain;
 mod players;
 mod review;
+mod status;
 mod table;
 
 pub use cards::{CardFilter, CardList, CardOrder};
@@ -13,3 +14,4 @@ pub use coverage::Coverage;
 pub use explain::Explanation;
 pub use players::{PlayerList, find_player};
 pub use review::{GameReview, NotFound};
+pub use status::{AnalysisEntry, Pace, Status};

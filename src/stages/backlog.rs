@@ -1,12 +1,22 @@
 //! The games that lack a complete analysis by a pipeline.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 use compact_str::CompactString;
 use serde::{Deserialize, Serialize};
 
 use crate::analysis::Pipeline;
-use crate::store::{AnalysisRecord, Batch, Dataset, GameKey, StoreError, StoredGame};
+use crate::store::{AnalysisRecord, Batch, Dataset, Failure, GameHeader, GameKey, StoreError};
+use crate::tabs::Choice;
+
+/// How the chosen games stand.
+#[derive(Debug, Clone, Default)]
+pub struct Survey {
+    pub done: u64,
+    pub waiting: Size,
+    /// The games that are passed over because the engine kept failing on them.
+    pub failed: Vec<Failure>,
+}
 
 #[derive(Debug, Clone, Copy, Default, Serialize)]
 pub struct Size {
@@ -14,78 +24,108 @@ pub struct Size {
     pub positions: u64,
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Standing {
+    Done,
+    Failed,
+    Waiting,
+}
+
 /// Holds no game itself: each batch is looked at when its turn comes.
 pub struct Backlog {
-    dataset: Dataset,
-    /// The analyses that count as done: the pipeline's, with any engine.
+    pub(super) dataset: Dataset,
+    pub(super) choice: Choice,
+    /// The analyses that count as done.
     done_by: Vec<String>,
-    failed: HashSet<CompactString>,
+    failures: HashMap<(CompactString, i32), Failure>,
+}
+
+/// The names of a pipeline's analyses, whatever their engines.
+pub fn analyses_by(dataset: &Dataset, pipeline: &Pipeline) -> Result<Vec<String>, StoreError> {
+    let is_alike = |record: &AnalysisRecord| {
+        Pipeline::deserialize(&record.settings).is_ok_and(|own| own == *pipeline)
+    };
+    Ok(dataset.analyses()?.into_iter().filter(is_alike).map(|record| record.name).collect())
 }
 
 impl Backlog {
     pub fn new(
         dataset: &Dataset,
-        pipeline: &Pipeline,
-        analysis: &str,
+        done_by: Vec<String>,
+        choice: &Choice,
     ) -> Result<Backlog, StoreError> {
-        let is_alike = |record: &AnalysisRecord| {
-            Pipeline::deserialize(&record.settings).is_ok_and(|own| own == *pipeline)
-        };
-        let alike = dataset.analyses()?.into_iter().filter(is_alike);
-        let failed = dataset.failures()?.into_iter().filter(|failure| failure.analysis == analysis);
-        Ok(Backlog {
-            dataset: dataset.clone(),
-            done_by: alike.map(|record| record.name).collect(),
-            failed: failed.map(|failure| failure.game_id).collect(),
-        })
+        let failures = dataset.failures()?.into_iter().filter(|f| done_by.contains(&f.analysis));
+        let failures = failures.map(|f| ((f.game_id.clone(), f.plies), f)).collect();
+        Ok(Backlog { dataset: dataset.clone(), choice: choice.clone(), done_by, failures })
     }
 
-    /// The games that are passed over because the engine kept failing on them.
-    pub fn failed(&self) -> u64 {
-        self.failed.len() as u64
+    /// The same backlog, with the failed games waiting again.
+    pub(super) fn retrying(self) -> Backlog {
+        Backlog { failures: HashMap::new(), ..self }
     }
 
-    pub fn size(&self) -> Result<Size, StoreError> {
-        let mut size = Size::default();
+    pub fn survey(&self) -> Result<Survey, StoreError> {
+        let mut survey = Survey::default();
         for batch in self.dataset.batches()? {
-            for key in self.waiting(batch)? {
-                size.games += 1;
-                size.positions += u64::from(key.plies.unsigned_abs()) + 1;
-            }
-        }
-        Ok(size)
-    }
-
-    /// Hands each waiting game to `take`, until it returns false.
-    pub fn feed(&self, mut take: impl FnMut(StoredGame) -> bool) -> Result<(), StoreError> {
-        for batch in self.dataset.batches()? {
-            let waiting: HashSet<i64> =
-                self.waiting(batch)?.iter().map(|key| key.game_number).collect();
-            if waiting.is_empty() {
+            if self.choice.is_all() && self.is_done(batch)? {
+                survey.done += self.dataset.games_in(batch)?;
                 continue;
             }
-            for stored in self.dataset.games(batch)? {
-                let stored = stored?;
-                if waiting.contains(&stored.number) && !take(stored) {
-                    return Ok(());
+            for (standing, game) in self.chosen(batch)? {
+                match standing {
+                    Standing::Done => survey.done += 1,
+                    Standing::Failed => survey.failed.extend(self.failure(&game).cloned()),
+                    Standing::Waiting => {
+                        survey.waiting.games += 1;
+                        survey.waiting.positions += u64::from(game.plies.unsigned_abs()) + 1;
+                    }
                 }
             }
         }
-        Ok(())
+        Ok(survey)
     }
 
-    fn waiting(&self, batch: Batch) -> Result<Vec<GameKey>, StoreError> {
+    pub(super) fn waiting(&self, batch: Batch) -> Result<Vec<GameHeader>, StoreError> {
+        let chosen = if self.is_done(batch)? { Vec::new() } else { self.chosen(batch)? };
+        let waiting = chosen.into_iter().filter(|(standing, _)| *standing == Standing::Waiting);
+        Ok(waiting.map(|(_, game)| game).collect())
+    }
+
+    /// A batch's chosen games, and how each stands.
+    pub(super) fn chosen(&self, batch: Batch) -> Result<Vec<(Standing, GameHeader)>, StoreError> {
+        let mut games = self.dataset.game_headers(batch)?.collect::<Result<Vec<_>, _>>()?;
+        games.retain(|game| {
+            self.choice.has_player(game.white.as_deref(), game.black.as_deref())
+                && self.choice.is_judged(game.rated, game.speed, game.variant)
+        });
+        let is_all_done = games.is_empty() || self.is_done(batch)?;
+        let keys: Vec<GameKey> = games.iter().map(GameHeader::key).collect();
+        let to_read = self.done_by.iter().filter(|_| !is_all_done);
+        let done = to_read.map(|analysis| self.dataset.analysed(analysis, batch, &keys));
+        let done = done.collect::<Result<Vec<_>, _>>()?;
+        let standing = |game: &GameHeader| {
+            if is_all_done || done.iter().any(|ids| ids.contains(&game.game_id)) {
+                Standing::Done
+            } else if self.failure(game).is_some() {
+                Standing::Failed
+            } else {
+                Standing::Waiting
+            }
+        };
+        Ok(games.into_iter().map(|game| (standing(&game), game)).collect())
+    }
+
+    fn failure(&self, game: &GameHeader) -> Option<&Failure> {
+        self.failures.get(&(game.game_id.clone(), game.plies))
+    }
+
+    /// Whether the footers alone show that the whole batch is done.
+    fn is_done(&self, batch: Batch) -> Result<bool, StoreError> {
         for analysis in &self.done_by {
             if self.dataset.is_batch_analysed(analysis, batch)? {
-                return Ok(Vec::new());
+                return Ok(true);
             }
         }
-        let mut keys = self.dataset.game_keys(batch)?;
-        for analysis in &self.done_by {
-            let done = self.dataset.analysed(analysis, batch, &keys)?;
-            keys.retain(|key| !done.contains(&key.game_id));
-        }
-        keys.retain(|key| !self.failed.contains(&key.game_id));
-        Ok(keys)
+        Ok(false)
     }
 }

@@ -67,6 +67,7 @@ pub fn resolve(dataset: &Dataset, settings: &Settings) -> Result<RunSettings> {
 /// Brings a run up to date, batch by batch. Under new settings it is built anew, out of sight.
 pub fn classify(dataset: &Dataset, settings: &Settings, stop: &Stop) -> Result<Classified> {
     let name = &settings.name;
+    let _writing = stop.wait_for("another koga", || dataset.try_lock_writing())?;
     let _lock = stop.wait_for("another classify", || dataset.try_lock(&format!("run-{name}")))?;
     let wanted = resolve(dataset, settings)?;
     let analyses = eligible(dataset, &wanted.basis)?;
@@ -77,7 +78,7 @@ pub fn classify(dataset: &Dataset, settings: &Settings, stop: &Stop) -> Result<C
     let mut stale = Vec::new();
     for batch in dataset.batches()? {
         let inputs = dataset.inputs_hash(batch, &analyses)?;
-        if !run.is_current(batch, &inputs) {
+        if run.inputs(batch).as_ref() != Some(&inputs) {
             stale.push((batch, inputs));
         }
     }
@@ -87,7 +88,9 @@ pub fn classify(dataset: &Dataset, settings: &Settings, stop: &Stop) -> Result<C
     let judged = stale.into_iter().map(|(batch, inputs)| pass.classify(batch, inputs));
     let classified = judged.sum::<Result<u64>>()?;
     drop(pass);
-    Ok(Classified { classified, run: if is_new { run.install()? } else { run } })
+    let run = if is_new { run.install()? } else { run };
+    run.enter_in_ledger()?;
+    Ok(Classified { classified, run })
 }
 
 /// The analyses that a game may rest on, the preferred one first.
@@ -124,29 +127,40 @@ struct Pass<'a> {
 }
 
 impl Pass<'_> {
-    /// Returns the number of games that had evals to be judged on.
+    /// Returns the number of games that were judged. The others keep their rows, or have no evals.
     fn classify(&mut self, batch: Batch, inputs: String) -> Result<u64> {
         let keys = self.dataset.game_keys(batch)?;
         let open = |analysis: &String| self.dataset.evals(analysis, batch, &keys);
         let mut readers = self.analyses.iter().map(open).collect::<Result<Vec<_>, _>>()?;
         let mut games = self.dataset.games(batch)?.peekable();
+        let mut earlier = self.run.earlier_rows(batch, &keys);
         let mut writer = self.run.writer(batch, inputs)?;
-        let rules = &self.run.settings.rules;
+        let (rules, mut judged) = (&self.run.settings.rules, 0);
         while games.peek().is_some() {
             self.stop.check()?;
             let mut chunk = Vec::with_capacity(CHUNK_GAMES);
             for stored in games.by_ref().take(CHUNK_GAMES) {
-                chunk.extend(with_evals(stored?, &mut readers)?);
+                let stored = stored?;
+                let old = earlier.as_mut().map(|rows| rows.of(&stored.game.id)).transpose()?;
+                if let Some((game, evals)) = with_evals(stored, &mut readers)? {
+                    let kept = old.filter(|old| {
+                        old.fingerprint().is_some_and(|old| old == rows::fingerprint(&game, &evals))
+                    });
+                    judged += u64::from(kept.is_none());
+                    chunk.push((game, evals, kept));
+                }
                 self.seen += 1;
             }
-            let judged =
-                chunk.into_par_iter().map(|(game, evals)| rows::of_game(&game, &evals, rules));
-            for (rows, tally) in judged.collect::<Result<Vec<_>, _>>()? {
-                writer.add(rows, &tally)?;
+            let rows = chunk.into_par_iter().map(|(game, evals, kept)| {
+                kept.map_or_else(|| rows::of_game(&game, &evals, rules), Ok)
+            });
+            for rows in rows.collect::<Result<Vec<_>, _>>()? {
+                writer.add(rows)?;
             }
             self.progress.advance(self.seen, self.seen);
         }
-        Ok(writer.commit()?.games)
+        writer.commit()?;
+        Ok(judged)
     }
 }
 

@@ -1,14 +1,18 @@
 //! Import, analyze and classify: the streams, workers and progress around the pure modules.
 
 pub mod analyze;
-mod backlog;
+pub mod backlog;
 pub mod classify;
+mod feed;
 pub mod import;
 pub mod motifs;
+mod order;
 mod pool;
 mod progress;
+mod record;
 mod rows;
 mod stop;
 
+pub use order::Order;
 pub use progress::note;
 pub use stop::{Interrupted, Stop};

@@ -12,10 +12,15 @@ use super::Stop;
 use crate::analysis::{Analysis, Worker, WorkerError};
 use crate::chess::GameEvals;
 use crate::engine::{EngineError, EngineSpec};
-use crate::store::StoredGame;
+use crate::store::{Claim, StoredGame};
+
+pub(super) struct Task {
+    pub stored: StoredGame,
+    pub claim: Claim,
+}
 
 /// A game with its evals, or with why the engine kept failing on it.
-pub(super) type Outcome = (StoredGame, Result<GameEvals, String>);
+pub(super) type Outcome = (Task, Result<GameEvals, String>);
 
 pub(super) struct Pool {
     pub engine: EngineSpec,
@@ -42,7 +47,7 @@ impl Positions {
 
 #[derive(Clone)]
 struct Shared {
-    games: Arc<Mutex<mpsc::Receiver<StoredGame>>>,
+    games: Arc<Mutex<mpsc::Receiver<Task>>>,
     outcomes: Sender<Outcome>,
     positions: Arc<Positions>,
     halted: watch::Receiver<bool>,
@@ -53,7 +58,7 @@ impl Pool {
     /// The games in hand are then dropped. Returns the time that the engines spent searching.
     pub async fn run(
         &self,
-        games: mpsc::Receiver<StoredGame>,
+        games: mpsc::Receiver<Task>,
         outcomes: Sender<Outcome>,
         mut go_on: impl FnMut(u64) -> bool,
     ) -> anyhow::Result<Duration> {
@@ -102,14 +107,17 @@ async fn take_games(worker: &mut Worker, shared: &Shared) -> Result<(), EngineEr
         shared.positions.begun.fetch_add(1, Ordering::Relaxed);
     };
     loop {
-        let Some(stored) = shared.games.lock().await.recv().await else { return Ok(()) };
-        let evals = match worker.analyze(&stored.game, count).await {
+        let Some(task) = shared.games.lock().await.recv().await else { return Ok(()) };
+        let evals = match worker.analyze(&task.stored.game, count).await {
             Ok(evals) => Ok(evals),
             Err(WorkerError::Game(why)) => Err(why),
             Err(WorkerError::Engine(error)) => return Err(error),
         };
-        shared.positions.finished.fetch_add(stored.game.moves.len() as u64 + 1, Ordering::Relaxed);
-        if shared.outcomes.send((stored, evals)).is_err() {
+        shared
+            .positions
+            .finished
+            .fetch_add(task.stored.game.moves.len() as u64 + 1, Ordering::Relaxed);
+        if shared.outcomes.send((task, evals)).is_err() {
             return Ok(());
         }
     }

@@ -1,24 +1,35 @@
 //! A judged game as the rows of a run.
 
+use std::hash::Hash;
+
 use compact_str::{CompactString, ToCompactString};
 use serde_json::json;
 use shakmaty::fen::Fen;
 use shakmaty::uci::UciMove;
 use shakmaty::{Color, EnPassantMode};
+use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::chess::{Eval, Game, GameEvals, Line, ReplayError, Score};
 use crate::judge::{Card, Judge, Rules, Verdict};
 use crate::review::{Accuracy, Mark};
-use crate::store::{CardRow, GameRows, MoveRow, SideRow, Tally};
+use crate::store::{CardRow, GameRows, MoveRow, SideRow};
 use crate::tabs::{Facts, Reason, Rule, Scope};
 use crate::tactics::Motif;
+
+/// A hash of all that a game's rows are made from, besides the run's own settings.
+pub(super) fn fingerprint(game: &Game, evals: &GameEvals) -> i64 {
+    let mut hash = Xxh3Default::new();
+    (game, evals).hash(&mut hash);
+    hash.digest().cast_signed()
+}
 
 pub(super) fn of_game(
     game: &Game,
     evals: &GameEvals,
     rules: &Rules,
-) -> Result<(GameRows, Tally), ReplayError> {
-    let judged = Judged { game, evals, rules, judge: Judge::new(game, &evals.positions, rules)? };
+) -> Result<GameRows, ReplayError> {
+    let judge = Judge::new(game, &evals.positions, rules)?;
+    let judged = Judged { game, evals, rules, judge, fingerprint: fingerprint(game, evals) };
     let mut rows = GameRows { moves: Vec::with_capacity(game.moves.len()), ..GameRows::default() };
     for verdict in judged.judge.verdicts() {
         let row = judged.move_row(&verdict);
@@ -30,8 +41,7 @@ pub(super) fn of_game(
     }
     let accuracy = judged.judge.accuracy();
     rows.sides = Color::ALL.map(|side| judged.side_row(side, accuracy[side], &rows.moves)).into();
-    let tally = judged.tally(&rows.moves);
-    Ok((rows, tally))
+    Ok(rows)
 }
 
 struct Judged<'a> {
@@ -39,6 +49,7 @@ struct Judged<'a> {
     evals: &'a GameEvals,
     rules: &'a Rules,
     judge: Judge<'a>,
+    fingerprint: i64,
 }
 
 impl Judged<'_> {
@@ -141,6 +152,7 @@ impl Judged<'_> {
             moves.iter().filter(|row| row.color == color && test(row)).count() as i32
         };
         let marked = |mark: Mark| count(&|row| row.mark == Some(mark));
+        let no_line = count(&|row| row.reason == Some(Reason::NoLine));
         SideRow {
             game_id: self.game.id.clone(),
             color,
@@ -151,6 +163,7 @@ impl Judged<'_> {
             eval_source: self.evals.source,
             analysis: self.evals.analysis.clone(),
             left_out: self.left_out(),
+            assumed: self.judge.scope() == Scope::Assumed,
             accuracy: accuracy.percent,
             acpl: accuracy.acpl,
             moves: count(&|_| true),
@@ -164,23 +177,9 @@ impl Judged<'_> {
             forced: marked(Mark::Forced),
             blunders_cards: count(&|row| row.blunders_tab),
             tactics_cards: count(&|row| row.tactics_tab),
-        }
-    }
-
-    fn tally(&self, moves: &[MoveRow]) -> Tally {
-        let count =
-            |test: &dyn Fn(&MoveRow) -> bool| moves.iter().filter(|row| test(row)).count() as u64;
-        let no_line = count(&|row| row.reason == Some(Reason::NoLine));
-        Tally {
-            games: 1,
-            moves: moves.len() as u64,
-            games_by_source: [(self.evals.source.to_string(), 1)].into(),
-            left_out: self.left_out().map(|reason| (reason.to_string(), 1)).into_iter().collect(),
-            assumed: u64::from(self.judge.scope() == Scope::Assumed),
-            blunders_cards: count(&|row| row.blunders_tab),
-            tactics_cards: count(&|row| row.tactics_tab),
             big_mistakes: count(&|row| row.rule == Some(Rule::R4)) - no_line,
             no_line,
+            fingerprint: self.fingerprint,
         }
     }
 

@@ -11,7 +11,7 @@ use signal_hook::flag;
 use thiserror::Error;
 
 use super::note;
-use crate::store::{Lock, StoreError};
+use crate::store::StoreError;
 
 #[derive(Debug, Error)]
 #[error("interrupted; the work so far is saved, and the same command goes on from there")]
@@ -43,11 +43,11 @@ impl Stop {
     }
 
     /// Waits for a lock, and says once whom it is waiting for.
-    pub(super) fn wait_for(
+    pub fn wait_for<L>(
         &self,
         holder: &str,
-        try_lock: impl Fn() -> Result<Option<Lock>, StoreError>,
-    ) -> anyhow::Result<Lock> {
+        try_lock: impl Fn() -> Result<Option<L>, StoreError>,
+    ) -> anyhow::Result<L> {
         let mut told = false;
         loop {
             if let Some(lock) = try_lock()? {

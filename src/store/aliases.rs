@@ -1,5 +1,6 @@
 //! The names that the dataset knows to be one person's.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
@@ -15,6 +16,12 @@ pub struct Aliases(Vec<Vec<String>>);
 impl Aliases {
     pub fn groups(&self) -> &[Vec<String>] {
         &self.0
+    }
+
+    /// From the key of each alias to the key of the name that its player is listed under.
+    pub fn main_names(&self) -> HashMap<String, String> {
+        let pairs = self.0.iter().flat_map(|group| group.iter().map(move |name| (name, &group[0])));
+        pairs.map(|(name, main)| (name_key(name), name_key(main))).collect()
     }
 
     /// These players, under every name that they have.

@@ -26,7 +26,7 @@ pub struct Batch(pub u32);
 impl Batch {
     pub(super) const GAMES: i64 = 8192;
 
-    pub(super) fn of_game(number: i64) -> Batch {
+    pub fn of_game(number: i64) -> Batch {
         Batch((number / Batch::GAMES) as u32)
     }
 
@@ -56,7 +56,7 @@ struct Manifest {
 
 #[derive(Debug, Clone)]
 pub struct Dataset {
-    root: PathBuf,
+    pub(super) root: PathBuf,
 }
 
 impl Dataset {
@@ -102,6 +102,14 @@ impl Dataset {
             fs::rename(staged.join(SCHEMA_FILE), folder.join(SCHEMA_FILE)).at(folder)?;
         }
         file::sync_dir(file::parent(folder))
+    }
+
+    /// Takes a folder out of the dataset all at once. Returns whether it was there.
+    pub(super) fn discard_folder(&self, folder: &Path) -> Result<bool> {
+        self.strike_out(folder)?;
+        let bin = self.scratch().folder()?;
+        let moved = file::if_exists(fs::rename(folder, bin.path().join("gone")), folder)?;
+        moved.map(|()| file::sync_dir(file::parent(folder))).transpose().map(|done| done.is_some())
     }
 
     pub(super) fn path(&self, name: &str) -> PathBuf {

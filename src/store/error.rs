@@ -12,7 +12,7 @@ pub type Result<T> = std::result::Result<T, StoreError>;
 pub enum StoreError {
     #[error("{}: {cause}", path.display())]
     Io { path: PathBuf, cause: io::Error },
-    #[error("{} is damaged: {cause}", path.display())]
+    #[error("{} is damaged: {cause}; `koga verify` says how to mend it", path.display())]
     Damaged { path: PathBuf, cause: String },
     #[error("there is no dataset in {}; `koga run GAMES.pgn` makes one, and --dataset names another", .0.display())]
     NoDataset(PathBuf),

@@ -49,7 +49,7 @@ struct Note {
 
 /// Evals that came with a game have rows only where they say something. An analysis of ours has
 /// a row for every position.
-fn is_embedded(analysis: &str) -> bool {
+pub(super) fn is_embedded(analysis: &str) -> bool {
     analysis.parse::<Source>().is_ok()
 }
 
@@ -63,18 +63,30 @@ impl Dataset {
     /// Opens a batch's evals. `keys` are the batch's games.
     pub fn evals(&self, analysis: &str, batch: Batch, keys: &[GameKey]) -> Result<EvalsReader> {
         Ok(EvalsReader {
-            rows: Reader::open(self.evals_file(analysis, batch))?.peekable(),
+            rows: Reader::checked(self.evals_file(analysis, batch))?.peekable(),
             numbers: keys.iter().map(|key| (key.game_id.clone(), key.game_number)).collect(),
         })
     }
 
     /// Whether the footers alone show that every game of the batch has this analysis.
     pub fn is_batch_analysed(&self, analysis: &str, batch: Batch) -> Result<bool> {
-        let evals = Footer::read(&self.evals_file(analysis, batch))?;
-        let note = evals.and_then(|footer| serde_json::from_str::<Note>(&footer.note).ok());
-        let Some(note) = note else { return Ok(false) };
+        let Some(note) = self.evals_note(analysis, batch)? else { return Ok(false) };
         let games = Footer::read(&self.games_file(batch))?;
         Ok(games.is_some_and(|games| games.checksum == note.of && games.rows == note.games as u64))
+    }
+
+    /// The number of games that have this analysis, from the footers alone.
+    pub fn games_analysed(&self, analysis: &str) -> Result<u64> {
+        let mut games = 0;
+        for batch in Batch::all_in(&self.evals_folder().join(analysis))? {
+            games += self.evals_note(analysis, batch)?.map_or(0, |note| note.games as u64);
+        }
+        Ok(games)
+    }
+
+    fn evals_note(&self, analysis: &str, batch: Batch) -> Result<Option<Note>> {
+        let footer = Footer::read(&self.evals_file(analysis, batch))?;
+        Ok(footer.and_then(|footer| serde_json::from_str(&footer.note).ok()))
     }
 
     /// The games among `keys` that have this analysis.
@@ -118,7 +130,8 @@ impl Dataset {
                 writer.extend(rows(&key.game_id, evals))?;
             }
         }
-        writer.commit(&serde_json::json!(note).to_string())
+        writer.commit(&serde_json::json!(note).to_string())?;
+        self.enter(&self.evals_file(analysis, batch))
     }
 
     /// Takes some games out of every analysis of a batch.

@@ -10,6 +10,8 @@ use super::{Dataset, file};
 pub struct Failure {
     pub game_id: CompactString,
     pub game_number: i64,
+    /// A longer copy of the game has not failed.
+    pub plies: i32,
     pub analysis: String,
     pub reason: String,
 }

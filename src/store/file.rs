@@ -108,6 +108,21 @@ pub(super) fn names_in(folder: &Path) -> Result<Vec<String>> {
     Ok(names)
 }
 
+/// Every file in a folder and below it, hidden ones too, sorted.
+pub(super) fn files_under(folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for entry in if_exists(fs::read_dir(folder), folder)?.into_iter().flatten() {
+        let entry = entry.at(folder)?;
+        if entry.file_type().at(folder)?.is_dir() {
+            files.extend(files_under(&entry.path())?);
+        } else {
+            files.push(entry.path());
+        }
+    }
+    files.sort();
+    Ok(files)
+}
+
 pub(super) fn read_json<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
     let bytes = if_exists(fs::read(path), path)?;
     bytes.map(|bytes| serde_json::from_slice(&bytes).map_err(|e| damaged(path, e))).transpose()

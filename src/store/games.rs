@@ -71,6 +71,10 @@ row! {
 }
 
 impl GameHeader {
+    pub fn key(&self) -> GameKey {
+        GameKey { game_id: self.game_id.clone(), game_number: self.game_number, plies: self.plies }
+    }
+
     pub fn is_by(&self, players: &NameSet) -> bool {
         players.contains(self.white.as_deref()) || players.contains(self.black.as_deref())
     }
@@ -117,7 +121,7 @@ impl StoredGame {
 
 impl Dataset {
     pub fn games(&self, batch: Batch) -> Result<impl Iterator<Item = Result<StoredGame>> + use<>> {
-        Ok(Reader::<GameRow>::open(self.games_file(batch))?.map(|row| row.map(StoredGame::from)))
+        Ok(Reader::<GameRow>::checked(self.games_file(batch))?.map(|row| row.map(StoredGame::from)))
     }
 
     pub fn game_keys(&self, batch: Batch) -> Result<Vec<GameKey>> {
@@ -143,7 +147,7 @@ impl Dataset {
     pub fn find_game(&self, id: &str) -> Result<Option<StoredGame>> {
         for batch in self.batches()? {
             if self.game_keys(batch)?.iter().any(|key| key.game_id == id) {
-                let rows = Reader::<GameRow>::open(self.games_file(batch))?;
+                let rows = Reader::<GameRow>::checked(self.games_file(batch))?;
                 return Ok(rows.run_of(|row| row.game_id == id)?.pop().map(StoredGame::from));
             }
         }
@@ -158,7 +162,8 @@ impl Dataset {
     pub(super) fn write_games(&self, batch: Batch, games: &[StoredGame]) -> Result<()> {
         let mut writer = Writer::create(&self.scratch(), self.games_file(batch))?;
         writer.extend(games.iter().map(GameRow::from))?;
-        writer.commit("")
+        writer.commit("")?;
+        self.enter(&self.games_file(batch))
     }
 
     pub(super) fn games_file(&self, batch: Batch) -> PathBuf {

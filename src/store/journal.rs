@@ -109,14 +109,14 @@ impl Dataset {
         Ok(())
     }
 
-    fn log_folder(&self, analysis: &str, batch: Batch) -> PathBuf {
+    pub(super) fn log_folder(&self, analysis: &str, batch: Batch) -> PathBuf {
         self.work_folder("logs").join(analysis).join(batch.to_string())
     }
 }
 
 fn index_logs(folder: &Path) -> Result<LogIndex> {
     let mut index = LogIndex::new();
-    for name in file::names_in(folder)? {
+    for name in file::names_in(folder)?.iter().filter(|name| name.ends_with(".log")) {
         let path = folder.join(name);
         let Some(log) = file::if_exists(File::open(&path), &path)? else { continue };
         let mut offset = 0;

@@ -1,14 +1,24 @@
 //! Advisory locks, which the system releases however a process ends.
 
 use std::fs::{File, TryLockError};
+use std::path::Path;
 
 use super::error::{At, Result};
 use super::{Dataset, file};
+
+type Take = fn(&File) -> std::result::Result<(), TryLockError>;
 
 /// Held until dropped.
 #[derive(Debug)]
 pub struct Lock {
     _file: File,
+}
+
+/// A dataset that no other process is writing to.
+#[derive(Debug)]
+pub struct Exclusive {
+    pub dataset: Dataset,
+    _locks: Vec<Lock>,
 }
 
 impl Dataset {
@@ -22,24 +32,35 @@ impl Dataset {
         self.try_lock_with(name, File::try_lock_shared)
     }
 
+    /// Held by whatever writes to the dataset under neither the `import` nor the `logs` lock.
+    pub fn try_lock_writing(&self) -> Result<Option<Lock>> {
+        self.try_lock_shared("writing")
+    }
+
+    /// Shuts out every other writer, unless one is at work.
+    pub fn try_lock_all(&self) -> Result<Option<Exclusive>> {
+        let locks = ["logs", "import", "writing"].into_iter().map(|name| self.try_lock(name));
+        let locks = locks.collect::<Result<Option<Vec<Lock>>>>()?;
+        Ok(locks.map(|_locks| Exclusive { dataset: self.clone(), _locks }))
+    }
+
     /// Waits for a lock that is only ever held for an instant.
     pub(super) fn lock(&self, name: &str) -> Result<Option<Lock>> {
         self.try_lock_with(name, |file| file.lock().map_err(TryLockError::Error))
     }
 
-    fn try_lock_with(
-        &self,
-        name: &str,
-        take: fn(&File) -> std::result::Result<(), TryLockError>,
-    ) -> Result<Option<Lock>> {
-        let folder = self.work_folder("locks");
-        file::create_dir(&folder)?;
-        let path = folder.join(name);
-        let file = File::options().create(true).read(true).append(true).open(&path).at(&path)?;
-        match take(&file) {
-            Ok(()) => Ok(Some(Lock { _file: file })),
-            Err(TryLockError::WouldBlock) => Ok(None),
-            Err(TryLockError::Error(error)) => Err(error).at(&path),
-        }
+    fn try_lock_with(&self, name: &str, take: Take) -> Result<Option<Lock>> {
+        Ok(locked(&self.work_folder("locks").join(name), take)?.map(|_file| Lock { _file }))
+    }
+}
+
+/// Opens or makes a file and locks it, unless another process has.
+pub(super) fn locked(path: &Path, take: Take) -> Result<Option<File>> {
+    file::create_dir(file::parent(path))?;
+    let file = File::options().create(true).read(true).append(true).open(path).at(path)?;
+    match take(&file) {
+        Ok(()) => Ok(Some(file)),
+        Err(TryLockError::WouldBlock) => Ok(None),
+        Err(TryLockError::Error(error)) => Err(error).at(path),
     }
 }

@@ -1,7 +1,7 @@
 //! Reading and writing one Parquet file of rows.
 
 use std::fs::File;
-use std::io::{self, Write};
+use std::io::{self, BufReader, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -38,9 +38,12 @@ pub(super) struct Footer {
 impl Footer {
     /// `None` when there is no such file.
     pub fn read(path: &Path) -> Result<Option<Footer>> {
-        let Some(file) = file::if_exists(File::open(path), path)? else { return Ok(None) };
+        file::if_exists(File::open(path), path)?.map(|file| Footer::of(&file, path)).transpose()
+    }
+
+    fn of(file: &File, path: &Path) -> Result<Footer> {
         let metadata =
-            ParquetMetaDataReader::new().parse_and_finish(&file).map_err(|e| damaged(path, e))?;
+            ParquetMetaDataReader::new().parse_and_finish(file).map_err(|e| damaged(path, e))?;
         let metadata = metadata.file_metadata();
         let value = |key: &str| {
             let mut pairs = metadata.key_value_metadata().into_iter().flatten();
@@ -50,15 +53,26 @@ impl Footer {
                 .unwrap_or_default()
         };
         let rows = metadata.num_rows().unsigned_abs();
-        Ok(Some(Footer { rows, checksum: value(CHECKSUM_KEY), note: value(NOTE_KEY) }))
+        Ok(Footer { rows, checksum: value(CHECKSUM_KEY), note: value(NOTE_KEY) })
     }
+}
+
+/// Compares a file's bytes with the checksum in its footer.
+fn check(mut file: &File, path: &Path) -> Result<()> {
+    let noted = Footer::of(file, path)?.checksum;
+    let length = noted.split_once(':').and_then(|(length, _)| length.parse().ok());
+    let length = length.ok_or_else(|| damaged(path, "koga did not write it"))?;
+    file.rewind().at(path)?;
+    let mut sum = Hashing::new(io::sink());
+    io::copy(&mut BufReader::with_capacity(1 << 16, file.take(length)), &mut sum).at(path)?;
+    if sum.checksum() == noted { Ok(()) } else { Err(damaged(path, "its checksum is wrong")) }
 }
 
 /// Writes a file in scratch space. Nothing shows at its path until `commit`.
 pub(super) struct Writer<R> {
     path: PathBuf,
     schema: SchemaRef,
-    inner: ArrowWriter<Hashing>,
+    inner: ArrowWriter<Hashing<NamedTempFile>>,
     waiting: Vec<R>,
 }
 
@@ -71,7 +85,7 @@ impl<R: Row> Writer<R> {
             .set_max_row_group_bytes(Some(ROW_GROUP_BYTES))
             .build();
         let schema = Arc::new(R::schema());
-        let sink = Hashing { file: scratch.file()?, hash: Box::default(), length: 0 };
+        let sink = Hashing::new(scratch.file()?);
         let inner = ArrowWriter::try_new(sink, schema.clone(), Some(properties));
         Ok(Writer { inner: inner.map_err(io_error).at(&path)?, path, schema, waiting: Vec::new() })
     }
@@ -97,8 +111,7 @@ impl<R: Row> Writer<R> {
     pub fn commit(mut self, note: &str) -> Result<()> {
         self.encode()?;
         self.inner.flush().map_err(io_error).and_then(|()| self.inner.sync()).at(&self.path)?;
-        let Hashing { hash, length, .. } = self.inner.inner();
-        let checksum = format!("{length}:{:016x}", hash.digest());
+        let checksum = self.inner.inner().checksum();
         self.inner.append_key_value_metadata(KeyValue::new(CHECKSUM_KEY.into(), checksum));
         self.inner.append_key_value_metadata(KeyValue::new(NOTE_KEY.into(), note.to_owned()));
         let sink = self.inner.into_inner().map_err(io_error).at(&self.path)?;
@@ -114,15 +127,25 @@ fn io_error(error: ParquetError) -> io::Error {
     }
 }
 
-struct Hashing {
-    file: NamedTempFile,
+struct Hashing<W> {
+    file: W,
     hash: Box<Xxh3>,
     length: u64,
 }
 
-impl Write for Hashing {
+impl<W> Hashing<W> {
+    fn new(file: W) -> Hashing<W> {
+        Hashing { file, hash: Box::default(), length: 0 }
+    }
+
+    fn checksum(&self) -> String {
+        format!("{}:{:016x}", self.length, self.hash.digest())
+    }
+}
+
+impl<W: Write> Write for Hashing<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let written = self.file.as_file_mut().write(bytes)?;
+        let written = self.file.write(bytes)?;
         self.hash.update(&bytes[..written]);
         self.length += written as u64;
         Ok(written)
@@ -142,7 +165,18 @@ pub struct Reader<R> {
 
 impl<R: Row> Reader<R> {
     pub(super) fn open(path: PathBuf) -> Result<Reader<R>> {
-        let batches = file::if_exists(File::open(&path), &path)?.map(|file| {
+        Reader::of(file::if_exists(File::open(&path), &path)?, path)
+    }
+
+    /// Checks every byte first, so that damage is never copied into a new file.
+    pub(super) fn checked(path: PathBuf) -> Result<Reader<R>> {
+        let file = file::if_exists(File::open(&path), &path)?;
+        file.iter().try_for_each(|file| check(file, &path))?;
+        Reader::of(file, path)
+    }
+
+    fn of(file: Option<File>, path: PathBuf) -> Result<Reader<R>> {
+        let batches = file.map(|file| {
             let builder = ParquetRecordBatchReaderBuilder::try_new(file)?;
             let schema = R::schema();
             let wanted = schema.fields().iter().map(|field| field.name().as_str());

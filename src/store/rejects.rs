@@ -54,7 +54,7 @@ impl RejectWriter {
         if self.writer.is_none() {
             return Ok(());
         }
-        for old in Reader::open(self.path.clone())? {
+        for old in Reader::checked(self.path.clone())? {
             self.add(old?)?;
         }
         self.writer.map_or(Ok(()), |writer| writer.commit(""))

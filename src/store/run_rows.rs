@@ -106,6 +106,7 @@ row! {
         pub eval_source: Source,
         pub analysis: CompactString,
         pub left_out: Option<Reason>,
+        pub assumed: bool,
         pub accuracy: Option<f64>,
         pub acpl: Option<f64>,
         pub moves: i32,
@@ -119,6 +120,9 @@ row! {
         pub forced: i32,
         pub blunders_cards: i32,
         pub tactics_cards: i32,
+        pub big_mistakes: i32,
+        pub no_line: i32,
+        pub fingerprint: i64,
     }
 }
 
@@ -143,4 +147,10 @@ pub struct GameRows {
     pub moves: Vec<MoveRow>,
     pub cards: Vec<CardRow>,
     pub sides: Vec<SideRow>,
+}
+
+impl GameRows {
+    pub fn fingerprint(&self) -> Option<i64> {
+        self.sides.first().map(|side| side.fingerprint)
+    }
 }

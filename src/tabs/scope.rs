@@ -43,6 +43,10 @@ pub struct Choice {
 }
 
 impl Choice {
+    pub fn is_all(&self) -> bool {
+        self.players.is_none() && self.judged_by.is_none()
+    }
+
     pub fn has_player(&self, white: Option<&str>, black: Option<&str>) -> bool {
         self.players
             .as_ref()

@@ -1,0 +1,81 @@
+//! `koga status`.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use serde::Deserialize;
+use serde_json::json;
+
+use super::analyze::Search;
+use super::context::{Context, open_run};
+use super::{choice, flags};
+use crate::analysis::Pipeline;
+use crate::report::{AnalysisEntry, Coverage, Pace, Status};
+use crate::stages::backlog::{Backlog, analyses_by};
+use crate::store::{Dataset, RunName};
+
+/// Say how many games are done, waiting and failed, and how many nights are left
+#[derive(Debug, clap::Args)]
+#[command(
+    after_help = "With no --pipeline, --nodes or --no-recheck, the pipeline is the one that \
+    `analyze` last used.\n\nExample:\n  koga status --players members.txt --judged --json"
+)]
+pub struct Args {
+    #[command(flatten)]
+    search: Search,
+    /// The length of a night [default: the last --max-time, else 6h]
+    #[arg(long, value_name = "TIME", value_parser = night)]
+    night: Option<Duration>,
+    /// The classification whose coverage is shown [default: default]
+    #[arg(long, value_name = "NAME")]
+    run: Option<RunName>,
+    #[command(flatten)]
+    choice: choice::Args,
+}
+
+fn night(text: &str) -> Result<Duration, String> {
+    let time = flags::duration(text)?;
+    if time.is_zero() { Err("a night cannot be empty".to_owned()) } else { Ok(time) }
+}
+
+impl Args {
+    pub fn run(self, context: &Context) -> Result<()> {
+        let dataset = context.open()?;
+        let last = if self.search == Search::default() { last_used(&dataset)? } else { None };
+        let pipeline = last.map_or_else(|| self.search.pipeline(), Ok)?;
+        let names = analyses_by(&dataset, &pipeline)?;
+        let mut stints = dataset.stints()?;
+        stints.retain(|stint| names.contains(&stint.analysis));
+        let choice = self.choice.resolve_among_stored(&dataset)?;
+        let survey = Backlog::new(&dataset, names, &choice)?.survey()?;
+        let status = Status {
+            pipeline: pipeline.name,
+            games: dataset.game_count()?,
+            done: survey.done,
+            waiting: survey.waiting.games,
+            waiting_positions: survey.waiting.positions,
+            failed: survey.failed.len() as u64,
+            failures: survey.failed,
+            pace: Pace::of(&stints, survey.waiting.positions, self.night),
+            analyses: AnalysisEntry::all(&dataset)?,
+        };
+        let run = match &self.run {
+            Some(name) => Some(open_run(&dataset, name)?),
+            None => dataset.run(&RunName::default())?,
+        };
+        let coverage = run.map(|run| Coverage::of(&dataset, &run)).transpose()?;
+        let opening = coverage.as_ref().map(|coverage| format!("{coverage}\n")).unwrap_or_default();
+        context.print(format_args!("{opening}{status}"), || {
+            let mut json = json!(status);
+            json["coverage"] = json!(coverage);
+            json
+        })
+    }
+}
+
+fn last_used(dataset: &Dataset) -> Result<Option<Pipeline>> {
+    let (records, stints) = (dataset.analyses()?, dataset.stints()?);
+    let worked =
+        stints.iter().rev().find_map(|stint| records.iter().find(|r| r.name == stint.analysis));
+    Ok(worked.or(records.first()).and_then(|record| Pipeline::deserialize(&record.settings).ok()))
+}

@@ -1,0 +1,164 @@
+//! How far the backlog has got, and how long the rest will take.
+
+use std::fmt;
+use std::time::Duration;
+
+use chrono::{DateTime, Utc};
+use serde::Serialize;
+
+use super::table::table;
+use crate::store::{Dataset, Failure, Stint, StoreError};
+use crate::words::{count, number, span};
+
+/// The rate is that of this many of the latest runs of `analyze`.
+const RECENT_STINTS: usize = 7;
+const DEFAULT_NIGHT: Duration = Duration::from_secs(6 * 3600);
+const FAILURES_SHOWN: usize = 10;
+
+#[derive(Debug, Serialize)]
+pub struct Status {
+    pub pipeline: String,
+    /// Every game of the dataset. `done`, `waiting` and `failed` count only the chosen ones.
+    pub games: u64,
+    pub done: u64,
+    pub waiting: u64,
+    pub waiting_positions: u64,
+    pub failed: u64,
+    pub failures: Vec<Failure>,
+    #[serde(flatten)]
+    pub pace: Pace,
+    pub analyses: Vec<AnalysisEntry>,
+}
+
+#[derive(Debug, Default, Serialize)]
+pub struct Pace {
+    last_worked: Option<DateTime<Utc>>,
+    games_per_hour: Option<f64>,
+    hours_left: Option<f64>,
+    night_hours: f64,
+    nights_left: Option<u64>,
+}
+
+impl Pace {
+    /// `stints` are those of the pipeline, the oldest first. A night is as long as the last one
+    /// was allowed to be, unless `night` says otherwise.
+    pub fn of(stints: &[Stint], waiting_positions: u64, night: Option<Duration>) -> Pace {
+        let allowed =
+            || stints.iter().rev().find_map(|stint| stint.allowed_seconds.filter(|s| *s > 0.0));
+        let night = night.map(|night| night.as_secs_f64()).or_else(allowed);
+        let night_hours = night.unwrap_or(DEFAULT_NIGHT.as_secs_f64()) / 3600.0;
+        let recent = || stints.iter().rev().filter(|stint| stint.games > 0).take(RECENT_STINTS);
+        let hours = recent().map(|stint| stint.seconds).sum::<f64>() / 3600.0;
+        let per_hour = |done: fn(&Stint) -> u64| {
+            (hours > 0.0).then(|| recent().map(done).sum::<u64>() as f64 / hours)
+        };
+        let hours_left = match waiting_positions {
+            0 => Some(0.0),
+            left => per_hour(|stint| stint.positions).map(|rate| left as f64 / rate),
+        };
+        Pace {
+            last_worked: stints.last().map(|stint| stint.started),
+            games_per_hour: per_hour(|stint| stint.games),
+            hours_left,
+            night_hours,
+            nights_left: hours_left.map(|hours| (hours / night_hours).ceil() as u64),
+        }
+    }
+}
+
+#[derive(Debug, Serialize)]
+pub struct AnalysisEntry {
+    name: String,
+    pipeline: Option<String>,
+    engine: Option<String>,
+    games: u64,
+}
+
+impl AnalysisEntry {
+    /// Ours, the preferred one first, and then the evals that came with the games.
+    pub fn all(dataset: &Dataset) -> Result<Vec<AnalysisEntry>, StoreError> {
+        let records = dataset.analyses()?;
+        let mut embedded = dataset.eval_names()?;
+        embedded.retain(|name| records.iter().all(|record| record.name != *name));
+        let ours = records.into_iter().map(|r| (r.name, Some(r.pipeline), Some(r.engine)));
+        let entries = ours.chain(embedded.into_iter().map(|name| (name, None, None)));
+        let counted = entries.map(|(name, pipeline, engine)| {
+            Ok(AnalysisEntry { games: dataset.games_analysed(&name)?, name, pipeline, engine })
+        });
+        counted.collect()
+    }
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (done, waiting, failed) =
+            (number(self.done), number(self.waiting), number(self.failed));
+        write!(f, "Pipeline {}: {done} done, {waiting} waiting, {failed} failed", self.pipeline)?;
+        match self.games.saturating_sub(self.done + self.waiting + self.failed) {
+            0 => write!(f, ", of {}.", count(self.games, "game"))?,
+            others => write!(f, "; {} not chosen.", count(others, "game"))?,
+        }
+        let Pace { games_per_hour, hours_left, night_hours, nights_left, .. } = self.pace;
+        let hours = |hours: f64| span(Duration::from_secs_f64((hours * 3600.0).clamp(1.0, 1e15)));
+        if let Some(rate) = games_per_hour {
+            let rate = if rate < 10.0 { format!("{rate:.1}") } else { number(rate.round() as u64) };
+            write!(f, "\nRecent rate: {rate} games an hour.")?;
+        }
+        match hours_left.zip(nights_left) {
+            _ if self.waiting == 0 => {}
+            Some((left, nights)) => write!(
+                f,
+                "\nLeft at that rate: {}, or {} of {}.",
+                hours(left),
+                count(nights, "night"),
+                hours(night_hours)
+            )?,
+            None => {
+                f.write_str("\nThere is no rate yet; `koga analyze --dry-run` estimates the time.")?
+            }
+        }
+        if !self.failures.is_empty() {
+            f.write_str("\n\nFailed (`koga analyze --retry-failed` tries them again):")?;
+            for failure in self.failures.iter().take(FAILURES_SHOWN) {
+                write!(f, "\n  {}: {}", failure.game_id, failure.reason)?;
+            }
+            if self.failures.len() > FAILURES_SHOWN {
+                f.write_str("\n  --json lists the rest")?;
+            }
+        }
+        if !self.analyses.is_empty() {
+            let rows = self.analyses.iter().map(|entry| {
+                let engine = entry.engine.clone().unwrap_or_else(|| "came with the games".into());
+                vec![entry.name.clone(), engine, number(entry.games)]
+            });
+            write!(f, "\n\n{}", table(&["analysis", "engine", "games"], 2, rows))?;
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn stint(hours: f64, games: u64) -> Stint {
+        Stint { seconds: hours * 3600.0, games, positions: games * 80, ..Stint::default() }
+    }
+
+    #[test]
+    fn the_nights_left_follow_the_recent_rate() {
+        let mut stints = vec![stint(1.0, 9999)];
+        stints.extend([stint(2.0, 200), stint(1.0, 100)].iter().cycle().take(7).cloned());
+        stints.push(Stint { allowed_seconds: Some(7200.0), ..stint(0.5, 0) });
+        let pace = Pace::of(&stints, 500 * 80, None);
+        assert_eq!((pace.games_per_hour, pace.hours_left), (Some(100.0), Some(5.0)));
+        assert_eq!(pace.nights_left, Some(3));
+        assert_eq!(Pace::of(&stints, 500 * 80, Some(DEFAULT_NIGHT)).nights_left, Some(1));
+    }
+
+    #[test]
+    fn with_no_work_done_only_an_empty_backlog_has_a_forecast() {
+        assert_eq!(Pace::of(&[], 1, None).nights_left, None);
+        assert_eq!(Pace::of(&[], 0, None).nights_left, Some(0));
+    }
+}

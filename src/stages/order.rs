@@ -1,0 +1,119 @@
+//! The order in which the backlog is worked off.
+
+use std::collections::HashMap;
+
+use chrono::NaiveTime;
+use strum::{EnumIter, EnumString, IntoStaticStr};
+
+use super::backlog::{Backlog, Standing};
+use crate::chess::{Source, name_key};
+use crate::store::{GameHeader, GameKey, StoreError};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, EnumIter, EnumString, IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
+pub enum Order {
+    Imported,
+    Newest,
+    Oldest,
+    /// Games without Lichess's evals, and then those with; the newest of each first.
+    NoEvalsFirst,
+    /// Every player's newest game, then everyone's second newest, and so on.
+    Fair,
+}
+
+/// A waiting game's place: the lowest goes first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Ticket {
+    round: u32,
+    time: i64,
+    number: i64,
+}
+
+impl Ticket {
+    /// Games with no date go last.
+    fn oldest(game: &GameHeader) -> Ticket {
+        Ticket { round: 0, time: started(game).unwrap_or(i64::MAX), number: game.game_number }
+    }
+
+    /// Of two games that started together, the one imported later counts as the newer.
+    fn newest(game: &GameHeader) -> Ticket {
+        Ticket { round: 0, time: started(game).map_or(i64::MAX, |t| -t), number: -game.game_number }
+    }
+}
+
+fn started(game: &GameHeader) -> Option<i64> {
+    Some(game.date?.and_time(game.time.unwrap_or(NaiveTime::MIN)).and_utc().timestamp())
+}
+
+/// Hands the numbers of the waiting games to `take`, some at a time, until it returns false.
+/// Only the order of import does without a list of them all.
+pub(super) fn each_part(
+    backlog: &Backlog,
+    order: Order,
+    mut take: impl FnMut(&[i64]) -> Result<bool, StoreError>,
+) -> Result<(), StoreError> {
+    let mut tickets = Vec::new();
+    if order == Order::Fair {
+        tickets = fair(backlog)?;
+    }
+    for batch in backlog.dataset.batches()?.into_iter().filter(|_| order != Order::Fair) {
+        let waiting = backlog.waiting(batch)?;
+        match order {
+            Order::Imported => {
+                if !take(&waiting.iter().map(|game| game.game_number).collect::<Vec<_>>())? {
+                    break;
+                }
+            }
+            Order::Oldest => tickets.extend(waiting.iter().map(Ticket::oldest)),
+            Order::NoEvalsFirst if !waiting.is_empty() => {
+                let keys: Vec<GameKey> = waiting.iter().map(GameHeader::key).collect();
+                let evaluated = backlog.dataset.analysed(Source::Lichess.into(), batch, &keys)?;
+                tickets.extend(waiting.iter().map(|game| Ticket {
+                    round: u32::from(evaluated.contains(&game.game_id)),
+                    ..Ticket::newest(game)
+                }));
+            }
+            _ => tickets.extend(waiting.iter().map(Ticket::newest)),
+        }
+    }
+    tickets.sort_unstable();
+    let numbers: Vec<i64> = tickets.into_iter().map(|ticket| ticket.number.abs()).collect();
+    take(&numbers).map(drop)
+}
+
+/// A game's round is its place among its player's games, newest first. Finished games count, so a
+/// night takes up where the last one stopped.
+fn fair(backlog: &Backlog) -> Result<Vec<Ticket>, StoreError> {
+    let aliases = backlog.dataset.aliases()?;
+    let main_names = aliases.main_names();
+    let members = backlog.choice.players.as_ref();
+    let mut numbers: HashMap<String, usize> = HashMap::new();
+    let mut games = Vec::new();
+    for batch in backlog.dataset.batches()? {
+        for (standing, game) in backlog.chosen(batch)? {
+            let players = [&game.white, &game.black].map(|name| {
+                let name = name
+                    .as_deref()
+                    .filter(|_| members.is_none_or(|set| set.contains(name.as_deref())))?;
+                let key = name_key(name);
+                let next = numbers.len();
+                Some(*numbers.entry(main_names.get(&key).cloned().unwrap_or(key)).or_insert(next))
+            });
+            games.push((Ticket::newest(&game), players, standing));
+        }
+    }
+    games.sort_unstable_by_key(|(ticket, ..)| *ticket);
+
+    let mut seen = vec![0; numbers.len()];
+    let tickets = games.into_iter().filter_map(|(ticket, players, standing)| {
+        let rounds = players.into_iter().flatten().map(|player| {
+            seen[player] += 1;
+            seen[player]
+        });
+        // With no list of members, an opponent who is met once must not put the game first.
+        let round = if members.is_some() { rounds.min() } else { rounds.max() };
+        (standing == Standing::Waiting)
+            .then_some(Ticket { round: round.unwrap_or(u32::MAX), ..ticket })
+    });
+    Ok(tickets.collect())
+}

@@ -1,0 +1,44 @@
+//! How two `analyze` processes share a backlog without searching a game twice.
+//!
+//! A claim is a lock on a file beside the logs, which the system releases however its process ends.
+//! Once the game is in a log the file gets a byte, and stays until the logs are deleted. Claims only
+//! save work: the dataset is right without them.
+
+use std::fs::File;
+use std::io::Write;
+use std::path::PathBuf;
+
+use super::error::{At, Result};
+use super::{Dataset, StoredGame, lock};
+
+#[derive(Debug)]
+pub struct Claim {
+    file: File,
+    path: PathBuf,
+}
+
+#[derive(Debug)]
+pub enum Claimed {
+    Ours(Claim),
+    /// Another process is searching the game.
+    InHand,
+    /// Another process has finished it.
+    Done,
+}
+
+impl Dataset {
+    pub fn claim(&self, analysis: &str, stored: &StoredGame) -> Result<Claimed> {
+        let name = format!("{}-{}.claim", stored.number, stored.game.moves.len());
+        let path = self.log_folder(analysis, stored.batch()).join(name);
+        let Some(file) = lock::locked(&path, File::try_lock)? else { return Ok(Claimed::InHand) };
+        let is_done = file.metadata().at(&path)?.len() > 0;
+        Ok(if is_done { Claimed::Done } else { Claimed::Ours(Claim { file, path }) })
+    }
+}
+
+impl Claim {
+    /// Call this when the game is in a log.
+    pub fn settle(mut self) -> Result<()> {
+        self.file.write_all(b"\n").at(&self.path)
+    }
+}

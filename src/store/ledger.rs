@@ -1,0 +1,44 @@
+//! The files that the dataset should have, so that `verify` can tell when one has gone.
+//!
+//! An entry is an empty file under `work/ledger`, at the path of the file that it stands for. It is
+//! made after that file and removed before it, so a crash can lose an entry but never leave one over.
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use super::error::{At, Result};
+use super::{Dataset, file};
+
+impl Dataset {
+    pub(super) fn enter(&self, parquet_file: &Path) -> Result<()> {
+        let entry = self.entry(parquet_file);
+        if !entry.exists() {
+            file::create_dir(file::parent(&entry))?;
+            File::create(&entry).at(&entry)?;
+        }
+        Ok(())
+    }
+
+    /// Forgets a file, or all the files of a folder.
+    pub(super) fn strike_out(&self, path: &Path) -> Result<()> {
+        file::remove(&self.entry(path))
+    }
+
+    pub(super) fn missing_files(&self) -> Result<Vec<PathBuf>> {
+        let ledger = self.work_folder("ledger");
+        let entries = file::files_under(&ledger)?;
+        let files = entries.iter().filter_map(|entry| entry.strip_prefix(&ledger).ok());
+        let files = files.map(|file| self.root.join(file).with_extension("parquet"));
+        Ok(files.filter(|file| !file.exists()).collect())
+    }
+
+    /// Without the extension, so that no glob for Parquet files finds it.
+    fn entry(&self, path: &Path) -> PathBuf {
+        let mut entry =
+            self.work_folder("ledger").join(path.strip_prefix(&self.root).unwrap_or(path));
+        if entry.extension().is_some_and(|extension| extension == "parquet") && !path.is_dir() {
+            entry.set_extension("");
+        }
+        entry
+    }
+}
