@@ -92,6 +92,9 @@ fn time_of_day(text: &str) -> Option<NaiveTime> {
 
 /// A change of rating proves a rated game; its absence proves nothing.
 fn rated(tags: &Tags) -> Option<bool> {
+    if let Some(stated) = tags.get("Rated").and_then(|value| value.to_lowercase().parse().ok()) {
+        return Some(stated);
+    }
     if tags.get("WhiteRatingDiff").or_else(|| tags.get("BlackRatingDiff")).is_some() {
         return Some(true);
     }

@@ -104,7 +104,7 @@ fn names_games(name: &str) -> bool {
         Some(stem) => ![".csv", ".json", ".jsonl", ".tar"].iter().any(|end| stem.ends_with(end)),
         None => {
             let stem = [".gz", ".bz2", ".xz", ".zip"].into_iter().find_map(packed);
-            stem.unwrap_or(name).ends_with(".pgn")
+            [".pgn", ".ndjson"].iter().any(|end| stem.unwrap_or(name).ends_with(end))
         }
     }
 }

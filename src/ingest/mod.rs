@@ -6,6 +6,7 @@
 mod container;
 mod embedded;
 mod error;
+mod formats;
 mod header;
 mod identity;
 mod input;
@@ -18,6 +19,7 @@ mod reject;
 mod start;
 #[cfg(test)]
 mod tests;
+mod text;
 mod time_control;
 mod utf16;
 

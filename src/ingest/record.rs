@@ -8,9 +8,9 @@ use encoding_rs::WINDOWS_1252;
 use super::embedded::take_evals;
 use super::identity::{Origin, hashed_id};
 use super::pgn::{Moves, Tags, read_moves, result_suffix};
-use super::records::line_ends;
 use super::reject::{Fault, Reject, RejectKind};
 use super::start::Start;
+use super::text::line_ends;
 use super::{header, limits, time_control};
 use crate::chess::{Flag, Game, GameEvals, GameResult};
 
@@ -21,6 +21,18 @@ pub struct Record {
     line: u64,
     bytes: Box<[u8]>,
     end: End,
+    form: Form,
+}
+
+/// What a record's bytes are.
+#[derive(Debug, Clone)]
+enum Form {
+    /// The file's own PGN.
+    Written,
+    /// PGN that stands for a game of another format, so its lines are not the file's.
+    Transcribed,
+    /// What could not be transcribed, and why.
+    Refused(RejectKind, Box<str>),
 }
 
 /// What ended a record.
@@ -42,7 +54,18 @@ pub struct Parsed {
 
 impl Record {
     pub(super) fn new(file: Arc<str>, line: u64, bytes: Box<[u8]>, end: End) -> Record {
-        Record { file, line, bytes, end }
+        Record { file, line, bytes, end, form: Form::Written }
+    }
+
+    pub(super) fn transcribed(file: Arc<str>, line: u64, pgn: String) -> Record {
+        let bytes = pgn.into_bytes().into();
+        Record { file, line, bytes, end: End::BeforeMore, form: Form::Transcribed }
+    }
+
+    pub(super) fn refused(file: Arc<str>, line: u64, bytes: &[u8], fault: Fault) -> Record {
+        let bytes = bytes[..bytes.len().min(limits::REJECT_BYTES)].into();
+        let form = Form::Refused(fault.kind, fault.reason.into());
+        Record { file, line, bytes, end: End::BeforeMore, form }
     }
 
     /// The line that the game starts on.
@@ -60,7 +83,7 @@ impl Record {
         self.read(&text).map_err(|fault| {
             Box::new(Reject {
                 file: self.file.to_string(),
-                line: self.line + line_ends(text.as_bytes(), fault.at.min(text.len())),
+                line: self.line_of(&fault, &text),
                 kind: fault.kind,
                 reason: fault.reason,
                 text: text[..text.floor_char_boundary(limits::REJECT_BYTES)].trim_end().into(),
@@ -78,7 +101,17 @@ impl Record {
         }
     }
 
+    fn line_of(&self, fault: &Fault, text: &str) -> u64 {
+        match self.form {
+            Form::Written => self.line + line_ends(text.as_bytes(), fault.at.min(text.len())),
+            Form::Transcribed | Form::Refused(..) => self.line,
+        }
+    }
+
     fn read(&self, text: &str) -> Result<Parsed, Fault> {
+        if let Form::Refused(kind, reason) = &self.form {
+            return Err(Fault::new(*kind, 0, &**reason));
+        }
         if self.end == End::Oversized {
             let reason = format!("the game is larger than {} MiB", limits::GAME_BYTES >> 20);
             return Err(Fault::new(RejectKind::TooLarge, 0, reason));

@@ -5,10 +5,22 @@ use crate::chess::{Game, Speed};
 
 /// Sets the base, the increment and the speed of a game whose tags and clocks are read.
 pub fn settle(game: &mut Game, site: Site) {
+    read_clock(game, site);
+    // The site's own word for the speed, which its JSON gives.
+    game.speed = match game.tag("TimeClass").map(str::to_lowercase).as_deref() {
+        Some("daily") => Some(Speed::Correspondence),
+        class => class.and_then(|class| class.parse().ok()).or(game.speed),
+    };
+}
+
+fn read_clock(game: &mut Game, site: Site) {
     let Some(text) = game.time_control.as_deref() else { return };
     let Some(period) = Period::first_of(text) else {
         // Lichess has no other games without a clock.
-        game.speed = (text == "-" && site == Site::Lichess).then_some(Speed::Correspondence);
+        let is_slow = (text == "-" && site == Site::Lichess)
+            || text.ends_with(" day per move")
+            || text.ends_with(" days per move");
+        game.speed = is_slow.then_some(Speed::Correspondence);
         return;
     };
     if period.moves.is_some() && period.base >= 86_400.0 {

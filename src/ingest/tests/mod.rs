@@ -1,6 +1,7 @@
 //! Tests from bytes to games.
 
 mod describing;
+mod json;
 mod notation;
 mod properties;
 mod reading;

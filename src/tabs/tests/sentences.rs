@@ -45,6 +45,8 @@ fn a_mate_with_no_line_names_no_move() {
 #[test]
 fn a_stalemate_is_given_or_allowed() {
     stalemates().says(Blunders, "1.Qc7 is stalemate; Qc8# was mate");
-    allows_stalemate()
-        .says(Blunders, "1.b6 allows a stalemate after 1...Ra7+ 2.bxa7; g7+ wins 8 points of material");
+    allows_stalemate().says(
+        Blunders,
+        "1.b6 allows a stalemate after 1...Ra7+ 2.bxa7; g7+ wins 8 points of material",
+    );
 }

@@ -1,0 +1,233 @@
+//! The games of a JSON text: objects one after another, in a list, or under a key `games`.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use encoding_rs::WINDOWS_1252;
+use memchr::memchr;
+use serde::Deserialize;
+use serde::de::{DeserializeOwned, IgnoredAny};
+
+use super::json_split::{Span, span};
+use super::transcript::{too_large, unreadable};
+use super::{chesscom, lichess};
+use crate::ingest::reject::{Fault, RejectKind, excerpt};
+use crate::ingest::text::Text;
+use crate::ingest::{InputError, Record, limits};
+
+const BOM: &[u8] = "\u{feff}".as_bytes();
+
+/// Whether a text starts with an object's first key, alone or in a list, or is an empty list.
+pub fn is_json(start: &[u8]) -> bool {
+    let marks: Vec<u8> = start.iter().copied().filter(u8::is_ascii_graphic).collect();
+    let list = marks.iter().take_while(|&&byte| byte == b'[').count();
+    match &marks[list..] {
+        [b']'] => list == 1,
+        [b'{', b'"', key @ ..] => {
+            let after_key = key.iter().skip_while(|&&byte| byte != b'"').nth(1);
+            after_key.is_none_or(|&byte| byte == b':')
+        }
+        _ => false,
+    }
+}
+
+pub struct JsonGames {
+    text: Text,
+    /// The lists that are open around the unread text.
+    lists: usize,
+    /// How many of them are outside the open `games`, if there is one.
+    outside_games: Option<usize>,
+    any_game: bool,
+    /// Whether the unread text starts with the remains of a game that was refused.
+    in_debris: bool,
+    /// Whether the text ended inside an object.
+    cut: bool,
+}
+
+impl JsonGames {
+    pub fn new(text: Text) -> JsonGames {
+        JsonGames {
+            text,
+            lists: 0,
+            outside_games: None,
+            any_game: false,
+            in_debris: false,
+            cut: false,
+        }
+    }
+
+    pub fn read(&mut self) -> Result<Option<Record>, InputError> {
+        if std::mem::take(&mut self.in_debris) {
+            self.leave_line()?;
+        }
+        loop {
+            let near = self.text.glance();
+            let is_filler = |byte: &&u8| **byte <= b' ' || **byte == b',' || BOM.contains(byte);
+            let filler = near.iter().take_while(is_filler).count();
+            match near.first() {
+                None => return self.end().map(|()| None),
+                // The last byte waits, in case it is half of a line end.
+                Some(_) if filler > 0 => self.text.pass_over((filler - 1).max(1))?,
+                Some(b'[') if !near.get(1).is_some_and(u8::is_ascii_alphabetic) => {
+                    self.lists += 1;
+                    self.text.pass_over(1)?;
+                }
+                Some(b']') => self.close_list()?,
+                Some(b'{') => {
+                    if let Some(record) = self.object()? {
+                        return Ok(Some(record));
+                    }
+                }
+                Some(_) => {
+                    let n = memchr(b'\n', near).unwrap_or(near.len());
+                    self.in_debris = true;
+                    let fault = unreadable("this line is not a game in JSON");
+                    return Ok(Some(self.refuse(n, fault)));
+                }
+            }
+        }
+    }
+
+    /// Reads as far as it must. `None` is an object that meets the limit or the text's end.
+    fn span(&mut self, inside: bool) -> Option<Span> {
+        loop {
+            let unread = self.text.unread();
+            let found = span(&unread[..unread.len().min(limits::GAME_BYTES)], inside);
+            if found.is_some() || unread.len() >= limits::GAME_BYTES || self.text.is_drained() {
+                return found;
+            }
+            self.text.fill();
+        }
+    }
+
+    fn object(&mut self) -> Result<Option<Record>, InputError> {
+        let (n, record) = match self.span(false) {
+            Some(Span::OpensGames(n)) => {
+                self.outside_games = Some(self.lists);
+                self.lists += 1;
+                return self.text.pass_over(n).map(|()| None);
+            }
+            Some(Span::Whole(n)) => (n, self.game(n)?),
+            Some(Span::Broken(n)) => (n, self.refuse(n, truncated())),
+            None if self.text.unread().len() >= limits::GAME_BYTES => {
+                self.in_debris = true;
+                return Ok(Some(self.refuse(limits::REJECT_BYTES, too_large())));
+            }
+            None => {
+                self.cut = true;
+                let n = self.text.unread().len();
+                (n, self.refuse(n, truncated()))
+            }
+        };
+        self.text.take_game(n);
+        self.any_game = true;
+        Ok(Some(record))
+    }
+
+    /// The record of the whole object in the next `n` bytes.
+    fn game(&self, n: usize) -> Result<Record, InputError> {
+        let (file, line) = (&self.text.file, self.text.line());
+        let fault = match transcribe(&self.text.unread()[..n]) {
+            Ok(Object::Game(pgn)) => return Ok(Record::transcribed(Arc::clone(file), line, pgn)),
+            Ok(Object::Other { message }) if !self.any_game => {
+                let file = file.to_string();
+                return Err(match message {
+                    Some(message) => InputError::SiteError { file, message },
+                    None => InputError::NotGames { file, what: NOT_A_GAME },
+                });
+            }
+            Ok(Object::Other { .. }) => unreadable(format!("this is {NOT_A_GAME}")),
+            Err(fault) => fault,
+        };
+        Ok(self.refuse(n, fault))
+    }
+
+    fn refuse(&self, n: usize, fault: Fault) -> Record {
+        let bytes = &self.text.unread()[..n];
+        Record::refused(Arc::clone(&self.text.file), self.text.line(), bytes, fault)
+    }
+
+    /// After the `]` of `games`, the rest of its object is passed over too.
+    fn close_list(&mut self) -> Result<(), InputError> {
+        self.text.pass_over(1)?;
+        self.lists = self.lists.saturating_sub(1);
+        if self.outside_games.take_if(|outside| *outside == self.lists).is_none() {
+            return Ok(());
+        }
+        match self.span(true) {
+            Some(Span::Whole(n) | Span::Broken(n) | Span::OpensGames(n)) => self.text.pass_over(n),
+            None => {
+                self.cut = true;
+                self.text.pass_over(self.text.unread().len())
+            }
+        }
+    }
+
+    /// Goes to the next line that opens an object.
+    fn leave_line(&mut self) -> Result<(), InputError> {
+        while !self.text.glance().is_empty() {
+            let line_end = memchr(b'\n', self.text.unread());
+            let all_but_last = (self.text.unread().len() - 1).max(1);
+            self.text.pass_over(line_end.map_or(all_but_last, |end| end + 1))?;
+            if line_end.is_some() && self.text.glance().trim_ascii_start().starts_with(b"{") {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn end(&mut self) -> Result<(), InputError> {
+        self.text.end()?;
+        if self.cut || self.lists > 0 {
+            let (file, line) = (self.text.file.to_string(), self.text.line());
+            return Err(InputError::CutShort { file, line });
+        }
+        Ok(())
+    }
+}
+
+const NOT_A_GAME: &str = "JSON, but not a game from Lichess or chess.com";
+
+fn truncated() -> Fault {
+    Fault::new(RejectKind::Truncated, 0, "the game breaks off before its end; it looks truncated")
+}
+
+enum Object {
+    /// In PGN.
+    Game(String),
+    Other {
+        message: Option<String>,
+    },
+}
+
+fn transcribe(bytes: &[u8]) -> Result<Object, Fault> {
+    let as_1252 = |_| WINDOWS_1252.decode_without_bom_handling(bytes).0;
+    let json = str::from_utf8(bytes).map_or_else(as_1252, Cow::Borrowed);
+    let keys: Keys = parse(&json)?;
+    if keys.id.is_some() && keys.players.or(keys.moves).is_some() {
+        parse::<lichess::Game>(&json)?.transcribe().map(Object::Game)
+    } else if keys.pgn.or(keys.time_class).is_some() {
+        parse::<chesscom::Game>(&json)?.transcribe().map(Object::Game)
+    } else {
+        let message = keys.error.or(keys.message);
+        Ok(Object::Other { message: message.and_then(|message| message.as_str().map(excerpt)) })
+    }
+}
+
+fn parse<T: DeserializeOwned>(json: &str) -> Result<T, Fault> {
+    serde_json::from_str(json).map_err(|error| {
+        unreadable(format!("the game's JSON cannot be read: {}", excerpt(&error.to_string())))
+    })
+}
+
+/// The keys that tell whose game an object is, or why a site sent none.
+#[derive(Deserialize)]
+struct Keys {
+    id: Option<IgnoredAny>,
+    players: Option<IgnoredAny>,
+    moves: Option<IgnoredAny>,
+    pgn: Option<IgnoredAny>,
+    time_class: Option<IgnoredAny>,
+    error: Option<serde_json::Value>,
+    message: Option<serde_json::Value>,
+}

@@ -1,0 +1,14 @@
+//! Each format's way from an unpacked stream to records.
+//!
+//! A game that is not PGN is transcribed into it, with no move replayed. So one reader gives every
+//! game its header, its id and its evals, and a game is the same in every format.
+
+mod chesscom;
+mod json;
+mod json_split;
+mod lichess;
+mod pgn;
+mod transcript;
+
+pub use json::{JsonGames, is_json};
+pub use pgn::PgnGames;

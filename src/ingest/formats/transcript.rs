@@ -1,0 +1,53 @@
+//! The PGN that stands for a game of another format.
+
+use std::fmt::{Display, Write};
+
+use crate::ingest::limits;
+use crate::ingest::reject::{Fault, RejectKind};
+
+#[derive(Debug, Default)]
+pub struct Transcript(String);
+
+impl Transcript {
+    /// Adds a tag, whose value can neither end it nor start another.
+    pub fn tag(&mut self, name: impl Display, value: impl AsRef<str>) {
+        self.write(format_args!("[{name} \""));
+        for c in value.as_ref().chars() {
+            match c {
+                '"' | '\\' => self.0.extend(['\\', c]),
+                '\n' | '\r' => self.0.push(' '),
+                _ => self.0.push(c),
+            }
+        }
+        // A value that ends in `"] [Name` would read as two tags. The reader trims this form feed.
+        if value.as_ref().contains('"') && value.as_ref().contains('[') {
+            self.0.push('\x0c');
+        }
+        self.0.push_str("\"]\n");
+    }
+
+    pub fn tag_if(&mut self, name: impl Display, value: Option<impl Display>) {
+        if let Some(value) = value {
+            self.tag(name, value.to_string());
+        }
+    }
+
+    /// Adds text as it is.
+    pub fn write(&mut self, text: impl Display) {
+        // Writing to a string cannot fail.
+        let _ = write!(self.0, "{text}");
+    }
+
+    pub fn finish(self) -> String {
+        self.0
+    }
+}
+
+pub fn unreadable(reason: impl Into<String>) -> Fault {
+    Fault::new(RejectKind::Syntax, 0, reason)
+}
+
+pub fn too_large() -> Fault {
+    let reason = format!("the game is larger than {} MiB", limits::GAME_BYTES >> 20);
+    Fault::new(RejectKind::TooLarge, 0, reason)
+}

@@ -1,0 +1,124 @@
+//! A window on a stream's text, which knows its line and holds only what is yet to be used.
+
+use std::io::{self, Read};
+use std::sync::Arc;
+
+use memchr::memchr_iter;
+
+use super::container::Stream;
+use super::utf16::Narrower;
+use super::{InputError, limits};
+
+pub const CHUNK_BYTES: usize = 256 << 10;
+/// Enough of a line to tell whether it opens a tag, or of a file to tell what it is.
+const GLANCE_BYTES: usize = 256;
+
+pub struct Text {
+    pub file: Arc<str>,
+    stream: Stream,
+    chunk_bytes: usize,
+    narrower: Narrower,
+    raw: Vec<u8>,
+    /// Everything before `start` is used.
+    text: Vec<u8>,
+    start: usize,
+    line: u64,
+    /// Bytes passed over since the last game.
+    gap: usize,
+    drained: bool,
+    /// What ended the stream, if not its end.
+    failure: Option<io::Error>,
+}
+
+impl Text {
+    pub fn new(file: Arc<str>, stream: Stream, chunk_bytes: usize) -> Text {
+        Text {
+            file,
+            stream,
+            chunk_bytes,
+            narrower: Narrower::default(),
+            raw: Vec::new(),
+            text: Vec::new(),
+            start: 0,
+            line: 1,
+            gap: 0,
+            drained: false,
+            failure: None,
+        }
+    }
+
+    pub fn unread(&self) -> &[u8] {
+        &self.text[self.start..]
+    }
+
+    /// The line that the unread text starts on.
+    pub fn line(&self) -> u64 {
+        self.line
+    }
+
+    /// Whether the unread text is all that is left.
+    pub fn is_drained(&self) -> bool {
+        self.drained
+    }
+
+    /// Whether the stream stopped before its end.
+    pub fn has_failed(&self) -> bool {
+        self.failure.is_some()
+    }
+
+    /// Reads on. The unread text at least doubles, so a long game is not scanned many times.
+    pub fn fill(&mut self) {
+        self.text.drain(..self.start);
+        self.start = 0;
+        let wanted = self.chunk_bytes.max(self.text.len());
+        self.raw.reserve(wanted);
+        match self.stream.by_ref().take(wanted as u64).read_to_end(&mut self.raw) {
+            Ok(n) => self.drained = n < wanted,
+            Err(cause) => (self.drained, self.failure) = (true, Some(cause)),
+        }
+        self.narrower.convert(&mut self.raw, self.drained, &mut self.text);
+    }
+
+    /// The next few bytes; none at the end.
+    pub fn glance(&mut self) -> &[u8] {
+        while self.unread().len() < GLANCE_BYTES && !self.drained {
+            self.fill();
+        }
+        &self.unread()[..self.unread().len().min(GLANCE_BYTES)]
+    }
+
+    /// Uses up `n` bytes that are a game.
+    pub fn take_game(&mut self, n: usize) {
+        self.advance(n);
+        self.gap = 0;
+    }
+
+    /// Uses up `n` bytes that belong to no readable game.
+    pub fn pass_over(&mut self, n: usize) -> Result<(), InputError> {
+        self.advance(n);
+        self.gap += n;
+        if self.gap > limits::GAP_BYTES {
+            return Err(InputError::NoMoreGames { file: self.file.to_string(), line: self.line });
+        }
+        Ok(())
+    }
+
+    fn advance(&mut self, n: usize) {
+        self.line += line_ends(self.unread(), n);
+        self.start += n;
+    }
+
+    /// Whether the stream ended as it should.
+    pub fn end(&mut self) -> Result<(), InputError> {
+        match self.failure.take() {
+            Some(cause) => Err(InputError::at(&self.file, self.line, cause)),
+            None => Ok(()),
+        }
+    }
+}
+
+/// The lines that end in the first `n` bytes, whether with LF, CR LF or CR alone.
+pub fn line_ends(text: &[u8], n: usize) -> u64 {
+    let lone_returns = memchr_iter(b'\r', &text[..n]).filter(|at| text.get(at + 1) != Some(&b'\n'));
+    (memchr_iter(b'\n', &text[..n]).count() + lone_returns.count()) as u64
+}
