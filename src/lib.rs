@@ -1,6 +1,38 @@
 //! Batch chess analysis: PGN in, Stockfish evals in Parquet, Blunders and Tactics tabs out.
+//!
+//! The `koga` command runs that pipeline. This library is its last stage for one game: [`classify`]
+//! takes a [`Game`], an [`Eval`] for each position and the [`Rules`], and needs no engine or file.
+//!
+//! ```
+//! use koga::{Eval, Game, Rules};
+//!
+//! let game = Game::from_pgn(
+//!     r#"[FEN "r3k3/pp3ppp/8/3N4/8/8/PP3PPP/6K1 b - - 0 24"]
+//!
+//!     24... h6 25. Nc7+ *"#,
+//! )?;
+//! // The start, and the position after each move. Scores are from White's side.
+//! let evals = [
+//!     Eval::cp(-350).with_line("a8d8 d5e3 d8d2 b2b3"),
+//!     Eval::cp(40).with_line("d5c7 e8d7 c7a8 d7c6"),
+//!     Eval::cp(40).with_line("e8d7 c7a8 d7c6 g1f1"),
+//! ];
+//! let moves = koga::classify(&game, &evals, &Rules::default())?.moves;
+//!
+//! assert_eq!((moves[0].mark, moves[0].rule), (Some("blunder"), Some("R3")));
+//! let card = &moves[0].cards[0];
+//! assert_eq!((card.tab, card.motif), ("blunders", Some("fork")));
+//! assert!(card.sentence.starts_with("24...h6 allows Nc7+"));
+//! assert_eq!(moves[1].mark, Some("best"));
+//! # Ok::<(), koga::Error>(())
+//! ```
+//!
+//! For a game that brings its evals from Lichess, pass [`Game::evals`].
+
+#![warn(missing_docs)]
 
 mod analysis;
+mod api;
 mod chess;
 mod cli;
 mod engine;
@@ -14,5 +46,7 @@ mod tabs;
 mod tactics;
 mod words;
 
+pub use api::{Card, Classification, Error, Eval, Game, Rules, Verdict, classify};
+/// The `koga` command, for its binary alone. It is no part of the library's stable surface.
 #[doc(hidden)]
 pub use cli::main;

@@ -7,6 +7,7 @@ mod copies;
 mod errors;
 mod examples;
 mod import;
+mod library;
 mod motifs;
 mod players;
 mod reports;
