@@ -10,8 +10,9 @@ pub fn take_evals(read: &mut Moves, tags: &Tags, site: Site) -> Option<GameEvals
     if read.scores.is_empty() {
         return None;
     }
-    let from_lichess = matches!(site, Site::Lichess | Site::LichessPage | Site::Unnamed)
-        && tags.get("Annotator").is_none_or(|name| path_on("lichess.org", name).is_some())
+    // Other programs write scores as Lichess does, so their form alone proves nothing.
+    let signed = tags.get("Annotator").map(|name| path_on("lichess.org", name).is_some());
+    let from_lichess = signed.unwrap_or(matches!(site, Site::Lichess | Site::LichessPage))
         && read.scores.iter().all(|(_, score)| score.lichess_form);
     let source = if from_lichess { Source::Lichess } else { Source::Pgn };
     let mut positions = vec![PositionEval::default(); read.moves.len() + 1];

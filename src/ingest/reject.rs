@@ -43,7 +43,7 @@ impl fmt::Display for Reject {
 }
 
 /// What is wrong with a game, before its file and line are known.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Fault {
     pub kind: RejectKind,
     pub reason: String,

@@ -17,7 +17,7 @@ pub struct Start {
 impl Start {
     pub fn of(tags: &Tags) -> Result<Start, Fault> {
         let named = tags.get("Variant").map(variant).transpose()?;
-        let written = tags.get("FEN").filter(|fen| *fen != "-");
+        let written = tags.get("FEN").filter(|fen| !matches!(*fen, "-" | "startpos"));
         if written.is_none() && named != Some(Variant::Chess960) {
             return Ok(Start { variant: Variant::Standard, position: Chess::new(), fen: None });
         }
@@ -27,11 +27,7 @@ impl Start {
         };
         let fen = match written {
             Some(text) => {
-                let fields: Vec<_> = text.split_whitespace().collect();
-                fields
-                    .join(" ")
-                    .parse()
-                    .map_err(|error| refuse(format!("is unreadable: {error}")))?
+                tidy(text).parse().map_err(|error| refuse(format!("is unreadable: {error}")))?
             }
             None => Fen::default(),
         };
@@ -45,6 +41,15 @@ impl Start {
         let fen = Fen::from_position(&position, EnPassantMode::Legal);
         Ok(Start { variant, position, fen: (fen != Fen::default()).then(|| fen.to_string()) })
     }
+}
+
+/// A FEN with single spaces, and without what an EPD record has in place of the counters.
+fn tidy(fen: &str) -> String {
+    let fields = fen.split(';').next().unwrap_or_default().split_whitespace().enumerate();
+    let is_counter = |field: &str| !field.starts_with(|c: char| c == '-' || c.is_alphabetic());
+    let kept = fields.take_while(|&(n, field)| n < 4 || is_counter(field));
+    let kept = kept.map(|(n, field)| if n == 1 { field.to_lowercase() } else { field.into() });
+    kept.collect::<Vec<_>>().join(" ")
 }
 
 fn variant(name: &str) -> Result<Variant, Fault> {

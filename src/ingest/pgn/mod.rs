@@ -3,11 +3,15 @@
 mod comment;
 mod moves;
 mod notation;
+mod prose;
+mod reading;
 mod repair;
+mod resolve;
 mod split;
 mod tag;
 
-pub use moves::{Moves, read_moves};
+pub use moves::Moves;
 pub use notation::result_suffix;
+pub use reading::{read_legal_prefix, read_moves};
 pub use split::{Edge, Piece, first_piece};
 pub use tag::{Tags, opens_tag};

@@ -1,15 +1,16 @@
 //! Plays a game's moves through pgn-reader, and gathers what its comments say about them.
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 
 use pgn_reader::{RawComment, Reader, Skip, Visitor};
-use shakmaty::san::{San, SanError, SanPlus};
+use shakmaty::san::{San, SanPlus};
 use shakmaty::uci::UciMove;
-use shakmaty::{CastlingMode, Chess, Move, Position, Role, Square};
+use shakmaty::{CastlingMode, Chess, Move, Position};
 
 use super::comment::{Score, best_move, clock, commands, score};
-use super::notation::{ENGLISH, Letters, OTHER_LETTERS};
-use super::repair::repair;
+use super::notation::Written;
+use super::repair::Repaired;
+use super::resolve::{AMBIGUOUS, candidates, resolve};
 use crate::chess::{Eval, GameResult};
 use crate::ingest::reject::{Fault, RejectKind, excerpt};
 
@@ -26,39 +27,36 @@ pub struct Moves {
     pub result: Option<GameResult>,
     /// Whether the text ends as a whole game's does.
     pub terminated: bool,
-    /// Whether a null move, or a variation that is never closed, ended the main line.
+    /// Whether the main line ended early: at a null move, a variation that is never closed, or a
+    /// mistyped move.
     pub cut_short: bool,
 }
 
-/// Reads the moves that begin at byte `at` of `game`. Piece letters that are not English are read
-/// when all the languages in which the game is legal agree on it.
-pub fn read_moves(game: &str, at: usize, start: &Chess, forfeit: bool) -> Result<Moves, Fault> {
-    let read = |letters| read_in(letters, game, at, start, forfeit);
-    let fault = match read(ENGLISH) {
-        Err(fault) if fault.kind == RejectKind::Syntax => fault,
-        settled => return settled,
-    };
-    let mut readings = OTHER_LETTERS.into_iter().filter_map(|letters| read(letters).ok());
-    match readings.next() {
-        Some(first) if readings.all(|other| other.moves == first.moves) => Ok(first),
-        _ => Err(fault),
-    }
+/// Why moves could not be played to their end.
+pub enum Halt {
+    Fault(Fault),
+    /// A word fits this many legal moves, and no pick is left to choose one.
+    Fork(usize, Fault),
 }
 
-fn read_in(
-    letters: Letters,
+/// Plays the repaired moves of `game`, which begin at byte `at`. `picks` choose, in order, among
+/// the moves that a word can mean.
+pub fn play(
     game: &str,
     at: usize,
+    repaired: &Repaired,
     start: &Chess,
-    forfeit: bool,
-) -> Result<Moves, Fault> {
-    let repaired = repair(game, at, letters, forfeit)?;
+    picks: &[usize],
+) -> Result<Moves, Halt> {
+    let syntax = |at, reason: String| Halt::Fault(Fault::new(RejectKind::Syntax, at, reason));
     let mut player = Player {
         mode: start.castles().mode(),
         position: start.clone(),
         start,
         earlier: None,
         plies: repaired.words.len(),
+        riddles: &repaired.riddles,
+        picks,
         advised: None,
         line: None,
         long_comment: Vec::new(),
@@ -72,20 +70,24 @@ fn read_in(
     };
     let stop = Reader::new(repaired.text.as_bytes())
         .read_game(&mut player)
-        .map_err(|error| Fault::new(RejectKind::Syntax, at, error.to_string()))?;
+        .map_err(|error| syntax(at, error.to_string()))?;
     let Player { mut read, position, .. } = player;
+    let refuse = |word: &Range<usize>, why: &str| {
+        let dots = position.turn().fold_wb(".", "...");
+        let written = excerpt(game[word.clone()].trim_end_matches(['!', '?']));
+        let reason = format!("move {}{dots} {written} {why}", position.fullmoves());
+        Fault::new(RejectKind::IllegalMove, word.start, reason)
+    };
     match (stop.flatten(), repaired.words.get(read.moves.len())) {
         (Some(Stop::NullMove), _) => read.cut_short = true,
-        (Some(Stop::Refused(why)), Some(word)) => {
-            let dots = position.turn().fold_wb(".", "...");
-            let written = excerpt(game[word.clone()].trim_end_matches(['!', '?']));
-            let reason = format!("move {}{dots} {written} {why}", position.fullmoves());
-            return Err(Fault::new(RejectKind::IllegalMove, word.start, reason));
+        (Some(Stop::Refused(why)), Some(word)) => return Err(Halt::Fault(refuse(word, why))),
+        (Some(Stop::Fork(ways)), Some(word)) => {
+            return Err(Halt::Fork(ways, refuse(word, AMBIGUOUS)));
         }
         (None, None) if read.moves.len() == repaired.words.len() => {}
         (_, word) => {
             let at = word.map_or(at, |word| word.start);
-            return Err(Fault::new(RejectKind::Syntax, at, "the moves cannot be read from here"));
+            return Err(syntax(at, "the moves cannot be read from here".into()));
         }
     }
     read.clocks.truncate(read.moves.len());
@@ -95,6 +97,7 @@ fn read_in(
 enum Stop {
     NullMove,
     Refused(&'static str),
+    Fork(usize),
 }
 
 struct Player<'a> {
@@ -104,6 +107,9 @@ struct Player<'a> {
     /// A position that trails the game and its ply, moved up only when a line needs it.
     earlier: Option<(Chess, usize)>,
     plies: usize,
+    /// The riddles and the picks that are still ahead.
+    riddles: &'a [(usize, Written)],
+    picks: &'a [usize],
     /// The move that the last move's comment names as best.
     advised: Option<San>,
     line: Option<BestLine>,
@@ -149,6 +155,18 @@ impl Player<'_> {
         }
     }
 
+    fn next_move(&mut self, san: San) -> Result<Move, Stop> {
+        if san != San::Null {
+            return resolve(san, &self.position).map_err(Stop::Refused);
+        }
+        let riddle =
+            self.riddles.split_off_first().filter(|(ply, _)| *ply == self.read.moves.len());
+        let &(_, written) = riddle.ok_or(Stop::NullMove)?;
+        let moves = candidates(written, &self.position).map_err(Stop::Refused)?;
+        let pick = if moves.len() == 1 { Some(&0) } else { self.picks.split_off_first() };
+        pick.and_then(|&pick| moves.get(pick).copied()).ok_or(Stop::Fork(moves.len()))
+    }
+
     fn before_last_move(&mut self) -> Option<Chess> {
         let wanted = self.read.moves.len().checked_sub(1)?;
         let (position, ply) = self.earlier.get_or_insert_with(|| (self.start.clone(), 0));
@@ -183,14 +201,13 @@ impl Visitor for Player<'_> {
                 }
                 _ => line.broken = true,
             },
-            None if san == San::Null => return ControlFlow::Break(Some(Stop::NullMove)),
-            None => match resolve(san, &self.position) {
+            None => match self.next_move(san) {
                 Ok(m) => {
                     self.read.moves.push(m.to_uci(self.mode));
                     self.position.play_unchecked(m);
                     self.advised = None;
                 }
-                Err(why) => return ControlFlow::Break(Some(Stop::Refused(why))),
+                Err(stop) => return ControlFlow::Break(Some(stop)),
             },
         }
         ControlFlow::Continue(())
@@ -244,38 +261,4 @@ impl Visitor for Player<'_> {
     fn end_game(&mut self, (): ()) -> Option<Stop> {
         None
     }
-}
-
-/// The one legal move that `san` can mean. A wrong or missing `x` is forgiven, and a move given by
-/// its two squares needs no piece letter.
-fn resolve(san: San, position: &Chess) -> Result<Move, &'static str> {
-    const ILLEGAL: &str = "is illegal here";
-    let exactly = |san: San| match san.to_move(position) {
-        Ok(m) => Some(Ok(m)),
-        Err(SanError::AmbiguousSan) => Some(Err("is ambiguous: more than one piece can make it")),
-        Err(SanError::IllegalSan) => None,
-    };
-    exactly(san).unwrap_or_else(|| {
-        let San::Normal { role, file, rank, capture, to, promotion } = san else {
-            return Err(ILLEGAL);
-        };
-        let loosely = |promotion| match (file, rank) {
-            (Some(file), Some(rank)) => {
-                let uci = UciMove::Normal { from: Square::from_coords(file, rank), to, promotion };
-                let m = uci.to_move(position).ok();
-                m.filter(|m| role == Role::Pawn || m.role() == role).map(Ok)
-            }
-            _ => {
-                // `d5` is never a pawn's capture.
-                let other = (role != Role::Pawn || file.is_some()) && !capture;
-                let with =
-                    |capture| exactly(San::Normal { role, file, rank, capture, to, promotion });
-                with(capture).or_else(|| with(other))
-            }
-        };
-        loosely(promotion).unwrap_or_else(|| match (promotion, loosely(Some(Role::Queen))) {
-            (None, Some(_)) => Err("does not say what the pawn promotes to"),
-            _ => Err(ILLEGAL),
-        })
-    })
 }

@@ -9,7 +9,9 @@ use crate::chess::GameResult;
 pub type Letters = &'static [&'static str];
 
 pub const ENGLISH: Letters = &["K", "Q", "R", "B", "N"];
-pub const OTHER_LETTERS: [Letters; 13] = [
+/// English from a writer who does not tell capitals from small letters.
+pub const CASELESS: Letters = &["k", "q", "r", "b", "n"];
+pub const OTHER_LETTERS: [Letters; 14] = [
     &["K", "Q", "R", "B", "N", "P"],
     &["K", "D", "T", "L", "S"],  // German, Scandinavian
     &["K", "D", "T", "L", "P"],  // Dutch
@@ -23,6 +25,7 @@ pub const OTHER_LETTERS: [Letters; 13] = [
     &["K", "V", "B", "F", "H"],  // Hungarian
     &["Ş", "V", "K", "F", "A"],  // Turkish
     &["Кр", "Ф", "Л", "С", "К"], // Russian
+    &["Kp", "Ф", "Л", "C", "K"], // Russian, with the Latin letters that look alike
 ];
 const FIGURINES: [Letters; 2] = [&["♔", "♕", "♖", "♗", "♘", "♙"], &["♚", "♛", "♜", "♝", "♞", "♟"]];
 const ROLES: [Role; 6] =
@@ -36,8 +39,67 @@ pub fn is_standard(word: &[u8]) -> bool {
         })
 }
 
-/// The move that `word` spells, in short, long, figurine or engine notation.
-pub fn read_move(word: &str, letters: Letters) -> Option<San> {
+/// What one word says about a move.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Written {
+    Move(San),
+    /// `bxc6` where case means nothing: the pawn's move or the bishop's.
+    Either(San, San),
+    /// `ed`: a pawn's capture on any rank.
+    Files {
+        from: File,
+        to: File,
+        promotion: Option<Role>,
+    },
+}
+
+/// What `word` says, in short, long, figurine or engine notation.
+pub fn read_word(word: &str, letters: Letters) -> Option<Written> {
+    if letters == CASELESS {
+        return read_caseless(word);
+    }
+    read_move(word, letters).map(Written::Move).or_else(|| read_files(word, letters))
+}
+
+fn read_caseless(word: &str) -> Option<Written> {
+    let has_case = word.starts_with('B') && word.contains(|c: char| c.is_ascii_lowercase());
+    if let Some(written) = read_word(word, ENGLISH)
+        && (has_case || !word.starts_with(['b', 'B']))
+    {
+        return Some(written);
+    }
+    let mut word = word.to_ascii_lowercase();
+    let pawn = read_word(&word, ENGLISH);
+    word.get_mut(..1)?.make_ascii_uppercase();
+    match (pawn, read_move(&word, ENGLISH)) {
+        // No pawn's move is written `bb5`.
+        (Some(Written::Move(pawn @ San::Normal { .. })), Some(piece))
+            if !word.starts_with("Bb") =>
+        {
+            Some(Written::Either(pawn, piece))
+        }
+        (pawn, piece) => piece.map(Written::Move).or(pawn),
+    }
+}
+
+fn read_files(word: &str, letters: Letters) -> Option<Written> {
+    let file = |text: &str| File::from_char(text.chars().next()?);
+    let from = file(word)?;
+    let rest = word[1..].strip_prefix(is_capture).unwrap_or(&word[1..]);
+    let to = file(rest).filter(|&to| to.distance(from) == 1)?;
+    let promoted = promotion(&rest[1..], letters).filter(|&(_, rest)| is_suffix(rest));
+    (promoted.is_some() || is_suffix(&rest[1..])).then(|| Written::Files {
+        from,
+        to,
+        promotion: promoted.map(|(role, _)| role),
+    })
+}
+
+fn read_move(word: &str, letters: Letters) -> Option<San> {
+    // Typed on a Russian keyboard, these files look the same.
+    if word.contains(['а', 'с', 'е']) {
+        return read_move(&word.replace('а', "a").replace('с', "c").replace('е', "e"), letters);
+    }
     if matches!(word.trim_end_matches(['!', '?']), "--" | "Z0" | "0000" | "@@@@" | "<>" | "null") {
         return Some(San::Null);
     }
@@ -121,18 +183,31 @@ pub fn is_suffix(text: &str) -> bool {
         // ChessBase's font draws `²`, `³` and `µ` as judgements.
         !other || matches!(c, '²' | '³' | 'µ' | 'ƒ' | '¹')
     };
-    text.split(is_sign).all(|word| WORDS.contains(&word))
+    let en_passant = ["E.P", "EP", "i.p", "a.p"].into_iter().find_map(|ep| text.strip_prefix(ep));
+    en_passant.unwrap_or(text).split(is_sign).all(|word| WORDS.contains(&word))
 }
 
-/// `word` without a leading move number such as `12.` or `12...`.
+/// `word` without a leading move number such as `12.`, `12...` or `12)`.
 pub fn without_number(word: &str) -> &str {
     let after_digits = word.trim_start_matches(|c: char| c.is_ascii_digit());
     let rest = after_digits.trim_start_matches(['.', '…']);
     let digits = word.len() - after_digits.len();
+    if rest.len() < after_digits.len() {
+        return rest;
+    }
+    let rest = rest.strip_prefix([')', ':', '-']).unwrap_or(rest);
     let bare = (1..=3).contains(&digits)
         && !word.starts_with('0')
         && rest.chars().next().is_none_or(char::is_alphabetic);
-    if rest.len() < after_digits.len() || bare { rest } else { word }
+    if bare { rest } else { word }
+}
+
+/// The length of the result or the castling that `text` starts with, if it is typed with spaces.
+pub fn spaced_length(text: &str) -> Option<usize> {
+    const SPACED: [&str; 6] = ["O - O - O", "O - O", "0 - 0 - 0", "0 - 0", "1 - 0", "0 - 1"];
+    let goes_on = |rest: &str| rest.starts_with(|c: char| c.is_alphanumeric() || is_dash(c));
+    let found = |word: &&str| text.strip_prefix(word).is_some_and(|rest| !goes_on(rest));
+    SPACED.into_iter().find(found).map(str::len)
 }
 
 /// The result that `word` ends with, and where it starts.

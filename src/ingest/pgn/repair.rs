@@ -8,8 +8,8 @@ use memchr::{memchr2, memchr2_iter};
 use shakmaty::san::San;
 
 use super::notation::{
-    ENGLISH, Letters, is_standard, is_suffix, looks_like_move, read_move, result_suffix,
-    without_number,
+    ENGLISH, Letters, Written, is_standard, is_suffix, looks_like_move, read_word, result_suffix,
+    spaced_length, without_number,
 };
 use super::tag::line_end;
 use crate::chess::GameResult;
@@ -21,6 +21,8 @@ pub struct Repaired<'a> {
     pub text: Cow<'a, str>,
     /// Where each move of the main line is in the game's text.
     pub words: Vec<Range<usize>>,
+    /// The moves that only their position can settle, by ply. `text` has a null move for each.
+    pub riddles: Vec<(usize, Written)>,
     pub result: Option<GameResult>,
     /// Whether the moves end with a result, or with the `0-0` of a double forfeit.
     pub terminated: bool,
@@ -39,6 +41,7 @@ pub fn repair(
     let done = Repaired {
         text: Cow::Borrowed(&game[start..]),
         words: Vec::with_capacity(128),
+        riddles: Vec::new(),
         result: None,
         terminated: false,
         open_variation: false,
@@ -118,7 +121,7 @@ impl Repair<'_> {
             }
             _ => match word_end(self.game, at) {
                 end if end == at => self.replace(at..self.game.ceil_char_boundary(at + 1), ""),
-                end => self.word(at..end).map(|()| end)?,
+                end => self.word(at..end)?,
             },
         })
     }
@@ -139,18 +142,35 @@ impl Repair<'_> {
         Ok(open + length + 2)
     }
 
-    fn word(&mut self, range: Range<usize>) -> Result<(), Fault> {
+    /// Handles the word in `range`, and returns its end, which may lie further on.
+    fn word(&mut self, range: Range<usize>) -> Result<usize, Fault> {
         let whole = &self.game[range.clone()];
         if self.english && is_standard(whole.as_bytes()) {
-            return self.count_move(range);
+            return self.count_move(range.clone()).map(|()| range.end);
         }
         let digits = whole.bytes().take_while(u8::is_ascii_digit).count();
         let dots = whole[digits..].bytes().take_while(|&b| b == b'.').count();
         if dots > 0 && digits + dots == whole.len() {
-            return Ok(());
+            return Ok(range.end);
         }
+        if digits == whole.len() && self.depth == 0 && self.game[range.end..].starts_with(')') {
+            return Ok(self.replace(range.start..range.end + 1, ""));
+        }
+        let from = range.start + if dots > 0 { digits + dots } else { 0 };
+        match spaced_length(&self.game[from..]) {
+            Some(length) => {
+                let range = from..word_end(self.game, from + length);
+                let whole = self.game[range.clone()].replace(' ', "");
+                self.odd_word(range.clone(), &whole).map(|()| range.end)
+            }
+            None => self.odd_word(range.clone(), whole).map(|()| range.end),
+        }
+    }
+
+    /// `whole` is the text in `range`, without any spaces.
+    fn odd_word(&mut self, range: Range<usize>, whole: &str) -> Result<(), Fault> {
         let last = range.end == self.game.len();
-        if whole == "0-0" && self.forfeit && last {
+        if last && self.is_forfeit(whole, range.start) {
             self.done.terminated = true;
             self.replace(range, "");
             return Ok(());
@@ -158,19 +178,25 @@ impl Repair<'_> {
         let result = result_suffix(whole.as_bytes());
         let body = &whole[..result.map_or(whole.len(), |(at, _)| at)];
         let word = without_number(body);
-        let end = range.start + body.len();
-        let place = end - word.len()..end;
+        let end = range.end - (whole.len() - body.len());
+        let place = range.start + (body.len() - word.len())..end;
         if word.is_empty() {
             // pgn-reader passes over an ordinary result, and nothing is read from it there.
-            if !matches!(whole, "1-0" | "0-1" | "1/2-1/2" | "*") {
+            if !matches!(&self.game[range.clone()], "1-0" | "0-1" | "1/2-1/2" | "*") {
                 self.replace(range, "");
             }
-        } else if let Some(san) = read_move(word, self.letters) {
-            if san != San::Null || !self.done.terminated {
+        } else if let Some(written) = read_word(word, self.letters) {
+            let may_be_remark = matches!(written, Written::Move(San::Null) | Written::Files { .. });
+            if may_be_remark && self.done.terminated {
+                self.replace(range, "");
+            } else if let Written::Move(san) = written {
                 self.count_move(place)?;
                 self.replace(range, &san.to_string());
             } else {
-                self.replace(range, "");
+                let ply = self.done.words.len();
+                self.done.riddles.extend((self.depth == 0).then_some((ply, written)));
+                self.count_move(place)?;
+                self.replace(range, "--");
             }
         } else if self.is_remark(word, end) || (self.done.terminated && !looks_like_move(word)) {
             self.replace(range, "");
@@ -192,8 +218,19 @@ impl Repair<'_> {
         Ok(())
     }
 
+    /// Whether a game's last word, at `at`, is a forfeit's result: `0-0`, or such as `+/-`.
+    fn is_forfeit(&self, word: &str, at: usize) -> bool {
+        let alone = self.done.words.is_empty() && !self.game[..at].trim_end().ends_with('.');
+        match word {
+            "0-0" | "0–0" | "0—0" => self.forfeit || alone,
+            "0:0" => true,
+            _ => alone && word.len() == 3 && word.chars().all(|c| "+-/:".contains(c)),
+        }
+    }
+
     fn is_remark(&self, word: &str, end: usize) -> bool {
-        const WORDS: [&str; 6] = ["white", "black", "resigns", "draw", "drawn", "stalemate"];
+        const WORDS: &str = "white black resigns resigned resignation wins won lost forfeits \
+            draw drawn agreed stalemate and by on time";
         // A letter that stands before a square may be part of that move.
         let before_square = || {
             let next = self.game[end..].trim_start();
@@ -201,7 +238,7 @@ impl Repair<'_> {
         };
         let may_be_piece = matches!(word, "N" | "e" | "p");
         (is_suffix(word) && !(may_be_piece && before_square()))
-            || WORDS.iter().any(|known| known.eq_ignore_ascii_case(word.trim_end_matches('.')))
+            || WORDS.split(' ').any(|known| known.eq_ignore_ascii_case(word.trim_end_matches('.')))
     }
 
     fn count_move(&mut self, place: Range<usize>) -> Result<(), Fault> {

@@ -1,8 +1,9 @@
 //! Where one game ends and the next begins. This works on bytes, before any encoding is chosen.
 
-use memchr::{memchr2, memchr2_iter, memchr3_iter};
+use memchr::{memchr2, memchr2_iter, memchr3};
 
-use super::notation::{looks_like_move, result_suffix, without_number};
+use super::notation::result_suffix;
+use super::prose::{after_tag, first_line, has_moves, plain_comment};
 use super::tag::{after_blanks, ends_tag, line_end, opens_tag, tag_at};
 
 /// What lies past the end of the text at hand.
@@ -38,6 +39,13 @@ pub fn first_piece(text: &[u8], edge: Edge) -> Option<Piece> {
     if start > 0 {
         return settled(start).map(Piece::Blank);
     }
+    if text.starts_with(b"{") {
+        match plain_comment(text) {
+            Some(length) => return Some(Piece::Prose(length)),
+            None if edge == Edge::More && memchr2(b'{', b'}', &text[1..]).is_none() => return None,
+            None => {}
+        }
+    }
     if !starts_game(text, edge) {
         return Some(Piece::Prose(first_line(text).len()));
     }
@@ -62,31 +70,12 @@ fn starts_game(text: &[u8], edge: Edge) -> bool {
         || has_moves(first_line(text))
 }
 
-/// The text before the first line end or tag.
-fn first_line(text: &[u8]) -> &[u8] {
-    let stops = |&at: &usize| text[at] != b'[' || opens_tag(&text[at..]);
-    &text[..memchr3_iter(b'\n', b'\r', b'[', text).find(stops).unwrap_or(text.len())]
-}
-
-/// Whether a line starts with a move, or has a numbered one.
-fn has_moves(line: &[u8]) -> bool {
-    let mut expected = true;
-    String::from_utf8_lossy(line).split([' ', '\t', '\u{a0}', '\u{fffd}', '{', '(']).any(|word| {
-        if word.is_empty() {
-            return false;
-        }
-        let rest = without_number(word);
-        let numbered = rest.len() < word.len();
-        let found = (expected || numbered) && looks_like_move(rest);
-        expected = numbered && rest.is_empty();
-        found
-    })
-}
-
 enum AfterTags {
     Moves(usize),
     NextGame(usize),
 }
+
+const EVENT: u8 = 1;
 
 /// A bit for each tag that a game has only once.
 fn roster_bit(name: &[u8]) -> u8 {
@@ -94,9 +83,13 @@ fn roster_bit(name: &[u8]) -> u8 {
     ONCE.iter().position(|once| once.as_bytes().eq_ignore_ascii_case(name)).map_or(0, |n| 1 << n)
 }
 
+/// Whether an Event tag is at `at`, with or without its quotes.
+fn is_event(text: &[u8], at: usize) -> bool {
+    tag_at(text, at).is_some_and(|tag| roster_bit(&text[tag.name]) == EVENT)
+}
+
 /// A game of tags alone ends at the blank line before a tag that comes again.
 fn after_tags(text: &[u8]) -> AfterTags {
-    const EVENT: u8 = 1;
     let (mut at, mut seen, mut gap, mut before_gap) = (0, 0, 0, 0);
     while let Some(tag) = tag_at(text, at) {
         let bit = roster_bit(&text[tag.name]);
@@ -107,7 +100,7 @@ fn after_tags(text: &[u8]) -> AfterTags {
             return AfterTags::NextGame(at);
         }
         seen |= bit;
-        at = after_blanks(text, tag.end);
+        at = after_tag(text, tag.end);
         let between = &text[tag.end..at];
         let count = |end: u8| between.iter().filter(|&&byte| byte == end).count();
         if between.len() > 1 && (count(b'\n') > 1 || count(b'\r') > 1) {
@@ -151,7 +144,7 @@ fn after_moves(text: &[u8], mut at: usize, edge: Edge) -> usize {
             },
             b'(' => (at, depth) = (at + 1, depth + 1),
             b')' => (at, depth) = (at + 1, depth.saturating_sub(1)),
-            b'[' if opens_tag(&text[at..]) => return at,
+            b'[' if opens_tag(&text[at..]) || (line_start && is_event(text, at)) => return at,
             0xef if text[at..].starts_with("\u{feff}".as_bytes()) => {
                 at += 3;
                 continue;
@@ -198,26 +191,31 @@ fn move_number(text: &[u8]) -> Option<u32> {
 
 /// The end of the comment that opens at `open`, or as an error the start of the next game when
 /// the comment was left open. A comment may quote tags, so they start a game only when another
-/// `{`, or the end, comes before any `}`.
+/// `{`, or the end, comes before any `}`, or when an Event tag follows a result.
 fn after_comment(text: &[u8], open: usize, edge: Edge) -> Result<usize, usize> {
     let mut from = open + 1;
+    if let Some(n) = memchr3(b'{', b'}', b'"', &text[from..]).filter(|n| text[from + n] == b'}') {
+        return Ok(from + n + 1);
+    }
     loop {
         let brace = memchr2(b'{', b'}', &text[from..]).map_or(text.len(), |n| from + n);
-        match text.get(brace) {
-            Some(b'}') => return Ok(brace + 1),
-            None if edge == Edge::More => return Ok(brace),
-            _ => {}
+        if brace == text.len() && edge == Edge::More {
+            return Ok(brace);
         }
+        let closed = text.get(brace) == Some(&b'}');
         for end in memchr2_iter(b'\n', b'\r', &text[from..brace]) {
             let line = from + end + 1;
             let indent = text[line..].iter().take_while(|b| b" \t\xef\xbb\xbf".contains(b)).count();
             let at = line + indent;
-            if opens_tag(&text[at..]) && tag_at(text, at).is_some_and(|t| ends_tag(text, t.end)) {
+            let is_tag =
+                opens_tag(&text[at..]) && tag_at(text, at).is_some_and(|t| ends_tag(text, t.end));
+            let follows_result = || result_suffix(text[from..line].trim_ascii_end()).is_some();
+            if is_tag && (!closed || (is_event(text, at) && follows_result())) {
                 return Err(at);
             }
         }
-        if brace == text.len() {
-            return Ok(brace);
+        if closed || brace == text.len() {
+            return Ok(brace + usize::from(closed));
         }
         from = brace + 1;
     }

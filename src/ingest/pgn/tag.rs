@@ -4,7 +4,9 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use memchr::{memchr2, memchr3};
+use unicode_normalization::UnicodeNormalization;
 
+use super::prose::after_tag;
 use crate::ingest::limits;
 use crate::ingest::reject::{Fault, RejectKind, excerpt};
 
@@ -15,9 +17,18 @@ pub struct TagSpan {
     pub end: usize,
 }
 
-/// Whether `text` starts with `[Name "`.
+/// What stands for `"` in text from a word processor or a script.
+const OTHER_QUOTES: [char; 6] = ['\'', '‘', '’', '“', '”', '„'];
+
+/// Whether `text` starts with `[Name "`, or with one of the other quotes in UTF-8 or Windows-1252.
 pub fn opens_tag(text: &[u8]) -> bool {
-    name_at(text, 0).is_some_and(|name| text.get(after_spaces(text, name.end)) == Some(&b'"'))
+    name_at(text, 0).is_some_and(|name| match text[after_spaces(text, name.end)..] {
+        [b'"', ..] => true,
+        [b'\'' | 0x84 | 0x91..=0x94, ..] | [0xe2, 0x80, 0x98..=0x9e, ..] => {
+            matches!(text[name.end], b' ' | 0xa0 | 0xc2)
+        }
+        _ => false,
+    })
 }
 
 /// The tag that starts at `at`. One that is never closed ends with its line.
@@ -34,6 +45,9 @@ pub fn tag_at(text: &[u8], at: usize) -> Option<TagSpan> {
     loop {
         let stop = memchr3(b'"', b'\n', b'\r', &text[from..]).map_or(text.len(), |n| from + n);
         if text.get(stop) != Some(&b'"') {
+            if let Some(close) = wrapped_end(text, stop) {
+                return Some(TagSpan { name, value: start..close, end: close + 2 });
+            }
             let value = text[start..stop].trim_ascii_end();
             let value = value.strip_suffix(b"]").or(value.strip_suffix(b"\"")).unwrap_or(value);
             return Some(TagSpan { name, value: start..start + value.len(), end: stop });
@@ -48,6 +62,14 @@ pub fn tag_at(text: &[u8], at: usize) -> Option<TagSpan> {
         }
         from = stop + 1;
     }
+}
+
+/// The closing `"]` of a value that a mail program wrapped at the line end `stop`.
+fn wrapped_end(text: &[u8], stop: usize) -> Option<usize> {
+    let start = stop + if text[stop..].starts_with(b"\r\n") { 2 } else { 1 };
+    let line = text.get(start..).map(|rest| &rest[..line_end(rest, 0)])?;
+    let rest = line.trim_ascii_end().strip_suffix(b"\"]")?;
+    (!rest.contains(&b'[')).then_some(start + rest.len())
 }
 
 /// Whether the line ends at `at`, or goes on with another tag.
@@ -67,7 +89,7 @@ fn name_at(text: &[u8], at: usize) -> Option<Range<usize>> {
 fn after_spaces(text: &[u8], mut at: usize) -> usize {
     loop {
         at += match text[at..] {
-            [b' ' | b'\t', ..] => 1,
+            [b' ' | b'\t' | 0xa0, ..] => 1,
             [0xc2, 0xa0, ..] => 2,
             _ => return at,
         };
@@ -84,8 +106,11 @@ pub fn after_blanks(text: &[u8], mut at: usize) -> usize {
     loop {
         at = match text[at..] {
             [0..=b' ' | 0xa0, ..] => at + 1,
-            [0xc2, 0xa0, ..] => at + 2,
-            [0xef, 0xbb, 0xbf, ..] => at + 3,
+            [0xc2, 0x85 | 0xa0, ..] => at + 2,
+            // U+2000 to U+200F, U+2028 to U+202F, U+3000 and the byte-order mark.
+            [0xe2, 0x80, 0x80..=0x8f | 0xa8..=0xaf, ..]
+            | [0xe3, 0x80, 0x80, ..]
+            | [0xef, 0xbb, 0xbf, ..] => at + 3,
             [b';' | b'%', ..] => line_end(text, at),
             _ => return at,
         };
@@ -112,8 +137,10 @@ impl<'a> Tags<'a> {
                 let reason = format!("the game has more than {} tags", limits::TAGS);
                 return Err(Fault::new(RejectKind::TooLarge, at, reason));
             }
-            tags.push((name, unescape(game[tag.value].trim_ascii())));
-            at = after_blanks(game.as_bytes(), tag.end);
+            let quoted = game[..tag.value.start].ends_with('"');
+            let value = game[tag.value].trim_ascii();
+            tags.push((name, plain(if quoted { value } else { unquote(value) })));
+            at = after_tag(game.as_bytes(), tag.end);
         }
         Ok((Tags(tags), at))
     }
@@ -135,15 +162,26 @@ impl<'a> Tags<'a> {
     }
 }
 
-fn unescape(value: &str) -> Cow<'_, str> {
-    if !value.contains('\\') {
+fn unquote(value: &str) -> &str {
+    let is_quote = |c| c == '"' || OTHER_QUOTES.contains(&c);
+    value.strip_prefix(is_quote).and_then(|rest| rest.strip_suffix(is_quote)).unwrap_or(value)
+}
+
+/// A value without its escapes, with ordinary spaces and with each accent on its letter, so that
+/// a name is the same name in every file.
+fn plain(value: &str) -> Cow<'_, str> {
+    if value.bytes().fold(true, |plain, b| plain & matches!(b, b' '..=b'~') & (b != b'\\')) {
         return value.into();
     }
     let mut plain = String::with_capacity(value.len());
-    let mut chars = value.chars().peekable();
+    let mut chars = value.nfc().peekable();
     while let Some(c) = chars.next() {
-        let escaped = chars.next_if(|next| c == '\\' && matches!(next, '\\' | '"' | '\''));
-        plain.push(escaped.unwrap_or(c));
+        let second =
+            chars.next_if(|&next| matches!((c, next), ('\\', '\\' | '"' | '\'') | ('\r', '\n')));
+        plain.push(match second.unwrap_or(c) {
+            '\n' | '\r' | '\u{a0}' | '\u{202f}' => ' ',
+            c => c,
+        });
     }
-    plain.into()
+    plain.trim_ascii().to_owned().into()
 }

@@ -27,6 +27,20 @@ fn tags_fill_the_fields_and_the_rest_are_kept() {
 }
 
 #[test]
+fn a_name_is_the_same_however_it_is_typed() {
+    let plain = game("[White \"Zoë Park\"]\n[Black \"b\"]\n1. e4 *");
+    for tag in [
+        "[White\u{a0}\"Zoe\u{308}\u{a0}Park\"]",
+        "[White “Zoë Park”]",
+        "[White 'Zoë Park']",
+        "[White Zoë Park]",
+        "[White \"Zoë\r\nPark\"]",
+    ] {
+        assert_eq!(game(format!("{tag}\n[Black \"b\"]\n1. e4 *")), plain, "{tag}");
+    }
+}
+
+#[test]
 fn rated_is_known_only_when_a_tag_says_so() {
     let rated = |tags: &str| game(format!("{tags} *")).rated;
     assert_eq!(rated("[Event \"rated blitz game\"]"), Some(true));
@@ -90,6 +104,10 @@ fn a_start_position_is_cleaned_or_rejected() {
     assert_eq!(stale.start_fen.as_deref(), Some("k7/8/8/8/8/8/8/4K1R1 w - - 100 1"));
     assert_eq!(stale.tag("FEN"), Some("k7/8/8/8/8/8/8/4K1R1 w KQq c6 300 0"));
     assert_eq!(game(format!("[FEN \"{}\"] *", crate::chess::testing::START)).start_fen, None);
+    for rest in ["B - - 0 1;", "b - - bm Kb8; id \\\"a\\\";", "b - - - -"] {
+        let fen = game(format!("[FEN \"k7/8/8/8/8/8/8/K7 {rest}\"] *")).start_fen;
+        assert_eq!(fen.as_deref(), Some("k7/8/8/8/8/8/8/K7 b - - 0 1"), "{rest}");
+    }
     for board in ["8/8/8/8/8/8/8/K7", "k7/8/8/8/8/8/8/RK6", "k6P/8/8/8/8/8/8/K7", "k/x"]
         .into_iter()
         .chain(["k7/8/8/8/8/NNNNNNNN/NNNNNNNN/K7"])
@@ -132,7 +150,9 @@ fn other_programs_evals_are_never_lichesss() {
     let source = |tags: &str, eval: &str| {
         parse(format!("{tags} 1. e4 {{[%eval {eval}]}} *")).unwrap().evals.map(|e| e.source)
     };
-    assert_eq!(source("", "0.3"), Some(Source::Lichess));
+    assert_eq!(source("", "0.3"), Some(Source::Pgn));
+    assert_eq!(source("[Site \"?\"]", "#2"), Some(Source::Pgn));
+    assert_eq!(source(LICHESS, "0.3"), Some(Source::Lichess));
     assert_eq!(source("[Site \"?\"][Annotator \"lichess.org\"]", "#4"), Some(Source::Lichess));
     assert_eq!(source("", "30,18"), Some(Source::Pgn));
     assert_eq!(source(LICHESS, "0.3,18"), Some(Source::Pgn));

@@ -16,6 +16,14 @@ fn every_spelling_of_a_move_is_read() {
         "1. d4 e5 2. dxe5 Sc6 3. Sf3 *",
         "1. d4 e5 2. dxe5 Cc6 3. Cf3 *",
         "1. d4 e5 2. dxe5 Кc6 3. Кf3 *",
+        "1. d4 е5 2. dхе5 Кс6 3. Кf3 *",
+        "1. d4 e5 2. dxe5 nc6 3. nf3 *",
+        "1. D4 E5 2. DXE5 NC6 3. NF3 *",
+        "1. d4 e5 2. de Nc6 3. Nf3 *",
+        "1. d4 e5 2. dxe! Sc6 3. Sf3 *",
+        "1) d4 e5 2) d:e Nc6 3)Nf3 *",
+        "1: d4 e5 2- de: Nc6 3. Nf3 and White won on time 1 - 0",
+        "1.d4,e5,2.dxe5,Nc6,3.Nf3 0 - 1",
         "1. Pd4 Pe5 2. Pdxe5 Nc6 3. Nf3 *",
         "1. d4 e5\n\n2. dxe5\r\n\r\n{a\n\n[b]} Nc6 ; c5 {\n% h4\n3. Nf3 *",
         "1. d4 {a {b} h5 c} e5 (1... d5 what (1... f5 1-0) :-{x}\n\n) 2. dxe5 {:-{} Nc6 3. Nf3 *",
@@ -31,12 +39,39 @@ fn special_moves_are_read_in_every_spelling() {
     for word in ["b8=N", "b8N", "b8n", "b8(N)", "b8/N", "b7b8n", "b7-b8=♘!"] {
         assert_eq!(from("8/1P6/8/8/8/8/p7/2K4k w - -", word), "b8=N", "{word}");
     }
-    for word in ["O-O-O", "0-0-0", "o-o-o", "OOO", "0–0–0!", "e1c1", "Ke1-c1"] {
+    for word in
+        ["O-O-O", "0-0-0", "o-o-o", "OOO", "0–0–0!", "O - O - O", "0 - 0 - 0!", "e1c1", "Ke1-c1"]
+    {
         assert_eq!(from("7k/8/8/8/8/8/8/R3K3 w Q -", word), "O-O-O", "{word}");
     }
-    for word in ["bxc6", "bxc6e.p.", "bxc6 e.p.", "bxc6ep", "bc6 ep", "b5c6"] {
+    for word in ["bxc6", "bxc6e.p.", "bxc6 e.p.", "bxc6ep", "bc6 ep", "b5c6", "bc E.P.", "bxc"] {
         assert_eq!(from("7k/8/8/1Pp5/8/8/8/K7 w - c6", word), "bxc6", "{word}");
     }
+}
+
+#[test]
+fn a_word_that_fits_two_moves_is_settled_by_the_rest_of_the_game() {
+    let (typed, read) =
+        ("1. e4 e5 2. nf3 nc6 3. bb5 d6 4. o-o bd7 5. bxc6", "e4 e5 Nf3 Nc6 Bb5 d6 O-O Bd7 Bxc6");
+    let doubled = "[FEN \"k7/8/3p4/4P3/3p4/4P3/8/K7 w - -\"]";
+    check(&[
+        (&format!("{typed} bxc6 6. d3 bxe4 *"), &format!("{read} Bxc6 d3 Bxe4")),
+        (&format!("{typed} bxc6 6. d3 bg4 *"), &format!("{read} bxc6 d3 Bg4")),
+        (&format!("{typed} Bxc6 *"), &format!("{read} Bxc6")),
+        (&format!("{typed}\nbxc6\n6. d3 *"), "illegal_move@2"),
+        (&format!("{typed}\nbxc6\n6. d3 bh1 *"), "illegal_move@3"),
+        ("1. e4 e5 2. bc4 Nf6 3. b4 *", "e4 e5 Bc4 Nf6 b4"),
+        (&format!("{doubled} 1. ed d3 *"), "exd6 d3"),
+        (&format!("{doubled} 1. ed Kb8 *"), "illegal_move@1"),
+        ("[FEN \"3r3k/4P3/8/8/8/8/8/K7 w - -\"] 1. edN *", "exd8=N"),
+        ("[FEN \"3r3k/4P3/8/8/8/8/8/K7 w - -\"] 1. ed *", "illegal_move@1"),
+    ]);
+}
+
+#[test]
+fn a_foreign_game_is_rejected_at_its_own_mistake() {
+    let reject = parse("1. e4 e5 2. Sf3 Sc6\n3. Lb6 *").unwrap_err();
+    assert_eq!(reject.to_string(), "t.pgn:2: move 3. Lb6 is illegal here");
 }
 
 #[test]
@@ -87,6 +122,8 @@ fn a_double_forfeit_is_not_castling() {
     let ready = "[FEN \"k7/8/8/8/8/8/8/4K2R w K -\"]";
     check(&[
         ("[Event \"a\"]\n\n0-0\n", ""),
+        ("[Event \"a\"]\n\n{absent} 0–0\n", ""),
+        ("[Event \"a\"]\n\n+/-", ""),
         (&format!("{ready}[Result \"0-0\"] 1. Rh2 Kb8 0-0"), "Rh2 Kb8"),
         (&format!("{ready} 1. 0-0 0-1"), "O-O"),
     ]);

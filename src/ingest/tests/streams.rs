@@ -23,6 +23,18 @@ fn games_are_neither_merged_nor_split() {
         ("1. c4 {see\n[Event \"b\"]\n[Site \"c\"]\n1. d4 1-0} e5 *", "c4 e5"),
         (&format!("1. d4 {{open *\n\n{A}1. e4 {{shut}} *"), "syntax@1 | c4 e5 | e4"),
         (&format!("1. d4 (1. e4 *\n\n{A}"), "d4 <cut_short> | c4 e5"),
+        (&format!("1. d4 {{open *\n\n{A}1. e4 e5 }} *"), "syntax@1 | c4 e5 | syntax@8"),
+        (&format!("{{ all with 1. c4\nor 1. d4 }}\n{A}"), "c4 e5"),
+        (&A.repeat(2).replace('[', "\u{200b}["), "c4 e5 | c4 e5"),
+        (&A.repeat(2).replace('\n', "\u{2028}"), "c4 e5 | c4 e5"),
+        (&A.repeat(2).replace("]\n[", "] checked\n["), "c4 e5 | c4 e5"),
+        (&A.repeat(2).replace("]\n[", "]\n{1. d4\nis next}\n["), "c4 e5 | c4 e5"),
+        (&A.repeat(2).replace('[', "> ["), "c4 e5 | c4 e5"),
+        (
+            "[Event a]\n1. c4\n[Event b]\n1. d4\n[Site “c”]\n1. e4 *",
+            "c4 <unterminated> | d4 <unterminated> | e4",
+        ),
+        ("A4 paper\n1. nf3 *\n1) E4 *", "Nf3 | e4"),
         (&format!("{A}Game two: 1. d4 d5 *"), "c4 e5 | syntax@6"),
     ]);
 }
