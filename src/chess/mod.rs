@@ -16,7 +16,7 @@ pub use book::{BOOK_PLIES, is_book};
 pub use evals::{GameEvals, PositionEval, Source};
 pub use game::{Flag, Game, GameResult, Player, Variant};
 pub use line::{Line, material_won, points};
-pub use names::{NameSet, name_key};
+pub use names::{NameSet, name_key, near_names};
 pub use phase::{Phase, count_pieces};
 pub use replay::{Ending, Replay, ReplayError};
 pub use score::{Eval, Score};

@@ -2,11 +2,37 @@
 
 use std::collections::HashSet;
 
+use unicode_normalization::UnicodeNormalization;
+
+/// How alike two names must be, by Jaro and Winkler's measure, for one to be suggested.
+const NEAR: f64 = 0.8;
+const SUGGESTIONS: usize = 5;
+
 /// A name without what varies between files: case, spacing, and "Surname, Name" for "Name Surname".
 pub fn name_key(name: &str) -> String {
     let (last, first) = name.split_once(',').unwrap_or(("", name));
     let words: Vec<&str> = first.split_whitespace().chain(last.split_whitespace()).collect();
-    words.join(" ").to_lowercase()
+    let key = words.join(" ").to_lowercase();
+    // An accent can be typed on its letter or after it.
+    if key.is_ascii() { key } else { key.nfc().collect() }
+}
+
+/// The few players who have a name like `name`, the nearest first. Each comes with all its names.
+pub fn near_names<'a, T, N: IntoIterator<Item = &'a str>>(
+    name: &str,
+    players: impl Iterator<Item = (T, N)>,
+) -> Vec<T> {
+    let key = name_key(name);
+    let likeness = |own: String| {
+        let words = own.split(' ').map(|word| strsim::jaro_winkler(word, &key));
+        let within = if key.len() > 2 && own.contains(&key) { NEAR } else { 0.0 };
+        words.fold(strsim::jaro_winkler(&own, &key).max(within), f64::max)
+    };
+    let nearest = |names: N| names.into_iter().map(name_key).map(likeness).fold(0.0, f64::max);
+    let scored = players.map(|(player, names)| (nearest(names), player));
+    let mut near: Vec<_> = scored.filter(|&(likeness, _)| likeness >= NEAR).collect();
+    near.sort_by(|a, b| b.0.total_cmp(&a.0));
+    near.into_iter().take(SUGGESTIONS).map(|(_, player)| player).collect()
 }
 
 /// Some players, under all of their names.
@@ -16,6 +42,11 @@ pub struct NameSet(HashSet<String>);
 impl NameSet {
     pub fn contains(&self, name: Option<&str>) -> bool {
         name.is_some_and(|name| self.0.contains(&name_key(name)))
+    }
+
+    /// Each name as [`name_key`] gives it, in no order.
+    pub fn keys(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(String::as_str)
     }
 }
 
@@ -32,7 +63,7 @@ mod tests {
     #[test]
     fn case_spacing_and_order_do_not_matter() {
         let names: NameSet = ["Réti, Richard"].into_iter().collect();
-        for same in ["RÉTI,RICHARD", "richard  réti", " Richard Réti "] {
+        for same in ["RÉTI,RICHARD", "richard  réti", " Richard Réti ", "Richard Re\u{301}ti"] {
             assert!(names.contains(Some(same)), "{same}");
         }
         assert!(!names.contains(Some("Réti")) && !names.contains(None));

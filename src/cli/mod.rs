@@ -14,6 +14,7 @@ mod players;
 mod review;
 mod roster;
 mod run;
+mod selection;
 mod status;
 
 pub use entry::main;

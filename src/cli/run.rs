@@ -31,13 +31,15 @@ pub struct Args {
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
         // Whatever can be wrong with the flags is found before hours of searching.
-        let inputs = self.import.inputs()?;
+        let (inputs, mut reading) = (self.import.inputs()?, self.import.settings()?);
         let search = (!self.no_engine).then(|| self.analyze.settings()).transpose()?;
         let classification = self.classify.settings()?;
         let (dataset, stop) = (context.open_or_create()?, Stop::on_signals()?);
         stages::classify::resolve(&dataset, &classification)?;
 
-        let imported = stages::import::import(&dataset, &inputs, &stop)?;
+        reading.selection.choice = self.choice.resolve(&dataset)?;
+        let imported = stages::import::import(&dataset, &inputs, &reading, &stop)?;
+        import::suggest_players(&imported, &reading);
         if imported.games == ImportCounts::default() && imported.rejected == 0 {
             import::check_inputs(&imported)?;
         }

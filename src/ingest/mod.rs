@@ -12,6 +12,7 @@ mod identity;
 mod input;
 mod limits;
 mod pgn;
+mod preview;
 mod puzzles;
 mod record;
 mod records;
@@ -25,6 +26,7 @@ mod utf16;
 
 pub use error::InputError;
 pub use input::{Input, inputs};
+pub use preview::Preview;
 pub use puzzles::{PuzzleRow, PuzzleRows};
 pub use record::{Parsed, Record};
 pub use records::Records;

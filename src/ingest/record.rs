@@ -7,7 +7,8 @@ use encoding_rs::WINDOWS_1252;
 
 use super::embedded::take_evals;
 use super::identity::{Origin, hashed_id};
-use super::pgn::{Moves, Tags, read_moves, result_suffix};
+use super::pgn::{Moves, Tags, read_legal_prefix, read_moves, result_suffix};
+use super::preview::Preview;
 use super::reject::{Fault, Reject, RejectKind};
 use super::start::Start;
 use super::text::line_ends;
@@ -78,27 +79,50 @@ impl Record {
         self.bytes.len()
     }
 
+    /// `None` for a record that is rejected whatever its game.
+    pub fn preview(&self) -> Option<Preview> {
+        let refused = self.end == End::Oversized || matches!(self.form, Form::Refused(..));
+        (!refused).then(|| Preview::of(&self.text()))?
+    }
+
     pub fn parse(&self) -> Result<Parsed, Box<Reject>> {
         let text = self.text();
-        self.read(&text).map_err(|fault| {
-            Box::new(Reject {
-                file: self.file.to_string(),
-                line: self.line_of(&fault, &text),
-                kind: fault.kind,
-                reason: fault.reason,
-                text: text[..text.floor_char_boundary(limits::REJECT_BYTES)].trim_end().into(),
-            })
+        self.read(&text).map_err(|fault| self.reject(fault, &text))
+    }
+
+    /// A mistyped game up to its first mistake, and that mistake.
+    pub fn parse_legal_prefix(&self) -> Option<(Parsed, Box<Reject>)> {
+        let text = self.text();
+        let fault = self.read(&text).err().filter(|_| !matches!(self.form, Form::Refused(..)))?;
+        let (tags, moves_at) = Tags::read(&text).ok()?;
+        let start = Start::of(&tags).ok()?;
+        let (read, fault) = read_legal_prefix(&text, moves_at, &start.position, &fault)?;
+        Some((assemble(&tags, Origin::of(&tags), start, read), self.reject(fault, &text)))
+    }
+
+    fn reject(&self, fault: Fault, text: &str) -> Box<Reject> {
+        Box::new(Reject {
+            file: self.file.to_string(),
+            line: self.line_of(&fault, text),
+            kind: fault.kind,
+            reason: fault.reason,
+            text: text[..text.floor_char_boundary(limits::REJECT_BYTES)].trim_end().into(),
         })
     }
 
-    /// UTF-8 if the game is, else Windows-1252.
+    /// Each line is UTF-8 if it can be, else Windows-1252.
     fn text(&self) -> Cow<'_, str> {
-        // The next file's byte-order mark says nothing about this game.
-        let bytes = self.bytes.strip_suffix("\u{feff}".as_bytes()).unwrap_or(&self.bytes);
-        match str::from_utf8(bytes) {
-            Ok(text) => text.into(),
-            Err(_) => WINDOWS_1252.decode_without_bom_handling(bytes).0,
+        if let Ok(text) = str::from_utf8(&self.bytes) {
+            return text.strip_suffix('\u{feff}').unwrap_or(text).into();
         }
+        // A byte-order mark says nothing about the line that it was glued to.
+        let bytes = self.bytes.strip_suffix("\u{feff}".as_bytes()).unwrap_or(&self.bytes);
+        let lines = bytes.split_inclusive(|byte| matches!(byte, b'\n' | b'\r')).map(|line| {
+            let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line);
+            let as_1252 = |_| WINDOWS_1252.decode_without_bom_handling(line).0;
+            str::from_utf8(line).map_or_else(as_1252, Cow::Borrowed)
+        });
+        lines.collect::<String>().into()
     }
 
     fn line_of(&self, fault: &Fault, text: &str) -> u64 {
@@ -118,24 +142,16 @@ impl Record {
         }
         let (tags, moves_at) = Tags::read(text)?;
         let origin = Origin::of(&tags);
-        let mut game = header::describe(&tags);
         let start = Start::of(&tags).map_err(|fault| self.blame(fault, text))?;
 
         let only_zeros = text[moves_at..].trim_ascii() == "0-0";
         let forfeit = only_zeros || tags.get("Result") == Some("0-0");
-        let mut read = read_moves(text, moves_at, &start.position, forfeit)
+        let read = read_moves(text, moves_at, &start.position, forfeit)
             .map_err(|fault| self.blame(fault, text))?;
         if !read.terminated && self.is_cut_off(text, &tags, &origin, &read) {
             return Err(truncated(text));
         }
-
-        let evals = take_evals(&mut read, &tags, origin.site);
-        settle_result(&mut game, &read);
-        (game.variant, game.start_fen) = (start.variant, start.fen);
-        (game.moves, game.clocks, game.link) = (read.moves, read.clocks, origin.link);
-        time_control::settle(&mut game, origin.site);
-        game.id = origin.id.unwrap_or_else(|| hashed_id(&tags, &game));
-        Ok(Parsed { game, evals })
+        Ok(assemble(&tags, origin, start, read))
     }
 
     /// Puts a fault down to the end of the input, when that came before any result.
@@ -175,6 +191,17 @@ impl Record {
             }
         }
     }
+}
+
+fn assemble(tags: &Tags, origin: Origin, start: Start, mut read: Moves) -> Parsed {
+    let mut game = header::describe(tags);
+    let evals = take_evals(&mut read, tags, origin.site);
+    settle_result(&mut game, &read);
+    (game.variant, game.start_fen) = (start.variant, start.fen);
+    (game.moves, game.clocks, game.link) = (read.moves, read.clocks, origin.link);
+    time_control::settle(&mut game, origin.site);
+    game.id = origin.id.unwrap_or_else(|| hashed_id(tags, &game));
+    Parsed { game, evals }
 }
 
 fn truncated(text: &str) -> Fault {

@@ -10,13 +10,9 @@ use serde::Serialize;
 use thiserror::Error;
 
 use super::table::table;
-use crate::chess::{NameSet, name_key};
+use crate::chess::{NameSet, name_key, near_names};
 use crate::store::{Dataset, StoreError};
 use crate::words::{count, number};
-
-/// How alike two names must be, by Jaro and Winkler's measure, for one to be suggested.
-const NEAR: f64 = 0.8;
-const SUGGESTIONS: usize = 5;
 
 #[derive(Debug, Error)]
 #[error("no game in this dataset is by `{name}`; {}", hint(near))]
@@ -82,8 +78,10 @@ impl PlayerList {
     /// Keeps the players who have `text` in one of their names.
     pub fn search(self, text: &str) -> Result<PlayerList, UnknownPlayer> {
         let key = name_key(text);
-        let found =
-            self.players.iter().filter(|player| player.keys().any(|own| own.contains(&key)));
+        let found = self
+            .players
+            .iter()
+            .filter(|player| player.names().any(|own| name_key(own).contains(&key)));
         let players: Vec<PlayerEntry> = found.cloned().collect();
         if players.is_empty() {
             return Err(self.unknown(text));
@@ -92,19 +90,8 @@ impl PlayerList {
     }
 
     fn unknown(&self, name: &str) -> UnknownPlayer {
-        let key = name_key(name);
-        let likeness = |own: String| {
-            let words = own.split(' ').map(|word| strsim::jaro_winkler(word, &key));
-            let within = if key.len() > 2 && own.contains(&key) { NEAR } else { 0.0 };
-            words.fold(strsim::jaro_winkler(&own, &key).max(within), f64::max)
-        };
-        let scored = self
-            .players
-            .iter()
-            .map(|player| (player.keys().map(likeness).fold(0.0, f64::max), player));
-        let mut near: Vec<_> = scored.filter(|&(likeness, _)| likeness >= NEAR).collect();
-        near.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let near = near.iter().take(SUGGESTIONS).map(|(_, player)| player.name.clone()).collect();
+        let players = self.players.iter().map(|player| (&player.name, player.names()));
+        let near = near_names(name, players).into_iter().cloned().collect();
         UnknownPlayer { name: name.to_owned(), near }
     }
 }
@@ -119,8 +106,8 @@ impl PlayerEntry {
         self.last_date = self.last_date.max(date);
     }
 
-    fn keys(&self) -> impl Iterator<Item = String> {
-        [&self.name].into_iter().chain(&self.aliases).map(|name| name_key(name))
+    fn names(&self) -> impl Iterator<Item = &str> {
+        [&self.name].into_iter().chain(&self.aliases).map(String::as_str)
     }
 }
 

@@ -1,57 +1,70 @@
 //! Inputs to the `games`, `evals` and `rejects` tables.
 //!
-//! One thread cuts an input into records and has rayon parse them, a chunk at a time, while the
-//! caller's thread stores the chunk before.
+//! One chunk of games is stored while the next is read.
 
-use std::collections::BTreeMap;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
-use std::thread;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::mpsc::RecvTimeoutError;
 
 use anyhow::{Context, Result};
-use rayon::prelude::*;
+use compact_str::CompactString;
 use serde::Serialize;
 
 use super::Stop;
 use super::progress::Progress;
+pub use super::reader::Settings;
+use super::reader::{Read, read_in_background};
+use super::selection::Filter;
 use crate::chess::Replay;
-use crate::ingest::{Input, InputError, Parsed, Record, Records, Reject, RejectKind};
+use crate::ingest::{Input, Reject, RejectKind};
 use crate::store::{Arrival, Dataset, ImportCounts, Importer, RejectRow, RejectWriter};
 
-const CHUNK_GAMES: usize = 512;
-const CHUNK_BYTES: usize = 2 << 20;
-/// The rejects that are named on stderr. The table has them all.
+/// The rejects that are named on stderr, and as many games cut short. The table has all rejects.
 const REJECTS_SHOWN: u64 = 20;
+const OTHER_PLAYERS: usize = 20_000;
 
 #[derive(Debug, Default, Serialize)]
 pub struct Imported {
     #[serde(flatten)]
     pub games: ImportCounts,
+    /// Mistyped games that were taken up to their first mistake.
+    pub cut_short: u64,
+    pub left_out: u64,
+    /// Each game counts under the first filter that refused it.
+    pub left_out_by_filter: BTreeMap<Filter, u64>,
+    /// Whether the limit ended the reading. What lay beyond it is not counted.
+    pub limit_reached: bool,
     pub rejected: u64,
     pub rejected_by_kind: BTreeMap<String, u64>,
     /// Why inputs could not be read, or not to their end.
     pub failed_inputs: Vec<String>,
+    /// The first names in games that were left out as other players', to suggest from.
+    #[serde(skip)]
+    pub other_players: BTreeSet<CompactString>,
 }
 
-struct Chunk {
-    games: Vec<Result<Arrival, Box<Reject>>>,
-    bytes_read: u64,
-    /// Set on an input's last chunk: whether it was read to its end.
-    end: Option<Result<(), InputError>>,
-}
-
-pub fn import(dataset: &Dataset, inputs: &[Input], stop: &Stop) -> Result<Imported> {
+pub fn import(
+    dataset: &Dataset,
+    inputs: &[Input],
+    settings: &Settings,
+    stop: &Stop,
+) -> Result<Imported> {
     let _lock = stop.wait_for("another import", || dataset.try_lock("import"))?;
     let total = inputs.iter().map(Input::size).sum();
     let mut import = Import {
         dataset,
+        settings,
         importer: Importer::new(dataset)?,
         progress: Progress::new("import", "games", total),
         outcome: Imported::default(),
         games_seen: 0,
+        games_taken: 0,
         bytes_before: 0,
     };
     for input in inputs.iter().take_while(|_| !stop.is_requested()) {
         import.read(input, stop)?;
+        if import.outcome.limit_reached {
+            break;
+        }
     }
     let games = import.importer.commit()?;
     stop.check()?;
@@ -60,18 +73,20 @@ pub fn import(dataset: &Dataset, inputs: &[Input], stop: &Stop) -> Result<Import
 
 struct Import<'a> {
     dataset: &'a Dataset,
+    settings: &'a Settings,
     importer: Importer,
     progress: Progress,
     outcome: Imported,
     games_seen: u64,
+    games_taken: u64,
     bytes_before: u64,
 }
 
 impl Import<'_> {
     fn read(&mut self, input: &Input, stop: &Stop) -> Result<()> {
         let mut rejects = RejectWriter::new(self.dataset, input.name());
-        let chunks = read_in_background(input.clone());
-        while !stop.is_requested() {
+        let chunks = read_in_background(input.clone(), self.settings.clone());
+        'input: while !stop.is_requested() {
             let chunk = match chunks.recv_timeout(Stop::POLL) {
                 Err(RecvTimeoutError::Timeout) => continue,
                 received => {
@@ -80,9 +95,10 @@ impl Import<'_> {
             };
             self.games_seen += chunk.games.len() as u64;
             for game in chunk.games {
-                match game {
-                    Ok(arrival) => self.importer.add(arrival)?,
-                    Err(reject) => self.reject(*reject, &mut rejects)?,
+                self.store(game, &mut rejects)?;
+                if self.settings.limit == Some(self.games_taken) {
+                    self.outcome.limit_reached = true;
+                    break 'input;
                 }
             }
             self.progress.advance(self.bytes_before + chunk.bytes_read, self.games_seen);
@@ -96,6 +112,33 @@ impl Import<'_> {
         }
         self.bytes_before += input.size().unwrap_or(0);
         Ok(rejects.commit()?)
+    }
+
+    fn store(&mut self, read: Read, rejects: &mut RejectWriter) -> Result<()> {
+        let outcome = &mut self.outcome;
+        match read {
+            Read::Game(arrival, mistake) => {
+                if let Some(mistake) = mistake {
+                    outcome.cut_short += 1;
+                    if outcome.cut_short <= REJECTS_SHOWN {
+                        self.progress.note(&format!("{mistake}; game kept up to there"));
+                    }
+                }
+                self.games_taken += 1;
+                self.importer.add(arrival)?;
+            }
+            Read::LeftOut(filter, names) => {
+                outcome.left_out += 1;
+                *outcome.left_out_by_filter.entry(filter).or_default() += 1;
+                if filter == Filter::Player && outcome.other_players.len() < OTHER_PLAYERS {
+                    // A tag can be far longer than any name.
+                    let names = names.into_iter().flatten().filter(|name| name.len() < 200);
+                    outcome.other_players.extend(names);
+                }
+            }
+            Read::Rejected(reject) => self.reject(*reject, rejects)?,
+        }
+        Ok(())
     }
 
     fn reject(&mut self, reject: Reject, rejects: &mut RejectWriter) -> Result<()> {
@@ -123,40 +166,4 @@ fn conflict_reject(input: &Input, Arrival { game, line, .. }: &Arrival) -> Rejec
         reason: format!("game {} is in the dataset already, with other moves", game.id),
         text: Replay::of(game).map(|replay| replay.line.notation(usize::MAX)).unwrap_or_default(),
     }
-}
-
-/// The thread is never joined: it may be blocked on a pipe when the user asks for a stop.
-fn read_in_background(input: Input) -> Receiver<Chunk> {
-    let (sender, chunks) = mpsc::sync_channel(2);
-    thread::spawn(move || match input.open() {
-        Ok(records) => send_chunks(records, &sender),
-        Err(error) => {
-            let _ = sender.send(Chunk { games: Vec::new(), bytes_read: 0, end: Some(Err(error)) });
-        }
-    });
-    chunks
-}
-
-fn send_chunks(mut records: Records, sender: &SyncSender<Chunk>) {
-    loop {
-        let (mut taken, mut bytes, mut end) = (Vec::new(), 0, None);
-        while end.is_none() && taken.len() < CHUNK_GAMES && bytes < CHUNK_BYTES {
-            match records.next().transpose() {
-                Ok(Some(record)) => {
-                    bytes += record.size();
-                    taken.push(record);
-                }
-                last => end = Some(last.map(drop)),
-            }
-        }
-        let (games, is_last) = (taken.par_iter().map(parse).collect(), end.is_some());
-        if sender.send(Chunk { games, bytes_read: records.bytes_read(), end }).is_err() || is_last {
-            return;
-        }
-    }
-}
-
-fn parse(record: &Record) -> Result<Arrival, Box<Reject>> {
-    let Parsed { game, evals } = record.parse()?;
-    Ok(Arrival { game, evals, line: record.line() })
 }

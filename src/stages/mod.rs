@@ -9,8 +9,10 @@ pub mod motifs;
 mod order;
 mod pool;
 mod progress;
+mod reader;
 mod record;
 mod rows;
+pub mod selection;
 mod stop;
 
 pub use order::Order;

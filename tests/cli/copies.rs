@@ -65,3 +65,24 @@ fn a_copy_with_the_result_completes_the_game() {
     assert_eq!(sandbox.json("import games.pgn later.pgn games.pgn")["updated"], 1);
     assert_eq!(sandbox.count("games where result = '1-0'"), 1);
 }
+
+#[test]
+fn a_mistyped_game_is_kept_to_its_mistake_on_request_and_its_correction_replaces_it() {
+    let typed = |moves| finished(&over_the_board(moves));
+    let sandbox = Sandbox::with_games(&(typed("1. e4 e5 2. Nf4 Nc6") + &typed("1. e5 e6")));
+    assert_eq!(sandbox.json("import games.pgn")["rejected"], 2);
+    sandbox
+        .koga(&format!("run games.pgn --keep-legal-prefix {QUICK}"))
+        .warns("games.pgn:9: move 2. Nf4 is illegal here; game kept up to there")
+        .prints("1 new game; 1 cut short at a mistake; 1 rejected");
+    assert_eq!(
+        sandbox.count("games where moves = 'e2e4 e7e5' and contains(flags, 'cut_short')"),
+        1
+    );
+
+    sandbox.write("later.pgn", typed(LONG));
+    let again = sandbox.json(&format!("run later.pgn games.pgn --keep-legal-prefix {QUICK}"));
+    assert_eq!([&again["import"]["replaced"], &again["analyze"]["analysed"]], [1, 1]);
+    assert_eq!(sandbox.count("games"), 1);
+    assert_eq!(sandbox.count("games where plies = 4 and coalesce(len(flags), 0) = 0"), 1);
+}

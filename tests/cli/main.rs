@@ -3,6 +3,7 @@
 
 mod analyze;
 mod cards;
+mod choosing;
 mod copies;
 mod errors;
 mod examples;

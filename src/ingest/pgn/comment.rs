@@ -1,6 +1,6 @@
 //! What programs leave in comments: `[%clk]`, `[%eval]` and Lichess's advice.
 
-use memchr::{memchr, memchr_iter};
+use memchr::{memchr, memchr_iter, memmem};
 use shakmaty::san::{San, SanPlus};
 
 use crate::chess::Eval;
@@ -24,6 +24,18 @@ pub fn commands(comment: &[u8]) -> impl Iterator<Item = (&[u8], &[u8])> {
         rest = &rest[close..];
         let (name, value) = command.split_at(prefix(command, u8::is_ascii_alphabetic));
         Some((name, value.trim_ascii()))
+    })
+}
+
+/// Every clock in a game's moves, in order.
+pub fn clocks(moves: &[u8]) -> impl Iterator<Item = u32> {
+    commands(moves).filter(|(name, _)| *name == b"clk").filter_map(|(_, value)| clock(value))
+}
+
+/// Whether a game's moves hold a score anywhere.
+pub fn has_score(moves: &[u8]) -> bool {
+    memmem::find(moves, b"[%eval").is_some_and(|at| {
+        commands(&moves[at..]).any(|(name, value)| name == b"eval" && score(value).is_some())
     })
 }
 

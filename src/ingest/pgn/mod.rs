@@ -10,6 +10,7 @@ mod resolve;
 mod split;
 mod tag;
 
+pub use comment::{clocks, has_score};
 pub use moves::Moves;
 pub use notation::result_suffix;
 pub use reading::{read_legal_prefix, read_moves};

@@ -68,6 +68,9 @@ fn each_game_has_its_own_encoding() {
         .map(|record| record.unwrap().parse().unwrap().game.players.white.name.unwrap())
         .collect();
     assert_eq!(names, ["Zoë Š", "Zoë Šťastná", "Zoë Šťastná", "Zoë Šťastná"]);
+    let patched =
+        game(b"[White \"Zo\xeb\"]\n\xef\xbb\xbf[Black \"Zo\xc3\xab\"]\n1. c4 \xe2\x99\x9ef6 *");
+    assert_eq!((&patched.players.white, patched.moves.len()), (&patched.players.black, 2));
     let unmarked: Vec<u8> = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
     assert_eq!(game(unmarked), game(text));
 }

@@ -1,0 +1,91 @@
+//! An input as chunks of games: one thread cuts it into records and has rayon parse them.
+
+use std::sync::mpsc::{self, Receiver, SyncSender};
+use std::thread;
+
+use compact_str::CompactString;
+use rayon::prelude::*;
+use shakmaty::ByColor;
+
+use super::selection::{Filter, Selection};
+use crate::ingest::{Input, InputError, Parsed, Record, Records, Reject, RejectKind};
+use crate::store::Arrival;
+
+const CHUNK_GAMES: usize = 512;
+const CHUNK_BYTES: usize = 2 << 20;
+
+/// How games are read. The default takes them all, and rejects those with a mistake.
+#[derive(Debug, Clone, Default)]
+pub struct Settings {
+    pub selection: Selection,
+    /// Stop after this many chosen games that could be read.
+    pub limit: Option<u64>,
+    pub keep_legal_prefix: bool,
+}
+
+/// What became of one record.
+#[expect(clippy::large_enum_variant, reason = "most are games, and a box for each costs time")]
+pub enum Read {
+    /// With the mistake at which it was cut short, if it was.
+    Game(Arrival, Option<Box<Reject>>),
+    LeftOut(Filter, ByColor<Option<CompactString>>),
+    Rejected(Box<Reject>),
+}
+
+pub struct Chunk {
+    pub games: Vec<Read>,
+    pub bytes_read: u64,
+    /// Set on an input's last chunk: whether it was read to its end.
+    pub end: Option<Result<(), InputError>>,
+}
+
+/// The thread is never joined: it may be blocked on a pipe when the user asks for a stop.
+pub fn read_in_background(input: Input, settings: Settings) -> Receiver<Chunk> {
+    let (sender, chunks) = mpsc::sync_channel(2);
+    thread::spawn(move || match input.open() {
+        Ok(records) => send_chunks(records, &settings, &sender),
+        Err(error) => {
+            let _ = sender.send(Chunk { games: Vec::new(), bytes_read: 0, end: Some(Err(error)) });
+        }
+    });
+    chunks
+}
+
+fn send_chunks(mut records: Records, settings: &Settings, sender: &SyncSender<Chunk>) {
+    loop {
+        let (mut taken, mut bytes, mut end) = (Vec::new(), 0, None);
+        while end.is_none() && taken.len() < CHUNK_GAMES && bytes < CHUNK_BYTES {
+            match records.next().transpose() {
+                Ok(Some(record)) => {
+                    bytes += record.size();
+                    taken.push(record);
+                }
+                last => end = Some(last.map(drop)),
+            }
+        }
+        let (games, is_last) =
+            (taken.par_iter().map(|record| read(record, settings)).collect(), end.is_some());
+        if sender.send(Chunk { games, bytes_read: records.bytes_read(), end }).is_err() || is_last {
+            return;
+        }
+    }
+}
+
+fn read(record: &Record, settings: &Settings) -> Read {
+    if !settings.selection.takes_all()
+        && let Some(preview) = record.preview()
+        && let Some(filter) = settings.selection.refusal(&preview)
+    {
+        return Read::LeftOut(filter, preview.game.players.map(|player| player.name));
+    }
+    let arrival = |Parsed { game, evals }| Arrival { game, evals, line: record.line() };
+    let reject = match record.parse() {
+        Ok(parsed) => return Read::Game(arrival(parsed), None),
+        Err(reject) => reject,
+    };
+    let mistyped = matches!(reject.kind, RejectKind::IllegalMove | RejectKind::Syntax);
+    match (settings.keep_legal_prefix && mistyped).then(|| record.parse_legal_prefix()).flatten() {
+        Some((parsed, mistake)) => Read::Game(arrival(parsed), Some(mistake)),
+        None => Read::Rejected(reject),
+    }
+}
