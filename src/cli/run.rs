@@ -44,8 +44,8 @@ impl Args {
             import::check_inputs(&imported)?;
         }
         imported.failed_inputs.iter().filter(|_| search.is_some()).for_each(|why| note(why));
-        let choice = self.choice.resolve(&dataset)?;
-        let analyze = |search| self.analyze.analyze(&dataset, &search, &choice, &stop);
+        let analyze =
+            |search| self.analyze.analyze(&dataset, &search, &reading.selection.choice, &stop);
         let analysed = search.map(analyze).transpose()?;
         let mut lines = vec![import::summary(&imported)];
         lines.extend(analysed.as_ref().map(analyze::Outcome::summary));
