@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::context::{Context, Usage};
 use super::flags;
-use crate::judge::Rules;
+use crate::judge::{Change, Rules};
 use crate::report::Coverage;
 use crate::stages::Stop;
 use crate::stages::classify::{Settings, classify};
@@ -19,11 +19,16 @@ const MAX_RULES_BYTES: u64 = 64 * 1024;
 /// Mark every move and put it on the tabs, from stored evals and with no engine
 #[derive(Debug, clap::Args)]
 #[group(id = "classify")]
-#[command(after_help = "Example:\n  koga classify --name strict --rules strict.toml")]
+#[command(
+    after_help = "Example:\n  koga classify --name strict --set big_drop=40 --set enough_points=3"
+)]
 pub struct Args {
     /// A file of the thresholds to change [default: those that the run has]
     #[arg(long, value_name = "FILE")]
     rules: Option<PathBuf>,
+    /// Change one threshold, on top of --rules or of those that the run has; may be repeated
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<Change>,
     /// The run to make or bring up to date
     #[arg(long, value_name = "RUN", default_value = RunName::DEFAULT)]
     name: RunName,
@@ -33,7 +38,7 @@ pub struct Args {
     /// Rest on one stored analysis, or on those of one pipeline
     #[arg(long, value_name = "NAME", conflicts_with = "evals")]
     analysis: Option<String>,
-    /// Overwrite a run that was made under other rules
+    /// Make the run anew, from the defaults and these flags, whatever rules and evals it had
     #[arg(long)]
     replace: bool,
 }
@@ -58,6 +63,7 @@ impl Args {
         Ok(Settings {
             name: self.name.clone(),
             rules: self.rules.as_deref().map(read_rules).transpose()?,
+            changes: self.set.clone(),
             basis: self.analysis.clone().map(Basis::Analysis).or(basis),
             replace: self.replace,
         })
@@ -67,8 +73,13 @@ impl Args {
         let (settings, dataset) = (self.settings()?, context.open()?);
         let done = classify(&dataset, &settings, &Stop::on_signals()?)?;
         let coverage = Coverage::of(&dataset, &done.run)?;
-        let text =
+        let mut text =
             format!("Classified {}.\n{}", count(done.classified, "game"), coverage.summary());
+        let own_rules = Rules::default().differences(&done.run.settings.rules);
+        if !own_rules.is_empty() {
+            let rules: Vec<_> = own_rules.iter().map(|d| format!("{} = {}", d.key, d.to)).collect();
+            text += &format!("\nRules: the defaults, except {}.", rules.join(", "));
+        }
         context.print(text, || json!({"classified": done.classified, "coverage": coverage}))
     }
 }

@@ -7,7 +7,7 @@ mod sentence;
 mod verdict;
 
 pub use card::{Card, Tab};
-pub use rules::Rules;
+pub use rules::{Change, Rules, RulesError};
 pub use sentence::clock_text;
 pub use verdict::{Judge, Verdict};
 

@@ -1,5 +1,6 @@
 //! The rules file.
 
+use std::str::FromStr;
 use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
@@ -32,10 +33,44 @@ pub struct Difference {
     pub to: Value,
 }
 
+/// A known key with a value of its type. Whether it suits the other rules is yet to be seen.
+#[derive(Debug, Clone)]
+pub struct Change {
+    key: String,
+    value: Value,
+}
+
 /// A rule that cannot be used. The message names the key.
 #[derive(Debug, Error)]
 #[error("{0}")]
 pub struct RulesError(String);
+
+impl Change {
+    /// Reads a value as it is typed in a shell: a list needs neither brackets nor quotes.
+    pub fn new(key: &str, text: &str) -> Result<Change, RulesError> {
+        let text = text.trim();
+        let value = if DEFAULT.entry(key)?.1.is_array() {
+            let words = text.split(|c: char| c.is_whitespace() || "[],\"'".contains(c));
+            words.filter(|word| !word.is_empty()).collect::<Vec<_>>().into()
+        } else {
+            let number = || text.parse().map(Value::Float);
+            text.parse::<Value>().or_else(|_| number()).unwrap_or_else(|_| text.into())
+        };
+        let change = Change { key: key.to_owned(), value };
+        DEFAULT.with_unchecked(&change)?;
+        Ok(change)
+    }
+}
+
+impl FromStr for Change {
+    type Err = RulesError;
+
+    fn from_str(text: &str) -> Result<Change, RulesError> {
+        let malformed = || RulesError("give KEY=VALUE, such as big_drop=25".to_owned());
+        let (key, value) = text.split_once('=').ok_or_else(malformed)?;
+        Change::new(key.trim(), value)
+    }
+}
 
 impl Default for Rules {
     fn default() -> Rules {
@@ -48,7 +83,8 @@ impl Rules {
     pub fn from_toml(text: &str) -> Result<Rules, RulesError> {
         let text = text.trim_start_matches('\u{feff}');
         let file: Table = text.parse().map_err(|error| RulesError(format!("{error}")))?;
-        Rules::default().with(flatten(file))
+        let changes = flatten(file).into_iter().map(|(key, value)| Change { key, value });
+        DEFAULT.with(&changes.collect::<Vec<_>>())
     }
 
     pub(crate) fn to_toml(&self) -> String {
@@ -71,37 +107,51 @@ impl Rules {
         Table::try_from(self).expect("rules are plain TOML values")
     }
 
-    fn with(&self, changes: Vec<(String, Value)>) -> Result<Rules, RulesError> {
-        let mut rules = self.clone();
-        for (key, value) in changes {
-            let (section, name) = self.resolve(&key)?;
-            let invalid = |why: &str| RulesError(format!("`{key} = {value}`: {why}"));
-            let number = value.as_float().or(value.as_integer().map(|number| number as f64));
-            if number.is_some_and(|number| !(0.0..=LARGEST_NUMBER).contains(&number)) {
-                return Err(invalid("must be between 0 and 1000000"));
-            }
-            let mut table = rules.table();
-            if let Some(Value::Table(section)) = table.get_mut(&section) {
-                section.insert(name, value.clone());
-            }
-            rules = table.try_into().map_err(|error: toml::de::Error| invalid(error.message()))?;
-        }
+    /// These rules with the changes made in order. Only the outcome has to be consistent.
+    pub(crate) fn with(&self, changes: &[Change]) -> Result<Rules, RulesError> {
+        let rules = changes.iter().try_fold(self.clone(), |rules, c| rules.with_unchecked(c))?;
         rules.check()?;
         Ok(rules)
     }
 
-    /// The section and name of a key. Names are unique, so the section may be left out.
-    fn resolve(&self, key: &str) -> Result<(String, String), RulesError> {
-        let known: Vec<String> = self.entries().into_iter().map(|entry| entry.0).collect();
-        let parts = || known.iter().filter_map(|full| Some((full, full.split_once('.')?)));
-        if let Some((_, (section, name))) =
-            parts().find(|(full, (_, name))| *full == key || *name == key)
-        {
-            return Ok((section.to_owned(), name.to_owned()));
+    fn with_unchecked(&self, Change { key, value }: &Change) -> Result<Rules, RulesError> {
+        let (full, old) = self.entry(key)?;
+        let invalid = |why: &str| RulesError(format!("`{key} = {value}`: {why}"));
+        let number = value.as_float().or(value.as_integer().map(|number| number as f64));
+        match old {
+            Value::Boolean(_) if !value.is_bool() => return Err(invalid("must be true or false")),
+            Value::Integer(_) if !value.is_integer() => {
+                return Err(invalid("must be a whole number"));
+            }
+            Value::Float(_) if number.is_none() => return Err(invalid("must be a number")),
+            _ if number.is_some_and(|number| !(0.0..=LARGEST_NUMBER).contains(&number)) => {
+                return Err(invalid("must be between 0 and 1000000"));
+            }
+            _ => {}
         }
-        let bare = key.rsplit('.').next().unwrap_or(key);
-        let nearest = parts().min_by_key(|(_, (_, name))| strsim::levenshtein(name, bare));
-        let hint = nearest.map_or(String::new(), |(full, _)| format!("; the nearest is `{full}`"));
+        let mut table = self.table();
+        if let Some((section, name)) = full.split_once('.')
+            && let Some(Value::Table(section)) = table.get_mut(section)
+        {
+            section.insert(name.to_owned(), value.clone());
+        }
+        let mut rules: Rules = table.try_into().map_err(|error| invalid(error.message()))?;
+        as_set(&mut rules.tabs.speeds);
+        as_set(&mut rules.tabs.switched_off);
+        Ok(rules)
+    }
+
+    /// A key in full, and its value. Names are unique, so the section may be left out.
+    fn entry(&self, key: &str) -> Result<(String, Value), RulesError> {
+        let entries = self.entries();
+        if let Some(entry) = entries.iter().find(|(full, _)| full == key || bare(full) == key) {
+            return Ok(entry.clone());
+        }
+        let distance = |full: &&String| {
+            (!bare(full).contains(bare(key)), strsim::levenshtein(bare(full), bare(key)))
+        };
+        let nearest = entries.iter().map(|(full, _)| full).min_by_key(distance);
+        let hint = nearest.map_or(String::new(), |full| format!("; the nearest is `{full}`"));
         Err(RulesError(format!("unknown key `{key}`{hint}")))
     }
 
@@ -131,6 +181,17 @@ impl Rules {
     }
 }
 
+/// A key without its section.
+fn bare(key: &str) -> &str {
+    key.rsplit('.').next().unwrap_or(key)
+}
+
+/// A list's order means nothing, so it must not make two sets of rules differ.
+fn as_set<T: Ord>(list: &mut Vec<T>) {
+    list.sort();
+    list.dedup();
+}
+
 fn flatten(table: Table) -> Vec<(String, Value)> {
     let entries = table.into_iter().flat_map(|(key, value)| match value {
         Value::Table(inner) => {
@@ -153,6 +214,54 @@ mod tests {
         assert_eq!(rules, expected);
         assert_eq!(Rules::from_toml("big_drop = 25").unwrap(), expected);
         assert_eq!(Rules::from_toml(&rules.to_toml()).unwrap(), expected);
+    }
+
+    fn set(changes: &[&str]) -> Result<Rules, RulesError> {
+        DEFAULT.with(&changes.iter().map(|text| text.parse()).collect::<Result<Vec<_>, _>>()?)
+    }
+
+    #[test]
+    fn a_change_is_read_as_it_is_typed() {
+        let cases: [(&[&str], &str); 8] = [
+            (&["big_drop=25"], "big_drop = 25.0"),
+            (&["tabs.saved_share = .25"], "saved_share = 0.25"),
+            (&["rated_only=false"], "rated_only = false"),
+            (&["speeds=rapid,blitz"], "speeds = ['blitz', 'rapid']"),
+            (&["speeds=[\"rapid\", blitz]"], "speeds = ['blitz', 'rapid']"),
+            (&["switched_off="], "switched_off = []"),
+            (&["mistake=20", "blunder=30"], "blunder = 30\nmistake = 20"),
+            (&["big_drop=1", "big_drop=2"], "big_drop = 2"),
+        ];
+        for (changes, file) in cases {
+            let rules = set(changes).unwrap();
+            assert_eq!(rules, Rules::from_toml(file).unwrap(), "{changes:?}");
+            assert_ne!(rules, Rules::default());
+        }
+    }
+
+    #[test]
+    fn every_key_takes_its_own_value_back() {
+        for (key, value) in DEFAULT.entries() {
+            assert_eq!(set(&[&format!("{}={value}", bare(&key))]).unwrap(), *DEFAULT, "{key}");
+        }
+    }
+
+    #[test]
+    fn a_bad_change_is_named() {
+        let cases = [
+            ("big_drop", "give KEY=VALUE"),
+            ("time_trouble=5", "the nearest is `tabs.time_trouble_seconds`"),
+            ("big_drop=", "`big_drop = \"\"`: must be a number"),
+            ("window_plies=2.5", "`window_plies = 2.5`: must be a whole number"),
+            ("rated_only=no", "must be true or false"),
+            ("speeds=blits", "`speeds = [\"blits\"]`: unknown variant `blits`"),
+            ("big_drop=25\nsmall_drop_cp=1", "must be a number"),
+            ("mistake=40", "must rise"),
+        ];
+        for (text, complaint) in cases {
+            let error = set(&[text]).unwrap_err().to_string();
+            assert!(error.contains(complaint), "{text}: {error}");
+        }
     }
 
     #[test]

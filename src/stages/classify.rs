@@ -8,17 +8,19 @@ use thiserror::Error;
 use super::progress::Progress;
 use super::{Stop, rows};
 use crate::chess::{Game, GameEvals, Source};
-use crate::judge::{CLASSIFIER_VERSION, Rules};
+use crate::judge::{CLASSIFIER_VERSION, Change, Rules, RulesError};
 use crate::store::{Basis, Batch, Dataset, EvalsReader, Run, RunName, RunSettings, StoredGame};
 
 /// The games that are in memory, and judged side by side, at one time.
 const CHUNK_GAMES: usize = 256;
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Settings {
     pub name: RunName,
     /// `None` keeps the run's rules, or takes the defaults for a new run.
     pub rules: Option<Rules>,
+    /// Made on top of those rules.
+    pub changes: Vec<Change>,
     /// `None` keeps a named run's evals. The default run goes back to `Mixed`.
     pub basis: Option<Basis>,
     pub replace: bool,
@@ -27,10 +29,12 @@ pub struct Settings {
 #[derive(Debug, Error)]
 pub enum Refusal {
     #[error(
-        "the run `{run}` was made under other rules ({keys}); give --name for a new run beside it, \
-         or --replace to overwrite it"
+        "the run `{run}` was made with other settings ({differences}); give --name for a new run \
+         beside it, or --replace to make it anew from the defaults and the flags that you give"
     )]
-    OtherRules { run: RunName, keys: String },
+    OtherSettings { run: RunName, differences: String },
+    #[error("--set: {0}")]
+    BadChange(RulesError),
     #[error("there is no analysis `{name}` in this dataset; it has: {known}")]
     NoSuchAnalysis { name: String, known: String },
 }
@@ -47,21 +51,22 @@ pub struct Classified {
 pub fn resolve(dataset: &Dataset, settings: &Settings) -> Result<RunSettings> {
     let existing = if settings.replace { None } else { dataset.run(&settings.name)? };
     let saved = existing.map(|run| run.settings);
-    if let (Some(saved), Some(rules)) = (&saved, &settings.rules)
-        && saved.rules != *rules
-    {
-        let keys: Vec<String> = saved.rules.differences(rules).into_iter().map(|d| d.key).collect();
-        return Err(
-            Refusal::OtherRules { run: settings.name.clone(), keys: keys.join(", ") }.into()
-        );
+    let rules = settings.rules.clone().or_else(|| Some(saved.as_ref()?.rules.clone()));
+    let rules = rules.unwrap_or_default().with(&settings.changes).map_err(Refusal::BadChange)?;
+    let kept = saved.as_ref().filter(|_| !settings.name.is_default()).map(|saved| &saved.basis);
+    let basis = settings.basis.as_ref().or(kept).cloned().unwrap_or_default();
+
+    let other_rules = saved.iter().flat_map(|saved| saved.rules.differences(&rules));
+    let other_evals = kept.filter(|kept| **kept != basis);
+    let differences: Vec<String> = other_rules
+        .map(|rule| format!("{} is {}, not {}", rule.key, rule.from, rule.to))
+        .chain(other_evals.map(|kept| format!("its evals are {kept}, not {basis}")))
+        .collect();
+    if !differences.is_empty() {
+        let (run, differences) = (settings.name.clone(), differences.join("; "));
+        return Err(Refusal::OtherSettings { run, differences }.into());
     }
-    let (rules, basis) = saved.map(|saved| (saved.rules, saved.basis)).unzip();
-    let basis = basis.filter(|_| !settings.name.is_default());
-    Ok(RunSettings {
-        rules: settings.rules.clone().or(rules).unwrap_or_default(),
-        basis: settings.basis.clone().or(basis).unwrap_or_default(),
-        classifier: CLASSIFIER_VERSION,
-    })
+    Ok(RunSettings { rules, basis, classifier: CLASSIFIER_VERSION })
 }
 
 /// Brings a run up to date, batch by batch. Under new settings it is built anew, out of sight.

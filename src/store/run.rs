@@ -1,7 +1,7 @@
 //! A run: one classification of the dataset, under one set of rules.
 
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::{fmt, fs};
 
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
@@ -24,6 +24,17 @@ pub enum Basis {
     Koga,
     Lichess,
     Analysis(String),
+}
+
+impl fmt::Display for Basis {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Basis::Mixed => f.write_str("mixed"),
+            Basis::Koga => f.write_str("koga"),
+            Basis::Lichess => f.write_str("lichess"),
+            Basis::Analysis(name) => write!(f, "analysis {name}"),
+        }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq)]

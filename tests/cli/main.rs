@@ -12,6 +12,7 @@ mod library;
 mod motifs;
 mod players;
 mod reports;
+mod research;
 mod run;
 mod support;
 mod tables;
