@@ -7,7 +7,9 @@ use anyhow::Result;
 use clap::{Parser, Subcommand};
 
 use super::context::{Context, Usage};
-use super::{analyze, cards, classify, explain, import, motifs, players, review, run, status};
+use super::{
+    analyze, cards, classify, diff, explain, import, motifs, players, review, run, status,
+};
 use crate::analysis::PipelineError;
 use crate::engine::EngineError;
 use crate::stages::classify::Refusal;
@@ -38,6 +40,7 @@ enum Command {
     Review(review::Args),
     Explain(explain::Args),
     Status(status::Args),
+    Diff(diff::Args),
     Players(players::Args),
     Motifs(motifs::Args),
 }
@@ -63,6 +66,7 @@ fn dispatch(Cli { command, context }: Cli) -> Result<()> {
         Command::Review(args) => args.run(&context),
         Command::Explain(args) => args.run(&context),
         Command::Status(args) => args.run(&context),
+        Command::Diff(args) => args.run(&context),
         Command::Players(args) => args.run(&context),
         Command::Motifs(args) => args.run(),
     }

@@ -5,6 +5,7 @@ mod cards;
 mod choice;
 mod classify;
 mod context;
+mod diff;
 mod entry;
 mod explain;
 mod flags;

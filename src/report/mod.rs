@@ -3,6 +3,8 @@
 mod board;
 mod cards;
 mod coverage;
+mod diff;
+mod diff_output;
 mod explain;
 mod players;
 mod review;
@@ -11,6 +13,7 @@ mod table;
 
 pub use cards::{CardFilter, CardList, CardOrder};
 pub use coverage::Coverage;
+pub use diff::Diff;
 pub use explain::Explanation;
 pub use players::{PlayerList, find_player};
 pub use review::{GameReview, NotFound};

@@ -5,6 +5,7 @@ mod analyze;
 mod cards;
 mod choosing;
 mod copies;
+mod diff;
 mod errors;
 mod examples;
 mod import;
