@@ -8,7 +8,7 @@ use clap::{Parser, Subcommand};
 
 use super::context::{Context, Usage};
 use super::{
-    analyze, cards, classify, diff, explain, import, motifs, players, review, run, status,
+    analyze, cards, classify, diff, explain, fetch, import, motifs, players, review, run, status,
 };
 use crate::analysis::PipelineError;
 use crate::engine::EngineError;
@@ -34,6 +34,7 @@ struct Cli {
 enum Command {
     Run(run::Args),
     Import(import::Command),
+    Fetch(fetch::Args),
     Analyze(analyze::Command),
     Classify(classify::Args),
     Cards(cards::Args),
@@ -60,6 +61,7 @@ fn dispatch(Cli { command, context }: Cli) -> Result<()> {
     match command {
         Command::Run(args) => args.run(&context),
         Command::Import(args) => args.run(&context),
+        Command::Fetch(args) => args.run(&context),
         Command::Analyze(args) => args.run(&context),
         Command::Classify(args) => args.run(&context),
         Command::Cards(args) => args.run(&context),

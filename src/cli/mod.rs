@@ -8,6 +8,7 @@ mod context;
 mod diff;
 mod entry;
 mod explain;
+mod fetch;
 mod flags;
 mod import;
 mod motifs;

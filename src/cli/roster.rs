@@ -4,14 +4,14 @@ use std::path::Path;
 
 use super::context::Usage;
 use super::flags;
+use crate::ingest::sites::Site;
 
 const MAX_BYTES: u64 = 16 << 20;
-const SITES: [&str; 2] = ["lichess", "chesscom"];
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Member {
-    /// `lichess` or `chesscom`, where the line says.
-    pub site: Option<&'static str>,
+    /// Where the line names one.
+    pub site: Option<Site>,
     pub name: String,
 }
 
@@ -31,8 +31,7 @@ fn parse(text: &str) -> Vec<Member> {
 
 fn member(line: &str) -> Member {
     let of_site = line.split_once(':').and_then(|(site, name)| {
-        let site = site.trim().replace('.', "");
-        Some((SITES.into_iter().find(|known| known.eq_ignore_ascii_case(&site))?, name.trim()))
+        Some((site.trim().replace('.', "").to_lowercase().parse().ok()?, name.trim()))
     });
     Member {
         site: of_site.map(|(site, _)| site),
@@ -50,7 +49,7 @@ mod tests {
         let read: Vec<_> = members.iter().map(|member| (member.site, &*member.name)).collect();
         assert_eq!(
             read,
-            [(None, "Réti, Richard"), (Some("chesscom"), "b"), (Some("lichess"), "c")]
+            [(None, "Réti, Richard"), (Some(Site::Chesscom), "b"), (Some(Site::Lichess), "c")]
         );
     }
 }

@@ -2,8 +2,10 @@
 
 use std::collections::HashSet;
 use std::fs::{self, File};
-use std::io;
+use std::io::{self, Cursor, Read};
 use std::path::{Path, PathBuf};
+
+use bytes::Bytes;
 
 use super::container::{Stream, unpack};
 use super::{InputError, Records};
@@ -12,12 +14,22 @@ use super::{InputError, Records};
 #[derive(Debug, Clone)]
 pub struct Input {
     name: String,
-    /// `None` is standard input.
-    path: Option<PathBuf>,
+    place: Place,
     size: Option<u64>,
 }
 
+#[derive(Debug, Clone, PartialEq)]
+enum Place {
+    Stdin,
+    File(PathBuf),
+    Memory(Bytes),
+}
+
 impl Input {
+    pub fn in_memory(name: String, bytes: Vec<u8>) -> Input {
+        Input { name, size: Some(bytes.len() as u64), place: Place::Memory(bytes.into()) }
+    }
+
     pub fn name(&self) -> &str {
         &self.name
     }
@@ -28,20 +40,20 @@ impl Input {
     }
 
     pub fn open(&self) -> Result<Records, InputError> {
-        match &self.path {
-            None => Records::from_reader(&self.name, io::stdin()),
-            Some(path) => {
-                Records::from_reader(&self.name, File::open(path).map_err(unreadable(path))?)
-            }
-        }
+        Records::from_reader(&self.name, self.reader()?)
     }
 
     /// The bytes inside the input's container.
     pub(super) fn unpacked(&self) -> Result<Stream, InputError> {
-        match &self.path {
-            None => unpack(&self.name, io::stdin()),
-            Some(path) => unpack(&self.name, File::open(path).map_err(unreadable(path))?),
-        }
+        unpack(&self.name, self.reader()?)
+    }
+
+    fn reader(&self) -> Result<Box<dyn Read + Send>, InputError> {
+        Ok(match &self.place {
+            Place::Stdin => Box::new(io::stdin()),
+            Place::File(path) => Box::new(File::open(path).map_err(unreadable(path))?),
+            Place::Memory(bytes) => Box::new(Cursor::new(bytes.clone())),
+        })
     }
 }
 
@@ -51,8 +63,8 @@ pub fn inputs(paths: &[PathBuf]) -> Result<Vec<Input>, InputError> {
     let mut walk = Walk::default();
     for path in paths {
         if path.as_os_str() == "-" {
-            if walk.found.iter().all(|input| input.path.is_some()) {
-                walk.found.push(Input { name: "<stdin>".into(), path: None, size: None });
+            if walk.found.iter().all(|input| input.place != Place::Stdin) {
+                walk.found.push(Input { name: "<stdin>".into(), place: Place::Stdin, size: None });
             }
         } else if !walk.add(path)? {
             return Err(InputError::EmptyFolder { file: path.display().to_string() });
@@ -79,7 +91,7 @@ impl Walk {
         if !metadata.is_dir() {
             let size = metadata.is_file().then_some(metadata.len());
             let name = path.display().to_string();
-            self.found.push(Input { name, path: Some(path.to_owned()), size });
+            self.found.push(Input { name, place: Place::File(path.to_owned()), size });
             return Ok(true);
         }
         let mut entries: Vec<PathBuf> = fs::read_dir(path)

@@ -17,6 +17,7 @@ mod puzzles;
 mod record;
 mod records;
 mod reject;
+pub mod sites;
 mod start;
 #[cfg(test)]
 mod tests;

@@ -3,7 +3,9 @@
 pub mod analyze;
 pub mod backlog;
 pub mod classify;
+mod download;
 mod feed;
+pub mod fetch;
 pub mod import;
 pub mod motifs;
 mod order;

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::mem;
+use std::ops::AddAssign;
 
 use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64;
@@ -33,6 +34,15 @@ pub struct ImportCounts {
     pub replaced: u64,
     /// Stored before, and left as they were.
     pub duplicates: u64,
+}
+
+impl AddAssign for ImportCounts {
+    fn add_assign(&mut self, more: ImportCounts) {
+        self.added += more.added;
+        self.updated += more.updated;
+        self.replaced += more.replaced;
+        self.duplicates += more.duplicates;
+    }
 }
 
 /// Hashes, each with a batch in which it occurs. A hit is checked against the batch itself.

@@ -4,6 +4,7 @@ mod aliases;
 mod analyses;
 mod cell;
 mod claim;
+mod cursors;
 mod dataset;
 mod error;
 mod evals;

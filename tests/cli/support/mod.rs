@@ -2,10 +2,14 @@
 
 mod engine;
 mod games;
+mod http;
 mod output;
 mod sandbox;
+mod sites;
 
 pub use engine::{Fault, FaultyEngine, wait_until};
 pub use games::{QUICK, SAMPLE, SHORT_GAMES, game, game_from};
+pub use http::Reply;
 pub use output::Output;
 pub use sandbox::{Sandbox, python};
+pub use sites::{DAY, Sites, chesscom_game, lichess_game};

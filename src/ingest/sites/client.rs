@@ -1,0 +1,190 @@
+//! Requests to one site: one at a time, named, and patient with a 429.
+
+use std::sync::Arc;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use chrono::{DateTime, Utc};
+use ureq::http::{HeaderValue, Response};
+use ureq::tls::TlsConfig;
+use ureq::{Agent, Body, Proxy};
+
+use super::news::Listener;
+use super::{Address, Cursor, News, Site, Trouble, chesscom, lichess};
+
+/// How long a connection may stay silent.
+const SILENCE: Duration = Duration::from_secs(60);
+const REDIRECTS: usize = 5;
+/// How many 429s one request may get.
+const REFUSALS: usize = 3;
+/// A site that asks for a longer wait gets it, but the fetch does not sit through it.
+const LONGEST_WAIT: Duration = Duration::from_secs(600);
+const DAY: Duration = Duration::from_secs(86_400);
+
+/// A Lichess API token. It has no `Debug` and no `Display`, so that it cannot be printed.
+pub struct Token(HeaderValue);
+
+impl Token {
+    /// `None` if `text` is not one word of ASCII.
+    pub fn new(text: &str) -> Option<Token> {
+        let mut value = HeaderValue::from_str(&format!("Bearer {text}")).ok()?;
+        value.set_sensitive(true);
+        text.bytes().all(|byte| byte.is_ascii_graphic()).then_some(Token(value))
+    }
+}
+
+pub struct Client {
+    site: Site,
+    address: Address,
+    token: Option<Token>,
+    agent: Agent,
+    /// The end of the wait that the last 429 called for.
+    not_before: Instant,
+}
+
+impl Client {
+    /// `contact` is printable ASCII. The token goes to `address` and nowhere else.
+    pub fn new(site: Site, address: Address, contact: Option<&str>, token: Option<Token>) -> Self {
+        let contact = contact.map(|contact| format!("; contact: {contact}")).unwrap_or_default();
+        let version = env!("CARGO_PKG_VERSION");
+        let ring = Arc::new(rustls::crypto::ring::default_provider());
+        let config = Agent::config_builder()
+            .user_agent(format!("koga/{version} (batch chess analysis{contact})"))
+            .tls_config(TlsConfig::builder().unversioned_rustls_crypto_provider(ring).build())
+            .proxy(Proxy::try_from_env().filter(|_| !address.is_loopback()))
+            .http_status_as_error(false)
+            .max_redirects(0)
+            .timeout_resolve(Some(SILENCE))
+            .timeout_connect(Some(SILENCE))
+            .timeout_per_write(Some(SILENCE))
+            .timeout_per_read(Some(SILENCE));
+        let agent = config.build().new_agent();
+        Client { site, address, token, agent, not_before: Instant::now() }
+    }
+
+    pub fn site(&self) -> Site {
+        self.site
+    }
+
+    /// Tells `listener` all that is new since `cursor`. `handle` is an account's.
+    pub fn fetch(
+        &mut self,
+        handle: &str,
+        cursor: Cursor,
+        listener: Listener,
+    ) -> Result<(), Trouble> {
+        match self.site {
+            Site::Lichess => lichess::fetch(self, handle, cursor, listener),
+            Site::Chesscom => chesscom::fetch(self, handle, cursor, listener),
+        }
+    }
+
+    /// The answer for `path`, after any waits and redirects.
+    pub(super) fn get(
+        &mut self,
+        path: &str,
+        headers: &[(&str, &str)],
+        listener: Listener,
+    ) -> Result<Response<Body>, Trouble> {
+        let (mut url, mut redirects, mut refusals) = (self.address.url(path), 0, 0);
+        while refusals < REFUSALS {
+            self.wait(listener)?;
+            let response = self.send(&url, headers)?;
+            match response.status().as_u16() {
+                429 => {
+                    let asked = header(&response, "retry-after");
+                    self.not_before = Instant::now() + pause(self.site, asked, Utc::now());
+                    refusals += 1;
+                }
+                301 | 302 | 303 | 307 | 308 => {
+                    let next = header(&response, "location").and_then(|to| self.address.follow(to));
+                    url = next.filter(|_| redirects < REDIRECTS).ok_or_else(|| {
+                        let why = "the site redirects to another host, or in a circle";
+                        Trouble::BadAnswer(format!(
+                            "{why}; koga asks only {}",
+                            self.address.origin()
+                        ))
+                    })?;
+                    redirects += 1;
+                }
+                status @ (401 | 403) => {
+                    return Err(Trouble::Refused { status, advice: self.advice() });
+                }
+                _ => return Ok(response),
+            }
+        }
+        Err(Trouble::RateLimited)
+    }
+
+    fn wait(&self, listener: Listener) -> Result<(), Trouble> {
+        let left = self.not_before.saturating_duration_since(Instant::now());
+        if left > LONGEST_WAIT {
+            return Err(Trouble::RateLimited);
+        }
+        if !left.is_zero() {
+            listener(News::Waiting(left));
+            thread::sleep(left);
+        }
+        Ok(())
+    }
+
+    fn send(&self, url: &str, headers: &[(&str, &str)]) -> Result<Response<Body>, Trouble> {
+        let mut request = self.agent.get(url);
+        for &(name, value) in headers {
+            request = request.header(name, value);
+        }
+        if let Some(Token(value)) = &self.token {
+            request = request.header("authorization", value);
+        }
+        request.call().map_err(|error| Trouble::Unreachable {
+            origin: self.address.origin().to_owned(),
+            cause: error.into_io().to_string(),
+        })
+    }
+
+    fn advice(&self) -> &'static str {
+        match (self.site, &self.token) {
+            (Site::Lichess, Some(_)) => "renew LICHESS_TOKEN, or unset it",
+            (Site::Lichess, None) => "give --contact, or a token in LICHESS_TOKEN",
+            (Site::Chesscom, _) => "it wants an e-mail address or a user name in --contact",
+        }
+    }
+}
+
+pub(super) fn header<'a>(response: &'a Response<Body>, name: &str) -> Option<&'a str> {
+    response.headers().get(name)?.to_str().ok()
+}
+
+/// How long to wait after a 429 with this `Retry-After`. Lichess asks for a full minute.
+fn pause(site: Site, retry_after: Option<&str>, now: DateTime<Utc>) -> Duration {
+    let until = |date| (DateTime::parse_from_rfc2822(date).ok()?.to_utc() - now).to_std().ok();
+    let asked =
+        retry_after.and_then(|text| text.parse().ok().map(Duration::from_secs).or(until(text)));
+    let (least, usual) = match site {
+        Site::Lichess => (60, 60),
+        Site::Chesscom => (1, 10),
+    };
+    asked.unwrap_or(Duration::from_secs(usual)).clamp(Duration::from_secs(least), DAY)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_pause_is_what_the_site_asks_and_a_minute_at_least_on_lichess() {
+        let now = "2025-03-01T12:00:00Z".parse().unwrap();
+        for (retry_after, lichess, chesscom) in [
+            (None, 60, 10),
+            (Some("0"), 60, 1),
+            (Some("90"), 90, 90),
+            (Some("soon"), 60, 10),
+            (Some("Sat, 01 Mar 2025 12:02:00 GMT"), 120, 120),
+            (Some("Sat, 01 Mar 2025 11:00:00 GMT"), 60, 10),
+            (Some("18446744073709551615"), 86_400, 86_400),
+        ] {
+            let seconds = |site| pause(site, retry_after, now).as_secs();
+            assert_eq!((seconds(Site::Lichess), seconds(Site::Chesscom)), (lichess, chesscom));
+        }
+    }
+}
