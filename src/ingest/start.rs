@@ -54,11 +54,13 @@ fn tidy(fen: &str) -> String {
 
 fn variant(name: &str) -> Result<Variant, Fault> {
     let letters = name.chars().filter(|c| c.is_alphanumeric());
-    match letters.collect::<String>().to_lowercase().as_str() {
-        "" | "standard" | "chess" | "normal" | "fromposition" | "classical" | "rapid" | "blitz"
-        | "bullet" | "lightning" | "untimed" | "odds" | "oddschess" => Ok(Variant::Standard),
-        "chess960" | "960" | "fischerandom" | "fischerrandom" | "fischerrandomchess" | "frc"
-        | "wildfr" | "freestyle" => Ok(Variant::Chess960),
+    match letters.collect::<String>().to_lowercase().replace("chess", "").as_str() {
+        "" | "standard" | "normal" | "orthodox" | "fromposition" | "thematic" | "classic"
+        | "classical" | "rapid" | "blitz" | "bullet" | "lightning" | "untimed" | "odds" => {
+            Ok(Variant::Standard)
+        }
+        "960" | "fischerandom" | "fischerrandom" | "960fischerrandom" | "frc" | "wildfr"
+        | "freestyle" => Ok(Variant::Chess960),
         _ => {
             let reason = format!("the variant {} is neither chess nor Chess960", excerpt(name));
             Err(Fault::new(RejectKind::Variant, 0, reason))

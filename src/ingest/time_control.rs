@@ -27,7 +27,7 @@ fn read_clock(game: &mut Game, site: Site) {
         game.speed = Some(Speed::Correspondence);
         return;
     }
-    let in_seconds = matches!(site, Site::Lichess | Site::Server);
+    let in_seconds = period.has_unit || matches!(site, Site::Lichess | Site::Server);
     game.base_seconds = if in_seconds { Some(period.base) } else { period.base_seconds(game) };
     game.increment_seconds = Some(period.increment);
     game.speed = game.base_seconds.map(|base| Speed::of_clock(base, period.increment));
@@ -38,13 +38,15 @@ struct Period {
     moves: Option<f64>,
     base: f64,
     increment: f64,
+    /// Whether the text said that the base is in minutes. `base` is then in seconds.
+    has_unit: bool,
 }
 
 impl Period {
     fn first_of(text: &str) -> Option<Period> {
         let first = text.split(':').next()?;
         // `1:30:00` is a time, not three periods.
-        if first.len() < text.len() && !first.contains('/') {
+        if first.len() < text.len() && !first.contains(['/', '+']) {
             return None;
         }
         let (moves, clock) = match first.split_once('/') {
@@ -52,7 +54,14 @@ impl Period {
             None => (None, first),
         };
         let (base, increment) = clock.split_once('+').unwrap_or((clock, "0"));
-        Some(Period { moves, base: number(base)?, increment: number(increment)? })
+        let minutes = with_unit(base, &["'", "m", "min", "mins", "minutes"]);
+        let seconds = with_unit(increment, &["\"", "''", "s", "sec", "secs", "seconds"]);
+        Some(Period {
+            moves,
+            base: minutes.map(|minutes| minutes * 60.0).or_else(|| number(base))?,
+            increment: seconds.or_else(|| number(increment))?,
+            has_unit: minutes.is_some(),
+        })
     }
 
     /// The base of a game from no known server, or `None` when nothing shows its unit.
@@ -71,6 +80,12 @@ impl Period {
             || (self.base < 180.0 && (self.increment >= 10.0 || self.moves.is_some()));
         (!may_be_minutes || event.contains("bullet")).then_some(self.base)
     }
+}
+
+fn with_unit(text: &str, units: &[&str]) -> Option<f64> {
+    let (amount, unit) =
+        text.split_at(text.find(|c: char| c.is_alphabetic() || c == '\'' || c == '"')?);
+    units.iter().any(|known| known.eq_ignore_ascii_case(unit.trim())).then(|| number(amount))?
 }
 
 fn number(text: &str) -> Option<f64> {

@@ -9,6 +9,8 @@ use crate::ingest::record::End;
 use crate::ingest::text::Text;
 use crate::ingest::{InputError, Record, limits};
 
+const WEB_PAGE: &str = "a web page, such as the error page of a failed download";
+
 pub struct PgnGames {
     text: Text,
     /// What the input looks like, while it has shown text but no game.
@@ -39,6 +41,15 @@ impl PgnGames {
                 Some(Piece::Blank(n)) => self.text.pass_over(n)?,
                 Some(Piece::Prose(n)) => {
                     self.looks_like.get_or_insert_with(|| describe(&window[..n]));
+                    self.text.pass_over(n)?;
+                }
+                // In a page's styles, `h4 {` looks like a move.
+                Some(Piece::Game(n))
+                    if self.looks_like == Some(WEB_PAGE)
+                        && !opens_tag(window)
+                        && !window[0].is_ascii_digit()
+                        && !self.any_game =>
+                {
                     self.text.pass_over(n)?;
                 }
                 Some(Piece::Oversized) => {
@@ -107,7 +118,7 @@ impl PgnGames {
 
 fn describe(prose: &[u8]) -> &'static str {
     if prose.starts_with(b"<") {
-        "a web page, such as the error page of a failed download"
+        WEB_PAGE
     } else if prose.iter().any(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace()) {
         "binary data"
     } else {

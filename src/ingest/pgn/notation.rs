@@ -159,7 +159,7 @@ fn piece(text: &str, letters: Letters) -> Option<(Role, &str)> {
 }
 
 fn promotion(text: &str, letters: Letters) -> Option<(Role, &str)> {
-    let text = text.trim_start_matches(['=', '/', '(']);
+    let text = text.trim_start_matches(['=', '/', '(', '-', ':']);
     let (role, rest) = piece(text, letters).or_else(|| {
         let role = Role::from_char(text.chars().next().filter(char::is_ascii)?)?;
         Some((role, &text[1..]))
@@ -202,9 +202,13 @@ pub fn without_number(word: &str) -> &str {
     if bare { rest } else { word }
 }
 
-/// The length of the result or the castling that `text` starts with, if it is typed with spaces.
+/// The length of the result or the castling that `text` starts with, if a space or a comma is in it.
 pub fn spaced_length(text: &str) -> Option<usize> {
-    const SPACED: [&str; 6] = ["O - O - O", "O - O", "0 - 0 - 0", "0 - 0", "1 - 0", "0 - 1"];
+    #[rustfmt::skip]
+    const SPACED: [&str; 12] = [
+        "O - O - O", "O - O", "0 - 0 - 0", "0 - 0",
+        "1 - 0", "0 - 1", "1 – 0", "0 – 1", "1 : 0", "0 : 1", "0,5-0,5", "0,5:0,5",
+    ];
     let goes_on = |rest: &str| rest.starts_with(|c: char| c.is_alphanumeric() || is_dash(c));
     let found = |word: &&str| text.strip_prefix(word).is_some_and(|rest| !goes_on(rest));
     SPACED.into_iter().find(found).map(str::len)
@@ -218,7 +222,8 @@ pub fn result_suffix(word: &[u8]) -> Option<(usize, GameResult)> {
         b'0' => &[("1-0", WhiteWon), ("1–0", WhiteWon), ("1—0", WhiteWon), ("1:0", WhiteWon)],
         b'1' => &[("0-1", BlackWon), ("0–1", BlackWon), ("0—1", BlackWon), ("0:1", BlackWon)],
         b'2' => &[("1/2-1/2", Draw), ("1/2–1/2", Draw), ("1/2:1/2", Draw), ("1/2", Draw)],
-        b'5' => &[("0.5-0.5", Draw)],
+        b'5' => &[("0.5-0.5", Draw), ("0,5-0,5", Draw), ("0,5:0,5", Draw)],
+        b'.' => &[("1-0.", WhiteWon), ("0-1.", BlackWon), ("1/2-1/2.", Draw)],
         0xbd => &[("½-½", Draw), ("½–½", Draw), ("½—½", Draw), ("½:½", Draw), ("½", Draw)],
         _ => return None,
     };

@@ -3,7 +3,7 @@
 use memchr::{memchr_iter, memchr2, memchr3_iter};
 
 use super::notation::{CASELESS, looks_like_move, read_word, result_suffix, without_number};
-use super::tag::{after_blanks, opens_tag};
+use super::tag::{after_blanks, opens_tag, tag_at};
 
 /// The text before the first line end or tag.
 pub fn first_line(text: &[u8]) -> &[u8] {
@@ -38,19 +38,33 @@ pub fn plain_comment(text: &[u8]) -> Option<usize> {
     memchr_iter(b'[', inside).all(|at| !opens_tag(&inside[at..])).then_some(close + 2)
 }
 
-/// Where the next tag, or else the moves, begin after the tag that ends at `end`. One comment or
-/// one line of prose between two tags does not part them.
+/// Where the next tag, or else the moves, begin after the tag that ends at `end`. A few comments or
+/// lines of prose between two tags do not part them.
 pub fn after_tag(text: &[u8], end: usize) -> usize {
+    const ASIDES: usize = 8;
     let at = after_blanks(text, end);
-    let rest = &text[at..];
-    if matches!(rest, [] | [b'[' | b'0'..=b'9' | b'*', ..]) {
+    if matches!(text[at..], [b'[', b'A'..=b'Z', ..] | [b'1', b'.', ..]) {
         return at;
     }
-    let comment = plain_comment(rest);
-    let aside = comment.map_or_else(|| first_line(rest), |length| &rest[..length]);
-    let next = after_blanks(text, at + aside.len());
-    let is_prose = || {
-        !aside.contains(&b'{') && !has_moves(aside) && result_suffix(aside.trim_ascii()).is_none()
-    };
-    if opens_tag(&text[next..]) && (comment.is_some() || is_prose()) { next } else { at }
+    let mut next = at;
+    for _ in 0..=ASIDES {
+        if tag_at(text, next).is_some_and(|_| next == at || opens_tag(&text[next..])) {
+            return next;
+        }
+        let Some(length) = aside(&text[next..]) else { break };
+        next = after_blanks(text, next + length);
+    }
+    at
+}
+
+/// The length of the comment or the line of prose that `text` starts with.
+fn aside(text: &[u8]) -> Option<usize> {
+    plain_comment(text).or_else(|| {
+        let line = first_line(text);
+        let digits = line.iter().take_while(|byte| byte.is_ascii_digit()).count();
+        let numbered = digits > 0 && line.get(digits) == Some(&b'.');
+        let of_game = numbered || line.contains(&b'{') || has_moves(line);
+        let ends_game = result_suffix(line.trim_ascii()).is_some() || line.starts_with(b"0-0");
+        (!line.is_empty() && !of_game && !ends_game).then_some(line.len())
+    })
 }

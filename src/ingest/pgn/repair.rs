@@ -267,6 +267,7 @@ fn word_end(game: &str, start: usize) -> usize {
         match byte {
             b'(' if is_bracketed_promotion(&bytes[start..at], &bytes[at..]) => at += 3,
             0..=b' ' | b'{' | b'}' | b'(' | b')' | b';' | b'$' | b',' => break,
+            b'[' if at > start => break,
             0xc0.. if game[at..].starts_with(is_space) => break,
             _ => at += 1,
         }

@@ -76,6 +76,7 @@ enum AfterTags {
 }
 
 const EVENT: u8 = 1;
+const FEN: u8 = 1 << 7;
 
 /// A bit for each tag that a game has only once.
 fn roster_bit(name: &[u8]) -> u8 {
@@ -91,9 +92,11 @@ fn is_event(text: &[u8], at: usize) -> bool {
 /// A game of tags alone ends at the blank line before a tag that comes again.
 fn after_tags(text: &[u8]) -> AfterTags {
     let (mut at, mut seen, mut gap, mut before_gap) = (0, 0, 0, 0);
+    // Where every line is followed by a blank one, a blank line parts nothing.
+    let mut single_spaced = false;
     while let Some(tag) = tag_at(text, at) {
         let bit = roster_bit(&text[tag.name]);
-        if bit & before_gap != 0 || (bit == EVENT && gap == at && at > 0) {
+        if bit & before_gap != 0 || (bit == EVENT && gap == at && (single_spaced || seen == FEN)) {
             return AfterTags::NextGame(gap);
         }
         if bit & seen == EVENT && seen != EVENT {
@@ -105,6 +108,8 @@ fn after_tags(text: &[u8]) -> AfterTags {
         let count = |end: u8| between.iter().filter(|&&byte| byte == end).count();
         if between.len() > 1 && (count(b'\n') > 1 || count(b'\r') > 1) {
             (gap, before_gap) = (at, seen);
+        } else {
+            single_spaced = true;
         }
     }
     AfterTags::Moves(at)

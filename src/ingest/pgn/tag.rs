@@ -33,8 +33,11 @@ pub fn opens_tag(text: &[u8]) -> bool {
 
 /// The tag that starts at `at`. One that is never closed ends with its line.
 pub fn tag_at(text: &[u8], at: usize) -> Option<TagSpan> {
-    let name = name_at(text, at)?;
-    let open = after_spaces(text, name.end);
+    let with_open = |name: Range<usize>| (after_spaces(text, name.end), name);
+    let (open, name) = match name_at(text, at).map(with_open) {
+        Some((open, name)) if text.get(open) == Some(&b'"') => (open, name),
+        unquoted => odd_name_at(text, at).map(with_open).or(unquoted)?,
+    };
     if text.get(open) != Some(&b'"') {
         let close = memchr3(b']', b'\n', b'\r', &text[open..]).map_or(text.len(), |n| open + n);
         let end = close + usize::from(text.get(close) == Some(&b']'));
@@ -84,6 +87,21 @@ fn name_at(text: &[u8], at: usize) -> Option<Range<usize>> {
     text.get(start)?.is_ascii_alphabetic().then_some(())?;
     let in_name = |b: &&u8| b.is_ascii_alphanumeric() || matches!(b, b'_' | b'-');
     Some(start..start + text[start..].iter().take_while(in_name).count())
+}
+
+/// A name that the standard does not allow, such as `White Elo` or `Année`, in a tag that is
+/// otherwise whole.
+fn odd_name_at(text: &[u8], at: usize) -> Option<Range<usize>> {
+    const NAME_BYTES: usize = 64;
+    const LOOK_BYTES: usize = 1024;
+    (text.get(at) == Some(&b'[')).then_some(())?;
+    let start = after_spaces(text, at + 1);
+    let near = &text[start..text.len().min(start + LOOK_BYTES)];
+    let line = &near[..line_end(near, 0)];
+    let quote = line.iter().take(NAME_BYTES).position(|byte| b"\"[]{}%=".contains(byte))?;
+    let length = line[..quote].iter().rposition(|byte| !matches!(byte, b' ' | b'\t'))? + 1;
+    let whole = line[quote] == b'"' && line[quote + 1..].trim_ascii_end().ends_with(b"\"]");
+    whole.then_some(start..start + length)
 }
 
 fn after_spaces(text: &[u8], mut at: usize) -> usize {

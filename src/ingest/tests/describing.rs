@@ -41,6 +41,26 @@ fn a_name_is_the_same_however_it_is_typed() {
 }
 
 #[test]
+fn an_odd_line_among_the_tags_parts_no_game() {
+    for (line, kept) in [
+        ("[White Elo \"1500\"]", Some(("White Elo", "1500"))),
+        ("[Équipe \"à\"]", Some(("Équipe", "à"))),
+        ("[2nd \"b\"]", Some(("2nd", "b"))),
+        ("[ECO \"A00\"] 27 ℃, 32 µm", Some(("ECO", "A00"))),
+        ("\x1b[32m[ECO \"A00\"]\x1b[0m", Some(("ECO", "A00"))),
+        ("[]", None),
+        ("two lines\nof prose", None),
+    ] {
+        let game = game(format!("[White \"a\"]\n{line}\n[Black \"b\"]\n1. e4 *"));
+        assert_eq!(
+            game.players.map(|player| player.name.unwrap()).into_iter().collect::<String>(),
+            "ab"
+        );
+        assert_eq!(game.tags.first().map(|(name, value)| (&**name, &**value)), kept, "{line}");
+    }
+}
+
+#[test]
 fn rated_is_known_only_when_a_tag_says_so() {
     let rated = |tags: &str| game(format!("{tags} *")).rated;
     assert_eq!(rated("[Event \"rated blitz game\"]"), Some(true));
@@ -86,6 +106,9 @@ fn a_time_control_is_in_seconds_unless_it_may_be_minutes() {
         ("", "3+2", "[%clk 0:02:58]", Some(180.0), Some(Blitz)),
         ("", "90+30", "[%clk 0:01:55]", Some(90.0), Some(Rapid)),
         ("", "90+30", "", None, None),
+        ("", "90 min + 30 sec", "", Some(5400.0), Some(Classical)),
+        ("", "3'+2''", "", Some(180.0), Some(Blitz)),
+        ("", "5400+30:1800+30", "", Some(5400.0), Some(Classical)),
         ("", "15", "", None, None),
         (LICHESS, "15+0", "", Some(15.0), Some(Ultrabullet)),
         (LICHESS, "-", "", None, Some(Correspondence)),
@@ -124,6 +147,8 @@ fn chess960_is_played_and_other_variants_are_not() {
         assert_eq!((game.variant, game.moves[0].to_string()), (Variant::Chess960, "f1g1".into()));
     }
     assert_eq!(outline("[Variant \"From Position\"] 1. e4 *"), "e4");
+    assert_eq!(outline("[Variant \"Standard Chess\"] 1. e4 *"), "e4");
+    assert_eq!(outline("[Variant \"Antichess\"] 1. e4 *"), "variant@1");
     assert_eq!(outline("[Variant \"King of the Hill\"] 1. e4 *"), "variant@1");
 }
 

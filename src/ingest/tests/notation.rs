@@ -24,6 +24,9 @@ fn every_spelling_of_a_move_is_read() {
         "1) d4 e5 2) d:e Nc6 3)Nf3 *",
         "1: d4 e5 2- de: Nc6 3. Nf3 and White won on time 1 - 0",
         "1.d4,e5,2.dxe5,Nc6,3.Nf3 0 - 1",
+        "1. d4 e5 2. dxe5 Nc6 3. Nf3 0,5-0,5",
+        "1. d4 e5 2. dxe5 Nc6 3. Nf3 1-0.",
+        "1. d4 e5 2. dxe5 Nc6 3. Nf3 1 : 0",
         "1. Pd4 Pe5 2. Pdxe5 Nc6 3. Nf3 *",
         "1. d4 e5\n\n2. dxe5\r\n\r\n{a\n\n[b]} Nc6 ; c5 {\n% h4\n3. Nf3 *",
         "1. d4 {a {b} h5 c} e5 (1... d5 what (1... f5 1-0) :-{x}\n\n) 2. dxe5 {:-{} Nc6 3. Nf3 *",
@@ -36,7 +39,7 @@ fn every_spelling_of_a_move_is_read() {
 #[test]
 fn special_moves_are_read_in_every_spelling() {
     let from = |fen, word| outline(format!("[FEN \"{fen}\"]\n1. {word} *"));
-    for word in ["b8=N", "b8N", "b8n", "b8(N)", "b8/N", "b7b8n", "b7-b8=♘!"] {
+    for word in ["b8=N", "b8N", "b8n", "b8(N)", "b8/N", "b8-N", "b7b8n", "b7-b8=♘!"] {
         assert_eq!(from("8/1P6/8/8/8/8/p7/2K4k w - -", word), "b8=N", "{word}");
     }
     for word in

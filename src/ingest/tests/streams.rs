@@ -34,6 +34,8 @@ fn games_are_neither_merged_nor_split() {
             "[Event a]\n1. c4\n[Event b]\n1. d4\n[Site “c”]\n1. e4 *",
             "c4 <unterminated> | d4 <unterminated> | e4",
         ),
+        ("[White \"a\"]\n\n[Black \"b\"]\n\n[Event \"c\"]\n\n1. c4 *", "c4"),
+        ("[pgn][Event \"a\"]\n1. c4 *[/pgn]\n<pre>\n1. d4 *\n</pre>", "c4 | d4"),
         ("A4 paper\n1. nf3 *\n1) E4 *", "Nf3 | e4"),
         (&format!("{A}Game two: 1. d4 d5 *"), "c4 e5 | syntax@6"),
     ]);
@@ -99,6 +101,7 @@ fn zstd_is_read_across_frames_and_up_to_a_cut() {
 #[test]
 fn what_is_not_pgn_is_an_error_and_nothing_is_not() {
     assert!(outline("<!doctype html>\n<p>Not found</p>").contains("t.pgn: this is not PGN"));
+    assert!(outline("<html><style>\nh4 {top: 0}\n</style>").starts_with("t.pgn: this is not PGN"));
     assert!(outline("id,moves\n1,e2e4").contains("not PGN"));
     assert!(Records::from_reader("t", &b"\x1f\x8b\x08\0"[..]).is_err());
     assert_eq!(records(" \n").count(), 0);
