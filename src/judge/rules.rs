@@ -147,12 +147,8 @@ impl Rules {
         if let Some(entry) = entries.iter().find(|(full, _)| full == key || bare(full) == key) {
             return Ok(entry.clone());
         }
-        let distance = |full: &&String| {
-            (!bare(full).contains(bare(key)), strsim::levenshtein(bare(full), bare(key)))
-        };
-        let nearest = entries.iter().map(|(full, _)| full).min_by_key(distance);
-        let hint = nearest.map_or(String::new(), |full| format!("; the nearest is `{full}`"));
-        Err(RulesError(format!("unknown key `{key}`{hint}")))
+        let keys: Vec<&str> = entries.iter().map(|(full, _)| full.as_str()).collect();
+        Err(RulesError(format!("unknown key `{key}`; {}", hint(bare(key), &keys))))
     }
 
     fn check(&self) -> Result<(), RulesError> {
@@ -184,6 +180,22 @@ impl Rules {
 /// A key without its section.
 fn bare(key: &str) -> &str {
     key.rsplit('.').next().unwrap_or(key)
+}
+
+/// The key that `typed` is a part or a misspelling of, or else all of them.
+fn hint(typed: &str, keys: &[&str]) -> String {
+    let distances = keys.iter().filter_map(|full| {
+        let edits = strsim::osa_distance(bare(full), typed);
+        let is_part = typed.len() > 2 && bare(full).contains(typed);
+        (is_part || edits <= typed.len() / 3).then_some((edits, full))
+    });
+    match distances.min() {
+        Some((_, full)) => format!("the nearest is `{full}`"),
+        None => {
+            let names: Vec<&str> = keys.iter().map(|full| bare(full)).collect();
+            format!("the keys are {}", names.join(", "))
+        }
+    }
 }
 
 /// A list's order means nothing, so it must not make two sets of rules differ.
@@ -251,6 +263,7 @@ mod tests {
         let cases = [
             ("big_drop", "give KEY=VALUE"),
             ("time_trouble=5", "the nearest is `tabs.time_trouble_seconds`"),
+            ("foo=1", "unknown key `foo`; the keys are blunder, good, "),
             ("big_drop=", "`big_drop = \"\"`: must be a number"),
             ("window_plies=2.5", "`window_plies = 2.5`: must be a whole number"),
             ("rated_only=no", "must be true or false"),

@@ -14,6 +14,7 @@ mod library;
 mod motifs;
 mod nightly;
 mod players;
+mod recipes;
 mod reports;
 mod research;
 mod run;
