@@ -47,6 +47,10 @@ impl Client {
     pub fn new(site: Site, address: Address, contact: Option<&str>, token: Option<Token>) -> Self {
         let contact = contact.map(|contact| format!("; contact: {contact}")).unwrap_or_default();
         let version = env!("CARGO_PKG_VERSION");
+        #[expect(
+            deprecated,
+            reason = "ring has no post-quantum key exchange, but is small to build"
+        )]
         let ring = Arc::new(rustls::crypto::ring::default_provider());
         let config = Agent::config_builder()
             .user_agent(format!("koga/{version} (batch chess analysis{contact})"))

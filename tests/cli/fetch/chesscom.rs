@@ -50,7 +50,8 @@ fn an_empty_month_and_a_user_with_no_games_are_no_failures() {
 
 #[test]
 fn a_month_that_fails_holds_up_no_other_and_is_asked_for_again() {
-    let faults: [(fn(Reply) -> Reply, &str); 6] = [
+    type Fault = fn(Reply) -> Reply;
+    let faults: [(Fault, &str); 6] = [
         (|reply| reply.cut(40), "broken"),
         (|_| Reply::new(200, r#"{"games":[{"url":"#).with("etag", "W/\"2025/01-1\""), "broken"),
         (|_| Reply::new(200, "<html>"), "bad_answer"),
