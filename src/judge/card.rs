@@ -1,5 +1,6 @@
 //! The cards that a decision puts on the tabs.
 
+use shakmaty::Position;
 use strum::{Display, EnumIter, EnumString, IntoStaticStr};
 
 use super::sentence::{self, Story};
@@ -99,9 +100,19 @@ fn blunder_story<'a>(
         Reason::MissedMate => (Story::MissedMate, mate(&facts.best_motifs)),
         Reason::Stalemate => (Story::Stalemate, None),
         Reason::HungPiece | Reason::LostMaterial => {
-            (Story::Loss, cause(&facts.reply_motifs, facts.lost_plies - 1))
+            let cause = cause(&facts.reply_motifs, facts.lost_plies - 1);
+            match mate(&facts.reply_motifs) {
+                // Men that are lost on the way to a mate on the board are beside the point.
+                Some(mate) if facts.played.position(facts.lost_plies).is_checkmate() => {
+                    (Story::AllowedMate, Some(mate))
+                }
+                mate => (Story::Loss, cause.or(mate)),
+            }
         }
         Reason::MissedRecapture => (Story::MissedRecapture, None),
-        _ => (Story::Missed, cause(&facts.best_motifs, rules.window_plies)),
+        _ => match (cause(&facts.best_motifs, rules.window_plies), mate(&facts.best_motifs)) {
+            (None, Some(mate)) => (Story::MissedMate, Some(mate)),
+            (cause, _) => (Story::Missed, cause),
+        },
     }
 }

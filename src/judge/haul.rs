@@ -3,6 +3,7 @@
 use shakmaty::{ByColor, ByRole, Color, Position, Role};
 
 use crate::chess::Line;
+use crate::tactics::role_name;
 
 /// What one side takes and gives over some plies, with even trades cancelled.
 pub(super) struct Haul {
@@ -53,17 +54,6 @@ impl Haul {
             _ if counted == 1 => "a point of material".to_owned(),
             _ => format!("{counted} points of material"),
         }
-    }
-}
-
-pub(super) fn role_name(role: Role) -> &'static str {
-    match role {
-        Role::Pawn => "pawn",
-        Role::Knight => "knight",
-        Role::Bishop => "bishop",
-        Role::Rook => "rook",
-        Role::Queen => "queen",
-        Role::King => "king",
     }
 }
 

@@ -2,10 +2,10 @@
 
 use shakmaty::{Position, Role};
 
-use super::haul::{Haul, role_name};
+use super::haul::Haul;
 use crate::chess::{Line, Score, points};
 use crate::tabs::{Facts, TabRules};
-use crate::tactics::{Kind, Motif, Payoff, exchange_gain, phrase};
+use crate::tactics::{Kind, Motif, Payoff, exchange_gain, phrase, role_name};
 
 /// The best move is called safe only where it keeps at least this score.
 const SAFE_CP: i32 = -150;
@@ -91,10 +91,10 @@ fn loss(motif: Option<&Motif>, facts: &Facts) -> String {
             let article = if role == Role::Pawn { "a" } else { "the" };
             format!("hangs {article} {} to {}", role_name(role), facts.reply.san(0))
         }
-        (None | Some(Kind::HangingPiece), _, 1) => {
+        (None | Some(Kind::HangingPiece | Kind::Checkmate), _, 1) => {
             format!("loses {lost} to {}", facts.reply.san(0))
         }
-        (None | Some(Kind::HangingPiece), _, plies) => {
+        (None | Some(Kind::HangingPiece | Kind::Checkmate), _, plies) => {
             format!("loses {lost} after {}", moves(&facts.reply, plies))
         }
         (Some(_), ..) => format!("allows {}, and loses {lost}", tactic(motif, &facts.reply)),
@@ -126,8 +126,15 @@ fn stalemate(facts: &Facts) -> String {
 }
 
 fn missed(motif: Option<&Motif>, facts: &Facts, rules: &TabRules) -> String {
-    let haul = Haul::of(&facts.best, facts.mover, rules.window_plies);
-    let gain = facts.best_gain.filter(|&gain| gain > 0);
+    // A motif that pays after the window is credited with what it wins then, once that is settled.
+    let late = motif.and_then(Motif::pays_at).filter(|&ply| ply > rules.window_plies);
+    let plies = late.map_or(rules.window_plies, |ply| facts.best.read_on(ply, rules.read_on_plies));
+    let haul = Haul::of(&facts.best, facts.mover, plies);
+    let gain = match late {
+        Some(_) => (plies < facts.best.len()).then_some(haul.points),
+        None => facts.best_gain,
+    };
+    let gain = gain.filter(|&gain| gain > 0);
     let wins = gain.map_or(String::new(), |gain| format!(", which wins {}", haul.text(gain)));
     let taken = facts.best.moves().first().and_then(|best| best.capture());
     match (motif.map(|motif| motif.kind), taken) {

@@ -6,6 +6,8 @@
 mod families;
 mod family;
 mod find;
+#[cfg(test)]
+mod manual;
 mod motif;
 #[cfg(test)]
 mod properties;
@@ -18,4 +20,4 @@ pub use family::phrase;
 pub use find::find;
 pub use motif::{Kind, Motif, Origin, Payoff, Setting, Target};
 pub use themes::tag_puzzle;
-pub use vocabulary::exchange_gain;
+pub use vocabulary::{exchange_gain, name as role_name};

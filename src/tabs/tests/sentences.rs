@@ -50,3 +50,23 @@ fn a_stalemate_is_given_or_allowed() {
         "1.b6 allows a stalemate after 1...Ra7+ 2.bxa7; g7+ wins 8 points of material",
     );
 }
+
+#[test]
+fn a_motif_that_pays_late_is_credited_with_all_that_it_wins() {
+    let best = "Qh5+ g6 Qxe5+ Qe7 Qxh8";
+    let says = "1.h3 misses 1.Qh5+ g6 2.Qxe5+, a fork of king and rook";
+    let case = Case::new("rnbqkbnr/pppp2pp/8/4p3/3Pp3/8/PPP2PPP/RNBQKBNR", "h3", best, "h6 a3 a6");
+    case.says(Tactics, says);
+    case.best(&format!("{best} Nf6 a3"))
+        .says(Tactics, &format!("{says}, which wins a rook and a pawn"));
+}
+
+#[test]
+fn men_that_fall_on_the_way_to_mate_are_not_the_story() {
+    let board = "3r2k1/3q1ppp/3r4/8/8/2R2N2/5PPP/R5K1";
+    let mate = "Rd1+ Ne1 Rxe1#";
+    Case::new(board, "Ra7", "h3 h6 Kh2 Kh7", mate)
+        .scores(Cp(0), Mated(2))
+        .rule("walked_into_mate_moves = 1")
+        .says(Blunders, "1.Ra7 allows Rd1+, a back-rank mate in 2; h3 was safe");
+}

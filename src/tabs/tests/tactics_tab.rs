@@ -202,3 +202,24 @@ fn t8_short_line_removes_nothing() {
     takes_rook_instead().best("Nc7+ Kd7 Nxa8").is("T8 + missed fork");
     misses_fork().best("").is(NO_REASON);
 }
+
+#[test]
+fn the_rules_file_switches_on_each_of_the_six_labels() {
+    for (label, board, best) in [
+        ("counter_threat", "6k1/5ppp/2q5/4p3/PP1B4/8/5PPP/3R2K1", "b5 exd4 bxc6 Kf8"),
+        ("windmill", "r6k/1pb2pR1/5B2/8/8/8/8/6K1", "Rxf7+ Kg8 Rg7+ Kh8 Rxc7+ Kg8 Rxb7 Ra6"),
+        (
+            "bombarding",
+            "r1b2rk1/pppn1ppp/3qp3/3p4/3P4/3B1N2/PPP2PPP/R1BQ2K1",
+            "Bxh7+ Kxh7 Ng5+ Kg8 Nxf7 Nf6 Nxd6 cxd6",
+        ),
+        ("promotion", "8/P6k/8/8/8/8/8/6K1", "a8=Q Kg6 Qb7 Kf6"),
+        ("preparatory_move", "r3k3/7p/8/8/8/2N5/7P/6K1", "Nd5 h6 Nc7+ Kd7 Nxa8 Kc8 h3 h5"),
+        ("favorable_exchange", "5rk1/8/6N1/8/8/8/P7/6K1", "Nxf8 Kxf8 a4 Ke7"),
+    ] {
+        let case = Case::new(board, "Kh1", best, "").rule("window_plies = 8");
+        assert!(!case.summary().ends_with(label), "{label}");
+        let summary = case.rule("switched_off = []").summary();
+        assert!(summary.ends_with(&format!("missed {label}")), "{label}: {summary}");
+    }
+}

@@ -1,5 +1,5 @@
 //! Attraction: a king, queen or rook is drawn to take on a square, and is attacked there next.
-//! It explains a line only as a sacrifice: after a plain trade, the attack is the tactic.
+//! The bait is a sacrifice, or an even trade without which the attack would miss the man drawn.
 //! The actor is the bait. The targets are the man drawn, on that square, then any other man won.
 
 use shakmaty::{Position, Role};
@@ -19,18 +19,22 @@ fn attraction(reading: &Reading, play: &Combination) -> Option<Motif> {
     if !play.is_accepted() || drawn.role < Role::Rook || !is_attacked {
         return None;
     }
-    let (outcome, won) = match reading.mating_ply() {
-        _ if offer.exchange() >= 0 => (Outcome::NOTHING, None),
-        Some(ply) if drawn.role == Role::King => (Outcome::mates(ply), None),
-        Some(_) => (Outcome::NOTHING, None),
-        None => win(reading, play, drawn).unwrap_or((Outcome::NOTHING, None)),
+    let is_sacrifice = offer.exchange() < 0;
+    let is_lure = offer.exchange() == 0
+        && reading.taken_back(offer) == 0
+        && !blow.board().attacks_from(blow.lands).contains(reply.from()?);
+    let result = match reading.mating_ply() {
+        Some(ply) if is_sacrifice && drawn.role == Role::King => Some((Outcome::mates(ply), None)),
+        None if is_sacrifice || is_lure => win(reading, play, drawn),
+        _ => None,
     };
+    let (outcome, won) = result.unwrap_or((Outcome::NOTHING, None));
     let targets = [drawn].into_iter().chain(won).collect();
     Some(outcome.motif(Kind::Attraction, offer.depth(), offer.lands, targets))
 }
 
-/// What the attack wins on the next move, and the man won unless that is the one drawn: a piece that is attacked
-/// together with it, or stands behind it.
+/// What the attack wins on the next move, and the man won unless that is the one drawn: a piece
+/// that is attacked together with it, or stands behind it.
 fn win(reading: &Reading, play: &Combination, drawn: Target) -> Option<(Outcome, Option<Target>)> {
     let Combination { offer, blow, .. } = play;
     let board = blow.board();
@@ -53,7 +57,7 @@ fn win(reading: &Reading, play: &Combination, drawn: Target) -> Option<(Outcome,
     let Payoff::Wins { ply, role } = outcome.payoff else { return None };
     let square = reading.line.moves()[ply - 1].to();
     let is_prompt = ply == blow.ply() + 2;
-    let gain = outcome.gain.min(reading.kept(ply) - reading.without_tactic(offer));
+    let gain = outcome.gain.min(reading.kept(ply) - reading.floor(offer));
     let won = Target { square, role };
     (is_prompt && gain > 0).then(|| (Outcome::wins(ply, role, gain), (won != drawn).then_some(won)))
 }
@@ -109,5 +113,14 @@ mod tests {
         let fen = "2r3k1/3q1ppp/8/3N4/8/7P/5PP1/2Q3K1 b";
         assert!(themes(fen, "g6 Qxc8+ Qxc8 Ne7+ Kf8 Nxc8").contains(&"attraction"));
         assert!(!themes(fen, "g6 Qxc8+ Qxc8 Nb6 Qc7 g3").contains(&"attraction"));
+    }
+
+    #[test]
+    fn an_even_trade_may_be_the_bait() {
+        assert_leads(
+            "6kr/5p2/3q4/6N1/8/8/8/1K5R w",
+            "Rxh8+ Kxh8 Nxf7+ Kg7 Nxd6",
+            "an attraction of the king to h8: h8 > h8 d6, depth 1, wins queen at 5",
+        );
     }
 }

@@ -1,16 +1,22 @@
 //! Deflection: a guard is drawn or driven off a square, where the next move takes, promotes or
 //! mates. Overloading is the case of a guard with two duties: taking back on one square, it
-//! abandons another that was under attack all along.
+//! abandons another that was under attack all along, or else dare not take back at all.
 //!
-//! The actor is the man that makes the offer. The targets are the guard, then the man it guarded.
+//! The actor is the man that makes the offer. The targets are the guard, then the man it guarded
+//! (the king, if it guards against mate) and, where it does not take back, the man that is taken.
+
+use std::cmp::Reverse;
 
 use shakmaty::{Position, Role, attacks};
 
-use crate::tactics::vocabulary::{Combination, Exchange, Outcome, Reading, name, worth};
+use crate::tactics::vocabulary::{
+    Combination, Exchange, Outcome, Reading, Step, exchange_gain, mates_on, men, name, worth,
+};
 use crate::tactics::{Kind, Motif, Payoff, Target};
 
 pub fn find(reading: &Reading, found: &mut Vec<Motif>) {
     found.extend(reading.combinations().filter_map(|play| deflection(reading, &play)));
+    found.extend(reading.set_ups().filter_map(|step| declined(reading, &step)));
 }
 
 fn deflection(reading: &Reading, play: &Combination) -> Option<Motif> {
@@ -35,6 +41,44 @@ fn deflection(reading: &Reading, play: &Combination) -> Option<Motif> {
     })
 }
 
+/// The move takes a man and keeps it, because its one guard would lose more by taking back.
+fn declined(reading: &Reading, step: &Step) -> Option<Motif> {
+    let (board, square) = (step.board(), step.lands);
+    let taken = Target { role: step.played.capture()?, square: step.taken_on()? };
+    if reading.reply(step)?.to() == square || step.exchange() > 0 {
+        return None;
+    }
+    let from = Exchange::on(board).attackers(!reading.mover, square).single_square()?;
+    let back = step
+        .after
+        .legal_moves()
+        .into_iter()
+        .find(|m| m.from() == Some(from) && m.to() == square)?;
+    let mut then = step.after.clone();
+    then.play_unchecked(back);
+
+    let abandoned = board.attacks_from(from) & !then.board().attacks_from(square).with(square);
+    let falls = |man: &Target| {
+        let won = exchange_gain(&then, man.square);
+        won + step.exchange() > 0 && won > step.threats().best(reading.mover, man.square)
+    };
+    let mut duties: Vec<Target> = if back.role() != Role::King && mates_on(&then, abandoned) {
+        men(board, board.kings() & step.after.us()).collect()
+    } else {
+        men(board, abandoned & step.after.us()).filter(falls).collect()
+    };
+    duties.sort_by_key(|man| Reverse(man.role));
+    let outcome = reading.capture_outcome(step, worth(taken.role));
+    (outcome.explains() && !duties.is_empty()).then(|| {
+        let guard = Target { square: from, role: back.role() };
+        let targets = [guard].into_iter().chain(duties).chain([taken]).collect();
+        Motif {
+            needs_pawn: taken.role == Role::Pawn,
+            ..outcome.motif(Kind::Overloading, step.depth(), square, targets)
+        }
+    })
+}
+
 /// Whether the guard could have taken back on the blow's square, and after its reply cannot.
 fn abandons(play: &Combination, guard: Target) -> bool {
     let Combination { offer, reply, blow } = play;
@@ -48,7 +92,11 @@ fn abandons(play: &Combination, guard: Target) -> bool {
 /// Whether the blow needed the guard gone. A man that attacks both guard and victim forks or
 /// skewers them.
 fn guard_mattered(play: &Combination) -> bool {
-    !play.is_one_man()
+    let attacks_guard = play
+        .reply
+        .from()
+        .is_some_and(|guard| play.offer.attacked_from(play.offer.lands).contains(guard));
+    !(play.is_one_man() && attacks_guard)
         && play.victim().is_none_or(|man| play.threat(man.square) < play.blow.exchange())
 }
 
@@ -68,7 +116,10 @@ fn had_two_duties(play: &Combination, guard: Target) -> bool {
 
 pub fn phrase(motif: &Motif) -> String {
     let guard = motif.targets.first().map_or("guard", |man| name(man.role));
-    let duty = motif.targets.get(1).map(|man| format!("the {} on {}", name(man.role), man.square));
+    let duty = motif.targets.get(1).map(|man| match man.role {
+        Role::King => "against mate".to_owned(),
+        role => format!("the {} on {}", name(role), man.square),
+    });
     match (motif.kind, duty) {
         (Kind::Overloading, Some(duty)) => {
             format!("an overloading of the {guard} that also guards {duty}")
@@ -85,7 +136,8 @@ pub fn themes(reading: &Reading, motif: &Motif, themes: &mut Vec<&'static str>) 
     let Some(play) = reading.combination_of(motif) else { return };
     let Combination { offer, blow, .. } = play;
     let is_trade = offer.played.capture().map_or(0, worth) >= worth(offer.played.role());
-    if (play.is_accepted() || offer.after.is_check())
+    let is_declined = motif.pays_at() == Some(offer.ply());
+    if (play.is_accepted() || offer.after.is_check() && !is_declined)
         && (blow.played.is_capture() || blow.played.is_promotion())
         && !is_trade
         && !play.takes_dearer()
@@ -152,5 +204,31 @@ mod tests {
         assert!(sacrifice.contains(&"deflection"));
         let trade = themes("6k1/3q2pp/4b3/1n6/8/7B/5PPP/1R4K1 b", "h6 Bxe6+ Qxe6 Rxb5");
         assert!(!trade.contains(&"deflection"));
+    }
+
+    #[test]
+    fn an_overloaded_guard_dare_not_take_back() {
+        assert_leads(
+            "3r2k1/5ppp/8/8/5n2/7P/4BPP1/3RR1K1 b",
+            "Nxe2+ Kf1 Nf4 h4 g6",
+            "an overloading of the rook that also guards the rook on d1: e2 > e1 d1 e2, depth 1, \
+             wins bishop at 1",
+        );
+        assert_leads(
+            "3r2k1/5ppp/8/3b4/8/8/Q4PPP/4R1K1 w",
+            "Qxd5 Rf8 h3 h6",
+            "an overloading of the rook that also guards against mate: d5 > d8 g8 d5, depth 1, \
+             wins bishop at 1",
+        );
+        assert_absent(Kind::Overloading, "3r2k1/5pp1/7p/3b4/8/8/Q4PPP/4R1K1 w", "Qxd5 Rf8 h3 h5");
+    }
+
+    #[test]
+    fn a_guard_may_be_needed_to_block_a_check() {
+        assert_leads(
+            "7k/6pp/8/3N4/2B1q3/8/2PP4/2BK4 b",
+            "Qf3+ Be2 Qxd5 d3",
+            "a deflection of the bishop from the knight on d5: f3 > c4 d5, depth 1, wins knight at 3",
+        );
     }
 }

@@ -100,10 +100,9 @@ fn sold_dearly(reading: &Reading, step: &Step, target: Target) -> Option<Outcome
     if !step.after.is_check() || reply.to() != step.lands {
         return None;
     }
-    let floor = (reading.gain(step.index) + step.exchange().max(0)).max(0);
-    let total = (reading.gain(next.index) + next.exchange()).min(reading.kept(next.ply()));
     let role = next.played.capture().filter(|&role| role == target.role)?;
-    Some(Outcome::wins(next.ply(), role, total - floor)).filter(Outcome::explains)
+    Some(Outcome::wins(next.ply(), role, reading.secured(&next) - reading.floor(step)))
+        .filter(Outcome::explains)
 }
 
 /// The moved man takes a guarded man, and the opponent has no time to take back.

@@ -46,9 +46,10 @@ fn outcome(reading: &Reading, step: &Step, next: &Step) -> Outcome {
     }
     let anyway = Exchange::on(step.before.board()).best(reading.mover, next.lands);
     let Some(role) = next.played.capture().filter(|_| anyway == 0) else { return Outcome::NOTHING };
-    let floor = (reading.gain(step.index) + step.exchange().max(0)).max(0);
-    let total = (reading.gain(next.index) + next.exchange()).min(reading.kept(next.ply()));
-    reading.unless_in_passing(step, Outcome::wins(next.ply(), role, total - floor))
+    reading.unless_in_passing(
+        step,
+        Outcome::wins(next.ply(), role, reading.secured(next) - reading.floor(step)),
+    )
 }
 
 pub fn phrase(motif: &Motif) -> String {

@@ -280,42 +280,7 @@ fn balestra(net: &Net) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
-    use crate::chess::testing::line;
     use crate::tactics::testing::{motifs, themes};
-
-    /// A position and its mating move for each pattern, in the table's order.
-    const EXAMPLES: [(&str, &str); 19] = [
-        ("6rk/6pp/8/6N1/8/8/8/K7 w", "Nf7#"),
-        ("6k1/5ppp/8/8/8/8/8/K2R4 w", "Rd8#"),
-        ("8/4N1pk/8/8/8/R7/8/K7 w", "Rh3#"),
-        ("7k/R7/5N2/8/8/8/8/K7 w", "Rh7#"),
-        ("R7/4kp2/5N2/4P3/8/8/8/K7 w", "Re8#"),
-        ("2kr4/3p4/8/8/5B2/8/4B3/K7 w", "Ba6#"),
-        ("7k/7p/8/3B4/8/6B1/8/K7 w", "Be5#"),
-        ("5rk1/R6R/8/8/8/8/8/K7 w", "Rag7#"),
-        ("4k3/R7/4NP2/8/8/8/8/K7 w", "Re7#"),
-        ("4k3/8/3Q4/8/8/8/8/K4R2 w", "Rf8#"),
-        ("4k3/3R4/8/8/8/8/5Q2/K7 w", "Qf7#"),
-        ("4k3/5p2/8/6B1/8/8/8/K2R4 w", "Rd8#"),
-        ("8/6p1/5pk1/8/8/8/8/K2Q3R w", "Qh5#"),
-        ("3r1r2/4k3/Q7/3P4/8/8/8/K7 w", "Qe6#"),
-        ("3rkr2/8/Q7/8/8/8/8/K7 w", "Qe6#"),
-        ("7k/7p/8/8/7B/8/8/K5R1 w", "Bf6#"),
-        ("5rk1/5p1p/5B2/8/8/8/8/K2R4 w", "Rg1#"),
-        ("7k/7p/8/4N3/8/8/8/K5R1 w", "Nf7#"),
-        ("4k3/8/5Q2/8/8/8/4B3/K7 w", "Bb5#"),
-    ];
-
-    #[test]
-    fn each_pattern_names_its_own_example() {
-        assert_eq!(PATTERNS.len(), EXAMPLES.len());
-        for (pattern, (fen, mate)) in PATTERNS.iter().zip(EXAMPLES) {
-            assert_eq!(motifs(fen, mate)[0].pattern, Some(pattern.name));
-            let line = line(fen, mate);
-            assert!(Net::views(line.end()).iter().any(pattern.is_themed), "{}", pattern.theme);
-        }
-    }
 
     #[test]
     fn a_plain_mate_has_no_name() {

@@ -11,7 +11,7 @@ pub mod in_between;
 pub mod interference;
 pub mod labels;
 pub mod mate;
-mod mate_patterns;
+pub mod mate_patterns;
 pub mod pin;
 pub mod promotion;
 pub mod skewer;

@@ -6,7 +6,7 @@ use shakmaty::{Bitboard, Role, Square};
 use crate::tactics::vocabulary::{
     Aim, Exchange, Lineup, Outcome, Reading, Step, lineups, list, sliders, worth,
 };
-use crate::tactics::{Kind, Motif, Target};
+use crate::tactics::{Kind, Motif, Payoff, Target};
 
 pub fn find(reading: &Reading, found: &mut Vec<Motif>) {
     for step in reading.set_ups() {
@@ -38,7 +38,10 @@ fn skewer(reading: &Reading, step: &Step, Lineup { slider, front, rear }: Lineup
     // A front man that is taken although it was dearer had some other reason not to move.
     let either = reading.step(step.index + 2).is_none() || worth(front.role) == worth(rear.role);
     let outcome = reading.outcome(step, if either { &aims } else { &aims[..1] });
-    let outcome = reading.unless_in_passing(step, outcome);
+    // Some pawn stands behind most men, so it counts only where the line shows it fall.
+    let is_guess = rear.role == Role::Pawn && outcome.payoff == Payoff::Open;
+    let outcome =
+        if is_guess { Outcome::NOTHING } else { reading.unless_in_passing(step, outcome) };
     (outcome.explains() || is_carried_out || step.is_safe(slider)).then(|| motif(outcome))
 }
 
@@ -121,5 +124,10 @@ mod tests {
     fn lichess_wants_the_rear_man_won_and_not_traded() {
         assert!(themes("8/8/3k4/7q/8/8/8/R5K1 b", "Kd5 Ra5+ Ke4 Rxh5").contains(&"skewer"));
         assert!(!themes("8/8/4k3/6r1/8/8/8/R6K b", "Ke5 Ra5+ Kf4 Rxg5").contains(&"skewer"));
+    }
+
+    #[test]
+    fn a_pawn_behind_must_be_seen_to_fall() {
+        assert_idle(Kind::Skewer, "8/8/8/3k3p/8/8/8/R5K1 w", "Ra5+");
     }
 }

@@ -1,7 +1,7 @@
 //! Trapped piece: a piece is attacked, and is lost on every square that it can go to. The target
 //! is that piece, and the actor the man that threatens it.
 
-use shakmaty::{Move, Position, Square};
+use shakmaty::{Position, Square};
 
 use crate::chess::points;
 use crate::tactics::vocabulary::{Aim, Exchange, Outcome, Reading, Step, is_exposed, men, name};
@@ -23,7 +23,7 @@ fn trap(reading: &Reading, step: &Step, piece: Target) -> Option<Motif> {
     let threats = step.threats();
     let taker = threats.taker(reading.mover, piece.square)?;
     let hunter = if threats.by(step.lands, piece.square) > 0 { step.lands } else { taker };
-    if is_pinned(step, piece) || has_way_out(step, piece) {
+    if is_pinned(step, piece) || step.has_way_out(piece.square) {
         return None;
     }
     let outcome = outcome(reading, step, hunter, piece);
@@ -34,21 +34,6 @@ fn is_pinned(step: &Step, piece: Target) -> bool {
     let bared = step.threats().without(piece.square);
     let king = step.board().king_of(step.after.turn());
     king.is_some_and(|king| bared.attackers(step.before.turn(), king).any())
-}
-
-/// Whether the piece has a move that loses nothing.
-fn has_way_out(step: &Step, piece: Target) -> bool {
-    let board = step.board();
-    (board.attacks_from(piece.square) & !step.after.us()).into_iter().any(|to| {
-        let flight = Move::Normal {
-            role: piece.role,
-            from: piece.square,
-            capture: board.role_at(to),
-            to,
-            promotion: None,
-        };
-        Exchange::on(board).of_move(step.after.turn(), flight) >= 0
-    })
 }
 
 /// The mover's move that takes the piece, which may have moved once in the meantime.
@@ -62,7 +47,7 @@ fn fall<'a>(reading: &Reading<'a>, step: &Step, piece: Target) -> Option<Step<'a
             return Some(next);
         }
         let is_free = next.threats().best(reading.mover, square) == 0
-            || !next.after.is_check() && has_way_out(&next, piece);
+            || !next.after.is_check() && next.has_way_out(piece.square);
         if has_run || is_free {
             break;
         }
@@ -71,13 +56,14 @@ fn fall<'a>(reading: &Reading<'a>, step: &Step, piece: Target) -> Option<Step<'a
 }
 
 fn outcome(reading: &Reading, step: &Step, hunter: Square, piece: Target) -> Outcome {
-    // A piece that could be won before the move is not won by the trap.
-    if Exchange::after_check(step.before).best(reading.mover, piece.square) > 0 {
-        return Outcome::NOTHING;
-    }
     let Some(last) = fall(reading, step, piece) else {
         return reading.outcome(step, &[Aim::hold(hunter, piece.square)]);
     };
+    // A piece that could be won as well before the move is not won by the trap.
+    let anyway = Exchange::after_check(step.before).best(reading.mover, piece.square);
+    if anyway >= last.exchange().min(reading.secured(&last)) {
+        return Outcome::NOTHING;
+    }
     let gain = reading.secured(&last) - reading.floor(step);
     Outcome::wins(last.ply(), piece.role, gain.min(points(piece.role)))
 }
@@ -141,5 +127,13 @@ mod tests {
         let fen = "2k5/B1p5/1p6/8/8/8/5PPP/6K1 w";
         assert!(themes(fen, "Kf1 Kb7 Ke2 Kxa7").contains(&"trappedPiece"));
         assert!(!themes(fen, "Kf1 Kb7").contains(&"trappedPiece"));
+    }
+
+    #[test]
+    fn a_short_line_is_open_if_every_flight_loses() {
+        let fen = "2k5/B1p5/1p6/8/8/8/5PPP/6K1 b";
+        for moves in ["Kb7", "Kb7 Bxb6"] {
+            assert_leads(fen, moves, "an attack on the trapped bishop: b7 > a7, depth 1, open");
+        }
     }
 }

@@ -88,13 +88,14 @@ impl Reading<'_> {
         let floor = self.floor(step);
         let chases = aims.iter().map(|&aim| Chase::start(step, aim));
         let won = chases.clone().filter_map(|chase| self.follow(step, chase, floor));
-        match won.min_by_key(|&(ply, _)| ply) {
+        let outcome = match won.min_by_key(|&(ply, _)| ply) {
             Some((_, outcome)) => outcome,
             None if self.line.len() <= step.ply() + 1 && self.is_short() => {
                 Outcome::open(self.gain(step.ply()) + self.assured(step, chases) - floor)
             }
             None => Outcome::NOTHING,
-        }
+        };
+        self.unless_trifling(step, outcome)
     }
 
     /// What comes of a threat to `prey` that the opponent meets by giving up material at once: he
@@ -149,13 +150,20 @@ impl Reading<'_> {
         let against = |reply: Move| {
             let mut position = step.after.clone();
             position.play_unchecked(reply);
-            let flees = chases.iter().any(|chase| reply.from() == Some(chase.aim.prey));
-            if flees && position.is_check() && exchange_gain(&position, reply.to()) == 0 {
+            let fled = chases.iter().find(|chase| reply.from() == Some(chase.aim.prey));
+            let there = exchange_gain(&position, reply.to());
+            // Prey that runs with check gives the rest time to run too, if they have a way out.
+            let is_stuck = |c: &Chase| {
+                let is_piece = !step.board().pawns().contains(c.aim.prey);
+                is_piece && reply.from() != Some(c.aim.prey) && !step.has_way_out(c.aim.prey)
+            };
+            if fled.is_some() && position.is_check() && there == 0 && !chases.iter().any(is_stuck) {
                 return None;
             }
             let threats = chases.iter().filter_map(|c| c.after_reply(reply)?.threat(&position));
-            let retaken = if reply.is_capture() { exchange_gain(&position, reply.to()) } else { 0 };
-            Some(threats.max()?.max(retaken) - material_won(reply))
+            let caught = fled.filter(|chase| there > chase.anyway).map(|_| there);
+            let retaken = if reply.is_capture() { there } else { 0 };
+            Some(threats.chain(caught).max()?.max(retaken) - material_won(reply))
         };
         let least = match self.reply(step) {
             Some(reply) => against(reply).map(|gain| gain - self.counter(step, reply, &chases)),

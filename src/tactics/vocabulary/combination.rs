@@ -59,11 +59,6 @@ impl<'a> Reading<'a> {
         self.combination(self.set_up(motif)?)
     }
 
-    /// The points that the mover has without any tactic, once he has played `offer`.
-    pub fn without_tactic(&self, offer: &Step) -> i32 {
-        (self.gain(offer.index) + offer.exchange().max(0)).max(0)
-    }
-
     /// What comes of a blow on a square that has lost its guard. It must be a check on the way to
     /// mate, or win for good more than the offer cost, most of which could not be had before.
     pub fn blow_outcome(&self, combination: &Combination) -> Outcome {
@@ -73,8 +68,8 @@ impl<'a> Reading<'a> {
         }
         let Some(victim) = combination.victim() else { return Outcome::NOTHING };
         let (taken, anyway) = (blow.exchange(), combination.anyway(victim.square));
-        let total = (self.gain(blow.index) + taken).min(self.kept(blow.ply()));
-        let gain = (total - self.without_tactic(offer)).min(taken - anyway);
+        let total = self.secured(blow);
+        let gain = (total - self.floor(offer)).min(taken - anyway);
         // The line is not about a point picked up later, nor about what follows a free capture.
         let free = offer.plain_exchange() - self.taken_back(offer);
         let is_aside = gain < 2 && offer.index > 0 || free >= gain.min(2);

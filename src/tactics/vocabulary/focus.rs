@@ -10,6 +10,14 @@ use crate::tactics::Payoff;
 const SEQUEL_PLIES: usize = 4;
 
 impl Reading<'_> {
+    /// The outcome of a threat, unless it is a single point that cannot be the story: the line
+    /// mates, or stops before the point falls to a move that had no greater threat.
+    pub(super) fn unless_trifling(&self, step: &Step, outcome: Outcome) -> Outcome {
+        let is_unproven = || outcome.payoff == Payoff::Open && !step.has_tempo();
+        let is_trifle = outcome.gain == 1 && (self.mate_in().is_some() || is_unproven());
+        if is_trifle { Outcome::NOTHING } else { outcome }
+    }
+
     /// The outcome of what `step` sets up, unless it is a pawn picked up in passing: one that falls
     /// later than the next move, or in a line that wins a piece.
     pub fn unless_in_passing(&self, step: &Step, outcome: Outcome) -> Outcome {
@@ -17,5 +25,27 @@ impl Reading<'_> {
         let sequel = (ply + SEQUEL_PLIES).min(self.line.len());
         let wins_piece = || self.kept(ply).max(self.kept(sequel)) >= points(Role::Knight);
         if ply > step.ply() + 2 || wins_piece() { Outcome::NOTHING } else { outcome }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::chess::testing::line;
+    use crate::tactics::testing::{SETTING, assert_idle};
+    use crate::tactics::{Kind, Setting, find};
+
+    #[test]
+    fn a_quiet_threat_to_pawns_must_be_seen_through() {
+        assert_idle(Kind::Fork, "1r4k1/8/8/8/1P2P3/8/1P5K/8 b", "Rxb4");
+    }
+
+    #[test]
+    fn a_pawn_is_not_the_point_of_a_line_that_mates() {
+        let check = line("3qk3/8/8/4P3/8/8/8/4K3 b", "Qa5+");
+        let forks = |mate_in| {
+            let found = find(&check, Setting { mate_in, ..SETTING });
+            found.iter().any(|m| m.kind == Kind::Fork && m.explains_line())
+        };
+        assert_eq!([forks(None), forks(Some(8))], [true, false]);
     }
 }

@@ -8,6 +8,7 @@ mod net;
 mod outcome;
 mod reading;
 mod sight;
+mod step;
 mod words;
 
 pub use chase::Aim;
@@ -15,6 +16,7 @@ pub use combination::Combination;
 pub use exchange::{Exchange, exchange_gain};
 pub use net::Net;
 pub use outcome::Outcome;
-pub use reading::{Reading, Step};
-pub use sight::{Lineup, is_exposed, is_unguarded, lineups, men, sliders, worth};
+pub use reading::Reading;
+pub use sight::{Lineup, is_exposed, is_unguarded, lineups, mates_on, men, sliders, worth};
+pub use step::Step;
 pub use words::{list, name};

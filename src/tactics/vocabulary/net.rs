@@ -123,10 +123,6 @@ impl<'a> Net<'a> {
         Bitboard::CORNERS.contains(self.king)
     }
 
-    pub fn on_edge(&self) -> bool {
-        self.ring().count() < 8
-    }
-
     pub fn on_home_rank(&self) -> bool {
         self.king.rank() == self.loser.backrank()
     }

@@ -1,8 +1,8 @@
 //! A line as its first mover sees it: the moves made, and the material kept.
 
-use shakmaty::{Bitboard, Board, Chess, Color, Move, Position, Square};
+use shakmaty::{Color, Move, Position};
 
-use super::{Exchange, Outcome, exchange_gain};
+use super::{Outcome, Step, exchange_gain};
 use crate::chess::{Line, material_won};
 use crate::tactics::{Motif, Origin, Setting};
 
@@ -10,83 +10,6 @@ use crate::tactics::{Motif, Origin, Setting};
 const SET_UP_MOVES: usize = 3;
 /// The most plies of checks and captures that are read through before material is counted.
 const FORCING_PLIES: usize = 12;
-
-/// One of the mover's moves.
-#[derive(Debug, Clone, Copy)]
-pub struct Step<'a> {
-    /// Its place in the line, from 0.
-    pub index: usize,
-    pub played: Move,
-    pub before: &'a Chess,
-    pub after: &'a Chess,
-    /// Where the moved man stands afterwards; in castling, the rook.
-    pub lands: Square,
-}
-
-impl<'a> Step<'a> {
-    pub fn ply(&self) -> usize {
-        self.index + 1
-    }
-
-    /// Which of the mover's moves it is, from 1.
-    pub fn depth(&self) -> u32 {
-        self.index as u32 / 2 + 1
-    }
-
-    /// The board after the move.
-    pub fn board(&self) -> &'a Board {
-        self.after.board()
-    }
-
-    /// The enemy men that the man on `square` attacks after the move.
-    pub fn attacked_from(&self, square: Square) -> Bitboard {
-        self.board().attacks_from(square) & self.after.us()
-    }
-
-    /// For counting what the mover would win if he could move again.
-    pub fn threats(&self) -> Exchange<'a> {
-        Exchange::after_check(self.after)
-    }
-
-    /// Whether the opponent cannot win the mover's man on `square`.
-    pub fn is_safe(&self, square: Square) -> bool {
-        exchange_gain(self.after, square) == 0
-    }
-
-    /// What the move wins by static exchange. Negative if it gives material away.
-    pub fn exchange(&self) -> i32 {
-        Exchange::on(self.before.board()).of_move(self.before.turn(), self.played)
-    }
-
-    /// The same with every defender counted, pinned or not: what needs no tactic to be won.
-    pub fn plain_exchange(&self) -> i32 {
-        Exchange::on(self.before.board()).at_face_value().of_move(self.before.turn(), self.played)
-    }
-
-    /// Whether the move asks for an answer: it checks, takes, or threatens to win a piece.
-    pub fn is_forcing(&self) -> bool {
-        let pieces = self.attacked_from(self.lands) & !self.board().pawns();
-        self.after.is_check()
-            || self.played.is_capture()
-            || pieces.into_iter().any(|man| self.threats().by(self.lands, man) > 0)
-    }
-
-    /// Whether the mover could mate at once if he could move again, elsewhere than on `square`.
-    pub fn threatens_mate_off(&self, square: Square) -> bool {
-        self.after.clone().swap_turn().is_ok_and(|again| {
-            again.legal_moves().into_iter().filter(|m| m.to() != square).any(|m| {
-                let mut end = again.clone();
-                end.play_unchecked(m);
-                end.is_check() && end.is_checkmate()
-            })
-        })
-    }
-
-    /// Where the man that the move takes stood.
-    pub fn taken_on(&self) -> Option<Square> {
-        (self.before.them() & !self.after.us()).first()
-    }
-}
 
 /// A line, with what every family asks of it.
 #[derive(Debug)]

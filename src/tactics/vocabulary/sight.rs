@@ -1,6 +1,6 @@
 //! What a man sees on a board, and what stands behind it.
 
-use shakmaty::{Bitboard, Board, Color, Role, Square, attacks};
+use shakmaty::{Bitboard, Board, Chess, Color, Position, Role, Square, attacks};
 
 use crate::chess::points;
 use crate::tactics::Target;
@@ -35,6 +35,15 @@ pub fn is_exposed(board: &Board, square: Square) -> bool {
         let attackers = board.attacks_to(square, !man.color, board.occupied());
         men(board, attackers).any(|attacker| worth(attacker.role) < worth(man.role))
             || attackers.any() && is_unguarded(board, square)
+    })
+}
+
+/// Whether the side to move has a mate in one on any of `squares`.
+pub fn mates_on(position: &Chess, squares: Bitboard) -> bool {
+    position.legal_moves().into_iter().filter(|m| squares.contains(m.to())).any(|m| {
+        let mut end = position.clone();
+        end.play_unchecked(m);
+        end.is_check() && end.is_checkmate()
     })
 }
 
@@ -78,8 +87,6 @@ pub fn lineups(board: &Board, sliders: Bitboard, enemy: Color) -> impl Iterator<
 
 #[cfg(test)]
 mod tests {
-    use shakmaty::Position;
-
     use super::*;
     use crate::chess::testing::position;
 
