@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::family::FAMILIES;
 use super::vocabulary::Reading;
-use super::{Kind, Motif, Setting};
+use super::{Kind, Motif, Payoff, Setting};
 use crate::chess::Line;
 
 /// Every motif named for the side to move at the line's start. The one to lead with comes first:
@@ -15,6 +15,7 @@ pub fn find(line: &Line, setting: Setting) -> Vec<Motif> {
     for family in FAMILIES {
         (family.find)(&reading, &mut found);
     }
+    drop_asides(&mut found);
     found.sort_by_key(|m| {
         (m.kind != Kind::Checkmate, !m.explains_line(), m.depth, Reverse(m.gain), m.kind)
     });
@@ -27,6 +28,51 @@ pub fn find(line: &Line, setting: Setting) -> Vec<Motif> {
     found
 }
 
+/// A line that starts by taking a free man is about that man, and not about a motif that adds a
+/// third as much: a pawn after a piece, or a piece after the queen.
+fn drop_asides(found: &mut [Motif]) {
+    let free = found.iter().find(|m| m.kind == Kind::HangingPiece).map_or(0, |m| m.gain);
+    for aside in found.iter_mut().filter(|m| m.gain > 0 && 3 * m.gain <= free) {
+        (aside.payoff, aside.gain) = (Payoff::Nothing, 0);
+    }
+}
+
 fn is_same(a: &Motif, b: &Motif) -> bool {
     (a.kind, a.actor, a.depth, a.targets.first()) == (b.kind, b.actor, b.depth, b.targets.first())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tactics::testing::{assert_idle, motifs};
+
+    fn explaining(fen: &str, moves: &str) -> Vec<Kind> {
+        motifs(fen, moves).iter().filter(|m| m.explains_line()).map(|m| m.kind).collect()
+    }
+
+    #[test]
+    fn a_pawn_after_a_free_piece_is_an_aside() {
+        assert_idle(Kind::Fork, "3qk3/6p1/4b3/6N1/8/8/8/4QK2 w", "Nxe6 Qe7 Nxg7+ Kd7 Nf5 Qf6");
+    }
+
+    #[test]
+    fn a_motif_is_not_credited_with_what_another_has_won() {
+        let fen = "r2q1k2/p6p/1p1p2p1/n2Q4/3N4/3n4/PB3PPP/1K6 w";
+        let kinds = explaining(fen, "Ne6+ Ke7 Nxd8 Rxd8 Qxd3 Re8");
+        assert_eq!(kinds, [Kind::Fork, Kind::DiscoveredAttack]);
+    }
+
+    #[test]
+    fn a_queen_that_cannot_run_is_lost_to_the_pin_and_not_to_the_fork() {
+        let kinds = explaining("r6N/3k4/8/4Q3/8/8/8/4K3 b", "Re8 Qxe8+ Kxe8 Ng6 Kf7");
+        assert_eq!(kinds.first(), Some(&Kind::Pin));
+    }
+
+    #[test]
+    fn an_uncovered_piece_with_no_way_out_is_lost_to_the_trap() {
+        let kinds = explaining("3qk3/7p/4bp2/8/4p2N/8/6PP/6K1 b", "f5 Nxf5 Bxf5 Kf2");
+        assert_eq!(kinds, [Kind::TrappedPiece]);
+        let kinds = explaining("3qk3/7p/4bp2/8/4p2N/8/6PP/6K1 b", "f5 Kf1 Qxh4 Kg1");
+        assert_eq!(kinds, [Kind::TrappedPiece, Kind::DiscoveredAttack]);
+    }
 }

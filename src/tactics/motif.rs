@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize, Serializer};
 use shakmaty::{Move, Role, Square};
 use strum::{Display, EnumIter, EnumString, IntoStaticStr};
 
+/// In the order in which a coach would name two that win as much.
 #[derive(
     Debug,
     Clone,
@@ -30,8 +31,8 @@ pub enum Kind {
     Fork,
     Pin,
     Skewer,
-    DiscoveredAttack,
     TrappedPiece,
+    DiscoveredAttack,
     UnderPromotion,
     RemovingTheDefender,
     Overloading,

@@ -1,8 +1,7 @@
 //! Fork: the moved man threatens two or more at once. Targets run from dearest to cheapest.
 //! The opponent may lose one of them, or give another man for the forker.
 //!
-//! In a double attack the actor threatens one man, and the king is checked by the castling rook or
-//! threatened with mate. There the king is the last target.
+//! In a double attack the actor threatens one man, and mate. There the king is the last target.
 
 use std::cmp::Reverse;
 
@@ -10,7 +9,7 @@ use shakmaty::{Bitboard, Position, Role, Square};
 
 use crate::tactics::vocabulary::{
     Aim, Exchange, Outcome, Reading, Step, exchange_gain, is_exposed, is_unguarded, list, men,
-    worth,
+    name, worth,
 };
 use crate::tactics::{Kind, Motif, Target};
 
@@ -71,7 +70,7 @@ fn by_castling(reading: &Reading, step: &Step) -> Option<Motif> {
         .filter(|man| step.threats().by(king, man.square) > 0)
         .max_by_key(|man| man.role)?;
     let outcome = reading.outcome(step, &[Aim::take(king, prey.square)]);
-    Some(outcome.motif(Kind::Fork, step.depth(), king, vec![prey, checked]))
+    Some(outcome.motif(Kind::Fork, step.depth(), king, vec![checked, prey]))
 }
 
 fn fork(reading: &Reading, step: &Step) -> Option<Motif> {
@@ -136,7 +135,11 @@ fn outcome(reading: &Reading, step: &Step, targets: &[Target]) -> Outcome {
     };
     let aims: Vec<Aim> =
         (targets.iter()).filter(may_fall).map(|man| Aim::take(step.lands, man.square)).collect();
-    let taken = reading.outcome(step, &aims);
+    let mut taken = reading.outcome(step, &aims);
+    // The opponent chooses what to lose. If it is the dearest target, something else held that.
+    let mut worths: Vec<i32> = targets.iter().map(|man| worth(man.role)).collect();
+    worths.sort_unstable();
+    taken.gain = worths.iter().rev().nth(1).map_or(taken.gain, |&second| taken.gain.min(second));
     if taken.explains() || pieces < 2 {
         return taken;
     }
@@ -148,9 +151,12 @@ fn outcome(reading: &Reading, step: &Step, targets: &[Target]) -> Outcome {
 }
 
 pub fn phrase(motif: &Motif) -> String {
-    let is_double_attack = motif.targets.last().is_some_and(|man| man.role == Role::King);
-    let name = if is_double_attack { "a double attack on" } else { "a fork of" };
-    format!("{name} {}", list(&motif.targets))
+    match motif.targets.as_slice() {
+        [prey, Target { role: Role::King, .. }] => {
+            format!("a double attack that threatens mate and the {}", name(prey.role))
+        }
+        targets => format!("a fork of {}", list(targets)),
+    }
 }
 
 /// Lichess goes by the look of a fork. The forker is no king, and the line goes on.

@@ -197,7 +197,13 @@ pub fn phrase(motif: &Motif) -> String {
         [front, rear, third @ ..] => {
             let pin = format!("a pin of the {} to the {}", name(front.role), name(rear.role));
             match third {
-                [man, ..] => format!("{pin} that leaves a {} unprotected", name(man.role)),
+                [man, ..] => {
+                    format!(
+                        "{pin} that leaves the {} on {} unprotected",
+                        name(man.role),
+                        man.square
+                    )
+                }
                 [] => pin,
             }
         }

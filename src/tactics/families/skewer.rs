@@ -6,7 +6,7 @@ use shakmaty::{Bitboard, Role, Square};
 use crate::tactics::vocabulary::{
     Aim, Exchange, Lineup, Outcome, Reading, Step, lineups, list, sliders, worth,
 };
-use crate::tactics::{Kind, Motif, Payoff, Target};
+use crate::tactics::{Kind, Motif, Target};
 
 pub fn find(reading: &Reading, found: &mut Vec<Motif>) {
     for step in reading.set_ups() {
@@ -38,8 +38,8 @@ fn skewer(reading: &Reading, step: &Step, Lineup { slider, front, rear }: Lineup
     // A front man that is taken although it was dearer had some other reason not to move.
     let either = reading.step(step.index + 2).is_none() || worth(front.role) == worth(rear.role);
     let outcome = reading.outcome(step, if either { &aims } else { &aims[..1] });
-    // Some pawn stands behind most men, so it counts only where the line shows it fall.
-    let is_guess = rear.role == Role::Pawn && outcome.payoff == Payoff::Open;
+    // Some pawn stands behind most men, so it counts only where the line goes on.
+    let is_guess = rear.role == Role::Pawn && reading.is_unanswered(step, outcome);
     let outcome =
         if is_guess { Outcome::NOTHING } else { reading.unless_in_passing(step, outcome) };
     (outcome.explains() || is_carried_out || step.is_safe(slider)).then(|| motif(outcome))
@@ -127,7 +127,7 @@ mod tests {
     }
 
     #[test]
-    fn a_pawn_behind_must_be_seen_to_fall() {
+    fn a_pawn_behind_needs_more_than_one_move() {
         assert_idle(Kind::Skewer, "8/8/8/3k3p/8/8/8/R5K1 w", "Ra5+");
     }
 }

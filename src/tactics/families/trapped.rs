@@ -56,15 +56,16 @@ fn fall<'a>(reading: &Reading<'a>, step: &Step, piece: Target) -> Option<Step<'a
 }
 
 fn outcome(reading: &Reading, step: &Step, hunter: Square, piece: Target) -> Outcome {
-    let Some(last) = fall(reading, step, piece) else {
-        return reading.outcome(step, &[Aim::hold(hunter, piece.square)]);
-    };
     // A piece that could be won as well before the move is not won by the trap.
     let anyway = Exchange::after_check(step.before).best(reading.mover, piece.square);
-    if anyway >= last.exchange().min(reading.secured(&last)) {
+    let Some(last) = fall(reading, step, piece) else {
+        let aim = Aim::hold(hunter, piece.square);
+        return if anyway > 0 { Outcome::NOTHING } else { reading.outcome(step, &[aim]) };
+    };
+    let gain = reading.secured(&last) - reading.floor(step);
+    if anyway >= last.exchange().min(gain) {
         return Outcome::NOTHING;
     }
-    let gain = reading.secured(&last) - reading.floor(step);
     Outcome::wins(last.ply(), piece.role, gain.min(points(piece.role)))
 }
 

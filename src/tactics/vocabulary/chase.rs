@@ -12,7 +12,7 @@ const PATIENCE: usize = 6;
 #[derive(Debug, Clone, Copy)]
 pub struct Aim {
     hunter: Square,
-    prey: Square,
+    pub(super) prey: Square,
     /// Any of the mover's men may make the capture.
     shared: bool,
 }
@@ -95,7 +95,7 @@ impl Reading<'_> {
             }
             None => Outcome::NOTHING,
         };
-        self.unless_trifling(step, outcome)
+        self.unless_trifling(step, aims, outcome)
     }
 
     /// What comes of a threat to `prey` that the opponent meets by giving up material at once: he
@@ -130,8 +130,9 @@ impl Reading<'_> {
             chase.threat(next.before)?;
             if chase.is_ended_by(next.played) {
                 let taken = next.exchange();
-                let total = self.secured(&next);
-                let outcome = Outcome::wins(next.ply(), next.played.capture()?, total - floor);
+                // What other threats have won in the meantime is theirs.
+                let gain = (self.secured(&next) - floor).min(material_won(next.played));
+                let outcome = Outcome::wins(next.ply(), next.played.capture()?, gain);
                 return (taken > chase.anyway && outcome.explains())
                     .then_some((next.ply(), outcome));
             }

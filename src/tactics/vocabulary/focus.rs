@@ -1,8 +1,8 @@
 //! Whether a win is what its line is about.
 
-use shakmaty::Role;
+use shakmaty::{Position, Role};
 
-use super::{Outcome, Reading, Step};
+use super::{Aim, Outcome, Reading, Step};
 use crate::chess::points;
 use crate::tactics::Payoff;
 
@@ -10,12 +10,20 @@ use crate::tactics::Payoff;
 const SEQUEL_PLIES: usize = 4;
 
 impl Reading<'_> {
-    /// The outcome of a threat, unless it is a single point that cannot be the story: the line
-    /// mates, or stops before the point falls to a move that had no greater threat.
-    pub(super) fn unless_trifling(&self, step: &Step, outcome: Outcome) -> Outcome {
-        let is_unproven = || outcome.payoff == Payoff::Open && !step.has_tempo();
-        let is_trifle = outcome.gain == 1 && (self.mate_in().is_some() || is_unproven());
+    /// The outcome of some threats, unless it is a single point that cannot be the story: the line
+    /// mates, or only pawns are threatened, without tempo, and the line shows no quiet answer.
+    pub(super) fn unless_trifling(&self, step: &Step, aims: &[Aim], outcome: Outcome) -> Outcome {
+        let is_guess = || {
+            let only_pawns = aims.iter().all(|aim| step.board().pawns().contains(aim.prey));
+            only_pawns && !step.has_tempo() && self.is_unanswered(step, outcome)
+        };
+        let is_trifle = outcome.gain == 1 && (self.mate_in().is_some() || is_guess());
         if is_trifle { Outcome::NOTHING } else { outcome }
+    }
+
+    /// Whether the line stops at `step`, or at a check in answer to it, before its threat pays.
+    pub fn is_unanswered(&self, step: &Step, outcome: Outcome) -> bool {
+        outcome.payoff == Payoff::Open && (self.reply(step).is_none() || self.line.end().is_check())
     }
 
     /// The outcome of what `step` sets up, unless it is a pawn picked up in passing: one that falls
@@ -31,12 +39,14 @@ impl Reading<'_> {
 #[cfg(test)]
 mod tests {
     use crate::chess::testing::line;
-    use crate::tactics::testing::{SETTING, assert_idle};
+    use crate::tactics::testing::{SETTING, assert_idle, assert_leads};
     use crate::tactics::{Kind, Setting, find};
 
     #[test]
     fn a_quiet_threat_to_pawns_must_be_seen_through() {
         assert_idle(Kind::Fork, "1r4k1/8/8/8/1P2P3/8/1P5K/8 b", "Rxb4");
+        let expected = "a fork of two pawns: b4 > b2 e4, depth 1, open, needs pawn";
+        assert_leads("6k1/8/8/8/r3P3/8/1P5K/8 b", "Rb4 Kg3", expected);
     }
 
     #[test]

@@ -77,7 +77,7 @@ fn mate_may_be_one_of_the_threats() {
     assert_leads(
         "5rk1/5ppp/8/n7/8/3B4/8/3Q2K1 w",
         "Qh5 g6 Qxa5",
-        "a double attack on king and knight: h5 > a5 g8, depth 1, wins knight at 3",
+        "a double attack that threatens mate and the knight: h5 > a5 g8, depth 1, wins knight at 3",
     );
     assert_absent(Kind::Fork, "5rk1/5ppp/8/n7/8/8/8/3Q2K1 w", "Qh5 g6 Qxa5");
 }
@@ -97,7 +97,7 @@ fn castling_may_attack_with_king_and_rook() {
     assert_leads(
         "3k4/8/8/8/8/8/1r6/R3K3 w Q",
         "O-O-O+ Kc7 Kxb2",
-        "a double attack on king and rook: c1 > b2 d8, depth 1, wins rook at 3",
+        "a fork of king and rook: c1 > d8 b2, depth 1, wins rook at 3",
     );
 }
 

@@ -40,7 +40,7 @@ fn a_pinned_man_guards_nothing() {
     assert_leads(
         fen,
         "Rxd5 Ke7 Kf2 Kf6",
-        "a pin of the bishop to the king that leaves a knight unprotected: e1 > e6 e8 d5, depth 1, wins knight at 1",
+        "a pin of the bishop to the king that leaves the knight on d5 unprotected: e1 > e6 e8 d5, depth 1, wins knight at 1",
     );
 }
 
