@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::family::FAMILIES;
 use super::vocabulary::Reading;
 use super::{Kind, Motif, Payoff, Setting};
-use crate::chess::Line;
+use crate::chess::{Line, points};
 
 /// Every motif named for the side to move at the line's start. The one to lead with comes first:
 /// a mate, then those that explain the line, the shallow before the deep, the greater gain first.
@@ -28,11 +28,19 @@ pub fn find(line: &Line, setting: Setting) -> Vec<Motif> {
     found
 }
 
-/// A line that starts by taking a free man is about that man, and not about a motif that adds a
-/// third as much: a pawn after a piece, or a piece after the queen.
+/// A line that starts by taking a free man is about that man, and not about one worth a third as
+/// much: a pawn after a piece, or a piece after the queen.
 fn drop_asides(found: &mut [Motif]) {
     let free = found.iter().find(|m| m.kind == Kind::HangingPiece).map_or(0, |m| m.gain);
-    for aside in found.iter_mut().filter(|m| m.gain > 0 && 3 * m.gain <= free) {
+    let prize = |motif: &Motif| match motif.payoff {
+        Payoff::Wins { role, .. } => Some(points(role)),
+        Payoff::Open => motif.targets.iter().map(|man| points(man.role)).max(),
+        Payoff::Mates { .. } | Payoff::Nothing => None,
+    };
+    let is_aside = |m: &&mut Motif| {
+        m.kind != Kind::HangingPiece && prize(m).is_some_and(|prize| 3 * prize <= free)
+    };
+    for aside in found.iter_mut().filter(is_aside) {
         (aside.payoff, aside.gain) = (Payoff::Nothing, 0);
     }
 }
