@@ -14,6 +14,11 @@ pub fn count(n: u64, noun: &str) -> String {
     format!("{} {noun}{}", number(n), if n == 1 { "" } else { "s" })
 }
 
+/// A share of 1, such as `12.5%`, or a dash where there is none.
+pub fn percent(share: Option<f64>) -> String {
+    share.map_or("-".to_owned(), |share| format!("{:.1}%", 100.0 * share))
+}
+
 /// A length of time in its two largest units, such as `2h 05m`.
 pub fn span(time: Duration) -> String {
     match time.as_secs_f64().round() as u64 {

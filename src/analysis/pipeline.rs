@@ -7,8 +7,11 @@ use std::num::NonZeroU64;
 use serde::{Deserialize, Serialize};
 use thiserror::Error;
 
-const BUILT_IN: [(&str, &str); 2] = [
+use crate::chess::Source;
+
+const BUILT_IN: [(&str, &str); 3] = [
     ("standard", include_str!("../../pipelines/standard.toml")),
+    ("lines", include_str!("../../pipelines/lines.toml")),
     ("review", include_str!("../../pipelines/review.toml")),
 ];
 
@@ -18,6 +21,9 @@ const MAX_NODES: u64 = 1_000_000_000_000;
 /// The shares of positions that are rechecked, and whose lines are continued, in Lichess games.
 const RECHECKED_SHARE: f64 = 0.3;
 const CONTINUED_SHARE: f64 = 0.05;
+/// Where Lichess's scores are kept, the shares that are searched at all, and that get a last try.
+const DROP_SHARE: f64 = 0.4;
+const LAST_TRY_SHARE: f64 = 0.03;
 
 /// The files in `pipelines/` explain every field.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -26,6 +32,8 @@ pub struct Pipeline {
     pub name: String,
     pub rank: u32,
     pub(super) search: Search,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) lichess_scores: Option<LichessScores>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) recheck: Option<Recheck>,
     pub(super) lines: Lines,
@@ -36,6 +44,15 @@ pub struct Pipeline {
 pub(super) struct Search {
     pub nodes: NonZeroU64,
     pub hash_mb: u32,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct LichessScores {
+    pub hopeless_cp: i32,
+    pub win_gap: f64,
+    pub own_move_drop: f64,
+    pub last_try_times: NonZeroU64,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -97,17 +114,27 @@ impl Pipeline {
         Pipeline { recheck: None, ..self }
     }
 
+    /// Whose scores its analyses hold. Unless they are ours, a game must come with them.
+    pub fn source(&self) -> Source {
+        if self.lichess_scores.is_some() { Source::Lichess } else { Source::Koga }
+    }
+
     /// An estimate of the nodes that a position costs in all passes.
     pub fn nodes_per_position(&self) -> f64 {
         let recheck = self.recheck.as_ref().map_or(0, |rules| self.recheck_nodes(rules).get());
-        self.search.nodes.get() as f64
-            + RECHECKED_SHARE * recheck as f64
+        let last_try = self.lichess_scores.as_ref().map_or(0, |rules| rules.last_try_times.get());
+        self.first_pass_nodes()
+            + (RECHECKED_SHARE + LAST_TRY_SHARE * last_try as f64) * recheck as f64
             + CONTINUED_SHARE * self.line_nodes().get() as f64
     }
 
     /// The part of a game's nodes that the first pass takes, by the same estimate.
     pub fn first_pass_share(&self) -> f64 {
-        self.search.nodes.get() as f64 / self.nodes_per_position()
+        self.first_pass_nodes() / self.nodes_per_position()
+    }
+
+    fn first_pass_nodes(&self) -> f64 {
+        self.search.nodes.get() as f64 * self.lichess_scores.as_ref().map_or(1.0, |_| DROP_SHARE)
     }
 
     pub(super) fn recheck_nodes(&self, recheck: &Recheck) -> NonZeroU64 {
@@ -139,6 +166,12 @@ impl Pipeline {
         between("lines.drop_cp", self.lines.drop_cp, 1, 10_000)?;
         between("lines.window", self.lines.window, 1, 40)?;
         between("lines.read_on", self.lines.read_on, 0, 40)?;
+        if let Some(kept) = &self.lichess_scores {
+            between("lichess_scores.hopeless_cp", kept.hopeless_cp, -100_000, 0)?;
+            between("lichess_scores.win_gap", kept.win_gap, 0.0, 100.0)?;
+            between("lichess_scores.own_move_drop", kept.own_move_drop, 0.0, 100.0)?;
+            between("lichess_scores.last_try_times", kept.last_try_times.get(), 1, 100)?;
+        }
         if let Some(recheck) = &self.recheck {
             between("recheck.times", recheck.times.get(), 5, 10_000)?;
             between("recheck.min_nodes", recheck.min_nodes.map_or(1, u64::from), 1, MAX_NODES)?;
@@ -181,10 +214,12 @@ mod tests {
 
     #[test]
     fn the_built_in_pipelines_have_their_names_and_budgets() {
-        let [standard, review] = BUILT_IN.map(|(name, _)| Pipeline::load(name).unwrap());
+        let [standard, lines, review] = BUILT_IN.map(|(name, _)| Pipeline::load(name).unwrap());
         assert_eq!((standard.name.as_str(), budgets(&standard)), ("standard", (100_000, 500_000)));
         assert_eq!((review.name.as_str(), budgets(&review)), ("review", (6_000, 100_000)));
-        assert!(standard.rank > review.rank);
+        assert_eq!((lines.name.as_str(), budgets(&lines)), ("lines", (20_000, 100_000)));
+        assert!(standard.rank > lines.rank && lines.rank > review.rank);
+        assert_eq!((standard.source(), lines.source()), (Source::Koga, Source::Lichess));
         assert!(standard.nodes_per_position() > standard.without_recheck().nodes_per_position());
     }
 
@@ -221,6 +256,6 @@ mod tests {
 
     #[test]
     fn an_unknown_name_lists_the_known() {
-        assert!(Pipeline::load("quick").unwrap_err().to_string().ends_with("standard, review"));
+        assert!(Pipeline::load("quick").unwrap_err().to_string().ends_with("lines, review"));
     }
 }

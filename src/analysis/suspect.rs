@@ -43,21 +43,34 @@ impl<'a> Played<'a> {
 
     /// Whether the scores alone make the move a suspect.
     pub fn looks_like_an_error(&self, recheck: &Recheck) -> bool {
+        self.is_error(recheck.win_drop, recheck.mates)
+    }
+
+    /// Whether the move loses this much win% or, if `mates` count, loses or allows one.
+    pub fn is_error(&self, win_drop: f64, mates: bool) -> bool {
         self.before.iter().any(|&before| {
-            win_lost(before, self.after) >= recheck.win_drop
-                || (recheck.mates && changes_a_mate(before, self.after))
+            win_lost(before, self.after) >= win_drop
+                || (mates && changes_a_mate(before, self.after))
         })
+    }
+
+    /// Whether the move is a drop by a player who had a choice, and was not yet lost.
+    pub fn is_open_drop(&self, lines: &Lines, hopeless_cp: i32) -> bool {
+        self.is_drop(lines)
+            && !self.before[0].is_at_most(hopeless_cp)
+            && self.position.legal_moves().len() > 1
+    }
+
+    pub fn is_engine_move(&self) -> bool {
+        self.best.first().is_some_and(|uci| uci.to_move(self.position).ok() == Some(self.played))
     }
 
     /// Whether the move is a drop in whose lines material changes hands.
     pub fn could_be_a_card(&self, recheck: &Recheck, lines: &Lines) -> bool {
-        if !self.is_drop(lines) || self.before[0].is_at_most(recheck.hopeless_cp) {
+        if !self.is_open_drop(lines, recheck.hopeless_cp) || self.is_engine_move() {
             return false;
         }
         let best = Line::legal_prefix(self.position.clone(), self.best);
-        if best.moves().first() == Some(&self.played) || self.position.legal_moves().len() == 1 {
-            return false;
-        }
         let mover = self.position.turn();
         let sequel = self.sequel();
         let best_gain = best.gain(mover, lines.window);

@@ -6,8 +6,10 @@ use std::time::Duration;
 use thiserror::Error;
 
 use super::Analysis;
+use super::line_passes::LinePasses;
 use super::passes::Passes;
-use crate::chess::{Game, GameEvals, Replay, Source};
+use super::searches::Searches;
+use crate::chess::{Game, GameEvals, PositionEval, Replay};
 use crate::engine::{Engine, EngineError, EngineSpec};
 
 /// How many engines get to try one game.
@@ -38,12 +40,14 @@ impl Worker {
     }
 
     /// Evaluates every position of a game, and calls `on_position` once for each as the first pass
-    /// gets to it, however many tries that takes.
+    /// gets to it, however many tries that takes. `given` is Lichess's evals of the game, for a
+    /// pipeline that keeps them.
     ///
     /// Dropping the future kills the engine; the next game starts another.
     pub async fn analyze(
         &mut self,
         game: &Game,
+        given: &[PositionEval],
         on_position: impl Fn() + Send + Sync,
     ) -> Result<GameEvals, WorkerError> {
         let replay = Replay::of(game).map_err(|error| WorkerError::Game(error.to_string()))?;
@@ -56,7 +60,7 @@ impl Worker {
         };
         let mut tries = 1;
         loop {
-            match self.try_once(game, &replay, &mut progress).await {
+            match self.try_once(game, given, &replay, &mut progress).await {
                 Err(_) if tries < TRIES => tries += 1,
                 Err(WorkerError::Game(why)) => {
                     return Err(WorkerError::Game(format!("{why}, in the last of {TRIES} tries")));
@@ -83,6 +87,7 @@ impl Worker {
     async fn try_once(
         &mut self,
         game: &Game,
+        given: &[PositionEval],
         replay: &Replay,
         progress: impl FnMut(usize),
     ) -> Result<GameEvals, WorkerError> {
@@ -92,13 +97,20 @@ impl Worker {
         };
         let Analysis { name, pipeline, engine: engine_name, .. } = &*self.analysis;
         let castling = game.variant.castling_mode();
-        let passes = Passes::new(&mut engine, pipeline, replay, castling, &mut self.busy);
-        match passes.run(progress).await {
+        let searched = async {
+            let searches =
+                Searches::start(&mut engine, pipeline, replay, castling, &mut self.busy).await?;
+            match &pipeline.lichess_scores {
+                Some(rules) => LinePasses::new(searches, rules, given).run(progress).await,
+                None => Passes(searches).run(progress).await,
+            }
+        };
+        match searched.await {
             Ok(positions) => {
                 self.idle = Some(engine);
                 Ok(GameEvals {
                     analysis: name.into(),
-                    source: Source::Koga,
+                    source: pipeline.source(),
                     engine: Some(engine_name.into()),
                     positions,
                 })
@@ -145,17 +157,17 @@ mod tests {
     async fn evals_do_not_depend_on_what_the_worker_did_before() {
         let (trap, other) = (game(START, TRAP), game(START, "e4 e5 Nf3 Nc6 Bc4 Bc5"));
         let mut worker = real_worker().await;
-        let first = worker.analyze(&trap, || {}).await.unwrap();
-        worker.analyze(&other, || {}).await.unwrap();
-        assert_eq!(worker.analyze(&trap, || {}).await.unwrap(), first);
+        let first = worker.analyze(&trap, &[], || {}).await.unwrap();
+        worker.analyze(&other, &[], || {}).await.unwrap();
+        assert_eq!(worker.analyze(&trap, &[], || {}).await.unwrap(), first);
 
         // A game is dropped after its first position.
         let started = tokio::sync::Notify::new();
         tokio::select! {
-            _ = worker.analyze(&other, || started.notify_one()) => panic!("it ran to its end"),
+            _ = worker.analyze(&other, &[], || started.notify_one()) => panic!("it ran to its end"),
             () = started.notified() => {}
         }
-        assert_eq!(worker.analyze(&trap, || {}).await.unwrap(), first);
+        assert_eq!(worker.analyze(&trap, &[], || {}).await.unwrap(), first);
         assert!(worker.busy() > Duration::ZERO);
         worker.finish().await;
     }
@@ -174,8 +186,8 @@ mod tests {
         let spec = EngineSpec { timeout: None, ..fake.spec.clone() };
         let mut shaky = worker(&spec, &steady.analysis.engine);
         let (game, calls) = (game(START, TRAP), AtomicUsize::new(0));
-        let evals = shaky.analyze(&game, || _ = calls.fetch_add(1, Ordering::Relaxed)).await;
-        assert_eq!(evals.unwrap(), steady.analyze(&game, || {}).await.unwrap());
+        let evals = shaky.analyze(&game, &[], || _ = calls.fetch_add(1, Ordering::Relaxed)).await;
+        assert_eq!(evals.unwrap(), steady.analyze(&game, &[], || {}).await.unwrap());
         assert_eq!((calls.into_inner(), fake.read("starts").lines().count()), (11, 2));
     }
 
@@ -188,7 +200,7 @@ mod tests {
         ];
         for (on_go, expected) in faults {
             let fake = Fake::on_go(on_go);
-            let result = worker(&fake.spec, "Fake").analyze(&game(START, "e4"), || {}).await;
+            let result = worker(&fake.spec, "Fake").analyze(&game(START, "e4"), &[], || {}).await;
             assert!(matches!(result, Err(WorkerError::Game(why)) if why.contains(expected)));
             assert_eq!(fake.read("starts").lines().count(), TRIES);
         }
@@ -197,10 +209,10 @@ mod tests {
     #[tokio::test]
     async fn a_missing_or_changed_engine_is_not_the_games_fault() {
         let (fake, game) = (Fake::on_go("exit 1"), game(START, "e4"));
-        let changed = worker(&fake.spec, "Older").analyze(&game, || {}).await;
+        let changed = worker(&fake.spec, "Older").analyze(&game, &[], || {}).await;
         assert!(matches!(changed, Err(WorkerError::Engine(EngineError::Changed { .. }))));
         let gone = EngineSpec { path: fake.spec.path.with_extension("gone"), timeout: None };
-        let missing = worker(&gone, "Fake").analyze(&game, || {}).await;
+        let missing = worker(&gone, "Fake").analyze(&game, &[], || {}).await;
         assert!(matches!(missing, Err(WorkerError::Engine(EngineError::Spawn { .. }))));
     }
 
@@ -210,7 +222,8 @@ mod tests {
         let mut worker = worker(&fake.spec, "Fake");
         let game = Game { moves: vec!["e2e5".parse().unwrap()], ..Game::default() };
         // Spawning also proves that the future is `Send`.
-        let result = tokio::spawn(async move { worker.analyze(&game, || {}).await }).await.unwrap();
+        let result =
+            tokio::spawn(async move { worker.analyze(&game, &[], || {}).await }).await.unwrap();
         assert!(matches!(result, Err(WorkerError::Game(why)) if why.contains("e2e5")));
         assert_eq!(fake.read("starts"), "");
     }

@@ -48,4 +48,14 @@ impl PositionEval {
     pub fn is_blank(&self) -> bool {
         self.eval.is_none() && self.line.is_empty()
     }
+
+    /// Whether an analysis of ours searched for a line, and dropped it as at odds with the score.
+    pub(crate) fn is_disputed(&self) -> bool {
+        self.line.is_empty() && self.nodes > Some(0)
+    }
+
+    /// Whether an analysis of ours did not search for a line.
+    pub(crate) fn is_passed_over(&self) -> bool {
+        self.line.is_empty() && self.nodes == Some(0)
+    }
 }

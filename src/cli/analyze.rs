@@ -67,7 +67,7 @@ pub struct Args {
 #[derive(Debug, Default, PartialEq, clap::Args)]
 #[group(id = "search")]
 pub struct Search {
-    /// How to search: standard, review, or a pipeline file [default: standard]
+    /// How to search: standard, review, lines, or a pipeline file [default: standard]
     #[arg(long, value_name = "NAME|FILE")]
     pipeline: Option<String>,
     /// Nodes a position in the first pass, in place of the pipeline's
@@ -155,7 +155,14 @@ fn forecast(plan: &Plan) -> String {
         let games = count(plan.passed_over, "game");
         text += &format!("; passing over {games} that failed before (--retry-failed)");
     }
-    text + "."
+    text + &without_evals(plan) + "."
+}
+
+fn without_evals(plan: &Plan) -> String {
+    match plan.no_evals {
+        0 => String::new(),
+        games => format!("; passing over {} without Lichess's evals", count(games, "game")),
+    }
 }
 
 impl Outcome {
@@ -175,6 +182,6 @@ impl Outcome {
         if left > 0 {
             text += &format!("; time is up with {} still waiting", count(left, "game"));
         }
-        text + "."
+        text + &without_evals(&self.plan) + "."
     }
 }

@@ -49,7 +49,7 @@ enum Evals {
     Mixed,
     /// Only koga's
     Koga,
-    /// Only Lichess's
+    /// Only Lichess's, with our lines where the `lines` pipeline has added them
     Lichess,
 }
 

@@ -8,7 +8,8 @@ use clap::{Parser, Subcommand};
 
 use super::context::{Context, Usage};
 use super::{
-    analyze, cards, classify, diff, explain, fetch, import, motifs, players, review, run, status,
+    analyze, cards, classify, diff, explain, fetch, import, mix, motifs, players, review, run,
+    status,
 };
 use crate::analysis::PipelineError;
 use crate::engine::EngineError;
@@ -42,6 +43,7 @@ enum Command {
     Explain(explain::Args),
     Status(status::Args),
     Diff(diff::Args),
+    Mix(mix::Args),
     Players(players::Args),
     Motifs(motifs::Args),
 }
@@ -69,6 +71,7 @@ fn dispatch(Cli { command, context }: Cli) -> Result<()> {
         Command::Explain(args) => args.run(&context),
         Command::Status(args) => args.run(&context),
         Command::Diff(args) => args.run(&context),
+        Command::Mix(args) => args.run(&context),
         Command::Players(args) => args.run(&context),
         Command::Motifs(args) => args.run(),
     }

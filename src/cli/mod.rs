@@ -11,6 +11,7 @@ mod explain;
 mod fetch;
 mod flags;
 mod import;
+mod mix;
 mod motifs;
 mod players;
 mod review;

@@ -47,7 +47,7 @@ impl Args {
         let mut stints = dataset.stints()?;
         stints.retain(|stint| names.contains(&stint.analysis));
         let choice = self.choice.resolve_among_stored(&dataset)?;
-        let survey = Backlog::new(&dataset, names, &choice)?.survey()?;
+        let survey = Backlog::new(&dataset, &pipeline, names, &choice)?.survey()?;
         let status = Status {
             pipeline: pipeline.name,
             games: dataset.game_count()?,
@@ -56,6 +56,7 @@ impl Args {
             waiting_positions: survey.waiting.positions,
             failed: survey.failed.len() as u64,
             failures: survey.failed,
+            no_evals: survey.no_evals,
             pace: Pace::of(&stints, survey.waiting.positions, self.night),
             analyses: AnalysisEntry::all(&dataset)?,
         };

@@ -5,6 +5,7 @@ mod error;
 mod locate;
 mod output;
 mod process;
+mod proof;
 #[cfg(test)]
 pub mod testing;
 mod uci;
@@ -12,4 +13,5 @@ mod uci;
 pub use answer::Answer;
 pub use error::{EngineError, Fault};
 pub use locate::locate;
+pub use proof::Limits;
 pub use uci::{Engine, EngineSpec};

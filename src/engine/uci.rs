@@ -11,10 +11,10 @@ use vampirc_uci::{Serializable, UciFen, UciMessage, UciPiece, UciSearchControl, 
 
 use super::answer::Transcript;
 use super::error::printable;
-use super::output::Output;
+use super::output::{Info, Output};
 use super::process::Process;
-use super::{Answer, EngineError, Fault};
-use crate::chess::Line;
+use super::{Answer, EngineError, Fault, Limits};
+use crate::chess::{Finding, Line};
 
 /// The time allowed for any answer, before that for a search's nodes.
 const PATIENCE: Duration = Duration::from_secs(15);
@@ -95,34 +95,74 @@ impl Engine {
         plies: usize,
         nodes: NonZeroU64,
     ) -> Result<Answer, Fault> {
-        let fen = Fen::from_position(history.start(), EnPassantMode::Legal).to_string();
-        let moves = history.moves()[..plies].iter().filter_map(|m| wire(m.to_uci(self.castling)));
-        let position = UciMessage::Position {
-            startpos: false,
-            fen: Some(UciFen(fen)),
-            moves: moves.collect(),
-        };
-        let search_control = Some(UciSearchControl::nodes(nodes.get()));
         within(self.deadline(nodes.get()), "bestmove", async {
-            self.send(position).await?;
-            let started = Instant::now();
-            self.send(UciMessage::Go { time_control: None, search_control }).await?;
+            let started = self.go(history, plies, UciSearchControl::nodes(nodes.get())).await?;
             let mut transcript = Transcript::default();
-            loop {
+            let best = loop {
                 match Output::read(&self.process.receive().await?) {
                     Output::Info(info) => transcript.hear(info),
-                    Output::BestMove(best) => {
-                        break transcript.conclude(
-                            history.position(plies),
-                            best,
-                            started.elapsed(),
-                        );
-                    }
+                    Output::BestMove(best) => break best,
                     Output::Other => {}
                 }
-            }
+            };
+            transcript.conclude(history.position(plies), best, started.elapsed())
         })
         .await
+    }
+
+    /// Searches as `search` does, until a limit is reached or an iteration ends on a forced mate.
+    /// What the engine says after that depends on timing, and is ignored.
+    pub async fn seek_mate(
+        &mut self,
+        history: &Line,
+        plies: usize,
+        limits: Limits,
+    ) -> Result<(Answer, Finding), Fault> {
+        let nodes = UciSearchControl::nodes(limits.nodes.get());
+        let control = UciSearchControl { depth: Some(limits.depth.get()), ..nodes };
+        within(self.deadline(limits.nodes.get()), "bestmove", async {
+            let started = self.go(history, plies, control).await?;
+            let (mut transcript, mut has_finished_one) = (Transcript::default(), false);
+            let mut is_proven = false;
+            let best = loop {
+                match Output::read(&self.process.receive().await?) {
+                    Output::Info(_) if is_proven => {}
+                    Output::Info(info) if has_finished_one && limits.cut_short(&info) => {
+                        transcript.hear(Info { score: None, ..info });
+                    }
+                    Output::Info(info) => {
+                        is_proven = limits.proves_mate(&info);
+                        has_finished_one |= limits.is_finished(&info);
+                        transcript.hear(info);
+                        if is_proven {
+                            self.send(UciMessage::Stop).await?;
+                        }
+                    }
+                    Output::BestMove(best) => break best,
+                    Output::Other => {}
+                }
+            };
+            let answer = transcript.conclude(history.position(plies), best, started.elapsed())?;
+            let finding = limits.finding(&answer, has_finished_one);
+            Ok((answer, finding))
+        })
+        .await
+    }
+
+    /// Starts a search, and says when.
+    async fn go(
+        &mut self,
+        history: &Line,
+        plies: usize,
+        control: UciSearchControl,
+    ) -> Result<Instant, Fault> {
+        let fen = Fen::from_position(history.start(), EnPassantMode::Legal).to_string();
+        let moves = history.moves()[..plies].iter().filter_map(|m| wire(m.to_uci(self.castling)));
+        let moves = moves.collect();
+        self.send(UciMessage::Position { startpos: false, fen: Some(UciFen(fen)), moves }).await?;
+        let started = Instant::now();
+        self.send(UciMessage::Go { time_control: None, search_control: Some(control) }).await?;
+        Ok(started)
     }
 
     /// Asks the engine to end, and waits until it has.
@@ -243,6 +283,31 @@ mod tests {
         let history = line("8/P7/8/8/8/7k/8/K7 w - - 0 1", "a8=N");
         let eval = search(&stockfish(), &history).await.unwrap().eval;
         assert!(matches!(eval, Eval::Cp(-50..=50)), "{eval}");
+    }
+
+    async fn seek(spec: &EngineSpec, history: &Line, depth: u8, nodes: u64) -> (Answer, Finding) {
+        let limits = Limits { depth: depth.try_into().unwrap(), nodes: nodes.try_into().unwrap() };
+        let mut engine = Engine::start(spec, 1).await.unwrap();
+        engine.seek_mate(history, history.len(), limits).await.unwrap()
+    }
+
+    #[tokio::test]
+    async fn a_search_for_a_mate_says_which_limit_ended_it() {
+        let (answer, finding) = seek(&stockfish(), &line(START, "e4"), 5, 1_000_000).await;
+        assert_eq!((finding, answer.depth), (Finding::NoMate, Some(5)));
+        let (answer, finding) = seek(&stockfish(), &line(START, "e4"), 30, 5_000).await;
+        assert!(finding == Finding::CutOff && answer.depth < Some(30) && answer.nodes >= 5_000);
+        let (answer, finding) = seek(&stockfish(), &line(START, "f3 e5 g4"), 30, 1_000_000).await;
+        assert_eq!((finding, answer.eval, answer.depth), (Finding::Mate, Eval::Mate(-1), Some(1)));
+    }
+
+    #[tokio::test]
+    async fn an_iteration_that_was_cut_short_proves_nothing() {
+        let cut = "echo info depth 2 score mate -3 nodes 100 pv a2a3; echo bestmove a2a3";
+        let fake = Fake::on_go(&format!("echo info depth 1 score cp 7 nodes 9 pv h2h3; {cut}"));
+        let (answer, finding) = seek(&fake.spec, &line(START, ""), 2, 100).await;
+        assert_eq!((finding, answer.eval, answer.nodes), (Finding::CutOff, Eval::Cp(7), 100));
+        assert_eq!(seek(&Fake::on_go(cut).spec, &line(START, ""), 2, 100).await.1, Finding::CutOff);
     }
 
     #[test]

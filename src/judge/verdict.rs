@@ -95,6 +95,7 @@ impl<'a> Judge<'a> {
         let seen = |eval: Option<Eval>, ply: usize| {
             Some(eval?.seen_by(mover, self.line().position(ply).turn()))
         };
+        let is_disputed = self.positions.get(index).is_some_and(PositionEval::is_disputed);
         let situation = Situation {
             game: self.line(),
             index,
@@ -103,7 +104,8 @@ impl<'a> Judge<'a> {
             after: seen(self.eval(ply), ply),
             after_next: seen(self.eval(ply + 1), ply + 1),
             best: self.engine_line(index),
-            reply: self.engine_line(ply),
+            // With no trusted move to set against it, a loss in the reply may have been forced.
+            reply: if is_disputed { &[] } else { self.engine_line(ply) },
         };
         let decision = tabs::decide(&situation, &self.rules.tabs, trace);
         let before = seen(self.marked_eval(index), index);
@@ -119,6 +121,15 @@ impl<'a> Judge<'a> {
             cards: Card::all(&decision, seconds_left, &self.rules.tabs),
             decision,
         }
+    }
+
+    /// Whether the rules wanted a line for the move that the analysis did not search for.
+    pub(crate) fn is_unsearched(&self, verdict: &Verdict) -> bool {
+        let lacks_line = |ply: usize| {
+            self.positions.get(ply).is_some_and(PositionEval::is_passed_over)
+                && Ending::at(self.line(), ply).is_none()
+        };
+        verdict.decision.facts.is_some() && (lacks_line(verdict.ply - 1) || lacks_line(verdict.ply))
     }
 
     /// The eval after `ply` moves, as marks and accuracy see it.

@@ -48,7 +48,8 @@ impl Coverage {
             .push(format!("Big mistakes with no concrete reason: {}.", number(tally.big_mistakes)));
         if tally.no_line > 0 {
             lines.push(format!(
-                "Big drops that cannot be decided without an engine line: {}. `koga analyze` settles them.",
+                "Big drops that cannot be decided without an engine line: {}. \
+                 `koga analyze` settles them; `--pipeline lines` settles nearly all for less.",
                 number(tally.no_line),
             ));
         }

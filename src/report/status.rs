@@ -25,6 +25,8 @@ pub struct Status {
     pub waiting_positions: u64,
     pub failed: u64,
     pub failures: Vec<Failure>,
+    /// Chosen games that lack Lichess's evals, where the pipeline needs them.
+    pub no_evals: u64,
     #[serde(flatten)]
     pub pace: Pace,
     pub analyses: Vec<AnalysisEntry>,
@@ -68,13 +70,17 @@ impl Pace {
 
 #[derive(Debug, Serialize)]
 pub struct AnalysisEntry {
-    name: String,
+    pub(super) name: String,
     pipeline: Option<String>,
     engine: Option<String>,
-    games: u64,
+    pub(super) games: u64,
 }
 
 impl AnalysisEntry {
+    pub(super) fn maker(&self) -> String {
+        self.engine.clone().unwrap_or_else(|| "came with the games".into())
+    }
+
     /// Ours, the preferred one first, and then the evals that came with the games.
     pub fn all(dataset: &Dataset) -> Result<Vec<AnalysisEntry>, StoreError> {
         let records = dataset.analyses()?;
@@ -94,7 +100,10 @@ impl fmt::Display for Status {
         let (done, waiting, failed) =
             (number(self.done), number(self.waiting), number(self.failed));
         write!(f, "Pipeline {}: {done} done, {waiting} waiting, {failed} failed", self.pipeline)?;
-        match self.games.saturating_sub(self.done + self.waiting + self.failed) {
+        if self.no_evals > 0 {
+            write!(f, ", {} without Lichess's evals", number(self.no_evals))?;
+        }
+        match self.games.saturating_sub(self.done + self.waiting + self.failed + self.no_evals) {
             0 => write!(f, ", of {}.", count(self.games, "game"))?,
             others => write!(f, "; {} not chosen.", count(others, "game"))?,
         }
@@ -127,10 +136,10 @@ impl fmt::Display for Status {
             }
         }
         if !self.analyses.is_empty() {
-            let rows = self.analyses.iter().map(|entry| {
-                let engine = entry.engine.clone().unwrap_or_else(|| "came with the games".into());
-                vec![entry.name.clone(), engine, number(entry.games)]
-            });
+            let rows = self
+                .analyses
+                .iter()
+                .map(|entry| vec![entry.name.clone(), entry.maker(), number(entry.games)]);
             write!(f, "\n\n{}", table(&["analysis", "engine", "games"], 2, rows))?;
         }
         Ok(())

@@ -15,6 +15,7 @@ use super::progress::Progress;
 use super::record::record;
 use super::{Order, Stop};
 use crate::analysis::{Analysis, Pipeline, probe};
+use crate::chess::Source;
 use crate::engine::EngineSpec;
 use crate::store::{AnalysisRecord, Dataset, Lock, Stint};
 use crate::tabs::Choice;
@@ -46,6 +47,8 @@ pub struct Plan {
     pub done_before: u64,
     /// Games on which the engine failed before.
     pub passed_over: u64,
+    /// Games that lack Lichess's evals, where the pipeline needs them.
+    pub no_evals: u64,
     pub estimated_seconds: f64,
 }
 
@@ -91,7 +94,7 @@ impl<'a> Job<'a> {
         let mut done_by = analyses_by(dataset, &settings.pipeline)?;
         done_by.retain(|name| !settings.redo_older && *name != analysis.name);
         done_by.push(analysis.name.clone());
-        let backlog = Backlog::new(dataset, done_by, choice)?;
+        let backlog = Backlog::new(dataset, &settings.pipeline, done_by, choice)?;
         let backlog = if settings.retry_failed { backlog.retrying() } else { backlog };
         let survey = backlog.survey()?;
         let waiting = survey.waiting;
@@ -105,6 +108,7 @@ impl<'a> Job<'a> {
             waiting,
             done_before: survey.done,
             passed_over: survey.failed.len() as u64,
+            no_evals: survey.no_evals,
             estimated_seconds: nodes / engine.nodes_per_second / cores as f64,
         };
         let pool = Pool { engine: settings.engine.clone(), analysis: Arc::new(analysis), workers };
@@ -174,6 +178,7 @@ fn record_of(Analysis { name, pipeline, engine, method }: &Analysis) -> Analysis
         name: name.clone(),
         pipeline: pipeline.name.clone(),
         rank: pipeline.rank,
+        keeps_lichess_scores: pipeline.source() == Source::Lichess,
         engine: engine.clone(),
         method: *method,
         nodes_per_position: pipeline.nodes_per_position() as u64,

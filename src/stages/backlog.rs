@@ -6,6 +6,7 @@ use compact_str::CompactString;
 use serde::{Deserialize, Serialize};
 
 use crate::analysis::Pipeline;
+use crate::chess::Source;
 use crate::store::{AnalysisRecord, Batch, Dataset, Failure, GameHeader, GameKey, StoreError};
 use crate::tabs::Choice;
 
@@ -16,6 +17,8 @@ pub struct Survey {
     pub waiting: Size,
     /// The games that are passed over because the engine kept failing on them.
     pub failed: Vec<Failure>,
+    /// The games that lack Lichess's evals, where the pipeline needs them.
+    pub no_evals: u64,
 }
 
 #[derive(Debug, Clone, Copy, Default, Serialize)]
@@ -28,6 +31,7 @@ pub struct Size {
 pub(super) enum Standing {
     Done,
     Failed,
+    NoEvals,
     Waiting,
 }
 
@@ -35,6 +39,8 @@ pub(super) enum Standing {
 pub struct Backlog {
     pub(super) dataset: Dataset,
     pub(super) choice: Choice,
+    /// The evals that a game must have come with, where the pipeline keeps their scores.
+    pub(super) given: Option<&'static str>,
     /// The analyses that count as done.
     done_by: Vec<String>,
     failures: HashMap<(CompactString, i32), Failure>,
@@ -51,12 +57,14 @@ pub fn analyses_by(dataset: &Dataset, pipeline: &Pipeline) -> Result<Vec<String>
 impl Backlog {
     pub fn new(
         dataset: &Dataset,
+        pipeline: &Pipeline,
         done_by: Vec<String>,
         choice: &Choice,
     ) -> Result<Backlog, StoreError> {
         let failures = dataset.failures()?.into_iter().filter(|f| done_by.contains(&f.analysis));
         let failures = failures.map(|f| ((f.game_id.clone(), f.plies), f)).collect();
-        Ok(Backlog { dataset: dataset.clone(), choice: choice.clone(), done_by, failures })
+        let given = (pipeline.source() != Source::Koga).then(|| pipeline.source().into());
+        Ok(Backlog { dataset: dataset.clone(), choice: choice.clone(), given, done_by, failures })
     }
 
     /// The same backlog, with the failed games waiting again.
@@ -75,6 +83,7 @@ impl Backlog {
                 match standing {
                     Standing::Done => survey.done += 1,
                     Standing::Failed => survey.failed.extend(self.failure(&game).cloned()),
+                    Standing::NoEvals => survey.no_evals += 1,
                     Standing::Waiting => {
                         survey.waiting.games += 1;
                         survey.waiting.positions += u64::from(game.plies.unsigned_abs()) + 1;
@@ -103,9 +112,14 @@ impl Backlog {
         let to_read = self.done_by.iter().filter(|_| !is_all_done);
         let done = to_read.map(|analysis| self.dataset.analysed(analysis, batch, &keys));
         let done = done.collect::<Result<Vec<_>, _>>()?;
+        let given = self.given.filter(|_| !is_all_done);
+        let evaluated =
+            given.map(|given| self.dataset.analysed(given, batch, &keys)).transpose()?;
         let standing = |game: &GameHeader| {
             if is_all_done || done.iter().any(|ids| ids.contains(&game.game_id)) {
                 Standing::Done
+            } else if evaluated.as_ref().is_some_and(|ids| !ids.contains(&game.game_id)) {
+                Standing::NoEvals
             } else if self.failure(game).is_some() {
                 Standing::Failed
             } else {

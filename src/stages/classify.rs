@@ -6,10 +6,11 @@ use serde::Serialize;
 use thiserror::Error;
 
 use super::progress::Progress;
-use super::{Stop, rows};
+use super::{Stop, note, rows};
 use crate::chess::{Game, GameEvals, Source};
 use crate::judge::{CLASSIFIER_VERSION, Change, Rules, RulesError};
 use crate::store::{Basis, Batch, Dataset, EvalsReader, Run, RunName, RunSettings, StoredGame};
+use crate::words::count;
 
 /// The games that are in memory, and judged side by side, at one time.
 const CHUNK_GAMES: usize = 256;
@@ -95,7 +96,22 @@ pub fn classify(dataset: &Dataset, settings: &Settings, stop: &Stop) -> Result<C
     drop(pass);
     let run = if is_new { run.install()? } else { run };
     run.enter_in_ledger()?;
+    warn_of_unsearched(&run)?;
     Ok(Classified { classified, run })
+}
+
+fn warn_of_unsearched(run: &Run) -> Result<()> {
+    let unsearched = run.tally()?.unsearched;
+    if unsearched > 0 {
+        note(&format!(
+            "warning: the rules of run {} look below what its analysis searched for. Lines are \
+             lacking for {} (`unsearched` in the moves table), so cards may be missing. \
+             `koga analyze --pipeline standard` searches every position.",
+            run.name,
+            count(unsearched, "move"),
+        ));
+    }
+    Ok(())
 }
 
 /// The analyses that a game may rest on, the preferred one first.
@@ -105,8 +121,8 @@ fn eligible(dataset: &Dataset, basis: &Basis) -> Result<Vec<String>> {
     let lichess = Source::Lichess.to_string();
     Ok(match basis {
         Basis::Mixed => ours.chain([lichess]).collect(),
-        Basis::Koga => ours.collect(),
-        Basis::Lichess => vec![lichess],
+        Basis::Koga => dataset.analyses_of(Source::Koga)?,
+        Basis::Lichess => dataset.analyses_of(Source::Lichess)?,
         Basis::Analysis(name) => {
             let known = dataset.eval_names()?;
             let of_pipeline = records.iter().filter(|record| record.pipeline == *name);

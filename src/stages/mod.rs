@@ -3,6 +3,7 @@
 pub mod analyze;
 pub mod backlog;
 pub mod classify;
+pub mod confirm;
 mod download;
 mod feed;
 pub mod fetch;

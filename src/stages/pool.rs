@@ -10,12 +10,14 @@ use tokio::task::JoinSet;
 
 use super::Stop;
 use crate::analysis::{Analysis, Worker, WorkerError};
-use crate::chess::GameEvals;
+use crate::chess::{GameEvals, PositionEval};
 use crate::engine::{EngineError, EngineSpec};
 use crate::store::{Claim, StoredGame};
 
 pub(super) struct Task {
     pub stored: StoredGame,
+    /// Lichess's evals, for a pipeline that keeps them.
+    pub given: Vec<PositionEval>,
     pub claim: Claim,
 }
 
@@ -108,7 +110,7 @@ async fn take_games(worker: &mut Worker, shared: &Shared) -> Result<(), EngineEr
     };
     loop {
         let Some(task) = shared.games.lock().await.recv().await else { return Ok(()) };
-        let evals = match worker.analyze(&task.stored.game, count).await {
+        let evals = match worker.analyze(&task.stored.game, &task.given, count).await {
             Ok(evals) => Ok(evals),
             Err(WorkerError::Game(why)) => Err(why),
             Err(WorkerError::Engine(error)) => return Err(error),

@@ -32,7 +32,7 @@ pub(super) fn record(
     let mut published: Option<Instant> = None;
     while in_a_row < FAILURES_IN_A_ROW {
         match outcomes.recv_timeout(Duration::from_secs(1)) {
-            Ok((Task { stored, claim }, Ok(evals))) => {
+            Ok((Task { stored, claim, .. }, Ok(evals))) => {
                 journal.append(&stored, &evals)?;
                 claim.settle()?;
                 done.analysed += 1;

@@ -75,6 +75,7 @@ impl Judged<'_> {
             reason: decision.reason,
             lost: facts.and_then(|facts| facts.lost),
             missed: facts.and_then(|facts| facts.missed),
+            unsearched: self.judge.is_unsearched(verdict),
             blunders_tab: decision.blunders_tab,
             tactics_tab: tactic.is_some(),
             motif: tactic.map(|listing| listing.motif.kind),
@@ -179,6 +180,7 @@ impl Judged<'_> {
             tactics_cards: count(&|row| row.tactics_tab),
             big_mistakes: count(&|row| row.rule == Some(Rule::R4)) - no_line,
             no_line,
+            unsearched: count(&|row| row.unsearched),
             fingerprint: self.fingerprint,
         }
     }

@@ -5,12 +5,16 @@ use serde::{Deserialize, Serialize};
 
 use super::error::Result;
 use super::{Dataset, file};
+use crate::chess::Source;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct AnalysisRecord {
     pub name: String,
     pub pipeline: String,
     pub rank: u32,
+    /// Whether only its lines are ours.
+    #[serde(default)]
+    pub keeps_lichess_scores: bool,
     pub engine: String,
     /// The version of koga's search method.
     pub method: u32,
@@ -21,12 +25,25 @@ pub struct AnalysisRecord {
     pub settings: serde_json::Value,
 }
 
+impl AnalysisRecord {
+    pub fn source(&self) -> Source {
+        if self.keeps_lichess_scores { Source::Lichess } else { Source::Koga }
+    }
+}
+
 impl Dataset {
     /// Our analyses, the one that a game should rest on first: by rank, then depth, then age.
     pub fn analyses(&self) -> Result<Vec<AnalysisRecord>> {
         let mut records: Vec<AnalysisRecord> = file::read_json_folder(&self.analyses_folder())?;
         records.sort_by_key(|r| std::cmp::Reverse((r.rank, r.nodes_per_position, r.created)));
         Ok(records)
+    }
+
+    /// The names of the analyses that hold one source's scores, the preferred one first.
+    pub fn analyses_of(&self, source: Source) -> Result<Vec<String>> {
+        let records = self.analyses()?.into_iter().filter(|record| record.source() == source);
+        let embedded = (source != Source::Koga).then(|| source.to_string());
+        Ok(records.map(|record| record.name).chain(embedded).collect())
     }
 
     /// Records an analysis, unless it is known already.

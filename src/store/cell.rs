@@ -13,7 +13,7 @@ use serde_json::{Value as Json, json};
 use shakmaty::Color;
 use shakmaty::uci::UciMove;
 
-use crate::chess::{GameResult, Phase, Source, Speed, Variant};
+use crate::chess::{Finding, GameResult, Phase, Source, Speed, Variant};
 use crate::judge::Tab;
 use crate::review::Mark;
 use crate::tabs::{DropSize, Reason, Rule};
@@ -180,7 +180,7 @@ macro_rules! text {
 
 text!(|text| text.as_str() => String, CompactString);
 text!(|color| color.fold_wb("white", "black") => Color);
-text!(|name| name.into() => DropSize, GameResult, Kind, Mark, Phase, Reason, Rule, Source, Speed, Tab, Variant);
+text!(|name| name.into() => DropSize, Finding, GameResult, Kind, Mark, Phase, Reason, Rule, Source, Speed, Tab, Variant);
 
 impl Text for UciMove {
     fn write(&self, out: &mut String) {

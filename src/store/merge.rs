@@ -182,6 +182,7 @@ impl OpenBatch {
         let replaced = mem::take(&mut self.replaced);
         if !replaced.is_empty() {
             dataset.drop_evals(self.batch, &replaced)?;
+            dataset.drop_confirmations(self.batch, &replaced)?;
         }
         if mem::take(&mut self.games_changed) {
             dataset.write_games(self.batch, &self.games)?;

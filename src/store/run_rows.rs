@@ -31,6 +31,7 @@ row! {
         pub reason: Option<Reason>,
         pub lost: Option<i32>,
         pub missed: Option<i32>,
+        pub unsearched: bool,
         pub blunders_tab: bool,
         pub tactics_tab: bool,
         pub motif: Option<Kind>,
@@ -122,6 +123,7 @@ row! {
         pub tactics_cards: i32,
         pub big_mistakes: i32,
         pub no_line: i32,
+        pub unsearched: i32,
         pub fingerprint: i64,
     }
 }

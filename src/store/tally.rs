@@ -21,6 +21,8 @@ pub struct Tally {
     pub big_mistakes: u64,
     /// Big drops that cannot be decided for want of a line.
     pub no_line: u64,
+    /// Drops whose lines the analysis did not search for.
+    pub unsearched: u64,
 }
 
 impl Tally {
@@ -40,6 +42,7 @@ impl Tally {
         self.tactics_cards += wide(side.tactics_cards);
         self.big_mistakes += wide(side.big_mistakes);
         self.no_line += wide(side.no_line);
+        self.unsearched += wide(side.unsearched);
     }
 
     pub(super) fn add(&mut self, other: &Tally) {
@@ -55,5 +58,6 @@ impl Tally {
         self.tactics_cards += other.tactics_cards;
         self.big_mistakes += other.big_mistakes;
         self.no_line += other.no_line;
+        self.unsearched += other.unsearched;
     }
 }

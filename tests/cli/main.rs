@@ -11,6 +11,8 @@ mod examples;
 mod fetch;
 mod import;
 mod library;
+mod lines;
+mod mix;
 mod motifs;
 mod nightly;
 mod players;

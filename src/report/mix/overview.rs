@@ -1,0 +1,56 @@
+//! The whole report, and the one pass over the games that have both sources.
+
+use std::fmt;
+
+use anyhow::Result;
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::agreement::{Agreement, Compared};
+use super::mates::LoneMates;
+use super::shares::Shares;
+use crate::store::{Dataset, Pair, Run};
+
+/// The games that are in memory, and judged side by side, at one time.
+const CHUNK_GAMES: usize = 256;
+
+#[derive(Debug, Serialize)]
+pub struct Mix {
+    #[serde(flatten)]
+    shares: Shares,
+    both: Agreement,
+    lone_mates: LoneMates,
+}
+
+impl Mix {
+    /// `limit` bounds the lists of players and of mates, and none of the counts.
+    pub fn of(dataset: &Dataset, run: &Run, limit: usize) -> Result<Mix> {
+        let (mut both, mut lone_mates) = (Agreement::default(), LoneMates::new(limit));
+        for batch in dataset.batches()? {
+            let (mut pairs, confirmations) = (run.pairs(batch)?, dataset.confirmations(batch)?);
+            loop {
+                let chunk: Vec<Pair> =
+                    pairs.by_ref().take(CHUNK_GAMES).collect::<Result<_, _>>()?;
+                if chunk.is_empty() {
+                    break;
+                }
+                let compared = chunk.par_iter().map(|pair| Compared::of(pair, &run.settings.rules));
+                for game in compared.collect::<Result<Vec<_>, _>>()? {
+                    both.add(&game);
+                    lone_mates.add(&game, &confirmations);
+                }
+            }
+        }
+        Ok(Mix { shares: Shares::of(dataset, run, limit)?, both, lone_mates })
+    }
+}
+
+impl fmt::Display for Mix {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "\n{}\n\n{}", self.shares, self.both)?;
+        if self.both.games > 0 {
+            write!(f, "\n\n{}", self.lone_mates)?;
+        }
+        Ok(())
+    }
+}
