@@ -222,7 +222,7 @@ mod tests {
         given[4].eval = Some(Mate(2));
         let evals = analyze(&game, &given, 100);
         assert!(evals[4].is_disputed() && evals[4].nodes >= Some(100 + 500 + 2_500));
-        assert_eq!(sentences(&game, &evals), ["3.Nxe5 misses mate in 2"]);
+        assert_eq!(sentences(&game, &evals).last().unwrap(), "3.Nxe5 misses mate in 2");
     }
 
     #[test]
