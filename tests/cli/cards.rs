@@ -6,7 +6,7 @@ use crate::support::{SAMPLE, Sandbox, game_from};
 
 const BY_DATE: &str = "date desc, time desc, game_id, ply";
 
-/// The sample games, and an older one in which a fork is missed with 5 seconds left.
+/// The sample games, and two older ones that miss a fork: with 5 seconds left, and of a pawn.
 fn classified() -> Sandbox {
     let missed_fork = game_from(
         "missfork",
@@ -14,7 +14,13 @@ fn classified() -> Sandbox {
         "30... Ke8 { [%eval 3.0] [%clk 0:01:00] } 31. h3?? { Blunder. Nc7+ was best. } \
          { [%eval -4.0] [%clk 0:00:05] } (31. Nc7+ Kd7 32. Nxa8 Kc6 33. Kf1)",
     );
-    let sandbox = Sandbox::with_games(&(missed_fork + SAMPLE));
+    let pawn_fork = game_from(
+        "pawnfork",
+        "5k2/8/8/8/4p3/8/8/3Q2K1 b - - 0 30",
+        "30... Ke8 { [%eval 2.0] [%clk 0:01:00] } 31. Kh1? { Mistake. Qa4+ was best. } \
+         { [%eval 0.0] [%clk 0:00:50] } (31. Qa4+ Kd8 32. Qxe4 Kd7)",
+    );
+    let sandbox = Sandbox::with_games(&(missed_fork + &pawn_fork + SAMPLE));
     sandbox.koga("run games.pgn --no-engine");
     sandbox
 }
