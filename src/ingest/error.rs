@@ -4,13 +4,14 @@ use std::io;
 
 use thiserror::Error;
 
+use super::container::Bomb;
 use super::limits;
 
 #[derive(Debug, Error)]
 pub enum InputError {
     #[error("{file}: cannot be read: {cause}")]
     Unreadable { file: String, cause: io::Error },
-    #[error("{file}: this folder has no game files (.pgn or .zst)")]
+    #[error("{file}: this folder has no game files (PGN, JSON or Parquet, packed or not)")]
     EmptyFolder { file: String },
     #[error("{file}: this is not PGN; it looks like {looks_like}")]
     NotPgn { file: String, looks_like: &'static str },
@@ -29,15 +30,55 @@ pub enum InputError {
         limits::GAP_BYTES >> 20
     )]
     NoMoreGames { file: String, line: u64 },
+    #[error("{file}: the file is truncated; import it again when it is complete")]
+    Incomplete { file: String },
+    #[error("{file}: cannot be read to its end ({cause}); get a fresh copy")]
+    Corrupt { file: String, cause: io::Error },
+    #[error("{file}: more than {} containers inside one another", limits::CONTAINERS)]
+    TooDeep { file: String },
+    #[error(
+        "{file}: {Bomb}, as a decompression bomb does, and the rest was not read; if you trust \
+         it, unpack it first"
+    )]
+    Bomb { file: String },
+    /// Those of several files in one archive.
+    #[error("{}", list(errors, *more))]
+    Several { errors: Vec<InputError>, more: u64 },
 }
 
 impl InputError {
     /// What a failure to read on from `line` means.
     pub(super) fn at(file: &str, line: u64, cause: io::Error) -> InputError {
-        let file = file.to_owned();
-        match cause.kind() {
-            io::ErrorKind::UnexpectedEof => InputError::CutShort { file, line },
-            _ => InputError::Damaged { file, line, cause },
+        match InputError::without_line(file, cause) {
+            InputError::Incomplete { file } => InputError::CutShort { file, line },
+            InputError::Corrupt { file, cause } => InputError::Damaged { file, line, cause },
+            other => other,
         }
     }
+
+    /// What a failure to read on means, in a file that has no lines.
+    pub(super) fn without_line(file: &str, cause: io::Error) -> InputError {
+        let file = file.to_owned();
+        if cause.get_ref().is_some_and(|inner| inner.is::<Bomb>()) {
+            InputError::Bomb { file }
+        } else if cause.kind() == io::ErrorKind::UnexpectedEof {
+            InputError::Incomplete { file }
+        } else {
+            InputError::Corrupt { file, cause }
+        }
+    }
+
+    /// Whether the file is sound, and something other than games.
+    pub(super) fn is_not_games(&self) -> bool {
+        matches!(self, InputError::NotPgn { .. } | InputError::NotGames { .. })
+    }
+
+    pub(super) fn is_cut(&self) -> bool {
+        matches!(self, InputError::CutShort { .. } | InputError::Incomplete { .. })
+    }
+}
+
+fn list(errors: &[InputError], more: u64) -> String {
+    let rest = (more > 0).then(|| format!("and {more} more"));
+    errors.iter().map(InputError::to_string).chain(rest).collect::<Vec<_>>().join(". ")
 }

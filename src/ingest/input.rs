@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 
 use bytes::Bytes;
 
-use super::container::{Stream, unpack};
+use super::container::{Content, Meter, Packed, Source};
+use super::names::{Claim, claim, is_hidden};
 use super::{InputError, Records};
 
 /// One stream of games.
@@ -40,12 +41,25 @@ impl Input {
     }
 
     pub fn open(&self) -> Result<Records, InputError> {
-        Records::from_reader(&self.name, self.reader()?)
+        match &self.place {
+            Place::File(path) => {
+                Records::from_file(&self.name, File::open(path).map_err(unreadable(path))?)
+            }
+            Place::Stdin | Place::Memory(_) => Records::from_reader(&self.name, self.reader()?),
+        }
     }
 
-    /// The bytes inside the input's container.
-    pub(super) fn unpacked(&self) -> Result<Stream, InputError> {
-        unpack(&self.name, self.reader()?)
+    /// The bytes under the input's compression.
+    pub(super) fn unpacked(&self) -> Result<Source, InputError> {
+        let meter = Meter::default();
+        let source = Source::new(meter.input(self.reader()?));
+        let packed = Packed { file: self.name.clone(), source, depth: 0 };
+        let (format, advice) = match packed.unpack(&meter)? {
+            Content::Plain(source) => return Ok(source),
+            Content::Zip(_) => ("a zip archive", "unpack it first"),
+            Content::Parquet(_) => ("Parquet", "write it as CSV"),
+        };
+        Err(InputError::Unsupported { file: self.name.clone(), format, advice })
     }
 
     fn reader(&self) -> Result<Box<dyn Read + Send>, InputError> {
@@ -100,8 +114,8 @@ impl Walk {
         entries.sort();
         let mut any = false;
         for entry in entries {
-            let name = entry.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-            if !name.starts_with('.') && (entry.is_dir() || names_games(&name)) {
+            let name = entry.file_name().unwrap_or_default().to_string_lossy();
+            if !is_hidden(&name) && (entry.is_dir() || holds_games(&entry, &name)) {
                 any |= self.add(&entry)?;
             }
         }
@@ -109,15 +123,17 @@ impl Walk {
     }
 }
 
-/// PGN in a container that cannot be unpacked counts too, so that it is refused by name.
-fn names_games(name: &str) -> bool {
-    let packed = |suffix| name.strip_suffix(suffix);
-    match [".zst", ".zstd"].into_iter().find_map(packed) {
-        Some(stem) => ![".csv", ".json", ".jsonl", ".tar"].iter().any(|end| stem.ends_with(end)),
-        None => {
-            let stem = [".gz", ".bz2", ".xz", ".zip"].into_iter().find_map(packed);
-            [".pgn", ".ndjson"].iter().any(|end| stem.unwrap_or(name).ends_with(end))
-        }
+/// A file that games share a kind with, such as JSON, is looked into.
+fn holds_games(path: &Path, name: &str) -> bool {
+    let look = |file| match Records::from_file(name, file) {
+        Ok(records) => records.has_games(),
+        Err(error) => !error.is_not_games(),
+    };
+    match claim(name) {
+        Claim::Games => true,
+        // One that cannot be opened is kept, so that it is reported.
+        Claim::Perhaps => path.is_file() && File::open(path).map_or(true, look),
+        Claim::Nothing => false,
     }
 }
 

@@ -11,6 +11,7 @@ mod header;
 mod identity;
 mod input;
 mod limits;
+mod names;
 mod pgn;
 mod preview;
 mod puzzles;

@@ -3,13 +3,13 @@
 //! No field that we read can hold a line end or a separator, so a row is one line, and a stray
 //! quote spoils only its own row.
 
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, BufRead, Read};
 
 use shakmaty::fen::Fen;
 use shakmaty::uci::UciMove;
 use shakmaty::{CastlingMode, Chess, Move, PositionError};
 
-use super::container::Stream;
+use super::container::Source;
 use super::reject::excerpt;
 use super::{Input, InputError};
 use crate::chess::Line;
@@ -92,14 +92,14 @@ fn position(fen: &str) -> Result<Chess, String> {
 /// The rows of one input, without its header and its blank lines. An error is the last item.
 pub struct PuzzleRows {
     file: String,
-    lines: Option<BufReader<Stream>>,
+    lines: Option<Source>,
     line: u64,
     layout: Layout,
 }
 
 impl PuzzleRows {
     pub fn open(input: &Input) -> Result<PuzzleRows, InputError> {
-        let lines = Some(BufReader::new(input.unpacked()?));
+        let lines = Some(input.unpacked()?);
         Ok(PuzzleRows { file: input.name().to_owned(), lines, line: 0, layout: Layout([0, 1, 2]) })
     }
 

@@ -1,34 +1,77 @@
-//! A stream of bytes as a stream of records, in bounded memory.
+//! An input as a stream of records, in bounded memory, whatever its containers and formats.
 
+use std::fs::File;
 use std::io::Read;
+use std::os::unix::fs::FileExt;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::container::{Counted, Stream, unpack};
-use super::formats::{JsonGames, PgnGames, is_json};
+use memchr::memchr_iter;
+
+use super::container::{Content, Meter, PARQUET_MAGIC, Packed, Source, Zip};
+use super::formats::{JsonGames, ParquetGames, PgnGames, is_json};
+use super::names::{Claim, claim, is_hidden};
+use super::pgn::opens_tag;
 use super::text::{CHUNK_BYTES, Text};
 use super::{InputError, Record};
 
+/// The errors of an archive's files that are named. The rest are counted.
+const ERRORS_SHOWN: usize = 10;
+
 /// The games of one input. An error is the last item; every whole game before it has been given.
+/// In an archive a file that fails does not keep the later ones from being read.
 pub struct Records {
-    unopened: Option<(Arc<str>, Stream)>,
-    games: Option<Games>,
+    file: Arc<str>,
+    meter: Meter,
     chunk_bytes: usize,
-    bytes_read: Arc<AtomicU64>,
+    /// The archives that are open, each inside the one before, and then the file being read.
+    open: Vec<(Part, Claim)>,
+    /// Whether any file has been read as games.
+    found: bool,
+    errors: Vec<InputError>,
+    errors_not_shown: u64,
+    /// Whether the last file to be opened was cut short.
+    just_cut: bool,
 }
 
-enum Games {
+enum Part {
+    Packed(Packed),
+    Zip(Zip),
     Pgn(PgnGames),
     Json(JsonGames),
+    Parquet(ParquetGames),
 }
 
 impl Records {
     /// The games in `source`, whatever its container and format. Errors and rejects call it `file`.
     pub fn from_reader(file: &str, source: impl Read + Send + 'static) -> Result<Self, InputError> {
-        let bytes_read = Arc::new(AtomicU64::new(0));
-        let stream = unpack(file, Counted { inner: source, count: Arc::clone(&bytes_read) })?;
-        let unopened = Some((file.into(), stream));
-        Ok(Records { unopened, games: None, bytes_read, chunk_bytes: CHUNK_BYTES })
+        let meter = Meter::default();
+        let source = Source::new(meter.input(source));
+        let packed = Packed { file: file.into(), source, depth: 0 };
+        Ok(Records::new(file, meter, Part::Packed(packed)))
+    }
+
+    /// As `from_reader`, but Parquet is read where it lies.
+    pub(super) fn from_file(file: &str, source: File) -> Result<Self, InputError> {
+        let mut start = [0; 4];
+        if source.read_exact_at(&mut start, 0).is_err() || start != *PARQUET_MAGIC {
+            return Records::from_reader(file, source);
+        }
+        let meter = Meter::default();
+        let games = ParquetGames::in_place(file, source, &meter)?;
+        Ok(Records { found: true, ..Records::new(file, meter, Part::Parquet(games)) })
+    }
+
+    fn new(file: &str, meter: Meter, part: Part) -> Records {
+        Records {
+            file: file.into(),
+            meter,
+            chunk_bytes: CHUNK_BYTES,
+            open: vec![(part, Claim::Games)],
+            found: false,
+            errors: Vec::new(),
+            errors_not_shown: 0,
+            just_cut: false,
+        }
     }
 
     #[cfg(test)]
@@ -38,7 +81,113 @@ impl Records {
 
     /// The bytes taken so far from the file as it is on disk.
     pub fn bytes_read(&self) -> u64 {
-        self.bytes_read.load(Ordering::Relaxed)
+        self.meter.packed()
+    }
+
+    /// Whether a file that need not hold games seems to.
+    pub(super) fn has_games(mut self) -> bool {
+        self.open.iter_mut().for_each(|(_, claim)| *claim = Claim::Perhaps);
+        !self.next().is_some_and(|first| first.is_err_and(|error| error.is_not_games()))
+    }
+
+    /// Gives a record, or opens or closes one part.
+    fn step(&mut self) -> Result<Option<Record>, InputError> {
+        let read = match self.open.last_mut() {
+            Some((Part::Pgn(games), _)) => games.read(),
+            Some((Part::Json(games), _)) => games.read(),
+            Some((Part::Parquet(games), _)) => games.read(),
+            _ => return self.descend().map(|()| None),
+        };
+        if let Ok(Some(_)) = read {
+            self.found = true;
+            self.meter.add_item().map_err(|_| InputError::Bomb { file: self.file.to_string() })?;
+            return read;
+        }
+        let claim = self.open.pop().map_or(Claim::Games, |(_, claim)| claim);
+        let read = forgive(read, claim)?;
+        self.found |= read.is_some();
+        Ok(None)
+    }
+
+    fn descend(&mut self) -> Result<(), InputError> {
+        match self.open.pop() {
+            Some((Part::Packed(packed), claim)) => {
+                let part = forgive(self.unpack(packed, claim), claim)?;
+                self.open.extend(part.map(|part| (part, claim)));
+            }
+            Some((Part::Zip(mut zip), its_claim)) => {
+                let Some(member) = zip.next_member(&self.meter)? else { return Ok(()) };
+                self.open.push((Part::Zip(zip), its_claim));
+                self.just_cut = false;
+                if !member.path.ends_with('/') && !member.path.split('/').any(is_hidden) {
+                    let claim = claim(&member.path);
+                    match member.packed {
+                        Err(_) if claim == Claim::Nothing => {}
+                        packed => self.open.push((Part::Packed(packed?), claim)),
+                    }
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn unpack(&self, packed: Packed, claim: Claim) -> Result<Part, InputError> {
+        let file = packed.file.clone();
+        let source = match packed.unpack(&self.meter)? {
+            Content::Plain(source) => source,
+            Content::Zip(zip) => return Ok(Part::Zip(zip)),
+            Content::Parquet(source) => {
+                return ParquetGames::spooled(&file, source, &self.meter).map(Part::Parquet);
+            }
+        };
+        let mut text = Text::new(file.as_str().into(), Box::new(source), self.chunk_bytes);
+        let start = text.glance();
+        let has_tag = memchr_iter(b'[', start).any(|at| opens_tag(&start[at..]));
+        if is_json(start) {
+            Ok(Part::Json(JsonGames::new(text)))
+        } else if claim == Claim::Games || has_tag || text.has_failed() {
+            Ok(Part::Pgn(PgnGames::new(text)))
+        } else {
+            Err(InputError::NotGames { file, what: "not a file of games" })
+        }
+    }
+
+    fn note(&mut self, error: InputError) {
+        let is_bomb = matches!(error, InputError::Bomb { .. });
+        if is_bomb {
+            self.open.clear();
+        }
+        // What breaks a file off breaks off the archives around it too.
+        let is_echo = std::mem::replace(&mut self.just_cut, error.is_cut()) && error.is_cut();
+        match is_echo {
+            true => {}
+            false if self.errors.len() < ERRORS_SHOWN || is_bomb => self.errors.push(error),
+            false => self.errors_not_shown += 1,
+        }
+    }
+
+    /// The last item, once.
+    fn end(&mut self) -> Option<InputError> {
+        let found = std::mem::replace(&mut self.found, true);
+        let mut errors = std::mem::take(&mut self.errors);
+        match errors.len() {
+            0 if found => None,
+            0 => Some(InputError::NotGames {
+                file: self.file.to_string(),
+                what: "an archive with no file of games in it",
+            }),
+            1 => errors.pop(),
+            _ => Some(InputError::Several { errors, more: self.errors_not_shown }),
+        }
+    }
+}
+
+/// A file that did not claim to hold games may hold none.
+fn forgive<T>(outcome: Result<T, InputError>, claim: Claim) -> Result<Option<T>, InputError> {
+    match outcome {
+        Err(error) if claim != Claim::Games && error.is_not_games() => Ok(None),
+        outcome => outcome.map(Some),
     }
 }
 
@@ -46,20 +195,13 @@ impl Iterator for Records {
     type Item = Result<Record, InputError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        if let Some((file, stream)) = self.unopened.take() {
-            let mut text = Text::new(file, stream, self.chunk_bytes);
-            self.games = Some(match is_json(text.glance()) {
-                true => Games::Json(JsonGames::new(text)),
-                false => Games::Pgn(PgnGames::new(text)),
-            });
+        while !self.open.is_empty() {
+            match self.step() {
+                Ok(Some(record)) => return Some(Ok(record)),
+                Ok(None) => {}
+                Err(error) => self.note(error),
+            }
         }
-        let item = match self.games.as_mut()? {
-            Games::Pgn(games) => games.read(),
-            Games::Json(games) => games.read(),
-        };
-        if !matches!(item, Ok(Some(_))) {
-            self.games = None;
-        }
-        item.transpose()
+        self.end().map(Err)
     }
 }

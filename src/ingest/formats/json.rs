@@ -157,8 +157,8 @@ impl JsonGames {
         match self.span(true) {
             Some(Span::Whole(n) | Span::Broken(n) | Span::OpensGames(n)) => self.text.pass_over(n),
             None => {
-                self.cut = true;
-                self.text.pass_over(self.text.unread().len())
+                self.cut = self.text.is_drained();
+                self.leave_line()
             }
         }
     }

@@ -7,8 +7,12 @@ mod chesscom;
 mod json;
 mod json_split;
 mod lichess;
+mod parquet;
+mod parquet_column;
+mod parquet_pages;
 mod pgn;
 mod transcript;
 
 pub use json::{JsonGames, is_json};
+pub use parquet::ParquetGames;
 pub use pgn::PgnGames;

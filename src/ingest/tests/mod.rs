@@ -1,8 +1,10 @@
 //! Tests from bytes to games.
 
+mod containers;
 mod describing;
 mod json;
 mod notation;
+mod parquet;
 mod properties;
 mod reading;
 mod streams;

@@ -103,7 +103,6 @@ fn what_is_not_pgn_is_an_error_and_nothing_is_not() {
     assert!(outline("<!doctype html>\n<p>Not found</p>").contains("t.pgn: this is not PGN"));
     assert!(outline("<html><style>\nh4 {top: 0}\n</style>").starts_with("t.pgn: this is not PGN"));
     assert!(outline("id,moves\n1,e2e4").contains("not PGN"));
-    assert!(Records::from_reader("t", &b"\x1f\x8b\x08\0"[..]).is_err());
     assert_eq!(records(" \n").count(), 0);
 }
 

@@ -1,0 +1,75 @@
+//! Weighs what an input unpacks to against its size, so that a decompression bomb is stopped.
+
+use std::io::{self, Read};
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use thiserror::Error;
+
+use crate::ingest::limits;
+
+#[derive(Debug, Error)]
+#[error("it unpacks to far more than a file of games can")]
+pub struct Bomb;
+
+/// One count for all the containers of an input, however they nest.
+#[derive(Debug, Clone, Default)]
+pub struct Meter(Arc<Counts>);
+
+#[derive(Debug, Default)]
+struct Counts {
+    packed: AtomicU64,
+    unpacked: AtomicU64,
+    items: AtomicU64,
+}
+
+impl Meter {
+    /// The bytes taken from the input as it is on disk.
+    pub fn packed(&self) -> u64 {
+        self.0.packed.load(Relaxed)
+    }
+
+    pub fn add_packed(&self, bytes: u64) {
+        self.0.packed.fetch_add(bytes, Relaxed);
+    }
+
+    pub fn add_unpacked(&self, bytes: usize) -> Result<(), Bomb> {
+        let earned = self.packed().saturating_mul(limits::UNPACK_RATIO);
+        add(&self.0.unpacked, bytes as u64, earned.saturating_add(limits::UNPACK_FREE_BYTES))
+    }
+
+    /// Counts a game, or a file in an archive.
+    pub fn add_item(&self) -> Result<(), Bomb> {
+        add(&self.0.items, 1, self.packed().saturating_add(limits::UNPACK_FREE_GAMES))
+    }
+
+    /// `source`, counted as the input itself.
+    pub fn input<R: Read>(&self, source: R) -> impl Read + use<R> {
+        let meter = self.clone();
+        Counted(source, move |bytes| {
+            meter.add_packed(bytes as u64);
+            Ok(())
+        })
+    }
+
+    /// `decoder`, which fails when it has given too much.
+    pub fn output<R: Read>(&self, decoder: R) -> impl Read + use<R> {
+        let meter = self.clone();
+        Counted(decoder, move |bytes| meter.add_unpacked(bytes))
+    }
+}
+
+fn add(count: &AtomicU64, more: u64, most: u64) -> Result<(), Bomb> {
+    if count.fetch_add(more, Relaxed) + more > most { Err(Bomb) } else { Ok(()) }
+}
+
+struct Counted<R, F>(R, F);
+
+impl<R: Read, F: Fn(usize) -> Result<(), Bomb>> Read for Counted<R, F> {
+    fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
+        let n = self.0.read(into)?;
+        self.1(n).map_err(io::Error::other)?;
+        Ok(n)
+    }
+}

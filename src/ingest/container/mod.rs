@@ -1,0 +1,12 @@
+//! Containers, known by their first bytes and never by a file's name.
+
+mod meter;
+mod source;
+mod unpack;
+mod zip;
+mod zip_data;
+
+pub use meter::{Bomb, Meter};
+pub use source::{Source, Stream};
+pub use unpack::{Content, PARQUET_MAGIC, Packed};
+pub use zip::Zip;

@@ -1,0 +1,84 @@
+//! Takes off each layer of compression, and says what lies under the last.
+
+use std::io::{self, BufRead};
+
+use bzip2::bufread::MultiBzDecoder;
+use flate2::bufread::MultiGzDecoder;
+
+use super::{Meter, Source, Stream, Zip};
+use crate::ingest::{InputError, limits};
+
+pub const PARQUET_MAGIC: &[u8; 4] = b"PAR1";
+/// Where a tar archive names its format.
+const TAR_MAGIC_AT: usize = 257;
+
+/// A file that may be in containers: an input, or a file in an archive.
+pub struct Packed {
+    pub file: String,
+    pub source: Source,
+    /// The containers that are already open around it.
+    pub depth: usize,
+}
+
+pub enum Content {
+    /// Anything that is no container.
+    Plain(Source),
+    Zip(Zip),
+    Parquet(Source),
+}
+
+impl Packed {
+    pub fn unpack(self, meter: &Meter) -> Result<Content, InputError> {
+        let Packed { file, mut source, mut depth } = self;
+        loop {
+            let start = source.peek(TAR_MAGIC_AT + 6);
+            if let Some((format, advice)) = unsupported(start) {
+                return Err(InputError::Unsupported { file, format, advice });
+            }
+            let decoder: io::Result<Stream> = match start {
+                // pzstd, which writes Lichess's dumps, starts with a skippable frame.
+                [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => {
+                    unzstd(source)
+                }
+                [0x1f, 0x8b, ..] => Ok(Box::new(MultiGzDecoder::new(source))),
+                [b'B', b'Z', b'h', b'1'..=b'9', ..] => Ok(Box::new(MultiBzDecoder::new(source))),
+                [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] | [b'P', b'K', 7, 8, ..] => {
+                    let depth = deeper(depth, &file)?;
+                    return Ok(Content::Zip(Zip::new(file, source, depth)));
+                }
+                _ if start.starts_with(PARQUET_MAGIC) => return Ok(Content::Parquet(source)),
+                _ => return Ok(Content::Plain(source)),
+            };
+            depth = deeper(depth, &file)?;
+            let decoder = decoder.map_err(|cause| InputError::at(&file, 1, cause))?;
+            source = Source::new(meter.output(decoder));
+        }
+    }
+}
+
+fn deeper(depth: usize, file: &str) -> Result<usize, InputError> {
+    if depth == limits::CONTAINERS {
+        return Err(InputError::TooDeep { file: file.into() });
+    }
+    Ok(depth + 1)
+}
+
+pub fn unzstd(source: impl BufRead + Send + 'static) -> io::Result<Stream> {
+    let mut decoder = zstd::Decoder::with_buffer(source)?;
+    decoder.window_log_max(limits::ZSTD_WINDOW_LOG)?;
+    Ok(Box::new(decoder))
+}
+
+/// The name of a container that is not read, and what to do about it.
+fn unsupported(start: &[u8]) -> Option<(&'static str, &'static str)> {
+    Some(match start {
+        [0xfd, b'7', b'z', b'X', ..] => ("xz", "pipe it through `xz -dc` to `-`"),
+        [0x04, 0x22, 0x4d, 0x18, ..] => ("lz4", "pipe it through `lz4 -dc` to `-`"),
+        [b'7', b'z', 0xbc, 0xaf, ..] => ("a 7z archive", "unpack it first"),
+        [b'R', b'a', b'r', b'!', 0x1a, ..] => ("a RAR archive", "unpack it first"),
+        _ => match start.get(TAR_MAGIC_AT..TAR_MAGIC_AT + 6)? {
+            b"ustar\0" | b"ustar " if start.contains(&0) => ("a tar archive", "unpack it first"),
+            _ => return None,
+        },
+    })
+}
