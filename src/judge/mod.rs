@@ -1,13 +1,15 @@
 //! A game, its evals and a set of rules to marks, accuracy and cards. Pure.
 
 mod card;
+mod change;
 mod haul;
 mod rules;
 mod sentence;
 mod verdict;
 
 pub use card::{Card, Tab};
-pub use rules::{Change, Rules, RulesError};
+pub use change::Change;
+pub use rules::{Rules, RulesError};
 pub use sentence::clock_text;
 pub use verdict::{Judge, Verdict};
 

@@ -1,12 +1,12 @@
 //! The rules file.
 
-use std::str::FromStr;
 use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 use thiserror::Error;
 use toml::{Table, Value};
 
+use super::Change;
 use crate::review::MarkRules;
 use crate::tabs::TabRules;
 
@@ -33,44 +33,10 @@ pub struct Difference {
     pub to: Value,
 }
 
-/// A known key with a value of its type. Whether it suits the other rules is yet to be seen.
-#[derive(Debug, Clone)]
-pub struct Change {
-    key: String,
-    value: Value,
-}
-
 /// A rule that cannot be used. The message names the key.
 #[derive(Debug, Error)]
 #[error("{0}")]
-pub struct RulesError(String);
-
-impl Change {
-    /// Reads a value as it is typed in a shell: a list needs neither brackets nor quotes.
-    pub fn new(key: &str, text: &str) -> Result<Change, RulesError> {
-        let text = text.trim();
-        let value = if DEFAULT.entry(key)?.1.is_array() {
-            let words = text.split(|c: char| c.is_whitespace() || "[],\"'".contains(c));
-            words.filter(|word| !word.is_empty()).collect::<Vec<_>>().into()
-        } else {
-            let number = || text.parse().map(Value::Float);
-            text.parse::<Value>().or_else(|_| number()).unwrap_or_else(|_| text.into())
-        };
-        let change = Change { key: key.to_owned(), value };
-        DEFAULT.with_unchecked(&change)?;
-        Ok(change)
-    }
-}
-
-impl FromStr for Change {
-    type Err = RulesError;
-
-    fn from_str(text: &str) -> Result<Change, RulesError> {
-        let malformed = || RulesError("give KEY=VALUE, such as big_drop=25".to_owned());
-        let (key, value) = text.split_once('=').ok_or_else(malformed)?;
-        Change::new(key.trim(), value)
-    }
-}
+pub struct RulesError(pub(super) String);
 
 impl Default for Rules {
     fn default() -> Rules {
@@ -99,7 +65,7 @@ impl Rules {
     }
 
     /// Every key, such as `tabs.big_drop`, with its value.
-    fn entries(&self) -> Vec<(String, Value)> {
+    pub(super) fn entries(&self) -> Vec<(String, Value)> {
         flatten(self.table())
     }
 
@@ -114,7 +80,10 @@ impl Rules {
         Ok(rules)
     }
 
-    fn with_unchecked(&self, Change { key, value }: &Change) -> Result<Rules, RulesError> {
+    pub(super) fn with_unchecked(
+        &self,
+        Change { key, value }: &Change,
+    ) -> Result<Rules, RulesError> {
         let (full, old) = self.entry(key)?;
         let invalid = |why: &str| RulesError(format!("`{key} = {value}`: {why}"));
         let number = value.as_float().or(value.as_integer().map(|number| number as f64));
@@ -142,7 +111,7 @@ impl Rules {
     }
 
     /// A key in full, and its value. Names are unique, so the section may be left out.
-    fn entry(&self, key: &str) -> Result<(String, Value), RulesError> {
+    pub(super) fn entry(&self, key: &str) -> Result<(String, Value), RulesError> {
         let entries = self.entries();
         if let Some(entry) = entries.iter().find(|(full, _)| full == key || bare(full) == key) {
             return Ok(entry.clone());
@@ -226,55 +195,6 @@ mod tests {
         assert_eq!(rules, expected);
         assert_eq!(Rules::from_toml("big_drop = 25").unwrap(), expected);
         assert_eq!(Rules::from_toml(&rules.to_toml()).unwrap(), expected);
-    }
-
-    fn set(changes: &[&str]) -> Result<Rules, RulesError> {
-        DEFAULT.with(&changes.iter().map(|text| text.parse()).collect::<Result<Vec<_>, _>>()?)
-    }
-
-    #[test]
-    fn a_change_is_read_as_it_is_typed() {
-        let cases: [(&[&str], &str); 8] = [
-            (&["big_drop=25"], "big_drop = 25.0"),
-            (&["tabs.saved_share = .25"], "saved_share = 0.25"),
-            (&["rated_only=false"], "rated_only = false"),
-            (&["speeds=rapid,blitz"], "speeds = ['blitz', 'rapid']"),
-            (&["speeds=[\"rapid\", blitz]"], "speeds = ['blitz', 'rapid']"),
-            (&["switched_off="], "switched_off = []"),
-            (&["mistake=20", "blunder=30"], "blunder = 30\nmistake = 20"),
-            (&["big_drop=1", "big_drop=2"], "big_drop = 2"),
-        ];
-        for (changes, file) in cases {
-            let rules = set(changes).unwrap();
-            assert_eq!(rules, Rules::from_toml(file).unwrap(), "{changes:?}");
-            assert_ne!(rules, Rules::default());
-        }
-    }
-
-    #[test]
-    fn every_key_takes_its_own_value_back() {
-        for (key, value) in DEFAULT.entries() {
-            assert_eq!(set(&[&format!("{}={value}", bare(&key))]).unwrap(), *DEFAULT, "{key}");
-        }
-    }
-
-    #[test]
-    fn a_bad_change_is_named() {
-        let cases = [
-            ("big_drop", "give KEY=VALUE"),
-            ("time_trouble=5", "the nearest is `tabs.time_trouble_seconds`"),
-            ("foo=1", "unknown key `foo`; the keys are blunder, good, "),
-            ("big_drop=", "`big_drop = \"\"`: must be a number"),
-            ("window_plies=2.5", "`window_plies = 2.5`: must be a whole number"),
-            ("rated_only=no", "must be true or false"),
-            ("speeds=blits", "`speeds = [\"blits\"]`: unknown variant `blits`"),
-            ("big_drop=25\nsmall_drop_cp=1", "must be a number"),
-            ("mistake=40", "must rise"),
-        ];
-        for (text, complaint) in cases {
-            let error = set(&[text]).unwrap_err().to_string();
-            assert!(error.contains(complaint), "{text}: {error}");
-        }
     }
 
     #[test]
