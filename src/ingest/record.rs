@@ -16,7 +16,7 @@ use super::{header, limits, time_control};
 use crate::chess::{Flag, Game, GameEvals, GameResult};
 
 /// One game as its file has it.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Record {
     file: Arc<str>,
     line: u64,
@@ -26,7 +26,7 @@ pub struct Record {
 }
 
 /// What a record's bytes are.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 enum Form {
     /// The file's own PGN.
     Written,

@@ -41,18 +41,32 @@ pub fn plain_comment(text: &[u8]) -> Option<usize> {
 /// Where the next tag, or else the moves, begin after the tag that ends at `end`. A few comments or
 /// lines of prose between two tags do not part them.
 pub fn after_tag(text: &[u8], end: usize) -> usize {
-    const ASIDES: usize = 8;
     let at = after_blanks(text, end);
-    if matches!(text[at..], [b'[', b'A'..=b'Z', ..] | [b'1', b'.', ..]) {
-        return at;
+    let next = after_asides(text, at);
+    if next > at && opens_tag(&text[next..]) { next } else { at }
+}
+
+/// Whether a tag beyond the end of `text` could make asides of what starts at `at`.
+pub fn may_be_asides(text: &[u8], at: usize) -> bool {
+    let rest = &text[after_asides(text, at)..];
+    rest.is_empty() || is_open_comment(rest)
+}
+
+/// Whether `text` starts with a `{` that is its only brace.
+pub fn is_open_comment(text: &[u8]) -> bool {
+    text.strip_prefix(b"{").is_some_and(|inside| memchr2(b'{', b'}', inside).is_none())
+}
+
+fn after_asides(text: &[u8], start: usize) -> usize {
+    const ASIDES: usize = 8;
+    let clean = matches!(text[start..], [b'[', b'A'..=b'Z', ..] | [b'1', b'.', ..]);
+    if clean || tag_at(text, start).is_some() {
+        return start;
     }
-    let mut next = at;
-    for _ in 0..=ASIDES {
-        if tag_at(text, next).is_some_and(|_| next == at || opens_tag(&text[next..])) {
-            return next;
-        }
-        let Some(length) = aside(&text[next..]) else { break };
-        next = after_blanks(text, next + length);
+    let mut at = start;
+    for _ in 0..ASIDES {
+        let Some(length) = aside(&text[at..]) else { break };
+        at = after_blanks(text, at + length);
     }
     at
 }

@@ -3,7 +3,9 @@
 use memchr::{memchr2, memchr2_iter, memchr3};
 
 use super::notation::result_suffix;
-use super::prose::{after_tag, first_line, has_moves, plain_comment};
+use super::prose::{
+    after_tag, first_line, has_moves, is_open_comment, may_be_asides, plain_comment,
+};
 use super::tag::{after_blanks, ends_tag, line_end, opens_tag, tag_at};
 
 /// What lies past the end of the text at hand.
@@ -39,18 +41,20 @@ pub fn first_piece(text: &[u8], edge: Edge) -> Option<Piece> {
     if start > 0 {
         return settled(start).map(Piece::Blank);
     }
-    if text.starts_with(b"{") {
-        match plain_comment(text) {
-            Some(length) => return Some(Piece::Prose(length)),
-            None if edge == Edge::More && memchr2(b'{', b'}', &text[1..]).is_none() => return None,
-            None => {}
-        }
+    if let Some(length) = plain_comment(text) {
+        return Some(Piece::Prose(length));
+    }
+    if edge == Edge::More && is_open_comment(text) {
+        return None;
     }
     if !starts_game(text, edge) {
         return Some(Piece::Prose(first_line(text).len()));
     }
     let end = match after_tags(text) {
         AfterTags::NextGame(at) => at,
+        AfterTags::Moves(at) if edge == Edge::More && at > 0 && may_be_asides(text, at) => {
+            return None;
+        }
         AfterTags::Moves(at) => after_moves(text, at, edge),
     };
     match edge {

@@ -1,0 +1,46 @@
+//! What must hold for any bytes. koga's readers are private, so they are included by path.
+#![allow(dead_code, unused_imports, reason = "each module is included whole")]
+
+mod checks;
+
+#[path = "../../src/chess/mod.rs"]
+mod chess;
+
+#[path = "../../src/engine"]
+mod engine {
+    pub mod answer;
+    mod error;
+    pub mod output;
+
+    use error::Fault;
+}
+
+#[path = "../../src/ingest"]
+mod ingest {
+    mod embedded;
+    mod error;
+    pub mod formats {
+        pub mod pgn;
+    }
+    mod header;
+    mod identity;
+    mod limits;
+    mod pgn;
+    mod preview;
+    pub mod record;
+    pub mod reject;
+    mod start;
+    pub mod text;
+    mod time_control;
+    mod utf16;
+
+    /// The input comes unpacked.
+    mod container {
+        pub type Stream = Box<dyn std::io::Read + Send>;
+    }
+
+    use error::InputError;
+    use record::Record;
+}
+
+pub use checks::{repair, split, uci};
