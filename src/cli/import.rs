@@ -31,7 +31,7 @@ pub struct Command {
 #[derive(Debug, clap::Args)]
 #[group(id = "import")]
 pub struct Args {
-    /// PGN files (plain or zstd), folders of them, or - for standard input
+    /// Files of PGN, JSON or Parquet (packed or not), folders of them, or - for standard input
     #[arg(required = true, value_name = "INPUT")]
     inputs: Vec<PathBuf>,
     /// Keep a mistyped game up to its first illegal move, flagged as cut short

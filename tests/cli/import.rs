@@ -1,10 +1,11 @@
 //! `koga import`: what goes in, what is refused, and nothing twice.
 
 use std::fs::File;
+use std::io::Write;
 
 use serde_json::{Value, json};
 
-use crate::support::{Output, SAMPLE, Sandbox, game};
+use crate::support::{Output, SAMPLE, Sandbox, game, python};
 
 fn stored(sandbox: &Sandbox) -> Vec<Value> {
     sandbox.sql(
@@ -93,4 +94,41 @@ fn a_cut_off_archive_fails_by_name_and_the_next_file_is_still_read() {
     sandbox.write("cut.pgn.zst", &whole[..whole.len() / 2]);
     sandbox.attempt("import cut.pgn.zst games.pgn").exits(1).warns("cut.pgn.zst");
     assert_eq!(sandbox.count("games where game_id = 'goodone1'"), 1);
+}
+
+#[test]
+fn a_download_cut_short_is_completed_by_importing_it_again() {
+    let plain = Sandbox::with_games(SAMPLE);
+    plain.koga("import games.pgn");
+    let mut archive = zip::ZipWriter::new_stream(Vec::new());
+    archive.start_file("games.pgn", zip::write::SimpleFileOptions::default()).unwrap();
+    archive.write_all(SAMPLE.as_bytes()).unwrap();
+    let whole = archive.finish().unwrap().into_inner();
+
+    let sandbox = Sandbox::new();
+    sandbox.write("download", &whole[..whole.len() * 2 / 3]);
+    sandbox.attempt("import download").exits(1).warns("import it again when it is complete");
+    assert!((1..plain.count("games")).contains(&sandbox.count("games")));
+    sandbox.write("download", whole);
+    sandbox.koga("import download");
+    let games = "select to_json(t)::text as row from games t order by row";
+    assert_eq!(sandbox.sql(games), plain.sql(games));
+}
+
+#[test]
+fn parquet_from_duckdb_adds_nothing_to_the_same_game_from_json() {
+    let sandbox = Sandbox::new();
+    let lichess = json!({
+        "id": "abcd1234", "players": {}, "winner": "white", "moves": "e4 f6",
+        "analysis": [{"eval": 20}, {"eval": 130}],
+    });
+    sandbox.write("games.ndjson", lichess.to_string());
+    sandbox.koga("import games.ndjson").prints("Imported 1 new game");
+    let write = "import duckdb, sys; duckdb.sql(sys.argv[1]).write_parquet(sys.argv[2])";
+    let row = "select 'https://lichess.org/abcd1234' as Site, '1-0' as Result,
+        '1. e4 { [%eval 0.2] } 1... f6 { [%eval 1.3] } 1-0' as movetext";
+    Output::of(python().args(["-c", write, row]).arg(sandbox.path("games.parquet"))).exits(0);
+    // The folder holds the dataset's own JSON and Parquet too.
+    sandbox.koga("import .").prints("Imported 0 new games; 2 already there.");
+    assert_eq!(sandbox.count("evals where source = 'lichess' and cp in (20, 130)"), 2);
 }

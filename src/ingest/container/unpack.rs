@@ -3,8 +3,8 @@
 use std::io::{self, BufRead};
 
 use bzip2::bufread::MultiBzDecoder;
-use flate2::bufread::MultiGzDecoder;
 
+use super::gzip::Gzip;
 use super::{Meter, Source, Stream, Zip};
 use crate::ingest::{InputError, limits};
 
@@ -40,7 +40,7 @@ impl Packed {
                 [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => {
                     unzstd(source)
                 }
-                [0x1f, 0x8b, ..] => Ok(Box::new(MultiGzDecoder::new(source))),
+                [0x1f, 0x8b, ..] => Ok(Box::new(Gzip::new(source))),
                 [b'B', b'Z', b'h', b'1'..=b'9', ..] => Ok(Box::new(MultiBzDecoder::new(source))),
                 [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] | [b'P', b'K', 7, 8, ..] => {
                     let depth = deeper(depth, &file)?;

@@ -1,17 +1,13 @@
 //! The games of a JSON text: objects one after another, in a list, or under a key `games`.
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
-use encoding_rs::WINDOWS_1252;
 use memchr::memchr;
-use serde::Deserialize;
-use serde::de::{DeserializeOwned, IgnoredAny};
 
+use super::json_object::{Object, transcribe};
 use super::json_split::{Span, span};
 use super::transcript::{too_large, unreadable};
-use super::{chesscom, lichess};
-use crate::ingest::reject::{Fault, RejectKind, excerpt};
+use crate::ingest::reject::{Fault, RejectKind};
 use crate::ingest::text::Text;
 use crate::ingest::{InputError, Record, limits};
 
@@ -81,7 +77,8 @@ impl JsonGames {
                 Some(_) => {
                     let n = memchr(b'\n', near).unwrap_or(near.len());
                     self.in_debris = true;
-                    let fault = unreadable("this line is not a game in JSON");
+                    let fault =
+                        unreadable("the text from here to the next JSON object is not JSON");
                     return Ok(Some(self.refuse(n, fault)));
                 }
             }
@@ -110,8 +107,9 @@ impl JsonGames {
             Some(Span::Whole(n)) => (n, self.game(n)?),
             Some(Span::Broken(n)) => (n, self.refuse(n, truncated())),
             None if self.text.unread().len() >= limits::GAME_BYTES => {
+                let record = self.refuse(limits::GAME_BYTES, too_large());
                 self.in_debris = true;
-                return Ok(Some(self.refuse(limits::REJECT_BYTES, too_large())));
+                return self.text.pass_over(limits::GAME_BYTES).map(|()| Some(record));
             }
             None => {
                 self.cut = true;
@@ -158,6 +156,7 @@ impl JsonGames {
             Some(Span::Whole(n) | Span::Broken(n) | Span::OpensGames(n)) => self.text.pass_over(n),
             None => {
                 self.cut = self.text.is_drained();
+                self.text.pass_over(self.text.unread().len().min(limits::GAME_BYTES))?;
                 self.leave_line()
             }
         }
@@ -190,44 +189,4 @@ const NOT_A_GAME: &str = "JSON, but not a game from Lichess or chess.com";
 
 fn truncated() -> Fault {
     Fault::new(RejectKind::Truncated, 0, "the game breaks off before its end; it looks truncated")
-}
-
-enum Object {
-    /// In PGN.
-    Game(String),
-    Other {
-        message: Option<String>,
-    },
-}
-
-fn transcribe(bytes: &[u8]) -> Result<Object, Fault> {
-    let as_1252 = |_| WINDOWS_1252.decode_without_bom_handling(bytes).0;
-    let json = str::from_utf8(bytes).map_or_else(as_1252, Cow::Borrowed);
-    let keys: Keys = parse(&json)?;
-    if keys.id.is_some() && keys.players.or(keys.moves).is_some() {
-        parse::<lichess::Game>(&json)?.transcribe().map(Object::Game)
-    } else if keys.pgn.or(keys.time_class).is_some() {
-        parse::<chesscom::Game>(&json)?.transcribe().map(Object::Game)
-    } else {
-        let message = keys.error.or(keys.message);
-        Ok(Object::Other { message: message.and_then(|message| message.as_str().map(excerpt)) })
-    }
-}
-
-fn parse<T: DeserializeOwned>(json: &str) -> Result<T, Fault> {
-    serde_json::from_str(json).map_err(|error| {
-        unreadable(format!("the game's JSON cannot be read: {}", excerpt(&error.to_string())))
-    })
-}
-
-/// The keys that tell whose game an object is, or why a site sent none.
-#[derive(Deserialize)]
-struct Keys {
-    id: Option<IgnoredAny>,
-    players: Option<IgnoredAny>,
-    moves: Option<IgnoredAny>,
-    pgn: Option<IgnoredAny>,
-    time_class: Option<IgnoredAny>,
-    error: Option<serde_json::Value>,
-    message: Option<serde_json::Value>,
 }

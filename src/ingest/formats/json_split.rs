@@ -22,7 +22,8 @@ pub fn span(text: &[u8], inside: bool) -> Option<Span> {
         Some(&text[..length + 3])
     });
     let (mut at, mut depth) = (0, usize::from(inside));
-    let mut after_games = false;
+    // The last byte that is no space, and whether the last string was `games`.
+    let (mut last, mut after_games) = (if inside { b']' } else { b',' }, false);
     loop {
         let byte = *text.get(at)?;
         at += 1;
@@ -32,6 +33,7 @@ pub fn span(text: &[u8], inside: bool) -> Option<Span> {
                 Err(line_end) => return Some(Span::Broken(line_end)),
             },
             b'[' if after_games && depth == 1 && !inside => return Some(Span::OpensGames(at)),
+            b'{' if !matches!(last, b':' | b',' | b'[') => return Some(Span::Broken(at - 1)),
             b'{' | b'[' => (depth, after_games) = (depth + 1, false),
             b'}' | b']' if depth <= 1 => return Some(Span::Whole(at)),
             b'}' | b']' => (depth, after_games) = (depth - 1, false),
@@ -39,6 +41,9 @@ pub fn span(text: &[u8], inside: bool) -> Option<Span> {
                 return Some(Span::Broken(at));
             }
             _ => {}
+        }
+        if !byte.is_ascii_whitespace() {
+            last = byte;
         }
     }
 }

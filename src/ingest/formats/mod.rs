@@ -5,6 +5,7 @@
 
 mod chesscom;
 mod json;
+mod json_object;
 mod json_split;
 mod lichess;
 mod parquet;

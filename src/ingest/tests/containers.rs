@@ -86,6 +86,12 @@ fn the_edge_of_a_stream_may_lie_inside_a_game() {
 }
 
 #[test]
+fn gzip_may_be_padded_with_zeros_and_with_nothing_else() {
+    assert_eq!(outline([gzip(A), vec![0; 100_000], gzip(B), vec![0; 3]].concat()), "c4 e5 | d4");
+    assert!(outline([&gzip(A), B].concat()).starts_with("c4 e5 | t.pgn:6: cannot be read past"));
+}
+
+#[test]
 fn a_zip_is_read_however_it_was_written() {
     let files = [("a.pgn", A), ("empty.pgn", b""), ("in/b.pgn", B)];
     for method in [Stored, Deflated, Bzip2, Zstd] {
@@ -179,7 +185,12 @@ fn bomb(start: &[u8], unit: &[u8]) -> Vec<u8> {
 
 #[test]
 fn a_bomb_is_given_up_whatever_it_holds() {
-    for (start, unit) in [("[Event \"", "x"), ("{\"id\":\"", "x"), ("{\"games\":[]", "x")] {
+    for (start, unit) in [
+        ("[Event \"", "x"),
+        ("{\"id\":\"", "x"),
+        ("{\"games\":[]", "x"),
+        ("{\"id\":\n", " {\"a\":\n"),
+    ] {
         let error = last_error(bomb(start.as_bytes(), unit.as_bytes()));
         assert!(matches!(error, InputError::NoMoreGames { .. }), "{start}: {error}");
     }

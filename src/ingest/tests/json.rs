@@ -138,6 +138,7 @@ fn a_bad_line_costs_only_its_own_game() {
         (json!({"time_class": "blitz", "rules": "bughouse"}).to_string(), "variant"),
         (json!({"error": "slow down"}).to_string(), "syntax"),
         ("curl: (18) transfer closed".into(), "syntax"),
+        ("{".into(), "truncated"),
         (good[..12].into(), "truncated"),
         (good[..17].into(), "truncated"),
     ] {
