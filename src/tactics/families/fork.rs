@@ -133,8 +133,12 @@ fn outcome(reading: &Reading, step: &Step, targets: &[Target]) -> Outcome {
         Role::Pawn => pawns_count,
         role => role != Role::King && pieces >= 2,
     };
-    let aims: Vec<Aim> =
-        (targets.iter()).filter(may_fall).map(|man| Aim::take(step.lands, man.square)).collect();
+    // The forker may leave a piece to a better taker.
+    let aim = |man: &Target| match man.role {
+        Role::Pawn => Aim::take(step.lands, man.square),
+        _ => Aim::hold(step.lands, man.square),
+    };
+    let aims: Vec<Aim> = targets.iter().filter(may_fall).map(aim).collect();
     let mut taken = reading.outcome(step, &aims);
     // The opponent chooses what to lose. If it is the dearest target, something else held that.
     let mut worths: Vec<i32> = targets.iter().map(|man| worth(man.role)).collect();

@@ -23,7 +23,7 @@ impl Aim {
         Aim { hunter, prey, shared: false }
     }
 
-    /// The man on `hunter` holds the man on `prey` in place, for anyone to take.
+    /// The man on `hunter` bears on the man on `prey`, for anyone to take.
     pub fn hold(hunter: Square, prey: Square) -> Aim {
         Aim { hunter, prey, shared: true }
     }

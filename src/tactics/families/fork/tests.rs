@@ -153,3 +153,12 @@ fn a_check_does_not_save_a_target_that_has_nowhere_to_go() {
     let expected = "a fork of queen and rook: c2 > e3 a1, depth 1, open";
     assert_leads("2kr4/ppp5/8/8/3n4/4Q3/PPP3PP/RN4K1 b", "Nxc2", expected);
 }
+
+#[test]
+fn another_man_may_take_what_the_forker_has_won() {
+    assert_leads(
+        "4k3/8/5n2/8/2q2B2/4K3/8/1Q6 b",
+        "Nd5+ Kd2 Qxf4+ Kc2",
+        "a fork of king and bishop: d5 > e3 f4, depth 1, wins bishop at 3",
+    );
+}
