@@ -34,9 +34,12 @@ mod ingest {
     mod time_control;
     mod utf16;
 
-    /// The input comes unpacked.
     mod container {
-        pub type Stream = Box<dyn std::io::Read + Send>;
+        mod meter;
+        mod source;
+
+        pub use meter::Bomb;
+        pub use source::Stream;
     }
 
     use error::InputError;

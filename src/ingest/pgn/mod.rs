@@ -9,6 +9,7 @@ mod repair;
 mod resolve;
 mod split;
 mod tag;
+mod token;
 
 pub use comment::{clocks, has_score};
 pub use moves::Moves;

@@ -5,6 +5,7 @@ use shakmaty::Chess;
 use super::moves::{Halt, Moves, play};
 use super::notation::{CASELESS, ENGLISH, Letters, OTHER_LETTERS, result_suffix};
 use super::repair::repair;
+use super::token::is_move_at;
 use crate::ingest::reject::{Fault, RejectKind};
 
 /// How often a game is played to tell what its doubtful words mean, before it counts as ambiguous.
@@ -25,14 +26,17 @@ pub fn read_moves(game: &str, at: usize, start: &Chess, forfeit: bool) -> Result
         _ => return Err(fault),
     };
     let (mut agreed, mut faults) = (None::<Moves>, Vec::new());
-    for letters in languages {
+    // Letters that cannot read the word at which English failed get no further.
+    let may_fit = |letters| is_move_at(game, fault.at, letters);
+    for &letters in languages.iter().filter(|letters| may_fit(letters)) {
         match (read(letters), &agreed) {
             (Ok(moves), Some(first)) if moves.moves != first.moves => return Err(fault),
             (Ok(moves), _) => agreed = agreed.or(Some(moves)),
             (Err(fault), _) => faults.push(fault),
         }
     }
-    agreed.map_or_else(|| read(CASELESS), Ok).map_err(|caseless| {
+    let caseless = || if may_fit(CASELESS) { read(CASELESS) } else { Err(fault.clone()) };
+    agreed.map_or_else(caseless, Ok).map_err(|caseless| {
         // The reading that gets furthest is the writer's.
         faults.into_iter().chain([caseless]).fold(fault, further)
     })

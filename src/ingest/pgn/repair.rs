@@ -4,7 +4,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use memchr::{memchr2, memchr2_iter};
+use memchr::memchr2;
 use shakmaty::san::San;
 
 use super::notation::{
@@ -12,6 +12,7 @@ use super::notation::{
     spaced_length, without_number,
 };
 use super::tag::line_end;
+use super::token::{nested_comment_length, word_end};
 use crate::chess::GameResult;
 use crate::ingest::limits;
 use crate::ingest::reject::{Fault, RejectKind, excerpt};
@@ -256,42 +257,4 @@ impl Repair<'_> {
         self.done.words.push(place);
         Ok(())
     }
-}
-
-/// The end of the word at `start`; `start` itself when a space outside ASCII is there.
-fn word_end(game: &str, start: usize) -> usize {
-    let is_space = |c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}'..='\u{200f}');
-    let bytes = game.as_bytes();
-    let mut at = start;
-    while let Some(&byte) = bytes.get(at) {
-        match byte {
-            b'(' if is_bracketed_promotion(&bytes[start..at], &bytes[at..]) => at += 3,
-            0..=b' ' | b'{' | b'}' | b'(' | b')' | b';' | b'$' | b',' => break,
-            b'[' if at > start => break,
-            0xc0.. if game[at..].starts_with(is_space) => break,
-            _ => at += 1,
-        }
-    }
-    at
-}
-
-fn is_bracketed_promotion(word: &[u8], rest: &[u8]) -> bool {
-    matches!(word, [.., b'1' | b'8'] | [.., b'1' | b'8', b'='])
-        && matches!(rest, [b'(', letter, b')', ..] if letter.is_ascii_alphabetic())
-}
-
-/// The length of a comment that holds a `{`. It ends where its braces balance. If they never do,
-/// it ends at its first `}`, unless that would hide moves.
-fn nested_comment_length(inside: &str) -> Option<usize> {
-    let mut depth = 1_usize;
-    // Real nesting is over within a few braces, and the bound keeps the whole game linear.
-    let balanced = memchr2_iter(b'{', b'}', inside.as_bytes()).take(limits::NESTING).find(|&at| {
-        depth = if inside.as_bytes()[at] == b'{' { depth + 1 } else { depth - 1 };
-        depth == 0
-    });
-    balanced.or_else(|| {
-        let close = inside.find('}')?;
-        let mut words = inside[..close].split(|c: char| c.is_whitespace() || c == '{');
-        (!words.any(|word| looks_like_move(without_number(word)))).then_some(close)
-    })
 }
