@@ -9,7 +9,8 @@ use serde_json::Value as Json;
 use thiserror::Error;
 
 use crate::report::Coverage;
-use crate::store::{Dataset, Run, RunName};
+use crate::stages::Stop;
+use crate::store::{Dataset, Exclusive, Run, RunName};
 use crate::words::{printable, quoted};
 
 const DEFAULT_DATASET: &str = "koga-data";
@@ -37,6 +38,10 @@ impl Context {
 
     pub fn open_or_create(&self) -> Result<Dataset> {
         Ok(Dataset::open_or_create(&self.dataset)?)
+    }
+
+    pub fn open_to_verify(&self) -> Result<Dataset> {
+        Ok(Dataset::open_to_verify(&self.dataset)?)
     }
 
     /// Prints a command's result in the form that was asked for.
@@ -71,6 +76,12 @@ impl Context {
             format!("{program} {words} -d {}", quoted(&self.dataset.to_string_lossy()))
         }
     }
+}
+
+/// Waits until no other koga writes to the dataset, and keeps it so. What is done under it is safe
+/// to kill, so a signal may simply end it.
+pub fn alone_with(dataset: &Dataset) -> Result<Exclusive> {
+    Stop::default().wait_for("another koga", || dataset.try_lock_all())
 }
 
 /// The flag of the commands that print a list.

@@ -8,9 +8,10 @@ use clap::{Parser, Subcommand};
 
 use super::context::{Context, Usage};
 use super::{
-    analyze, cards, classify, diff, explain, fetch, import, mix, motifs, players, review, run,
-    status,
+    analyze, cards, classify, compact, diff, explain, fetch, import, mix, motifs, players, remove,
+    review, run, status, verify,
 };
+
 use crate::analysis::PipelineError;
 use crate::engine::EngineError;
 use crate::stages::classify::Refusal;
@@ -45,6 +46,9 @@ enum Command {
     Diff(diff::Args),
     Mix(mix::Args),
     Players(players::Args),
+    Remove(remove::Args),
+    Compact(compact::Args),
+    Verify(verify::Args),
     Motifs(motifs::Args),
 }
 
@@ -73,6 +77,9 @@ fn dispatch(Cli { command, context }: Cli) -> Result<()> {
         Command::Diff(args) => args.run(&context),
         Command::Mix(args) => args.run(&context),
         Command::Players(args) => args.run(&context),
+        Command::Remove(args) => args.run(&context),
+        Command::Compact(args) => args.run(&context),
+        Command::Verify(args) => args.run(&context),
         Command::Motifs(args) => args.run(),
     }
 }

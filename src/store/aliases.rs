@@ -70,7 +70,7 @@ impl Dataset {
         Ok(outcome)
     }
 
-    fn aliases_file(&self) -> PathBuf {
+    pub(super) fn aliases_file(&self) -> PathBuf {
         self.path("aliases.json")
     }
 }

@@ -1,5 +1,7 @@
 //! What each analysis of ours was made with.
 
+use std::path::PathBuf;
+
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
@@ -48,7 +50,11 @@ impl Dataset {
 
     /// Records an analysis, unless it is known already.
     pub fn record_analysis(&self, record: &AnalysisRecord) -> Result<()> {
-        let path = self.analyses_folder().join(format!("{}.json", record.name));
+        let path = self.analysis_file(&record.name);
         if path.exists() { Ok(()) } else { self.scratch().write_json(&path, record) }
+    }
+
+    pub(super) fn analysis_file(&self, name: &str) -> PathBuf {
+        self.analyses_folder().join(format!("{name}.json"))
     }
 }

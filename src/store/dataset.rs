@@ -11,6 +11,7 @@ use super::evals::EvalRow;
 use super::file::{self, Scratch};
 use super::games::GameRow;
 use super::parquet::Writer;
+use super::run::TABLES;
 use super::{RejectRow, Row, StoreError};
 
 /// The newest layout that this program reads, and the one that it writes.
@@ -36,10 +37,15 @@ impl Batch {
 
     /// The batches that have a file or a folder in `folder`.
     pub(super) fn all_in(folder: &Path) -> Result<Vec<Batch>> {
-        let number = |name: &String| name.trim_end_matches(".parquet").parse().ok().map(Batch);
-        let mut batches: Vec<Batch> = file::names_in(folder)?.iter().filter_map(number).collect();
+        let mut batches: Vec<Batch> =
+            file::names_in(folder)?.iter().filter_map(|name| Batch::of_name(name)).collect();
         batches.sort();
         Ok(batches)
+    }
+
+    pub(super) fn of_name(name: &str) -> Option<Batch> {
+        let stem = name.strip_suffix(".parquet").unwrap_or(name);
+        stem.parse().ok().map(Batch).filter(|batch| batch.to_string() == stem)
     }
 }
 
@@ -78,12 +84,28 @@ impl Dataset {
                 dataset.create_table::<GameRow>(&dataset.games_folder())?;
                 dataset.create_table::<EvalRow>(&dataset.evals_folder())?;
                 dataset.create_table::<RejectRow>(&dataset.rejects_folder())?;
-                let manifest = Manifest { format_version: FORMAT_VERSION };
-                dataset.scratch().write_json(&dataset.manifest(), &manifest)?;
+                dataset.write_manifest()?;
                 Ok(dataset)
             }
             opened => opened,
         }
+    }
+
+    /// Opens a dataset even if its manifest is lost or damaged.
+    pub fn open_to_verify(root: &Path) -> Result<Dataset> {
+        let dataset = Dataset { root: root.to_owned() };
+        match Dataset::open(root) {
+            Err(StoreError::Damaged { .. } | StoreError::NoDataset(_))
+                if !dataset.batches()?.is_empty() =>
+            {
+                Ok(dataset)
+            }
+            opened => opened,
+        }
+    }
+
+    pub(super) fn write_manifest(&self) -> Result<()> {
+        self.scratch().write_json(&self.manifest(), &Manifest { format_version: FORMAT_VERSION })
     }
 
     pub fn batches(&self) -> Result<Vec<Batch>> {
@@ -104,19 +126,34 @@ impl Dataset {
         file::sync_dir(file::parent(folder))
     }
 
-    /// Takes a folder out of the dataset all at once. Returns whether it was there.
-    pub(super) fn discard_folder(&self, folder: &Path) -> Result<bool> {
+    /// Takes a folder out of the dataset all at once.
+    pub(super) fn discard_folder(&self, folder: &Path) -> Result<()> {
         self.strike_out(folder)?;
         let bin = self.scratch().folder()?;
         let moved = file::if_exists(fs::rename(folder, bin.path().join("gone")), folder)?;
-        moved.map(|()| file::sync_dir(file::parent(folder))).transpose().map(|done| done.is_some())
+        moved.map_or(Ok(()), |()| file::sync_dir(file::parent(folder)))
+    }
+
+    /// A path as seen from the dataset's folder.
+    pub(super) fn within<'a>(&self, path: &'a Path) -> &'a Path {
+        path.strip_prefix(&self.root).unwrap_or(path)
+    }
+
+    /// The folders that hold a file for each batch.
+    pub(super) fn tables(&self) -> Result<Vec<PathBuf>> {
+        let mut tables = vec![self.games_folder()];
+        tables.extend(self.eval_names()?.iter().map(|name| self.evals_folder().join(name)));
+        for run in self.run_names()? {
+            tables.extend(TABLES.map(|table| self.runs_folder().join(&run.0).join(table)));
+        }
+        Ok(tables)
     }
 
     pub(super) fn path(&self, name: &str) -> PathBuf {
         self.root.join(name)
     }
 
-    fn manifest(&self) -> PathBuf {
+    pub(super) fn manifest(&self) -> PathBuf {
         self.path("koga.json")
     }
 

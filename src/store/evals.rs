@@ -33,7 +33,7 @@ row! {
 }
 
 row! {
-    struct EvalKey {
+    pub(super) struct EvalKey {
         pub game_id: CompactString,
         pub ply: i32,
     }
@@ -87,6 +87,18 @@ impl Dataset {
     fn evals_note(&self, analysis: &str, batch: Batch) -> Result<Option<Note>> {
         let footer = Footer::read(&self.evals_file(analysis, batch))?;
         Ok(footer.and_then(|footer| serde_json::from_str(&footer.note).ok()))
+    }
+
+    /// Lets the footer vouch again for a batch that is fully analysed, after its games were rewritten.
+    pub(super) fn renew_evals_note(&self, analysis: &str, batch: Batch) -> Result<()> {
+        let Some(note) = self.evals_note(analysis, batch)? else { return Ok(()) };
+        if note.games as u64 == self.games_in(batch)?
+            && !self.is_batch_analysed(analysis, batch)?
+            && self.analysed(analysis, batch, &self.game_keys(batch)?)?.len() == note.games
+        {
+            self.rewrite_evals(analysis, batch, |_, old| Ok(old))?;
+        }
+        Ok(())
     }
 
     /// The games among `keys` that have this analysis.

@@ -34,8 +34,7 @@ impl Dataset {
 
     /// Without the extension, so that no glob for Parquet files finds it.
     fn entry(&self, path: &Path) -> PathBuf {
-        let mut entry =
-            self.work_folder("ledger").join(path.strip_prefix(&self.root).unwrap_or(path));
+        let mut entry = self.work_folder("ledger").join(self.within(path));
         if entry.extension().is_some_and(|extension| extension == "parquet") && !path.is_dir() {
             entry.set_extension("");
         }

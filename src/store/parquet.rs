@@ -68,6 +68,15 @@ fn check(mut file: &File, path: &Path) -> Result<()> {
     if sum.checksum() == noted { Ok(()) } else { Err(damaged(path, "its checksum is wrong")) }
 }
 
+/// Checks a file's checksum, and that all of its rows can be decoded. Returns their number.
+pub(super) fn check_whole(path: &Path) -> Result<u64> {
+    let file = File::open(path).at(path)?;
+    check(&file, path)?;
+    let reader = ParquetRecordBatchReaderBuilder::try_new(file).and_then(|builder| builder.build());
+    let batches = reader.map_err(|error| damaged(path, error))?;
+    batches.map(|batch| Ok(batch.map_err(|error| damaged(path, error))?.num_rows() as u64)).sum()
+}
+
 /// Writes a file in scratch space. Nothing shows at its path until `commit`.
 pub(super) struct Writer<R> {
     path: PathBuf,

@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use super::Dataset;
 use super::error::Result;
 use super::parquet::{Reader, Writer};
 use super::row::row;
+use super::{Dataset, file};
+use crate::chess::NameSet;
 
 row! {
     pub struct RejectRow {
@@ -23,6 +24,15 @@ row! {
 impl RejectRow {
     fn identity(&self) -> u64 {
         xxh3_64_with_seed(self.text.as_bytes(), self.line.unsigned_abs())
+    }
+
+    /// Whether the text has one of the players in a PGN tag for a side, or as a JSON name.
+    fn names(&self, players: &NameSet) -> bool {
+        let pieces: Vec<&str> = self.text.split('"').map(str::trim).collect();
+        let is_tag = |before: &str| before.ends_with("[White") || before.ends_with("[Black");
+        let in_pgn = pieces.windows(2).filter(|pair| is_tag(pair[0])).map(|pair| pair[1]);
+        let in_json = pieces.windows(3).filter(|run| matches!(run, ["name" | "username", ":", _]));
+        in_pgn.chain(in_json.map(|run| run[2])).any(|name| players.contains(Some(name)))
     }
 }
 
@@ -57,6 +67,27 @@ impl RejectWriter {
         for old in Reader::checked(self.path.clone())? {
             self.add(old?)?;
         }
-        self.writer.map_or(Ok(()), |writer| writer.commit(""))
+        self.writer.map_or(Ok(()), |writer| writer.commit(""))?;
+        self.dataset.enter(&self.path)
+    }
+}
+
+impl Dataset {
+    /// Drops the rejected games of some players.
+    pub(super) fn drop_rejects(&self, players: &NameSet) -> Result<()> {
+        let folder = self.rejects_folder();
+        for name in file::names_in(&folder)?.iter().filter(|name| name.ends_with(".parquet")) {
+            let path = folder.join(name);
+            let (mut writer, mut dropped) = (Writer::create(&self.scratch(), path.clone())?, false);
+            for row in Reader::<RejectRow>::checked(path)? {
+                let kept = Some(row?).filter(|row| !row.names(players));
+                dropped |= kept.is_none();
+                writer.extend(kept)?;
+            }
+            if dropped {
+                writer.commit("")?;
+            }
+        }
+        Ok(())
     }
 }

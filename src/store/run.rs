@@ -89,12 +89,6 @@ impl Dataset {
         Ok(Run { dataset: self.clone(), folder, name: name.clone(), settings })
     }
 
-    /// Removes a run. Returns whether there was one.
-    pub fn remove_run(&self, name: &RunName) -> Result<bool> {
-        discard(&self.work_folder("staged").join(&name.0))?;
-        self.discard_folder(&self.runs_folder().join(&name.0))
-    }
-
     fn run_in(&self, folder: PathBuf, name: &RunName) -> Result<Option<Run>> {
         let Some(Manifest { classifier, evals }) = file::read_json(&folder.join("run.json"))?
         else {

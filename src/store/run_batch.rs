@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::error::{Result, damaged};
 use super::parquet::{Footer, Reader, Writer};
+use super::row::row;
 use super::run::TABLES;
 use super::{Batch, CardRow, GameKey, GameRows, MoveRow, Row, Run, SideRow, Tally};
 
@@ -16,6 +17,13 @@ struct Note {
     /// A hash of the files that the batch was classified from.
     inputs: String,
     tally: Tally,
+}
+
+row! {
+    struct Resting {
+        pub game_id: CompactString,
+        pub analysis: CompactString,
+    }
 }
 
 impl Run {
@@ -51,6 +59,23 @@ impl Run {
             sides: self.table_writer("sides", batch)?,
             note: Note { inputs, tally: Tally::default() },
         })
+    }
+
+    /// Both tables are asked, as a `classify` that was killed may have left them at odds.
+    pub(super) fn games_resting_on(
+        &self,
+        analysis: &str,
+        batch: Batch,
+    ) -> Result<HashSet<CompactString>> {
+        let mut ids = HashSet::new();
+        for table in ["moves", "sides"] {
+            for row in Reader::<Resting>::open(self.file(table, batch))? {
+                ids.extend(
+                    Some(row?).filter(|row| row.analysis == analysis).map(|row| row.game_id),
+                );
+            }
+        }
+        Ok(ids)
     }
 
     /// Takes some games out of a batch.

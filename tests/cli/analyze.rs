@@ -1,5 +1,6 @@
 //! The pool: the same rows whatever the workers, the faults and the interruptions.
 
+use std::io::{BufRead, BufReader};
 use std::process::Child;
 use std::sync::LazyLock;
 
@@ -59,6 +60,11 @@ fn an_engine_that_hangs_is_replaced_and_leaves_no_trace() {
     is_replaced(Fault::Hang, "--engine-timeout 5s");
 }
 
+#[test]
+fn an_engine_that_talks_nonsense_is_replaced_and_leaves_no_trace() {
+    is_replaced(Fault::Nonsense, "");
+}
+
 fn is_replaced(fault: Fault, flags: &str) {
     let sandbox = Sandbox::with_games(&SHORT_GAMES);
     let engine = FaultyEngine::once(fault, IN_LAST_GAME);
@@ -76,6 +82,11 @@ fn a_game_that_keeps_failing_is_passed_over_until_it_is_asked_for() {
     let output = Output::of(&mut engine.serve(sandbox.command(&run())));
     output.exits(0).warns("game foolmate").prints("the engine failed on 1 game");
 
+    let status = sandbox.json("status");
+    assert_eq!([&status["done"], &status["waiting"], &status["failed"]], [2, 0, 1]);
+    assert_eq!(status["failures"][0]["game_id"], "foolmate");
+    assert_eq!(sandbox.json("compact")["failures_cleared"], 0);
+
     sandbox.koga(&run()).warns("passing over 1 game").prints("Analysed 0 games");
     assert_eq!(
         sandbox.sql("select distinct game_id from evals order by 1"),
@@ -83,6 +94,8 @@ fn a_game_that_keeps_failing_is_passed_over_until_it_is_asked_for() {
     );
 
     sandbox.koga(&format!("{} --retry-failed", run())).prints("Analysed 1 game ");
+    assert_eq!(sandbox.json("status")["failed"], 0);
+    assert_eq!(sandbox.json("compact")["failures_cleared"], 1);
     assert_eq!(sandbox.results(), *CLEAN);
 }
 
@@ -101,8 +114,17 @@ fn stuck_run() -> (Sandbox, FaultyEngine, Child) {
 
 #[test]
 fn ctrl_c_saves_the_work_and_the_same_command_finishes_it() {
+    saves_and_stops(Signal::INT);
+}
+
+#[test]
+fn sigterm_saves_the_work_and_the_same_command_finishes_it() {
+    saves_and_stops(Signal::TERM);
+}
+
+fn saves_and_stops(signal: Signal) {
     let (sandbox, engine, koga) = stuck_run();
-    kill_process(Pid::from_child(&koga), Signal::INT).unwrap();
+    kill_process(Pid::from_child(&koga), signal).unwrap();
     Output::from(koga.wait_with_output().unwrap()).exits(130).warns("saved");
     assert_eq!(engine.alive(), 0);
 
@@ -119,5 +141,42 @@ fn a_killed_run_leaves_no_engine_and_the_same_command_finishes_it() {
 
     let resumed = sandbox.json(&run())["analyze"]["analysed"].as_u64().unwrap();
     assert!((1..3).contains(&resumed), "searched {resumed} games again");
+    assert_eq!(sandbox.results(), *CLEAN);
+}
+
+#[test]
+fn a_night_that_overlaps_another_takes_over_what_it_leaves() {
+    let (sandbox, _engine, mut first) = stuck_run();
+    let mut second = sandbox.command(&format!("{} --json", run())).spawn().unwrap();
+    let mut said = BufReader::new(second.stderr.as_mut().unwrap()).lines().map(Result::unwrap);
+    assert!(said.any(|line| line.contains("1 game waiting")));
+    first.kill().unwrap();
+    first.wait().unwrap();
+    let summary = Output::from(second.wait_with_output().unwrap()).exits(0).json();
+    assert_eq!(summary["analyze"]["analysed"], 1);
+    assert_eq!(sandbox.results(), *CLEAN);
+}
+
+#[test]
+fn two_nights_at_once_search_each_game_once() {
+    let sandbox = Sandbox::with_games(&SHORT_GAMES);
+    let nights = [(); 2].map(|()| sandbox.command(&format!("{} --json", run())).spawn().unwrap());
+    let analysed = nights.map(|night| {
+        let summary = Output::from(night.wait_with_output().unwrap()).exits(0).json();
+        summary["analyze"]["analysed"].as_u64().unwrap()
+    });
+    assert_eq!(analysed[0] + analysed[1], 3);
+    assert_eq!(sandbox.results(), *CLEAN);
+}
+
+#[test]
+fn a_night_stops_cleanly_when_its_time_is_up() {
+    let sandbox = Sandbox::with_games(&SHORT_GAMES);
+    sandbox.koga("import games.pgn");
+    let engine = FaultyEngine::always(Fault::Hang, IN_LAST_GAME);
+    let night = sandbox.command(&format!("analyze {QUICK} --max-time 2s --engine-timeout 10m"));
+    Output::of(&mut engine.serve(night)).exits(0).prints("time is up");
+    assert_eq!(engine.alive(), 0);
+    sandbox.koga(&run());
     assert_eq!(sandbox.results(), *CLEAN);
 }

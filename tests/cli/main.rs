@@ -2,12 +2,14 @@
 #![cfg(test)]
 
 mod analyze;
+mod backlog;
 mod cards;
 mod choosing;
 mod copies;
 mod diff;
 mod errors;
 mod examples;
+mod faults;
 mod fetch;
 mod import;
 mod library;
@@ -17,9 +19,11 @@ mod motifs;
 mod nightly;
 mod players;
 mod recipes;
+mod remove;
 mod reports;
 mod research;
 mod run;
 mod support;
 mod tables;
 mod verdicts;
+mod verify;

@@ -13,6 +13,9 @@ use super::Output;
 pub enum Fault {
     Crash,
     Hang,
+    Nonsense,
+    /// No fault but another name, which is given as `at`.
+    Upgrade,
 }
 
 pub struct FaultyEngine {

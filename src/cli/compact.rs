@@ -1,0 +1,24 @@
+//! `koga compact`.
+
+use anyhow::Result;
+use serde_json::json;
+
+use super::context::{Context, alone_with};
+use crate::words::{count, number};
+
+/// Fold what interrupted commands left into the tables, and delete the rest
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Example:\n  koga compact")]
+pub struct Args {}
+
+impl Args {
+    pub fn run(self, context: &Context) -> Result<()> {
+        let done = alone_with(&context.open()?)?.compact()?;
+        let text = format!(
+            "Freed {} KiB, and cleared {} since made good.",
+            number(done.bytes_freed.div_ceil(1024)),
+            count(done.failures_cleared, "failure"),
+        );
+        context.print(text, || json!(done))
+    }
+}

@@ -1,0 +1,153 @@
+//! `koga remove`.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use serde_json::json;
+
+use super::context::{Context, Usage, alone_with};
+use super::{flags, roster};
+use crate::chess::{NameSet, name_key};
+use crate::report::find_player;
+use crate::store::{Dataset, Exclusive, RunName};
+use crate::words::count;
+
+/// Take games, a player, an analysis or a run out of the dataset, with all that rests on it
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Example:\n  koga remove player alice --keep-against members.txt --dry-run")]
+pub struct Args {
+    #[command(subcommand)]
+    object: Object,
+    /// Say what would go, and leave it
+    #[arg(long, global = true)]
+    dry_run: bool,
+}
+
+#[derive(Debug, clap::Subcommand)]
+enum Object {
+    /// Games, with their evals and their rows in every run
+    Game {
+        /// A game's id, or its address on Lichess
+        #[arg(required = true, value_name = "GAME", value_parser = flags::game_id)]
+        ids: Vec<String>,
+    },
+    /// A player's games under every alias, their rejects, the aliases, and where `fetch` left off
+    Player {
+        name: String,
+        /// Keep the games against the players in this file, one name a line
+        #[arg(long, value_name = "FILE")]
+        keep_against: Option<PathBuf>,
+    },
+    /// An analysis, by the name that `status` shows, and the runs' rows that rest on it
+    Analysis { name: String },
+    /// A classification
+    Run { name: RunName },
+}
+
+/// What went, or would go.
+struct Removed {
+    what: String,
+    games: u64,
+    /// The runs that `classify` should now bring up to date.
+    runs: Vec<String>,
+}
+
+impl Args {
+    pub fn run(self, context: &Context) -> Result<()> {
+        let dataset = context.open()?;
+        let alone = (!self.dry_run).then(|| alone_with(&dataset)).transpose()?;
+        let alone = alone.as_ref();
+        let Removed { what, games, runs } = match &self.object {
+            Object::Game { ids } => games(&dataset, alone, ids)?,
+            Object::Player { name, keep_against } => {
+                player(&dataset, alone, name, keep_against.as_deref())?
+            }
+            Object::Analysis { name } => analysis(&dataset, alone, name)?,
+            Object::Run { name } => run(&dataset, alone, name)?,
+        };
+        let mut text = format!("{} {what}.", if self.dry_run { "Would remove" } else { "Removed" });
+        for run in &runs {
+            let command = context.command(&format!("classify --name {run}"));
+            text += &format!("\nRun {run} rested on it; next: {command}");
+        }
+        context.print(
+            text,
+            || json!({"dry_run": self.dry_run, "games": games, "runs_to_classify": runs}),
+        )
+    }
+}
+
+fn games(dataset: &Dataset, alone: Option<&Exclusive>, ids: &[String]) -> Result<Removed> {
+    let wanted: HashSet<&str> = ids.iter().map(String::as_str).collect();
+    let games = dataset.select(|game| wanted.contains(&*game.game_id))?;
+    if let Some(id) = ids.iter().find(|id| !games.contains(id)) {
+        return Err(
+            Usage(format!("there is no game `{id}` in this dataset; nothing was removed")).into()
+        );
+    }
+    alone.map(|alone| alone.remove_games(&games)).transpose()?;
+    Ok(Removed { what: count(games.count(), "game"), games: games.count(), runs: Vec::new() })
+}
+
+fn player(
+    dataset: &Dataset,
+    alone: Option<&Exclusive>,
+    name: &str,
+    keep_against: Option<&Path>,
+) -> Result<Removed> {
+    let aliases = dataset.aliases()?;
+    // The aliases go last, so they may be all that an interrupted removal left.
+    let names = if aliases.main_names().contains_key(&name_key(name)) {
+        aliases.widen(&[name])
+    } else {
+        find_player(dataset, name)?
+    };
+    let members = keep_against.map(roster::read).transpose()?.unwrap_or_default();
+    let mut staying: Vec<String> = members.into_iter().map(|member| member.name).collect();
+    staying.retain(|member| !names.contains(Some(member)));
+    let staying: NameSet = aliases.widen(&staying);
+    let games = dataset.select(|game| game.is_by(&names) && !game.is_by(&staying))?;
+    alone.map(|alone| alone.remove_player(&names, &games)).transpose()?;
+    let what = format!("{name}, with {}", count(games.count(), "game"));
+    Ok(Removed { what, games: games.count(), runs: Vec::new() })
+}
+
+fn analysis(dataset: &Dataset, alone: Option<&Exclusive>, name: &str) -> Result<Removed> {
+    let mut known = dataset.eval_names()?;
+    known.extend(dataset.analyses()?.into_iter().map(|record| record.name));
+    must_have("analysis", name, known)?;
+    let games = dataset.games_analysed(name)?;
+    let runs = alone.map(|alone| alone.remove_analysis(name)).transpose()?.unwrap_or_default();
+    Ok(Removed {
+        what: format!("the analysis {name}, of {}", count(games, "game")),
+        games,
+        runs: runs.iter().map(|run| run.name.to_string()).collect(),
+    })
+}
+
+fn run(dataset: &Dataset, alone: Option<&Exclusive>, name: &RunName) -> Result<Removed> {
+    must_have(
+        "run",
+        &name.to_string(),
+        dataset.run_names()?.iter().map(RunName::to_string).collect(),
+    )?;
+    // A damaged run can be removed too.
+    let tally = dataset.run(name).ok().flatten().and_then(|run| run.tally().ok());
+    alone.map(|alone| alone.remove_run(name)).transpose()?;
+    Ok(Removed {
+        what: format!("the run {name}"),
+        games: tally.map_or(0, |tally| tally.games),
+        runs: Vec::new(),
+    })
+}
+
+fn must_have(noun: &str, name: &str, mut known: Vec<String>) -> Result<(), Usage> {
+    if known.iter().any(|known| known == name) {
+        return Ok(());
+    }
+    known.sort();
+    known.dedup();
+    let known = if known.is_empty() { "none".to_owned() } else { known.join(", ") };
+    Err(Usage(format!("there is no {noun} `{name}` in this dataset; it has: {known}")))
+}

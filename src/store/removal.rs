@@ -1,0 +1,103 @@
+//! Taking games, a player or an analysis out of a dataset.
+//!
+//! What rests on a thing goes before the thing itself. So a removal that is killed leaves a whole
+//! dataset, in which the same command still finds its object and finishes.
+
+use std::collections::{BTreeMap, HashSet};
+
+use compact_str::CompactString;
+
+use super::error::Result;
+use super::{Batch, Dataset, Exclusive, GameHeader, Run, RunName, file};
+use crate::chess::NameSet;
+
+/// Some games of a dataset, by batch.
+#[derive(Debug, Default)]
+pub struct Selection(BTreeMap<Batch, HashSet<CompactString>>);
+
+impl Selection {
+    pub fn count(&self) -> u64 {
+        self.0.values().map(|ids| ids.len() as u64).sum()
+    }
+
+    pub fn contains(&self, id: &str) -> bool {
+        self.0.values().any(|ids| ids.contains(id))
+    }
+}
+
+impl Dataset {
+    pub fn select(&self, is_wanted: impl Fn(&GameHeader) -> bool) -> Result<Selection> {
+        let mut selection = Selection::default();
+        for batch in self.batches()? {
+            for game in self.game_headers(batch)? {
+                let game = game?;
+                if is_wanted(&game) {
+                    selection.0.entry(batch).or_default().insert(game.game_id);
+                }
+            }
+        }
+        Ok(selection)
+    }
+}
+
+impl Exclusive {
+    pub fn remove_games(&self, games: &Selection) -> Result<()> {
+        let dataset = &self.dataset;
+        let runs = self.settle()?;
+        for failure in dataset.failures()?.iter().filter(|f| games.contains(&f.game_id)) {
+            dataset.forget_failure(failure)?;
+        }
+        for (&batch, ids) in &games.0 {
+            runs.iter().try_for_each(|run| run.drop_games(batch, ids))?;
+            dataset.drop_evals(batch, ids)?;
+            let mut kept = dataset.games(batch)?.collect::<Result<Vec<_>>>()?;
+            kept.retain(|stored| !ids.contains(&stored.game.id));
+            dataset.write_games(batch, &kept)?;
+        }
+        Ok(())
+    }
+
+    /// Removes `games`, which are the player's, and all else that is kept under these names.
+    pub fn remove_player(&self, names: &NameSet, games: &Selection) -> Result<()> {
+        self.dataset.drop_rejects(names)?;
+        self.remove_games(games)?;
+        self.dataset.change_aliases(|aliases| aliases.forget(names)).map(drop)
+    }
+
+    /// Returns the runs that lost games, which `classify` can rest on other evals.
+    pub fn remove_analysis(&self, name: &str) -> Result<Vec<Run>> {
+        let dataset = &self.dataset;
+        let mut touched = Vec::new();
+        for run in self.settle()? {
+            let mut is_touched = false;
+            for batch in run.batches()? {
+                let ids = run.games_resting_on(name, batch)?;
+                if !ids.is_empty() {
+                    run.drop_games(batch, &ids)?;
+                    is_touched = true;
+                }
+            }
+            touched.extend(is_touched.then_some(run));
+        }
+        for failure in dataset.failures()?.iter().filter(|failure| failure.analysis == name) {
+            dataset.forget_failure(failure)?;
+        }
+        dataset.discard_folder(&dataset.evals_folder().join(name))?;
+        file::remove(&dataset.analysis_file(name))?;
+        Ok(touched)
+    }
+
+    pub fn remove_run(&self, name: &RunName) -> Result<()> {
+        self.dataset.discard_folder(&self.dataset.work_folder("staged").join(&name.0))?;
+        self.dataset.discard_folder(&self.dataset.runs_folder().join(&name.0))
+    }
+
+    /// Leaves no copy of a row outside the tables, where it could come back from. Returns the runs.
+    fn settle(&self) -> Result<Vec<Run>> {
+        self.clear_scratch()?;
+        self.dataset.fold_logs()?;
+        self.dataset.discard_folder(&self.dataset.work_folder("staged"))?;
+        let names = self.dataset.run_names()?;
+        names.iter().filter_map(|name| self.dataset.run(name).transpose()).collect()
+    }
+}

@@ -1,0 +1,94 @@
+//! `verify` names each kind of damage, and its remedy brings every row back.
+
+use std::fs;
+use std::path::Path;
+
+use crate::support::{QUICK, SHORT_GAMES, Sandbox, game};
+
+fn run() -> String {
+    format!("run games.pgn {QUICK} --workers 1")
+}
+
+fn filled() -> Sandbox {
+    let more = game("evaluatd", "1. e4 { [%eval 0.2] }") + &game("illegal1", "1. e5");
+    let sandbox = Sandbox::with_games(&(more + &SHORT_GAMES));
+    sandbox.koga(&run());
+    sandbox
+}
+
+/// Harms each file of a dataset in turn.
+fn is_named_and_mended(files: &[&str], harm: impl Fn(&Path), problem: &str) {
+    let sandbox = filled();
+    let whole = sandbox.results();
+    let analysis = sandbox.json("status")["analyses"][0]["name"].as_str().unwrap().to_owned();
+    for file in files.iter().map(|file| file.replace("OURS", &analysis)) {
+        harm(&sandbox.path("koga-data").join(&file));
+        let report = sandbox.attempt("verify --json").exits(1).json();
+        let [found] = &report["problems"].as_array().unwrap()[..] else { panic!("{report}") };
+        assert_eq!(found["file"], file);
+        assert!(found["problem"].as_str().unwrap().contains(problem), "{found}");
+
+        sandbox.koga("verify --mend").prints(&format!("Mended {file}")).prints("is whole");
+        sandbox.koga(&run());
+    }
+    assert_eq!(sandbox.results(), whole);
+    sandbox.koga("verify");
+}
+
+const TABLES: [&str; 4] = [
+    "games/000000.parquet",
+    "evals/OURS/000000.parquet",
+    "evals/lichess/000000.parquet",
+    "runs/default/cards/000000.parquet",
+];
+
+#[test]
+fn a_lost_table_file_is_named() {
+    is_named_and_mended(&TABLES, |path| fs::remove_file(path).unwrap(), "missing");
+}
+
+#[test]
+fn a_lost_setting_is_named() {
+    let files =
+        ["koga.json", "analyses/OURS.json", "runs/default/rules.toml", "rejects/schema.parquet"];
+    is_named_and_mended(&files, |path| fs::remove_file(path).unwrap(), "missing");
+}
+
+#[test]
+fn one_flipped_bit_is_named() {
+    let flip = |path: &Path| {
+        let mut bytes = fs::read(path).unwrap();
+        bytes[40] ^= 1;
+        fs::write(path, bytes).unwrap();
+    };
+    is_named_and_mended(&TABLES, flip, "checksum");
+}
+
+#[test]
+fn a_file_cut_short_is_named() {
+    let cut = |path: &Path| fs::write(path, &fs::read(path).unwrap()[..10]).unwrap();
+    is_named_and_mended(&["koga.json", "runs/default/run.json", TABLES[1]], cut, "damaged");
+}
+
+#[test]
+fn a_copy_that_would_double_rows_is_named() {
+    let copy = |path: &Path| {
+        fs::copy(path.with_file_name("000000.parquet"), path).unwrap();
+    };
+    is_named_and_mended(&["games/000000 (copy).parquet"], copy, "not koga's");
+}
+
+#[test]
+fn evals_of_games_that_an_older_backup_lacks_are_named() {
+    let (first, _) = SHORT_GAMES.split_at(SHORT_GAMES.rfind("[Event").unwrap());
+    let sandbox = Sandbox::with_games(first);
+    sandbox.koga("import games.pgn");
+    let backup = fs::read(sandbox.path("koga-data/games/000000.parquet")).unwrap();
+    sandbox.write("games.pgn", &*SHORT_GAMES);
+    sandbox.koga(&run());
+
+    sandbox.write("koga-data/games/000000.parquet", backup);
+    sandbox.attempt("verify").exits(1).prints("game foolmate do not fit");
+    sandbox.koga("verify --mend");
+    sandbox.koga(&run()).prints("Analysed 1 game ");
+}
