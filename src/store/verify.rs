@@ -89,16 +89,10 @@ impl Check<'_> {
             let found = file::files_under(&table)?.into_iter();
             paths.extend(found.filter(|path| path.extension().is_some_and(|e| e == "parquet")));
         }
-        // Every batch up to the last that any table has must have its games.
-        let batches = dataset
-            .tables()?
-            .iter()
-            .map(|table| Batch::all_in(table))
-            .collect::<Result<Vec<_>>>()?;
-        let last = batches.into_iter().flatten().max();
-        paths.extend(
-            last.into_iter().flat_map(|last| 0..=last.0).map(|n| dataset.games_file(Batch(n))),
-        );
+        for table in dataset.tables()? {
+            let batches = Batch::all_in(&table)?.into_iter();
+            paths.extend(batches.map(|batch| dataset.games_file(batch)));
+        }
 
         let (strays, own): (Vec<_>, Vec<_>) = paths
             .into_iter()
