@@ -36,7 +36,7 @@ impl Dataset {
         Ok(forgotten)
     }
 
-    fn cursors_folder(&self) -> PathBuf {
+    pub(super) fn cursors_folder(&self) -> PathBuf {
         self.work_folder("cursors")
     }
 

@@ -8,7 +8,7 @@ use super::error::{At, Result};
 use super::evals::{EvalRow, is_embedded};
 use super::games::GameRow;
 use super::run::TABLES;
-use super::{Batch, CardRow, Exclusive, MoveRow, RejectRow, RunName, SideRow, file};
+use super::{Batch, CardRow, Confirmation, Exclusive, MoveRow, RejectRow, RunName, SideRow, file};
 use crate::words::quoted;
 
 #[derive(Debug, Clone)]
@@ -34,6 +34,9 @@ pub(super) enum Part {
     /// Evals that are sound, but do not fit the batch's games.
     Misfit(String, Batch),
     AnalysisRecord,
+    /// Evals of ours whose record is gone.
+    NoAnalysisRecord,
+    Confirmations,
     Rejects,
     RunBatch(RunName, Batch),
     RunSettings(RunName),
@@ -46,7 +49,7 @@ impl Damage {
     /// What to do where there is no backup of the file.
     pub fn remedy(&self) -> String {
         match (&self.part, self.next_step()) {
-            (Part::Twin(_), Some(step)) => step,
+            (Part::Twin(_) | Part::NoAnalysisRecord, Some(step)) => step,
             (_, Some(step)) => format!("`koga verify --mend`, then {step}"),
             (_, None) => "`koga verify --mend`".to_owned(),
         }
@@ -57,12 +60,15 @@ impl Damage {
         Some(match &self.part {
             Part::Manifest | Part::Schema | Part::Stray | Part::Other => return None,
             Part::Twin(id) => format!("`koga remove game {}`, and import it again", quoted(id)),
-            Part::Games(_) => "import the games again, analyze and classify".into(),
+            Part::Games(_) => "import or fetch the games again, analyze and classify".into(),
             Part::Evals(name) | Part::Misfit(name, _) if is_embedded(name) => {
                 "import the games again".into()
             }
             Part::Evals(_) | Part::Misfit(..) => "`koga analyze` with its pipeline".into(),
-            Part::AnalysisRecord => "`koga analyze` with its pipeline and engine".into(),
+            Part::Confirmations => "`koga mix --confirm`".into(),
+            Part::AnalysisRecord | Part::NoAnalysisRecord => {
+                "`koga analyze` with its pipeline and engine".into()
+            }
             Part::Rejects => "import that input again".into(),
             Part::RunBatch(run, _) => format!("`koga classify --name {run}`"),
             Part::RunSettings(run) => format!("`koga classify --name {run}` with its rules"),
@@ -84,7 +90,7 @@ impl Exclusive {
         let dataset = &self.dataset;
         let path = dataset.root.join(&damage.file);
         match &damage.part {
-            Part::Twin(_) => Ok(()),
+            Part::Twin(_) | Part::NoAnalysisRecord => Ok(()),
             Part::Manifest => dataset.write_manifest(),
             Part::Schema => self.write_schema(file::parent(&path)),
             Part::Games(batch) => {
@@ -96,6 +102,8 @@ impl Exclusive {
                     .filter(|table| *table != dataset.games_folder());
                 let files: Vec<PathBuf> = tables.map(|table| batch.file_in(&table)).collect();
                 files.iter().chain([&path]).try_for_each(|file| self.set_aside(file))?;
+                // Or `fetch` would not ask for the lost games.
+                file::remove(&dataset.cursors_folder())?;
                 dataset.write_games(*batch, &[])
             }
             Part::Misfit(analysis, batch) if path.exists() => {
@@ -120,6 +128,7 @@ impl Exclusive {
             "games" => dataset.create_table::<GameRow>(table),
             "evals" => dataset.create_table::<EvalRow>(table),
             "rejects" => dataset.create_table::<RejectRow>(table),
+            "confirmations" => dataset.create_table::<Confirmation>(table),
             "moves" => dataset.create_table::<MoveRow>(table),
             "cards" => dataset.create_table::<CardRow>(table),
             "sides" => dataset.create_table::<SideRow>(table),

@@ -141,7 +141,7 @@ impl Dataset {
 
     /// The folders that hold a file for each batch.
     pub(super) fn tables(&self) -> Result<Vec<PathBuf>> {
-        let mut tables = vec![self.games_folder()];
+        let mut tables = vec![self.games_folder(), self.confirmations_folder()];
         tables.extend(self.eval_names()?.iter().map(|name| self.evals_folder().join(name)));
         for run in self.run_names()? {
             tables.extend(TABLES.map(|table| self.runs_folder().join(&run.0).join(table)));

@@ -50,6 +50,7 @@ impl Exclusive {
         for (&batch, ids) in &games.0 {
             runs.iter().try_for_each(|run| run.drop_games(batch, ids))?;
             dataset.drop_evals(batch, ids)?;
+            dataset.drop_confirmations(batch, ids)?;
             let mut kept = dataset.games(batch)?.collect::<Result<Vec<_>>>()?;
             kept.retain(|stored| !ids.contains(&stored.game.id));
             dataset.write_games(batch, &kept)?;
@@ -59,6 +60,7 @@ impl Exclusive {
 
     /// Removes `games`, which are the player's, and all else that is kept under these names.
     pub fn remove_player(&self, names: &NameSet, games: &Selection) -> Result<()> {
+        self.dataset.forget_cursors(names)?;
         self.dataset.drop_rejects(names)?;
         self.remove_games(games)?;
         self.dataset.change_aliases(|aliases| aliases.forget(names)).map(drop)

@@ -46,9 +46,12 @@ impl Check<'_> {
         self.json_folder::<AnalysisRecord>(&dataset.analyses_folder(), Part::AnalysisRecord)?;
         self.json_folder::<Failure>(&dataset.work_folder("failures"), Part::Other)?;
         self.json_folder::<Stint>(&dataset.work_folder("history"), Part::Other)?;
+        for path in file::files_under(&dataset.cursors_folder())? {
+            self.expect(&path, Part::Other, file::read_json::<serde_json::Value>(&path));
+        }
         for name in dataset.eval_names()?.iter().filter(|name| !is_embedded(name)) {
             if !dataset.analysis_file(name).exists() {
-                self.note(&dataset.analysis_file(name), "it is missing", Part::AnalysisRecord);
+                self.note(&dataset.analysis_file(name), "it is missing", Part::NoAnalysisRecord);
             }
         }
         for name in dataset.run_names()? {
@@ -80,6 +83,7 @@ impl Check<'_> {
         let dataset = self.dataset;
         let mut tables =
             vec![dataset.games_folder(), dataset.evals_folder(), dataset.rejects_folder()];
+        tables.extend(Some(dataset.confirmations_folder()).filter(|folder| folder.exists()));
         for run in dataset.run_names()? {
             tables.extend(TABLES.map(|table| dataset.runs_folder().join(&run.0).join(table)));
         }
@@ -200,6 +204,7 @@ fn part_of(path: &Path) -> Part {
         ([_, SCHEMA_FILE] | ["runs", _, _, SCHEMA_FILE], _) => Part::Schema,
         (["games", _], Some(batch)) => Part::Games(batch),
         (["evals", analysis, _], Some(_)) => Part::Evals((*analysis).to_owned()),
+        (["confirmations", _], Some(_)) => Part::Confirmations,
         (["rejects", name], _) if is_input(name) => Part::Rejects,
         (["runs", run, _, _], Some(batch)) => {
             run.parse().map_or(Part::Stray, |run| Part::RunBatch(run, batch))

@@ -10,8 +10,9 @@ fn run() -> String {
 }
 
 fn filled() -> Sandbox {
-    let more = game("evaluatd", "1. e4 { [%eval 0.2] }") + &game("illegal1", "1. e5");
-    let sandbox = Sandbox::with_games(&(more + &SHORT_GAMES));
+    let games =
+        game("evaluatd", "1. f3 { [%eval -0.6] } e5 2. g4 Qh4#") + &game("illegal1", "1. e5");
+    let sandbox = Sandbox::with_games(&games);
     sandbox.koga(&run());
     sandbox
 }
@@ -49,9 +50,17 @@ fn a_lost_table_file_is_named() {
 
 #[test]
 fn a_lost_setting_is_named() {
-    let files =
-        ["koga.json", "analyses/OURS.json", "runs/default/rules.toml", "rejects/schema.parquet"];
+    let files = ["koga.json", "runs/default/rules.toml", "rejects/schema.parquet"];
     is_named_and_mended(&files, |path| fs::remove_file(path).unwrap(), "missing");
+}
+
+#[test]
+fn a_lost_record_of_an_analysis_comes_back_without_a_search() {
+    let sandbox = filled();
+    fs::remove_dir_all(sandbox.path("koga-data/analyses")).unwrap();
+    sandbox.attempt("verify").exits(1).prints("or: `koga analyze`");
+    sandbox.koga(&run()).prints("Analysed 0 games");
+    sandbox.koga("verify");
 }
 
 #[test]
