@@ -23,7 +23,7 @@ pub const CONTAINERS: usize = 4;
 pub const UNPACK_RATIO: u64 = 500;
 /// Bytes that an input may unpack to beyond that ratio.
 pub const UNPACK_FREE_BYTES: u64 = 128 << 20;
-/// Games and archived files that an input may hold beyond one for each of its bytes.
+/// Games, archived files and members that an input may hold beyond one for each of its bytes.
 pub const UNPACK_FREE_GAMES: u64 = 100_000;
 /// Bytes in a Parquet file's footer.
 pub const PARQUET_FOOTER_BYTES: u32 = 64 << 20;

@@ -1,7 +1,7 @@
 //! Turns each stretch of UTF-16 into UTF-8, and passes 8-bit text as it is. Files of both kinds
 //! get joined, so the width can change in mid-stream.
 
-use memchr::memchr_iter;
+use memchr::memchr;
 
 use super::pgn::opens_tag;
 
@@ -40,8 +40,8 @@ impl Narrower {
 
     /// Copies up to `most` bytes, or up to the start of wide text.
     fn copy(&mut self, raw: &[u8], most: usize, out: &mut Vec<u8>) -> usize {
-        // Wide text has a zero among its first four bytes.
-        let near_zero = memchr_iter(0, raw).flat_map(|zero| zero.saturating_sub(3)..=zero);
+        // A run of zeros starts among the first four bytes of wide text.
+        let near_zero = runs_of_zeros(raw).flat_map(|zero| zero.saturating_sub(3)..=zero);
         let wide = near_zero.filter(|&at| at < most).find_map(|at| Some((at, width(&raw[at..])?)));
         let (n, width) = wide.unwrap_or((most, Width::Narrow));
         out.extend_from_slice(&raw[..n]);
@@ -68,6 +68,16 @@ impl Narrower {
         self.at_break = c.is_ascii_whitespace() || matches!(c, '*' | '0'..='2');
         2 * c.len_utf16()
     }
+}
+
+/// Where each starts.
+fn runs_of_zeros(raw: &[u8]) -> impl Iterator<Item = usize> {
+    let mut from = 0;
+    std::iter::from_fn(move || {
+        let start = from + memchr(0, &raw[from..])?;
+        from = raw[start..].iter().position(|&byte| byte != 0).map_or(raw.len(), |n| start + n);
+        Some(start)
+    })
 }
 
 /// The byte order, if wide text starts here.

@@ -39,7 +39,7 @@ impl Meter {
         add(&self.0.unpacked, bytes as u64, earned.saturating_add(limits::UNPACK_FREE_BYTES))
     }
 
-    /// Counts a game, or a file in an archive.
+    /// Counts a game, a file in an archive, or a member of a compressed file.
     pub fn add_item(&self) -> Result<(), Bomb> {
         add(&self.0.items, 1, self.packed().saturating_add(limits::UNPACK_FREE_GAMES))
     }

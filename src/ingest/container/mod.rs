@@ -1,6 +1,6 @@
 //! Containers, known by their first bytes and never by a file's name.
 
-mod gzip;
+mod members;
 mod meter;
 mod source;
 mod unpack;

@@ -2,9 +2,10 @@
 
 use std::io::{self, BufRead};
 
-use bzip2::bufread::MultiBzDecoder;
+use bzip2::bufread::BzDecoder;
+use flate2::bufread::GzDecoder;
 
-use super::gzip::Gzip;
+use super::members::Members;
 use super::{Meter, Source, Stream, Zip};
 use crate::ingest::{InputError, limits};
 
@@ -40,8 +41,10 @@ impl Packed {
                 [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => {
                     unzstd(source)
                 }
-                [0x1f, 0x8b, ..] => Ok(Box::new(Gzip::new(source))),
-                [b'B', b'Z', b'h', b'1'..=b'9', ..] => Ok(Box::new(MultiBzDecoder::new(source))),
+                [0x1f, 0x8b, ..] => Ok(Box::new(Members::new(GzDecoder::new(source), meter))),
+                [b'B', b'Z', b'h', b'1'..=b'9', ..] => {
+                    Ok(Box::new(Members::new(BzDecoder::new(source), meter)))
+                }
                 [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] | [b'P', b'K', 7, 8, ..] => {
                     let depth = deeper(depth, &file)?;
                     return Ok(Content::Zip(Zip::new(file, source, depth)));

@@ -41,7 +41,9 @@ impl Pages {
     fn hold(&self, bytes: u64) -> Result<()> {
         if self.held.fetch_add(bytes, Relaxed) + bytes > limits::PARQUET_PAGE_BYTES {
             let most = limits::PARQUET_PAGE_BYTES >> 20;
-            return Err(ParquetError::General(format!("its pages unpack to more than {most} MiB")));
+            return Err(ParquetError::General(format!(
+                "its pages unpack to more than the limit of {most} MiB"
+            )));
         }
         Ok(())
     }

@@ -195,7 +195,9 @@ fn a_bomb_is_given_up_whatever_it_holds() {
         assert!(matches!(error, InputError::NoMoreGames { .. }), "{start}: {error}");
     }
     let empty_file = zip_with(by(Stored), &[(".a", b"")]);
-    for (start, unit) in [(&b""[..], &b"1. e4 *\n"[..]), (b"PAR1", b"x"), (b"", &empty_file)] {
+    for (start, unit) in
+        [(&b""[..], &b"1. e4 *\n"[..]), (b"PAR1", b"x"), (b"", &empty_file), (b"", &bzip2(b""))]
+    {
         let error = last_error(bomb(start, unit));
         assert!(matches!(error, InputError::Bomb { .. }), "{error}");
     }

@@ -104,7 +104,7 @@ fn a_file_that_is_cut_says_so_and_a_damaged_one_ends_in_a_game_or_an_error() {
 fn a_page_that_claims_a_gigabyte_is_not_unpacked() {
     let mut bytes = write(vec![("movetext", text([Some("1. c4 *")]))], Compression::SNAPPY);
     bytes[7..12].copy_from_slice(&[0x80, 0x80, 0x80, 0x80, 0x08]);
-    assert!(outline(bytes).contains("its pages unpack to more than 256 MiB"));
+    assert!(outline(bytes).contains("its pages unpack to more than the limit of 256 MiB"));
 }
 
 #[test]
