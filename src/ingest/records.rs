@@ -8,12 +8,14 @@ use std::sync::Arc;
 use memchr::memchr_iter;
 
 use super::container::{Content, Meter, PARQUET_MAGIC, Packed, Source, Zip};
-use super::formats::{JsonGames, ParquetGames, PgnGames, is_json};
+use super::formats::{JsonGames, ParquetGames, PgnGames, is_empty_json, is_json};
 use super::names::{Claim, claim, is_hidden};
 use super::pgn::opens_tag;
 use super::text::{CHUNK_BYTES, Text};
 use super::{InputError, Record};
 
+/// Enough of a file to tell its format.
+const START_BYTES: usize = 2 << 10;
 /// The errors of an archive's files that are named. The rest are counted.
 const ERRORS_SHOWN: usize = 10;
 
@@ -142,11 +144,16 @@ impl Records {
             }
         };
         let mut text = Text::new(file.as_str().into(), Box::new(source), self.chunk_bytes);
-        let start = text.glance();
-        let has_tag = memchr_iter(b'[', start).any(|at| opens_tag(&start[at..]));
-        if is_json(start) {
+        let start = text.look(START_BYTES);
+        let tag = memchr_iter(b'[', start).find(|&at| opens_tag(&start[at..]));
+        // A comment, or the headers that `curl -i` prints, can stand before JSON.
+        let mut line_ends = memchr_iter(b'\n', &start[..tag.unwrap_or(start.len())]);
+        if is_json(start)
+            || is_empty_json(start)
+            || (claim != Claim::Nothing && line_ends.any(|end| is_json(&start[end..])))
+        {
             Ok(Part::Json(JsonGames::new(text)))
-        } else if claim == Claim::Games || has_tag || text.has_failed() {
+        } else if claim == Claim::Games || tag.is_some() || text.has_failed() {
             Ok(Part::Pgn(PgnGames::new(text)))
         } else {
             Err(InputError::NotGames { file, what: "not a file of games" })

@@ -10,7 +10,7 @@ use super::utf16::Narrower;
 use super::{InputError, limits};
 
 pub const CHUNK_BYTES: usize = 256 << 10;
-/// Enough of a line to tell whether it opens a tag, or of a file to tell what it is.
+/// Enough of a line to tell what it opens.
 const GLANCE_BYTES: usize = 256;
 
 pub struct Text {
@@ -81,10 +81,15 @@ impl Text {
 
     /// The next few bytes; none at the end.
     pub fn glance(&mut self) -> &[u8] {
-        while self.unread().len() < GLANCE_BYTES && !self.drained {
+        self.look(GLANCE_BYTES)
+    }
+
+    /// The next `n` bytes, or all that are left.
+    pub fn look(&mut self, n: usize) -> &[u8] {
+        while self.unread().len() < n && !self.drained {
             self.fill();
         }
-        &self.unread()[..self.unread().len().min(GLANCE_BYTES)]
+        &self.unread()[..self.unread().len().min(n)]
     }
 
     /// Uses up `n` bytes that are a game.

@@ -13,18 +13,17 @@ use crate::ingest::{InputError, Record, limits};
 
 const BOM: &[u8] = "\u{feff}".as_bytes();
 
-/// Whether a text starts with an object's first key, alone or in a list, or is an empty list.
+/// Whether a text starts with an object's first key, alone or in a list.
 pub fn is_json(start: &[u8]) -> bool {
-    let marks: Vec<u8> = start.iter().copied().filter(u8::is_ascii_graphic).collect();
-    let list = marks.iter().take_while(|&&byte| byte == b'[').count();
-    match &marks[list..] {
-        [b']'] => list == 1,
-        [b'{', b'"', key @ ..] => {
-            let after_key = key.iter().skip_while(|&&byte| byte != b'"').nth(1);
-            after_key.is_none_or(|&byte| byte == b':')
-        }
-        _ => false,
-    }
+    let mut marks = start.iter().filter(|byte| byte.is_ascii_graphic()).skip_while(|&&b| b == b'[');
+    marks.next() == Some(&b'{')
+        && marks.next() == Some(&b'"')
+        && marks.skip_while(|&&byte| byte != b'"').nth(1) == Some(&b':')
+}
+
+/// A list with no games in it.
+pub fn is_empty_json(start: &[u8]) -> bool {
+    start.iter().filter(|byte| byte.is_ascii_graphic()).eq(b"[]")
 }
 
 pub struct JsonGames {

@@ -14,6 +14,6 @@ mod parquet_pages;
 mod pgn;
 mod transcript;
 
-pub use json::{JsonGames, is_json};
+pub use json::{JsonGames, is_empty_json, is_json};
 pub use parquet::ParquetGames;
 pub use pgn::PgnGames;

@@ -15,6 +15,8 @@ use crate::ingest::{InputError, Records, inputs, limits};
 const A: &[u8] = b"[Event \"a\"]\n[Result \"1-0\"]\n\n1. c4 e5 1-0\n\n";
 const B: &[u8] = b"[Event \"b\"]\n[Result \"0-1\"]\n\n1. d4 0-1\n\n";
 
+type Files<'a> = [(&'a str, &'a [u8])];
+
 pub fn gzip(bytes: &[u8]) -> Vec<u8> {
     let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::default());
     encoder.write_all(bytes).unwrap();
@@ -36,7 +38,7 @@ fn zstd(bytes: &[u8]) -> Vec<u8> {
 fn fill<W: Write + std::io::Seek>(
     mut writer: ZipWriter<W>,
     options: SimpleFileOptions,
-    files: &[(&str, &[u8])],
+    files: &Files,
 ) -> W {
     for (name, bytes) in files {
         writer.start_file(*name, options).unwrap();
@@ -45,12 +47,12 @@ fn fill<W: Write + std::io::Seek>(
     writer.finish().unwrap()
 }
 
-fn zip_with(options: SimpleFileOptions, files: &[(&str, &[u8])]) -> Vec<u8> {
+fn zip_with(options: SimpleFileOptions, files: &Files) -> Vec<u8> {
     fill(ZipWriter::new(Cursor::new(Vec::new())), options, files).into_inner()
 }
 
 /// As a pipe or macOS writes it: each file's size comes after its bytes.
-fn piped_zip_with(options: SimpleFileOptions, files: &[(&str, &[u8])]) -> Vec<u8> {
+fn piped_zip_with(options: SimpleFileOptions, files: &Files) -> Vec<u8> {
     fill(ZipWriter::new_stream(Vec::new()), options, files).into_inner()
 }
 
@@ -58,7 +60,7 @@ fn by(method: zip::CompressionMethod) -> SimpleFileOptions {
     SimpleFileOptions::default().compression_method(method)
 }
 
-pub fn zip(files: &[(&str, &[u8])]) -> Vec<u8> {
+pub fn zip(files: &Files) -> Vec<u8> {
     zip_with(by(Deflated), files)
 }
 
@@ -106,7 +108,7 @@ fn a_zip_is_read_however_it_was_written() {
 fn an_archive_gives_its_games_and_passes_over_the_rest() {
     let json = lichess("aaaaaaaa", "f4").to_string();
     let others: [(&str, &[u8]); 6] = [
-        ("README.txt", b"1. e4 is best by test"),
+        ("README.txt", b"1. e4 is best by test. Each line has:\n{\"key\": 1}"),
         ("__MACOSX/._a.pgn", b"\0\x05\x16\x07"),
         ("old/.a.pgn", A),
         ("folder/", b""),
@@ -152,7 +154,7 @@ fn containers_nest_to_the_limit_and_no_further() {
 
 #[test]
 fn a_download_cut_anywhere_keeps_its_whole_games_and_says_so_once() {
-    let two = |write: fn(_, &[(&str, &[u8])]) -> Vec<u8>, method| {
+    let two = |write: fn(_, &Files) -> Vec<u8>, method| {
         let whole = write(by(method), &[("a.pgn", A), ("b.pgn", B)]);
         (memchr::memmem::rfind(&whole, b"PK\x03\x04").unwrap(), whole)
     };

@@ -123,6 +123,16 @@ fn games_are_found_in_any_layout() {
 }
 
 #[test]
+fn json_is_found_after_other_lines_but_not_in_a_comment_of_pgn() {
+    let game = lichess("aaaaaaaa", "c4");
+    check(&[
+        (&format!("HTTP/2 200\r\nvary: Origin\r\n\r\n{game}\n{game}"), "syntax@1 | c4 | c4"),
+        (&format!("// May\n{:#}", json!({"games": [game]})), "syntax@1 | c4"),
+        ("[Event \"a\"]\n\n{\"Best\": they said} 1. d4 *", "d4"),
+    ]);
+}
+
+#[test]
 fn a_bad_line_costs_only_its_own_game() {
     let good = lichess("aaaaaaaa", "c4").to_string();
     let changed = |more| with(lichess("bbbbbbbb", "e4"), more);
