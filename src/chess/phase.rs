@@ -16,9 +16,10 @@ pub enum Phase {
 }
 
 impl Phase {
-    /// The phase of the board before each move. A game never goes back to an earlier phase.
+    /// The phase of the board after each move: Lichess counts the move that starts a phase in it.
+    /// A game never goes back to an earlier phase.
     pub fn along(game: &Line) -> impl Iterator<Item = Phase> {
-        (0..game.len()).scan(Phase::Opening, |phase, i| {
+        (1..=game.len()).scan(Phase::Opening, |phase, i| {
             let board = game.position(i).board();
             if count_pieces(board) <= 6 {
                 *phase = Phase::Endgame;
@@ -81,14 +82,20 @@ mod tests {
         assert_eq!(phases(fen, "Kd1 a6 Rb1 a5").last(), Some(&Phase::Opening),);
         let fen = "rnbqkbnr/pppppppp/8/8/8/2NQBNP1/PPPPPP1P/R3KB1R w KQkq - 0 1";
         assert_eq!(
-            phases(fen, "Bg2 a6 Bf1 a5"),
-            [Phase::Opening, Phase::Middlegame, Phase::Middlegame, Phase::Middlegame],
+            phases(fen, "a3 a6 Bg2 a5 Bf1"),
+            [
+                Phase::Opening,
+                Phase::Opening,
+                Phase::Middlegame,
+                Phase::Middlegame,
+                Phase::Middlegame
+            ],
         );
     }
 
     #[test]
     fn the_endgame_starts_at_six_pieces() {
         let fen = "r2qk3/8/2n5/8/8/8/8/R2QKB1R w - - 0 1";
-        assert_eq!(phases(fen, "Rxa8 Qxa8"), [Phase::Middlegame, Phase::Endgame]);
+        assert_eq!(phases(fen, "Rh2 Rxa1"), [Phase::Middlegame, Phase::Endgame]);
     }
 }
