@@ -29,16 +29,18 @@ pub fn find(line: &Line, setting: Setting) -> Vec<Motif> {
 }
 
 /// A line that starts by taking a free man is about that man, and not about one worth a third as
-/// much: a pawn after a piece, or a piece after the queen.
+/// much: a pawn after a piece, or a piece after the queen. Nor is a line that mates about a pawn.
 fn drop_asides(found: &mut [Motif]) {
     let free = found.iter().find(|m| m.kind == Kind::HangingPiece).map_or(0, |m| m.gain);
+    let mates = found.iter().any(|m| m.kind == Kind::Checkmate);
     let prize = |motif: &Motif| match motif.payoff {
         Payoff::Wins { role, .. } => Some(points(role)),
         Payoff::Open => motif.targets.iter().map(|man| points(man.role)).max(),
         Payoff::Mates { .. } | Payoff::Nothing => None,
     };
     let is_aside = |m: &&mut Motif| {
-        m.kind != Kind::HangingPiece && prize(m).is_some_and(|prize| 3 * prize <= free)
+        m.kind != Kind::HangingPiece
+            && prize(m).is_some_and(|prize| 3 * prize <= free || mates && prize == 1)
     };
     for aside in found.iter_mut().filter(is_aside) {
         (aside.payoff, aside.gain) = (Payoff::Nothing, 0);
@@ -52,7 +54,8 @@ fn is_same(a: &Motif, b: &Motif) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::tactics::testing::{assert_idle, motifs};
+    use crate::chess::testing::line;
+    use crate::tactics::testing::{SETTING, assert_idle, motifs};
 
     fn explaining(fen: &str, moves: &str) -> Vec<Kind> {
         motifs(fen, moves).iter().filter(|m| m.explains_line()).map(|m| m.kind).collect()
@@ -82,5 +85,21 @@ mod tests {
         assert_eq!(kinds, [Kind::TrappedPiece]);
         let kinds = explaining("3qk3/7p/4bp2/8/4p2N/8/6PP/6K1 b", "f5 Kf1 Qxh4 Kg1");
         assert_eq!(kinds, [Kind::TrappedPiece, Kind::DiscoveredAttack]);
+    }
+
+    #[test]
+    fn a_pawn_is_not_the_point_of_a_line_that_mates() {
+        let check = line("3qk3/8/8/4P3/8/8/8/4K3 b", "Qa5+");
+        let forks = |mate_in| {
+            let found = find(&check, Setting { mate_in, ..SETTING });
+            found.iter().any(|m| m.kind == Kind::Fork && m.explains_line())
+        };
+        assert_eq!([forks(None), forks(Some(8))], [true, false]);
+    }
+
+    #[test]
+    fn a_piece_that_loses_its_guard_is_not_lost_to_the_trap() {
+        let fen = "1n3rk1/q4pbp/P1p1p1p1/NrPpP3/1p1P4/3Q1P2/4N1PP/RR4K1 w";
+        assert_eq!(explaining(fen, "Nxc6 Nxc6 Qxb5 Rc8")[0], Kind::RemovingTheDefender);
     }
 }

@@ -56,6 +56,11 @@ fn fall<'a>(reading: &Reading<'a>, step: &Step, piece: Target) -> Option<Step<'a
 }
 
 fn outcome(reading: &Reading, step: &Step, hunter: Square, piece: Target) -> Outcome {
+    // A piece that falls with its guard is lost to the removal of that guard.
+    let guards = Exchange::on(step.before.board()).attackers(!reading.mover, piece.square);
+    if step.taken_on().is_some_and(|taken| guards.contains(taken)) {
+        return Outcome::NOTHING;
+    }
     // A piece that could be won as well before the move is not won by the trap.
     let anyway = Exchange::after_check(step.before).best(reading.mover, piece.square);
     let Some(last) = fall(reading, step, piece) else {

@@ -95,7 +95,7 @@ impl Reading<'_> {
             }
             None => Outcome::NOTHING,
         };
-        self.unless_trifling(step, aims, outcome)
+        self.unless_guessed(step, aims, outcome)
     }
 
     /// What comes of a threat to `prey` that the opponent meets by giving up material at once: he

@@ -10,15 +10,14 @@ use crate::tactics::Payoff;
 const SEQUEL_PLIES: usize = 4;
 
 impl Reading<'_> {
-    /// The outcome of some threats, unless it is a single point that cannot be the story: the line
-    /// mates, or only pawns are threatened, without tempo, and the line shows no quiet answer.
-    pub(super) fn unless_trifling(&self, step: &Step, aims: &[Aim], outcome: Outcome) -> Outcome {
-        let is_guess = || {
-            let only_pawns = aims.iter().all(|aim| step.board().pawns().contains(aim.prey));
-            only_pawns && !step.has_tempo() && self.is_unanswered(step, outcome)
-        };
-        let is_trifle = outcome.gain == 1 && (self.mate_in().is_some() || is_guess());
-        if is_trifle { Outcome::NOTHING } else { outcome }
+    /// The outcome of some threats, unless it is a guess at a pawn: only pawns are threatened, by a
+    /// capture or without tempo, and the line shows no quiet answer.
+    pub(super) fn unless_guessed(&self, step: &Step, aims: &[Aim], outcome: Outcome) -> Outcome {
+        let is_guess = outcome.gain == 1
+            && self.is_unanswered(step, outcome)
+            && aims.iter().all(|aim| step.board().pawns().contains(aim.prey))
+            && (step.played.is_capture() || !step.has_tempo());
+        if is_guess { Outcome::NOTHING } else { outcome }
     }
 
     /// Whether the line stops at `step`, or at a check in answer to it, before its threat pays.
@@ -38,24 +37,14 @@ impl Reading<'_> {
 
 #[cfg(test)]
 mod tests {
-    use crate::chess::testing::line;
-    use crate::tactics::testing::{SETTING, assert_idle, assert_leads};
-    use crate::tactics::{Kind, Setting, find};
+    use crate::tactics::Kind;
+    use crate::tactics::testing::{assert_idle, assert_leads};
 
     #[test]
-    fn a_quiet_threat_to_pawns_must_be_seen_through() {
+    fn a_threat_to_pawns_in_passing_needs_a_line() {
         assert_idle(Kind::Fork, "1r4k1/8/8/8/1P2P3/8/1P5K/8 b", "Rxb4");
+        assert_idle(Kind::Fork, "6k1/8/8/8/8/8/3r1rPP/4R1K1 b", "Rxg2+");
         let expected = "a fork of two pawns: b4 > b2 e4, depth 1, open, needs pawn";
         assert_leads("6k1/8/8/8/r3P3/8/1P5K/8 b", "Rb4 Kg3", expected);
-    }
-
-    #[test]
-    fn a_pawn_is_not_the_point_of_a_line_that_mates() {
-        let check = line("3qk3/8/8/4P3/8/8/8/4K3 b", "Qa5+");
-        let forks = |mate_in| {
-            let found = find(&check, Setting { mate_in, ..SETTING });
-            found.iter().any(|m| m.kind == Kind::Fork && m.explains_line())
-        };
-        assert_eq!([forks(None), forks(Some(8))], [true, false]);
     }
 }
