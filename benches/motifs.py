@@ -11,10 +11,43 @@ import subprocess
 from pathlib import Path
 from statistics import mean
 
-TACTICS = """fork pin skewer discoveredAttack doubleCheck hangingPiece trappedPiece
-    capturingDefender deflection attraction interference intermezzo xRayAttack clearance""".split()
-MATES = """backRank smothered anastasia arabian boden doubleBishop dovetail hook opera pillsburys
-    morphys epaulette corner killBox blindSwine balestra swallowstail triangle vukovic""".split()
+TACTICS = [
+    "fork",
+    "pin",
+    "skewer",
+    "discoveredAttack",
+    "doubleCheck",
+    "hangingPiece",
+    "trappedPiece",
+    "capturingDefender",
+    "deflection",
+    "attraction",
+    "interference",
+    "intermezzo",
+    "xRayAttack",
+    "clearance",
+]
+MATES = [
+    "backRank",
+    "smothered",
+    "anastasia",
+    "arabian",
+    "boden",
+    "doubleBishop",
+    "dovetail",
+    "hook",
+    "opera",
+    "pillsburys",
+    "morphys",
+    "epaulette",
+    "corner",
+    "killBox",
+    "blindSwine",
+    "balestra",
+    "swallowstail",
+    "triangle",
+    "vukovic",
+]
 OTHERS = ["discoveredCheck", "promotion", "underPromotion", "mate"]
 
 Labels = set[tuple[str, str]]
