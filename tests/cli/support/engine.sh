@@ -11,7 +11,7 @@ relay() {
     while IFS= read -r command; do
         if [[ $command == *"$FAULT_AT"* ]] &&
             { mkdir "$FAULT_STATE/fired" 2>/dev/null || [[ -z ${FAULT_ONCE:-} ]]; }; then
-            [[ $FAULT == crash ]] && kill -KILL $$
+            [[ $FAULT == crash ]] && kill -KILL $$ && return
             while read -r _; do
                 [[ $FAULT == nonsense ]] &&
                     printf '\377\376\ninfo depth 9 score cp 77 pv a1a1 h9\nbestmove a1h8\n' >&3
