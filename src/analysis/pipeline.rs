@@ -90,6 +90,15 @@ pub enum PipelineError {
 }
 
 impl Pipeline {
+    /// Those of the first pass, for each position.
+    pub fn nodes(&self) -> u64 {
+        self.search.nodes.get()
+    }
+
+    pub fn has_recheck(&self) -> bool {
+        self.recheck.is_some()
+    }
+
     /// The built-in pipeline of this name, or else the file at this path.
     pub fn load(name_or_file: &str) -> Result<Pipeline, PipelineError> {
         let file = name_or_file.to_owned();

@@ -141,11 +141,11 @@ impl Args {
 }
 
 fn forecast(plan: &Plan) -> String {
-    let mut text = format!("{} waiting for {}", count(plan.waiting.games, "game"), plan.analysis);
-    if plan.waiting.games > 0 {
+    let mut text = format!("{} waiting for {}", count(plan.waiting, "game"), plan.analysis);
+    if plan.waiting > 0 {
         text += &format!(
             ": {}, about {} on {} of {}",
-            count(plan.waiting.positions, "position"),
+            count(plan.waiting_positions, "position"),
             span(Duration::from_secs_f64(plan.estimated_seconds.clamp(1.0, 1e15))),
             count(plan.workers as u64, "worker"),
             plan.engine,
@@ -159,7 +159,7 @@ fn forecast(plan: &Plan) -> String {
 }
 
 fn without_evals(plan: &Plan) -> String {
-    match plan.no_evals {
+    match plan.without_lichess_evals {
         0 => String::new(),
         games => format!("; passing over {} without Lichess's evals", count(games, "game")),
     }
@@ -178,7 +178,7 @@ impl Outcome {
             text += &format!("; another koga did {}", count(done.done_elsewhere, "game"));
         }
         let settled = done.analysed + done.failed + done.done_elsewhere;
-        let left = self.plan.waiting.games.saturating_sub(settled);
+        let left = self.plan.waiting.saturating_sub(settled);
         if left > 0 {
             text += &format!("; time is up with {} still waiting", count(left, "game"));
         }

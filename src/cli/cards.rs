@@ -56,6 +56,9 @@ struct Filter {
     /// Only what the move allowed the opponent
     #[arg(long, conflicts_with = "missed")]
     punished: bool,
+    /// Only moves after which the opponent found the reply
+    #[arg(long)]
+    reply_played: bool,
     /// Only what the player missed
     #[arg(long)]
     missed: bool,
@@ -98,6 +101,7 @@ impl Filter {
             motifs: self.motif,
             depth: self.depth,
             punished: (self.punished || self.missed).then_some(self.punished),
+            reply_played: self.reply_played,
             hide_pawn_targets: self.no_pawn_targets,
             speeds: self.speed,
             since: self.since,

@@ -5,7 +5,9 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::roster;
-use crate::report::find_player;
+use crate::judge::Rules;
+use crate::report::{find_player, without_games};
+use crate::stages::note;
 use crate::store::{Dataset, RunName};
 use crate::tabs::Choice;
 
@@ -19,30 +21,41 @@ pub struct Args {
     /// Only the games of the players in this file, one name a line
     #[arg(long, value_name = "FILE")]
     players: Option<PathBuf>,
-    /// Only the games that can get cards: those that R1 judges under the default run's rules
+    /// Only the games that can get cards: those that R1 judges under the run's rules
     #[arg(long)]
     judged: bool,
 }
 
 impl Args {
-    /// For games that are stored already, where a `--player` who has none must be a slip.
+    /// For games that are stored already. A `--player` who has none must be a slip, and a member may be one.
     pub fn resolve_among_stored(&self, dataset: &Dataset) -> Result<Choice> {
         self.player.iter().try_for_each(|name| find_player(dataset, name).map(drop))?;
-        self.resolve(dataset)
+        let absent = without_games(dataset, self.members()?)?;
+        if !absent.is_empty() {
+            note(&format!("No game in this dataset is by: {}.", absent.join("; ")));
+        }
+        self.resolve(dataset, None)
     }
 
-    pub fn resolve(&self, dataset: &Dataset) -> Result<Choice> {
-        let members = self.players.as_deref().map(roster::read).transpose()?.unwrap_or_default();
-        let names: Vec<String> =
-            members.into_iter().map(|member| member.name).chain(self.player.clone()).collect();
+    /// `--judged` goes by `rules`, or else by the default run's.
+    pub fn resolve(&self, dataset: &Dataset, rules: Option<Rules>) -> Result<Choice> {
+        let names = [self.members()?, self.player.clone()].concat();
         let mut choice = Choice::default();
         if !names.is_empty() {
             choice.players = Some(dataset.aliases()?.widen(&names));
         }
         if self.judged {
-            let run = dataset.run(&RunName::default())?;
-            choice.judged_by = Some(run.map(|run| run.settings.rules).unwrap_or_default().tabs);
+            let rules = match rules {
+                Some(rules) => Some(rules),
+                None => dataset.run(&RunName::default())?.map(|run| run.settings.rules),
+            };
+            choice.judged_by = Some(rules.unwrap_or_default().tabs);
         }
         Ok(choice)
+    }
+
+    fn members(&self) -> Result<Vec<String>> {
+        let members = self.players.as_deref().map(roster::read).transpose()?.unwrap_or_default();
+        Ok(members.into_iter().map(|member| member.name).collect())
     }
 }

@@ -14,6 +14,7 @@ use super::{
 
 use crate::analysis::PipelineError;
 use crate::engine::EngineError;
+use crate::report::{NotFound, UnknownPlayer};
 use crate::stages::classify::Refusal;
 use crate::stages::{Interrupted, note};
 use crate::store::StoreError;
@@ -87,6 +88,8 @@ fn dispatch(Cli { command, context }: Cli) -> Result<()> {
 fn exit_code(error: &anyhow::Error) -> u8 {
     let is_usage = error.is::<Usage>()
         || error.is::<Refusal>()
+        || error.is::<NotFound>()
+        || error.is::<UnknownPlayer>()
         || error.is::<PipelineError>()
         || error
             .downcast_ref()

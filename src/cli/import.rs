@@ -45,7 +45,7 @@ impl Command {
     pub fn run(self, context: &Context) -> Result<()> {
         let (inputs, mut settings) = (self.args.inputs()?, self.args.settings()?);
         let dataset = context.open_or_create()?;
-        settings.selection.choice = self.choice.resolve(&dataset)?;
+        settings.selection.choice = self.choice.resolve(&dataset, None)?;
         let imported = import(&dataset, &inputs, &settings, &Stop::on_signals()?)?;
         suggest_players(&imported, &settings);
         let printed = context.print(summary(&imported), || json!(imported));

@@ -10,7 +10,7 @@ use super::context::{Context, Usage, alone_with};
 use super::{flags, roster};
 use crate::chess::{NameSet, name_key};
 use crate::report::find_player;
-use crate::store::{Dataset, Exclusive, RunName};
+use crate::store::{Basis, Dataset, Exclusive, Run, RunName};
 use crate::words::count;
 
 /// Take games, a player, an analysis or a run out of the dataset, with all that rests on it
@@ -49,8 +49,8 @@ enum Object {
 struct Removed {
     what: String,
     games: u64,
-    /// The runs that `classify` should now bring up to date.
-    runs: Vec<String>,
+    /// The runs that lose games, each with the command that sees to it.
+    runs: Vec<(String, String)>,
 }
 
 impl Args {
@@ -67,14 +67,14 @@ impl Args {
             Object::Run { name } => run(&dataset, alone, name)?,
         };
         let mut text = format!("{} {what}.", if self.dry_run { "Would remove" } else { "Removed" });
-        for run in &runs {
-            let command = context.command(&format!("classify --name {run}"));
-            text += &format!("\nRun {run} rested on it; next: {command}");
+        for (run, next) in &runs {
+            text += &format!(
+                "\nRun {run} loses the games that rest on it; next: {}",
+                context.command(next)
+            );
         }
-        context.print(
-            text,
-            || json!({"dry_run": self.dry_run, "games": games, "runs_to_classify": runs}),
-        )
+        let runs: Vec<&String> = runs.iter().map(|(run, _)| run).collect();
+        context.print(text, || json!({"dry_run": self.dry_run, "games": games, "runs": runs}))
     }
 }
 
@@ -118,12 +118,14 @@ fn analysis(dataset: &Dataset, alone: Option<&Exclusive>, name: &str) -> Result<
     known.extend(dataset.analyses()?.into_iter().map(|record| record.name));
     must_have("analysis", name, known)?;
     let games = dataset.games_analysed(name)?;
-    let runs = alone.map(|alone| alone.remove_analysis(name)).transpose()?.unwrap_or_default();
-    Ok(Removed {
-        what: format!("the analysis {name}, of {}", count(games, "game")),
-        games,
-        runs: runs.iter().map(|run| run.name.to_string()).collect(),
-    })
+    let next = |run: Run| {
+        let has_no_other = run.settings.basis == Basis::Analysis(name.to_owned());
+        let command = if has_no_other { "remove run" } else { "classify --name" };
+        (run.name.to_string(), format!("{command} {}", run.name))
+    };
+    let runs = dataset.runs_resting_on(name)?.into_iter().map(next).collect();
+    alone.map(|alone| alone.remove_analysis(name)).transpose()?;
+    Ok(Removed { what: format!("the analysis {name}, of {}", count(games, "game")), games, runs })
 }
 
 fn run(dataset: &Dataset, alone: Option<&Exclusive>, name: &RunName) -> Result<Removed> {

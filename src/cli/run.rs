@@ -35,9 +35,11 @@ impl Args {
         let search = (!self.no_engine).then(|| self.analyze.settings()).transpose()?;
         let classification = self.classify.settings()?;
         let (dataset, stop) = (context.open_or_create()?, Stop::on_signals()?);
-        stages::classify::resolve(&dataset, &classification)?;
+        let wanted = stages::classify::resolve(&dataset, &classification)?;
+        let pipeline = search.as_ref().map(|search| &*search.pipeline.name);
+        stages::classify::check_basis(&dataset, &wanted.basis, pipeline)?;
 
-        reading.selection.choice = self.choice.resolve(&dataset)?;
+        reading.selection.choice = self.choice.resolve(&dataset, Some(wanted.rules))?;
         let imported = stages::import::import(&dataset, &inputs, &reading, &stop)?;
         import::suggest_players(&imported, &reading);
         if imported.games == ImportCounts::default() && imported.rejected == 0 {

@@ -10,9 +10,9 @@ use super::analyze::Search;
 use super::context::{Context, open_run};
 use super::{choice, flags};
 use crate::analysis::Pipeline;
-use crate::report::{AnalysisEntry, Coverage, Pace, Status};
+use crate::report::{AnalysisEntry, Coverage, Pace, Searched, Status};
 use crate::stages::backlog::{Backlog, analyses_by};
-use crate::store::{Dataset, RunName};
+use crate::store::{Dataset, RunName, Stint};
 
 /// Say how many games are done, waiting and failed, and how many nights are left
 #[derive(Debug, clap::Args)]
@@ -23,6 +23,9 @@ use crate::store::{Dataset, RunName};
 pub struct Args {
     #[command(flatten)]
     search: Search,
+    /// Count as done only what the engine that `analyze` last used has searched
+    #[arg(long)]
+    redo_older: bool,
     /// The length of a night [default: the last --max-time, else 6h]
     #[arg(long, value_name = "TIME", value_parser = night)]
     night: Option<Duration>,
@@ -41,22 +44,38 @@ fn night(text: &str) -> Result<Duration, String> {
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
         let dataset = context.open()?;
-        let last = if self.search == Search::default() { last_used(&dataset)? } else { None };
-        let pipeline = last.map_or_else(|| self.search.pipeline(), Ok)?;
-        let names = analyses_by(&dataset, &pipeline)?;
         let mut stints = dataset.stints()?;
-        stints.retain(|stint| names.contains(&stint.analysis));
+        let last =
+            if self.search == Search::default() { last_used(&dataset, &stints)? } else { None };
+        let pipeline = last.map_or_else(|| self.search.pipeline(), Ok)?;
+        stints.retain(|stint| {
+            Pipeline::deserialize(&stint.pipeline).is_ok_and(|own| own == pipeline)
+        });
+        let mut names = analyses_by(&dataset, &pipeline)?;
+        if self.redo_older {
+            names = stints
+                .last()
+                .map(|stint| &stint.analysis)
+                .or(names.first())
+                .into_iter()
+                .cloned()
+                .collect();
+        }
         let choice = self.choice.resolve_among_stored(&dataset)?;
         let survey = Backlog::new(&dataset, &pipeline, names, &choice)?.survey()?;
         let status = Status {
-            pipeline: pipeline.name,
+            pipeline: Searched {
+                pipeline: pipeline.name.clone(),
+                nodes: pipeline.nodes(),
+                recheck: pipeline.has_recheck(),
+            },
             games: dataset.game_count()?,
             done: survey.done,
             waiting: survey.waiting.games,
             waiting_positions: survey.waiting.positions,
             failed: survey.failed.len() as u64,
             failures: survey.failed,
-            no_evals: survey.no_evals,
+            without_lichess_evals: survey.without_lichess_evals,
             pace: Pace::of(&stints, survey.waiting.positions, self.night),
             analyses: AnalysisEntry::all(&dataset)?,
         };
@@ -74,9 +93,9 @@ impl Args {
     }
 }
 
-fn last_used(dataset: &Dataset) -> Result<Option<Pipeline>> {
-    let (records, stints) = (dataset.analyses()?, dataset.stints()?);
-    let worked =
-        stints.iter().rev().find_map(|stint| records.iter().find(|r| r.name == stint.analysis));
-    Ok(worked.or(records.first()).and_then(|record| Pipeline::deserialize(&record.settings).ok()))
+fn last_used(dataset: &Dataset, stints: &[Stint]) -> Result<Option<Pipeline>> {
+    let records = dataset.analyses()?;
+    let settings =
+        stints.last().map(|stint| &stint.pipeline).or(records.first().map(|r| &r.settings));
+    Ok(settings.and_then(|settings| Pipeline::deserialize(settings).ok()))
 }

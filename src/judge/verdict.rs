@@ -10,6 +10,9 @@ use crate::chess::{
 use crate::review::{self, Accuracy, Mark, STANDARD_START};
 use crate::tabs::{self, Decision, Scope, Situation, Trace};
 
+/// The built-in pipelines continue a drop's lines to this many plies, and no further.
+const SEARCHED_WINDOW: usize = 4;
+
 /// All that is said about one move. Scores are the mover's.
 #[derive(Debug, Clone)]
 pub struct Verdict {
@@ -125,8 +128,13 @@ impl<'a> Judge<'a> {
 
     /// Whether the rules wanted a line for the move that the analysis did not search for.
     pub(crate) fn is_unsearched(&self, verdict: &Verdict) -> bool {
+        let is_short = |own: &PositionEval| {
+            own.nodes.is_some()
+                && own.eval.and_then(Eval::mate).is_none()
+                && (SEARCHED_WINDOW..self.rules.tabs.window_plies).contains(&own.line.len())
+        };
         let lacks_line = |ply: usize| {
-            self.positions.get(ply).is_some_and(PositionEval::is_passed_over)
+            self.positions.get(ply).is_some_and(|own| own.is_passed_over() || is_short(own))
                 && Ending::at(self.line(), ply).is_none()
         };
         verdict.decision.facts.is_some() && (lacks_line(verdict.ply - 1) || lacks_line(verdict.ply))

@@ -25,6 +25,7 @@ pub struct CardFilter {
     /// The deepest motif on the Tactics tab, in place of the rules' `shown_depth`.
     pub depth: Option<u32>,
     pub punished: Option<bool>,
+    pub reply_played: bool,
     pub hide_pawn_targets: bool,
     pub speeds: Vec<Speed>,
     pub since: Option<NaiveDate>,
@@ -46,6 +47,7 @@ impl CardFilter {
             && !(self.hide_time_trouble && card.time_trouble)
             && is_among(card.motif, &self.motifs)
             && self.punished.is_none_or(|punished| card.punished == punished)
+            && (card.reply_played || !self.reply_played)
             && !(self.hide_pawn_targets && card.pawn_target)
             && is_among(card.speed, &self.speeds)
             && self.since.is_none_or(|since| card.date.is_some_and(|date| date >= since))

@@ -17,6 +17,6 @@ pub use coverage::Coverage;
 pub use diff::Diff;
 pub use explain::Explanation;
 pub use mix::Mix;
-pub use players::{PlayerList, find_player};
+pub use players::{PlayerList, UnknownPlayer, find_player, without_games};
 pub use review::{GameReview, NotFound};
-pub use status::{AnalysisEntry, Pace, Status};
+pub use status::{AnalysisEntry, Pace, Searched, Status};

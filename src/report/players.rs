@@ -124,6 +124,29 @@ pub fn find_player(dataset: &Dataset, name: &str) -> Result<NameSet> {
     Err(PlayerList::of(dataset)?.unknown(name).into())
 }
 
+/// Those of `names` who have no game in the dataset, under any alias.
+pub fn without_games(dataset: &Dataset, mut names: Vec<String>) -> Result<Vec<String>, StoreError> {
+    let main_names = dataset.aliases()?.main_names();
+    let person = |name: &str| {
+        let key = name_key(name);
+        main_names.get(&key).cloned().unwrap_or(key)
+    };
+    let mut unseen: BTreeSet<String> = names.iter().map(|name| person(name)).collect();
+    for batch in dataset.batches()? {
+        if unseen.is_empty() {
+            break;
+        }
+        for game in dataset.game_headers(batch)? {
+            let game = game?;
+            for name in [game.white, game.black].into_iter().flatten() {
+                unseen.remove(&person(&name));
+            }
+        }
+    }
+    names.retain(|name| unseen.contains(&person(name)));
+    Ok(names)
+}
+
 impl fmt::Display for PlayerList {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&count(self.total, "player"))?;

@@ -17,7 +17,8 @@ const FAILURES_SHOWN: usize = 10;
 
 #[derive(Debug, Serialize)]
 pub struct Status {
-    pub pipeline: String,
+    #[serde(flatten)]
+    pub pipeline: Searched,
     /// Every game of the dataset. `done`, `waiting` and `failed` count only the chosen ones.
     pub games: u64,
     pub done: u64,
@@ -26,10 +27,25 @@ pub struct Status {
     pub failed: u64,
     pub failures: Vec<Failure>,
     /// Chosen games that lack Lichess's evals, where the pipeline needs them.
-    pub no_evals: u64,
+    pub without_lichess_evals: u64,
     #[serde(flatten)]
     pub pace: Pace,
     pub analyses: Vec<AnalysisEntry>,
+}
+
+/// The pipeline that the counts are for.
+#[derive(Debug, Serialize)]
+pub struct Searched {
+    pub pipeline: String,
+    pub nodes: u64,
+    pub recheck: bool,
+}
+
+impl fmt::Display for Searched {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let recheck = if self.recheck { "" } else { ", no recheck" };
+        write!(f, "{} ({}{recheck})", self.pipeline, count(self.nodes, "node"))
+    }
 }
 
 #[derive(Debug, Default, Serialize)]
@@ -50,7 +66,7 @@ impl Pace {
         let night = night.map(|night| night.as_secs_f64()).or_else(allowed);
         let night_hours = night.unwrap_or(DEFAULT_NIGHT.as_secs_f64()) / 3600.0;
         let recent = || stints.iter().rev().filter(|stint| stint.games > 0).take(RECENT_STINTS);
-        let hours = recent().map(|stint| stint.seconds).sum::<f64>() / 3600.0;
+        let hours = seconds_at_work(recent().collect()) / 3600.0;
         let per_hour = |done: fn(&Stint) -> u64| {
             (hours > 0.0).then(|| recent().map(done).sum::<u64>() as f64 / hours)
         };
@@ -66,6 +82,19 @@ impl Pace {
             nights_left: hours_left.map(|hours| (hours / night_hours).ceil() as u64),
         }
     }
+}
+
+/// Time in which several stints overlap counts once.
+fn seconds_at_work(mut stints: Vec<&Stint>) -> f64 {
+    stints.sort_by_key(|stint| stint.started);
+    let (mut seconds, mut counted_to) = (0.0, f64::MIN);
+    for stint in stints {
+        let start = stint.started.timestamp_millis() as f64 / 1000.0;
+        let end = start + stint.seconds;
+        seconds += (end - start.max(counted_to)).max(0.0);
+        counted_to = counted_to.max(end);
+    }
+    seconds
 }
 
 #[derive(Debug, Serialize)]
@@ -100,10 +129,13 @@ impl fmt::Display for Status {
         let (done, waiting, failed) =
             (number(self.done), number(self.waiting), number(self.failed));
         write!(f, "Pipeline {}: {done} done, {waiting} waiting, {failed} failed", self.pipeline)?;
-        if self.no_evals > 0 {
-            write!(f, ", {} without Lichess's evals", number(self.no_evals))?;
+        if self.without_lichess_evals > 0 {
+            write!(f, ", {} without Lichess's evals", number(self.without_lichess_evals))?;
         }
-        match self.games.saturating_sub(self.done + self.waiting + self.failed + self.no_evals) {
+        match self
+            .games
+            .saturating_sub(self.done + self.waiting + self.failed + self.without_lichess_evals)
+        {
             0 => write!(f, ", of {}.", count(self.games, "game"))?,
             others => write!(f, "; {} not chosen.", count(others, "game"))?,
         }
@@ -159,10 +191,22 @@ mod tests {
         let mut stints = vec![stint(1.0, 9999)];
         stints.extend([stint(2.0, 200), stint(1.0, 100)].iter().cycle().take(7).cloned());
         stints.push(Stint { allowed_seconds: Some(7200.0), ..stint(0.5, 0) });
+        stints
+            .iter_mut()
+            .zip(0..)
+            .for_each(|(stint, day)| stint.started += chrono::TimeDelta::days(day));
         let pace = Pace::of(&stints, 500 * 80, None);
         assert_eq!((pace.games_per_hour, pace.hours_left), (Some(100.0), Some(5.0)));
         assert_eq!(pace.nights_left, Some(3));
         assert_eq!(Pace::of(&stints, 500 * 80, Some(DEFAULT_NIGHT)).nights_left, Some(1));
+    }
+
+    #[test]
+    fn nights_side_by_side_add_their_rates() {
+        assert_eq!(
+            Pace::of(&[stint(2.0, 200), stint(1.0, 100)], 1, None).games_per_hour,
+            Some(150.0)
+        );
     }
 
     #[test]

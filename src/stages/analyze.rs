@@ -8,7 +8,7 @@ use anyhow::Result;
 use serde::Serialize;
 use tokio::runtime::Runtime;
 
-use super::backlog::{Backlog, Size, analyses_by};
+use super::backlog::{Backlog, analyses_by};
 use super::feed::Feed;
 use super::pool::Pool;
 use super::progress::Progress;
@@ -42,13 +42,14 @@ pub struct Plan {
     pub analysis: String,
     pub engine: String,
     pub workers: usize,
-    pub waiting: Size,
+    pub waiting: u64,
+    pub waiting_positions: u64,
     /// Chosen games that have the analysis, or one like it by another engine.
     pub done_before: u64,
     /// Games on which the engine failed before.
     pub passed_over: u64,
     /// Games that lack Lichess's evals, where the pipeline needs them.
-    pub no_evals: u64,
+    pub without_lichess_evals: u64,
     pub estimated_seconds: f64,
 }
 
@@ -105,10 +106,11 @@ impl<'a> Job<'a> {
             analysis: analysis.name.clone(),
             engine: analysis.engine.clone(),
             workers,
-            waiting,
+            waiting: waiting.games,
+            waiting_positions: waiting.positions,
             done_before: survey.done,
             passed_over: survey.failed.len() as u64,
-            no_evals: survey.no_evals,
+            without_lichess_evals: survey.without_lichess_evals,
             estimated_seconds: nodes / engine.nodes_per_second / cores as f64,
         };
         let pool = Pool { engine: settings.engine.clone(), analysis: Arc::new(analysis), workers };
@@ -117,11 +119,19 @@ impl<'a> Job<'a> {
 
     /// Works until the backlog is empty, the time is up or the user asks for a stop.
     pub fn run(self, stop: &Stop) -> Result<Analysed> {
-        let has_work = self.plan.waiting.games > 0;
+        let has_work = self.plan.waiting > 0;
         if has_work || self.dataset.games_analysed(&self.plan.analysis)? > 0 {
             self.dataset.record_analysis(&record_of(&self.pool.analysis))?;
         }
-        let analysed = if has_work { self.work(stop)? } else { Analysed::default() };
+        let stint = Stint {
+            analysis: self.plan.analysis.clone(),
+            pipeline: serde_json::json!(self.settings.pipeline),
+            started: chrono::Utc::now(),
+            allowed_seconds: self.settings.max_time.map(|time| time.as_secs_f64()),
+            ..Stint::default()
+        };
+        self.dataset.record_stint(&stint)?;
+        let analysed = if has_work { self.work(stint, stop)? } else { Analysed::default() };
         drop(self.lock);
         if let Some(_alone) = self.dataset.try_lock("logs")? {
             self.dataset.fold_logs()?;
@@ -130,26 +140,19 @@ impl<'a> Job<'a> {
         Ok(analysed)
     }
 
-    fn work(&self, stop: &Stop) -> Result<Analysed> {
+    fn work(&self, stint: Stint, stop: &Stop) -> Result<Analysed> {
         let Job { dataset, backlog, plan, settings, .. } = self;
-        let stint = Stint {
-            analysis: plan.analysis.clone(),
-            started: chrono::Utc::now(),
-            allowed_seconds: settings.max_time.map(|time| time.as_secs_f64()),
-            ..Stint::default()
-        };
         let (order, last) = match settings.order {
             Some(order) => (order, 0),
             None => (Order::Imported, LAST_GAMES * plan.workers as u64),
         };
-        let progress = Progress::new("analyze", "positions", Some(plan.waiting.positions));
+        let progress = Progress::new("analyze", "positions", Some(plan.waiting_positions));
         let (queue, games) = tokio::sync::mpsc::channel(1);
         let (finished, outcomes) = mpsc::channel();
         let started = Instant::now();
         thread::scope(|scope| {
-            let feeder = scope.spawn(|| {
-                Feed::new(backlog, &plan.analysis, queue).run(order, plan.waiting.games, last)
-            });
+            let feeder = scope
+                .spawn(|| Feed::new(backlog, &plan.analysis, queue).run(order, plan.waiting, last));
             let recorder = scope.spawn(|| record(dataset, stint, outcomes, &progress));
             let busy = self.runtime.block_on(self.pool.run(games, finished, |positions| {
                 progress.advance(positions, positions);

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use compact_str::CompactString;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 use crate::analysis::Pipeline;
 use crate::chess::Source;
@@ -18,10 +18,10 @@ pub struct Survey {
     /// The games that are passed over because the engine kept failing on them.
     pub failed: Vec<Failure>,
     /// The games that lack Lichess's evals, where the pipeline needs them.
-    pub no_evals: u64,
+    pub without_lichess_evals: u64,
 }
 
-#[derive(Debug, Clone, Copy, Default, Serialize)]
+#[derive(Debug, Clone, Copy, Default)]
 pub struct Size {
     pub games: u64,
     pub positions: u64,
@@ -83,7 +83,7 @@ impl Backlog {
                 match standing {
                     Standing::Done => survey.done += 1,
                     Standing::Failed => survey.failed.extend(self.failure(&game).cloned()),
-                    Standing::NoEvals => survey.no_evals += 1,
+                    Standing::NoEvals => survey.without_lichess_evals += 1,
                     Standing::Waiting => {
                         survey.waiting.games += 1;
                         survey.waiting.positions += u64::from(game.plies.unsigned_abs()) + 1;

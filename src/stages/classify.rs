@@ -75,6 +75,8 @@ pub fn classify(dataset: &Dataset, settings: &Settings, stop: &Stop) -> Result<C
     let name = &settings.name;
     let _writing = stop.wait_for("another koga", || dataset.try_lock_writing())?;
     let _lock = stop.wait_for("another classify", || dataset.try_lock(&format!("run-{name}")))?;
+    dataset.check_present()?;
+    dataset.check_recorded()?;
     let wanted = resolve(dataset, settings)?;
     let analyses = eligible(dataset, &wanted.basis)?;
     let current = dataset.run(name).ok().flatten().filter(|run| run.settings == wanted);
@@ -106,12 +108,26 @@ fn warn_of_unsearched(run: &Run) -> Result<()> {
         note(&format!(
             "warning: the rules of run {} look below what its analysis searched for. Lines are \
              lacking for {} (`unsearched` in the moves table), so cards may be missing. \
-             `koga analyze --pipeline standard` searches every position.",
+             A pipeline that searches every position, with a `window` as long as the rules', mends it.",
             run.name,
             count(unsearched, "move"),
         ));
     }
     Ok(())
+}
+
+/// Refuses an analysis that is not stored, and that neither an import nor `pipeline` can bring.
+pub fn check_basis(dataset: &Dataset, basis: &Basis, pipeline: Option<&str>) -> Result<()> {
+    let may_come = |name: &str| {
+        let is_ours = |pipeline| {
+            name == pipeline || name.rsplit_once('-').is_some_and(|(own, _)| own == pipeline)
+        };
+        name.parse::<Source>().is_ok() || pipeline.is_some_and(is_ours)
+    };
+    match basis {
+        Basis::Analysis(name) if !may_come(name) => eligible(dataset, basis).map(drop),
+        _ => Ok(()),
+    }
 }
 
 /// The analyses that a game may rest on, the preferred one first.

@@ -6,7 +6,8 @@ use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
 use super::error::Result;
-use super::{Dataset, file};
+use super::evals::is_embedded;
+use super::{Dataset, StoreError, file};
 use crate::chess::Source;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -46,6 +47,20 @@ impl Dataset {
         let records = self.analyses()?.into_iter().filter(|record| record.source() == source);
         let embedded = (source != Source::Koga).then(|| source.to_string());
         Ok(records.map(|record| record.name).chain(embedded).collect())
+    }
+
+    /// The files of the records that evals of ours lack.
+    pub(super) fn lost_records(&self) -> Result<Vec<PathBuf>> {
+        let ours = self.eval_names()?.into_iter().filter(|name| !is_embedded(name));
+        Ok(ours.map(|name| self.analysis_file(&name)).filter(|path| !path.exists()).collect())
+    }
+
+    /// Without its record an analysis has no rank, and games would silently rest on other evals.
+    pub fn check_recorded(&self) -> Result<()> {
+        self.lost_records()?
+            .into_iter()
+            .next()
+            .map_or(Ok(()), |path| Err(StoreError::Missing(path)))
     }
 
     /// Records an analysis, unless it is known already.

@@ -14,6 +14,8 @@ pub enum StoreError {
     Io { path: PathBuf, cause: io::Error },
     #[error("{} is damaged: {cause}; `koga verify` says how to mend it", path.display())]
     Damaged { path: PathBuf, cause: String },
+    #[error("{} is missing; `koga verify` says how to mend it", .0.display())]
+    Missing(PathBuf),
     #[error("there is no dataset in {}; `koga run GAMES.pgn` makes one, and --dataset names another", .0.display())]
     NoDataset(PathBuf),
     #[error("{} has format version {found}, and this koga reads up to version {known}; upgrade koga", path.display())]

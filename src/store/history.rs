@@ -13,6 +13,8 @@ const KEPT: usize = 100;
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Stint {
     pub analysis: String,
+    /// The pipeline's resolved settings.
+    pub pipeline: serde_json::Value,
     pub started: DateTime<Utc>,
     /// Its `--max-time`.
     pub allowed_seconds: Option<f64>,

@@ -74,6 +74,7 @@ pub struct Importer {
 
 impl Importer {
     pub fn new(dataset: &Dataset) -> Result<Importer> {
+        dataset.check_present()?;
         let (mut ids, mut pairings, mut next_number) = (Index::default(), Index::default(), 0);
         for batch in dataset.batches()? {
             for key in dataset.import_keys(batch)? {

@@ -69,6 +69,7 @@ type LogIndex = HashMap<(CompactString, i32), (PathBuf, u64)>;
 impl Dataset {
     /// Publishes what an interrupted `analyze` left in its logs.
     pub fn publish_logs(&self) -> Result<()> {
+        self.check_present()?;
         self.logged_batches()?
             .iter()
             .try_for_each(|(analysis, batch)| self.publish(analysis, *batch))

@@ -7,7 +7,7 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use super::error::{At, Result};
-use super::{Dataset, file};
+use super::{Batch, Dataset, StoreError, file};
 
 impl Dataset {
     pub(super) fn enter(&self, parquet_file: &Path) -> Result<()> {
@@ -30,6 +30,25 @@ impl Dataset {
         let files = entries.iter().filter_map(|entry| entry.strip_prefix(&ledger).ok());
         let files = files.map(|file| self.root.join(file).with_extension("parquet"));
         Ok(files.filter(|file| !file.exists()).collect())
+    }
+
+    /// Work must not go on without a file of games or evals: it would write over what rests on the
+    /// file, which a backup could then no longer bring back. Runs can always be made again.
+    pub fn check_present(&self) -> Result<()> {
+        let mut missing = self.missing_files()?;
+        missing.retain(|path| {
+            path.starts_with(self.games_folder()) || path.starts_with(self.evals_folder())
+        });
+        for name in self.eval_names()? {
+            let batches = Batch::all_in(&self.evals_folder().join(name))?;
+            missing.extend(
+                batches
+                    .into_iter()
+                    .map(|batch| self.games_file(batch))
+                    .filter(|path| !path.exists()),
+            );
+        }
+        missing.into_iter().next().map_or(Ok(()), |path| Err(StoreError::Missing(path)))
     }
 
     /// Without the extension, so that no glob for Parquet files finds it.

@@ -38,6 +38,23 @@ impl Dataset {
         }
         Ok(selection)
     }
+
+    pub fn runs_resting_on(&self, analysis: &str) -> Result<Vec<Run>> {
+        let mut resting = Vec::new();
+        for run in self.runs()? {
+            for batch in run.batches()? {
+                if !run.games_resting_on(analysis, batch)?.is_empty() {
+                    resting.push(run);
+                    break;
+                }
+            }
+        }
+        Ok(resting)
+    }
+
+    fn runs(&self) -> Result<Vec<Run>> {
+        self.run_names()?.iter().filter_map(|name| self.run(name).transpose()).collect()
+    }
 }
 
 impl Exclusive {
@@ -66,27 +83,23 @@ impl Exclusive {
         self.dataset.change_aliases(|aliases| aliases.forget(names)).map(drop)
     }
 
-    /// Returns the runs that lost games, which `classify` can rest on other evals.
-    pub fn remove_analysis(&self, name: &str) -> Result<Vec<Run>> {
+    /// The runs lose the games that rest on it.
+    pub fn remove_analysis(&self, name: &str) -> Result<()> {
         let dataset = &self.dataset;
-        let mut touched = Vec::new();
+
         for run in self.settle()? {
-            let mut is_touched = false;
             for batch in run.batches()? {
                 let ids = run.games_resting_on(name, batch)?;
                 if !ids.is_empty() {
                     run.drop_games(batch, &ids)?;
-                    is_touched = true;
                 }
             }
-            touched.extend(is_touched.then_some(run));
         }
         for failure in dataset.failures()?.iter().filter(|failure| failure.analysis == name) {
             dataset.forget_failure(failure)?;
         }
         dataset.discard_folder(&dataset.evals_folder().join(name))?;
-        file::remove(&dataset.analysis_file(name))?;
-        Ok(touched)
+        file::remove(&dataset.analysis_file(name))
     }
 
     pub fn remove_run(&self, name: &RunName) -> Result<()> {
@@ -99,7 +112,6 @@ impl Exclusive {
         self.clear_scratch()?;
         self.dataset.fold_logs()?;
         self.dataset.discard_folder(&self.dataset.work_folder("staged"))?;
-        let names = self.dataset.run_names()?;
-        names.iter().filter_map(|name| self.dataset.run(name).transpose()).collect()
+        self.dataset.runs()
     }
 }

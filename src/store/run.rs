@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::{fmt, fs};
 
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::Xxh3;
+use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use super::error::{At, Result, damaged};
 use super::parquet::{Footer, Reader};
@@ -48,6 +48,8 @@ pub struct RunSettings {
 struct Manifest {
     classifier: u32,
     evals: Basis,
+    /// A hash of `rules.toml` as the rows were made under it.
+    rules: String,
 }
 
 #[derive(Debug, Clone)]
@@ -83,20 +85,30 @@ impl Dataset {
         self.create_table::<MoveRow>(&folder.join("moves"))?;
         self.create_table::<CardRow>(&folder.join("cards"))?;
         self.create_table::<SideRow>(&folder.join("sides"))?;
-        self.scratch().write(&folder.join("rules.toml"), settings.rules.to_toml().as_bytes())?;
-        let manifest = Manifest { classifier: settings.classifier, evals: settings.basis.clone() };
+        let rules = settings.rules.to_toml();
+        self.scratch().write(&folder.join("rules.toml"), rules.as_bytes())?;
+        let manifest = Manifest {
+            classifier: settings.classifier,
+            evals: settings.basis.clone(),
+            rules: hash_of(&rules),
+        };
         self.scratch().write_json(&folder.join("run.json"), &manifest)?;
         Ok(Run { dataset: self.clone(), folder, name: name.clone(), settings })
     }
 
     fn run_in(&self, folder: PathBuf, name: &RunName) -> Result<Option<Run>> {
-        let Some(Manifest { classifier, evals }) = file::read_json(&folder.join("run.json"))?
+        let Some(Manifest { classifier, evals, rules: hash }) =
+            file::read_json(&folder.join("run.json"))?
         else {
             return Ok(None);
         };
         let path = folder.join("rules.toml");
-        let rules = Rules::from_toml(&fs::read_to_string(&path).at(&path)?);
-        let rules = rules.map_err(|error| damaged(&path, error))?;
+        let text = fs::read_to_string(&path).at(&path)?;
+        if hash_of(&text) != hash {
+            let cause = "it was edited after the run was made (`classify --rules FILE --replace` applies an edit)";
+            return Err(damaged(&path, cause));
+        }
+        let rules = Rules::from_toml(&text).map_err(|error| damaged(&path, error))?;
         let settings = RunSettings { rules, basis: evals, classifier };
         Ok(Some(Run { dataset: self.clone(), folder, name: name.clone(), settings }))
     }
@@ -112,6 +124,10 @@ impl Dataset {
         }
         Ok(format!("{:016x}", hash.digest()))
     }
+}
+
+fn hash_of(rules: &str) -> String {
+    format!("{:016x}", xxh3_64(rules.as_bytes()))
 }
 
 /// Removes a run's folder. Its manifest goes first, so that half of it is never taken for a run.

@@ -49,10 +49,8 @@ impl Check<'_> {
         for path in file::files_under(&dataset.cursors_folder())? {
             self.expect(&path, Part::Other, file::read_json::<serde_json::Value>(&path));
         }
-        for name in dataset.eval_names()?.iter().filter(|name| !is_embedded(name)) {
-            if !dataset.analysis_file(name).exists() {
-                self.note(&dataset.analysis_file(name), "it is missing", Part::NoAnalysisRecord);
-            }
+        for path in dataset.lost_records()? {
+            self.note(&path, "it is missing", Part::NoAnalysisRecord);
         }
         for name in dataset.run_names()? {
             let path = dataset.runs_folder().join(&name.0).join("run.json");

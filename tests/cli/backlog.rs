@@ -72,8 +72,13 @@ fn status_follows_the_pipeline_last_used() {
     assert_eq!((&after["nights_left"], &after["night_hours"]), (&json!(1), &json!(2.0)));
     assert_eq!(standing(&sandbox.json("status --judged")), [3, 1, 0]);
     assert_eq!(standing(&sandbox.json("status --pipeline review")), [0, 5, 0]);
-    sandbox.koga("status").prints("3 done, 2 waiting, 0 failed").prints("1 night of 2h");
-    sandbox.attempt("status --player anna").exits(1).warns("did you mean `Anne`");
+    sandbox.write("members.txt", "anne\nBret\n");
+    sandbox.koga("status --players members.txt").warns("is by: Bret.");
+    sandbox
+        .koga("status")
+        .prints("(300 nodes): 3 done, 2 waiting, 0 failed")
+        .prints("1 night of 2h");
+    sandbox.attempt("status --player anna").exits(2).warns("did you mean `Anne`");
 }
 
 #[test]
@@ -95,6 +100,8 @@ fn after_an_upgrade_finished_games_stay_finished_until_they_are_asked_for() {
     assert_eq!(games_by_analysis(), [(true, 2), (false, 3), (false, 1)]);
     assert_eq!(sandbox.json("classify")["classified"], 5);
 
+    assert_eq!(standing(&sandbox.json("status")), [5, 0, 0]);
+    assert_eq!(standing(&sandbox.json("status --redo-older")), [2, 3, 0]);
     night("--redo-older").prints("Analysed 3 games");
     assert_eq!(games_by_analysis(), [(true, 5), (false, 3), (false, 1)]);
     assert_eq!(sandbox.json("classify")["classified"], 3);

@@ -43,7 +43,10 @@ fn games_without_lichesss_evals_are_not_in_its_backlog() {
     sandbox.write("games.pgn", game("noscores", "1. d4 {[%eval 0.2]} d5 {[%eval 0.2]}"));
     sandbox.koga("import games.pgn");
     let summary = sandbox.json(&format!("analyze {LINES}"));
-    assert_eq!([&summary["analysed"], &summary["no_evals"], &summary["nodes"]], [1, 0, 0]);
+    assert_eq!(
+        [&summary["analysed"], &summary["without_lichess_evals"], &summary["nodes"]],
+        [1, 0, 0]
+    );
 }
 
 #[test]

@@ -40,8 +40,8 @@ fn a_name_matches_in_any_case_and_order_and_through_its_aliases() {
 #[test]
 fn a_name_that_matches_nobody_gets_near_ones() {
     let sandbox = club();
-    sandbox.attempt("cards tactics --player hyper1942").exits(1).warns("did you mean `hyper1924`?");
-    sandbox.attempt("cards tactics --player Reti").exits(1).warns("`Réti, Richard`");
-    sandbox.attempt("players zzzz").exits(1).warns("`koga players` lists");
+    sandbox.attempt("cards tactics --player hyper1942").exits(2).warns("did you mean `hyper1924`?");
+    sandbox.attempt("cards tactics --player Reti").exits(2).warns("`Réti, Richard`");
+    sandbox.attempt("players zzzz").exits(2).warns("`koga players` lists");
     sandbox.koga("players --alias b hyper1942").warns("did you mean `hyper1924`?");
 }

@@ -76,8 +76,12 @@ fn without_an_analysis_its_games_go_back_to_other_evals() {
     let name = sandbox.json("status")["analyses"][0]["name"].as_str().unwrap().to_owned();
     sandbox.attempt("remove analysis ../games").exits(2).warns(&name);
 
-    let removed = sandbox.json(&format!("remove analysis {name}"));
-    assert_eq!(removed["runs_to_classify"], json!(["default"]));
+    sandbox.koga(&format!("classify --name old --analysis {name}"));
+    sandbox
+        .koga(&format!("remove analysis {name} --dry-run"))
+        .prints("classify --name default")
+        .prints("remove run old");
+    assert_eq!(sandbox.json(&format!("remove analysis {name}"))["runs"], json!(["default", "old"]));
     assert_eq!(sandbox.count("evals where source = 'koga'") + sandbox.count("moves"), 0);
     sandbox.koga("verify");
 

@@ -50,3 +50,18 @@ fn games_rest_on_their_own_evals_when_there_is_no_engine() {
     assert_eq!(sources, [json!({"eval_source": "lichess"})]);
     assert_eq!(sandbox.count("again_moves"), summary["coverage"]["moves"]);
 }
+
+#[test]
+fn run_chooses_judged_games_by_its_own_rules() {
+    let bullet = game("bullet01", "1. e4").replace("300+0", "60+0").replace("Blitz", "Bullet");
+    let sandbox = Sandbox::with_games(&(bullet + &game("blitz001", "1. e4")));
+    sandbox.koga(r#"run games.pgn --no-engine --judged --set speeds=["bullet"]"#);
+    assert_eq!(sandbox.sql("select game_id from games"), [json!({"game_id": "bullet01"})]);
+}
+
+#[test]
+fn an_analysis_that_cannot_come_is_refused_before_any_work() {
+    let sandbox = Sandbox::with_games(&game("blitz001", "1. e4"));
+    sandbox.attempt("run games.pgn --analysis review").exits(2).warns("no analysis `review`");
+    assert_eq!(sandbox.count("games"), 0);
+}

@@ -49,6 +49,33 @@ fn a_lost_table_file_is_named() {
 }
 
 #[test]
+fn no_work_goes_on_until_a_lost_file_is_restored() {
+    let sandbox = filled();
+    let whole = sandbox.results();
+    sandbox.write("more.pgn", &*SHORT_GAMES);
+    for file in [TABLES[0], TABLES[2]] {
+        let path = sandbox.path("koga-data").join(file);
+        fs::rename(&path, sandbox.path("backup")).unwrap();
+        for command in ["import more.pgn", "analyze", "classify", "compact"] {
+            sandbox.attempt(command).exits(1).warns(&format!("{file} is missing"));
+        }
+        fs::rename(sandbox.path("backup"), &path).unwrap();
+    }
+    assert_eq!(sandbox.results(), whole);
+}
+
+#[test]
+fn rules_edited_inside_a_run_never_mix_with_its_rows() {
+    let sandbox = filled();
+    let file = "koga-data/runs/default/rules.toml";
+    let rules = fs::read_to_string(sandbox.path(file)).unwrap();
+    sandbox.write(file, rules.replace("big_drop = 30", "big_drop = 50"));
+    sandbox.attempt("classify").exits(1).warns("edited");
+    assert_eq!(sandbox.json(&format!("classify --rules {file} --replace"))["classified"], 1);
+    sandbox.koga("verify");
+}
+
+#[test]
 fn a_lost_setting_is_named() {
     let files = ["koga.json", "runs/default/rules.toml", "rejects/schema.parquet"];
     is_named_and_mended(&files, |path| fs::remove_file(path).unwrap(), "missing");
@@ -59,6 +86,7 @@ fn a_lost_record_of_an_analysis_comes_back_without_a_search() {
     let sandbox = filled();
     fs::remove_dir_all(sandbox.path("koga-data/analyses")).unwrap();
     sandbox.attempt("verify").exits(1).prints("or: `koga analyze`");
+    sandbox.attempt("classify").exits(1).warns(".json is missing");
     sandbox.koga(&run()).prints("Analysed 0 games");
     sandbox.koga("verify");
 }
