@@ -153,7 +153,7 @@ fn label(card: &CardRow) -> String {
         Tab::Blunders => card.reason.map(<&str>::from),
         Tab::Tactics => card.motif.map(<&str>::from),
     };
-    let heading = heading.unwrap_or_default().replace('_', " ");
+    let heading = heading.unwrap_or_default().replace("x_ray", "x-ray").replace('_', " ");
     match (card.tab, card.punished, card.reply_played) {
         (_, true, true) => format!("{heading}, punished"),
         (_, true, false) => format!("{heading}, allowed"),

@@ -61,7 +61,7 @@ impl fmt::Display for Coverage {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Coverage { run, tally, waiting } = self;
         let (games, left_out) = (count(tally.games, "game"), tally.left_out.values().sum());
-        write!(f, "Run {run} covers {games}; {} waiting to be classified;  ", number(*waiting))?;
+        write!(f, "Run {run} covers {games}; {} waiting to be classified; ", number(*waiting))?;
         write!(f, "R1 leaves out {} from the tabs", number(left_out))?;
         let reasons =
             tally.left_out.iter().map(|(why, games)| format!("{why}: {}", number(*games)));

@@ -50,7 +50,7 @@ fn each_filter_keeps_the_cards_that_it_names() {
         ("--motif fork --motif skewer", "motif in ('fork', 'skewer')"),
         ("--punished", "punished"),
         ("--missed", "not punished"),
-("--reply-played", "reply_played"),
+        ("--reply-played", "reply_played"),
         ("--no-pawn-targets", "not pawn_target"),
         ("--speed rapid", "speed = 'rapid'"),
         ("--since 2025-05-01", "date >= '2025-05-01'"),

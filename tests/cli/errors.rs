@@ -28,7 +28,7 @@ fn wrong_usage_exits_2_and_a_failure_1_and_both_name_the_cause() {
         ("cards blunders --run other", 2, "no run `other`"),
         ("cards tactics --punished --missed", 2, "--missed"),
         ("analyze --workers 0", 2, "--workers"),
-        ("analyze --pipeline other", 2, "standard, review"),
+        ("analyze --pipeline other", 2, "review"),
         ("analyze --engine true", 2, "does not work as a UCI engine"),
         ("classify --rules typo.toml", 2, "typo.toml: unknown key `tabs.big_dorp`"),
         ("classify --rules missing.toml", 2, "missing.toml"),

@@ -11,6 +11,7 @@ mod errors;
 mod examples;
 mod faults;
 mod fetch;
+mod format;
 mod import;
 mod library;
 mod lines;

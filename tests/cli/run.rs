@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{Output, QUICK, SAMPLE, Sandbox};
+use crate::support::{Output, QUICK, SAMPLE, Sandbox, game};
 
 #[test]
 fn the_summary_of_the_sample_games_agrees_with_the_tables() {

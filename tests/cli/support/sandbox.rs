@@ -29,17 +29,17 @@ impl Sandbox {
     }
 
     /// A sandbox with the sample games, analysed by `standard` and not yet classified.
-pub fn with_fixture() -> Sandbox {
-let sandbox = Sandbox::with_format_1();
-for folder in ["runs", "confirmations", "work"] {
-fs::remove_dir_all(sandbox.path("koga-data").join(folder)).unwrap();
-}
-fs::remove_file(sandbox.path("koga-data/aliases.json")).unwrap();
-sandbox
-}
+    pub fn with_fixture() -> Sandbox {
+        let sandbox = Sandbox::with_format_1();
+        for folder in ["runs", "confirmations", "work"] {
+            fs::remove_dir_all(sandbox.path("koga-data").join(folder)).unwrap();
+        }
+        fs::remove_file(sandbox.path("koga-data/aliases.json")).unwrap();
+        sandbox
+    }
 
-/// A sandbox with a copy of the stored dataset, which has every kind of file.
-pub fn with_format_1() -> Sandbox {
+    /// A sandbox with a copy of the stored dataset, which has every kind of file.
+    pub fn with_format_1() -> Sandbox {
         let sandbox = Sandbox::new();
         let fixture = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-1");
         Output::of(Command::new("cp").arg("-R").arg(fixture).arg(sandbox.path("koga-data")))
