@@ -34,8 +34,8 @@ fn wrong_usage_exits_2_and_a_failure_1_and_both_name_the_cause() {
         ("classify --rules missing.toml", 2, "missing.toml"),
         ("classify --name ../out", 2, "a run's name"),
         ("import missing.pgn", 1, "missing.pgn"),
-        ("review nosuchid", 1, "no game `nosuchid`"),
-        ("explain oBJ0oVy6#49", 1, "1 to 48"),
+        ("review nosuchid", 2, "no game `nosuchid`"),
+        ("explain oBJ0oVy6#49", 2, "1 to 48"),
     ] {
         let output = sandbox.attempt(args).warns(cause);
         assert_eq!((output.code, output.stdout.as_str()), (Some(code), ""), "{args}");
