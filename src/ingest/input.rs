@@ -40,6 +40,11 @@ impl Input {
         self.size
     }
 
+    /// Whether its name stands for the same bytes each time, as a pipe's does not.
+    pub(crate) fn is_file(&self) -> bool {
+        matches!(self.place, Place::File(_)) && self.size.is_some()
+    }
+
     pub fn open(&self) -> Result<Records, InputError> {
         match &self.place {
             Place::File(path) => {
@@ -125,15 +130,16 @@ impl Walk {
 
 /// A file that games share a kind with, such as JSON, is looked into.
 fn holds_games(path: &Path, name: &str) -> bool {
+    let claim = claim(name);
     let look = |file| match Records::from_file(name, file) {
-        Ok(records) => records.has_games(),
+        Ok(records) => records.has_games(claim),
         Err(error) => !error.is_not_games(),
     };
-    match claim(name) {
+    match claim {
         Claim::Games => true,
+        Claim::Nothing if !name.to_lowercase().ends_with(".txt") => false,
         // One that cannot be opened is kept, so that it is reported.
-        Claim::Perhaps => path.is_file() && File::open(path).map_or(true, look),
-        Claim::Nothing => false,
+        Claim::Perhaps | Claim::Nothing => path.is_file() && File::open(path).map_or(true, look),
     }
 }
 

@@ -87,8 +87,8 @@ impl Records {
     }
 
     /// Whether a file that need not hold games seems to.
-    pub(super) fn has_games(mut self) -> bool {
-        self.open.iter_mut().for_each(|(_, claim)| *claim = Claim::Perhaps);
+    pub(super) fn has_games(mut self, claim: Claim) -> bool {
+        self.open.iter_mut().for_each(|part| part.1 = claim);
         !self.next().is_some_and(|first| first.is_err_and(|error| error.is_not_games()))
     }
 

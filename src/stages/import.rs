@@ -86,6 +86,7 @@ impl Import<'_> {
     fn read(&mut self, input: &Input, stop: &Stop) -> Result<()> {
         let mut rejects = RejectWriter::new(self.dataset, input.name());
         let chunks = read_in_background(input.clone(), self.settings.clone());
+        let mut is_whole = false;
         'input: while !stop.is_requested() {
             let chunk = match chunks.recv_timeout(Stop::POLL) {
                 Err(RecvTimeoutError::Timeout) => continue,
@@ -103,6 +104,7 @@ impl Import<'_> {
             }
             self.progress.advance(self.bytes_before + chunk.bytes_read, self.games_seen);
             if let Some(end) = chunk.end {
+                is_whole = end.is_ok() && input.is_file();
                 self.outcome.failed_inputs.extend(end.err().map(|error| error.to_string()));
                 break;
             }
@@ -111,7 +113,9 @@ impl Import<'_> {
             self.reject(conflict_reject(input, &conflict), &mut rejects)?;
         }
         self.bytes_before += input.size().unwrap_or(0);
-        Ok(rejects.commit()?)
+        // A download that was cut short has come to its end since.
+        let truncated: &str = RejectKind::Truncated.into();
+        Ok(rejects.commit(|old| is_whole && old.kind == truncated)?)
     }
 
     fn store(&mut self, read: Read, rejects: &mut RejectWriter) -> Result<()> {

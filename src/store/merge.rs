@@ -108,10 +108,16 @@ impl OpenBatch {
         if old.is_unfinished() && !new.is_unfinished() {
             mem::swap(old, &mut new);
         }
+        let class = new.tag("TimeClass").map(String::from);
         if old.clocks.is_empty() {
             old.clocks = new.clocks;
         }
         old.rated = old.rated.or(new.rated);
+        // A site's own word for the speed holds, whichever copy came first.
+        if let Some(class) = class.filter(|_| old.tag("TimeClass").is_none()) {
+            old.tags.push(("TimeClass".into(), class.as_str().into()));
+            old.speed = new.speed.or(old.speed);
+        }
         old.speed = old.speed.or(new.speed);
         let changed = *old != before;
         self.games_changed |= changed;

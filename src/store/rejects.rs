@@ -53,19 +53,28 @@ impl RejectWriter {
     }
 
     pub fn add(&mut self, row: RejectRow) -> Result<()> {
-        let writer = match &mut self.writer {
-            Some(writer) => writer,
-            empty => empty.insert(Writer::create(&self.dataset.scratch(), self.path.clone())?),
-        };
-        writer.extend(self.seen.insert(row.identity()).then_some(row))
+        let is_new = self.seen.insert(row.identity());
+        self.writer()?.extend(is_new.then_some(row))
     }
 
-    pub fn commit(mut self) -> Result<()> {
-        if self.writer.is_none() {
+    fn writer(&mut self) -> Result<&mut Writer<RejectRow>> {
+        Ok(match &mut self.writer {
+            Some(writer) => writer,
+            empty => empty.insert(Writer::create(&self.dataset.scratch(), self.path.clone())?),
+        })
+    }
+
+    /// Earlier rejects that are `stale` stay only if they have been added again.
+    pub fn commit(mut self, stale: impl Fn(&RejectRow) -> bool) -> Result<()> {
+        let earlier = Reader::<RejectRow>::checked;
+        if self.writer.is_none()
+            && !earlier(self.path.clone())?.any(|old| old.is_ok_and(|old| stale(&old)))
+        {
             return Ok(());
         }
-        for old in Reader::checked(self.path.clone())? {
-            self.add(old?)?;
+        self.writer()?;
+        for old in earlier(self.path.clone())? {
+            Some(old?).filter(|old| !stale(old)).map_or(Ok(()), |old| self.add(old))?;
         }
         self.writer.map_or(Ok(()), |writer| writer.commit(""))?;
         self.dataset.enter(&self.path)

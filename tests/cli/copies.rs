@@ -86,3 +86,31 @@ fn a_mistyped_game_is_kept_to_its_mistake_on_request_and_its_correction_replaces
     assert_eq!(sandbox.count("games"), 1);
     assert_eq!(sandbox.count("games where plies = 4 and coalesce(len(flags), 0) = 0"), 1);
 }
+
+#[test]
+fn a_complete_download_clears_the_reject_that_its_cut_left() {
+    let whole = game("mistyped", "1. e5") + &game("livegame", LONG);
+    let sandbox = Sandbox::with_games(&whole[..whole.rfind("Nc6").unwrap()]);
+    for (text, truncated) in [(None, 1), (None, 1), (Some(whole), 0)] {
+        if let Some(text) = text {
+            sandbox.write("games.pgn", text);
+        }
+        sandbox.koga("import games.pgn");
+        assert_eq!(sandbox.count("rejects where kind = 'truncated'"), truncated);
+        assert_eq!(sandbox.count("rejects"), truncated + 1);
+    }
+    sandbox.koga("verify");
+}
+
+#[test]
+fn chesscoms_own_speed_holds_whichever_copy_comes_first() {
+    let pgn = "[Link \"https://www.chess.com/game/live/7\"]\n[TimeControl \"1800\"]\n\n1. e4 1-0\n";
+    let month = serde_json::json!({"games": [{"url": "", "pgn": pgn, "time_class": "rapid"}]});
+    for inputs in ["games.pgn month.json", "month.json games.pgn"] {
+        let sandbox = Sandbox::with_games(pgn);
+        sandbox.write("month.json", month.to_string());
+        sandbox.koga(&format!("import {inputs}"));
+        assert_eq!([sandbox.count("games"), sandbox.count("games where speed = 'rapid'")], [1, 1]);
+        assert_eq!(sandbox.json(&format!("import {inputs}"))["duplicates"], 2);
+    }
+}
