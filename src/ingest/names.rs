@@ -19,7 +19,7 @@ pub fn claim(name: &str) -> Claim {
         stem = shorter;
     }
     let ends_in = |ends: &[&str]| ends.iter().any(|end| stem.ends_with(end));
-    if ends_in(&[".pgn", ".pgn.zip", ".pgn.7z", ".pgn.rar"]) {
+    if ends_in(&[".pgn", ".pgn.txt", ".pgn.zip", ".pgn.7z", ".pgn.rar"]) {
         Claim::Games
     } else if ends_in(&[".ndjson", ".json", ".jsonl", ".parquet", ".zip"])
         || (stem.len() < name.len() && !ends_in(&[".tar"]))

@@ -137,8 +137,7 @@ impl Record {
             return Err(Fault::new(*kind, 0, &**reason));
         }
         if self.end == End::Oversized {
-            let reason = format!("the game is larger than {} MiB", limits::GAME_BYTES >> 20);
-            return Err(Fault::new(RejectKind::TooLarge, 0, reason));
+            return Err(Fault::too_large());
         }
         let (tags, moves_at) = Tags::read(text)?;
         let origin = Origin::of(&tags);
@@ -163,7 +162,8 @@ impl Record {
         let rest = &text[fault.at..];
         let in_last_token = match fault.kind {
             RejectKind::Syntax if rest.starts_with('{') => !rest.contains('}'),
-            RejectKind::Syntax | RejectKind::IllegalMove => !rest.contains(char::is_whitespace),
+            RejectKind::Syntax => !rest.trim_end().contains(char::is_whitespace),
+            RejectKind::IllegalMove => !rest.contains(char::is_whitespace),
             RejectKind::StartPosition | RejectKind::Variant => {
                 text.rsplit(['\n', '\r']).next().is_some_and(|line| line.starts_with('['))
                     && !text.ends_with(']')
@@ -180,12 +180,18 @@ impl Record {
         let promised = tags.get("PlyCount").and_then(|count| count.parse::<usize>().ok());
         // A site always writes the result, and a part of its game would take the whole one's id.
         let from_site = origin.id.is_some();
+        // The `N` of a knight's move would pass for a novelty's.
+        let mut words = text.trim_end().trim_end_matches('N').split_ascii_whitespace();
+        let last_word = words.next_back().unwrap_or_default();
+        let number = last_word.trim_end_matches('.');
+        let ends_in_number = number.len() < last_word.len() && number.parse::<u16>().is_ok();
         match self.end {
             End::Broken | End::Oversized => true,
             End::BeforeMore => from_site && !read.moves.is_empty(),
             End::OfInput => {
                 from_site
                     || (tags.len() > 0 && !text.ends_with(['\n', '\r']))
+                    || ends_in_number
                     || promised.is_some_and(|plies| plies > read.moves.len())
                     || (read.moves.is_empty() && tags.get("Result") != Some("*"))
             }

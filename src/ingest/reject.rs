@@ -4,6 +4,8 @@ use std::fmt;
 
 use strum::{Display, EnumString, IntoStaticStr};
 
+use super::limits;
+
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Reject {
     pub file: String,
@@ -54,6 +56,11 @@ pub struct Fault {
 impl Fault {
     pub fn new(kind: RejectKind, at: usize, reason: impl Into<String>) -> Fault {
         Fault { kind, reason: reason.into(), at }
+    }
+
+    pub fn too_large() -> Fault {
+        let reason = format!("the game is larger than {} MiB", limits::GAME_BYTES >> 20);
+        Fault::new(RejectKind::TooLarge, 0, reason)
     }
 }
 

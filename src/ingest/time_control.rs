@@ -23,6 +23,10 @@ fn read_clock(game: &mut Game, site: Site) {
         game.speed = is_slow.then_some(Speed::Correspondence);
         return;
     };
+    // Servers write this for a game with no clock.
+    if period.base == 0.0 && period.increment == 0.0 {
+        return;
+    }
     if period.moves.is_some() && period.base >= 86_400.0 {
         game.speed = Some(Speed::Correspondence);
         return;

@@ -1,7 +1,7 @@
 //! Turns each stretch of UTF-16 into UTF-8, and passes 8-bit text as it is. Files of both kinds
 //! get joined, so the width can change in mid-stream.
 
-use memchr::memchr;
+use memchr::{memchr, memchr_iter};
 
 use super::pgn::opens_tag;
 
@@ -22,6 +22,8 @@ pub struct Narrower {
     width: Width,
     /// Whether the last wide character can be the end of a file.
     at_break: bool,
+    /// Whether the narrow text so far ends inside a line.
+    in_line: bool,
 }
 
 impl Narrower {
@@ -44,6 +46,14 @@ impl Narrower {
         let near_zero = runs_of_zeros(raw).flat_map(|zero| zero.saturating_sub(3)..=zero);
         let wide = near_zero.filter(|&at| at < most).find_map(|at| Some((at, width(&raw[at..])?)));
         let (n, width) = wide.unwrap_or((most, Width::Narrow));
+        // Text in another script has no zeros to show its width, and only its mark does.
+        let in_line = |at: usize| raw[..at].last().map_or(self.in_line, |b| !b"\n\r".contains(b));
+        let near_mark = memchr_iter(0xfe, &raw[..raw.len().min(n + 1)])
+            .flat_map(|at| at.saturating_sub(1)..=at);
+        let mut starts = near_mark.take_while(|&at| at < n).filter(|&at| !in_line(at));
+        let (n, width) =
+            starts.find_map(|at| Some((at, marked(&raw[at..])?))).unwrap_or((n, width));
+        self.in_line = in_line(n);
         out.extend_from_slice(&raw[..n]);
         (self.width, self.at_break) = (width, false);
         n
@@ -55,11 +65,7 @@ impl Narrower {
             self.width = Width::Narrow;
             return 0;
         }
-        match raw {
-            [0xff, 0xfe, ..] => self.width = Width::Little,
-            [0xfe, 0xff, ..] => self.width = Width::Big,
-            _ => {}
-        }
+        self.width = marked(raw).unwrap_or(self.width);
         let unit = if self.width == Width::Big { u16::from_be_bytes } else { u16::from_le_bytes };
         let units = raw.as_chunks().0.iter().map(|&pair| unit(pair));
         let Some(decoded) = char::decode_utf16(units).next() else { return raw.len() };
@@ -78,6 +84,16 @@ fn runs_of_zeros(raw: &[u8]) -> impl Iterator<Item = usize> {
         from = raw[start..].iter().position(|&byte| byte != 0).map_or(raw.len(), |n| start + n);
         Some(start)
     })
+}
+
+/// The byte order, if its mark is here, and is not UTF-32's.
+fn marked(raw: &[u8]) -> Option<Width> {
+    match raw {
+        [0xff, 0xfe, 0, 0, ..] => None,
+        [0xff, 0xfe, ..] => Some(Width::Little),
+        [0xfe, 0xff, ..] => Some(Width::Big),
+        _ => None,
+    }
 }
 
 /// The byte order, if wide text starts here.

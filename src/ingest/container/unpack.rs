@@ -80,7 +80,9 @@ fn unsupported(start: &[u8]) -> Option<(&'static str, &'static str)> {
         [b'7', b'z', 0xbc, 0xaf, ..] => ("a 7z archive", "unpack it first"),
         [b'R', b'a', b'r', b'!', 0x1a, ..] => ("a RAR archive", "unpack it first"),
         _ => match start.get(TAR_MAGIC_AT..TAR_MAGIC_AT + 6)? {
-            b"ustar\0" | b"ustar " if start.contains(&0) => ("a tar archive", "unpack it first"),
+            b"ustar\0" | b"ustar " if start.contains(&0) => {
+                ("a tar archive", "pipe it through `tar -xOf` to `-`")
+            }
             _ => return None,
         },
     })

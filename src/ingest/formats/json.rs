@@ -6,7 +6,7 @@ use memchr::memchr;
 
 use super::json_object::{Object, transcribe};
 use super::json_split::{Span, span};
-use super::transcript::{too_large, unreadable};
+use super::transcript::unreadable;
 use crate::ingest::reject::{Fault, RejectKind};
 use crate::ingest::text::Text;
 use crate::ingest::{InputError, Record, limits};
@@ -106,7 +106,7 @@ impl JsonGames {
             Some(Span::Whole(n)) => (n, self.game(n)?),
             Some(Span::Broken(n)) => (n, self.refuse(n, truncated())),
             None if self.text.unread().len() >= limits::GAME_BYTES => {
-                let record = self.refuse(limits::GAME_BYTES, too_large());
+                let record = self.refuse(limits::GAME_BYTES, Fault::too_large());
                 self.in_debris = true;
                 return self.text.pass_over(limits::GAME_BYTES).map(|()| Some(record));
             }

@@ -12,9 +12,10 @@ use parquet::file::metadata::{ParquetMetaData, ParquetMetaDataReader};
 
 use super::parquet_column::Column;
 use super::parquet_pages::Pages;
-use super::transcript::{Transcript, too_large, unreadable};
+use super::transcript::{Transcript, unreadable};
 use crate::ingest::container::{Meter, PARQUET_MAGIC};
 use crate::ingest::pgn::result_suffix;
+use crate::ingest::reject::Fault;
 use crate::ingest::{InputError, Record, limits};
 
 const MOVETEXT: &str = "movetext";
@@ -117,7 +118,7 @@ impl ParquetGames {
     fn record(&self, bytes: usize) -> Record {
         let file = Arc::clone(&self.file);
         if bytes > limits::GAME_BYTES {
-            return Record::refused(file, self.row, &[], too_large());
+            return Record::refused(file, self.row, &[], Fault::too_large());
         }
         let (mut pgn, mut movetext, mut result) = (Transcript::default(), None, None);
         for column in &self.columns {

@@ -1,8 +1,9 @@
 //! The games of a PGN text.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
-use memchr::memchr2;
+use memchr::{memchr2, memmem};
 
 use crate::ingest::pgn::{Edge, Piece, first_piece, opens_tag};
 use crate::ingest::record::End;
@@ -10,18 +11,32 @@ use crate::ingest::text::Text;
 use crate::ingest::{InputError, Record, limits};
 
 const WEB_PAGE: &str = "a web page, such as the error page of a failed download";
+const BINARY: &str = "binary data";
+const PROSE: &str = "text with no tags and no moves";
+/// Enough of a file to show that it is not text.
+const START_BYTES: usize = 512;
+/// A file with this many unreadable games is a file of games.
+const DOUBTED: usize = 20;
 
 pub struct PgnGames {
     text: Text,
     /// What the input looks like, while it has shown text but no game.
     looks_like: Option<&'static str>,
     any_game: bool,
+    doubted: VecDeque<Record>,
     in_oversized_game: bool,
 }
 
 impl PgnGames {
-    pub fn new(text: Text) -> PgnGames {
-        PgnGames { text, looks_like: None, any_game: false, in_oversized_game: false }
+    pub fn new(mut text: Text) -> PgnGames {
+        let looks_like = describe(text.look(START_BYTES));
+        PgnGames {
+            text,
+            looks_like,
+            any_game: false,
+            doubted: VecDeque::new(),
+            in_oversized_game: false,
+        }
     }
 
     pub fn read(&mut self) -> Result<Option<Record>, InputError> {
@@ -36,20 +51,12 @@ impl PgnGames {
                 None if unread.is_empty() => return self.end().map(|()| None),
                 None => (unread, Edge::End),
             };
+            let length = window.len();
             match first_piece(window, edge) {
                 None => self.text.fill(),
                 Some(Piece::Blank(n)) => self.text.pass_over(n)?,
                 Some(Piece::Prose(n)) => {
-                    self.looks_like.get_or_insert_with(|| describe(&window[..n]));
-                    self.text.pass_over(n)?;
-                }
-                // In a page's styles, `h4 {` looks like a move.
-                Some(Piece::Game(n))
-                    if self.looks_like == Some(WEB_PAGE)
-                        && !opens_tag(window)
-                        && !window[0].is_ascii_digit()
-                        && !self.any_game =>
-                {
+                    self.looks_like.get_or_insert_with(|| describe(&window[..n]).unwrap_or(PROSE));
                     self.text.pass_over(n)?;
                 }
                 Some(Piece::Oversized) => {
@@ -57,9 +64,17 @@ impl PgnGames {
                     return Ok(Some(self.record(limits::REJECT_BYTES, End::Oversized)));
                 }
                 Some(Piece::Game(n)) => {
+                    if self.doubt(n) {
+                        self.text.pass_over(n)?;
+                        continue;
+                    }
+                    if let Some(earlier) = self.doubted.pop_front() {
+                        self.any_game = true;
+                        return Ok(Some(earlier));
+                    }
                     let end = match edge {
-                        Edge::End if n == window.len() && self.text.has_failed() => End::Broken,
-                        Edge::End if n == window.len() => End::OfInput,
+                        Edge::End if n == length && self.text.has_failed() => End::Broken,
+                        Edge::End if n == length => End::OfInput,
                         _ => End::BeforeMore,
                     };
                     let record = self.record(n, end);
@@ -68,6 +83,23 @@ impl PgnGames {
                 }
             }
         }
+    }
+
+    /// Whether the next `n` bytes may look like a game by chance, as `h4 {` does in a page's styles.
+    /// One that has a move 1 and cannot be read is held, to be rejected if true games follow.
+    fn doubt(&mut self, n: usize) -> bool {
+        let game = &self.text.unread()[..n];
+        let is_odd_file = matches!(self.looks_like, Some(WEB_PAGE | BINARY));
+        if !is_odd_file || self.any_game || has_tag(game) || self.doubted.len() == DOUBTED {
+            return false;
+        }
+        let (file, line) = (Arc::clone(&self.text.file), self.text.line());
+        let record = Record::new(file, line, game.into(), End::BeforeMore);
+        if record.parse().is_ok() {
+            return !game.starts_with(b"1");
+        }
+        self.doubted.extend(memmem::find(game, b"1.").map(|_| record));
+        true
     }
 
     /// Goes to the next tag that starts a line and does not follow another tag.
@@ -116,12 +148,18 @@ impl PgnGames {
     }
 }
 
-fn describe(prose: &[u8]) -> &'static str {
-    if prose.starts_with(b"<") {
-        WEB_PAGE
-    } else if prose.iter().any(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace()) {
-        "binary data"
+/// Noise makes an opening `[a"` now and then, but hardly a whole tag.
+fn has_tag(game: &[u8]) -> bool {
+    opens_tag(game) && game[1..].iter().take(3).all(|byte| byte.is_ascii_alphabetic())
+}
+
+fn describe(start: &[u8]) -> Option<&'static str> {
+    // Old editors end a text with Ctrl-Z.
+    let is_binary = |b: &u8| b.is_ascii_control() && !b.is_ascii_whitespace() && *b != 0x1a;
+    let start = start.strip_prefix("\u{feff}".as_bytes()).unwrap_or(start).trim_ascii_start();
+    if start.starts_with(b"<") {
+        Some(WEB_PAGE)
     } else {
-        "text with no tags and no moves"
+        (start.iter().filter(|byte| is_binary(byte)).count() * 16 > start.len()).then_some(BINARY)
     }
 }

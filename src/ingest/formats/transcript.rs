@@ -2,7 +2,6 @@
 
 use std::fmt::{Display, Write};
 
-use crate::ingest::limits;
 use crate::ingest::reject::{Fault, RejectKind};
 
 #[derive(Debug, Default)]
@@ -45,9 +44,4 @@ impl Transcript {
 
 pub fn unreadable(reason: impl Into<String>) -> Fault {
     Fault::new(RejectKind::Syntax, 0, reason)
-}
-
-pub fn too_large() -> Fault {
-    let reason = format!("the game is larger than {} MiB", limits::GAME_BYTES >> 20);
-    Fault::new(RejectKind::TooLarge, 0, reason)
 }

@@ -1,6 +1,7 @@
 //! The syntax of PGN, as programs and people really write it.
 
 mod comment;
+mod ending;
 mod moves;
 mod notation;
 mod prose;

@@ -100,7 +100,9 @@ fn read_move(word: &str, letters: Letters) -> Option<San> {
     if word.contains(['а', 'с', 'е']) {
         return read_move(&word.replace('а', "a").replace('с', "c").replace('е', "e"), letters);
     }
-    if matches!(word.trim_end_matches(['!', '?']), "--" | "Z0" | "0000" | "@@@@" | "<>" | "null") {
+    const NULL_MOVES: [&str; 7] = ["--", "Z0", "0000", "@@@@", "<>", "null", "pass"];
+    let bare = word.trim_end_matches(['!', '?']);
+    if NULL_MOVES.iter().any(|null| null.eq_ignore_ascii_case(bare)) {
         return Some(San::Null);
     }
     if let Some(castle) = read_castle(word) {
@@ -217,16 +219,22 @@ pub fn spaced_length(text: &str) -> Option<usize> {
 /// The result that `word` ends with, and where it starts.
 pub fn result_suffix(word: &[u8]) -> Option<(usize, GameResult)> {
     use GameResult::{BlackWon, Draw, Unfinished, WhiteWon};
-    let spellings: &[(&str, GameResult)] = match word.last()? {
-        b'*' => &[("*", Unfinished)],
-        b'0' => &[("1-0", WhiteWon), ("1–0", WhiteWon), ("1—0", WhiteWon), ("1:0", WhiteWon)],
-        b'1' => &[("0-1", BlackWon), ("0–1", BlackWon), ("0—1", BlackWon), ("0:1", BlackWon)],
-        b'2' => &[("1/2-1/2", Draw), ("1/2–1/2", Draw), ("1/2:1/2", Draw), ("1/2", Draw)],
-        b'5' => &[("0.5-0.5", Draw), ("0,5-0,5", Draw), ("0,5:0,5", Draw)],
-        b'.' => &[("1-0.", WhiteWon), ("0-1.", BlackWon), ("1/2-1/2.", Draw)],
-        0xbd => &[("½-½", Draw), ("½–½", Draw), ("½—½", Draw), ("½:½", Draw), ("½", Draw)],
+    const DASHES: [&str; 7] = ["-", ":", "‐", "‑", "–", "—", "−"];
+    let spellings: &[(&str, &str, GameResult)] = match word.last()? {
+        b'*' => return Some((word.len() - 1, Unfinished)),
+        b'0' => &[("1", "0", WhiteWon)],
+        b'1' => &[("0", "1", BlackWon)],
+        b'2' => &[("1/2", "1/2", Draw)],
+        b'5' => &[("0.5", "0.5", Draw), ("0,5", "0,5", Draw)],
+        b'.' => &[("1", "0.", WhiteWon), ("0", "1.", BlackWon), ("1/2", "1/2.", Draw)],
+        0xbd => &[("½", "½", Draw)],
         _ => return None,
     };
-    let found = spellings.iter().find(|(text, _)| word.ends_with(text.as_bytes()));
-    found.map(|&(text, result)| (word.len() - text.len(), result))
+    spellings.iter().find_map(|&(white, black, result)| {
+        let rest = word.strip_suffix(black.as_bytes())?;
+        let whole =
+            |dash: &&str| rest.strip_suffix(dash.as_bytes())?.strip_suffix(white.as_bytes());
+        let before = DASHES.iter().find_map(whole).or(matches!(black, "1/2" | "½").then_some(rest));
+        before.map(|before| (before.len(), result))
+    })
 }

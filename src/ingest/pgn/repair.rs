@@ -91,7 +91,8 @@ impl Repair<'_> {
     /// Handles the token at `at`, and returns its end.
     fn token(&mut self, at: usize) -> Result<usize, Fault> {
         let bytes = self.game.as_bytes();
-        let after_line_end = || matches!(bytes[..at].last(), Some(b'\n' | b'\r'));
+        let after_line_end =
+            || self.game[..at].trim_end_matches([' ', '\t', '\u{a0}']).ends_with(['\n', '\r']);
         Ok(match bytes[at] {
             b' ' | b'\t' | b'\r' => at + 1,
             // To pgn-reader a blank line ends the game.
@@ -100,6 +101,8 @@ impl Repair<'_> {
             b';' => self.replace(at..line_end(bytes, at), ""),
             b'%' if after_line_end() => self.replace(at..line_end(bytes, at), ""),
             b'{' => self.comment(at)?,
+            // ChessBase's mark for a diagram.
+            b'[' if bytes[at..].starts_with(b"[#]") => self.replace(at..at + 3, ""),
             b'(' if self.depth == limits::NESTING => {
                 let reason = format!("variations are nested more than {} deep", limits::NESTING);
                 return Err(Fault::new(RejectKind::TooLarge, at, reason));
@@ -231,7 +234,7 @@ impl Repair<'_> {
 
     fn is_remark(&self, word: &str, end: usize) -> bool {
         const WORDS: &str = "white black resigns resigned resignation wins won lost forfeits \
-            draw drawn agreed stalemate and by on time";
+            draw drawn agreed stalemate and by on time en passant";
         // A letter that stands before a square may be part of that move.
         let before_square = || {
             let next = self.game[end..].trim_start();

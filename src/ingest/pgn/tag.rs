@@ -17,6 +17,9 @@ pub struct TagSpan {
     pub end: usize,
 }
 
+/// How a file starts that was joined to one cut short, in the middle of any line.
+pub const EVENT_TAG: &[u8] = b"[Event \"";
+
 /// What stands for `"` in text from a word processor or a script.
 const OTHER_QUOTES: [char; 6] = ['\'', '‘', '’', '“', '”', '„'];
 
@@ -38,6 +41,9 @@ pub fn tag_at(text: &[u8], at: usize) -> Option<TagSpan> {
         Some((open, name)) if text.get(open) == Some(&b'"') => (open, name),
         unquoted => odd_name_at(text, at).map(with_open).or(unquoted)?,
     };
+    if text[open..].starts_with(EVENT_TAG) {
+        return Some(TagSpan { name, value: open..open, end: open });
+    }
     if text.get(open) != Some(&b'"') {
         let close = memchr3(b']', b'\n', b'\r', &text[open..]).map_or(text.len(), |n| open + n);
         let end = close + usize::from(text.get(close) == Some(&b']'));
@@ -62,6 +68,9 @@ pub fn tag_at(text: &[u8], at: usize) -> Option<TagSpan> {
             if slashes % 2 == 0 || ends_tag(text, bracket + 1) {
                 return Some(TagSpan { name, value: start..stop, end: bracket + 1 });
             }
+        } else if let Some(value) = text[start..=stop].strip_suffix(EVENT_TAG) {
+            let end = start + value.len();
+            return Some(TagSpan { name, value: start..end, end });
         }
         from = stop + 1;
     }
@@ -122,17 +131,35 @@ pub fn line_end(text: &[u8], at: usize) -> usize {
 /// Passes over white space, byte-order marks, padding, and lines of `;` or `%`.
 pub fn after_blanks(text: &[u8], mut at: usize) -> usize {
     loop {
-        at = match text[at..] {
-            [0..=b' ' | 0xa0, ..] => at + 1,
-            [0xc2, 0x85 | 0xa0, ..] => at + 2,
-            // U+2000 to U+200F, U+2028 to U+202F, U+3000 and the byte-order mark.
-            [0xe2, 0x80, 0x80..=0x8f | 0xa8..=0xaf, ..]
-            | [0xe3, 0x80, 0x80, ..]
-            | [0xef, 0xbb, 0xbf, ..] => at + 3,
-            [b';' | b'%', ..] => line_end(text, at),
-            _ => return at,
+        at = match (text.get(at), space_length(&text[at..])) {
+            (Some(b';' | b'%'), _) => line_end(text, at),
+            (_, 0) => return at,
+            (_, length) => at + length,
         };
     }
+}
+
+/// The length of the space that `text` starts with, in UTF-8 or Windows-1252, or 0.
+pub fn space_length(text: &[u8]) -> usize {
+    match text {
+        [0..=b' ' | 0xa0, ..] => 1,
+        [0xc2, 0x85 | 0xa0, ..] => 2,
+        // U+2000 to U+200F, U+2028 to U+202F, U+3000 and the byte-order mark.
+        [0xe2, 0x80, 0x80..=0x8f | 0xa8..=0xaf, ..]
+        | [0xe3, 0x80, 0x80, ..]
+        | [0xef, 0xbb, 0xbf, ..] => 3,
+        _ => 0,
+    }
+}
+
+/// The length of the line that `text` starts with, if that is a FEN with no tag around it.
+pub fn bare_fen(text: &[u8]) -> Option<usize> {
+    const LONGEST: usize = 128;
+    let near = &text[..text.len().min(LONGEST)];
+    let board = near.iter().take_while(|byte| b"/12345678KQRBNPkqrbnp".contains(byte));
+    (board.filter(|&&byte| byte == b'/').count() == 7)
+        .then(|| line_end(near, 0))
+        .filter(|&n| n < LONGEST)
 }
 
 /// A game's tags, in the file's order.
@@ -144,6 +171,10 @@ impl<'a> Tags<'a> {
     pub fn read(game: &'a str) -> Result<(Tags<'a>, usize), Fault> {
         let mut tags = Vec::with_capacity(24);
         let mut at = after_blanks(game.as_bytes(), 0);
+        if let Some(length) = bare_fen(&game.as_bytes()[at..]) {
+            tags.push(("FEN", plain(game[at..at + length].trim())));
+            at = after_blanks(game.as_bytes(), at + length);
+        }
         while let Some(tag) = tag_at(game.as_bytes(), at) {
             let name = &game[tag.name];
             if tag.value.len() + name.len() > limits::TAG_BYTES {

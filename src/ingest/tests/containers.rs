@@ -154,7 +154,8 @@ fn containers_nest_to_the_limit_and_no_further() {
 
 #[test]
 fn a_download_cut_anywhere_keeps_its_whole_games_and_says_so_once() {
-    let two = |write: fn(_, &Files) -> Vec<u8>, method| {
+    type Archiver = fn(SimpleFileOptions, &Files) -> Vec<u8>;
+    let two = |write: Archiver, method| {
         let whole = write(by(method), &[("a.pgn", A), ("b.pgn", B)]);
         (memchr::memmem::rfind(&whole, b"PK\x03\x04").unwrap(), whole)
     };
@@ -214,6 +215,9 @@ fn a_folder_gives_the_json_and_the_archives_that_hold_games() {
         ("b.zip", zip(&[("b.pgn", B)])),
         ("c.bz2", bzip2(A)),
         ("d.json", b"{\"games\":[]}".to_vec()),
+        ("e.txt", A.to_vec()),
+        ("f.pgn.txt", b"1. e4 *".to_vec()),
+        ("notes.txt", b"1. e4 is best by test".to_vec()),
         ("log.ndjson", b"{\"level\": 3}".to_vec()),
         ("numbers.json", b"[1, 2]".to_vec()),
         ("photos.zip", zip(&[("a.jpg", b"\xff\xd8")])),
@@ -223,7 +227,7 @@ fn a_folder_gives_the_json_and_the_archives_that_hold_games() {
     }
     let found = inputs(&[dir.path().into()]).unwrap();
     let names: Vec<_> = found.iter().filter_map(|input| input.name().rsplit('/').next()).collect();
-    assert_eq!(names, ["a.json.gz", "b.zip", "c.bz2", "d.json"]);
+    assert_eq!(names, ["a.json.gz", "b.zip", "c.bz2", "d.json", "e.txt", "f.pgn.txt"]);
 }
 
 proptest! {

@@ -114,6 +114,7 @@ fn a_time_control_is_in_seconds_unless_it_may_be_minutes() {
         (LICHESS, "-", "", None, Some(Correspondence)),
         ("", "-", "", None, None),
         ("", "1/259200", "", None, Some(Correspondence)),
+        ("", "0+0", "", None, None),
         ("", "inf", "", None, None),
     ] {
         let game = game(format!("{tags}[TimeControl \"{control}\"] 1. e4 {{{comment}}} *"));

@@ -27,6 +27,8 @@ fn every_spelling_of_a_move_is_read() {
         "1. d4 e5 2. dxe5 Nc6 3. Nf3 0,5-0,5",
         "1. d4 e5 2. dxe5 Nc6 3. Nf3 1-0.",
         "1. d4 e5 2. dxe5 Nc6 3. Nf3 1 : 0",
+        "1. d4 e5 2. dxe5 Nc6 3. Nf3 1−0",
+        "1. d4 e5 [#] 2. dxe5 Nc6\n  % 3. h4\n3. Nf3 *",
         "1. Pd4 Pe5 2. Pdxe5 Nc6 3. Nf3 *",
         "1. d4 e5\n\n2. dxe5\r\n\r\n{a\n\n[b]} Nc6 ; c5 {\n% h4\n3. Nf3 *",
         "1. d4 {a {b} h5 c} e5 (1... d5 what (1... f5 1-0) :-{x}\n\n) 2. dxe5 {:-{} Nc6 3. Nf3 *",
@@ -47,7 +49,17 @@ fn special_moves_are_read_in_every_spelling() {
     {
         assert_eq!(from("7k/8/8/8/8/8/8/R3K3 w Q -", word), "O-O-O", "{word}");
     }
-    for word in ["bxc6", "bxc6e.p.", "bxc6 e.p.", "bxc6ep", "bc6 ep", "b5c6", "bc E.P.", "bxc"] {
+    for word in [
+        "bxc6",
+        "bxc6e.p.",
+        "bxc6 e.p.",
+        "bxc6ep",
+        "bc6 ep",
+        "b5c6",
+        "bc E.P.",
+        "bxc",
+        "bxc6 en passant",
+    ] {
         assert_eq!(from("7k/8/8/1Pp5/8/8/8/K7 w - c6", word), "bxc6", "{word}");
     }
 }
@@ -112,6 +124,7 @@ fn a_reject_names_the_move_and_keeps_the_text() {
 fn a_game_that_is_kept_in_part_is_flagged() {
     check(&[
         ("1. c4 -- 2. d4 *", "c4 <cut_short>"),
+        ("1. c4 Pass 2. d4 *", "c4 <cut_short>"),
         ("1. c4 c5 2. Z0 d5 *", "c4 c5 <cut_short>"),
         ("1. c4 (1. d4 -- 2. e4) c5 *", "c4 c5"),
         ("1. c4 c5 (1... e5 2. g3 *", "c4 c5 <cut_short>"),

@@ -42,6 +42,68 @@ fn games_are_neither_merged_nor_split() {
 }
 
 #[test]
+fn games_without_tags_are_neither_merged_nor_hidden() {
+    let two = "c4 e5 g3 <unterminated> | d4 d5 h3 <unterminated>";
+    let odds = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNB1KBNR w KQkq - 0 1";
+    check(&[
+        ("1 c4 e5 2 g3\n1 d4 d5 2 h3\n", two),
+        ("1) c4 e5 2) g3\n\n1) d4 d5 2) h3\n", two),
+        ("1. c4 e5 2. g3 1.d4 d5 2. h3\n", two),
+        ("1.\u{a0}c4\u{a0}e5\u{a0}g3\n1.\u{a0}d4\u{a0}d5\u{a0}h3\n", two),
+        ("c4 e5 g3\nd4 d5 h3\n", two),
+        ("c2c4 e7e5 g2g3\n\nd2d4 d7d5 h2h3\n", two),
+        ("c4 e5 g3 1-0 d4 d5 h3 0-1", "c4 e5 g3 | d4 d5 h3"),
+        ("c4 e5\nd4 d6\ng3 Nc6 Bg2\nexd4 *", "c4 e5 d4 d6 g3 Nc6 Bg2 exd4"),
+        ("1. c4 e5 0 - 1 on time", "c4 e5"),
+        ("1. c4 N\n1. … e5 *", "c4 e5"),
+        ("1. c4 (1. e4 e5 1-0\n1. d4 0-1\n1. f4 *", "c4 <cut_short> | d4 | f4"),
+        ("1. c4 (1. e4 e5\n\n1. d4 *", "c4 <cut_short> <unterminated> | d4"),
+        ("1. c4 (\n\n1. e4 e5) (\n1. d4) e5 *", "c4 e5"),
+        ("1. c4 {open *\n\n1. d4 {shut} *\n1. f4 *", "syntax@1 | d4 | f4"),
+        (
+            &format!("{odds}\n\n1. Kd1 *\n{odds}\n1. c4\n{odds}\n1. e4 e5 2. Qh5 *"),
+            "Kd1 | c4 <unterminated> | illegal_move@7",
+        ),
+        (&format!("{odds}\n{A}"), "c4 e5"),
+    ]);
+    assert_eq!(outline(b"1. c4 \xbd-\xbd\nRound two\n1. d4 *"), "c4 | d4");
+}
+
+#[test]
+fn a_file_joined_to_a_cut_one_keeps_its_own_tags() {
+    let whole = game(A);
+    for cut in ["[White \"Ann", "[White ", "[Whi", "[White \"Ann\"]\n1. Kb2 {[%clk 0:0"] {
+        let text = format!("[Event \"cut\"]\n[FEN \"k7/8/8/8/8/8/8/KR6 w - -\"]\n{cut}{A}");
+        let all: Vec<_> = records(&text).map(|record| record.unwrap().parse()).collect();
+        assert_eq!((all.len(), &all[1].as_ref().unwrap().game), (2, &whole), "{cut}");
+    }
+}
+
+#[test]
+fn a_cut_is_seen_behind_an_editors_last_line_end() {
+    for moves in ["1. c4 e5 2.", "1. c4 e5 2. N"] {
+        assert_eq!(outline(format!("[Result \"1-0\"]\n{moves}\n")), "truncated@2");
+    }
+}
+
+#[test]
+fn utf16_is_known_by_its_mark_in_any_script() {
+    for title in ["Партии", "棋谱集"] {
+        let text = format!("\u{feff}{title}\r\n[White \"Иванов\"]\r\n1. c4 *\r\n");
+        for order in [u16::to_le_bytes, u16::to_be_bytes] {
+            let wide: Vec<u8> = text.encode_utf16().flat_map(order).collect();
+            assert_eq!(game(&wide), game(&text));
+            for chunk in 1..80 {
+                let joined = records([A.as_bytes(), &wide].concat()).in_chunks_of(chunk);
+                assert_eq!(joined.last().unwrap().unwrap().parse().unwrap().game, game(&text));
+            }
+        }
+    }
+    // These bytes are letters too, in a Russian code page.
+    assert_eq!(outline(b"1. c4 {\xe8\xe3\xf0\xe0\xff\xfe} e5 *"), "c4 e5");
+}
+
+#[test]
 fn a_game_cut_anywhere_is_truncated() {
     let whole = "[Event \"b\"]\n[Site \"https://lichess.org/abcd1234\"]\n[Variant \"Standard\"]\n\
         [FEN \"k7/8/8/8/8/8/8/4K2R w K - 0 1\"]\n[Result \"0-1\"]\n\n\
@@ -103,6 +165,12 @@ fn what_is_not_pgn_is_an_error_and_nothing_is_not() {
     assert!(outline("<!doctype html>\n<p>Not found</p>").contains("t.pgn: this is not PGN"));
     assert!(outline("<html><style>\nh4 {top: 0}\n</style>").starts_with("t.pgn: this is not PGN"));
     assert!(outline("id,moves\n1,e2e4").contains("not PGN"));
+    assert!(outline("<p>Try 1. e4 instead</p>").contains("not PGN; it looks like a web page"));
+    assert_eq!(outline("<p>Try 1. e4 instead</p>\n<pre>\n1. d4 d5 *\n"), "syntax@1 | d4 d5");
+    for noise in [&b"\x01\x02\x03\nb4\n\x04\x05\x06"[..], &[0; 5000]] {
+        assert!(outline(noise).contains("not PGN; it looks like binary data"), "{noise:?}");
+    }
+    assert_eq!(outline([&[0; 5000], A.as_bytes()].concat()), "c4 e5");
     assert_eq!(records(" \n").count(), 0);
 }
 
