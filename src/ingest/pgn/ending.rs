@@ -7,6 +7,7 @@ use super::notation::result_suffix;
 use super::reading::read_moves;
 use super::split::Edge;
 use super::tag::{EVENT_TAG, bare_fen, ends_tag, line_end, opens_tag, space_length, tag_at};
+use crate::ingest::limits;
 
 /// The bytes that shape the moves, and one at least of every result.
 const NOTABLE: [bool; 256] = {
@@ -59,12 +60,14 @@ pub fn after_moves(text: &[u8], mut at: usize, edge: Edge) -> usize {
                 // The end of `0 - 1` is no move number.
                 let in_result =
                     || matches!(text[..at].trim_ascii_end(), [.., b'0', b' ', b'-' | b':']);
+                // A text past the limit is rejected anyway, so trying its lines would only cost time.
+                let starts_anew = || unnumbered && moves <= limits::PLIES && is_whole_game(rest);
                 let is_next = match (depth, line_start) {
                     (0, _) if byte == b'1' && in_result() => false,
                     (0, _) if is_move_one(rest) => ended || (moves > 1 && (line_start || numbered)),
                     (0, true) if ended => !is_numbered(rest),
-                    (0, true) => bare_fen(rest).is_some() || (unnumbered && is_whole_game(rest)),
-                    (0, false) => ended && unnumbered && is_whole_game(rest),
+                    (0, true) => bare_fen(rest).is_some() || starts_anew(),
+                    (0, false) => ended && starts_anew(),
                     (_, true) => is_move_one(rest) && ends_game(&text[..at]),
                     (_, false) => false,
                 };
@@ -116,6 +119,10 @@ fn is_move_one(text: &[u8]) -> bool {
 /// Whether a line without move numbers can be played from the start, and is more than a pair.
 fn is_whole_game(text: &[u8]) -> bool {
     const NEAR: usize = 64;
+    let first = text.iter().take(8).take_while(|byte| !byte.is_ascii_whitespace());
+    if !matches!(first.filter(|byte| byte.is_ascii_digit()).last(), Some(b'3' | b'4')) {
+        return false;
+    }
     let near = &text[..text.len().min(NEAR)];
     let line = String::from_utf8_lossy(&near[..line_end(near, 0)]);
     let whole_words = line.rfind(' ').filter(|_| line.len() >= NEAR).unwrap_or(line.len());
