@@ -158,12 +158,11 @@ mod tests {
     use std::time::Duration;
 
     use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
     use shakmaty::{CastlingMode, Chess, Position};
 
     use super::*;
     use crate::analysis::Pipeline;
-    use crate::chess::testing::{START, game, line, uci};
+    use crate::chess::testing::{START, game, line, seeded, uci};
     use crate::chess::{Game, Replay};
     use crate::engine::Engine;
     use crate::engine::testing::stockfish;
@@ -258,13 +257,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig {
-            cases: 8,
-            max_shrink_iters: 0,
-            rng_seed: RngSeed::Fixed(1),
-            failure_persistence: None,
-            ..ProptestConfig::default()
-        })]
+        #![proptest_config(ProptestConfig { max_shrink_iters: 0, ..seeded(8) })]
 
         #[test]
         fn any_scores_are_kept_with_their_errors_and_no_drop_is_passed_over(

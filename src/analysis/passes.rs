@@ -80,12 +80,11 @@ mod tests {
     use std::time::Duration;
 
     use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
     use shakmaty::{Chess, Position};
 
     use super::*;
     use crate::analysis::suspect::Played;
-    use crate::chess::testing::{START, game, line_from, uci};
+    use crate::chess::testing::{START, game, line_from, seeded, uci};
     use crate::chess::{Ending, Eval, Game, Line, Replay, Variant};
     use crate::engine::Engine;
     use crate::engine::testing::stockfish;
@@ -211,13 +210,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig {
-            cases: 6,
-            max_shrink_iters: 0,
-            rng_seed: RngSeed::Fixed(1),
-            failure_persistence: None,
-            ..ProptestConfig::default()
-        })]
+        #![proptest_config(ProptestConfig { max_shrink_iters: 0, ..seeded(6) })]
 
         #[test]
         fn any_game_is_settled(

@@ -86,9 +86,9 @@ fn real_move(word: &str) -> Option<UciMove> {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
 
     use super::*;
+    use crate::chess::testing::seeded;
 
     fn info(line: &str) -> Info {
         match Output::read(line) {
@@ -129,11 +129,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig {
-            rng_seed: RngSeed::Fixed(1),
-            failure_persistence: None,
-            ..ProptestConfig::default()
-        })]
+        #![proptest_config(seeded(256))]
 
         #[test]
         fn keys_are_read_at_any_size_in_any_order(

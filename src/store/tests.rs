@@ -4,11 +4,10 @@ use std::fs;
 
 use chrono::{NaiveDate, NaiveTime};
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use tempfile::TempDir;
 
 use super::*;
-use crate::chess::testing::{START, game};
+use crate::chess::testing::{START, game, seeded};
 use crate::chess::{Eval, Flag, Game, GameEvals, GameResult, Player, PositionEval, Source, Speed};
 
 const OURS: &str = "standard-00000000";
@@ -151,7 +150,7 @@ fn any_eval() -> impl Strategy<Value = Option<Eval>> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 16, rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+    #![proptest_config(seeded(16))]
 
     #[test]
     fn a_game_and_its_evals_read_back_the_same(

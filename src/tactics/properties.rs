@@ -1,13 +1,12 @@
 //! Properties that hold for every legal line.
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use shakmaty::uci::UciMove;
 use shakmaty::{CastlingMode, Chess, EnPassantMode, Position, Role, Setup, Square};
 
 use super::testing::{SETTING, describe};
 use super::{Kind, Motif, Payoff, Setting, find};
-use crate::chess::testing::{START, position, uci};
+use crate::chess::testing::{START, position, seeded, uci};
 use crate::chess::{Line, material_won};
 
 const STARTS: [&str; 4] = [
@@ -73,12 +72,7 @@ fn mapped(line: &Line, map: fn(Square) -> Square) -> Vec<(String, i32)> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 2000,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(seeded(2000))]
 
     #[test]
     fn swapping_colours_maps_each_motif_to_its_twin(line in lines()) {

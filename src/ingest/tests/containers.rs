@@ -3,13 +3,13 @@
 use std::io::{Cursor, Read, Write};
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use zip::CompressionMethod::{Bzip2, Deflated, Stored, Zstd};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 use super::json::lichess;
 use super::reading::{outline, records};
+use crate::chess::testing::seeded;
 use crate::ingest::{InputError, Records, inputs, limits};
 
 const A: &[u8] = b"[Event \"a\"]\n[Result \"1-0\"]\n\n1. c4 e5 1-0\n\n";
@@ -231,11 +231,7 @@ fn a_folder_gives_the_json_and_the_archives_that_hold_games() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::with_cases(128)
-    })]
+    #![proptest_config(seeded(128))]
 
     #[test]
     fn games_read_the_same_in_any_containers_and_damage_is_never_silent(

@@ -2,13 +2,13 @@
 
 use proptest::collection::vec;
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use shakmaty::san::SanPlus;
 use shakmaty::uci::UciMove;
 use shakmaty::{CastlingMode, Chess, Move, Position, Role};
 
 use super::reading::records;
 use crate::chess::Replay;
+use crate::chess::testing::seeded;
 
 /// A legal game and its text. Each pair chooses a move and a way to write it.
 fn write(choices: &[(u8, u8)]) -> (Vec<UciMove>, String) {
@@ -116,11 +116,7 @@ const SCRAPS: &[&[u8]] = &[
 ];
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(seeded(256))]
 
     #[test]
     fn legal_games_read_back_wherever_the_buffer_ends(

@@ -46,9 +46,9 @@ impl Serialize for Spread {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
 
     use super::*;
+    use crate::chess::testing::seeded;
 
     #[test]
     fn nothing_has_no_figures() {
@@ -56,11 +56,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig {
-            rng_seed: RngSeed::Fixed(1),
-            failure_persistence: None,
-            ..ProptestConfig::default()
-        })]
+        #![proptest_config(seeded(256))]
 
         #[test]
         fn the_figures_are_those_of_the_sorted_list(
