@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 import chess.pgn
+import duckdb
 
 
 def arguments(description: str | None) -> argparse.ArgumentParser:
@@ -42,6 +43,9 @@ class Koga:
 
     def run(self, *args: str) -> dict[str, Any]:
         return result(self.start(*args))
+
+    def table(self, name: str) -> duckdb.DuckDBPyRelation:
+        return duckdb.read_parquet(f"{self.dataset}/{name}/**/*.parquet")
 
     def file_of(self, chosen: Iterable[chess.pgn.Game]) -> str:
         """Writes games to a file beside the dataset, and returns its path."""
