@@ -108,7 +108,7 @@ impl<'a> LinePasses<'a> {
 
     async fn search(&mut self, index: usize, nodes: NonZeroU64) -> Result<(), Fault> {
         let earlier = self.own[index].map_or(0, |(_, searches)| searches);
-        self.own[index] = Some((self.searches.search(index, nodes).await?, earlier + 1));
+        self.own[index] = Some((self.searches.search(index, nodes.into()).await?, earlier + 1));
         self.searches.evals[index].rechecked = earlier > 0;
         Ok(())
     }

@@ -1,5 +1,7 @@
 //! Which positions to search, and how hard.
 
+mod cost;
+mod doubt;
 mod identity;
 mod line_passes;
 mod mates;

@@ -1,77 +1,150 @@
 //! The searches of one game that give every position a score of our own.
 
-use std::num::NonZeroU64;
+use std::num::{NonZeroU8, NonZeroU64};
 
 use super::Pipeline;
+use super::doubt::Evidence;
 use super::pipeline::Recheck;
 use super::searches::Searches;
 use crate::chess::PositionEval;
-use crate::engine::Fault;
+use crate::engine::{Budget, Fault};
+
+/// The searches that a position can get, each deeper than the last.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Rung {
+    First,
+    Recheck,
+    Deepest,
+}
 
 /// The order of the searches depends on nothing but the game and the pipeline.
-pub struct Passes<'a>(pub Searches<'a>);
+pub struct Passes<'a> {
+    searches: Searches<'a>,
+    rungs: Vec<Rung>,
+    /// The depth that the first pass reached in each position.
+    first_depths: Vec<Option<u16>>,
+}
 
-impl Passes<'_> {
+impl<'a> Passes<'a> {
+    pub fn new(searches: Searches<'a>) -> Passes<'a> {
+        Passes {
+            rungs: vec![Rung::First; searches.evals.len()],
+            searches,
+            first_depths: Vec::new(),
+        }
+    }
+
     /// Evaluates every position. `progress` is told how many the first pass has done.
     pub async fn run(
         mut self,
         mut progress: impl FnMut(usize),
     ) -> Result<Vec<PositionEval>, Fault> {
+        let search = &self.searches.pipeline.search;
+        let budget = Budget { nodes: search.nodes, depth: search.depth };
         // Backwards, the hash table already knows where the game's own moves lead.
-        for (done, index) in (0..self.0.evals.len()).rev().enumerate() {
-            self.evaluate(index, self.0.pipeline.search.nodes).await?;
-            self.0.evals[index].first_pass = self.0.evals[index].eval;
+        for (done, index) in (0..self.rungs.len()).rev().enumerate() {
+            if self.searches.is_forced(index) {
+                self.searches.inherit(index);
+            } else {
+                self.searches.evals[index].eval = Some(self.searches.search(index, budget).await?);
+            }
+            self.searches.evals[index].first_pass = self.searches.evals[index].eval;
             progress(done + 1);
         }
+        self.first_depths = self.searches.evals.iter().map(|position| position.depth).collect();
         self.settle().await?;
-        Ok(self.0.evals)
+        Ok(self.searches.evals)
     }
 
-    /// Goes through the moves from the last, until every drop has its lines and every suspect is
-    /// rechecked on both sides. A recheck changes the moves on either side too, and often clears
-    /// them, so suspects are taken one at a time.
+    /// Goes through the moves from the last, until every drop has its lines and no move wants a
+    /// deeper search. A new score changes the moves on either side too, and often clears them, so
+    /// moves are taken one at a time.
     async fn settle(&mut self) -> Result<(), Fault> {
-        let last = self.0.replay.line.len();
+        let last = self.searches.replay.line.len();
         let mut ply = last;
         while ply > 0 {
-            ply = if self.settle_move(ply).await? { ply - 1 } else { last.min(ply + 1) };
+            let Some(rung) = self.wanted(ply).await? else {
+                ply -= 1;
+                continue;
+            };
+            let latest = self.raise(ply, rung).await?;
+            self.raise(ply - 1, rung).await?;
+            // The doubt about a move depends on the positions up to two away from it.
+            ply = last.min(latest + 2);
         }
         Ok(())
     }
 
-    /// Whether move `ply` stands with the scores it had.
-    async fn settle_move(&mut self, ply: usize) -> Result<bool, Fault> {
-        let Pipeline { recheck, lines, .. } = self.0.pipeline;
-        let is_checked = self.0.evals[ply - 1].rechecked && self.0.evals[ply].rechecked;
-        let Some(recheck) = recheck.as_ref().filter(|_| !is_checked) else {
-            self.0.complete_lines(ply).await?;
-            return Ok(true);
+    /// The rung that move `ply` needs on both sides and lacks. With none, its lines are complete.
+    async fn wanted(&mut self, ply: usize) -> Result<Option<Rung>, Fault> {
+        let Pipeline { recheck, lines, .. } = self.searches.pipeline;
+        let has = self.rungs[ply - 1].min(self.rungs[ply]);
+        let Some(recheck) = recheck else {
+            return self.searches.complete_lines(ply).await.map(|()| None);
         };
-        // A recheck replaces both lines, so they are completed only when they decide.
-        if !self.0.holds(ply, |m| m.looks_like_an_error(recheck)) {
-            self.0.complete_lines(ply).await?;
-            if !self.0.holds(ply, |m| m.could_be_a_card(recheck, lines)) {
-                return Ok(true);
-            }
+        let is_error = self.searches.holds(ply, |m| m.looks_like_an_error(recheck));
+        let wanted = self.doubted(ply, recheck, has).max(is_error.then_some(Rung::Recheck));
+        // A deeper search replaces both lines, so they are completed only when they decide.
+        if wanted > Some(has) {
+            return Ok(wanted);
         }
-        self.recheck(ply, recheck).await?;
-        Ok(false)
+        self.searches.complete_lines(ply).await?;
+        let is_suspect =
+            has == Rung::First && self.searches.holds(ply, |m| m.could_be_a_card(recheck, lines));
+        Ok(is_suspect.then_some(Rung::Recheck))
     }
 
-    async fn recheck(&mut self, ply: usize, recheck: &Recheck) -> Result<(), Fault> {
-        for index in [ply, ply - 1] {
-            if !self.0.evals[index].rechecked {
-                self.evaluate(index, self.0.pipeline.recheck_nodes(recheck)).await?;
-                self.0.evals[index].rechecked = true;
-            }
+    /// The next rung for a move whose drop lies too near that of an error to call.
+    fn doubted(&self, ply: usize, recheck: &Recheck, has: Rung) -> Option<Rung> {
+        let Searches { pipeline, replay, evals, unrest, .. } = &self.searches;
+        let rules = pipeline.doubt.as_ref()?;
+        let distance = Evidence { rules, replay, evals, unrest }.distance(ply, recheck.win_drop);
+        if distance < rules.deepest.share && (has > Rung::First || rules.deepest.at_once) {
+            Some(Rung::Deepest)
+        } else {
+            (distance < 1.0).then_some(Rung::Recheck)
         }
-        Ok(())
     }
 
-    /// Gives position `index` a new score and line.
-    async fn evaluate(&mut self, index: usize, nodes: NonZeroU64) -> Result<(), Fault> {
-        self.0.evals[index].eval = Some(self.0.search(index, nodes).await?);
-        Ok(())
+    /// Brings position `index` up to `rung`. Where its move is forced, the search is made after
+    /// that move. Returns the position that stands for it.
+    async fn raise(&mut self, index: usize, rung: Rung) -> Result<usize, Fault> {
+        let mut source = index;
+        while self.searches.is_forced(source) {
+            source += 1;
+        }
+        if self.rungs[source] < rung {
+            let budget = self.budget(source, rung);
+            self.searches.evals[source].eval = Some(self.searches.search(source, budget).await?);
+            self.searches.evals[source].rechecked = true;
+            self.rungs[source] = rung;
+            for earlier in (0..source).rev() {
+                if !self.searches.is_forced(earlier) {
+                    break;
+                }
+                self.searches.inherit(earlier);
+                self.rungs[earlier] = rung;
+            }
+        }
+        Ok(source)
+    }
+
+    fn budget(&self, index: usize, rung: Rung) -> Budget {
+        let pipeline = self.searches.pipeline;
+        let deeper = |nodes: NonZeroU64, plies: Option<NonZeroU8>| {
+            let depth = self.first_depths[index]
+                .zip(plies)
+                .and_then(|(first, plies)| plies.checked_add(u8::try_from(first).ok()?));
+            Budget { nodes, depth }
+        };
+        match (rung, &pipeline.recheck, &pipeline.doubt) {
+            (Rung::Deepest, _, Some(doubt)) => deeper(
+                pipeline.search.nodes.saturating_mul(doubt.deepest.times),
+                doubt.deepest.plies,
+            ),
+            (_, Some(recheck), _) => deeper(pipeline.recheck_nodes(recheck), recheck.plies),
+            _ => pipeline.search.nodes.into(),
+        }
     }
 }
 
@@ -102,7 +175,7 @@ mod tests {
         let (replay, mut busy) = (Replay::of(game).unwrap(), Duration::ZERO);
         let castling = game.variant.castling_mode();
         let searches = Searches::start(&mut engine, pipeline, &replay, castling, &mut busy).await;
-        Passes(searches.unwrap()).run(|_| {}).await.unwrap()
+        Passes::new(searches.unwrap()).run(|_| {}).await.unwrap()
     }
 
     /// Checks all that an analysis promises about its rows, and counts the suspects.

@@ -2,15 +2,16 @@
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::num::NonZeroU64;
+use std::num::{NonZeroU8, NonZeroU64};
 
 use serde::{Deserialize, Serialize};
 use thiserror::Error;
 
 use crate::chess::Source;
 
-const BUILT_IN: [(&str, &str); 3] = [
+const BUILT_IN: [(&str, &str); 4] = [
     ("standard", include_str!("../../pipelines/standard.toml")),
+    ("fast", include_str!("../../pipelines/fast.toml")),
     ("lines", include_str!("../../pipelines/lines.toml")),
     ("review", include_str!("../../pipelines/review.toml")),
 ];
@@ -18,12 +19,9 @@ const BUILT_IN: [(&str, &str); 3] = [
 const MAX_FILE_BYTES: u64 = 64 * 1024;
 const MAX_NODES: u64 = 1_000_000_000_000;
 
-/// The shares of positions that are rechecked, and whose lines are continued, in Lichess games.
-const RECHECKED_SHARE: f64 = 0.3;
-const CONTINUED_SHARE: f64 = 0.05;
-/// Where Lichess's scores are kept, the shares that are searched at all, and that get a last try.
-const DROP_SHARE: f64 = 0.4;
-const LAST_TRY_SHARE: f64 = 0.03;
+const MAX_DEPTH: u8 = 100;
+/// Each further ply multiplies a search's nodes by about this much.
+pub(super) const BRANCHING: f64 = 1.75;
 
 /// The files in `pipelines/` explain every field.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -36,6 +34,8 @@ pub struct Pipeline {
     pub(super) lichess_scores: Option<LichessScores>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) recheck: Option<Recheck>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) doubt: Option<Doubt>,
     pub(super) lines: Lines,
 }
 
@@ -43,6 +43,8 @@ pub struct Pipeline {
 #[serde(deny_unknown_fields)]
 pub(super) struct Search {
     pub nodes: NonZeroU64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub depth: Option<NonZeroU8>,
     pub hash_mb: u32,
 }
 
@@ -61,10 +63,32 @@ pub(super) struct Recheck {
     pub times: NonZeroU64,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub min_nodes: Option<NonZeroU64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub plies: Option<NonZeroU8>,
     pub win_drop: f64,
     pub mates: bool,
     pub material_points: i32,
     pub hopeless_cp: i32,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Doubt {
+    pub margin: f64,
+    pub swing: f64,
+    pub change: f64,
+    pub disagreement: f64,
+    pub deepest: Deepest,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Deepest {
+    pub share: f64,
+    pub times: NonZeroU64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub plies: Option<NonZeroU8>,
+    pub at_once: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -112,15 +136,20 @@ impl Pipeline {
         parsed.map_err(|problem| PipelineError::Invalid { file, problem })
     }
 
-    /// The same pipeline with another first pass. The recheck stays a multiple of it.
+    /// The same pipeline with another first pass. The recheck stays a multiple of it, and a limit
+    /// on depth moves with the nodes.
     pub fn with_nodes(mut self, nodes: u64) -> Result<Pipeline, PipelineError> {
         let allowed = NonZeroU64::new(nodes).filter(|nodes| nodes.get() <= MAX_NODES);
+        let plies = (nodes as f64 / self.nodes() as f64).log(BRANCHING).round();
         self.search.nodes = allowed.ok_or(PipelineError::Nodes(nodes))?;
+        self.search.depth = self.search.depth.and_then(|depth| {
+            NonZeroU8::new((f64::from(depth.get()) + plies).clamp(1.0, MAX_DEPTH.into()) as u8)
+        });
         Ok(self)
     }
 
     pub fn without_recheck(self) -> Pipeline {
-        Pipeline { recheck: None, ..self }
+        Pipeline { recheck: None, doubt: None, ..self }
     }
 
     /// Whose scores its analyses hold. Unless they are ours, a game must come with them.
@@ -128,22 +157,15 @@ impl Pipeline {
         if self.lichess_scores.is_some() { Source::Lichess } else { Source::Koga }
     }
 
-    /// An estimate of the nodes that a position costs in all passes.
-    pub fn nodes_per_position(&self) -> f64 {
-        let recheck = self.recheck.as_ref().map_or(0, |rules| self.recheck_nodes(rules).get());
-        let last_try = self.lichess_scores.as_ref().map_or(0, |rules| rules.last_try_times.get());
-        self.first_pass_nodes()
-            + (RECHECKED_SHARE + LAST_TRY_SHARE * last_try as f64) * recheck as f64
-            + CONTINUED_SHARE * self.line_nodes().get() as f64
+    /// Whether a game that was searched by `stored` needs no search by this pipeline. One that
+    /// differs only in giving every suspect the whole recheck will do.
+    pub fn is_met_by(&self, stored: &Pipeline) -> bool {
+        stored == self || *stored == self.without_doubt()
     }
 
-    /// The part of a game's nodes that the first pass takes, by the same estimate.
-    pub fn first_pass_share(&self) -> f64 {
-        self.first_pass_nodes() / self.nodes_per_position()
-    }
-
-    fn first_pass_nodes(&self) -> f64 {
-        self.search.nodes.get() as f64 * self.lichess_scores.as_ref().map_or(1.0, |_| DROP_SHARE)
+    pub(super) fn without_doubt(&self) -> Pipeline {
+        let recheck = self.recheck.clone().map(|recheck| Recheck { plies: None, ..recheck });
+        Pipeline { recheck, doubt: None, ..self.clone() }
     }
 
     pub(super) fn recheck_nodes(&self, recheck: &Recheck) -> NonZeroU64 {
@@ -171,6 +193,7 @@ impl Pipeline {
                 .to_owned());
         }
         between("search.nodes", self.search.nodes.get(), 1, MAX_NODES)?;
+        between("search.depth", self.search.depth.map_or(1, u8::from), 1, MAX_DEPTH)?;
         between("search.hash_mb", self.search.hash_mb, 1, 65_536)?;
         between("lines.drop_cp", self.lines.drop_cp, 1, 10_000)?;
         between("lines.window", self.lines.window, 1, 40)?;
@@ -187,6 +210,23 @@ impl Pipeline {
             between("recheck.win_drop", recheck.win_drop, 0.0, 100.0)?;
             between("recheck.material_points", recheck.material_points, 0, 100)?;
             between("recheck.hopeless_cp", recheck.hopeless_cp, -100_000, 0)?;
+            between("recheck.plies", recheck.plies.map_or(1, u8::from), 1, MAX_DEPTH)?;
+        }
+        if let Some(Doubt { margin, swing, change, disagreement, deepest }) = &self.doubt {
+            between("doubt.margin", *margin, 0.0, 100.0)?;
+            between("doubt.swing", *swing, 0.0, 100.0)?;
+            between("doubt.change", *change, 0.0, 100.0)?;
+            between("doubt.disagreement", *disagreement, 0.0, 100.0)?;
+            between("doubt.deepest.share", deepest.share, 0.0, 1.0)?;
+            between("doubt.deepest.times", deepest.times.get(), 5, 10_000)?;
+            between("doubt.deepest.plies", deepest.plies.map_or(1, u8::from), 1, MAX_DEPTH)?;
+            if self.recheck.is_none() {
+                return Err("`[doubt]` needs a `[recheck]` table".to_owned());
+            }
+        }
+        let by_depth = self.search.depth.or(self.recheck.as_ref().and_then(|r| r.plies)).is_some();
+        if self.lichess_scores.is_some() && (by_depth || self.doubt.is_some()) {
+            return Err("`[lichess_scores]` takes no `depth`, `plies` or `[doubt]`".to_owned());
         }
         Ok(())
     }
@@ -223,11 +263,12 @@ mod tests {
 
     #[test]
     fn the_built_in_pipelines_have_their_names_and_budgets() {
-        let [standard, lines, review] = BUILT_IN.map(|(name, _)| Pipeline::load(name).unwrap());
+        let [standard, fast, lines, review] =
+            BUILT_IN.map(|(name, _)| Pipeline::load(name).unwrap());
         assert_eq!((standard.name.as_str(), budgets(&standard)), ("standard", (100_000, 500_000)));
         assert_eq!((review.name.as_str(), budgets(&review)), ("review", (6_000, 100_000)));
         assert_eq!((lines.name.as_str(), budgets(&lines)), ("lines", (20_000, 100_000)));
-        assert!(standard.rank > lines.rank && lines.rank > review.rank);
+        assert!(standard.rank > fast.rank && fast.rank > lines.rank && lines.rank > review.rank);
         assert_eq!((standard.source(), lines.source()), (Source::Koga, Source::Lichess));
         assert!(standard.nodes_per_position() > standard.without_recheck().nodes_per_position());
     }
@@ -242,6 +283,26 @@ mod tests {
     }
 
     #[test]
+    fn a_limit_on_depth_follows_the_nodes() {
+        let fast = Pipeline::load("fast").unwrap();
+        let depth = |nodes| fast.clone().with_nodes(nodes).unwrap().search.depth.unwrap().get();
+        let (nodes, own) = (fast.nodes(), fast.search.depth.unwrap().get());
+        assert_eq!([nodes, 3 * nodes, nodes / 3, 1].map(depth), [own, own + 2, own - 2, 1]);
+    }
+
+    #[test]
+    fn games_that_had_the_whole_recheck_are_done() {
+        let released = r#"{"name": "standard", "rank": 40, "search": {"nodes": 100000, "hash_mb": 16},
+            "recheck": {"times": 5, "win_drop": 10.0, "mates": true, "material_points": 1, "hopeless_cp": -700},
+            "lines": {"drop_cp": 50, "window": 4, "read_on": 12, "nodes": 25000}}"#;
+        let released: Pipeline = serde_json::from_str(released).unwrap();
+        let standard = Pipeline::load("standard").unwrap();
+        assert!(standard.is_met_by(&released) && !released.is_met_by(&standard));
+        assert_eq!(standard.thoroughness(), released.thoroughness());
+        assert!(!standard.is_met_by(&released.without_recheck()));
+    }
+
+    #[test]
     fn a_bad_file_is_refused_with_the_key_at_fault() {
         let cases = [
             ("hash_mb = 16", "hash_mb = 16\nthreads = 2", "threads"),
@@ -249,6 +310,8 @@ mod tests {
             ("win_drop = 10.0", "win_drop = nan", "recheck.win_drop"),
             ("times = 5", "times = 1", "recheck.times"),
             ("window = 4", "", "window"),
+            ("margin = ", "margin = -", "doubt.margin"),
+            ("hash_mb = 16", "hash_mb = 16\ndepth = 101", "search.depth"),
             ("\"standard\"", "\"../up\"", "`name`"),
             ("\"standard\"", "\"\"", "`name`"),
         ];

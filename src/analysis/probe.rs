@@ -1,4 +1,4 @@
-//! A first look at the engine: its name and its speed.
+//! A first look at the engine: its name, its speed and its build.
 
 use std::num::NonZeroU64;
 
@@ -17,6 +17,8 @@ pub struct Probe {
     pub name: String,
     /// Finite and above zero.
     pub nodes_per_second: f64,
+    /// Whether it is a generic build, on a processor that could run a faster one.
+    pub is_slow_build: bool,
 }
 
 /// Starts the engine and times one short search. An engine that starts and then fails gets as
@@ -28,14 +30,16 @@ pub async fn probe(spec: &EngineSpec) -> Result<Probe, EngineError> {
         let mut engine = Engine::start(spec, HASH_MB).await?;
         let searched = async {
             engine.new_game(CastlingMode::Standard).await?;
-            engine.search(&Line::at(Chess::new()), 0, NODES).await
+            let answer = engine.search(&Line::at(Chess::new()), 0, NODES.into()).await?;
+            Ok((answer, engine.is_slow_build().await?))
         };
         match searched.await {
-            Ok(answer) => {
+            Ok((answer, is_slow_build)) => {
                 let name = engine.name().to_owned();
                 engine.quit().await;
                 let seconds = answer.elapsed.as_secs_f64().max(1e-6);
-                return Ok(Probe { name, nodes_per_second: NODES.get() as f64 / seconds });
+                let nodes_per_second = NODES.get() as f64 / seconds;
+                return Ok(Probe { name, nodes_per_second, is_slow_build });
             }
             Err(fault) => {
                 engine.kill().await;

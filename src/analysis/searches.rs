@@ -1,20 +1,21 @@
 //! The rows of one game, and the searches that fill them.
 
-use std::num::NonZeroU64;
 use std::time::Duration;
 
-use shakmaty::CastlingMode;
+use shakmaty::{CastlingMode, Position};
 
 use super::Pipeline;
 use super::suspect::Played;
 use crate::chess::{Ending, Eval, Line, PositionEval, Replay};
-use crate::engine::{Answer, Engine, Fault};
+use crate::engine::{Answer, Budget, Engine, Fault, Unrest};
 
 /// One try at a game.
 pub struct Searches<'a> {
     pub pipeline: &'a Pipeline,
     pub replay: &'a Replay,
     pub evals: Vec<PositionEval>,
+    /// Of the search behind each position's line.
+    pub unrest: Vec<Unrest>,
     engine: &'a mut Engine,
     castling: CastlingMode,
     busy: &'a mut Duration,
@@ -32,7 +33,8 @@ impl<'a> Searches<'a> {
         engine.new_game(castling).await?;
         let unsearched = PositionEval { depth: Some(0), nodes: Some(0), ..Default::default() };
         let evals = vec![unsearched; replay.line.len() + 1];
-        Ok(Searches { engine, pipeline, replay, castling, busy, evals })
+        let unrest = vec![Unrest::default(); evals.len()];
+        Ok(Searches { engine, pipeline, replay, castling, busy, evals, unrest })
     }
 
     /// Asks about move `ply`. The answer is no where there is no such move, or it lacks a score.
@@ -42,16 +44,43 @@ impl<'a> Searches<'a> {
     }
 
     /// Gives position `index` a new line, and returns the score that goes with it.
-    pub async fn search(&mut self, index: usize, nodes: NonZeroU64) -> Result<Eval, Fault> {
+    pub async fn search(&mut self, index: usize, budget: Budget) -> Result<Eval, Fault> {
         let game = &self.replay.line;
         if let Some(ending) = Ending::at(game, index) {
             return Ok(ending.eval());
         }
-        let answer = self.engine.search(game, index, nodes).await?;
+        let answer = self.engine.search(game, index, budget).await?;
+        self.unrest[index] = answer.unrest;
         self.evals[index].depth = answer.depth;
         self.evals[index].line.clear();
         self.append(index, &answer);
         Ok(answer.eval)
+    }
+
+    /// Whether the game went on from position `index` with its only legal move.
+    pub fn is_forced(&self, index: usize) -> bool {
+        let game = &self.replay.line;
+        index < game.len()
+            && game.position(index).legal_moves().len() == 1
+            && Ending::at(game, index).is_none()
+    }
+
+    /// Gives a position with a forced move what is known of the next one, without a search.
+    pub fn inherit(&mut self, index: usize) {
+        let (game, next) = (&self.replay.line, self.evals[index + 1].clone());
+        let one_move = game.position(index).turn().fold_wb(1, -1);
+        let own = &mut self.evals[index];
+        own.eval = next.eval.map(|eval| match eval {
+            Eval::Checkmate => Eval::Mate(one_move),
+            Eval::Mate(moves) if moves.signum() == one_move => {
+                Eval::Mate(moves.saturating_add(one_move))
+            }
+            _ => eval,
+        });
+        own.line = [vec![game.moves()[index].to_uci(self.castling)], next.line].concat();
+        own.depth = next.depth.map(|depth| depth.saturating_add(1));
+        own.rechecked = next.rechecked;
+        self.unrest[index] = self.unrest[index + 1];
     }
 
     /// Makes the lines on both sides of a drop long enough for the rules to read.
@@ -75,7 +104,7 @@ impl<'a> Searches<'a> {
             return Ok(false);
         }
         let nodes = self.pipeline.line_nodes();
-        let answer = self.engine.search(&history, history.len(), nodes).await?;
+        let answer = self.engine.search(&history, history.len(), nodes.into()).await?;
         self.append(index, &answer);
         Ok(true)
     }

@@ -56,9 +56,16 @@ impl<'a> Played<'a> {
 
     /// Whether the move is a drop by a player who had a choice, and was not yet lost.
     pub fn is_open_drop(&self, lines: &Lines, hopeless_cp: i32) -> bool {
-        self.is_drop(lines)
-            && !self.before[0].is_at_most(hopeless_cp)
-            && self.position.legal_moves().len() > 1
+        self.is_drop(lines) && !self.before[0].is_at_most(hopeless_cp) && !self.is_only_move()
+    }
+
+    pub fn is_only_move(&self) -> bool {
+        self.position.legal_moves().len() == 1
+    }
+
+    /// The win% that the move loses, as marks see it. It is below zero where the mover gains.
+    pub fn win_drop(&self) -> f64 {
+        win_lost(self.before[1], self.after)
     }
 
     pub fn is_engine_move(&self) -> bool {

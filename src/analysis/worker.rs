@@ -102,7 +102,7 @@ impl Worker {
                 Searches::start(&mut engine, pipeline, replay, castling, &mut self.busy).await?;
             match &pipeline.lichess_scores {
                 Some(rules) => LinePasses::new(searches, rules, given).run(progress).await,
-                None => Passes(searches).run(progress).await,
+                None => Passes::new(searches).run(progress).await,
             }
         };
         match searched.await {

@@ -19,6 +19,9 @@ use crate::store::Dataset;
 use crate::tabs::Choice;
 use crate::words::{count, span};
 
+const SLOW_BUILD: &str = "This Stockfish is a generic build, and your processor can run a faster one. \
+    Get the AVX2 build from stockfishchess.org/download, and name it in --engine or KOGA_ENGINE.";
+
 /// Search the games that still lack an analysis by the pipeline
 #[derive(Debug, clap::Args)]
 #[command(
@@ -67,7 +70,7 @@ pub struct Args {
 #[derive(Debug, Default, PartialEq, clap::Args)]
 #[group(id = "search")]
 pub struct Search {
-    /// How to search: standard, review, lines, or a pipeline file [default: standard]
+    /// How to search: standard, fast, review, lines, or a pipeline file [default: standard]
     #[arg(long, value_name = "NAME|FILE")]
     pipeline: Option<String>,
     /// Nodes a position in the first pass, in place of the pipeline's
@@ -132,6 +135,9 @@ impl Args {
     ) -> Result<Outcome> {
         let job = Job::prepare(dataset, settings, choice, stop)?;
         let plan = job.plan.clone();
+        if plan.is_slow_build && plan.waiting > 0 {
+            note(SLOW_BUILD);
+        }
         if self.dry_run {
             return Ok(Outcome { plan, done: None });
         }

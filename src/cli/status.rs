@@ -49,7 +49,7 @@ impl Args {
             if self.search == Search::default() { last_used(&dataset, &stints)? } else { None };
         let pipeline = last.map_or_else(|| self.search.pipeline(), Ok)?;
         stints.retain(|stint| {
-            Pipeline::deserialize(&stint.pipeline).is_ok_and(|own| own == pipeline)
+            Pipeline::deserialize(&stint.pipeline).is_ok_and(|own| pipeline.is_met_by(&own))
         });
         let mut names = analyses_by(&dataset, &pipeline)?;
         if self.redo_older {

@@ -7,7 +7,10 @@ use shakmaty::{Chess, Move, Position};
 
 use super::Fault;
 use super::output::{Info, TurnScore};
-use crate::chess::{Eval, Line};
+use crate::chess::{Eval, Line, Score};
+
+/// How many of a search's last exact reports show whether it had settled.
+const RECENT: usize = 4;
 
 /// The result of one search.
 #[derive(Debug, Clone)]
@@ -19,6 +22,16 @@ pub struct Answer {
     pub nodes: u64,
     /// The time from `go` to `bestmove`.
     pub elapsed: Duration,
+    pub unrest: Unrest,
+}
+
+/// How much a search was still changing its mind when it ended.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Unrest {
+    /// The range of its last scores, in points of win%.
+    pub swing: f64,
+    /// How often the best move changed among them.
+    pub changes: usize,
 }
 
 /// What is worth keeping of a search's `info` lines.
@@ -26,6 +39,8 @@ pub struct Answer {
 pub struct Transcript {
     best: Option<Info>,
     nodes: u64,
+    /// The win% and the move of the recent exact reports.
+    history: Vec<(f64, UciMove)>,
 }
 
 impl Transcript {
@@ -38,7 +53,20 @@ impl Transcript {
             && info.multipv.unwrap_or(1) <= 1
             && self.best.as_ref().is_none_or(|best| worth(&info) >= worth(best))
         {
+            if let (Some(score), Some(&first), false) = (info.score, info.pv.first(), info.bound) {
+                self.history.drain(..self.history.len().saturating_sub(RECENT - 1));
+                self.history.push((win_percent(score), first));
+            }
             self.best = Some(info);
+        }
+    }
+
+    fn unrest(&self) -> Unrest {
+        let scores = || self.history.iter().map(|&(win, _)| win);
+        let range = scores().reduce(f64::max).zip(scores().reduce(f64::min));
+        Unrest {
+            swing: range.map_or(0.0, |(most, least)| most - least),
+            changes: self.history.windows(2).filter(|pair| pair[0].1 != pair[1].1).count(),
         }
     }
 
@@ -55,6 +83,7 @@ impl Transcript {
         let best_move = best_move.ok_or_else(|| nonsense("no move where there is one"))?;
         best_move.to_move(position).map_err(|_| illegal(best_move))?;
 
+        let unrest = self.unrest();
         let Some(Info { score: Some(score), depth, mut pv, .. }) = self.best else {
             return Err(nonsense("a move without a score"));
         };
@@ -71,7 +100,15 @@ impl Transcript {
             TurnScore::Mate(0) => return Err(nonsense("`mate 0` where there is a move")),
             TurnScore::Mate(moves) => Eval::Mate(for_white(moves)),
         };
-        Ok(Answer { eval, line: line.moves().to_vec(), depth, nodes: self.nodes, elapsed })
+        Ok(Answer { eval, line: line.moves().to_vec(), depth, nodes: self.nodes, elapsed, unrest })
+    }
+}
+
+fn win_percent(score: TurnScore) -> f64 {
+    match score {
+        TurnScore::Cp(cp) => Score::Cp(cp).win_percent(),
+        TurnScore::Mate(moves) if moves > 0 => Score::Mating(1).win_percent(),
+        TurnScore::Mate(_) => Score::Mated(1).win_percent(),
     }
 }
 
@@ -103,6 +140,21 @@ mod tests {
         let answer = answer(&infos, "c7c5").unwrap();
         assert_eq!((answer.eval, answer.depth, answer.nodes), (Eval::Cp(30), Some(9), 120));
         assert_eq!(answer.line, line(START, "e4 e5 Nf3").moves()[1..]);
+    }
+
+    #[test]
+    fn unrest_is_read_from_the_last_four_exact_reports() {
+        let infos = [
+            "score cp 900 pv a7a6",
+            "score cp 0 pv e7e6",
+            "score cp 100 pv e7e5",
+            "score cp -900 upperbound pv h7h6",
+            "score cp 50 pv e7e5",
+            "score cp 20 pv c7c5",
+        ];
+        let Unrest { swing, changes } = answer(&infos, "c7c5").unwrap().unrest;
+        assert_eq!((format!("{swing:.1}").as_str(), changes), ("9.1", 2));
+        assert_eq!(answer(&infos[..1], "a7a6").unwrap().unrest, Unrest::default());
     }
 
     #[test]

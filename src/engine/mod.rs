@@ -1,6 +1,8 @@
 //! One UCI process, kept alive and honest.
 
 mod answer;
+mod budget;
+mod build;
 mod error;
 mod locate;
 mod output;
@@ -10,7 +12,8 @@ mod proof;
 pub mod testing;
 mod uci;
 
-pub use answer::Answer;
+pub use answer::{Answer, Unrest};
+pub use budget::Budget;
 pub use error::{EngineError, Fault};
 pub use locate::locate;
 pub use proof::Limits;

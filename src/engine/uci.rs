@@ -1,19 +1,18 @@
 //! The conversation with an engine: handshake, new game, search, quit.
 
-use std::num::NonZeroU64;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use shakmaty::fen::Fen;
 use shakmaty::uci::UciMove;
 use shakmaty::{CastlingMode, EnPassantMode, Role, Square};
-use vampirc_uci::{Serializable, UciFen, UciMessage, UciPiece, UciSearchControl, UciSquare};
+use vampirc_uci::{Serializable, UciFen, UciMessage, UciPiece, UciSquare};
 
 use super::answer::Transcript;
 use super::error::printable;
 use super::output::{Info, Output};
 use super::process::Process;
-use super::{Answer, EngineError, Fault, Limits};
+use super::{Answer, Budget, EngineError, Fault, Limits, build};
 use crate::chess::{Finding, Line};
 
 /// The time allowed for any answer, before that for a search's nodes.
@@ -71,6 +70,27 @@ impl Engine {
         &self.name
     }
 
+    /// Whether this is a Stockfish that a build for this processor would outrun. Other engines
+    /// are not asked, since the command is not UCI.
+    pub async fn is_slow_build(&mut self) -> Result<bool, Fault> {
+        if !self.name.starts_with("Stockfish") {
+            return Ok(false);
+        }
+        within(self.deadline(0), "readyok", async {
+            self.process.send("compiler").await?;
+            self.send(UciMessage::IsReady).await?;
+            let mut is_slow = false;
+            loop {
+                match self.process.receive().await? {
+                    line if line == "readyok" => return Ok(is_slow),
+                    line if build::is_settings(&line) => is_slow = build::is_needlessly_slow(&line),
+                    _ => {}
+                }
+            }
+        })
+        .await
+    }
+
     /// Makes the engine forget all earlier searches.
     pub async fn new_game(&mut self, castling: CastlingMode) -> Result<(), Fault> {
         if castling.is_chess960() && !self.options.contains(&CHESS960) {
@@ -93,10 +113,10 @@ impl Engine {
         &mut self,
         history: &Line,
         plies: usize,
-        nodes: NonZeroU64,
+        budget: Budget,
     ) -> Result<Answer, Fault> {
-        within(self.deadline(nodes.get()), "bestmove", async {
-            let started = self.go(history, plies, UciSearchControl::nodes(nodes.get())).await?;
+        within(self.deadline(budget.nodes.get()), "bestmove", async {
+            let started = self.go(history, plies, budget).await?;
             let mut transcript = Transcript::default();
             let best = loop {
                 match Output::read(&self.process.receive().await?) {
@@ -118,10 +138,9 @@ impl Engine {
         plies: usize,
         limits: Limits,
     ) -> Result<(Answer, Finding), Fault> {
-        let nodes = UciSearchControl::nodes(limits.nodes.get());
-        let control = UciSearchControl { depth: Some(limits.depth.get()), ..nodes };
+        let budget = Budget { nodes: limits.nodes, depth: Some(limits.depth) };
         within(self.deadline(limits.nodes.get()), "bestmove", async {
-            let started = self.go(history, plies, control).await?;
+            let started = self.go(history, plies, budget).await?;
             let (mut transcript, mut has_finished_one) = (Transcript::default(), false);
             let mut is_proven = false;
             let best = loop {
@@ -150,18 +169,14 @@ impl Engine {
     }
 
     /// Starts a search, and says when.
-    async fn go(
-        &mut self,
-        history: &Line,
-        plies: usize,
-        control: UciSearchControl,
-    ) -> Result<Instant, Fault> {
+    async fn go(&mut self, history: &Line, plies: usize, budget: Budget) -> Result<Instant, Fault> {
         let fen = Fen::from_position(history.start(), EnPassantMode::Legal).to_string();
         let moves = history.moves()[..plies].iter().filter_map(|m| wire(m.to_uci(self.castling)));
         let moves = moves.collect();
         self.send(UciMessage::Position { startpos: false, fen: Some(UciFen(fen)), moves }).await?;
         let started = Instant::now();
-        self.send(UciMessage::Go { time_control: None, search_control: Some(control) }).await?;
+        self.send(UciMessage::Go { time_control: None, search_control: Some(budget.into()) })
+            .await?;
         Ok(started)
     }
 
@@ -260,7 +275,7 @@ mod tests {
     async fn search(spec: &EngineSpec, history: &Line) -> Result<Answer, Fault> {
         let mut engine = Engine::start(spec, 1).await.unwrap();
         engine.new_game(CastlingMode::Standard).await?;
-        engine.search(history, history.len(), NODES).await
+        engine.search(history, history.len(), NODES.into()).await
     }
 
     #[tokio::test]

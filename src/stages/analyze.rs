@@ -41,6 +41,8 @@ pub struct Settings {
 pub struct Plan {
     pub analysis: String,
     pub engine: String,
+    #[serde(skip)]
+    pub is_slow_build: bool,
     pub workers: usize,
     pub waiting: u64,
     pub waiting_positions: u64,
@@ -105,6 +107,7 @@ impl<'a> Job<'a> {
         let plan = Plan {
             analysis: analysis.name.clone(),
             engine: analysis.engine.clone(),
+            is_slow_build: engine.is_slow_build,
             workers,
             waiting: waiting.games,
             waiting_positions: waiting.positions,
@@ -184,7 +187,7 @@ fn record_of(Analysis { name, pipeline, engine, method }: &Analysis) -> Analysis
         keeps_lichess_scores: pipeline.source() == Source::Lichess,
         engine: engine.clone(),
         method: *method,
-        nodes_per_position: pipeline.nodes_per_position() as u64,
+        nodes_per_position: pipeline.thoroughness(),
         created: chrono::Utc::now(),
         settings: serde_json::json!(pipeline),
     }

@@ -49,7 +49,7 @@ pub struct Backlog {
 /// The names of a pipeline's analyses, whatever their engines.
 pub fn analyses_by(dataset: &Dataset, pipeline: &Pipeline) -> Result<Vec<String>, StoreError> {
     let is_alike = |record: &AnalysisRecord| {
-        Pipeline::deserialize(&record.settings).is_ok_and(|own| own == *pipeline)
+        Pipeline::deserialize(&record.settings).is_ok_and(|own| pipeline.is_met_by(&own))
     };
     Ok(dataset.analyses()?.into_iter().filter(is_alike).map(|record| record.name).collect())
 }

@@ -1,0 +1,59 @@
+//! Estimates of what a pipeline costs, from shares that were measured on Lichess games.
+
+use std::num::NonZeroU8;
+
+use super::Pipeline;
+use super::pipeline::BRANCHING;
+
+/// The positions that are rechecked as suspects, and whose lines are continued.
+const RECHECKED_SHARE: f64 = 0.3;
+const CONTINUED_SHARE: f64 = 0.05;
+/// Where doubt counts, the positions that are rechecked, and that get the deepest search.
+const DOUBTED_SHARE: f64 = 0.5;
+const DEEPEST_SHARE: f64 = 0.13;
+/// Where Lichess's scores are kept, the positions that are searched at all, and that get a last try.
+const DROP_SHARE: f64 = 0.4;
+const LAST_TRY_SHARE: f64 = 0.03;
+/// Stockfish's nodes for a search to depth 8.
+const NODES_AT_DEPTH_8: f64 = 3_000.0;
+
+impl Pipeline {
+    /// The nodes that a position costs in all passes.
+    pub fn nodes_per_position(&self) -> f64 {
+        let first = self.first_search();
+        let further = |nodes: f64, plies: Option<NonZeroU8>| {
+            plies.map_or(nodes, |plies| nodes.min(first * BRANCHING.powi(plies.get().into())))
+        };
+        let recheck = self.recheck.as_ref();
+        let recheck = recheck.map_or(0.0, |r| further(self.recheck_nodes(r).get() as f64, r.plies));
+        let last_try = self.lichess_scores.as_ref().map_or(0, |rules| rules.last_try_times.get());
+        let deeper = match self.doubt.as_ref().map(|doubt| &doubt.deepest) {
+            Some(deepest) => {
+                let nodes = self.nodes() as f64 * deepest.times.get() as f64;
+                DOUBTED_SHARE * recheck + DEEPEST_SHARE * further(nodes, deepest.plies)
+            }
+            None => (RECHECKED_SHARE + LAST_TRY_SHARE * last_try as f64) * recheck,
+        };
+        self.first_pass_nodes() + deeper + CONTINUED_SHARE * self.line_nodes().get() as f64
+    }
+
+    /// Orders analyses of one rank: the nodes a position, were none saved where there is no doubt.
+    pub fn thoroughness(&self) -> u64 {
+        self.without_doubt().nodes_per_position() as u64
+    }
+
+    /// The part of a game's nodes that the first pass takes.
+    pub fn first_pass_share(&self) -> f64 {
+        self.first_pass_nodes() / self.nodes_per_position()
+    }
+
+    fn first_pass_nodes(&self) -> f64 {
+        self.first_search() * self.lichess_scores.as_ref().map_or(1.0, |_| DROP_SHARE)
+    }
+
+    fn first_search(&self) -> f64 {
+        let to_depth =
+            |depth: NonZeroU8| NODES_AT_DEPTH_8 * BRANCHING.powi(i32::from(depth.get()) - 8);
+        self.search.depth.map_or(f64::MAX, to_depth).min(self.nodes() as f64)
+    }
+}
