@@ -150,6 +150,7 @@ impl<'a> Passes<'a> {
 
 #[cfg(test)]
 mod tests {
+    use std::collections::BTreeSet;
     use std::time::Duration;
 
     use proptest::prelude::*;
@@ -165,8 +166,15 @@ mod tests {
     const KING_HUNT: &str = "d4 e6 Nf3 f5 Nc3 Nf6 Bg5 Be7 Bxf6 Bxf6 e4 fxe4 Nxe4 b6 Ne5 O-O Bd3 Bb7 \
         Qh5 Qe7 Qxh7+ Kxh7 Nxf6+ Kh6 Neg4+ Kg5 h4+ Kf4 g3+ Kf3 Be2+ Kg2 Rh2+ Kg1 Kd2#";
 
+    /// Small errors on both sides, some of them near the threshold.
+    const DRIFT: &str = "e4 e5 Nf3 f6 Bc4 a5 d4 h6 O-O Bd6 a3 Ne7 h3 b6 Kh1 Bb7";
+
     fn standard(nodes: u64) -> Pipeline {
         Pipeline::load("standard").unwrap().with_nodes(nodes).unwrap()
+    }
+
+    fn fast() -> Pipeline {
+        Pipeline::load("fast").unwrap()
     }
 
     #[tokio::main(flavor = "current_thread")]
@@ -211,12 +219,58 @@ mod tests {
 
     #[test]
     fn suspects_and_only_their_neighbourhood_are_rechecked() {
-        let (game, pipeline) = (game(START, KING_HUNT), standard(2_000));
+        let (game, pipeline) = (game(START, KING_HUNT), standard(2_000).without_doubt());
         let evals = analyze(&game, &pipeline);
         assert!(assert_settled(&game, &pipeline, &evals) > 0);
         assert!(evals.iter().filter(|position| !position.rechecked).count() > 10);
         // The position before 10...Qe7 has had both searches.
         assert!(evals[19].rechecked && evals[19].nodes >= Some(12_000));
+    }
+
+    #[test]
+    fn fast_climbs_only_where_it_must_and_leaves_no_error_on_the_first_rung() {
+        let (game, pipeline) = (game(START, DRIFT), fast());
+        let evals = analyze(&game, &pipeline);
+        assert!(assert_settled(&game, &pipeline, &evals) > 0);
+        let first = u16::from(pipeline.search.depth.unwrap().get());
+        let depths: BTreeSet<_> = evals.iter().map(|p| (p.rechecked, p.depth.unwrap())).collect();
+        for rung in [(false, first), (true, first + 2), (true, first + 6)] {
+            assert!(depths.contains(&rung), "{depths:?}");
+        }
+        assert!(depths.iter().all(|&(rechecked, depth)| !rechecked || depth > first), "{depths:?}");
+    }
+
+    #[test]
+    fn doubt_saves_nodes_on_a_plain_blunder() {
+        let game = game(START, "e4 e5 Qh5 Nc6 Qxe5+ Nxe5");
+        let nodes = |pipeline: &Pipeline| {
+            let evals = analyze(&game, pipeline);
+            assert!(assert_settled(&game, pipeline, &evals) > 0 && evals[4].rechecked);
+            evals[4].nodes.unwrap()
+        };
+        assert!(nodes(&standard(20_000)) < nodes(&standard(20_000).without_doubt()));
+    }
+
+    #[test]
+    fn a_forced_move_is_not_searched() {
+        for (fen, moves, eval) in [
+            ("7k/5ppp/8/8/8/r7/1R3PPP/6K1 b - - 0 1", "Ra1+ Rb1 Rxb1#", Eval::Mate(-1)),
+            ("6k1/1r3ppp/R7/8/8/8/5PPP/7K w - - 0 1", "Ra8+ Rb8 Rxb8#", Eval::Mate(1)),
+        ] {
+            let game = game(fen, moves);
+            let forced = &analyze(&game, &standard(1_000))[1];
+            assert_eq!((forced.eval, forced.nodes), (Some(eval), Some(0)));
+            assert_eq!(forced.line, game.moves[1..]);
+        }
+    }
+
+    #[test]
+    fn an_error_before_a_forced_move_is_rechecked_beyond_it() {
+        let game = game("6rk/6pp/8/8/8/8/5PPP/1Q4K1 w - - 0 1", "Qxh7+ Kxh7");
+        let evals = analyze(&game, &fast());
+        assert_eq!(assert_settled(&game, &fast(), &evals), 1);
+        assert!(evals[2].rechecked && evals[1].nodes == Some(0));
+        assert_eq!((evals[1].eval, &evals[1].line[1..]), (evals[2].eval, &evals[2].line[..]));
     }
 
     #[test]
@@ -283,12 +337,13 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { max_shrink_iters: 0, ..seeded(6) })]
+        #![proptest_config(ProptestConfig { max_shrink_iters: 0, ..seeded(10) })]
 
         #[test]
         fn any_game_is_settled(
             choices in prop::collection::vec(any::<prop::sample::Index>(), 0..80),
             nodes in 1..300_u64,
+            name in prop::sample::select(&["standard", "fast"]),
         ) {
             let mut line = Line::at(Chess::new());
             for choice in choices {
@@ -297,7 +352,8 @@ mod tests {
                     line.push(*choice.get(&legal));
                 }
             }
-            let (game, pipeline) = (Game { moves: uci(&line), ..Game::default() }, standard(nodes));
+            let game = Game { moves: uci(&line), ..Game::default() };
+            let pipeline = Pipeline::load(name).unwrap().with_nodes(nodes).unwrap();
             assert_settled(&game, &pipeline, &analyze(&game, &pipeline));
         }
     }

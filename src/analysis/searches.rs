@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use shakmaty::{CastlingMode, Position};
+use shakmaty::{CastlingMode, Color, Position};
 
 use super::Pipeline;
 use super::suspect::Played;
@@ -68,15 +68,8 @@ impl<'a> Searches<'a> {
     /// Gives a position with a forced move what is known of the next one, without a search.
     pub fn inherit(&mut self, index: usize) {
         let (game, next) = (&self.replay.line, self.evals[index + 1].clone());
-        let one_move = game.position(index).turn().fold_wb(1, -1);
         let own = &mut self.evals[index];
-        own.eval = next.eval.map(|eval| match eval {
-            Eval::Checkmate => Eval::Mate(one_move),
-            Eval::Mate(moves) if moves.signum() == one_move => {
-                Eval::Mate(moves.saturating_add(one_move))
-            }
-            _ => eval,
-        });
+        own.eval = next.eval.map(|eval| before_a_move(eval, game.position(index).turn()));
         own.line = [vec![game.moves()[index].to_uci(self.castling)], next.line].concat();
         own.depth = next.depth.map(|depth| depth.saturating_add(1));
         own.rechecked = next.rechecked;
@@ -116,5 +109,28 @@ impl<'a> Searches<'a> {
         // An engine need not count its nodes, and only a position that was passed over has none.
         position.nodes = Some(position.nodes.unwrap_or(0).saturating_add(answer.nodes).max(1));
         *self.busy += answer.elapsed;
+    }
+}
+
+/// The score one move earlier, when `mover` had no other.
+fn before_a_move(eval: Eval, mover: Color) -> Eval {
+    let own = mover.fold_wb(1, -1);
+    match eval {
+        Eval::Checkmate => Eval::Mate(own),
+        Eval::Mate(moves) if moves.signum() == own => Eval::Mate(moves.saturating_add(own)),
+        _ => eval,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_forced_move_adds_one_to_the_movers_own_mate_only() {
+        let evals = [Eval::Checkmate, Eval::Mate(2), Eval::Mate(-2), Eval::Cp(7)];
+        let before = |mover| evals.map(|eval| before_a_move(eval, mover).to_string());
+        assert_eq!(before(Color::White), ["#1", "#3", "#-2", "+0.07"]);
+        assert_eq!(before(Color::Black), ["#-1", "#2", "#-3", "+0.07"]);
     }
 }
