@@ -7,6 +7,8 @@ use shakmaty::san::SanPlus;
 use shakmaty::zobrist::Zobrist64;
 use shakmaty::{Chess, EnPassantMode, Position};
 
+use super::move_of_san;
+
 /// No named line is longer, so later positions need no look-up.
 pub const BOOK_PLIES: usize = 40;
 
@@ -19,12 +21,36 @@ const VOLUMES: [&str; 5] = [
     include_str!("../../data/openings/e.tsv"),
 ];
 
-static POSITIONS: LazyLock<HashSet<Zobrist64>> =
-    LazyLock::new(|| openings().flat_map(positions_along).collect());
+static BOOK: LazyLock<Book> = LazyLock::new(|| {
+    let mut book = Book { keys: HashSet::new(), outlines: vec![0; 1 << (OUTLINE_BITS - 6)] };
+    for position in openings().flat_map(positions_along) {
+        let (word, bit) = outline(&position);
+        book.outlines[word] |= bit;
+        book.keys.insert(key(&position));
+    }
+    book
+});
+
+const OUTLINE_BITS: u32 = 17;
+
+struct Book {
+    keys: HashSet<Zobrist64>,
+    /// A bit for each position's outline. It rules out most others before their key is computed.
+    outlines: Vec<u64>,
+}
 
 /// Whether a named opening line passes through the position, by any order of moves.
 pub fn is_book(position: &Chess) -> bool {
-    POSITIONS.contains(&key(position))
+    let (word, bit) = outline(position);
+    BOOK.outlines[word] & bit != 0 && BOOK.keys.contains(&key(position))
+}
+
+/// A hash of the occupied squares, as a word of `Book::outlines` and a bit in it.
+fn outline(position: &Chess) -> (usize, u64) {
+    let occupied = position.board().occupied().0;
+    let mixed = (occupied ^ occupied >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let hash = mixed >> (64 - OUTLINE_BITS);
+    (hash as usize / 64, 1 << (hash % 64))
 }
 
 fn key(position: &Chess) -> Zobrist64 {
@@ -40,11 +66,11 @@ fn moves(opening: &str) -> impl Iterator<Item = &str> {
     opening.split(' ').filter(|word| !word.ends_with('.'))
 }
 
-fn positions_along(opening: &str) -> impl Iterator<Item = Zobrist64> {
+fn positions_along(opening: &str) -> impl Iterator<Item = Chess> {
     moves(opening).scan(Chess::new(), |position, word| {
-        let m = word.parse::<SanPlus>().ok()?.san.to_move(position).ok()?;
+        let m = move_of_san(word.parse::<SanPlus>().ok()?.san, position).ok()?;
         position.play_unchecked(m);
-        Some(key(position))
+        Some(position.clone())
     })
 }
 

@@ -44,6 +44,11 @@ pub struct PositionEval {
 }
 
 impl PositionEval {
+    /// So many positions of which nothing is known.
+    pub(crate) fn unknown(count: usize) -> Vec<PositionEval> {
+        (0..count).map(|_| PositionEval::default()).collect()
+    }
+
     /// Whether there is neither a score nor a line.
     pub fn is_blank(&self) -> bool {
         self.eval.is_none() && self.line.is_empty()

@@ -1,8 +1,11 @@
 //! A run of legal moves with the position before each, and the material along it.
 
-use shakmaty::san::SanPlus;
+use shakmaty::san::{SanPlus, Suffix};
 use shakmaty::uci::UciMove;
 use shakmaty::{Chess, Color, Move, Position, Role};
+
+use super::attackers::is_check;
+use super::legal::{move_of_uci, san_of_move};
 
 /// Material points. The king is never taken, so it has none.
 pub fn points(role: Role) -> i32 {
@@ -31,12 +34,14 @@ pub struct Line {
 impl Line {
     /// The line of no moves.
     pub fn at(start: Chess) -> Line {
-        Line { positions: vec![start], moves: Vec::new() }
+        Line::legal_prefix(start, &[])
     }
 
     /// Plays `moves` up to the first that is not legal.
     pub fn legal_prefix(start: Chess, moves: &[UciMove]) -> Line {
-        let mut line = Line::at(start);
+        // There is room for one more move, which callers often add.
+        let mut line = Line { positions: Vec::with_capacity(moves.len() + 2), moves: Vec::new() };
+        line.positions.push(start);
         line.extend(moves);
         line
     }
@@ -45,20 +50,19 @@ impl Line {
     pub fn extend(&mut self, moves: &[UciMove]) {
         self.positions.reserve(moves.len());
         self.moves.reserve(moves.len());
-        for uci in moves {
-            match uci.to_move(self.end()) {
-                Ok(m) => self.push(m),
-                Err(_) => break,
+        for &uci in moves {
+            match move_of_uci(uci, self.end()) {
+                Some(m) => self.push(m),
+                None => break,
             }
         }
     }
 
     /// Plays on with a move that is legal at the end of the line.
     pub fn push(&mut self, m: Move) {
-        let mut next = self.end().clone();
-        next.play_unchecked(m);
-        self.positions.push(next);
+        self.positions.extend_from_within(self.moves.len()..);
         self.moves.push(m);
+        self.positions[self.moves.len()].play_unchecked(m);
     }
 
     pub fn moves(&self) -> &[Move] {
@@ -108,7 +112,9 @@ impl Line {
 
     /// Move `i` in standard notation, such as `Nc7+`.
     pub fn san(&self, i: usize) -> SanPlus {
-        SanPlus::from_move(self.positions[i].clone(), self.moves[i])
+        let after = &self.positions[i + 1];
+        let suffix = if is_check(after) { Suffix::from_position(after) } else { None };
+        SanPlus { san: san_of_move(self.moves[i], &self.positions[i]), suffix }
     }
 
     /// Move `i` with its number, such as `23.Nc7+` or `23...Ra8`.

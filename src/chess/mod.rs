@@ -1,8 +1,10 @@
 //! The values that every other module speaks in. Nothing here does I/O.
 
+mod attackers;
 mod book;
 mod evals;
 mod game;
+mod legal;
 mod line;
 mod mates;
 mod names;
@@ -13,9 +15,11 @@ mod speed;
 #[cfg(test)]
 pub mod testing;
 
+pub use attackers::attackers;
 pub use book::{BOOK_PLIES, is_book};
 pub use evals::{GameEvals, PositionEval, Source};
 pub use game::{Flag, Game, GameResult, Player, Variant};
+pub use legal::{has_one_move, move_of_san};
 pub use line::{Line, material_won, points};
 pub use mates::{Finding, is_lone_mate, mating_side, scored_by_both};
 pub use names::{NameSet, name_key, near_names};

@@ -1,5 +1,8 @@
 //! Opening, middlegame and endgame, divided as Lichess divides them.
 
+use std::array;
+use std::sync::LazyLock;
+
 use shakmaty::{Bitboard, Board, Color, Position};
 use strum::{Display, EnumString, IntoStaticStr};
 
@@ -45,25 +48,40 @@ fn has_left_opening(board: &Board) -> bool {
 
 /// How far the armies have run into each other, summed over every block of 2×2 squares.
 fn mixedness(board: &Board) -> i32 {
-    let block = |y: i32, x: i32| {
-        let squares = Bitboard(0x0303 << (8 * (y - 1) + x));
-        match ((board.white() & squares).count(), (board.black() & squares).count()) {
-            (1, 0) => 9 - y,
-            (2, 0) if y > 2 => y,
-            (3 | 4, 0) if y > 1 => y + 2,
-            (0, 1) => 1 + y,
-            (0, 2) if y < 6 => 8 - y,
-            (0, 3 | 4) if y < 7 => 10 - y,
-            (1, 1) => 5 + (4 - y).abs(),
-            (2, 1) => y + 3,
-            (3, 1) => y + 4,
-            (1, 2) => 11 - y,
-            (1, 3) => 12 - y,
-            (2, 2) => 7,
-            _ => 0,
+    /// By a block's lower rank, and then by its white men and its black men, four bits each.
+    static SCORES: LazyLock<[[i8; 256]; 7]> = LazyLock::new(|| {
+        let score = |rank: usize, men: usize| {
+            block_score(rank as i8 + 1, (men & 15).count_ones(), (men >> 4).count_ones())
+        };
+        array::from_fn(|rank| array::from_fn(|men| score(rank, men)))
+    });
+    let mut sum = 0;
+    for (rank, scores) in SCORES.iter().enumerate() {
+        for corner in (0..7).map(|file| 8 * rank + file) {
+            let block = |men: Bitboard| (men.0 >> corner & 3 | men.0 >> corner >> 6 & 12) as usize;
+            sum += i32::from(scores[block(board.white()) | block(board.black()) << 4]);
         }
-    };
-    (1..=7).flat_map(|y| (0..7).map(move |x| block(y, x))).sum()
+    }
+    sum
+}
+
+/// The score of a block whose lower rank is `y`, from 1.
+fn block_score(y: i8, white_men: u32, black_men: u32) -> i8 {
+    match (white_men, black_men) {
+        (1, 0) => 9 - y,
+        (2, 0) if y > 2 => y,
+        (3 | 4, 0) if y > 1 => y + 2,
+        (0, 1) => 1 + y,
+        (0, 2) if y < 6 => 8 - y,
+        (0, 3 | 4) if y < 7 => 10 - y,
+        (1, 1) => 5 + (4 - y).abs(),
+        (2, 1) => y + 3,
+        (3, 1) => y + 4,
+        (1, 2) => 11 - y,
+        (1, 3) => 12 - y,
+        (2, 2) => 7,
+        _ => 0,
+    }
 }
 
 #[cfg(test)]

@@ -1,6 +1,7 @@
 //! Scores, with the point of view in the type.
 
 use std::fmt;
+use std::sync::LazyLock;
 
 use shakmaty::Color;
 
@@ -98,7 +99,13 @@ impl Score {
 
     /// Lichess's curve from centipawns to a chance in 100, with no ceiling.
     pub fn win_curve(cp: i32) -> f64 {
-        100.0 / (1.0 + (-0.003_682_08 * f64::from(cp)).exp())
+        fn curve(cp: i32) -> f64 {
+            100.0 / (1.0 + (-0.003_682_08 * f64::from(cp)).exp())
+        }
+        static WITHIN_CEILING: LazyLock<Vec<f64>> =
+            LazyLock::new(|| (-Score::CEILING..=Score::CEILING).map(curve).collect());
+        let place = usize::try_from(cp.saturating_add(Score::CEILING)).ok();
+        place.and_then(|place| WITHIN_CEILING.get(place).copied()).unwrap_or_else(|| curve(cp))
     }
 
     /// Whether going from `self` to `after` costs `cp` centipawns or more.

@@ -15,7 +15,7 @@ pub fn take_evals(read: &mut Moves, tags: &Tags, site: Site) -> Option<GameEvals
     let from_lichess = signed.unwrap_or(matches!(site, Site::Lichess | Site::LichessPage))
         && read.scores.iter().all(|(_, score)| score.lichess_form);
     let source = if from_lichess { Source::Lichess } else { Source::Pgn };
-    let mut positions = vec![PositionEval::default(); read.moves.len() + 1];
+    let mut positions = PositionEval::unknown(read.moves.len() + 1);
     for (ply, score) in read.scores.drain(..) {
         (positions[ply].eval, positions[ply].depth) = (Some(score.eval), score.depth);
     }

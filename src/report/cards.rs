@@ -102,9 +102,9 @@ impl CardList {
             cards.truncate(limit);
         };
         for batch in run.batches()? {
-            for card in run.cards(batch)? {
+            for card in run.cards_on(batch, tab, filter.player.clone())? {
                 let card = card?;
-                if card.tab == tab && filter.admits(&card) {
+                if filter.admits(&card) {
                     list.total += 1;
                     list.cards.push(card);
                 }

@@ -1,5 +1,7 @@
 //! Games and evals to a run's `moves`, `cards` and `sides`. No engine is involved.
 
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
+
 use anyhow::Result;
 use rayon::prelude::*;
 use serde::Serialize;
@@ -12,8 +14,10 @@ use crate::judge::{CLASSIFIER_VERSION, Change, Rules, RulesError};
 use crate::store::{Basis, Batch, Dataset, EvalsReader, Run, RunName, RunSettings, StoredGame};
 use crate::words::count;
 
-/// The games that are in memory, and judged side by side, at one time.
-const CHUNK_GAMES: usize = 256;
+/// The games of a batch that are in memory, and judged side by side, at one time.
+const CHUNK_GAMES: usize = 32;
+/// The most batches that are in hand at one time. Further cores help to judge their games.
+const LANES: usize = 6;
 
 #[derive(Debug, Clone, Default)]
 pub struct Settings {
@@ -79,22 +83,26 @@ pub fn classify(dataset: &Dataset, settings: &Settings, stop: &Stop) -> Result<C
     dataset.check_recorded()?;
     let wanted = resolve(dataset, settings)?;
     let analyses = eligible(dataset, &wanted.basis)?;
-    let current = dataset.run(name).ok().flatten().filter(|run| run.settings == wanted);
+    let old = dataset.run(name).ok().flatten();
+    let current = old.clone().filter(|old| old.settings == wanted);
     let is_new = current.is_none();
     let run = current.map_or_else(|| dataset.stage_run(name, wanted), Ok)?;
 
+    // Another choice of evals often leaves a batch resting on the same files.
+    let lender = old.filter(|_| is_new && !settings.replace);
     let mut stale = Vec::new();
     for batch in dataset.batches()? {
         let inputs = dataset.inputs_hash(batch, &analyses)?;
-        if run.inputs(batch).as_ref() != Some(&inputs) {
+        let is_done = run.inputs(batch).as_ref() == Some(&inputs)
+            || lender.as_ref().map_or(Ok(false), |old| run.take_over(old, batch, &inputs))?;
+        if !is_done {
             stale.push((batch, inputs));
         }
     }
     let total = stale.iter().map(|(batch, _)| dataset.games_in(*batch)).sum::<Result<u64, _>>()?;
     let progress = Progress::new("classify", "games", Some(total));
-    let mut pass = Pass { dataset, run: &run, analyses, progress, stop, seen: 0 };
-    let judged = stale.into_iter().map(|(batch, inputs)| pass.classify(batch, inputs));
-    let classified = judged.sum::<Result<u64>>()?;
+    let pass = Pass { dataset, run: &run, analyses, progress, stop, seen: AtomicU64::new(0) };
+    let classified = pass.classify_all(&stale)?;
     drop(pass);
     let run = if is_new { run.install()? } else { run };
     run.enter_in_ledger()?;
@@ -160,12 +168,26 @@ struct Pass<'a> {
     analyses: Vec<String>,
     progress: Progress,
     stop: &'a Stop,
-    seen: u64,
+    seen: AtomicU64,
 }
 
 impl Pass<'_> {
+    /// A batch's files are read and written by one thread, so several batches go side by side.
+    fn classify_all(&self, stale: &[(Batch, String)]) -> Result<u64> {
+        let next = AtomicUsize::new(0);
+        let lane = |_| {
+            let mut judged = 0;
+            while let Some((batch, inputs)) = stale.get(next.fetch_add(1, Ordering::Relaxed)) {
+                let outcome = self.classify(*batch, inputs.clone());
+                judged += outcome.inspect_err(|_| next.store(stale.len(), Ordering::Relaxed))?;
+            }
+            Ok(judged)
+        };
+        (0..LANES.min(rayon::current_num_threads())).into_par_iter().map(lane).sum()
+    }
+
     /// Returns the number of games that were judged. The others keep their rows, or have no evals.
-    fn classify(&mut self, batch: Batch, inputs: String) -> Result<u64> {
+    fn classify(&self, batch: Batch, inputs: String) -> Result<u64> {
         let keys = self.dataset.game_keys(batch)?;
         let open = |analysis: &String| self.dataset.evals(analysis, batch, &keys);
         let mut readers = self.analyses.iter().map(open).collect::<Result<Vec<_>, _>>()?;
@@ -175,7 +197,7 @@ impl Pass<'_> {
         let (rules, mut judged) = (&self.run.settings.rules, 0);
         while games.peek().is_some() {
             self.stop.check()?;
-            let mut chunk = Vec::with_capacity(CHUNK_GAMES);
+            let (mut chunk, mut seen) = (Vec::with_capacity(CHUNK_GAMES), 0);
             for stored in games.by_ref().take(CHUNK_GAMES) {
                 let stored = stored?;
                 let old = earlier.as_mut().map(|rows| rows.of(&stored.game.id)).transpose()?;
@@ -186,7 +208,7 @@ impl Pass<'_> {
                     judged += u64::from(kept.is_none());
                     chunk.push((game, evals, kept));
                 }
-                self.seen += 1;
+                seen += 1;
             }
             let rows = chunk.into_par_iter().map(|(game, evals, kept)| {
                 kept.map_or_else(|| rows::of_game(&game, &evals, rules), Ok)
@@ -194,7 +216,8 @@ impl Pass<'_> {
             for rows in rows.collect::<Result<Vec<_>, _>>()? {
                 writer.add(rows)?;
             }
-            self.progress.advance(self.seen, self.seen);
+            seen += self.seen.fetch_add(seen, Ordering::Relaxed);
+            self.progress.advance(seen, seen);
         }
         writer.commit()?;
         Ok(judged)

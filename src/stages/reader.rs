@@ -1,4 +1,4 @@
-//! An input as chunks of games: one thread cuts it into records and has rayon parse them.
+//! An input as chunks of games: one thread cuts it into records, and another has rayon parse them.
 
 use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::thread;
@@ -32,39 +32,47 @@ pub enum Read {
     Rejected(Box<Reject>),
 }
 
-pub struct Chunk {
-    pub games: Vec<Read>,
+pub struct Chunk<T> {
+    pub games: Vec<T>,
     pub bytes_read: u64,
     /// Set on an input's last chunk: whether it was read to its end.
     pub end: Option<Result<(), InputError>>,
 }
 
-/// The thread is never joined: it may be blocked on a pipe when the user asks for a stop.
-pub fn read_in_background(input: Input, settings: Settings) -> Receiver<Chunk> {
-    let (sender, chunks) = mpsc::sync_channel(2);
+/// The threads are never joined: one may be blocked on a pipe when the user asks for a stop.
+pub fn read_in_background(input: Input, settings: Settings) -> Receiver<Chunk<Read>> {
+    let (cut, to_parse) = mpsc::sync_channel(2);
     thread::spawn(move || match input.open() {
-        Ok(records) => send_chunks(records, &settings, &sender),
+        Ok(records) => send_chunks(records, &cut),
         Err(error) => {
-            let _ = sender.send(Chunk { games: Vec::new(), bytes_read: 0, end: Some(Err(error)) });
+            let _ = cut.send(Chunk { games: Vec::new(), bytes_read: 0, end: Some(Err(error)) });
+        }
+    });
+    let (parsed, chunks) = mpsc::sync_channel(2);
+    thread::spawn(move || {
+        for Chunk { games, bytes_read, end } in to_parse {
+            let games = games.par_iter().map(|record| read(record, &settings)).collect();
+            if parsed.send(Chunk { games, bytes_read, end }).is_err() {
+                break;
+            }
         }
     });
     chunks
 }
 
-fn send_chunks(mut records: Records, settings: &Settings, sender: &SyncSender<Chunk>) {
+fn send_chunks(mut records: Records, sender: &SyncSender<Chunk<Record>>) {
     loop {
-        let (mut taken, mut bytes, mut end) = (Vec::new(), 0, None);
-        while end.is_none() && taken.len() < CHUNK_GAMES && bytes < CHUNK_BYTES {
+        let (mut games, mut bytes, mut end) = (Vec::new(), 0, None);
+        while end.is_none() && games.len() < CHUNK_GAMES && bytes < CHUNK_BYTES {
             match records.next().transpose() {
                 Ok(Some(record)) => {
                     bytes += record.size();
-                    taken.push(record);
+                    games.push(record);
                 }
                 last => end = Some(last.map(drop)),
             }
         }
-        let (games, is_last) =
-            (taken.par_iter().map(|record| read(record, settings)).collect(), end.is_some());
+        let is_last = end.is_some();
         if sender.send(Chunk { games, bytes_read: records.bytes_read(), end }).is_err() || is_last {
             return;
         }

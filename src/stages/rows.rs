@@ -1,13 +1,13 @@
 //! A judged game as the rows of a run.
 
-use std::hash::Hash;
+use std::hash::{Hash, Hasher};
 
 use compact_str::{CompactString, ToCompactString};
 use serde_json::json;
 use shakmaty::fen::Fen;
 use shakmaty::uci::UciMove;
 use shakmaty::{Color, EnPassantMode};
-use xxhash_rust::xxh3::Xxh3Default;
+use xxhash_rust::xxh3::xxh3_64;
 
 use crate::chess::{Eval, Game, GameEvals, Line, ReplayError, Score};
 use crate::judge::{Card, Judge, Rules, Verdict};
@@ -18,9 +18,22 @@ use crate::tactics::Motif;
 
 /// A hash of all that a game's rows are made from, besides the run's own settings.
 pub(super) fn fingerprint(game: &Game, evals: &GameEvals) -> i64 {
-    let mut hash = Xxh3Default::new();
-    (game, evals).hash(&mut hash);
-    hash.digest().cast_signed()
+    let mut bytes = Gathered(Vec::with_capacity(1024 + 128 * game.moves.len()));
+    (game, evals).hash(&mut bytes);
+    bytes.finish().cast_signed()
+}
+
+/// Hashes all that is written at once, which is quicker than a few bytes at a time.
+struct Gathered(Vec<u8>);
+
+impl Hasher for Gathered {
+    fn write(&mut self, bytes: &[u8]) {
+        self.0.extend_from_slice(bytes);
+    }
+
+    fn finish(&self) -> u64 {
+        xxh3_64(&self.0)
+    }
 }
 
 pub(super) fn of_game(
@@ -61,7 +74,7 @@ impl Judged<'_> {
             game_id: self.game.id.clone(),
             ply: ply as i32,
             color: verdict.mover,
-            san: self.judge.line().san(ply - 1).to_compact_string(),
+            san: self.judge.line().san(ply - 1),
             eval_source: self.evals.source,
             analysis: self.evals.analysis.clone(),
             cp_after: after.and_then(Eval::cp),
@@ -109,7 +122,7 @@ impl Judged<'_> {
             phase: row.phase,
             fen: Fen::from_position(facts.best.start(), EnPassantMode::Legal).to_string(),
             played_move: game.moves[ply - 1],
-            san: row.san.clone(),
+            san: row.san.to_compact_string(),
             best_move: row.best_move,
             best_san: first_san(&facts.best),
             best_line: uci(&facts.best),
@@ -149,11 +162,10 @@ impl Judged<'_> {
     }
 
     fn side_row(&self, color: Color, accuracy: Accuracy, moves: &[MoveRow]) -> SideRow {
-        let count = |test: &dyn Fn(&MoveRow) -> bool| {
-            moves.iter().filter(|row| row.color == color && test(row)).count() as i32
-        };
-        let marked = |mark: Mark| count(&|row| row.mark == Some(mark));
-        let no_line = count(&|row| row.reason == Some(Reason::NoLine));
+        let own = || moves.iter().skip_while(|row| row.color != color).step_by(2);
+        let count = |test: fn(&MoveRow) -> bool| own().filter(|row| test(row)).count() as i32;
+        let marked = |mark: Mark| own().filter(|row| row.mark == Some(mark)).count() as i32;
+        let no_line = count(|row| row.reason == Some(Reason::NoLine));
         SideRow {
             game_id: self.game.id.clone(),
             color,
@@ -167,7 +179,7 @@ impl Judged<'_> {
             assumed: self.judge.scope() == Scope::Assumed,
             accuracy: accuracy.percent,
             acpl: accuracy.acpl,
-            moves: count(&|_| true),
+            moves: count(|_| true),
             best: marked(Mark::Best),
             excellent: marked(Mark::Excellent),
             good: marked(Mark::Good),
@@ -176,11 +188,11 @@ impl Judged<'_> {
             blunder: marked(Mark::Blunder),
             book: marked(Mark::Book),
             forced: marked(Mark::Forced),
-            blunders_cards: count(&|row| row.blunders_tab),
-            tactics_cards: count(&|row| row.tactics_tab),
-            big_mistakes: count(&|row| row.rule == Some(Rule::R4)) - no_line,
+            blunders_cards: count(|row| row.blunders_tab),
+            tactics_cards: count(|row| row.tactics_tab),
+            big_mistakes: count(|row| row.rule == Some(Rule::R4)) - no_line,
             no_line,
-            unsearched: count(&|row| row.unsearched),
+            unsearched: count(|row| row.unsearched),
             fingerprint: self.fingerprint,
         }
     }

@@ -2,29 +2,21 @@
 
 use std::sync::Arc;
 
-use arrow_array::builder::StringBuilder;
 use arrow_array::cast::AsArray;
 use arrow_array::types::{Date32Type, Float64Type, Int32Type, Int64Type, Time32MillisecondType};
-use arrow_array::{Array, ArrayRef, BooleanArray, ListArray, PrimitiveArray};
-use arrow_schema::{DataType, TimeUnit};
+use arrow_array::{Array, ArrayRef, BooleanArray, Float64Array, ListArray, PrimitiveArray};
+use arrow_buffer::{BooleanBuffer, NullBuffer, OffsetBuffer};
+use arrow_schema::{DataType, Field, TimeUnit};
 use chrono::{NaiveDate, NaiveTime, Timelike};
-use compact_str::CompactString;
 use serde_json::{Value as Json, json};
-use shakmaty::Color;
-use shakmaty::uci::UciMove;
-
-use crate::chess::{Finding, GameResult, Phase, Source, Speed, Variant};
-use crate::judge::Tab;
-use crate::review::Mark;
-use crate::tabs::{DropSize, Reason, Rule};
-use crate::tactics::Kind;
 
 /// A value that a column can hold.
 pub trait Value: Sized + 'static {
     fn data_type() -> DataType;
-    fn array<'a>(values: impl Iterator<Item = Option<&'a Self>>) -> ArrayRef;
-    /// The value at an index that is not null; `None` when it is not of this type.
-    fn read(array: &dyn Array, index: usize) -> Option<Self>;
+    /// The column of one `field` of the rows.
+    fn array<R>(rows: &[R], field: impl Fn(&R) -> Option<&Self>) -> ArrayRef;
+    /// Reads the value at an index that is not null. Either `None` says that it is not of this type.
+    fn reader(array: &dyn Array) -> Option<impl Fn(usize) -> Option<Self>>;
     fn json(&self) -> Json;
 }
 
@@ -33,7 +25,7 @@ pub trait Cell: Sized {
     type Value: Value;
     const NULLABLE: bool;
     fn value(&self) -> Option<&Self::Value>;
-    fn read(array: &dyn Array, index: usize) -> Option<Self>;
+    fn reader(array: &dyn Array) -> Option<impl Fn(usize) -> Option<Self>>;
 }
 
 impl<T: Value> Cell for T {
@@ -42,8 +34,8 @@ impl<T: Value> Cell for T {
     fn value(&self) -> Option<&T> {
         Some(self)
     }
-    fn read(array: &dyn Array, index: usize) -> Option<T> {
-        if array.is_null(index) { None } else { T::read(array, index) }
+    fn reader(array: &dyn Array) -> Option<impl Fn(usize) -> Option<T>> {
+        <T as Value>::reader(array).filter(|_| array.null_count() == 0)
     }
 }
 
@@ -53,9 +45,19 @@ impl<T: Value> Cell for Option<T> {
     fn value(&self) -> Option<&T> {
         self.as_ref()
     }
-    fn read(array: &dyn Array, index: usize) -> Option<Option<T>> {
-        if array.is_null(index) { Some(None) } else { T::read(array, index).map(Some) }
+    fn reader(array: &dyn Array) -> Option<impl Fn(usize) -> Option<Option<T>>> {
+        let (read, nulls) = (<T as Value>::reader(array)?, array.nulls());
+        Some(move |index| match nulls {
+            Some(nulls) if nulls.is_null(index) => Some(None),
+            _ => read(index).map(Some),
+        })
     }
+}
+
+/// Which rows lack the field, if any do.
+pub fn nulls<R, T>(rows: &[R], field: impl Fn(&R) -> Option<&T>) -> Option<NullBuffer> {
+    let present = BooleanBuffer::collect_bool(rows.len(), |i| field(&rows[i]).is_some());
+    Some(NullBuffer::new(present)).filter(|nulls| nulls.null_count() > 0)
 }
 
 macro_rules! primitive {
@@ -64,12 +66,14 @@ macro_rules! primitive {
             fn data_type() -> DataType {
                 $data_type
             }
-            fn array<'a>(values: impl Iterator<Item = Option<&'a Self>>) -> ArrayRef {
-                let stored = values.map(|value| value.copied().map($store));
-                Arc::new(stored.collect::<PrimitiveArray<$arrow>>())
+            fn array<R>(rows: &[R], field: impl Fn(&R) -> Option<&Self>) -> ArrayRef {
+                let stored = |row| field(row).copied().map($store).unwrap_or_default();
+                let values: Vec<_> = rows.iter().map(stored).collect();
+                Arc::new(PrimitiveArray::<$arrow>::new(values.into(), nulls(rows, &field)))
             }
-            fn read(array: &dyn Array, index: usize) -> Option<Self> {
-                array.as_primitive_opt::<$arrow>().map(|array| array.value(index)).and_then($load)
+            fn reader(array: &dyn Array) -> Option<impl Fn(usize) -> Option<Self>> {
+                let values: &[_] = array.as_primitive_opt::<$arrow>()?.values();
+                Some(move |index: usize| values.get(index).copied().and_then($load))
             }
             fn json(&self) -> Json {
                 json!(self)
@@ -100,11 +104,13 @@ impl Value for bool {
     fn data_type() -> DataType {
         DataType::Boolean
     }
-    fn array<'a>(values: impl Iterator<Item = Option<&'a bool>>) -> ArrayRef {
-        Arc::new(values.map(Option::<&bool>::copied).collect::<BooleanArray>())
+    fn array<R>(rows: &[R], field: impl Fn(&R) -> Option<&bool>) -> ArrayRef {
+        let values = BooleanBuffer::collect_bool(rows.len(), |i| field(&rows[i]) == Some(&true));
+        Arc::new(BooleanArray::new(values, nulls(rows, &field)))
     }
-    fn read(array: &dyn Array, index: usize) -> Option<bool> {
-        Some(array.as_boolean_opt()?.value(index))
+    fn reader(array: &dyn Array) -> Option<impl Fn(usize) -> Option<bool>> {
+        let values = array.as_boolean_opt()?.values();
+        Some(move |index| Some(values.value(index)))
     }
     fn json(&self) -> Json {
         json!(self)
@@ -116,109 +122,25 @@ impl Value for Vec<Option<f64>> {
     fn data_type() -> DataType {
         DataType::new_list(DataType::Float64, true)
     }
-    fn array<'a>(values: impl Iterator<Item = Option<&'a Self>>) -> ArrayRef {
-        let lists = values.map(|list| list.map(|list| list.iter().copied()));
-        Arc::new(ListArray::from_iter_primitive::<Float64Type, _, _>(lists))
+    fn array<R>(rows: &[R], field: impl Fn(&R) -> Option<&Self>) -> ArrayRef {
+        let lists: Vec<&[_]> = rows.iter().map(|row| field(row).map_or(&[][..], |l| l)).collect();
+        Arc::new(ListArray::new(
+            Arc::new(Field::new_list_field(DataType::Float64, true)),
+            OffsetBuffer::from_lengths(lists.iter().map(|list| list.len())),
+            f64::array(&lists.concat(), Option::as_ref),
+            nulls(rows, &field),
+        ))
     }
-    fn read(array: &dyn Array, index: usize) -> Option<Self> {
-        let list = array.as_list_opt::<i32>()?.value(index);
-        Some(list.as_primitive_opt::<Float64Type>()?.iter().collect())
+    fn reader(array: &dyn Array) -> Option<impl Fn(usize) -> Option<Self>> {
+        let lists = array.as_list_opt::<i32>()?;
+        let (ends, numbers) = (lists.value_offsets(), lists.values());
+        let numbers: &Float64Array = numbers.as_primitive_opt()?;
+        Some(move |index: usize| {
+            let places = ends[index] as usize..ends[index + 1] as usize;
+            Some(places.map(|i| numbers.is_valid(i).then(|| numbers.value(i))).collect())
+        })
     }
     fn json(&self) -> Json {
         json!(self)
-    }
-}
-
-/// A value that is stored as text.
-pub trait Text: Sized + 'static {
-    fn write(&self, out: &mut String);
-    fn parse(text: &str) -> Option<Self>;
-    fn text(&self) -> String {
-        let mut text = String::new();
-        self.write(&mut text);
-        text
-    }
-    fn json(&self) -> Json {
-        Json::String(self.text())
-    }
-}
-
-impl<T: Text> Value for T {
-    fn data_type() -> DataType {
-        DataType::Utf8
-    }
-    fn array<'a>(values: impl Iterator<Item = Option<&'a T>>) -> ArrayRef {
-        let rows = values.size_hint().0;
-        let (mut builder, mut text) = (StringBuilder::with_capacity(rows, 8 * rows), String::new());
-        for value in values {
-            text.clear();
-            builder.append_option(value.map(|value| value.write(&mut text)).map(|()| &text));
-        }
-        Arc::new(builder.finish())
-    }
-    fn read(array: &dyn Array, index: usize) -> Option<T> {
-        T::parse(array.as_string_opt::<i32>()?.value(index))
-    }
-    fn json(&self) -> Json {
-        Text::json(self)
-    }
-}
-
-macro_rules! text {
-    ($as_str:expr => $($type:ty),+) => {$(
-        impl Text for $type {
-            fn write(&self, out: &mut String) {
-                let as_str: fn(&$type) -> &str = $as_str;
-                out.push_str(as_str(self));
-            }
-            fn parse(text: &str) -> Option<Self> {
-                text.parse().ok()
-            }
-        }
-    )+};
-}
-
-text!(|text| text.as_str() => String, CompactString);
-text!(|color| color.fold_wb("white", "black") => Color);
-text!(|name| name.into() => DropSize, Finding, GameResult, Kind, Mark, Phase, Reason, Rule, Source, Speed, Tab, Variant);
-
-impl Text for UciMove {
-    fn write(&self, out: &mut String) {
-        self.append_to_string(out);
-    }
-    fn parse(text: &str) -> Option<UciMove> {
-        text.parse().ok()
-    }
-}
-
-/// Moves, with spaces between.
-impl Text for Vec<UciMove> {
-    fn write(&self, out: &mut String) {
-        for (i, uci) in self.iter().enumerate() {
-            if i > 0 {
-                out.push(' ');
-            }
-            uci.append_to_string(out);
-        }
-    }
-    fn parse(text: &str) -> Option<Vec<UciMove>> {
-        let mut moves = Vec::with_capacity(text.len().div_ceil(5));
-        for word in text.split_ascii_whitespace() {
-            moves.push(word.parse().ok()?);
-        }
-        Some(moves)
-    }
-}
-
-/// A structure, stored as JSON text.
-impl Text for Json {
-    fn write(&self, out: &mut String) {
-        out.push_str(&self.to_string());
-    }
-    fn parse(text: &str) -> Option<Json> {
-        serde_json::from_str(text).ok()
-    }
-    fn json(&self) -> Json {
-        self.clone()
     }
 }

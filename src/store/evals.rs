@@ -1,7 +1,6 @@
 //! The `evals` table: a folder for each analysis, with games in the order of the `games` table.
 
 use std::collections::{HashMap, HashSet};
-use std::iter::Peekable;
 use std::path::PathBuf;
 
 use compact_str::CompactString;
@@ -9,10 +8,11 @@ use serde::{Deserialize, Serialize};
 use shakmaty::uci::UciMove;
 
 use super::error::Result;
+use super::evals_reader::rows_by_game;
 use super::parquet::{Footer, Reader, Writer};
 use super::row::row;
-use super::{Batch, Dataset, GameKey, file};
-use crate::chess::{Eval, GameEvals, PositionEval, Source};
+use super::{Batch, Dataset, EvalsReader, GameKey, Row, file};
+use crate::chess::{Eval, GameEvals, Source};
 
 row! {
     pub(super) struct EvalRow {
@@ -62,10 +62,7 @@ impl Dataset {
 
     /// Opens a batch's evals. `keys` are the batch's games.
     pub fn evals(&self, analysis: &str, batch: Batch, keys: &[GameKey]) -> Result<EvalsReader> {
-        Ok(EvalsReader {
-            rows: Reader::checked(self.evals_file(analysis, batch))?.peekable(),
-            numbers: keys.iter().map(|key| (key.game_id.clone(), key.game_number)).collect(),
-        })
+        EvalsReader::open(self.evals_file(analysis, batch), keys)
     }
 
     /// Whether the footers alone show that every game of the batch has this analysis.
@@ -109,7 +106,11 @@ impl Dataset {
         keys: &[GameKey],
     ) -> Result<HashSet<CompactString>> {
         let mut last_plies: Vec<EvalKey> = Vec::new();
-        for row in Reader::<EvalKey>::open(self.evals_file(analysis, batch))? {
+        let ends = Reader::<EvalKey>::open(self.evals_file(analysis, batch))?.decoded_by(|batch| {
+            let read = EvalKey::reader(batch)?;
+            rows_by_game(batch)?.map(|rows| read(rows.end - 1)).collect()
+        });
+        for row in ends {
             let row = row?;
             last_plies.pop_if(|last| last.game_id == row.game_id);
             last_plies.push(row);
@@ -183,45 +184,4 @@ fn rows(game_id: &CompactString, evals: GameEvals) -> impl Iterator<Item = EvalR
         first_cp: position.first_pass.and_then(Eval::cp),
         first_mate: position.first_pass.and_then(Eval::mate),
     })
-}
-
-/// Streams one batch of one analysis. Games must be asked for in their order, and may be skipped.
-pub struct EvalsReader {
-    rows: Peekable<Reader<EvalRow>>,
-    numbers: HashMap<CompactString, i64>,
-}
-
-impl EvalsReader {
-    /// The game's evals, unless there are none or they are of a shorter copy of it.
-    pub fn of(&mut self, key: &GameKey) -> Result<Option<GameEvals>> {
-        let is_passed = |row: &EvalRow| {
-            row.game_id != key.game_id
-                && self.numbers.get(&row.game_id).is_none_or(|&number| number < key.game_number)
-        };
-        while self.rows.next_if(|row| row.as_ref().is_ok_and(is_passed)).is_some() {}
-
-        let is_other = |row: &EvalRow| row.game_id != key.game_id;
-        let (mut found, mut last_ply) = (None::<GameEvals>, 0);
-        while let Some(row) = self.rows.next_if(|row| !row.as_ref().is_ok_and(is_other)) {
-            let row = row?;
-            let evals = found.get_or_insert_with(|| GameEvals {
-                analysis: row.analysis,
-                source: row.source,
-                engine: row.engine,
-                positions: vec![PositionEval::default(); key.plies.unsigned_abs() as usize + 1],
-            });
-            last_ply = row.ply;
-            if let Some(position) = evals.positions.get_mut(row.ply as usize) {
-                *position = PositionEval {
-                    eval: Eval::from_columns(row.cp, row.mate),
-                    line: row.line.unwrap_or_default(),
-                    depth: row.depth.and_then(|depth| depth.try_into().ok()),
-                    nodes: row.nodes.map(i64::unsigned_abs),
-                    rechecked: row.rechecked,
-                    first_pass: Eval::from_columns(row.first_cp, row.first_mate),
-                };
-            }
-        }
-        Ok(found.filter(|evals| is_embedded(&evals.analysis) || last_ply == key.plies))
-    }
 }

@@ -9,11 +9,11 @@ use shakmaty::ByColor;
 use shakmaty::uci::UciMove;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::cell::Text;
 use super::error::Result;
 use super::parquet::{Footer, Reader, Writer};
 use super::row::row;
 use super::tags::Tags;
+use super::text::Text;
 use super::{Batch, Dataset};
 use crate::chess::{Flag, Game, GameResult, NameSet, Player, Speed, Variant};
 

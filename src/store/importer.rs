@@ -10,6 +10,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::error::Result;
 use super::games::pairing;
 use super::merge::{Merge, OpenBatch};
+use super::saver::Saver;
 use super::{Batch, Dataset};
 use crate::chess::{Game, GameEvals};
 
@@ -67,6 +68,8 @@ pub struct Importer {
     input_start: i64,
     /// The batch that new games go to.
     tail: OpenBatch,
+    /// Has the batch before `tail`, until that is on disk.
+    saver: Saver,
     copies: Vec<Arrival>,
     conflicts: Vec<Arrival>,
     counts: ImportCounts,
@@ -92,6 +95,7 @@ impl Importer {
             next_number,
             input_start: next_number,
             tail: OpenBatch::open(dataset, Batch::of_game(next_number))?,
+            saver: Saver::default(),
             copies: Vec::new(),
             conflicts: Vec::new(),
             counts: ImportCounts::default(),
@@ -118,6 +122,7 @@ impl Importer {
     /// Writes all that was added so far, and returns the counts since the last time.
     pub fn commit(&mut self) -> Result<ImportCounts> {
         self.settle_copies()?;
+        self.saver.finish()?;
         self.tail.save(&self.dataset)?;
         Ok(mem::take(&mut self.counts))
     }
@@ -136,8 +141,8 @@ impl Importer {
     fn append(&mut self, arrival: Arrival) -> Result<()> {
         let batch = Batch::of_game(self.next_number);
         if batch != self.tail.batch {
-            self.tail.save(&self.dataset)?;
-            self.tail = OpenBatch::open(&self.dataset, batch)?;
+            let full = mem::replace(&mut self.tail, OpenBatch::open(&self.dataset, batch)?);
+            self.saver.start(&self.dataset, full)?;
         }
         self.ids.0.insert((hash(&arrival.game.id), batch));
         self.new_pairings
@@ -162,6 +167,7 @@ impl Importer {
             let open = if batch == self.tail.batch {
                 &mut self.tail
             } else {
+                self.saver.finish()?;
                 other.insert(OpenBatch::open(&self.dataset, batch)?)
             };
             for i in wanted {

@@ -15,8 +15,8 @@ use compact_str::CompactString;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::cell::Text;
 use super::error::{At, Result, damaged};
+use super::text::Text;
 use super::{Batch, Dataset, StoredGame, file};
 use crate::chess::{Eval, GameEvals, PositionEval};
 

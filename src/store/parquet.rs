@@ -6,19 +6,23 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use arrow_array::RecordBatch;
-use arrow_schema::SchemaRef;
-use parquet::arrow::arrow_reader::{ParquetRecordBatchReader, ParquetRecordBatchReaderBuilder};
+use arrow_schema::{ArrowError, DataType};
+use parquet::arrow::arrow_reader::{
+    ArrowPredicateFn, ParquetRecordBatchReader, ParquetRecordBatchReaderBuilder, RowFilter,
+};
 use parquet::arrow::{ArrowWriter, ProjectionMask};
 use parquet::basic::{Compression, ZstdLevel};
 use parquet::errors::ParquetError;
 use parquet::file::metadata::{KeyValue, ParquetMetaDataReader};
 use parquet::file::properties::{EnabledStatistics, WriterProperties};
+use parquet::schema::types::SchemaDescriptor;
 use tempfile::NamedTempFile;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::Row;
 use super::error::{At, Result, damaged};
 use super::file::{self, Scratch};
+use super::row::Decoded;
 
 const ROWS_AT_ONCE: usize = 2048;
 const ROW_GROUP_ROWS: usize = 1 << 17;
@@ -80,23 +84,26 @@ pub(super) fn check_whole(path: &Path) -> Result<u64> {
 /// Writes a file in scratch space. Nothing shows at its path until `commit`.
 pub(super) struct Writer<R> {
     path: PathBuf,
-    schema: SchemaRef,
     inner: ArrowWriter<Hashing<NamedTempFile>>,
     waiting: Vec<R>,
 }
 
 impl<R: Row> Writer<R> {
     pub fn create(scratch: &Scratch, path: PathBuf) -> Result<Writer<R>> {
-        let properties = WriterProperties::builder()
+        let schema = Arc::new(R::schema());
+        let mut properties = WriterProperties::builder()
             .set_compression(Compression::ZSTD(ZstdLevel::default()))
             .set_statistics_enabled(EnabledStatistics::Chunk)
             .set_max_row_group_row_count(Some(ROW_GROUP_ROWS))
-            .set_max_row_group_bytes(Some(ROW_GROUP_BYTES))
-            .build();
-        let schema = Arc::new(R::schema());
+            .set_max_row_group_bytes(Some(ROW_GROUP_BYTES));
+        // No table is sorted by a text, so its least and greatest would spare readers little.
+        for text in schema.fields().iter().filter(|field| *field.data_type() == DataType::Utf8) {
+            let column = text.name().as_str().into();
+            properties = properties.set_column_statistics_enabled(column, EnabledStatistics::None);
+        }
         let sink = Hashing::new(scratch.file()?);
-        let inner = ArrowWriter::try_new(sink, schema.clone(), Some(properties));
-        Ok(Writer { inner: inner.map_err(io_error).at(&path)?, path, schema, waiting: Vec::new() })
+        let inner = ArrowWriter::try_new(sink, schema, Some(properties.build()));
+        Ok(Writer { inner: inner.map_err(io_error).at(&path)?, path, waiting: Vec::new() })
     }
 
     pub fn extend(&mut self, rows: impl IntoIterator<Item = R>) -> Result<()> {
@@ -110,7 +117,11 @@ impl<R: Row> Writer<R> {
     }
 
     fn encode(&mut self) -> Result<()> {
-        let batch = RecordBatch::try_new(self.schema.clone(), R::columns(&self.waiting));
+        let schema = R::schema();
+        let columns = schema.fields().iter().zip(R::columns(&self.waiting));
+        let batch = RecordBatch::try_from_iter_with_nullable(
+            columns.map(|(field, column)| (field.name(), column, field.is_nullable())),
+        );
         self.waiting.clear();
         let batch = batch.map_err(io::Error::other).at(&self.path)?;
         self.inner.write(&batch).map_err(io_error).at(&self.path)
@@ -169,31 +180,56 @@ impl<W: Write> Write for Hashing<W> {
 pub struct Reader<R> {
     path: PathBuf,
     batches: Option<ParquetRecordBatchReader>,
+    decode: fn(&RecordBatch) -> Decoded<Vec<R>>,
     rows: std::vec::IntoIter<R>,
 }
 
 impl<R: Row> Reader<R> {
     pub(super) fn open(path: PathBuf) -> Result<Reader<R>> {
-        Reader::of(file::if_exists(File::open(&path), &path)?, path)
+        Reader::of(file::if_exists(File::open(&path), &path)?, path, |_| None)
+    }
+
+    /// The rows whose columns `K` are `wanted`. The other columns of the rest are not decoded.
+    pub(super) fn filtered<K: Row>(
+        path: PathBuf,
+        wanted: impl Fn(&K) -> bool + Send + 'static,
+    ) -> Result<Reader<R>> {
+        let test = move |batch: RecordBatch| match K::from_batch(&batch) {
+            Ok(keys) => Ok(keys.iter().map(|key| Some(wanted(key))).collect()),
+            Err(column) => Err(ArrowError::SchemaError(unreadable(column))),
+        };
+        Reader::of(file::if_exists(File::open(&path), &path)?, path, |stored| {
+            Some(RowFilter::new(vec![Box::new(ArrowPredicateFn::new(mask::<K>(stored), test))]))
+        })
     }
 
     /// Checks every byte first, so that damage is never copied into a new file.
     pub(super) fn checked(path: PathBuf) -> Result<Reader<R>> {
         let file = file::if_exists(File::open(&path), &path)?;
         file.iter().try_for_each(|file| check(file, &path))?;
-        Reader::of(file, path)
+        Reader::of(file, path, |_| None)
     }
 
-    fn of(file: Option<File>, path: PathBuf) -> Result<Reader<R>> {
+    fn of(
+        file: Option<File>,
+        path: PathBuf,
+        filter: impl FnOnce(&SchemaDescriptor) -> Option<RowFilter>,
+    ) -> Result<Reader<R>> {
         let batches = file.map(|file| {
-            let builder = ParquetRecordBatchReaderBuilder::try_new(file)?;
-            let schema = R::schema();
-            let wanted = schema.fields().iter().map(|field| field.name().as_str());
-            let projection = ProjectionMask::columns(builder.parquet_schema(), wanted);
+            let mut builder = ParquetRecordBatchReaderBuilder::try_new(file)?;
+            if let Some(filter) = filter(builder.parquet_schema()) {
+                builder = builder.with_row_filter(filter);
+            }
+            let projection = mask::<R>(builder.parquet_schema());
             builder.with_projection(projection).with_batch_size(ROWS_AT_ONCE).build()
         });
         let batches = batches.transpose().map_err(|error| damaged(&path, error))?;
-        Ok(Reader { path, batches, rows: Vec::new().into_iter() })
+        Ok(Reader { path, batches, decode: R::from_batch, rows: Vec::new().into_iter() })
+    }
+
+    /// Reads the same columns as something other than one item a row.
+    pub(super) fn decoded_by<T>(self, decode: fn(&RecordBatch) -> Decoded<Vec<T>>) -> Reader<T> {
+        Reader { path: self.path, batches: self.batches, decode, rows: Vec::new().into_iter() }
     }
 
     /// The first run of adjacent rows that are `wanted`.
@@ -203,7 +239,15 @@ impl<R: Row> Reader<R> {
     }
 }
 
-impl<R: Row> Iterator for Reader<R> {
+fn mask<R: Row>(stored: &SchemaDescriptor) -> ProjectionMask {
+    ProjectionMask::columns(stored, R::schema().fields().iter().map(|field| field.name().as_str()))
+}
+
+fn unreadable(column: &str) -> String {
+    format!("cannot read column `{column}`")
+}
+
+impl<R> Iterator for Reader<R> {
     type Item = Result<R>;
 
     fn next(&mut self) -> Option<Result<R>> {
@@ -212,9 +256,7 @@ impl<R: Row> Iterator for Reader<R> {
                 return Some(Ok(row));
             }
             let batch = self.batches.as_mut()?.next()?.map_err(|error| error.to_string());
-            let rows = batch.and_then(|batch| {
-                R::from_batch(&batch).map_err(|column| format!("cannot read column `{column}`"))
-            });
+            let rows = batch.and_then(|batch| (self.decode)(&batch).map_err(unreadable));
             match rows {
                 Ok(rows) => self.rows = rows.into_iter(),
                 Err(cause) => {

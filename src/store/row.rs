@@ -4,12 +4,22 @@ use arrow_array::{ArrayRef, RecordBatch};
 use arrow_schema::Schema;
 use serde_json::Value as Json;
 
+/// The error names the column at fault.
+pub type Decoded<T> = Result<T, &'static str>;
+
 /// Implemented by [`row!`]. A row may name only some of a file's columns, and reads just those.
 pub trait Row: Sized {
     fn schema() -> Schema;
     fn columns(rows: &[Self]) -> Vec<ArrayRef>;
-    /// The error names the column at fault.
-    fn from_batch(batch: &RecordBatch) -> Result<Vec<Self>, &'static str>;
+    /// Reads the row at an index of the batch.
+    fn reader(batch: &RecordBatch) -> Decoded<impl Fn(usize) -> Decoded<Self>>;
+    fn from_batch(batch: &RecordBatch) -> Decoded<Vec<Self>> {
+        let (read, mut rows) = (Self::reader(batch)?, Vec::with_capacity(batch.num_rows()));
+        for index in 0..batch.num_rows() {
+            rows.push(read(index)?);
+        }
+        Ok(rows)
+    }
     /// An object with a key for each column.
     fn json(&self) -> Json;
 }
@@ -30,6 +40,7 @@ macro_rules! row {
             use arrow_schema::{Field, Schema};
             use serde_json::Value as Json;
             use $crate::store::cell::{Cell, Value};
+            use $crate::store::row::Decoded;
 
             impl $crate::store::Row for $name {
                 fn schema() -> Schema {
@@ -41,18 +52,15 @@ macro_rules! row {
                 }
 
                 fn columns(rows: &[Self]) -> Vec<ArrayRef> {
-                    vec![$(Value::array(rows.iter().map(|row| Cell::value(&row.$field))),)+]
+                    vec![$(Value::array(rows, |row| Cell::value(&row.$field)),)+]
                 }
 
-                fn from_batch(batch: &RecordBatch) -> std::result::Result<Vec<Self>, &'static str> {
-                    $(let $field = batch.column_by_name(stringify!($field)).ok_or(stringify!($field))?;)+
-                    let mut rows = Vec::with_capacity(batch.num_rows());
-                    for i in 0..batch.num_rows() {
-                        rows.push($name {
-                            $($field: Cell::read($field.as_ref(), i).ok_or(stringify!($field))?,)+
-                        });
-                    }
-                    Ok(rows)
+                fn reader(batch: &RecordBatch) -> Decoded<impl Fn(usize) -> Decoded<Self>> {
+                    $(let $field = batch
+                        .column_by_name(stringify!($field))
+                        .and_then(|column| <$type as Cell>::reader(column.as_ref()))
+                        .ok_or(stringify!($field))?;)+
+                    Ok(move |index| Ok($name { $($field: $field(index).ok_or(stringify!($field))?,)+ }))
                 }
 
                 fn json(&self) -> Json {

@@ -8,8 +8,10 @@ use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use super::error::{At, Result, damaged};
 use super::parquet::{Footer, Reader};
+use super::run_rows::CardKey;
 use super::{Batch, CardRow, Dataset, GameRows, MoveRow, RunName, SideRow, StoredGame, file};
-use crate::judge::Rules;
+use crate::chess::NameSet;
+use crate::judge::{Rules, Tab};
 
 /// In the order in which their files are written.
 pub(super) const TABLES: [&str; 3] = ["moves", "cards", "sides"];
@@ -155,6 +157,19 @@ impl Run {
 
     pub fn cards(&self, batch: Batch) -> Result<Reader<CardRow>> {
         Reader::open(self.file("cards", batch))
+    }
+
+    /// The cards of one tab; of some `players` only, if any are named.
+    pub fn cards_on(
+        &self,
+        batch: Batch,
+        tab: Tab,
+        players: Option<NameSet>,
+    ) -> Result<Reader<CardRow>> {
+        Reader::filtered(self.file("cards", batch), move |card: &CardKey| {
+            card.tab == tab
+                && players.as_ref().is_none_or(|names| names.contains(card.player.as_deref()))
+        })
     }
 
     pub fn sides(&self, batch: Batch) -> Result<Reader<SideRow>> {

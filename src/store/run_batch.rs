@@ -1,6 +1,7 @@
 //! One batch of a run: three files that are written together, and say what they were made from.
 
 use std::collections::HashSet;
+use std::fs;
 use std::iter::{self, Peekable};
 
 use compact_str::CompactString;
@@ -10,7 +11,7 @@ use super::error::{Result, damaged};
 use super::parquet::{Footer, Reader, Writer};
 use super::row::row;
 use super::run::TABLES;
-use super::{Batch, CardRow, GameKey, GameRows, MoveRow, Row, Run, SideRow, Tally};
+use super::{Batch, CardRow, GameKey, GameRows, MoveRow, Row, Run, SideRow, Tally, file};
 
 #[derive(Serialize, Deserialize)]
 struct Note {
@@ -50,6 +51,28 @@ impl Run {
             sides: Reader::checked(self.file("sides", batch)).ok()?.peekable(),
             to_come: keys.iter().map(|key| key.game_id.clone()).collect(),
         })
+    }
+
+    /// Shares the batch's files with `other`, if they are sound and hold what this run would make
+    /// from `inputs`. Returns whether it did. This run must be out of sight.
+    pub fn take_over(&self, other: &Run, batch: Batch, inputs: &str) -> Result<bool> {
+        let (own, theirs) = (&self.settings, &other.settings);
+        let fits = (own.classifier, &own.rules) == (theirs.classifier, &theirs.rules)
+            && other.inputs(batch).as_deref() == Some(inputs)
+            && other.earlier_rows(batch, &[]).is_some();
+        if !fits {
+            return Ok(false);
+        }
+        for table in TABLES {
+            let path = self.file(table, batch);
+            file::remove(&path)?;
+            // Some file systems have no links.
+            if fs::hard_link(other.file(table, batch), &path).is_err() {
+                return Ok(false);
+            }
+            file::sync_dir(file::parent(&path))?;
+        }
+        Ok(true)
     }
 
     pub fn writer(&self, batch: Batch, inputs: String) -> Result<RunWriter> {

@@ -3,6 +3,7 @@
 use chrono::{NaiveDate, NaiveTime};
 use compact_str::CompactString;
 use shakmaty::Color;
+use shakmaty::san::SanPlus;
 use shakmaty::uci::UciMove;
 
 use super::row::row;
@@ -17,7 +18,7 @@ row! {
         pub game_id: CompactString,
         pub ply: i32,
         pub color: Color,
-        pub san: CompactString,
+        pub san: SanPlus,
         pub eval_source: Source,
         pub analysis: CompactString,
         pub cp_after: Option<i32>,
@@ -93,6 +94,14 @@ row! {
         pub time_trouble: bool,
         pub sentence: String,
         pub link: Option<String>,
+    }
+}
+
+row! {
+    /// The columns that rule out most cards of a query.
+    pub(super) struct CardKey {
+        pub tab: Tab,
+        pub player: Option<CompactString>,
     }
 }
 

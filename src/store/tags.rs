@@ -1,13 +1,12 @@
 //! The `tags` column.
 
-use std::collections::HashSet;
 use std::fmt;
 
 use compact_str::{CompactString, format_compact};
 use serde::de::{MapAccess, Visitor};
 use serde::{Deserializer, Serializer};
 
-use super::cell::Text;
+use super::text::Text;
 
 /// A JSON object that keeps the order of its keys. A name that comes again is numbered, as in
 /// `Annotator_2`, since readers of JSON keep only one value for a key.
@@ -16,15 +15,15 @@ pub(super) struct Tags(pub Vec<(CompactString, CompactString)>);
 
 impl Text for Tags {
     fn write(&self, out: &mut String) {
-        let mut seen = HashSet::with_capacity(self.0.len());
         let pairs = self.0.iter().enumerate().map(|(i, (name, value))| {
-            let is_new = seen.insert(name.as_str());
-            let copies = || self.0[..=i].iter().filter(|other| other.0 == *name).count();
-            (if is_new { name.clone() } else { format_compact!("{name}_{}", copies()) }, value)
+            match self.0[..=i].iter().filter(|other| other.0 == *name).count() {
+                1 => (name.clone(), value),
+                copies => (format_compact!("{name}_{copies}"), value),
+            }
         });
         let mut json = Vec::with_capacity(512);
         serde_json::Serializer::new(&mut json).collect_map(pairs).expect("text is valid JSON");
-        out.push_str(&String::from_utf8_lossy(&json));
+        out.push_str(str::from_utf8(&json).expect("JSON is UTF-8"));
     }
 
     fn parse(text: &str) -> Option<Tags> {

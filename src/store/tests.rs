@@ -79,6 +79,34 @@ fn copies_are_found_in_every_batch_and_add_only_what_was_missing() {
 }
 
 #[test]
+fn every_game_of_a_long_import_has_its_evals_whole() {
+    let (_folder, dataset) = dataset();
+    let own = |n: i64| evals("lichess", &[0, 1, 2].map(|ply| Some(3 * n as i32 + ply)));
+    import(&dataset, (0..Batch::GAMES + 1).map(|n| (numbered(n), Some(own(n)))));
+    assert_eq!(dataset.games_analysed("lichess").unwrap(), Batch::GAMES as u64 + 1);
+    for batch in [Batch(0), Batch(1)] {
+        let keys = dataset.game_keys(batch).unwrap();
+        assert_eq!(dataset.analysed("lichess", batch, &keys).unwrap().len(), keys.len());
+        let mut reader = dataset.evals("lichess", batch, &keys).unwrap();
+        for key in keys.iter().filter(|key| key.game_number % 5 != 4) {
+            assert_eq!(reader.of(key).unwrap(), Some(own(key.game_number)));
+        }
+    }
+}
+
+#[test]
+fn a_full_batch_that_cannot_be_written_fails_the_import() {
+    let (folder, dataset) = dataset();
+    let mut importer = Importer::new(&dataset).unwrap();
+    fs::create_dir(folder.path().join("games/000000.parquet")).unwrap();
+    for n in 0..=Batch::GAMES {
+        importer.add(Arrival { game: numbered(n), evals: None, line: 1 }).unwrap();
+    }
+    assert!(importer.commit().unwrap_err().to_string().contains("000000.parquet"));
+    assert!(!folder.path().join("games/000001.parquet").exists());
+}
+
+#[test]
 fn other_moves_under_a_stored_id_are_a_conflict() {
     let (_folder, dataset) = dataset();
     import(&dataset, [(numbered(0), None)]);

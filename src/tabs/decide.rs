@@ -1,12 +1,12 @@
 //! The one function that decides a move's tabs.
 
 use shakmaty::uci::UciMove;
-use shakmaty::{Chess, Move, Position};
+use shakmaty::{Chess, Move};
 
 use super::{
     Decision, DropSize, Facts, Reason, Rule, Scope, TabRules, Trace, blunders, tactics_tab,
 };
-use crate::chess::{Line, Score};
+use crate::chess::{Line, Score, has_one_move};
 
 /// A move in its game, with what the engine said on both sides of it. Scores are the mover's.
 #[derive(Debug, Clone, Copy)]
@@ -41,7 +41,7 @@ impl Situation<'_> {
     }
 
     pub fn is_only_move(&self) -> bool {
-        self.position().legal_moves().len() == 1
+        has_one_move(self.position())
     }
 }
 

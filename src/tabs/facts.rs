@@ -36,6 +36,7 @@ pub struct Facts {
     pub reply_gain: Option<i32>,
     /// T1: the motifs of the best move, the played move and the reply, each with its leader first.
     pub best_motifs: Vec<Motif>,
+    /// These only serve to rule out `best_motifs` (T4), and are not looked for without any.
     pub played_motifs: Vec<Motif>,
     pub reply_motifs: Vec<Motif>,
 }
@@ -74,6 +75,9 @@ impl Facts {
         let motifs = |line: &Line, previous: Option<Move>, mate_in: Option<u32>| {
             named(line, Setting { previous, mate_in, window, origin: Origin::Engine }, rules)
         };
+        let best_motifs = motifs(&best, previous, mating_in(before));
+        let played_motifs =
+            if best_motifs.is_empty() { Vec::new() } else { motifs(&played, previous, None) };
         Facts {
             mover,
             size,
@@ -87,8 +91,8 @@ impl Facts {
             lost: reply_known.then(|| loss(&played, mover, lost_plies)),
             lost_plies,
             reply_gain: reply_known.then(|| settled_gain(&reply, !mover, window)),
-            best_motifs: motifs(&best, previous, mating_in(before)),
-            played_motifs: motifs(&played, previous, None),
+            best_motifs,
+            played_motifs,
             reply_motifs: motifs(&reply, Some(situation.played()), reply_mate),
             best,
             played,

@@ -126,3 +126,18 @@ fn classify_does_only_what_is_new_and_moves_a_game_to_our_evals() {
     assert_eq!(sandbox.json("classify")["classified"], 8);
     assert_eq!(sandbox.results(), piecemeal);
 }
+
+#[test]
+fn another_choice_of_evals_redoes_only_the_batches_that_it_changes() {
+    let sandbox = club();
+    assert_eq!(sandbox.json("classify --evals lichess")["classified"], 1);
+    let on_lichess = sandbox.results();
+    assert_eq!(sandbox.json("classify")["classified"], 0);
+    assert_eq!(sandbox.results(), on_lichess);
+    sandbox.koga("verify");
+    assert_eq!(sandbox.json("classify --evals lichess --replace")["classified"], 1);
+
+    sandbox.koga(&format!("analyze {QUICK}"));
+    assert_eq!(sandbox.json("classify")["classified"], 5);
+    assert_eq!(sandbox.count("moves where eval_source = 'lichess'"), 0);
+}

@@ -27,6 +27,24 @@ pub fn commands(comment: &[u8]) -> impl Iterator<Item = (&[u8], &[u8])> {
     })
 }
 
+/// The score, if any, and the clock of a comment that is just as Lichess's dumps have it on every
+/// move. `commands` would find the same, in several times as long.
+pub fn dump_comment(comment: &[u8]) -> Option<(Option<Score>, u32)> {
+    let (rest, time) = comment.strip_suffix(b"] ")?.split_last_chunk()?;
+    let (left, rest) = (short_clock(*time)?, rest.strip_suffix(b" [%clk ")?);
+    if rest.is_empty() {
+        return Some((None, left));
+    }
+    let score = score(rest.strip_prefix(b" [%eval ")?.strip_suffix(b"]")?)?;
+    score.lichess_form.then_some((Some(score), left))
+}
+
+fn short_clock(time: [u8; 7]) -> Option<u32> {
+    let [h, b':', m1, m2, b':', s1, s2] = time else { return None };
+    let [h, m1, m2, s1, s2] = digits([h, m1, m2, s1, s2])?;
+    Some((h * 3600 + (m1 * 10 + m2) * 60 + s1 * 10 + s2) * 1000)
+}
+
 /// Every clock in a game's moves, in order.
 pub fn clocks(moves: &[u8]) -> impl Iterator<Item = u32> {
     commands(moves).filter(|(name, _)| *name == b"clk").filter_map(|(_, value)| clock(value))
@@ -56,6 +74,7 @@ pub fn clock(value: &[u8]) -> Option<u32> {
 }
 
 /// Pawns or `#N`, with or without `,depth`; a whole number with a depth is ChessBase's centipawns.
+#[inline]
 pub fn score(value: &[u8]) -> Option<Score> {
     let (number, rest) = value.split_at(prefix(value, |b| !matches!(b, b',' | b'/' | b' ')));
     let depth = rest.get(1..).and_then(|depth| u16::try_from(whole(depth.trim_ascii())?).ok());
@@ -89,6 +108,10 @@ fn prefix(text: &[u8], wanted: impl Fn(&u8) -> bool) -> usize {
     text.iter().take_while(|byte| wanted(byte)).count()
 }
 
+fn digits<const N: usize>(bytes: [u8; N]) -> Option<[u32; N]> {
+    bytes.iter().all(u8::is_ascii_digit).then(|| bytes.map(|b| u32::from(b - b'0')))
+}
+
 fn whole(digits: &[u8]) -> Option<u32> {
     let push = |n: u32, &b: &u8| n.checked_mul(10)?.checked_add(char::from(b).to_digit(10)?);
     digits.iter().try_fold(0, push).filter(|_| !digits.is_empty())
@@ -96,6 +119,9 @@ fn whole(digits: &[u8]) -> Option<u32> {
 
 /// A decimal number times ten to the power of `places`, rounded.
 fn fixed(number: &[u8], places: usize) -> Option<u32> {
+    if let (&[units, b'.', tenths, hundredths], 2) = (number, places) {
+        return digits([units, tenths, hundredths]).map(|[a, b, c]| a * 100 + b * 10 + c);
+    }
     let (units, rest) = number.split_at(prefix(number, |&b| b != b'.'));
     let fraction = rest.get(1..).unwrap_or_default();
     fraction.iter().all(u8::is_ascii_digit).then_some(())?;
@@ -115,6 +141,23 @@ mod tests {
         assert_eq!(clock(b"12:30"), Some(750_000));
         for bad in ["", "90", "1:2:3:4", "-0:00:01", "9999:00:00", "0:0x:00"] {
             assert_eq!(clock(bad.as_bytes()), None, "{bad}");
+        }
+    }
+
+    #[test]
+    fn only_a_dumps_own_comment_is_read_at_a_glance() {
+        let read = |text: &str| dump_comment(text.as_bytes());
+        assert_eq!(read(" [%clk 1:02:03] "), Some((None, 3_723_000)));
+        assert_eq!(read(" [%eval #-3] [%clk 0:00:09] "), Some((score(b"#-3"), 9_000)));
+        for other in [
+            " [%eval 0.2] ",
+            " [%eval 0.2,18] [%clk 0:00:09] ",
+            " [%eval 0.2] [%eval 0.3] [%clk 0:00:09] ",
+            " [%clk 0:00:08] [%clk 0:00:09] ",
+            " [%clk 0:00:09.5] ",
+            " Nf3 was best. [%clk 0:00:09] ",
+        ] {
+            assert_eq!(read(other), None, "{other}");
         }
     }
 

@@ -7,7 +7,7 @@ use shakmaty::san::{San, SanPlus};
 use shakmaty::uci::UciMove;
 use shakmaty::{CastlingMode, Chess, Move, Position};
 
-use super::comment::{Score, best_move, clock, commands, score};
+use super::comment::{Score, best_move, clock, commands, dump_comment, score};
 use super::notation::Written;
 use super::repair::Repaired;
 use super::resolve::{AMBIGUOUS, candidates, resolve};
@@ -129,29 +129,41 @@ struct BestLine {
 
 impl Player<'_> {
     fn note(&mut self, comment: &[u8]) {
-        let ply = self.read.moves.len();
+        if let Some((score, clock)) = dump_comment(comment) {
+            self.note_score(score);
+            return self.note_clock(Some(clock));
+        }
         for (name, value) in commands(comment) {
             match name {
-                b"clk" if (1..=self.plies).contains(&ply) => {
-                    if let Some(clock) = clock(value) {
-                        self.read.clocks.resize(self.plies, None);
-                        self.read.clocks[ply - 1].get_or_insert(clock);
-                    }
-                }
-                b"eval" if self.read.scores.last().is_none_or(|&(last, _)| last < ply) => {
-                    let possible =
-                        |s: &Score| s.eval != Eval::Checkmate || self.position.is_checkmate();
-                    if let Some(score) = score(value).filter(possible) {
-                        self.read.scores.reserve((self.plies + 1).saturating_sub(ply));
-                        self.read.scores.push((ply, score));
-                    }
-                }
+                b"clk" => self.note_clock(clock(value)),
+                b"eval" => self.note_score(score(value)),
                 _ => {}
             }
         }
         let text = comment.trim_ascii();
         if !(text.starts_with(b"[%") && text.ends_with(b"]")) {
             self.advised = best_move(text).or(self.advised);
+        }
+    }
+
+    /// A move keeps its first clock.
+    fn note_clock(&mut self, clock: Option<u32>) {
+        let ply = self.read.moves.len();
+        if let Some(clock) = clock.filter(|_| (1..=self.plies).contains(&ply)) {
+            self.read.clocks.resize(self.plies, None);
+            self.read.clocks[ply - 1].get_or_insert(clock);
+        }
+    }
+
+    /// A position keeps its first score that is possible.
+    fn note_score(&mut self, score: Option<Score>) {
+        let ply = self.read.moves.len();
+        if let Some(score) = score
+            && self.read.scores.last().is_none_or(|&(last, _)| last < ply)
+            && (score.eval != Eval::Checkmate || self.position.is_checkmate())
+        {
+            self.read.scores.reserve((self.plies + 1).saturating_sub(ply));
+            self.read.scores.push((ply, score));
         }
     }
 

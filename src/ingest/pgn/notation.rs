@@ -33,6 +33,13 @@ const ROLES: [Role; 6] =
 
 /// Whether `word` is a move exactly as the standard writes it, with any `!` and `?`.
 pub fn is_standard(word: &[u8]) -> bool {
+    if let [start @ .., b'a'..=b'h', b'1'..=b'8'] = word
+        && let []
+        | [b'K' | b'Q' | b'R' | b'B' | b'N']
+        | [b'K' | b'Q' | b'R' | b'B' | b'N' | b'a'..=b'h', b'x'] = start
+    {
+        return true;
+    }
     matches!(word, [b'a'..=b'h' | b'K' | b'Q' | b'R' | b'B' | b'N' | b'O', ..])
         && SanPlus::from_ascii_prefix(word).is_ok_and(|(san, n)| {
             !matches!(san.san, San::Put { .. }) && word[n..].iter().all(|b| b"!?".contains(b))

@@ -61,6 +61,7 @@ pub fn repair(
     let mut at = start;
     while at < game.len() {
         at = repair.token(at)?;
+        at += usize::from(game.as_bytes().get(at) == Some(&b' '));
     }
     if repair.copied > start {
         repair.done.text = Cow::Owned(repair.out + &game[repair.copied..]);

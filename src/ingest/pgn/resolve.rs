@@ -5,6 +5,7 @@ use shakmaty::uci::UciMove;
 use shakmaty::{Chess, Move, Position, Role, Square};
 
 use super::notation::Written;
+use crate::chess::move_of_san;
 
 pub const AMBIGUOUS: &str = "is ambiguous: more than one piece can make it";
 const ILLEGAL: &str = "is illegal here";
@@ -13,7 +14,7 @@ const NO_PROMOTION: &str = "does not say what the pawn promotes to";
 /// The one legal move that `san` can mean. A wrong or missing `x` is forgiven, and a move given by
 /// its two squares needs no piece letter.
 pub fn resolve(san: San, position: &Chess) -> Result<Move, &'static str> {
-    let exactly = |san: San| match san.to_move(position) {
+    let exactly = |san: San| match move_of_san(san, position) {
         Ok(m) => Some(Ok(m)),
         Err(SanError::AmbiguousSan) => Some(Err(AMBIGUOUS)),
         Err(SanError::IllegalSan) => None,

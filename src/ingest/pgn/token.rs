@@ -16,7 +16,11 @@ pub fn is_move_at(game: &str, at: usize, letters: Letters) -> bool {
 pub fn word_end(game: &str, start: usize) -> usize {
     let is_space = |c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}'..='\u{200f}');
     let bytes = game.as_bytes();
-    let mut at = start;
+    let is_plain = |b: &&u8| matches!(b, b'-'..=b':' | b'A'..=b'Z' | b'a'..=b'z');
+    let mut at = start + bytes[start..].iter().take_while(is_plain).count();
+    if bytes.get(at) == Some(&b' ') {
+        return at;
+    }
     while let Some(&byte) = bytes.get(at) {
         match byte {
             b'(' if is_bracketed_promotion(&bytes[start..at], &bytes[at..]) => at += 3,

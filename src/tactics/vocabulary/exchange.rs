@@ -1,8 +1,8 @@
 //! Static exchange: what a run of captures on one square wins, with pins and x-rays.
 
-use shakmaty::{Bitboard, Board, Chess, Color, Move, Position, Rank, Role, Square};
+use shakmaty::{Bitboard, Board, Chess, Color, Move, Position, Rank, Role, Square, attacks};
 
-use crate::chess::{material_won, points};
+use crate::chess::{attackers, material_won, points};
 
 /// The points that the side to move wins by starting captures on `square`; 0 if it had better not.
 /// A capture en passant counts on the square where the capturing pawn lands.
@@ -55,19 +55,21 @@ impl<'a> Exchange<'a> {
 
     /// The men of `side` that bear on `square`, pinned or not: its attackers, or its defenders.
     pub fn attackers(&self, side: Color, square: Square) -> Bitboard {
-        self.board.attacks_to(square, side, self.occupied) & self.occupied
+        attackers(self.board, square, side, self.occupied) & self.occupied
     }
 
     /// What `side` wins by taking on `square` with the man of its choice; at least 0.
     pub fn best(&self, side: Color, square: Square) -> i32 {
         let takers = self.attackers(side, square).into_iter();
-        takers.map(|from| self.by(from, square)).fold(0, i32::max)
+        takers.map(|from| self.by_attacker(from, square)).fold(0, i32::max)
     }
 
     /// The cheapest of the men with which `side` wins most by taking on `square`, if any wins.
     pub fn taker(&self, side: Color, square: Square) -> Option<Square> {
-        let takers =
-            self.attackers(side, square).into_iter().map(|from| (self.by(from, square), from));
+        let takers = self
+            .attackers(side, square)
+            .into_iter()
+            .map(|from| (self.by_attacker(from, square), from));
         takers
             .filter(|&(gain, _)| gain > 0)
             .min_by_key(|&(gain, from)| (-gain, self.board.role_at(from), self.seen_by(side, from)))
@@ -76,15 +78,23 @@ impl<'a> Exchange<'a> {
 
     /// What the man on `from` wins by taking on `square`; 0 if it cannot, or had better not.
     pub fn by(&self, from: Square, square: Square) -> i32 {
-        let (Some(taker), Some(taken)) = (self.board.piece_at(from), self.board.piece_at(square))
-        else {
-            return 0;
-        };
-        let possible = taken.color != taker.color
-            && taken.role != Role::King
-            && self.attackers(taker.color, square).contains(from)
-            && self.may_take(taker.color, from, square);
-        if possible { self.take(taker.color, from, square, taken.role).max(0) } else { 0 }
+        let in_line = |man| attacks::attacks(from, man, Bitboard::EMPTY).contains(square);
+        let bears = self.occupied.contains(from)
+            && self.board.piece_at(from).is_some_and(in_line)
+            && !attacks::between(square, from).intersects(self.occupied);
+        if bears { self.by_attacker(from, square) } else { 0 }
+    }
+
+    /// The same for a man that is known to bear on `square`.
+    fn by_attacker(&self, from: Square, square: Square) -> i32 {
+        let side = Color::from_white(self.board.white().contains(from));
+        let prey = self.board.by_color(!side) & !self.board.kings();
+        match self.board.role_at(square) {
+            Some(taken) if prey.contains(square) && self.may_take(side, from, square) => {
+                self.take(side, from, square, taken).max(0)
+            }
+            _ => 0,
+        }
     }
 
     /// What a legal move wins once the captures on its square are over. Negative if it loses.

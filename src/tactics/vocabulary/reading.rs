@@ -29,6 +29,7 @@ impl<'a> Reading<'a> {
     }
 
     /// The mover's move at `index` of the line, if there is one.
+    #[inline]
     pub fn step(&self, index: usize) -> Option<Step<'a>> {
         let played = *self.line.moves().get(index).filter(|_| index.is_multiple_of(2))?;
         let lands = played.castling_side().map_or(played.to(), |side| side.rook_to(self.mover));

@@ -1,0 +1,135 @@
+//! The values that are stored as text.
+
+use std::sync::Arc;
+
+use arrow_array::builder::StringBuilder;
+use arrow_array::cast::AsArray;
+use arrow_array::{Array, ArrayRef, DictionaryArray, UInt32Array};
+use arrow_schema::DataType;
+use compact_str::CompactString;
+use serde_json::Value as Json;
+use shakmaty::Color;
+use shakmaty::san::SanPlus;
+use shakmaty::uci::UciMove;
+
+use super::cell::{Value, nulls};
+use crate::chess::{Finding, GameResult, Phase, Source, Speed, Variant};
+use crate::judge::Tab;
+use crate::review::Mark;
+use crate::tabs::{DropSize, Reason, Rule};
+use crate::tactics::Kind;
+
+/// A value that is stored as text.
+pub trait Text: PartialEq + Sized + 'static {
+    fn write(&self, out: &mut String);
+    fn parse(text: &str) -> Option<Self>;
+    /// A number that no other value has, in a type of few values.
+    fn ordinal(&self) -> Option<u8> {
+        None
+    }
+    fn text(&self) -> String {
+        let mut text = String::new();
+        self.write(&mut text);
+        text
+    }
+    fn json(&self) -> Json {
+        Json::String(self.text())
+    }
+}
+
+impl<T: Text> Value for T {
+    fn data_type() -> DataType {
+        DataType::Utf8
+    }
+
+    /// Most columns repeat a few words, or one text for a whole game. As a dictionary, each is
+    /// written out and looked up once. The file has plain text all the same.
+    fn array<R>(rows: &[R], field: impl Fn(&R) -> Option<&T>) -> ArrayRef {
+        let (mut texts, mut text, mut count) = (StringBuilder::new(), String::new(), 0);
+        let mut enter = |value: &T| {
+            text.clear();
+            value.write(&mut text);
+            texts.append_value(&text);
+            count += 1;
+            count - 1
+        };
+        let (mut by_ordinal, mut last) = ([None; 256], None);
+        let keys = rows.iter().map(|row| {
+            let Some(value) = field(row) else { return 0 };
+            match (value.ordinal(), last) {
+                (Some(n), _) => *by_ordinal[usize::from(n)].get_or_insert_with(|| enter(value)),
+                (None, Some((same, key))) if same == value => key,
+                (None, _) => last.insert((value, enter(value))).1,
+            }
+        });
+        let keys = UInt32Array::new(keys.collect::<Vec<u32>>().into(), nulls(rows, &field));
+        Arc::new(DictionaryArray::new(keys, Arc::new(texts.finish())))
+    }
+
+    fn reader(array: &dyn Array) -> Option<impl Fn(usize) -> Option<T>> {
+        let texts = array.as_string_opt::<i32>()?;
+        Some(move |index| T::parse(texts.value(index)))
+    }
+
+    fn json(&self) -> Json {
+        Text::json(self)
+    }
+}
+
+macro_rules! text {
+    ($write:expr, $ordinal:expr => $($type:ty),+) => {$(
+        impl Text for $type {
+            fn write(&self, out: &mut String) {
+                let write: fn(&$type, &mut String) = $write;
+                write(self, out);
+            }
+            fn parse(text: &str) -> Option<Self> {
+                text.parse().ok()
+            }
+            fn ordinal(&self) -> Option<u8> {
+                let ordinal: fn(&$type) -> Option<u8> = $ordinal;
+                ordinal(self)
+            }
+        }
+    )+};
+}
+
+text!(|text, out| out.push_str(text), |_| None => String, CompactString);
+text!(|m, out| m.append_to_string(out), |_| None => SanPlus, UciMove);
+text!(|color, out| out.push_str(color.fold_wb("white", "black")), |&color| Some(color as u8) => Color);
+text!(
+    |name, out| out.push_str(name.into()), |&name| Some(name as u8) =>
+    DropSize, Finding, GameResult, Kind, Mark, Phase, Reason, Rule, Source, Speed, Tab, Variant
+);
+
+/// Moves, with spaces between.
+impl Text for Vec<UciMove> {
+    fn write(&self, out: &mut String) {
+        for (i, uci) in self.iter().enumerate() {
+            if i > 0 {
+                out.push(' ');
+            }
+            uci.append_to_string(out);
+        }
+    }
+    fn parse(text: &str) -> Option<Vec<UciMove>> {
+        let mut moves = Vec::with_capacity(text.len().div_ceil(5));
+        for word in text.split_ascii_whitespace() {
+            moves.push(word.parse().ok()?);
+        }
+        Some(moves)
+    }
+}
+
+/// A structure, stored as JSON text.
+impl Text for Json {
+    fn write(&self, out: &mut String) {
+        out.push_str(&self.to_string());
+    }
+    fn parse(text: &str) -> Option<Json> {
+        serde_json::from_str(text).ok()
+    }
+    fn json(&self) -> Json {
+        self.clone()
+    }
+}
