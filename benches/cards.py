@@ -1,7 +1,7 @@
 """Holds each pipeline's cards against a reference at 2,000,000 nodes, and one reference against
 another. A card stands when the reference has a card for that move on that tab, in the default view.
 
-A reference takes about two core-minutes a game, so --reference keeps both and goes on from them.
+A reference takes about three core-minutes a game, so --reference keeps both and goes on from them.
 """
 
 from __future__ import annotations
@@ -10,13 +10,14 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
+import chess.pgn
 import sample
 from harness import Koga, arguments
 from sample import Agreement, Move, markdown
 
-REFERENCE = ("--pipeline", str(Path(__file__).with_name("reference.toml")))
-SECOND_REFERENCE = (*REFERENCE, "--nodes", "50000")
+REFERENCE = Path(__file__).with_name("reference.toml")
 PIPELINES = ("standard", "flat", "fast", "review", "lines")
+TITLES = ["cards", "stand", "of the reference's", "F1", "confirmed", "stand", "of the reference's"]
 TABS = {"Blunders": "tab = 'blunders'", "Tactics": "tab = 'tactics'"}
 
 
@@ -26,10 +27,19 @@ class Run:
     name: str
 
     @staticmethod
-    def of(koga: Koga, *flags: str) -> Run:
-        done = koga.run("analyze", *flags)
-        koga.run("classify", "--name", done["analysis"], "--analysis", done["analysis"])
-        return Run(koga, done["analysis"])
+    def of(koga: Koga, pgn: str, *flags: str) -> Run:
+        koga.run("import", pgn)
+        name = koga.run("analyze", *flags)["analysis"]
+        koga.run("classify", "--name", name, "--analysis", name)
+        return Run(koga, name)
+
+    @staticmethod
+    def reference(koga: Koga, pgn: str, *flags: str) -> Run:
+        """It has a dataset to itself, so the games of an earlier koga count too."""
+        koga.run("import", pgn)
+        koga.run("analyze", "--pipeline", str(REFERENCE), *flags)
+        koga.run("classify", "--evals", "koga")
+        return Run(koga, "default")
 
     def cards(self, where: str, games: set[str]) -> set[Move]:
         cards = self.koga.table(f"runs/{self.name}/cards").filter(f"default_view and {where}")
@@ -50,47 +60,40 @@ def row(name: str, run: Run, reference: Run, tab: str, games: set[str]) -> list[
     return [*cells, str(confirmed.found), f"{confirmed.precision:.2f}", f"{confirmed.recall:.2f}"]
 
 
+def ids(games: list[chess.pgn.Game]) -> set[str]:
+    return {game.headers["Site"].rsplit("/", 1)[-1] for game in games}
+
+
 def main() -> None:
     parser = arguments(__doc__)
     sample.add_arguments(parser, 40)
-    parser.add_argument("--reference", type=Path, required=True, help="the references' dataset")
-    parser.add_argument(
-        "--dataset", type=Path, help="keep the pipelines' work here, and go on from it"
-    )
-    parser.add_argument(
-        "--only", nargs="+", default=PIPELINES, help="pipelines, their files, or flat"
-    )
+    parser.add_argument("--reference", type=Path, required=True, help="the references' folder")
+    parser.add_argument("--second", type=int, help="make the second reference of N games only")
+    parser.add_argument("--dataset", type=Path, help="keep the pipelines' work, and go on from it")
+    parser.add_argument("--only", nargs="+", default=PIPELINES, help="pipelines, files, or flat")
     args = parser.parse_args()
 
     games = sample.chosen(args)
-    ids = {game.headers["Site"].rsplit("/", 1)[-1] for game in games}
+    few = games[: args.second]
+    args.reference.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory() as temporary:
-        koga = Koga(args.koga.resolve(), args.dataset or Path(temporary) / "dataset")
-        deep = Koga(koga.binary, args.reference)
-        pgn = Koga(koga.binary, Path(temporary) / "dataset").file_of(games)
-        for each in (koga, deep):
-            each.run("import", pgn)
-        reference = Run.of(deep, *REFERENCE)
-        runs = {"second reference": Run.of(deep, *SECOND_REFERENCE)}
+        scratch = Koga(args.koga.resolve(), Path(temporary) / "dataset")
+        koga = Koga(scratch.binary, args.dataset or scratch.dataset)
+        first, second = (Koga(koga.binary, args.reference / name) for name in ("first", "second"))
+        # Another first pass leaves another hash table, and so other lines.
+        other = Run.reference(second, scratch.file_of(few), "--nodes", "50000")
+        pgn = scratch.file_of(games)
+        reference = Run.reference(first, pgn)
+        runs = [(f"second reference, {len(few)} games", other, ids(few))]
         for name in args.only:
             flags = ["--no-recheck"] if name == "flat" else ["--pipeline", name]
-            runs[Path(name).stem] = Run.of(koga, *flags)
+            runs.append((Path(name).stem, Run.of(koga, pgn, *flags), ids(games)))
 
-        titles = [
-            "cards",
-            "stand",
-            "of the reference's",
-            "F1",
-            "confirmed",
-            "stand",
-            "of the reference's",
-        ]
         for title, tab in TABS.items():
-            print(
-                f"\n{title}: the reference has {len(reference.cards(tab, ids))} cards in {len(ids)} games.\n"
-            )
-            rows = [row(name, run, reference, tab, ids) for name, run in runs.items()]
-            print(markdown(["", *titles], rows))
+            cards = len(reference.cards(tab, ids(games)))
+            print(f"\n{title}: the reference has {cards} cards in {len(games)} games.\n")
+            rows = [row(name, run, reference, tab, own) for name, run, own in runs]
+            print(markdown(["", *TITLES], rows))
 
 
 if __name__ == "__main__":

@@ -132,13 +132,17 @@ class Bench:
         return self.pipeline(Path(name).stem, "--pipeline", name)
 
 
+def base(results: list[Result]) -> Result:
+    return next((r for r in results if r.name == BASELINE), results[0])
+
+
 def print_table(results: list[Result]) -> None:
-    cost = ["CPU, s", f"against {results[0].name}", "nodes a position"]
+    cost = ["CPU, s", f"against {base(results).name}", "nodes a position"]
     agreement = ["precision", "recall", "F1", "F1, big drops", "F1, with inaccuracies"]
     rows = []
     for r in results:
         shares = (r.precision, r.recall, r.f1, r.f1_big_drops, r.f1_inaccuracies)
-        ratio = r.cpu_seconds / results[0].cpu_seconds
+        ratio = r.cpu_seconds / base(results).cpu_seconds
         own = [r.name, f"{r.cpu_seconds:.0f}", f"{ratio:.2f}", f"{r.nodes:,}"]
         rows.append([*own, *(f"{share:.3f}" for share in shares), f"{r.accuracy_error:.1f}"])
     print(markdown(["", *cost, *agreement, "error in accuracy"], rows))
@@ -151,7 +155,7 @@ def plot(results: list[Result], games: int, path: Path) -> None:
     figure, axes = plt.subplots(figsize=(7, 4), layout="constrained")
     for r in results:
         ours = r.name not in (BASELINE, "pgn-postmortem")
-        point = (r.cpu_seconds / results[0].cpu_seconds, r.f1)
+        point = (r.cpu_seconds / base(results).cpu_seconds, r.f1)
         axes.plot(*point, "o" if ours else "s", color="#1b6ca8" if ours else "#666", markersize=8)
         label = f"koga {r.name}" if ours else r.name
         axes.annotate(label, point, xytext=(8, -3), textcoords="offset points")
@@ -159,7 +163,7 @@ def plot(results: list[Result], games: int, path: Path) -> None:
     axes.xaxis.set_major_formatter("{x:g}")
     axes.margins(x=0.25, y=0.2)
     axes.grid(alpha=0.3)
-    axes.set_xlabel(f"CPU time against {results[0].name}")
+    axes.set_xlabel(f"CPU time against {base(results).name}")
     axes.set_ylabel("F1 on mistakes and blunders")
     axes.set_title(f"Agreement with Lichess's evals on {games} games")
     figure.savefig(path, metadata={"Date": None} if path.suffix == ".svg" else None)
@@ -203,9 +207,8 @@ def main() -> None:
             (folder / "figures.json").write_text(json.dumps([asdict(r) for r in results]))
 
     print(f"{len(games)} games, {positions:,} positions, {args.workers} processes")
-    print(
-        f"By Lichess: {len(lichess.mistakes)} mistakes or worse, {len(lichess.big_drops)} big drops\n"
-    )
+    mistakes, big_drops = len(lichess.mistakes), len(lichess.big_drops)
+    print(f"By Lichess: {mistakes} mistakes or worse, {big_drops} big drops\n")
     print_table(results)
     if args.plot:
         plot(results, len(games), args.plot)

@@ -2,7 +2,8 @@
 
 sizes  At each size: the CPU time and memory of `import` and `classify`, beside a bare replay of the
        same file; then a night that adds 100 games, and `cards` for one player.
-cores  At the smallest size: the wall time on one core and on two. It needs an idle Linux machine.
+cores  At the smallest size: the best wall time of three on one core and on two, and what the second
+       core gives two separate replays. It needs an idle Linux machine.
 lines  The speed of `classify` on games that have koga's own lines.
 
 The exit code is 1 if a figure misses its target.
@@ -18,7 +19,9 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -34,6 +37,7 @@ MOST_GROWTH = 1.25
 MOST_SECONDS = 30
 LEAST_SPEEDUP = 1.7
 LEAST_RATE_WITH_LINES = 1000
+ROUNDS = 3
 NIGHT_GAMES = 100
 MEMBERS = 10
 
@@ -177,22 +181,27 @@ def cards(koga: Koga, targets: Targets) -> None:
     targets.show("cards", figure, f"under {MOST_SECONDS} s", done.wall < MOST_SECONDS)
 
 
-def cores(binary: Path, pgn: Path, games: int, targets: Targets) -> None:
+def cores(binary: Path, replay: Path, pgn: Path, games: int, targets: Targets) -> None:
     if sys.platform != "linux":
         sys.exit("the part `cores` needs Linux")
     allowed = sorted(os.sched_getaffinity(0))
     if len(allowed) < 2:
         sys.exit("the part `cores` needs two cores")
     print(f"{games:,} games on one core and on two", flush=True)
-    runs = []
+    walls: dict[tuple[str, int], list[float]] = defaultdict(list)
     with enlarged(pgn, games) as big:
-        for count in (1, 2):
+        for count in (1, 2) * ROUNDS:
             os.sched_setaffinity(0, allowed[:count])
+            with ThreadPoolExecutor(2) as pool:
+                pair = pool.map(lambda _: measure(replay, big).wall, range(2))
+                walls["replays", count].append(max(pair))
             with fresh(binary) as koga:
-                runs.append(both_stages(koga, big, games))
+                for name, done in both_stages(koga, big, games).items():
+                    walls[name, count].append(done.wall)
     os.sched_setaffinity(0, allowed)
-    for name in runs[0]:
-        one, two = (run[name].wall for run in runs)
+    print(f"  replays   {min(walls['replays', 1]) / min(walls['replays', 2]):.2f} times faster")
+    for name in MOST_REPLAYS:
+        one, two = min(walls[name, 1]), min(walls[name, 2])
         figure = f"{one:.1f} s and {two:.1f} s, {one / two:.2f} times faster"
         targets.show(name, figure, f"at least {LEAST_SPEEDUP}", one / two >= LEAST_SPEEDUP)
 
@@ -225,7 +234,7 @@ def main() -> None:
     if "sizes" in args.parts:
         sizes(args.koga, built_replay(), args.pgn, counts, targets)
     if "cores" in args.parts:
-        cores(args.koga, args.pgn, counts[0], targets)
+        cores(args.koga, built_replay(), args.pgn, counts[0], targets)
     if "lines" in args.parts:
         lines(args.koga, args.pgn, args.analysed, targets)
     sys.exit(targets.missed > 0)

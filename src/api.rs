@@ -189,6 +189,8 @@ pub struct Card {
     pub punished: bool,
     /// False for a tactic so deep that the tab shows it only on request.
     pub default_view: bool,
+    /// Whether the card is likely to stand under a much deeper search.
+    pub confirmed: bool,
     /// The card in words. The wording may change between releases.
     pub sentence: String,
 }
@@ -232,6 +234,7 @@ fn public_verdict(verdict: judge::Verdict, line: &Line) -> Verdict {
         motif: card.motif.map(|motif| motif.kind.into()),
         punished: card.punished,
         default_view: card.shown,
+        confirmed: card.confirmed,
         sentence: card.sentence,
     };
     Verdict {

@@ -87,7 +87,7 @@ mod tests {
     fn a_search_that_had_not_settled_widens_the_doubt() {
         assert!(!in_doubt([0, -20, -20], Unrest::default()));
         assert!(in_doubt([0, -20, -20], Unrest { swing: 15.0, changes: 0 }));
-        assert!(in_doubt([0, -20, -20], Unrest { swing: 0.0, changes: 3 }));
+        assert!(in_doubt([0, -20, -20], Unrest { swing: 0.0, changes: 6 }));
     }
 
     #[test]

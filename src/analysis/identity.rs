@@ -41,7 +41,7 @@ mod tests {
     /// Datasets hold these names, so a change here sets their analyses apart from new ones.
     #[test]
     fn the_name_is_stable() {
-        assert_eq!(Analysis::new(standard(), "Stockfish 15.1").name, "standard-c956d5dc");
+        assert_eq!(Analysis::new(standard(), "Stockfish 15.1").name, "standard-a6c31e6f");
     }
 
     #[test]

@@ -3,6 +3,7 @@
 mod attackers;
 mod book;
 mod evals;
+mod forcing;
 mod game;
 mod legal;
 mod line;
@@ -18,6 +19,7 @@ pub mod testing;
 pub use attackers::attackers;
 pub use book::{BOOK_PLIES, is_book};
 pub use evals::{GameEvals, PositionEval, Source};
+pub use forcing::Gain;
 pub use game::{Flag, Game, GameResult, Player, Variant};
 pub use legal::{has_one_move, move_of_san};
 pub use line::{Line, material_won, points};

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use chrono::NaiveDate;
 
-use super::context::{Context, Limit, RunChoice};
+use super::context::{Context, Limit, RunChoice, Usage};
 use super::flags;
 use crate::chess::Speed;
 use crate::judge::Tab;
@@ -62,6 +62,9 @@ struct Filter {
     /// Only what the player missed
     #[arg(long)]
     missed: bool,
+    /// Only cards that are likely to stand under a much deeper search
+    #[arg(long)]
+    confirmed: bool,
     /// Hide tactics that work only because of a pawn
     #[arg(long)]
     no_pawn_targets: bool,
@@ -80,6 +83,11 @@ impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
         let dataset = context.open()?;
         let run = self.run.open(&dataset)?;
+        if self.filter.confirmed && !run.settings.confirms_cards() {
+            let again = context.command(&format!("classify --name {}", run.name));
+            let why = "was made by a koga that confirmed no cards";
+            return Err(Usage(format!("the run `{}` {why}; `{again}` renews it", run.name)).into());
+        }
         let filter = self.filter.resolve(&dataset)?;
         let list =
             CardList::query(&run, self.tab, &filter, self.sort, self.limit.resolve(context))?;
@@ -102,6 +110,7 @@ impl Filter {
             depth: self.depth,
             punished: (self.punished || self.missed).then_some(self.punished),
             reply_played: self.reply_played,
+            confirmed: self.confirmed,
             hide_pawn_targets: self.no_pawn_targets,
             speeds: self.speed,
             since: self.since,

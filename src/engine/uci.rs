@@ -265,6 +265,8 @@ fn wire(uci: UciMove) -> Option<vampirc_uci::UciMove> {
 
 #[cfg(test)]
 mod tests {
+    use std::num::NonZeroU64;
+
     use super::*;
     use crate::chess::Eval;
     use crate::chess::testing::{START, line};

@@ -3,8 +3,10 @@
 use shakmaty::Position;
 use strum::{Display, EnumIter, EnumString, IntoStaticStr};
 
+use super::Rules;
+use super::confirmation::Claim;
 use super::sentence::{self, Story};
-use crate::tabs::{Decision, Facts, Reason, TabRules};
+use crate::tabs::{Decision, Facts, Reason, TabRules, Trace};
 use crate::tactics::{Kind, Motif, Payoff};
 
 #[derive(
@@ -44,6 +46,8 @@ pub struct Card {
     pub motif: Option<Motif>,
     /// Whether the tab shows it without being asked for deeper tactics.
     pub shown: bool,
+    /// Whether it is likely to stand under a much deeper search.
+    pub confirmed: bool,
     pub sentence: String,
 }
 
@@ -51,14 +55,16 @@ impl Card {
     pub(super) fn all(
         decision: &Decision,
         seconds_left: Option<f64>,
-        rules: &TabRules,
+        Rules { tabs: rules, confirmed, .. }: &Rules,
+        trace: &mut Trace,
     ) -> Vec<Card> {
         let Some(facts) = decision.facts.as_deref() else { return Vec::new() };
-        let card = |tab: Tab, story: Story, motif: Option<&Motif>, shown: bool| Card {
+        let mut card = |tab: Tab, story: Story, motif: Option<&Motif>, shown: bool| Card {
             tab,
             punished: matches!(story, Story::AllowedMate | Story::Loss | Story::Allowed),
             motif: motif.cloned(),
             shown,
+            confirmed: Claim { tab, story, facts, tabs: rules }.is_confirmed(confirmed, trace),
             sentence: sentence::write(story, motif, facts, seconds_left, rules),
         };
         let blunder = decision.reason.filter(|_| decision.blunders_tab).map(|reason| {

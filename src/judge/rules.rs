@@ -7,6 +7,7 @@ use thiserror::Error;
 use toml::{Table, Value};
 
 use super::Change;
+use super::confirmation::ConfirmationRules;
 use crate::review::MarkRules;
 use crate::tabs::TabRules;
 
@@ -24,6 +25,7 @@ static DEFAULT: LazyLock<Rules> =
 pub struct Rules {
     pub(crate) marks: MarkRules,
     pub(crate) tabs: TabRules,
+    pub(crate) confirmed: ConfirmationRules,
 }
 
 #[derive(Debug, Clone, Serialize)]

@@ -121,7 +121,7 @@ impl<'a> Judge<'a> {
             mark: self.mark(&situation, before),
             phase: self.phases[index],
             seconds_left,
-            cards: Card::all(&decision, seconds_left, &self.rules.tabs),
+            cards: Card::all(&decision, seconds_left, self.rules, trace),
             decision,
         }
     }

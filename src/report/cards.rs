@@ -26,6 +26,7 @@ pub struct CardFilter {
     pub depth: Option<u32>,
     pub punished: Option<bool>,
     pub reply_played: bool,
+    pub confirmed: bool,
     pub hide_pawn_targets: bool,
     pub speeds: Vec<Speed>,
     pub since: Option<NaiveDate>,
@@ -48,6 +49,7 @@ impl CardFilter {
             && is_among(card.motif, &self.motifs)
             && self.punished.is_none_or(|punished| card.punished == punished)
             && (card.reply_played || !self.reply_played)
+            && (card.confirmed == Some(true) || !self.confirmed)
             && !(self.hide_pawn_targets && card.pawn_target)
             && is_among(card.speed, &self.speeds)
             && self.since.is_none_or(|since| card.date.is_some_and(|date| date >= since))
@@ -136,6 +138,9 @@ impl fmt::Display for CardList {
             card.speed.map_or(Ok(()), |speed| write!(f, ", {speed}"))?;
             card.date.map_or(Ok(()), |date| write!(f, ", {date}"))?;
             write!(f, "\n  {}\n  {}", card.sentence, label(card))?;
+            if card.confirmed == Some(true) {
+                f.write_str("; confirmed")?;
+            }
             write!(f, "; win chance {:.0}% to {:.0}%", card.win_before, card.win_after)?;
             card.link.as_ref().map_or(Ok(()), |link| write!(f, "; {link}"))?;
         }

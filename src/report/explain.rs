@@ -124,6 +124,9 @@ impl fmt::Display for Explanation {
         for tab in [Tab::Blunders, Tab::Tactics] {
             write!(f, "\n{} tab: ", tab.title())?;
             match verdict.cards.iter().find(|card| card.tab == tab) {
+                Some(card) if card.shown && card.confirmed => {
+                    write!(f, "yes, confirmed. {}", card.sentence)?;
+                }
                 Some(card) if card.shown => write!(f, "yes. {}", card.sentence)?,
                 Some(card) => write!(f, "only with --depth. {}", card.sentence)?,
                 None => f.write_str("no.")?,

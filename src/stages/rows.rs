@@ -153,7 +153,7 @@ impl Judged<'_> {
             pawn_target: motif.is_some_and(|motif| motif.needs_pawn),
             motifs: json!({"best": facts.best_motifs, "reply": facts.reply_motifs}),
             default_view: card.shown,
-            confirmed: None,
+            confirmed: Some(card.confirmed),
             clock: row.clock,
             time_trouble: row.clock.is_some_and(|left| self.rules.tabs.is_time_trouble(left)),
             sentence: card.sentence.clone(),

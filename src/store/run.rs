@@ -46,6 +46,13 @@ pub struct RunSettings {
     pub classifier: u32,
 }
 
+impl RunSettings {
+    /// Under the first classifier, `confirmed` is null on every card.
+    pub fn confirms_cards(&self) -> bool {
+        self.classifier > 1
+    }
+}
+
 #[derive(Serialize, Deserialize)]
 struct Manifest {
     classifier: u32,

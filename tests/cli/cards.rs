@@ -51,6 +51,7 @@ fn each_filter_keeps_the_cards_that_it_names() {
         ("--punished", "punished"),
         ("--missed", "not punished"),
         ("--reply-played", "reply_played"),
+        ("--confirmed", "confirmed"),
         ("--no-pawn-targets", "not pawn_target"),
         ("--speed rapid", "speed = 'rapid'"),
         ("--since 2025-05-01", "date >= '2025-05-01'"),
@@ -93,4 +94,16 @@ fn a_deep_tactic_is_listed_only_on_request() {
     assert_eq!(listed(&sandbox, "tactics"), json!([]));
     assert_eq!(listed(&sandbox, "tactics --depth 1"), json!([]));
     assert_eq!(listed(&sandbox, "tactics --depth 2"), json!([["mateintw", 2]]));
+}
+
+#[test]
+fn a_run_without_confirmations_is_renewed_before_it_is_filtered_by_them() {
+    let sandbox = Sandbox::with_format_1();
+    let cards = "blunders --run released";
+    sandbox.attempt(&format!("cards {cards} --confirmed")).exits(2).warns("--name released");
+    let before = listed(&sandbox, cards);
+    sandbox.koga("classify --name released");
+    assert_eq!(listed(&sandbox, cards), before);
+    assert_eq!(sandbox.count("released_cards where confirmed is null"), 0);
+    assert_ne!(listed(&sandbox, &format!("{cards} --confirmed")), json!([]));
 }

@@ -30,28 +30,34 @@ const ENDINGS: [(&str, &str, &str); 7] = [
 
 const CASTLING_WINS_A_ROOK: &str = "3k4/pp4pp/8/8/8/8/Pr4PP/R3K3 w Q - 0 30";
 
-/// Each move, with the eval after it and its cards' sentences.
-static MOVES: LazyLock<Vec<Value>> = LazyLock::new(|| {
+/// By each pipeline: every move, with the eval after it and its cards' sentences.
+static MOVES: LazyLock<[Vec<Value>; 2]> = LazyLock::new(|| ["fast", "review"].map(moves));
+
+fn moves(pipeline: &str) -> Vec<Value> {
     let openings = OPENINGS.map(|(id, moves)| game(id, moves)).concat();
     let endings = ENDINGS.map(|(id, fen, moves)| game_from(id, fen, moves)).concat();
     let sandbox = Sandbox::with_games(&(openings + &endings));
-    sandbox.koga("run games.pgn --pipeline review --workers 2");
+    sandbox.koga(&format!("run games.pgn --pipeline {pipeline} --workers 2"));
     sandbox.sql(
         "select m.*, e.cp, e.mate, e.rechecked,
              (select string_agg(sentence, ' | ') from cards c
               where (c.game_id, c.ply) = (m.game_id, m.ply)) as says
          from moves m join evals e using (game_id, ply)",
     )
-});
+}
 
-/// Checks the columns that `expected` has, and returns what the move's cards say.
+/// Checks the columns that `expected` has, and returns what the move's cards say by `review`.
 #[track_caller]
 fn check(id: &str, ply: u32, expected: Value) -> &'static str {
-    let row = MOVES.iter().find(|row| row["game_id"] == id && row["ply"] == ply).unwrap();
-    for (column, value) in expected.as_object().unwrap() {
-        assert_eq!(row.get(column), Some(value), "{column} of {row}");
+    let rows = MOVES
+        .each_ref()
+        .map(|rows| rows.iter().find(|row| row["game_id"] == id && row["ply"] == ply).unwrap());
+    for row in rows {
+        for (column, value) in expected.as_object().unwrap() {
+            assert_eq!(row.get(column), Some(value), "{column} of {row}");
+        }
     }
-    row["says"].as_str().unwrap_or_default()
+    rows[1]["says"].as_str().unwrap_or_default()
 }
 
 #[test]

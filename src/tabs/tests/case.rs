@@ -116,6 +116,7 @@ impl Case {
         assert_eq!(summary(&white), summary(&black), "the colours differ: {self:?}");
         assert_eq!((white.mark, white.seconds_left), (black.mark, black.seconds_left));
         for (ours, theirs) in white.cards.iter().zip(&black.cards) {
+            assert_eq!(ours.confirmed, theirs.confirmed);
             assert_eq!(unnumbered(&ours.sentence), flip_ranks(&unnumbered(&theirs.sentence)));
             let [a, b] = [ours, theirs].map(|card| card.motif.as_ref().map(|m| m.needs_pawn));
             assert_eq!(a, b);

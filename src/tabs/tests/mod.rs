@@ -3,6 +3,7 @@
 mod big_drops;
 mod boards;
 mod case;
+mod confirmed;
 mod judged;
 mod keys;
 mod sentences;

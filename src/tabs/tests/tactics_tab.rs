@@ -11,16 +11,14 @@ const MISSED_FORK: &str = "R5 missed_tactic + Blunders + missed fork";
 const FORK_OFF: &str = "switched_off = ['fork']";
 
 #[test]
-fn t1_reads_the_best_move_the_played_move_and_the_reply() {
+fn t1_reads_the_best_move_and_the_reply() {
     let forks = |case: Case| {
         let facts = case.verdict().decision.facts.unwrap();
         let has_fork = |motifs: Vec<Motif>| motifs.iter().any(|motif| motif.kind == Kind::Fork);
-        [facts.best_motifs, facts.played_motifs, facts.reply_motifs].map(has_fork)
+        [facts.best_motifs, facts.reply_motifs].map(has_fork)
     };
-    assert_eq!(forks(misses_fork()), [true, false, false]);
-    let played = misses_fork().best("Kd2 Kd7 Kd3 Kd6").played("Nc7+").reply("Kd7 Nxa8 Kc6 Kd2");
-    assert_eq!(forks(played), [false, true, false]);
-    assert_eq!(forks(allows_fork()), [false, false, true]);
+    assert_eq!(forks(misses_fork()), [true, false]);
+    assert_eq!(forks(allows_fork()), [false, true]);
 }
 
 #[test]

@@ -1,0 +1,43 @@
+//! Which cards are confirmed.
+
+use super::boards::*;
+use super::case::Case;
+use crate::chess::Score::{Cp, Mated};
+
+/// For each of the move's cards, the Blunders card first.
+fn confirmed(case: Case) -> Vec<bool> {
+    case.verdict().cards.iter().map(|card| card.confirmed).collect()
+}
+
+/// The knight is attacked, stays where it is, and is taken.
+fn leaves_knight() -> Case {
+    Case::new("4k3/2p4p/8/3N4/8/8/7P/4K3", "h3", "Ne3 Kd7 Kd2 Kd6", "c6 h4 cxd5 h5")
+}
+
+#[test]
+fn forced_material_needs_a_drop_of_one_pawn() {
+    assert_eq!(confirmed(hangs_knight().cp(0, -100)), [true]);
+    assert_eq!(confirmed(hangs_knight().cp(0, -99)), [false]);
+    assert_eq!(confirmed(hangs_knight().cp(0, -99).rule("forced_drop_cp = 99")), [true]);
+    assert_eq!(confirmed(misses_fork()), [true, true]);
+    assert_eq!(confirmed(allows_fork()), [true, true]);
+}
+
+#[test]
+fn material_that_could_be_kept_needs_a_drop_of_three() {
+    assert_eq!(confirmed(leaves_knight().cp(0, -299)), [false]);
+    assert_eq!(confirmed(leaves_knight().cp(0, -300)), [true]);
+    assert_eq!(confirmed(leaves_knight().cp(0, -299).rule("clear_drop_cp = 299")), [true]);
+}
+
+#[test]
+fn a_mate_needs_no_material() {
+    assert_eq!(confirmed(quiet().scores(Cp(0), Mated(2))), [true, true]);
+}
+
+#[test]
+fn nothing_is_confirmed_on_the_edge_of_r2() {
+    assert_eq!(confirmed(hangs_knight().cp(-649, -1100)), [true]);
+    assert_eq!(confirmed(hangs_knight().cp(-650, -1100)), [false]);
+    assert_eq!(confirmed(hangs_knight().cp(-650, -1100).rule("lost_margin_cp = 0")), [true]);
+}
