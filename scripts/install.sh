@@ -53,3 +53,7 @@ need_python() {
 need_shellcheck() {
     have shellcheck || install_package shellcheck shellcheck
 }
+
+need_chromium() {
+    have chromium || install_package chromium chromium
+}

@@ -1,12 +1,10 @@
 //! The library's public surface. It wraps the modules' types, so that those stay free to change.
 
-use std::io::Cursor;
-
 use shakmaty::uci::UciMove;
 use shakmaty::{CastlingMode, Chess, Position};
 
-use crate::chess::{self, Flag, Line, PositionEval, Replay, Score};
-use crate::ingest::{Parsed, Records};
+use crate::chess::{self, Line, PositionEval, Replay, Score};
+use crate::ingest::{Parsed, single_game};
 use crate::judge::{self, Judge};
 use crate::words::printable;
 
@@ -35,20 +33,7 @@ impl Game {
     ///
     /// If the text holds no game, several, or one that `koga import` would reject or cut short.
     pub fn from_pgn(pgn: &str) -> Result<Game, Error> {
-        let mut records =
-            Records::from_reader("PGN", Cursor::new(pgn.to_owned())).map_err(error)?;
-        let first = records.next().ok_or_else(|| error("PGN: the text holds no game"))?;
-        let Parsed { game, evals } = first.map_err(error)?.parse().map_err(error)?;
-        if let Some(second) = records.next() {
-            let line = second.map_err(error)?.line();
-            return Err(error(format!(
-                "PGN:{line}: a second game starts here; give one at a time"
-            )));
-        }
-        if game.flags.contains(&Flag::CutShort) {
-            let (plies, cause) = (game.moves.len(), "a null move or an unclosed variation");
-            return Err(error(format!("PGN: the moves stop after ply {plies}, at {cause}")));
-        }
+        let Parsed { game, evals } = single_game("PGN", pgn.into()).map_err(error)?;
         let evals = evals.map(|evals| evals.positions.iter().map(Eval::embedded).collect());
         Ok(Game { game, evals })
     }

@@ -44,6 +44,7 @@ mod stages;
 mod store;
 mod tabs;
 mod tactics;
+mod web;
 mod words;
 
 pub use api::{Card, Classification, Error, Eval, Game, Rules, Verdict, classify};

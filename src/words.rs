@@ -14,6 +14,21 @@ pub fn count(n: u64, noun: &str) -> String {
     format!("{} {noun}{}", number(n), if n == 1 { "" } else { "s" })
 }
 
+/// A snake_case name as a heading: `hung_piece` becomes `Hung piece`.
+pub fn heading(name: &str) -> String {
+    let mut text =
+        name.replace("x_ray", "x-ray").replace("in_between", "in-between").replace('_', " ");
+    if let Some(first) = text.get_mut(..1) {
+        first.make_ascii_uppercase();
+    }
+    text
+}
+
+/// Such as `71.4`, or a dash where there is no figure.
+pub fn tenths(figure: Option<f64>) -> String {
+    figure.map_or("-".to_owned(), |figure| format!("{figure:.1}"))
+}
+
 /// A share of 1, such as `12.5%`, or a dash where there is none.
 pub fn percent(share: Option<f64>) -> String {
     share.map_or("-".to_owned(), |share| format!("{:.1}%", 100.0 * share))

@@ -16,4 +16,4 @@ pub use identity::Analysis;
 pub use mates::{MATE_DEPTH, MateSearch, seek_mate};
 pub use pipeline::{Pipeline, PipelineError};
 pub use probe::probe;
-pub use worker::{Worker, WorkerError};
+pub use worker::{Step, Worker, WorkerError};

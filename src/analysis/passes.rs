@@ -34,7 +34,8 @@ impl<'a> Passes<'a> {
         }
     }
 
-    /// Evaluates every position. `progress` is told how many the first pass has done.
+    /// Evaluates every position. `progress` is told how many the first pass has done, and then
+    /// counts on through the moves as they are settled.
     pub async fn run(
         mut self,
         mut progress: impl FnMut(usize),
@@ -52,19 +53,21 @@ impl<'a> Passes<'a> {
             progress(done + 1);
         }
         self.first_depths = self.searches.evals.iter().map(|position| position.depth).collect();
-        self.settle().await?;
+        let positions = self.rungs.len();
+        self.settle(|settled| progress(positions + settled)).await?;
         Ok(self.searches.evals)
     }
 
     /// Goes through the moves from the last, until every drop has its lines and no move wants a
     /// deeper search. A new score changes the moves on either side too, and often clears them, so
     /// moves are taken one at a time.
-    async fn settle(&mut self) -> Result<(), Fault> {
+    async fn settle(&mut self, mut progress: impl FnMut(usize)) -> Result<(), Fault> {
         let last = self.searches.replay.line.len();
         let mut ply = last;
         while ply > 0 {
             let Some(rung) = self.wanted(ply).await? else {
                 ply -= 1;
+                progress(last - ply);
                 continue;
             };
             let latest = self.raise(ply, rung).await?;
@@ -98,7 +101,9 @@ impl<'a> Passes<'a> {
     fn doubted(&self, ply: usize, recheck: &Recheck, has: Rung) -> Option<Rung> {
         let Searches { pipeline, replay, evals, unrest, .. } = &self.searches;
         let rules = pipeline.doubt.as_ref()?;
-        let distance = Evidence { rules, replay, evals, unrest }.distance(ply, recheck.win_drop);
+        let evidence = Evidence { rules, replay, evals, unrest };
+        let thresholds = [Some(recheck.win_drop), rules.big_drop].into_iter().flatten();
+        let distance = thresholds.map(|drop| evidence.distance(ply, drop)).fold(f64::MAX, f64::min);
         if distance < rules.deepest.share && (has > Rung::First || rules.deepest.at_once) {
             Some(Rung::Deepest)
         } else {

@@ -74,6 +74,8 @@ pub(super) struct Recheck {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Doubt {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub big_drop: Option<f64>,
     pub margin: f64,
     pub swing: f64,
     pub change: f64,
@@ -212,7 +214,9 @@ impl Pipeline {
             between("recheck.hopeless_cp", recheck.hopeless_cp, -100_000, 0)?;
             between("recheck.plies", recheck.plies.map_or(1, u8::from), 1, MAX_DEPTH)?;
         }
-        if let Some(Doubt { margin, swing, change, disagreement, deepest }) = &self.doubt {
+        if let Some(Doubt { big_drop, margin, swing, change, disagreement, deepest }) = &self.doubt
+        {
+            between("doubt.big_drop", big_drop.unwrap_or_default(), 0.0, 100.0)?;
             between("doubt.margin", *margin, 0.0, 100.0)?;
             between("doubt.swing", *swing, 0.0, 100.0)?;
             between("doubt.change", *change, 0.0, 100.0)?;

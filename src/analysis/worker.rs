@@ -25,6 +25,14 @@ pub enum WorkerError {
     Engine(#[from] EngineError),
 }
 
+/// What has just been done for one position.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Step {
+    FirstPass,
+    /// The move that leads to it has had its rechecks.
+    Settled,
+}
+
 /// Analyses games one after another. Its engine starts with the first.
 pub struct Worker {
     spec: EngineSpec,
@@ -39,8 +47,8 @@ impl Worker {
         Worker { spec, analysis, idle: None, busy: Duration::ZERO }
     }
 
-    /// Evaluates every position of a game, and calls `on_position` once for each as the first pass
-    /// gets to it, however many tries that takes. `given` is Lichess's evals of the game, for a
+    /// Evaluates every position of a game, and calls `on_step` at most once for each position and
+    /// step, however many tries that takes. `given` is Lichess's evals of the game, for a
     /// pipeline that keeps them.
     ///
     /// Dropping the future kills the engine; the next game starts another.
@@ -48,15 +56,15 @@ impl Worker {
         &mut self,
         game: &Game,
         given: &[PositionEval],
-        on_position: impl Fn() + Send + Sync,
+        on_step: impl Fn(Step) + Send + Sync,
     ) -> Result<GameEvals, WorkerError> {
         let replay = Replay::of(game).map_err(|error| WorkerError::Game(error.to_string()))?;
         let mut reported = 0;
         let mut progress = |done: usize| {
-            if done > reported {
-                reported = done;
-                on_position();
+            for step in reported..done {
+                on_step(if step <= game.moves.len() { Step::FirstPass } else { Step::Settled });
             }
+            reported = reported.max(done);
         };
         let mut tries = 1;
         loop {
@@ -157,17 +165,17 @@ mod tests {
     async fn evals_do_not_depend_on_what_the_worker_did_before() {
         let (trap, other) = (game(START, TRAP), game(START, "e4 e5 Nf3 Nc6 Bc4 Bc5"));
         let mut worker = real_worker().await;
-        let first = worker.analyze(&trap, &[], || {}).await.unwrap();
-        worker.analyze(&other, &[], || {}).await.unwrap();
-        assert_eq!(worker.analyze(&trap, &[], || {}).await.unwrap(), first);
+        let first = worker.analyze(&trap, &[], |_| {}).await.unwrap();
+        worker.analyze(&other, &[], |_| {}).await.unwrap();
+        assert_eq!(worker.analyze(&trap, &[], |_| {}).await.unwrap(), first);
 
         // A game is dropped after its first position.
         let started = tokio::sync::Notify::new();
         tokio::select! {
-            _ = worker.analyze(&other, &[], || started.notify_one()) => panic!("it ran to its end"),
+            _ = worker.analyze(&other, &[], |_| started.notify_one()) => panic!("it ran to its end"),
             () = started.notified() => {}
         }
-        assert_eq!(worker.analyze(&trap, &[], || {}).await.unwrap(), first);
+        assert_eq!(worker.analyze(&trap, &[], |_| {}).await.unwrap(), first);
         assert!(worker.busy() > Duration::ZERO);
         worker.finish().await;
     }
@@ -186,8 +194,12 @@ mod tests {
         let spec = EngineSpec { timeout: None, ..fake.spec.clone() };
         let mut shaky = worker(&spec, &steady.analysis.engine);
         let (game, calls) = (game(START, TRAP), AtomicUsize::new(0));
-        let evals = shaky.analyze(&game, &[], || _ = calls.fetch_add(1, Ordering::Relaxed)).await;
-        assert_eq!(evals.unwrap(), steady.analyze(&game, &[], || {}).await.unwrap());
+        let evals = shaky
+            .analyze(&game, &[], |step| {
+                _ = calls.fetch_add(usize::from(step == Step::FirstPass), Ordering::Relaxed)
+            })
+            .await;
+        assert_eq!(evals.unwrap(), steady.analyze(&game, &[], |_| {}).await.unwrap());
         assert_eq!((calls.into_inner(), fake.read("starts").lines().count()), (11, 2));
     }
 
@@ -200,7 +212,7 @@ mod tests {
         ];
         for (on_go, expected) in faults {
             let fake = Fake::on_go(on_go);
-            let result = worker(&fake.spec, "Fake").analyze(&game(START, "e4"), &[], || {}).await;
+            let result = worker(&fake.spec, "Fake").analyze(&game(START, "e4"), &[], |_| {}).await;
             assert!(matches!(result, Err(WorkerError::Game(why)) if why.contains(expected)));
             assert_eq!(fake.read("starts").lines().count(), TRIES);
         }
@@ -209,10 +221,10 @@ mod tests {
     #[tokio::test]
     async fn a_missing_or_changed_engine_is_not_the_games_fault() {
         let (fake, game) = (Fake::on_go("exit 1"), game(START, "e4"));
-        let changed = worker(&fake.spec, "Older").analyze(&game, &[], || {}).await;
+        let changed = worker(&fake.spec, "Older").analyze(&game, &[], |_| {}).await;
         assert!(matches!(changed, Err(WorkerError::Engine(EngineError::Changed { .. }))));
-        let gone = EngineSpec { path: fake.spec.path.with_extension("gone"), timeout: None };
-        let missing = worker(&gone, "Fake").analyze(&game, &[], || {}).await;
+        let gone = EngineSpec { path: fake.spec.path.with_extension("gone"), ..stockfish() };
+        let missing = worker(&gone, "Fake").analyze(&game, &[], |_| {}).await;
         assert!(matches!(missing, Err(WorkerError::Engine(EngineError::Spawn { .. }))));
     }
 
@@ -223,7 +235,7 @@ mod tests {
         let game = Game { moves: vec!["e2e5".parse().unwrap()], ..Game::default() };
         // Spawning also proves that the future is `Send`.
         let result =
-            tokio::spawn(async move { worker.analyze(&game, &[], || {}).await }).await.unwrap();
+            tokio::spawn(async move { worker.analyze(&game, &[], |_| {}).await }).await.unwrap();
         assert!(matches!(result, Err(WorkerError::Game(why)) if why.contains("e2e5")));
         assert_eq!(fake.read("starts"), "");
     }

@@ -2,10 +2,19 @@
 
 use shakmaty::san::{SanPlus, Suffix};
 use shakmaty::uci::UciMove;
-use shakmaty::{Chess, Color, Move, Position, Role};
+use shakmaty::{Chess, Color, Move, Position, Role, Square};
 
 use super::attackers::is_check;
 use super::legal::{move_of_uci, san_of_move};
+
+/// The squares between which a player sees a move go. Castling is the king's move, or in Chess960
+/// the king's reach for the rook where it stays put.
+pub fn travel(m: Move) -> (Square, Square) {
+    let from = m.from().unwrap_or(m.to());
+    let castled =
+        m.castling_side().map(|side| Square::from_coords(side.king_to_file(), from.rank()));
+    (from, castled.filter(|&to| to != from).unwrap_or(m.to()))
+}
 
 /// Material points. The king is never taken, so it has none.
 pub fn points(role: Role) -> i32 {

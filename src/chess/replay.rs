@@ -83,7 +83,7 @@ impl Replay {
     }
 }
 
-fn start_position(fen: &str, variant: Variant) -> Option<Chess> {
+pub fn start_position(fen: &str, variant: Variant) -> Option<Chess> {
     let fen: Fen = fen.parse().ok()?;
     fen.into_position(variant.castling_mode())
         .or_else(PositionError::ignore_too_much_material)

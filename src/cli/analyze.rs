@@ -117,6 +117,7 @@ impl Args {
             engine: EngineSpec {
                 path: engine::locate(self.engine.as_deref())?,
                 timeout: self.engine_timeout,
+                slice: None,
             },
             workers: self.workers.map_or_else(cores, usize::from),
             order: self.order,

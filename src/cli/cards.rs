@@ -1,11 +1,9 @@
 //! `koga cards`.
 
 use anyhow::Result;
-use chrono::NaiveDate;
 
 use super::context::{Context, Limit, RunChoice, Usage};
-use super::flags;
-use crate::chess::Speed;
+use super::{flags, span};
 use crate::judge::Tab;
 use crate::report::{CardFilter, CardList, CardOrder, NotFound, find_player};
 use crate::store::Dataset;
@@ -68,15 +66,8 @@ struct Filter {
     /// Hide tactics that work only because of a pawn
     #[arg(long)]
     no_pawn_targets: bool,
-    /// Only games of these speeds
-    #[arg(long, value_delimiter = ',', value_parser = flags::one_of::<Speed>())]
-    speed: Vec<Speed>,
-    /// Only games of this day or later
-    #[arg(long, value_name = "DATE", value_parser = flags::date)]
-    since: Option<NaiveDate>,
-    /// Only games of this day or earlier
-    #[arg(long, value_name = "DATE", value_parser = flags::date)]
-    until: Option<NaiveDate>,
+    #[command(flatten)]
+    span: span::Args,
 }
 
 impl Args {
@@ -105,16 +96,15 @@ impl Filter {
             game: self.game,
             min_clock: self.min_clock,
             max_clock: self.max_clock,
-            hide_time_trouble: self.no_time_trouble,
+            time_trouble: self.no_time_trouble.then_some(false),
             motifs: self.motif,
             depth: self.depth,
             punished: (self.punished || self.missed).then_some(self.punished),
             reply_played: self.reply_played,
             confirmed: self.confirmed,
             hide_pawn_targets: self.no_pawn_targets,
-            speeds: self.speed,
-            since: self.since,
-            until: self.until,
+            span: self.span.into(),
+            slice: None,
         })
     }
 }

@@ -25,7 +25,7 @@ pub struct Usage(pub String);
 pub struct Context {
     /// The dataset's folder
     #[arg(short, long, global = true, value_name = "DIR", env = "KOGA_DATASET", default_value = DEFAULT_DATASET)]
-    dataset: PathBuf,
+    pub dataset: PathBuf,
     /// Print the result as JSON
     #[arg(long, global = true)]
     pub json: bool,
@@ -113,6 +113,19 @@ pub struct RunChoice {
 impl RunChoice {
     pub fn open(&self, dataset: &Dataset) -> Result<Run> {
         open_run(dataset, &self.run)
+    }
+
+    /// For a command that can do without a run, unless one is asked for by name.
+    pub fn open_unless_default(&self, dataset: &Dataset) -> Result<Option<Run>> {
+        if self.run.is_default() {
+            Ok(dataset.run(&self.run)?)
+        } else {
+            self.open(dataset).map(Some)
+        }
+    }
+
+    pub fn name(&self) -> &RunName {
+        &self.run
     }
 }
 

@@ -8,8 +8,8 @@ use clap::{Parser, Subcommand};
 
 use super::context::{Context, Usage};
 use super::{
-    analyze, cards, classify, compact, diff, explain, fetch, import, mix, motifs, players, remove,
-    review, run, status, verify,
+    analyze, cards, classify, compact, diff, explain, export, fetch, import, mix, motifs, players,
+    remove, review, run, serve, status, verify, xray,
 };
 
 use crate::analysis::PipelineError;
@@ -43,6 +43,9 @@ enum Command {
     Cards(cards::Args),
     Review(review::Args),
     Explain(explain::Args),
+    Xray(xray::Args),
+    Serve(serve::Args),
+    Export(export::Args),
     Status(status::Args),
     Diff(diff::Args),
     Mix(mix::Args),
@@ -74,6 +77,9 @@ fn dispatch(Cli { command, context }: Cli) -> Result<()> {
         Command::Cards(args) => args.run(&context),
         Command::Review(args) => args.run(&context),
         Command::Explain(args) => args.run(&context),
+        Command::Xray(args) => args.run(&context),
+        Command::Serve(args) => args.run(&context),
+        Command::Export(args) => args.run(&context),
         Command::Status(args) => args.run(&context),
         Command::Diff(args) => args.run(&context),
         Command::Mix(args) => args.run(&context),

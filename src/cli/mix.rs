@@ -60,7 +60,7 @@ impl Search {
         let cores = || thread::available_parallelism().map_or(1, usize::from);
         let path = engine::locate(self.engine.as_deref())?;
         Ok(Settings {
-            engine: EngineSpec { path, timeout: self.engine_timeout },
+            engine: EngineSpec { path, timeout: self.engine_timeout, slice: None },
             workers: self.workers.map_or_else(cores, usize::from),
             max_nodes: self.max_nodes,
             max_time: self.max_time,

@@ -68,6 +68,7 @@ impl Args {
 fn next_steps(context: &Context, run: &Run, coverage: &Coverage) -> Result<String> {
     let of_run = if run.name.is_default() { String::new() } else { format!(" --run {}", run.name) };
     let mut commands = vec![format!("cards blunders{of_run}"), format!("cards tactics{of_run}")];
+    commands.insert(0, format!("serve{of_run}"));
     let worst = CardList::query(run, Tab::Blunders, &CardFilter::default(), CardOrder::Cost, 1)?;
     for card in &worst.cards {
         commands.push(format!("review {}{of_run}", quoted(&card.game_id)));

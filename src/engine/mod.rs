@@ -8,6 +8,7 @@ mod locate;
 mod output;
 mod process;
 mod proof;
+mod slice;
 #[cfg(test)]
 pub mod testing;
 mod uci;
@@ -17,4 +18,5 @@ pub use budget::Budget;
 pub use error::{EngineError, Fault};
 pub use locate::locate;
 pub use proof::Limits;
+pub use slice::TimeSlice;
 pub use uci::{Engine, EngineSpec};

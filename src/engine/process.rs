@@ -11,8 +11,8 @@ use tokio::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command};
 use tokio::task::JoinHandle;
 use tokio::time::timeout;
 
-use super::Fault;
 use super::error::printable;
+use super::{Fault, TimeSlice};
 
 /// The longest line accepted, in bytes. Stockfish's longest is under 2,000.
 const MAX_LINE: usize = 64 * 1024;
@@ -26,12 +26,13 @@ pub struct Process {
     stdin: Option<ChildStdin>,
     stdout: BufReader<ChildStdout>,
     last_words: JoinHandle<String>,
+    slice: Option<TimeSlice>,
 }
 
 impl Process {
     /// On Linux the process is killed when the calling thread ends, so call this on a thread that
     /// lasts as long as the runtime.
-    pub fn spawn(path: &Path) -> io::Result<Process> {
+    pub fn spawn(path: &Path, slice: Option<TimeSlice>) -> io::Result<Process> {
         let mut command = Command::new(path);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         // In a group of its own, the engine does not get the terminal's Ctrl-C.
@@ -47,7 +48,12 @@ impl Process {
             stdout: BufReader::new(stdout),
             last_words: tokio::spawn(drain(stderr)),
             child,
+            slice,
         })
+    }
+
+    pub fn slice(&self) -> Option<TimeSlice> {
+        self.slice
     }
 
     pub async fn send(&mut self, line: &str) -> Result<(), Fault> {
@@ -61,7 +67,17 @@ impl Process {
 
     pub async fn receive(&mut self) -> Result<String, Fault> {
         let mut line = Vec::new();
-        let read = (&mut self.stdout).take(MAX_LINE as u64).read_until(b'\n', &mut line).await;
+        let held = self.slice.zip(self.group());
+        let mut output = (&mut self.stdout).take(MAX_LINE as u64);
+        let read = output.read_until(b'\n', &mut line);
+        let read = match held {
+            Some((slice, group)) => tokio::select! {
+                biased;
+                read = read => read,
+                never = slice.hold(group) => match never {},
+            },
+            None => read.await,
+        };
         if read.is_ok() && line.ends_with(b"\n") {
             Ok(String::from_utf8_lossy(&line).trim().to_owned())
         } else if line.len() == MAX_LINE {
@@ -103,8 +119,12 @@ impl Process {
     }
 
     /// A child has an id only until it has been waited for, so the group is never a stranger's.
+    fn group(&self) -> Option<Pid> {
+        Pid::from_raw(self.child.id()?.try_into().ok()?)
+    }
+
     fn kill_group(&self) {
-        if let Some(group) = self.child.id().and_then(|id| Pid::from_raw(id.try_into().ok()?)) {
+        if let Some(group) = self.group() {
             // This fails only when the group is already gone.
             let _ = kill_process_group(group, Signal::KILL);
         }

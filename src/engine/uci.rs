@@ -12,7 +12,7 @@ use super::answer::Transcript;
 use super::error::printable;
 use super::output::{Info, Output};
 use super::process::Process;
-use super::{Answer, Budget, EngineError, Fault, Limits, build};
+use super::{Answer, Budget, EngineError, Fault, Limits, TimeSlice, build};
 use crate::chess::{Finding, Line};
 
 /// The time allowed for any answer, before that for a search's nodes.
@@ -32,6 +32,8 @@ pub struct EngineSpec {
     pub path: PathBuf,
     /// Replaces every deadline.
     pub timeout: Option<Duration>,
+    /// Holds the engine to a part of the time.
+    pub slice: Option<TimeSlice>,
 }
 
 /// A running engine with one thread. After a fault, or a call that was dropped midway, it is out
@@ -49,7 +51,7 @@ impl Engine {
     pub async fn start(spec: &EngineSpec, hash_mb: u32) -> Result<Engine, EngineError> {
         let path = spec.path.clone();
         let mut engine = Engine {
-            process: Process::spawn(&path)
+            process: Process::spawn(&path, spec.slice)
                 .map_err(|cause| EngineError::Spawn { path: path.clone(), cause })?,
             timeout: spec.timeout,
             name: String::new(),
@@ -227,7 +229,9 @@ impl Engine {
     }
 
     fn deadline(&self, nodes: u64) -> Duration {
-        self.timeout.unwrap_or(PATIENCE + Duration::from_secs(nodes / SLOWEST_SEARCH))
+        let at_full_speed = PATIENCE + Duration::from_secs(nodes / SLOWEST_SEARCH);
+        let slowdown = self.process.slice().map_or(1, TimeSlice::slowdown);
+        self.timeout.unwrap_or(at_full_speed.saturating_mul(slowdown))
     }
 }
 

@@ -104,9 +104,14 @@ fn is_plain_address(url: &str) -> bool {
 
 /// The id of a game that has none from its site. Datasets depend on this never changing.
 pub fn hashed_id(tags: &Tags, game: &Game) -> CompactString {
+    id_from_tags(|name| tags.get(name), game)
+}
+
+/// The same, given each tag's first value that is not empty or `?`.
+pub fn id_from_tags<'a>(tag: impl Fn(&str) -> Option<&'a str>, game: &Game) -> CompactString {
     let mut bytes = Vec::with_capacity(256 + 3 * game.moves.len());
     for name in ["Event", "Site", "Date", "Round", "White", "Black", "TimeControl", "FEN"] {
-        let value = tags.get(name).filter(|&value| value != "????.??.??").unwrap_or_default();
+        let value = tag(name).filter(|&value| value != "????.??.??").unwrap_or_default();
         bytes.extend((value.len() as u32).to_le_bytes());
         bytes.extend(value.as_bytes());
     }

@@ -18,6 +18,7 @@ mod puzzles;
 mod record;
 mod records;
 mod reject;
+mod single;
 pub mod sites;
 mod start;
 #[cfg(test)]
@@ -27,9 +28,11 @@ mod time_control;
 mod utf16;
 
 pub use error::InputError;
+pub use identity::id_from_tags;
 pub use input::{Input, inputs};
 pub use preview::Preview;
 pub use puzzles::{PuzzleRow, PuzzleRows};
 pub use record::{Parsed, Record};
 pub use records::Records;
 pub use reject::{Reject, RejectKind};
+pub use single::single_game;

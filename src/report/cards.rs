@@ -3,14 +3,14 @@
 use std::cmp::Ordering;
 use std::fmt;
 
-use chrono::NaiveDate;
 use serde_json::{Value as Json, json};
 
-use crate::chess::{NameSet, Speed};
+use super::{Slice, Span};
+use crate::chess::NameSet;
 use crate::judge::Tab;
 use crate::store::{CardRow, Row, Run, StoreError};
 use crate::tactics::Kind;
-use crate::words::{count, number};
+use crate::words::{count, heading, number};
 
 /// The default lets the tab's default view through, whole.
 #[derive(Debug, Clone, Default)]
@@ -20,7 +20,7 @@ pub struct CardFilter {
     /// A card with no clock passes `min_clock`, since it is not known to be below it.
     pub min_clock: Option<f64>,
     pub max_clock: Option<f64>,
-    pub hide_time_trouble: bool,
+    pub time_trouble: Option<bool>,
     pub motifs: Vec<Kind>,
     /// The deepest motif on the Tactics tab, in place of the rules' `shown_depth`.
     pub depth: Option<u32>,
@@ -28,9 +28,8 @@ pub struct CardFilter {
     pub reply_played: bool,
     pub confirmed: bool,
     pub hide_pawn_targets: bool,
-    pub speeds: Vec<Speed>,
-    pub since: Option<NaiveDate>,
-    pub until: Option<NaiveDate>,
+    pub span: Span,
+    pub slice: Option<Slice>,
 }
 
 impl CardFilter {
@@ -45,22 +44,16 @@ impl CardFilter {
             && self.game.as_ref().is_none_or(|id| card.game_id == id)
             && self.min_clock.zip(card.clock).is_none_or(|(least, clock)| clock >= least)
             && self.max_clock.is_none_or(|most| card.clock.is_some_and(|clock| clock <= most))
-            && !(self.hide_time_trouble && card.time_trouble)
-            && is_among(card.motif, &self.motifs)
+            && self.time_trouble.is_none_or(|wanted| card.time_trouble == wanted)
+            && (self.motifs.is_empty() || card.motif.is_some_and(|own| self.motifs.contains(&own)))
             && self.punished.is_none_or(|punished| card.punished == punished)
             && (card.reply_played || !self.reply_played)
             && (card.confirmed == Some(true) || !self.confirmed)
             && !(self.hide_pawn_targets && card.pawn_target)
-            && is_among(card.speed, &self.speeds)
-            && self.since.is_none_or(|since| card.date.is_some_and(|date| date >= since))
-            && self.until.is_none_or(|until| card.date.is_some_and(|date| date <= until))
+            && self.span.admits(card.speed, card.date)
+            && self.slice.is_none_or(|slice| Slice::of_card(card).any(|own| own == slice))
             && self.player.as_ref().is_none_or(|names| names.contains(card.player.as_deref()))
     }
-}
-
-/// An empty choice admits everything.
-fn is_among<T: PartialEq>(value: Option<T>, choice: &[T]) -> bool {
-    choice.is_empty() || value.is_some_and(|value| choice.contains(&value))
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -72,7 +65,7 @@ pub enum CardOrder {
 }
 
 impl CardOrder {
-    fn compare(self, a: &CardRow, b: &CardRow) -> Ordering {
+    pub(super) fn compare(self, a: &CardRow, b: &CardRow) -> Ordering {
         let first = match self {
             CardOrder::Date => (b.date, b.time).cmp(&(a.date, a.time)),
             CardOrder::Cost => b.cost.total_cmp(&a.cost),
@@ -153,12 +146,12 @@ pub(super) fn name(player: Option<&str>) -> &str {
 }
 
 /// What the card is filed under, and whether the opponent took the chance.
-fn label(card: &CardRow) -> String {
-    let heading = match card.tab {
+pub(super) fn label(card: &CardRow) -> String {
+    let filed = match card.tab {
         Tab::Blunders => card.reason.map(<&str>::from),
         Tab::Tactics => card.motif.map(<&str>::from),
     };
-    let heading = heading.unwrap_or_default().replace("x_ray", "x-ray").replace('_', " ");
+    let heading = heading(filed.unwrap_or_default()).to_lowercase();
     match (card.tab, card.punished, card.reply_played) {
         (_, true, true) => format!("{heading}, punished"),
         (_, true, false) => format!("{heading}, allowed"),

@@ -1,22 +1,33 @@
-//! Questions to a dataset, and their answers as text and as JSON.
+//! Questions to a dataset, and their answers as text, JSON, PGN, CSV and HTML.
 
 mod board;
 mod cards;
 mod coverage;
+mod csv;
 mod diff;
 mod diff_output;
 mod explain;
+mod games;
+pub mod html;
 mod mix;
+mod pgn;
 mod players;
+mod reasoning;
 mod review;
 mod status;
 mod table;
+mod xray;
 
+pub use self::csv::{RunTable, write_csv};
 pub use cards::{CardFilter, CardList, CardOrder};
 pub use coverage::Coverage;
 pub use diff::Diff;
 pub use explain::Explanation;
+pub use games::{EvalsFinder, Found, GameChoice, Span};
 pub use mix::Mix;
+pub use pgn::write_pgn;
 pub use players::{PlayerList, UnknownPlayer, find_player, without_games};
-pub use review::{GameReview, NotFound};
+pub use reasoning::Reasoning;
+pub use review::{GameReview, NotFound, headline};
 pub use status::{AnalysisEntry, Pace, Searched, Status};
+pub use xray::{Slice, TimePressure, XRay};

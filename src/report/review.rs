@@ -35,17 +35,35 @@ pub struct GameReview {
 impl GameReview {
     pub fn load(dataset: &Dataset, run: &Run, id: &str) -> Result<GameReview> {
         let stored = dataset.find_game(id)?.ok_or_else(|| NotFound::Game(id.to_owned()))?;
-        let mut rows = run.rows_of(&stored)?;
-        if rows.sides.len() != 2 || rows.moves.len() != stored.game.moves.len() {
+        let rows = run.rows_of(&stored)?;
+        if !rows.cover(&stored.game) {
             return Err(NotFound::InRun { game: id.to_owned(), run: run.name.to_string() }.into());
         }
+        GameReview::new(stored, rows)
+    }
+
+    /// `rows` must cover the game.
+    pub fn new(stored: StoredGame, mut rows: GameRows) -> Result<GameReview> {
         rows.cards.retain(|card| card.default_view);
         Ok(GameReview { line: Replay::of(&stored.game)?.line, stored, rows })
+    }
+
+    pub fn check_ply(&self, ply: usize) -> Result<(), NotFound> {
+        let (game, plies) = (self.stored.game.id.to_string(), self.line.len());
+        (1..=plies).contains(&ply).then_some(()).ok_or(NotFound::Ply { game, ply, plies })
     }
 
     /// The analysis that the game rests on.
     pub fn analysis(&self) -> &str {
         &self.rows.sides[0].analysis
+    }
+
+    pub(super) fn note_on_cards(&self) -> String {
+        match self.rows.sides[0].left_out {
+            Some(reason) => format!("No cards: R1 leaves this game out ({reason})."),
+            None => "The mark ?? goes by the eval alone. A Blunders card needs a concrete reason."
+                .to_owned(),
+        }
     }
 
     pub fn json(&self) -> Json {
@@ -105,7 +123,7 @@ fn move_cells(row: &MoveRow) -> [String; 2] {
 }
 
 /// Such as `a (1500) - b (1520), 1-0, blitz, 2025-05-01`.
-pub(super) fn headline(game: &Game) -> String {
+pub fn headline(game: &Game) -> String {
     let players = Color::ALL.map(|color| {
         let player = &game.players[color];
         let elo = player.elo.map_or(String::new(), |elo| format!(" ({elo})"));
@@ -129,11 +147,6 @@ impl fmt::Display for GameReview {
         for card in &self.rows.cards {
             writeln!(f, "{:8}  {}#{:<3}  {}", card.tab.title(), game.id, card.ply, card.sentence)?;
         }
-        match self.rows.sides[0].left_out {
-            Some(reason) => write!(f, "No cards: R1 leaves this game out ({reason})."),
-            None => f.write_str(
-                "The mark ?? goes by the eval alone. A Blunders card needs a concrete reason.",
-            ),
-        }
+        f.write_str(&self.note_on_cards())
     }
 }

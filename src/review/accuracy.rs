@@ -18,32 +18,44 @@ pub fn accuracy(first_mover: Color, evals: &[Option<Eval>]) -> ByColor<Accuracy>
     let white_cp = |eval: Eval| eval.seen_by(Color::White, Color::White).clamped_cp();
     let cps: Vec<Option<i32>> = evals.iter().map(|eval| eval.map(white_cp)).collect();
     let wins: Vec<Option<f64>> = cps.iter().map(|cp| cp.map(Score::win_curve)).collect();
-    let window = (wins.len().saturating_sub(1) / 10).clamp(2, 8);
 
-    let mut tallies = ByColor::<Tally>::default();
-    for ply in 1..wins.len() {
+    let mut blends = ByColor::<Blend>::default();
+    weighed_moves(first_mover, &wins).for_each(|own| blends[own.mover].add(own));
+    let blends = blends.map(|blend| blend.percent());
+    let both_moved = blends.iter().all(Option::is_some);
+    ByColor::new_with(|side| {
+        let own = cps.windows(2).skip(usize::from(side != first_mover)).step_by(2);
+        let losses = own.filter_map(|cps| Some((side.fold_wb(1, -1) * (cps[0]? - cps[1]?)).max(0)));
+        let (sum, count) = losses.fold((0, 0), |(sum, count), loss| (sum + loss, count + 1));
+        Accuracy {
+            percent: blends[side].filter(|_| both_moved),
+            acpl: (count > 0).then(|| f64::from(sum) / f64::from(count)),
+        }
+    })
+}
+
+/// One move's part in its player's accuracy.
+#[derive(Debug, Clone, Copy)]
+pub struct Weighed {
+    pub ply: usize,
+    pub mover: Color,
+    accuracy: f64,
+    weight: f64,
+}
+
+/// The moves that count, given White's win% at the start and after each move.
+pub fn weighed_moves(first_mover: Color, wins: &[Option<f64>]) -> impl Iterator<Item = Weighed> {
+    let window = (wins.len().saturating_sub(1) / 10).clamp(2, 8);
+    (1..wins.len()).filter_map(move |ply| {
         let mover = first_mover ^ (ply % 2 == 0);
-        let (tally, sign) = (&mut tallies[mover], mover.fold_wb(1, -1));
-        if let (Some(before), Some(after)) = (cps[ply - 1], cps[ply]) {
-            tally.loss += f64::from((sign * (before - after)).max(0));
-            tally.losses += 1.0;
-        }
-        let around = &wins[(ply + 1).saturating_sub(window)..][..window];
-        if let (Some(before), Some(after), Some(weight)) =
-            (wins[ply - 1], wins[ply], weight(around))
-        {
-            tally.add(move_accuracy(f64::from(sign) * (before - after)), weight);
-        }
-    }
-    let both_moved = tallies.iter().all(|tally| tally.moves > 0.0);
-    tallies.map(|tally| Accuracy {
-        percent: both_moved.then(|| tally.percent()),
-        acpl: (tally.losses > 0.0).then(|| tally.loss / tally.losses),
+        let drop = mover.fold_wb(1.0, -1.0) * (wins[ply - 1]? - wins[ply]?);
+        let weight = weight(&wins[(ply + 1).saturating_sub(window)..][..window])?;
+        Some(Weighed { ply, mover, accuracy: move_accuracy(drop), weight })
     })
 }
 
 /// 100 for a move that lost no win%, falling to 0.
-fn move_accuracy(drop: f64) -> f64 {
+pub fn move_accuracy(drop: f64) -> f64 {
     if drop <= 0.0 {
         return 100.0;
     }
@@ -59,27 +71,26 @@ fn weight(wins: &[Option<f64>]) -> Option<f64> {
     Some((squares / count).sqrt().clamp(0.5, 12.0))
 }
 
-#[derive(Default)]
-struct Tally {
+/// The accuracy of some moves: halfway between their weighted mean and their harmonic mean.
+#[derive(Debug, Default)]
+pub struct Blend {
     moves: f64,
     weighted: f64,
     weights: f64,
     inverses: f64,
-    loss: f64,
-    losses: f64,
 }
 
-impl Tally {
-    fn add(&mut self, accuracy: f64, weight: f64) {
+impl Blend {
+    pub fn add(&mut self, Weighed { accuracy, weight, .. }: Weighed) {
         self.moves += 1.0;
         self.weighted += accuracy * weight;
         self.weights += weight;
         self.inverses += 1.0 / accuracy.max(1.0);
     }
 
-    /// Halfway between the weighted mean and the harmonic mean.
-    fn percent(&self) -> f64 {
-        ((self.weighted / self.weights + self.moves / self.inverses) / 2.0).min(100.0)
+    pub fn percent(&self) -> Option<f64> {
+        let blend = (self.weighted / self.weights + self.moves / self.inverses) / 2.0;
+        (self.moves > 0.0).then(|| blend.min(100.0))
     }
 }
 

@@ -3,5 +3,5 @@
 mod accuracy;
 mod mark;
 
-pub use accuracy::{Accuracy, accuracy};
+pub use accuracy::{Accuracy, Blend, accuracy, move_accuracy, weighed_moves};
 pub use mark::{Mark, MarkRules, STANDARD_START};

@@ -14,7 +14,7 @@ mod pool;
 mod progress;
 mod reader;
 mod record;
-mod rows;
+pub mod rows;
 pub mod selection;
 mod stop;
 

@@ -9,7 +9,7 @@ use tokio::sync::{Mutex, mpsc, watch};
 use tokio::task::JoinSet;
 
 use super::Stop;
-use crate::analysis::{Analysis, Worker, WorkerError};
+use crate::analysis::{Analysis, Step, Worker, WorkerError};
 use crate::chess::{GameEvals, PositionEval};
 use crate::engine::{EngineError, EngineSpec};
 use crate::store::{Claim, StoredGame};
@@ -105,8 +105,8 @@ async fn work(mut worker: Worker, shared: Shared) -> Result<Duration, EngineErro
 }
 
 async fn take_games(worker: &mut Worker, shared: &Shared) -> Result<(), EngineError> {
-    let count = || {
-        shared.positions.begun.fetch_add(1, Ordering::Relaxed);
+    let count = |step| {
+        shared.positions.begun.fetch_add(u64::from(step == Step::FirstPass), Ordering::Relaxed);
     };
     loop {
         let Some(task) = shared.games.lock().await.recv().await else { return Ok(()) };

@@ -36,11 +36,7 @@ impl Hasher for Gathered {
     }
 }
 
-pub(super) fn of_game(
-    game: &Game,
-    evals: &GameEvals,
-    rules: &Rules,
-) -> Result<GameRows, ReplayError> {
+pub fn of_game(game: &Game, evals: &GameEvals, rules: &Rules) -> Result<GameRows, ReplayError> {
     let judge = Judge::new(game, &evals.positions, rules)?;
     let judged = Judged { game, evals, rules, judge, fingerprint: fingerprint(game, evals) };
     let mut rows = GameRows { moves: Vec::with_capacity(game.moves.len()), ..GameRows::default() };

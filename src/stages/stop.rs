@@ -23,7 +23,7 @@ pub struct Stop(Arc<AtomicBool>);
 
 impl Stop {
     /// How long a stage may wait before it looks again.
-    pub(super) const POLL: Duration = Duration::from_millis(50);
+    pub const POLL: Duration = Duration::from_millis(50);
 
     /// The first signal asks for a stop. A second Ctrl-C ends the process at once.
     pub fn on_signals() -> io::Result<Stop> {

@@ -124,6 +124,16 @@ impl Dataset {
         Ok(Reader::<GameRow>::checked(self.games_file(batch))?.map(|row| row.map(StoredGame::from)))
     }
 
+    /// The games whose headers are `wanted`. The others are not decoded.
+    pub fn games_where(
+        &self,
+        batch: Batch,
+        wanted: impl Fn(&GameHeader) -> bool + Send + 'static,
+    ) -> Result<Vec<StoredGame>> {
+        let rows = Reader::<GameRow>::filtered(self.games_file(batch), wanted)?;
+        rows.map(|row| row.map(StoredGame::from)).collect()
+    }
+
     pub fn game_keys(&self, batch: Batch) -> Result<Vec<GameKey>> {
         Reader::open(self.games_file(batch))?.collect()
     }

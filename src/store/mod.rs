@@ -54,7 +54,7 @@ pub use lock::{Exclusive, Lock};
 pub use pairs::Pair;
 pub use rejects::{RejectRow, RejectWriter};
 pub use row::Row;
-pub use run::{Basis, Run, RunSettings};
+pub use run::{Basis, GameIds, Run, RunSettings};
 pub use run_name::RunName;
 pub use run_rows::{CardRow, GameRows, MoveRow, SideRow};
 pub use tally::Tally;

@@ -1,20 +1,24 @@
 //! A run: one classification of the dataset, under one set of rules.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::{fmt, fs};
 
+use compact_str::CompactString;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use super::error::{At, Result, damaged};
 use super::parquet::{Footer, Reader};
-use super::run_rows::CardKey;
-use super::{Batch, CardRow, Dataset, GameRows, MoveRow, RunName, SideRow, StoredGame, file};
+use super::run_rows::{CardKey, OfGame};
+use super::{Batch, CardRow, Dataset, GameRows, MoveRow, Row, RunName, SideRow, StoredGame, file};
 use crate::chess::NameSet;
 use crate::judge::{Rules, Tab};
 
 /// In the order in which their files are written.
 pub(super) const TABLES: [&str; 3] = ["moves", "cards", "sides"];
+
+pub type GameIds = HashSet<CompactString>;
 
 /// The evals that a run's games may rest on.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -158,10 +162,6 @@ impl Run {
         Batch::all_in(&self.folder.join("sides"))
     }
 
-    pub fn moves(&self, batch: Batch) -> Result<Reader<MoveRow>> {
-        Reader::open(self.file("moves", batch))
-    }
-
     pub fn cards(&self, batch: Batch) -> Result<Reader<CardRow>> {
         Reader::open(self.file("cards", batch))
     }
@@ -183,13 +183,27 @@ impl Run {
         Reader::open(self.file("sides", batch))
     }
 
+    pub fn moves_of(&self, batch: Batch, ids: &GameIds) -> Result<Reader<MoveRow>> {
+        self.of_games("moves", batch, ids)
+    }
+
+    pub fn sides_of(&self, batch: Batch, ids: &GameIds) -> Result<Reader<SideRow>> {
+        self.of_games("sides", batch, ids)
+    }
+
     pub fn rows_of(&self, stored: &StoredGame) -> Result<GameRows> {
-        let (batch, id) = (stored.batch(), &stored.game.id);
-        Ok(GameRows {
-            moves: self.moves(batch)?.run_of(|row| row.game_id == id)?,
-            cards: self.cards(batch)?.run_of(|row| row.game_id == id)?,
-            sides: self.sides(batch)?.run_of(|row| row.game_id == id)?,
-        })
+        let id = &stored.game.id;
+        self.rows_of_games(stored.batch(), &GameIds::from([id.clone()]))?.of(id)
+    }
+
+    pub(super) fn of_games<R: Row>(
+        &self,
+        table: &str,
+        batch: Batch,
+        ids: &GameIds,
+    ) -> Result<Reader<R>> {
+        let ids = ids.clone();
+        Reader::filtered(self.file(table, batch), move |row: &OfGame| ids.contains(&row.game_id))
     }
 
     pub(super) fn file(&self, table: &str, batch: Batch) -> PathBuf {

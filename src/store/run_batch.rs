@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::error::{Result, damaged};
 use super::parquet::{Footer, Reader, Writer};
 use super::row::row;
-use super::run::TABLES;
+use super::run::{GameIds, TABLES};
 use super::{Batch, CardRow, GameKey, GameRows, MoveRow, Row, Run, SideRow, Tally, file};
 
 #[derive(Serialize, Deserialize)]
@@ -43,13 +43,23 @@ impl Run {
     }
 
     /// The batch's present rows, if its files are sound and agree. `keys` are the batch's games.
-    pub fn earlier_rows(&self, batch: Batch, keys: &[GameKey]) -> Option<EarlierRows> {
+    pub fn earlier_rows(&self, batch: Batch, keys: &[GameKey]) -> Option<RowsByGame> {
         self.inputs(batch)?;
-        Some(EarlierRows {
+        Some(RowsByGame {
             moves: Reader::checked(self.file("moves", batch)).ok()?.peekable(),
             cards: Reader::checked(self.file("cards", batch)).ok()?.peekable(),
             sides: Reader::checked(self.file("sides", batch)).ok()?.peekable(),
             to_come: keys.iter().map(|key| key.game_id.clone()).collect(),
+        })
+    }
+
+    /// The rows of some of a batch's games, to be asked for in the games' order.
+    pub fn rows_of_games(&self, batch: Batch, ids: &GameIds) -> Result<RowsByGame> {
+        Ok(RowsByGame {
+            moves: self.moves_of(batch, ids)?.peekable(),
+            cards: self.of_games("cards", batch, ids)?.peekable(),
+            sides: self.sides_of(batch, ids)?.peekable(),
+            to_come: ids.clone(),
         })
     }
 
@@ -147,14 +157,14 @@ impl Run {
 }
 
 /// Streams a batch game by game. Each game of the batch must be asked for, in their order.
-pub struct EarlierRows {
+pub struct RowsByGame {
     moves: Peekable<Reader<MoveRow>>,
     cards: Peekable<Reader<CardRow>>,
     sides: Peekable<Reader<SideRow>>,
     to_come: HashSet<CompactString>,
 }
 
-impl EarlierRows {
+impl RowsByGame {
     /// The game's rows; none for a game that was not classified.
     pub fn of(&mut self, id: &str) -> Result<GameRows> {
         let rows = GameRows {

@@ -7,7 +7,7 @@ use shakmaty::san::SanPlus;
 use shakmaty::uci::UciMove;
 
 use super::row::row;
-use crate::chess::{Phase, Source, Speed, Variant};
+use crate::chess::{Game, Phase, Source, Speed, Variant};
 use crate::judge::Tab;
 use crate::review::Mark;
 use crate::tabs::{DropSize, Reason, Rule};
@@ -98,6 +98,12 @@ row! {
 }
 
 row! {
+    pub(super) struct OfGame {
+        pub game_id: CompactString,
+    }
+}
+
+row! {
     /// The columns that rule out most cards of a query.
     pub(super) struct CardKey {
         pub tab: Tab,
@@ -161,6 +167,11 @@ pub struct GameRows {
 }
 
 impl GameRows {
+    /// Whether these are the rows of the whole game, and not of a shorter copy or of none.
+    pub fn cover(&self, game: &Game) -> bool {
+        self.sides.len() == 2 && self.moves.len() == game.moves.len()
+    }
+
     pub fn fingerprint(&self) -> Option<i64> {
         self.sides.first().map(|side| side.fingerprint)
     }

@@ -1,0 +1,79 @@
+//! Where an export goes: a file that appears whole or not at all, or standard output.
+
+use std::fs::{self, File, Permissions};
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use tempfile::NamedTempFile;
+
+use crate::words::printable;
+
+pub enum Destination {
+    File(BufWriter<NamedTempFile>, PathBuf),
+    /// Standard output, a pipe or a device.
+    Stream(BufWriter<Box<dyn Write>>),
+    /// Holds a line until it is whole, and can be made printable.
+    Terminal(Vec<u8>),
+}
+
+impl Destination {
+    pub fn open(path: Option<&Path>) -> Result<Destination> {
+        let stream = |out: Box<dyn Write>| Destination::Stream(BufWriter::new(out));
+        let Some(path) = path.filter(|&path| path != "-") else {
+            let is_terminal = io::stdout().is_terminal();
+            return Ok(if is_terminal {
+                Destination::Terminal(Vec::new())
+            } else {
+                stream(Box::new(io::stdout()))
+            });
+        };
+        let place = || format!("cannot write {}", path.display());
+        if fs::symlink_metadata(path).is_ok_and(|old| !old.is_file()) {
+            return Ok(stream(Box::new(File::create(path).with_context(place)?)));
+        }
+        let folder = path.parent().filter(|&folder| folder != "").unwrap_or(Path::new("."));
+        let usual = Permissions::from_mode(0o666);
+        let file = tempfile::Builder::new().permissions(usual).tempfile_in(folder);
+        let file = file.map_err(|error| io::Error::from(error.kind())).with_context(place)?;
+        Ok(Destination::File(BufWriter::new(file), path.to_owned()))
+    }
+
+    /// Returns the path, if it is a file.
+    pub fn finish(mut self) -> Result<Option<PathBuf>> {
+        self.flush()?;
+        let Destination::File(file, path) = self else { return Ok(None) };
+        let kept = file.into_parts().0.persist(&path);
+        kept.with_context(|| format!("cannot write {}", path.display()))?;
+        Ok(Some(path))
+    }
+}
+
+impl Write for Destination {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        match self {
+            Destination::File(out, _) => out.write(bytes),
+            Destination::Stream(out) => out.write(bytes),
+            Destination::Terminal(held) => {
+                held.extend_from_slice(bytes);
+                if bytes.ends_with(b"\n") {
+                    self.flush()?;
+                }
+                Ok(bytes.len())
+            }
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        match self {
+            Destination::File(out, _) => out.flush(),
+            Destination::Stream(out) => out.flush(),
+            Destination::Terminal(held) => {
+                let text = String::from_utf8_lossy(held).replace("\r\n", "\n");
+                held.clear();
+                io::stdout().write_all(printable(&text).as_bytes())
+            }
+        }
+    }
+}

@@ -1,0 +1,60 @@
+// Starts the page. In a single file, also swaps in the page that the address names.
+/* global all, one, showAddressedMove, applyFilters, startTrying, followTable */
+/* exported pageAt */
+
+const main = one(document, "main");
+const firstPage = main.dataset.page;
+/** The pages of a single file, by their address. */
+const stored = new Map(all(document, "template").map((page) => [page.dataset.page, page]));
+
+/**
+ * A copy of a page, from the server or from the file.
+ * @param {string} address
+ * @returns {Promise<ParentNode>}
+ */
+async function pageAt(address) {
+  if (address.startsWith("#")) return copyOf(address.slice(1));
+  return new DOMParser().parseFromString(await (await fetch(address)).text(), "text/html");
+}
+
+/**
+ * @param {string | undefined} name
+ * @returns {DocumentFragment}
+ */
+function copyOf(name) {
+  return document.importNode(/** @type {HTMLTemplateElement} */ (stored.get(name)).content, true);
+}
+
+/** @param {URLSearchParams} options */
+function startPage(options) {
+  if (main.querySelector(".more")) applyFilters(main, options);
+  if (options.get("try") === "on") all(main, ".card").forEach(startTrying);
+  if (matchMedia("(width < 46rem)").matches) main.querySelector(".filter-box")?.removeAttribute("open");
+  showAddressedMove();
+}
+
+function showAddressedPage() {
+  const address = location.hash.slice(1);
+  const [path, query] = address.split("?");
+  const name = [address, path, path.replace(/\/\d+$/, "")].find((own) => stored.has(own)) ?? firstPage;
+  if (name === main.dataset.page && main.querySelector(".review")) return showAddressedMove();
+  main.dataset.page = name;
+  document.title = stored.get(name)?.dataset.title ?? "";
+  main.replaceChildren(copyOf(name));
+  startPage(new URLSearchParams(query));
+  main.focus({ preventScroll: true });
+  scrollTo(0, 0);
+}
+
+if (firstPage) {
+  const copy = document.createElement("template");
+  copy.content.append(...main.childNodes);
+  copy.dataset.title = document.title;
+  stored.set(firstPage, copy);
+  showAddressedPage();
+  addEventListener("hashchange", showAddressedPage);
+} else {
+  startPage(new URLSearchParams(location.search));
+  addEventListener("hashchange", showAddressedMove);
+  if (main.querySelector(".table-view")) followTable();
+}

@@ -1,0 +1,79 @@
+//! Chosen games, or one player, as a single file.
+
+use std::collections::BTreeSet;
+
+use anyhow::Result;
+use strum::IntoEnumIterator;
+
+use super::lists::side_of;
+use super::{Options, Page, Site, game_page, games_page, tab_page, why_page, xray_page};
+use crate::judge::{Judge, Tab};
+use crate::report::{
+    CardFilter, Coverage, EvalsFinder, Found, GameChoice, GameReview, Reasoning, TimePressure, XRay,
+};
+use crate::store::{Dataset, Run};
+
+/// A game takes about 60 KB, and a browser needs seconds for this many.
+pub const MAX_GAMES: usize = 2_000;
+
+/// The number of games and the document, unless the run has none of the games. A player's own
+/// pages cover all the games of the span, so they are left out where single games are chosen.
+pub fn export(
+    (dataset, run): (&Dataset, &Run),
+    choice: &GameChoice,
+    player: Option<&str>,
+) -> Result<Option<(u64, String)>> {
+    let (mut pages, mut games, mut has_blunders) = (Vec::new(), 0, false);
+    let mut finder = EvalsFinder::new(dataset);
+    choice.each(dataset, Some(run), |Found { stored, rows }| {
+        let Some(rows) = rows else { return Ok(()) };
+        let side = side_of(&stored.game, choice.player.as_ref());
+        has_blunders |=
+            rows.cards.iter().any(|card| card.color == side && card.tab == Tab::Blunders);
+        let plies: BTreeSet<usize> = rows.cards.iter().map(|card| card.ply as usize).collect();
+        let review = GameReview::new(stored, rows)?;
+        let game = &review.stored.game;
+        pages.push((format!("game/{}", game.id), game_page(Site::File, &review, side)?));
+        games += 1;
+        if let Some(evals) = finder.of(&review.stored, review.analysis())? {
+            let judge = Judge::new(game, &evals.positions, &run.settings.rules)?;
+            for ply in plies {
+                let why = Reasoning::of(&judge, ply, review.analysis())
+                    .beside_run_of(run.settings.classifier);
+                pages.push((format!("why/{}/{ply}", game.id), why_page(&game.id, ply, &why)?));
+            }
+        }
+        Ok(())
+    })?;
+    if games == 0 {
+        return Ok(None);
+    }
+
+    let (none, player) = (Options::default(), player.filter(|_| choice.ids.is_empty()));
+    pages.push((
+        "games".to_owned(),
+        games_page(Site::File, (dataset, run), (player, choice), &none)?,
+    ));
+    if let Some((name, names)) = player.zip(choice.player.as_ref()) {
+        let whose = CardFilter {
+            player: Some(names.clone()),
+            span: choice.span.clone(),
+            ..CardFilter::default()
+        };
+        for tab in Tab::iter() {
+            let page = (tab.to_string(), tab_page(Site::File, run, (name, &whose), tab, &none)?);
+            // The file opens on a board.
+            let place = if tab == Tab::Blunders && has_blunders { 0 } else { pages.len() };
+            pages.insert(place, page);
+        }
+        for (address, time_pressure) in [
+            ("xray", TimePressure::Excluded),
+            ("xray?time_pressure=included", TimePressure::Included),
+        ] {
+            let xray = XRay::of((dataset, run), (name, names), &choice.span, time_pressure)?;
+            pages.push((address.to_owned(), xray_page(Site::File, &xray, &none)?));
+        }
+    }
+    let footer = Coverage::of(dataset, run)?.to_string();
+    Ok(Page::file(&pages, &footer)?.map(|document| (games, document)))
+}

@@ -1,0 +1,62 @@
+//! Where pages are: on a server they have paths, and in a single file fragments.
+
+use askama::Template;
+use shakmaty::Color;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Site<'a> {
+    Served,
+    File,
+    /// The review at the table of this name, which is in no dataset.
+    Table(&'a str),
+}
+
+impl Site<'_> {
+    /// A game from one side, at its start or after a move. Ids need no escaping.
+    pub(super) fn game(self, id: &str, side: Color, ply: Option<i32>) -> String {
+        let (page, before_ply) = match self {
+            Site::Served => (format!("/game/{id}{}", side.fold_wb("", "?side=black")), '#'),
+            Site::File => (format!("#game/{id}"), '/'),
+            Site::Table(name) => (format!("/table/{name}"), '#'),
+        };
+        ply.map_or(page.clone(), |ply| format!("{page}{before_ply}{ply}"))
+    }
+
+    /// What comes before a ply in a link from a game's page to one of its own moves.
+    pub(super) fn own_moves(self, id: &str) -> String {
+        if self == Site::File { format!("#game/{id}/") } else { "#".to_owned() }
+    }
+
+    pub(super) fn why(self, id: &str, ply: i32) -> String {
+        match self {
+            Site::Served => format!("/game/{id}/why/{ply}"),
+            Site::File => format!("#why/{id}/{ply}"),
+            Site::Table(name) => format!("/table/{name}/why/{ply}"),
+        }
+    }
+
+    pub(super) fn page_of(self, page: &str, name: &str) -> String {
+        self.player(page, name, &[])
+    }
+
+    /// One of a player's pages, with options. A file has only one player.
+    pub(super) fn player(self, page: &str, name: &str, options: &[(&str, String)]) -> String {
+        let player = (self != Site::File).then(|| ("player", name.to_owned()));
+        let pairs: Vec<_> = player.iter().chain(options).collect();
+        let query = serde_urlencoded::to_string(pairs).unwrap_or_default();
+        let start = if self == Site::File { '#' } else { '/' };
+        format!("{start}{page}{}{query}", if query.is_empty() { "" } else { "?" })
+    }
+}
+
+/// A player's name over links to that player's pages.
+#[derive(Template)]
+#[template(path = "player.html")]
+pub(super) struct PlayerHeading<'a> {
+    pub site: Site<'a>,
+    pub name: &'a str,
+    pub current: &'a str,
+}
+
+const PAGES: [(&str, &str); 4] =
+    [("blunders", "Blunders"), ("tactics", "Tactics"), ("xray", "X-ray"), ("games", "Games")];

@@ -1,0 +1,141 @@
+//! The options in a page's address, and the filters that they stand for.
+
+use thiserror::Error;
+
+use crate::judge::Tab;
+use crate::report::{CardFilter, CardOrder, Span};
+
+#[derive(Debug, Error)]
+#[error("`{name}={value}` is not an option of this page")]
+pub struct BadOption {
+    name: String,
+    value: String,
+}
+
+/// A control of the filter form, with the values that it offers besides none.
+pub(super) struct Control {
+    pub name: &'static str,
+    pub label: &'static str,
+    /// A checkbox has one value, with no text.
+    pub values: &'static [(&'static str, &'static str)],
+    only_on: Option<Tab>,
+}
+
+const fn control(
+    name: &'static str,
+    label: &'static str,
+    values: &'static [(&'static str, &'static str)],
+) -> Control {
+    Control { name, label, values, only_on: None }
+}
+
+pub(super) const SPEEDS: &[(&str, &str)] = &[
+    ("ultrabullet", "Ultrabullet"),
+    ("bullet", "Bullet"),
+    ("blitz", "Blitz"),
+    ("rapid", "Rapid"),
+    ("classical", "Classical"),
+    ("correspondence", "Correspondence"),
+];
+
+const CLOCKS: &[(&str, &str)] =
+    &[("calm", "No time trouble"), ("trouble", "Only time trouble"), ("60", "A minute or more")];
+
+const CONTROLS: [Control; 6] = [
+    control("kind", "Kind", &[("missed", "Missed"), ("punished", "Punished")]),
+    control("clock", "Clock", CLOCKS),
+    control("speed", "Speed", SPEEDS),
+    control("confirmed", "Confirmed only", &[("on", "")]),
+    Control {
+        only_on: Some(Tab::Tactics),
+        ..control("pawns", "Hide pawn targets", &[("off", "")])
+    },
+    Control { only_on: Some(Tab::Tactics), ..control("deeper", "Deeper tactics", &[("on", "")]) },
+];
+
+impl Control {
+    pub fn all_on(tab: Tab) -> impl Iterator<Item = &'static Control> {
+        CONTROLS.iter().filter(move |control| control.only_on.is_none_or(|own| own == tab))
+    }
+
+    pub fn is_checkbox(&self) -> bool {
+        self.values.len() == 1
+    }
+}
+
+/// Names and values, none of them empty.
+#[derive(Debug, Clone, Default)]
+pub struct Options(Vec<(String, String)>);
+
+impl Options {
+    pub fn parse(query: &str) -> Options {
+        let mut pairs: Vec<(String, String)> =
+            serde_urlencoded::from_str(query).unwrap_or_default();
+        pairs.retain(|(_, value)| !value.is_empty());
+        Options(pairs)
+    }
+
+    /// The value, or an empty text.
+    pub fn get(&self, name: &str) -> &str {
+        self.0.iter().find(|(own, _)| own == name).map_or("", |(_, value)| value)
+    }
+
+    /// A value as `T`, or `T`'s default where there is none.
+    pub fn read<T: std::str::FromStr + Default>(&self, name: &str) -> Result<T, BadOption> {
+        match self.get(name) {
+            "" => Ok(T::default()),
+            value => value.parse().map_err(|_| bad(name, value)),
+        }
+    }
+
+    pub(super) fn among(&self, names: &[&'static str]) -> Vec<(&'static str, String)> {
+        let given = names.iter().map(|&name| (name, self.get(name).to_owned()));
+        given.filter(|(_, value)| !value.is_empty()).collect()
+    }
+
+    pub(super) fn without(&self, names: &[&str]) -> Vec<(&str, String)> {
+        let kept = self.0.iter().filter(|(name, _)| !names.contains(&name.as_str()));
+        kept.map(|(name, value)| (name.as_str(), value.clone())).collect()
+    }
+
+    pub(super) fn order(&self) -> CardOrder {
+        if self.get("sort") == "cost" { CardOrder::Cost } else { CardOrder::Date }
+    }
+
+    pub fn span(&self) -> Result<Span, BadOption> {
+        Ok(self.filter()?.span)
+    }
+
+    pub(super) fn filter(&self) -> Result<CardFilter, BadOption> {
+        let mut filter = CardFilter::default();
+        for (name, value) in &self.0 {
+            narrow(&mut filter, name, value).ok_or_else(|| bad(name, value))?;
+        }
+        Ok(filter)
+    }
+}
+
+fn bad(name: &str, value: &str) -> BadOption {
+    BadOption { name: name.to_owned(), value: value.to_owned() }
+}
+
+/// `None` for a value that the option does not take. Names that are no filter change nothing.
+pub(super) fn narrow(filter: &mut CardFilter, name: &str, value: &str) -> Option<()> {
+    match (name, value) {
+        ("kind", "missed" | "punished") => filter.punished = Some(value == "punished"),
+        ("clock", "calm" | "trouble") => filter.time_trouble = Some(value == "trouble"),
+        ("clock", _) => filter.min_clock = Some(value.parse::<u16>().ok()?.into()),
+        ("confirmed", "on") => filter.confirmed = true,
+        ("pawns", "off") => filter.hide_pawn_targets = true,
+        ("deeper", "on") => filter.depth = Some(u32::MAX),
+        ("speed", _) => filter.span.speeds.push(value.parse().ok()?),
+        ("since", _) => filter.span.since = Some(value.parse().ok()?),
+        ("until", _) => filter.span.until = Some(value.parse().ok()?),
+        ("motif", _) => filter.motifs.push(value.parse().ok()?),
+        ("slice", _) => filter.slice = Some(value.parse().ok()?),
+        ("sort", "date" | "cost") => {}
+        ("kind" | "confirmed" | "pawns" | "deeper" | "sort", _) => return None,
+        _ => {}
+    }
+    Some(())
+}

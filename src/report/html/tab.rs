@@ -1,0 +1,129 @@
+//! The Blunders and Tactics tabs of a player.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+
+use anyhow::Result;
+use askama::Template;
+
+use super::card::CardView;
+use super::links::PlayerHeading;
+use super::lists::Pager;
+use super::options::{Control, narrow};
+use super::{Options, Page, Site};
+use crate::judge::Tab;
+use crate::report::{CardFilter, CardList, CardOrder, Slice};
+use crate::store::{CardRow, Run};
+use crate::tactics::Kind;
+use crate::words::{count, heading};
+
+const CARDS_A_PAGE: usize = 20;
+
+#[derive(Template)]
+#[template(path = "tab.html")]
+struct TabView<'a> {
+    site: Site<'a>,
+    player: &'a str,
+    tab: Tab,
+    options: &'a Options,
+    /// Every motif that the player has a card for.
+    motifs: BTreeSet<Kind>,
+    /// The motifs that pass the filter: how often, and a link to those cards alone.
+    chips: Vec<(Kind, usize, String)>,
+    slice: Option<Slice>,
+    total: String,
+    groups: Vec<Group<'a>>,
+    pager: Pager,
+}
+
+/// The cards of one motif, or all the cards of the Blunders tab.
+struct Group<'a> {
+    motif: Option<Kind>,
+    /// On every page.
+    total: usize,
+    cards: Vec<CardView<'a>>,
+}
+
+/// `whose` admits all that the player's tab can show. A server filters and pages the cards; a file
+/// has them all, and its script does that.
+pub fn tab_page(
+    site: Site,
+    run: &Run,
+    (player, whose): (&str, &CardFilter),
+    tab: Tab,
+    options: &Options,
+) -> Result<Page> {
+    let filter = options.filter()?;
+    let any_depth = CardFilter { depth: Some(u32::MAX), ..whose.clone() };
+    let order = if site == Site::File { CardOrder::Date } else { options.order() };
+    let all = CardList::query(run, tab, &any_depth, order, usize::MAX)?.cards;
+    let motif = |card: &CardRow| card.motif.filter(|_| tab == Tab::Tactics);
+
+    let mut totals = BTreeMap::<Option<Kind>, usize>::new();
+    for card in all.iter().filter(|card| filter.admits(card)) {
+        *totals.entry(motif(card)).or_default() += 1;
+    }
+    let total_of = |card: &CardRow| totals.get(&motif(card)).copied().unwrap_or_default();
+    let mut shown: Vec<_> = all.iter().filter(|c| site == Site::File || filter.admits(c)).collect();
+    shown.sort_by_key(|card| (Reverse(total_of(card)), motif(card)));
+    let pager = Pager::new(site, (tab.into(), player), options, shown.len(), CARDS_A_PAGE)?;
+
+    let mut groups = Vec::new();
+    for cards in shown[pager.range.clone()].chunk_by(|a, b| motif(a) == motif(b)) {
+        let view = |card| CardView::new(site, card, (site == Site::File).then(|| fits(card)));
+        let views = cards.iter().copied().map(view).collect::<Result<_>>()?;
+        groups.push(Group { motif: motif(cards[0]), total: total_of(cards[0]), cards: views });
+    }
+    let chip = |cards: &[&CardRow]| {
+        let (own, mut options) = (motif(cards[0])?, options.without(&["player", "page", "motif"]));
+        options.push(("motif", own.to_string()));
+        Some((own, cards.len(), site.player(tab.into(), player, &options)))
+    };
+    let view = TabView {
+        chips: shown.chunk_by(|a, b| motif(a) == motif(b)).filter_map(chip).collect(),
+        motifs: all.iter().filter_map(motif).collect(),
+        slice: filter.slice,
+        total: count(totals.values().sum::<usize>() as u64, "card"),
+        site,
+        player,
+        tab,
+        options,
+        groups,
+        pager,
+    };
+    Ok(Page::new(format!("{} of {player}", tab.title()), &view)?)
+}
+
+/// Each `name=value` that admits the card, by the very filter that a server would use.
+fn fits(card: &CardRow) -> String {
+    let offered = Control::all_on(card.tab)
+        .flat_map(|control| control.values.iter().map(|&(value, _)| (control.name, value)));
+    let passed = offered.filter(|(name, value)| {
+        let mut filter = CardFilter { depth: Some(u32::MAX), ..CardFilter::default() };
+        narrow(&mut filter, name, value).is_some() && filter.admits(card)
+    });
+    let words = passed
+        .map(|(name, value)| format!("{name}={value}"))
+        .chain(Slice::of_card(card).map(|slice| format!("slice={slice}")))
+        .chain(card.motif.map(|motif| format!("motif={motif}")))
+        .chain(card.default_view.then(|| "deeper=".to_owned()));
+    words.collect::<Vec<_>>().join(" ")
+}
+
+impl TabView<'_> {
+    fn heading(&self) -> PlayerHeading<'_> {
+        PlayerHeading { site: self.site, name: self.player, current: self.tab.into() }
+    }
+
+    fn is(&self, name: &str, value: &str) -> bool {
+        self.options.get(name) == value
+    }
+
+    fn unfiltered(&self) -> String {
+        self.site.page_of(self.tab.into(), self.player)
+    }
+}
+
+pub(super) fn motif_name(motif: &Kind) -> String {
+    heading(motif.into())
+}

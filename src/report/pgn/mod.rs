@@ -1,0 +1,31 @@
+//! Games as annotated PGN, in the form that Lichess studies and ChessBase read.
+
+mod moves;
+mod tags;
+
+use std::io::Write;
+
+use anyhow::Result;
+
+use super::{EvalsFinder, Found, GameChoice};
+use crate::chess::Replay;
+use crate::store::{Dataset, Run};
+
+/// Writes the chosen games, and returns their number. Those that the run lacks have only clocks.
+pub fn write_pgn(
+    dataset: &Dataset,
+    run: Option<&Run>,
+    choice: &GameChoice,
+    mut out: impl Write,
+) -> Result<u64> {
+    let (mut finder, mut games) = (EvalsFinder::new(dataset), 0);
+    choice.each(dataset, run, |Found { stored, rows }| {
+        let evals = rows.as_ref().map(|rows| finder.of(&stored, &rows.sides[0].analysis));
+        let evals = evals.transpose()?.flatten().map(|evals| evals.positions).unwrap_or_default();
+        let (game, line) = (&stored.game, Replay::of(&stored.game)?.line);
+        let text = moves::Notes { game, line: &line, rows: rows.as_ref(), evals: &evals }.text();
+        games += 1;
+        Ok(write!(out, "{}\n{text}\n\n", tags::section(game, rows.is_some()))?)
+    })?;
+    Ok(games)
+}

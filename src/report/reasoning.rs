@@ -1,0 +1,83 @@
+//! What the rules asked about one move, and what they decided.
+
+use crate::chess::{Line, Score};
+use crate::judge::{CLASSIFIER_VERSION, Judge, Tab, Verdict, clock_text};
+use crate::tabs::{Step, Trace};
+
+/// More of a line than this is noise to a reader.
+pub(super) const SHOWN_PLIES: usize = 12;
+
+#[derive(Debug)]
+pub struct Reasoning {
+    pub best: Line,
+    pub reply: Line,
+    /// What the rules had to go on, each under its label.
+    pub facts: [(&'static str, String); 4],
+    pub steps: Vec<Step>,
+    pub conclusions: Vec<String>,
+}
+
+impl Reasoning {
+    /// Runs the deciding function again with its trace on. `ply` must be one of the game's.
+    pub fn of(judge: &Judge, ply: usize, analysis: &str) -> Reasoning {
+        let mut trace = Trace::on();
+        let verdict = judge.verdict(ply, &mut trace);
+        let [best, reply] = [ply - 1, ply].map(|ply| {
+            Line::legal_prefix(judge.line().position(ply).clone(), judge.engine_line(ply))
+        });
+        let [before, after] = [verdict.before, verdict.after].map(score_text);
+        let played = [
+            Some(judge.line().numbered_san(ply - 1)),
+            verdict.mark.map(|mark| format!("marked {mark}")),
+            verdict.seconds_left.map(|left| format!("{} left", clock_text(left))),
+        ];
+        Reasoning {
+            facts: [
+                ("Played", played.into_iter().flatten().collect::<Vec<_>>().join(", ")),
+                ("Eval", format!("{before} to {after} for {}, by {analysis}", verdict.mover)),
+                ("Best line", line_text(&best)),
+                ("Reply line", line_text(&reply)),
+            ],
+            steps: trace.into_steps(),
+            conclusions: conclusions(&verdict),
+            best,
+            reply,
+        }
+    }
+
+    /// Adds a warning where the run may say otherwise.
+    pub fn beside_run_of(mut self, classifier: u32) -> Reasoning {
+        if classifier != CLASSIFIER_VERSION {
+            let warning = "The run was made by another version of koga and may differ; \
+                `koga classify` renews it.";
+            self.conclusions.push(warning.to_owned());
+        }
+        self
+    }
+}
+
+fn score_text(score: Option<Score>) -> String {
+    score.map_or("no eval".to_owned(), |score| format!("{score} ({:.0}%)", score.win_percent()))
+}
+
+fn line_text(line: &Line) -> String {
+    if line.is_empty() { "none".to_owned() } else { line.notation(SHOWN_PLIES) }
+}
+
+fn conclusions(verdict: &Verdict) -> Vec<String> {
+    let decided = match (verdict.decision.rule, verdict.decision.reason) {
+        (Some(rule), Some(reason)) => format!("Decided by {rule}: {reason}."),
+        (Some(rule), None) => format!("Decided by {rule}."),
+        (None, _) => "No rule applies to this move.".to_owned(),
+    };
+    let tabs = [Tab::Blunders, Tab::Tactics].map(|tab| {
+        let answer = match verdict.cards.iter().find(|card| card.tab == tab) {
+            Some(card) if !card.shown => format!("only with --depth. {}", card.sentence),
+            Some(card) if card.confirmed => format!("yes, confirmed. {}", card.sentence),
+            Some(card) => format!("yes. {}", card.sentence),
+            None => "no.".to_owned(),
+        };
+        format!("{} tab: {answer}", tab.title())
+    });
+    [decided].into_iter().chain(tabs).collect()
+}

@@ -1,0 +1,116 @@
+//! The pages that are read from the dataset.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use axum::extract::{Path, RawQuery, State};
+use axum::http::StatusCode;
+use axum::response::Html;
+use shakmaty::Color;
+
+use super::problem::{Answer, Problem};
+use super::server::App;
+use crate::chess::NameSet;
+use crate::judge::Tab;
+use crate::report::html::{self, Options, Page, Site};
+use crate::report::{CardFilter, Coverage, Explanation, GameChoice, GameReview, XRay, find_player};
+use crate::store::{Dataset, Run};
+
+type Shared = State<Arc<App>>;
+
+struct Reading {
+    dataset: Dataset,
+    run: Run,
+    options: Options,
+}
+
+impl Reading {
+    fn both(&self) -> (&Dataset, &Run) {
+        (&self.dataset, &self.run)
+    }
+
+    fn player(&self) -> Result<(&str, NameSet)> {
+        let name = self.options.get("player");
+        Ok((name, find_player(&self.dataset, name)?))
+    }
+}
+
+/// Makes a page on a thread of its own, so that reading files holds up no other request.
+async fn answer(
+    State(app): Shared,
+    RawQuery(query): RawQuery,
+    page: impl FnOnce(&Reading) -> Result<Page> + Send + 'static,
+) -> Answer {
+    let made = tokio::task::spawn_blocking(move || {
+        let dataset = Dataset::open(&app.dataset)?;
+        let run = dataset.run(&app.run)?.ok_or_else(|| {
+            let why =
+                format!("The dataset has no run `{}` yet; `koga classify` makes one.", app.run);
+            Problem::new(StatusCode::NOT_FOUND, why)
+        })?;
+        let coverage = Coverage::of(&dataset, &run)?.to_string();
+        let options = Options::parse(&query.unwrap_or_default());
+        Ok(Html(page(&Reading { dataset, run, options })?.served(&coverage)?))
+    });
+    made.await?
+}
+
+pub(super) async fn players(app: Shared, query: RawQuery) -> Answer {
+    match answer(app, query, |own| html::players_page(&own.dataset, own.options.get("q"))).await {
+        // The front page is there even when the games are not.
+        Err(Problem { status: StatusCode::NOT_FOUND, text }) => {
+            Ok(Html(Page::notice("No games yet", &text)?.served("")?))
+        }
+        page => page,
+    }
+}
+
+pub(super) async fn tab(app: Shared, query: RawQuery, tab: Tab) -> Answer {
+    let page = move |own: &Reading| {
+        let (name, names) = own.player()?;
+        let whose = CardFilter { player: Some(names), ..CardFilter::default() };
+        html::tab_page(Site::Served, &own.run, (name, &whose), tab, &own.options)
+    };
+    answer(app, query, page).await
+}
+
+pub(super) async fn xray(app: Shared, query: RawQuery) -> Answer {
+    let page = |own: &Reading| {
+        let ((name, names), options) = (own.player()?, &own.options);
+        let xray =
+            XRay::of(own.both(), (name, &names), &options.span()?, options.read("time_pressure")?)?;
+        Ok(html::xray_page(Site::Served, &xray, options)?)
+    };
+    answer(app, query, page).await
+}
+
+pub(super) async fn games(app: Shared, query: RawQuery) -> Answer {
+    let page = |own: &Reading| {
+        let (name, names) = own.player()?;
+        let choice =
+            GameChoice { player: Some(names), span: own.options.span()?, ..GameChoice::default() };
+        html::games_page(Site::Served, own.both(), (Some(name), &choice), &own.options)
+    };
+    answer(app, query, page).await
+}
+
+pub(super) async fn game(app: Shared, Path(id): Path<String>, query: RawQuery) -> Answer {
+    let page = move |own: &Reading| {
+        let review = GameReview::load(&own.dataset, &own.run, &id)?;
+        let bottom = Color::from_black(own.options.get("side") == "black");
+        Ok(html::game_page(Site::Served, &review, bottom)?)
+    };
+    answer(app, query, page).await
+}
+
+pub(super) async fn why(
+    app: Shared,
+    Path((id, ply)): Path<(String, usize)>,
+    query: RawQuery,
+) -> Answer {
+    let page = move |own: &Reading| {
+        let explanation = Explanation::of(&own.dataset, &own.run, &id, ply)?;
+        Ok(html::why_page(&id, ply, &explanation.reasoning)?)
+    };
+    answer(app, query, page).await
+}

@@ -1,0 +1,12 @@
+//! The server: a dataset's pages, and the tables at which games are reviewed.
+
+mod dataset_pages;
+mod guard;
+mod problem;
+mod reviewer;
+mod server;
+mod table_pages;
+mod tables;
+mod upload;
+
+pub use server::{Reviews, Server, Settings};

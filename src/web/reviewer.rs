@@ -1,0 +1,62 @@
+//! Reviews the games at the tables, one at a time, with one engine.
+
+use std::convert::Infallible;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use anyhow::Result;
+
+use super::server::App;
+use super::tables::{Reviewed, Stage, Table, Tables};
+use crate::analysis::{Analysis, Pipeline, Step, Worker, probe};
+use crate::engine::{EngineError, EngineSpec};
+use crate::judge::Rules;
+use crate::report::GameReview;
+use crate::stages::rows;
+use crate::store::StoredGame;
+
+pub(super) struct Reviewer {
+    worker: Worker,
+    /// The first pass's part of the work, in hundredths.
+    first_pass: usize,
+}
+
+impl Reviewer {
+    pub async fn new(spec: EngineSpec, pipeline: Pipeline) -> Result<Reviewer, EngineError> {
+        let engine = probe(&EngineSpec { slice: None, ..spec.clone() }).await?.name;
+        let first_pass = (100.0 * pipeline.first_pass_share()) as usize;
+        let worker = Worker::new(spec, Arc::new(Analysis::new(pipeline, engine)));
+        Ok(Reviewer { worker, first_pass })
+    }
+
+    /// Returns only if there are no tables.
+    pub async fn run(mut self, app: &App) -> Option<Infallible> {
+        let tables = app.tables.as_ref().ok()?;
+        loop {
+            let table = tables.next().await;
+            // Dropping the review kills its engine.
+            tokio::select! {
+                reviewed = self.review(tables, &table, app.rules()) => {
+                    let failed = |error| Stage::Failed(format!("{error:#}"));
+                    let stage = reviewed.map_or_else(failed, |done| Stage::Done(Arc::new(done)));
+                    tables.advance(table.ticket, stage);
+                }
+                () = tables.replaced(table.ticket) => {}
+            }
+        }
+    }
+
+    async fn review(&mut self, tables: &Tables, table: &Table, rules: Rules) -> Result<Reviewed> {
+        let (game, first_pass, done) = (&*table.game, self.first_pass, AtomicUsize::new(0));
+        let report = |step: Step| {
+            let part = if step == Step::FirstPass { first_pass } else { 100 - first_pass };
+            let done = part + done.fetch_add(part, Ordering::Relaxed);
+            let percent = (done / (game.moves.len() + 1)).min(99) as u8;
+            tables.advance(table.ticket, Stage::Running { percent });
+        };
+        let evals = self.worker.analyze(game, &[], report).await?;
+        let rows = rows::of_game(game, &evals, &rules)?;
+        let review = GameReview::new(StoredGame { number: 0, game: game.clone() }, rows)?;
+        Ok(Reviewed { review, evals: evals.positions, rules })
+    }
+}

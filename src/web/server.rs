@@ -1,0 +1,143 @@
+//! Routes, and the life of the server.
+
+use std::net::{Ipv4Addr, SocketAddr, TcpListener};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::Result;
+use axum::extract::DefaultBodyLimit;
+use axum::http::StatusCode;
+use axum::http::header::CONTENT_TYPE;
+use axum::routing::get;
+use axum::{Router, middleware};
+use tokio::runtime::{Builder, Runtime};
+
+use super::guard::{Guard, guard};
+use super::problem::Problem;
+use super::reviewer::Reviewer;
+use super::tables::Tables;
+use super::{dataset_pages as pages, table_pages, upload};
+use crate::analysis::Pipeline;
+use crate::engine::{EngineError, EngineSpec};
+use crate::judge::{Rules, Tab};
+use crate::report::html::{SCRIPT, STYLE};
+use crate::stages::{Stop, note};
+use crate::store::{Dataset, RunName};
+
+/// The pages that are made at one time. Further requests wait.
+const PAGE_THREADS: usize = 4;
+
+pub struct Settings {
+    pub dataset: PathBuf,
+    pub run: RunName,
+    /// The names that the server answers to, besides `localhost` and addresses.
+    pub hosts: Vec<String>,
+    pub reviews: Option<Reviews>,
+}
+
+pub struct Reviews {
+    pub pipeline: Pipeline,
+    pub engine: Result<EngineSpec, EngineError>,
+    /// The games that may wait.
+    pub queue: usize,
+}
+
+/// What the handlers share. The dataset is opened for each request, so pages follow its changes.
+pub(super) struct App {
+    pub dataset: PathBuf,
+    pub run: RunName,
+    /// Or why no game can be reviewed.
+    pub tables: Result<Tables, &'static str>,
+}
+
+impl App {
+    /// A review is judged as the dataset's games are.
+    pub fn rules(&self) -> Rules {
+        let run = Dataset::open(&self.dataset).and_then(|dataset| dataset.run(&self.run));
+        run.ok().flatten().map(|run| run.settings.rules).unwrap_or_default()
+    }
+}
+
+pub struct Server {
+    /// Of one thread, which therefore outlives the engine that it starts.
+    runtime: Runtime,
+    listener: TcpListener,
+    address: SocketAddr,
+    router: Router,
+    app: Arc<App>,
+    reviewer: Option<Reviewer>,
+}
+
+impl Server {
+    pub fn new(listener: TcpListener, settings: Settings) -> Result<Server> {
+        let mut builder = Builder::new_current_thread();
+        let runtime = builder.enable_all().max_blocking_threads(PAGE_THREADS).build()?;
+        let (mut reviewer, mut tables) = (None, Err("Reviews are switched off on this server."));
+        if let Some(Reviews { pipeline, engine, queue }) = settings.reviews {
+            match engine.and_then(|spec| runtime.block_on(Reviewer::new(spec, pipeline))) {
+                Ok(ready) => (reviewer, tables) = (Some(ready), Ok(Tables::new(queue))),
+                Err(error) => {
+                    note(&format!("Reviews are off: {error}"));
+                    tables = Err("This server has no chess engine, so it cannot review games.");
+                }
+            }
+        }
+        let address = listener.local_addr()?;
+        let app = Arc::new(App { dataset: settings.dataset, run: settings.run, tables });
+        let rules = Arc::new(Guard::new(address.ip(), &settings.hosts));
+        let router =
+            routes().with_state(app.clone()).layer(middleware::from_fn_with_state(rules, guard));
+        Ok(Server { runtime, listener, address, router, app, reviewer })
+    }
+
+    pub fn url(&self) -> String {
+        let mut address = self.address;
+        if address.ip().is_unspecified() {
+            address.set_ip(Ipv4Addr::LOCALHOST.into());
+        }
+        format!("http://{address}/")
+    }
+
+    /// Serves until the user asks for a stop.
+    pub fn run(self, stop: &Stop) -> Result<()> {
+        let Server { runtime, listener, router, app, reviewer, .. } = self;
+        listener.set_nonblocking(true)?;
+        let served = runtime.block_on(async {
+            let listener = tokio::net::TcpListener::from_std(listener)?;
+            let stopped = async {
+                while !stop.is_requested() {
+                    tokio::time::sleep(Stop::POLL).await;
+                }
+            };
+            let reviews = async { reviewer?.run(&app).await };
+            tokio::select! {
+                served = axum::serve(listener, router).into_future() => served,
+                Some(never) = reviews => match never {},
+                () = stopped => Ok(()),
+            }
+        });
+        runtime.shutdown_background();
+        Ok(served?)
+    }
+}
+
+fn routes() -> Router<Arc<App>> {
+    let asset =
+        |kind: &'static str, text: &'static str| get(async move || ([(CONTENT_TYPE, kind)], text));
+    Router::new()
+        .route("/", get(pages::players))
+        .route("/blunders", get(|app, query| pages::tab(app, query, Tab::Blunders)))
+        .route("/tactics", get(|app, query| pages::tab(app, query, Tab::Tactics)))
+        .route("/xray", get(pages::xray))
+        .route("/games", get(pages::games))
+        .route("/game/{id}", get(pages::game))
+        .route("/game/{id}/why/{ply}", get(pages::why))
+        .route("/table", get(table_pages::lobby))
+        .route("/table/{name}", get(table_pages::table).post(table_pages::submit))
+        .route("/table/{name}/state", get(table_pages::state))
+        .route("/table/{name}/why/{ply}", get(table_pages::why))
+        .route("/koga.css", asset("text/css; charset=utf-8", STYLE))
+        .route("/koga.js", asset("text/javascript; charset=utf-8", SCRIPT))
+        .fallback(async || Problem::new(StatusCode::NOT_FOUND, "There is no such page."))
+        .layer(DefaultBodyLimit::max(upload::MAX_BYTES))
+}
