@@ -15,7 +15,7 @@ use crate::analysis::Pipeline;
 use crate::engine::{self, EngineSpec};
 use crate::stages::analyze::{Analysed, Job, Plan, Settings};
 use crate::stages::{Order, Stop, note};
-use crate::store::Dataset;
+use crate::store::{Dataset, Shard, Stage};
 use crate::tabs::Choice;
 use crate::words::{count, span};
 
@@ -32,6 +32,9 @@ pub struct Command {
     args: Args,
     #[command(flatten)]
     choice: choice::Args,
+    /// Search only the Ith of N even shares of the games, as one job of a cluster
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
 }
 
 // The flags that `run` takes too.
@@ -103,7 +106,12 @@ impl Command {
     pub fn run(self, context: &Context) -> Result<()> {
         let settings = self.args.settings()?;
         let dataset = context.open()?;
-        let choice = self.choice.resolve_among_stored(&dataset)?;
+        // A shard does not read the other games to see whether each player has any.
+        let choice = match self.shard {
+            Some(_) => self.choice.resolve(&dataset, None)?,
+            None => self.choice.resolve_among_stored(&dataset)?,
+        };
+        let dataset = dataset.seen_by(Stage::Analyze, self.shard);
         let outcome = self.args.analyze(&dataset, &settings, &choice, &Stop::on_signals()?)?;
         context.print(outcome.summary(), || json!(outcome))
     }
@@ -184,8 +192,7 @@ impl Outcome {
         if done.done_elsewhere > 0 {
             text += &format!("; another koga did {}", count(done.done_elsewhere, "game"));
         }
-        let settled = done.analysed + done.failed + done.done_elsewhere;
-        let left = self.plan.waiting.saturating_sub(settled);
+        let left = self.plan.waiting.saturating_sub(done.settled());
         if left > 0 {
             text += &format!("; time is up with {} still waiting", count(left, "game"));
         }

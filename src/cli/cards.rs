@@ -5,7 +5,8 @@ use anyhow::Result;
 use super::context::{Context, Limit, RunChoice, Usage};
 use super::{flags, span};
 use crate::judge::Tab;
-use crate::report::{CardFilter, CardList, CardOrder, NotFound, find_player};
+use crate::report::{CardFilter, CardList, CardOrder, NotFound, find_player, undecided};
+use crate::stages::note;
 use crate::store::Dataset;
 use crate::tactics::Kind;
 
@@ -82,6 +83,7 @@ impl Args {
         let filter = self.filter.resolve(&dataset)?;
         let list =
             CardList::query(&run, self.tab, &filter, self.sort, self.limit.resolve(context))?;
+        undecided(&run, self.tab, &filter)?.inspect(|warning| note(warning));
         context.report((&dataset, &run), &list, || list.json())
     }
 }

@@ -11,17 +11,27 @@ use crate::judge::{Change, Rules};
 use crate::report::Coverage;
 use crate::stages::Stop;
 use crate::stages::classify::{Settings, classify};
-use crate::store::{Basis, RunName};
+use crate::store::{Basis, RunName, Shard, Stage};
 use crate::words::count;
 
 const MAX_RULES_BYTES: u64 = 64 * 1024;
 
 /// Mark every move and put it on the tabs, from stored evals and with no engine
 #[derive(Debug, clap::Args)]
-#[group(id = "classify")]
 #[command(
     after_help = "Example:\n  koga classify --name strict --set big_drop=40 --set enough_points=3"
 )]
+pub struct Command {
+    #[command(flatten)]
+    args: Args,
+    /// Classify only the Ith of N even shares of the games, once they are all analysed
+    #[arg(long, value_name = "I/N", conflicts_with = "replace")]
+    shard: Option<Shard>,
+}
+
+// The flags that `run` takes too.
+#[derive(Debug, clap::Args)]
+#[group(id = "classify")]
 pub struct Args {
     /// A file of the thresholds to change [default: those that the run has]
     #[arg(long, value_name = "FILE")]
@@ -68,10 +78,17 @@ impl Args {
             replace: self.replace,
         })
     }
+}
 
+impl Command {
     pub fn run(self, context: &Context) -> Result<()> {
-        let (settings, dataset) = (self.settings()?, context.open()?);
+        let (settings, dataset) = (self.args.settings()?, context.open()?);
+        let dataset = dataset.seen_by(Stage::Classify, self.shard);
         let done = classify(&dataset, &settings, &Stop::on_signals()?)?;
+        if let Some(shard) = self.shard {
+            let text = format!("Classified {} of shard {shard}.", count(done.classified, "game"));
+            return context.print(text, || json!({"classified": done.classified}));
+        }
         let coverage = Coverage::of(&dataset, &done.run)?;
         let mut text =
             format!("Classified {}.\n{}", count(done.classified, "game"), coverage.summary());

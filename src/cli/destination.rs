@@ -30,12 +30,19 @@ impl Destination {
             });
         };
         let place = || format!("cannot write {}", path.display());
-        if fs::symlink_metadata(path).is_ok_and(|old| !old.is_file()) {
+        let old = fs::metadata(path).ok();
+        if old.as_ref().is_some_and(|old| !old.is_file()) {
             return Ok(stream(Box::new(File::create(path).with_context(place)?)));
         }
+        // A link stays a link, and the file that it leads to is replaced.
+        let path = &if path.is_symlink() {
+            fs::canonicalize(path).with_context(place)?
+        } else {
+            path.to_owned()
+        };
         let folder = path.parent().filter(|&folder| folder != "").unwrap_or(Path::new("."));
-        let usual = Permissions::from_mode(0o666);
-        let file = tempfile::Builder::new().permissions(usual).tempfile_in(folder);
+        let mode = old.map_or(Permissions::from_mode(0o666), |old| old.permissions());
+        let file = tempfile::Builder::new().permissions(mode).tempfile_in(folder);
         let file = file.map_err(|error| io::Error::from(error.kind())).with_context(place)?;
         Ok(Destination::File(BufWriter::new(file), path.to_owned()))
     }

@@ -4,12 +4,12 @@ use std::io;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use super::context::{Context, Usage};
 use super::{
-    analyze, cards, classify, compact, diff, explain, export, fetch, import, mix, motifs, players,
-    remove, review, run, serve, status, verify, xray,
+    analyze, cards, classify, compact, diff, explain, export, fetch, import, manual, mix, motifs,
+    players, remove, review, run, serve, status, verify, xray,
 };
 
 use crate::analysis::PipelineError;
@@ -39,7 +39,7 @@ enum Command {
     Import(import::Command),
     Fetch(fetch::Args),
     Analyze(analyze::Command),
-    Classify(classify::Args),
+    Classify(classify::Command),
     Cards(cards::Args),
     Review(review::Args),
     Explain(explain::Args),
@@ -54,6 +54,8 @@ enum Command {
     Compact(compact::Args),
     Verify(verify::Args),
     Motifs(motifs::Args),
+    Completions(manual::Completions),
+    Man(manual::Man),
 }
 
 /// Runs the `koga` command with the process's arguments.
@@ -88,6 +90,8 @@ fn dispatch(Cli { command, context }: Cli) -> Result<()> {
         Command::Compact(args) => args.run(&context),
         Command::Verify(args) => args.run(&context),
         Command::Motifs(args) => args.run(),
+        Command::Completions(args) => args.run(Cli::command()),
+        Command::Man(args) => args.run(Cli::command()),
     }
 }
 
@@ -112,8 +116,6 @@ fn exit_code(error: &anyhow::Error) -> u8 {
 
 #[cfg(test)]
 mod tests {
-    use clap::CommandFactory;
-
     use super::*;
 
     #[test]

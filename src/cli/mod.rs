@@ -14,6 +14,7 @@ mod export;
 mod fetch;
 mod flags;
 mod import;
+mod manual;
 mod mix;
 mod motifs;
 mod players;

@@ -78,6 +78,7 @@ impl Args {
             without_lichess_evals: survey.without_lichess_evals,
             pace: Pace::of(&stints, survey.waiting.positions, self.night),
             analyses: AnalysisEntry::all(&dataset)?,
+            missing_shards: dataset.missing_shards()?,
         };
         let run = match &self.run {
             Some(name) => Some(open_run(&dataset, name)?),

@@ -35,7 +35,15 @@ impl Args {
                 damage.remedy()
             ));
         }
-        if found.damage.is_empty() {
+        // Which shards have games is not known while a file of games is damaged.
+        let shards = if found.damage.is_empty() { dataset.missing_shards()? } else { Vec::new() };
+        lines.extend(
+            shards
+                .iter()
+                .map(|own| format!("{own}.\n  They may be running; if not, run them again.")),
+        );
+        let problems = found.damage.len() + shards.len();
+        if problems == 0 {
             lines.push(format!(
                 "The dataset is whole: {} rows in {}.",
                 number(found.rows),
@@ -44,14 +52,15 @@ impl Args {
         }
         let entry = |damage: &Damage, remedy: Option<String>| json!({"file": damage.file.to_string_lossy(), "problem": damage.problem, "remedy": remedy});
         context.print(lines.join("\n"), || json!({
-            "whole": found.damage.is_empty(),
+            "whole": problems == 0,
+            "missing_shards": shards,
             "files": found.files,
             "rows": found.rows,
             "problems": found.damage.iter().map(|d| entry(d, Some(d.remedy()))).collect::<Vec<_>>(),
             "mended": mended.iter().map(|d| entry(d, d.next_step())).collect::<Vec<_>>(),
         }))?;
-        if !found.damage.is_empty() {
-            bail!("the dataset has {}", count(found.damage.len() as u64, "problem"));
+        if problems > 0 {
+            bail!("the dataset has {}", count(problems as u64, "problem"));
         }
         Ok(())
     }

@@ -56,6 +56,29 @@ impl CardFilter {
     }
 }
 
+/// A warning where a player's Blunders tab may lack cards for want of engine lines.
+pub fn undecided(run: &Run, tab: Tab, filter: &CardFilter) -> Result<Option<String>, StoreError> {
+    let Some(names) = filter.player.as_ref().filter(|_| tab == Tab::Blunders) else {
+        return Ok(None);
+    };
+    let mut drops = 0;
+    if run.tally()?.no_line > 0 {
+        for batch in run.batches()? {
+            for side in run.sides_by(batch, names.clone())? {
+                let side = side?;
+                if filter.span.admits(side.speed, side.date) {
+                    drops += u64::from(side.no_line.unsigned_abs());
+                }
+            }
+        }
+    }
+    let remedy = "`koga analyze` and `koga classify` settle that";
+    let drops = (drops > 0).then(|| count(drops, "big drop"));
+    Ok(drops.map(|drops| {
+        format!("Cards may be missing: this player has {drops} with no engine line. {remedy}.")
+    }))
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum CardOrder {
     /// Newest game first

@@ -19,7 +19,7 @@ mod table;
 mod xray;
 
 pub use self::csv::{RunTable, write_csv};
-pub use cards::{CardFilter, CardList, CardOrder};
+pub use cards::{CardFilter, CardList, CardOrder, undecided};
 pub use coverage::Coverage;
 pub use diff::Diff;
 pub use explain::Explanation;

@@ -7,10 +7,10 @@ use chrono::{DateTime, Utc};
 use serde::Serialize;
 
 use super::table::table;
-use crate::store::{Dataset, Failure, Stint, StoreError};
+use crate::store::{Dataset, Failure, MissingShards, Stint, StoreError};
 use crate::words::{count, number, span};
 
-/// The rate is that of this many of the latest runs of `analyze`.
+/// The rate is that of this many of the latest runs of `analyze`, or of as many as there are shards.
 const RECENT_STINTS: usize = 7;
 const DEFAULT_NIGHT: Duration = Duration::from_secs(6 * 3600);
 const FAILURES_SHOWN: usize = 10;
@@ -31,6 +31,7 @@ pub struct Status {
     #[serde(flatten)]
     pub pace: Pace,
     pub analyses: Vec<AnalysisEntry>,
+    pub missing_shards: Vec<MissingShards>,
 }
 
 /// The pipeline that the counts are for.
@@ -65,7 +66,9 @@ impl Pace {
             || stints.iter().rev().find_map(|stint| stint.allowed_seconds.filter(|s| *s > 0.0));
         let night = night.map(|night| night.as_secs_f64()).or_else(allowed);
         let night_hours = night.unwrap_or(DEFAULT_NIGHT.as_secs_f64()) / 3600.0;
-        let recent = || stints.iter().rev().filter(|stint| stint.games > 0).take(RECENT_STINTS);
+        let worked = || stints.iter().rev().filter(|stint| stint.games > 0);
+        let shards = worked().next().and_then(|stint| stint.shards).unwrap_or(1);
+        let recent = || worked().take(RECENT_STINTS.max(shards as usize));
         let hours = seconds_at_work(recent().collect()) / 3600.0;
         let per_hour = |done: fn(&Stint) -> u64| {
             (hours > 0.0).then(|| recent().map(done).sum::<u64>() as f64 / hours)
@@ -158,6 +161,7 @@ impl fmt::Display for Status {
                 f.write_str("\nThere is no rate yet; `koga analyze --dry-run` estimates the time.")?
             }
         }
+        self.missing_shards.iter().try_for_each(|shards| write!(f, "\n{shards}."))?;
         if !self.failures.is_empty() {
             f.write_str("\n\nFailed (`koga analyze --retry-failed` tries them again):")?;
             for failure in self.failures.iter().take(FAILURES_SHOWN) {

@@ -17,7 +17,7 @@ use super::{Order, Stop};
 use crate::analysis::{Analysis, Pipeline, probe};
 use crate::chess::Source;
 use crate::engine::EngineSpec;
-use crate::store::{AnalysisRecord, Dataset, Lock, Stint};
+use crate::store::{AnalysisRecord, Dataset, Lock, Receipts, Stage, Stint, StoreError};
 use crate::tabs::Choice;
 
 /// The last games, this many for each worker, go longest first, so that the workers end together.
@@ -69,6 +69,13 @@ pub struct Analysed {
     pub engine_seconds: f64,
 }
 
+impl Analysed {
+    /// The games that no longer wait.
+    pub fn settled(&self) -> u64 {
+        self.analysed + self.failed + self.done_elsewhere
+    }
+}
+
 pub struct Job<'a> {
     pub plan: Plan,
     dataset: &'a Dataset,
@@ -79,6 +86,8 @@ pub struct Job<'a> {
     runtime: Runtime,
     /// Shared by every running `analyze`. While one holds it, no log is deleted.
     lock: Lock,
+    /// Of a shard.
+    receipts: Option<Receipts>,
 }
 
 impl<'a> Job<'a> {
@@ -93,6 +102,7 @@ impl<'a> Job<'a> {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         let engine = runtime.block_on(probe(&settings.engine))?;
         let analysis = Analysis::new(settings.pipeline.clone(), engine.name);
+        let receipts = dataset.receipts(&analysis.name)?;
         dataset.publish_logs()?;
         let mut done_by = analyses_by(dataset, &settings.pipeline)?;
         done_by.retain(|name| !settings.redo_older && *name != analysis.name);
@@ -117,7 +127,7 @@ impl<'a> Job<'a> {
             estimated_seconds: nodes / engine.nodes_per_second / cores as f64,
         };
         let pool = Pool { engine: settings.engine.clone(), analysis: Arc::new(analysis), workers };
-        Ok(Job { plan, dataset, settings, started, backlog, pool, runtime, lock })
+        Ok(Job { plan, dataset, settings, started, backlog, pool, runtime, lock, receipts })
     }
 
     /// Works until the backlog is empty, the time is up or the user asks for a stop.
@@ -126,21 +136,38 @@ impl<'a> Job<'a> {
         if has_work || self.dataset.games_analysed(&self.plan.analysis)? > 0 {
             self.dataset.record_analysis(&record_of(&self.pool.analysis))?;
         }
+        self.receipts.as_ref().map_or(Ok(()), Receipts::start)?;
         let stint = Stint {
             analysis: self.plan.analysis.clone(),
             pipeline: serde_json::json!(self.settings.pipeline),
             started: chrono::Utc::now(),
             allowed_seconds: self.settings.max_time.map(|time| time.as_secs_f64()),
+            shards: self.dataset.share().map(|share| share.shard.count),
             ..Stint::default()
         };
         self.dataset.record_stint(&stint)?;
         let analysed = if has_work { self.work(stint, stop)? } else { Analysed::default() };
+        if analysed.settled() >= self.plan.waiting {
+            self.note_the_end()?;
+        }
         drop(self.lock);
-        if let Some(_alone) = self.dataset.try_lock("logs")? {
+        // A shard cannot know that no other is running, so its logs stay until `compact`.
+        if self.receipts.is_none()
+            && let Some(_alone) = self.dataset.try_lock("logs")?
+        {
             self.dataset.fold_logs()?;
         }
         stop.check()?;
         Ok(analysed)
+    }
+
+    fn note_the_end(&self) -> Result<(), StoreError> {
+        let forget = |name: &String| self.dataset.forget_shards(Stage::Analyze, name);
+        match &self.receipts {
+            Some(receipts) => receipts.finish(),
+            None if self.backlog.choice.players.is_some() => Ok(()),
+            None => self.backlog.done_by.iter().try_for_each(forget),
+        }
     }
 
     fn work(&self, stint: Stint, stop: &Stop) -> Result<Analysed> {

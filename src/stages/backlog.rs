@@ -42,7 +42,7 @@ pub struct Backlog {
     /// The evals that a game must have come with, where the pipeline keeps their scores.
     pub(super) given: Option<&'static str>,
     /// The analyses that count as done.
-    done_by: Vec<String>,
+    pub(super) done_by: Vec<String>,
     failures: HashMap<(CompactString, i32), Failure>,
 }
 
@@ -75,7 +75,7 @@ impl Backlog {
     pub fn survey(&self) -> Result<Survey, StoreError> {
         let mut survey = Survey::default();
         for batch in self.dataset.batches()? {
-            if self.choice.is_all() && self.is_done(batch)? {
+            if self.choice.is_all() && self.dataset.share().is_none() && self.is_done(batch)? {
                 survey.done += self.dataset.games_in(batch)?;
                 continue;
             }
@@ -104,7 +104,8 @@ impl Backlog {
     pub(super) fn chosen(&self, batch: Batch) -> Result<Vec<(Standing, GameHeader)>, StoreError> {
         let mut games = self.dataset.game_headers(batch)?.collect::<Result<Vec<_>, _>>()?;
         games.retain(|game| {
-            self.choice.has_player(game.white.as_deref(), game.black.as_deref())
+            self.dataset.share().is_none_or(|share| share.has(game.game_number))
+                && self.choice.has_player(game.white.as_deref(), game.black.as_deref())
                 && self.choice.is_judged(game.rated, game.speed, game.variant)
         });
         let is_all_done = games.is_empty() || self.is_done(batch)?;

@@ -1,23 +1,15 @@
 //! Games and evals to a run's `moves`, `cards` and `sides`. No engine is involved.
 
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
-
 use anyhow::Result;
-use rayon::prelude::*;
 use serde::Serialize;
 use thiserror::Error;
 
-use super::progress::Progress;
-use super::{Stop, note, rows};
-use crate::chess::{Game, GameEvals, Source};
+use super::judging::Pass;
+use super::{Stop, note};
+use crate::chess::Source;
 use crate::judge::{CLASSIFIER_VERSION, Change, Rules, RulesError};
-use crate::store::{Basis, Batch, Dataset, EvalsReader, Run, RunName, RunSettings, StoredGame};
+use crate::store::{Basis, Dataset, Receipts, Run, RunName, RunSettings, Stage};
 use crate::words::count;
-
-/// The games of a batch that are in memory, and judged side by side, at one time.
-const CHUNK_GAMES: usize = 32;
-/// The most batches that are in hand at one time. Further cores help to judge their games.
-const LANES: usize = 6;
 
 #[derive(Debug, Clone, Default)]
 pub struct Settings {
@@ -38,6 +30,11 @@ pub enum Refusal {
          beside it, or --replace to make it anew from the defaults and the flags that you give"
     )]
     OtherSettings { run: RunName, differences: String },
+    #[error(
+        "the run `{0}` was made with other settings or by another koga, and shards cannot make it \
+         anew; give --name for a new run, or first `koga remove run {0}`"
+    )]
+    NotForShards(RunName),
     #[error("--set: {0}")]
     BadChange(RulesError),
     #[error("there is no analysis `{name}` in this dataset; it has: {known}")]
@@ -78,9 +75,12 @@ pub fn resolve(dataset: &Dataset, settings: &Settings) -> Result<RunSettings> {
 pub fn classify(dataset: &Dataset, settings: &Settings, stop: &Stop) -> Result<Classified> {
     let name = &settings.name;
     let _writing = stop.wait_for("another koga", || dataset.try_lock_writing())?;
-    let _lock = stop.wait_for("another classify", || dataset.try_lock(&format!("run-{name}")))?;
     dataset.check_present()?;
     dataset.check_recorded()?;
+    if let Some(receipts) = dataset.receipts(&name.to_string())? {
+        return classify_share(dataset, settings, &receipts, stop);
+    }
+    let _lock = stop.wait_for("another classify", || dataset.try_lock(&format!("run-{name}")))?;
     let wanted = resolve(dataset, settings)?;
     let analyses = eligible(dataset, &wanted.basis)?;
     let old = dataset.run(name).ok().flatten();
@@ -99,13 +99,36 @@ pub fn classify(dataset: &Dataset, settings: &Settings, stop: &Stop) -> Result<C
             stale.push((batch, inputs));
         }
     }
-    let total = stale.iter().map(|(batch, _)| dataset.games_in(*batch)).sum::<Result<u64, _>>()?;
-    let progress = Progress::new("classify", "games", Some(total));
-    let pass = Pass { dataset, run: &run, analyses, progress, stop, seen: AtomicU64::new(0) };
-    let classified = pass.classify_all(&stale)?;
+    let pass = Pass::new(dataset, &run, analyses, stale.iter().map(|own| own.0), stop)?;
+    let classified = pass.side_by_side(&stale, |(batch, inputs)| pass.renew(*batch, inputs))?;
     drop(pass);
     let run = if is_new { run.install()? } else { run };
     run.enter_in_ledger()?;
+    dataset.forget_shards(Stage::Classify, &name.to_string())?;
+    warn_of_unsearched(&run)?;
+    Ok(Classified { classified, run })
+}
+
+/// Brings a shard's games up to date, in the run itself: no shard knows when the others are done.
+fn classify_share(
+    dataset: &Dataset,
+    settings: &Settings,
+    receipts: &Receipts,
+    stop: &Stop,
+) -> Result<Classified> {
+    let wanted = resolve(dataset, settings)?;
+    let analyses = eligible(dataset, &wanted.basis)?;
+    let run = dataset.join_run(&settings.name, wanted.clone())?;
+    if run.settings != wanted {
+        return Err(Refusal::NotForShards(run.name).into());
+    }
+    receipts.start()?;
+    let batches = dataset.batches()?;
+    let pass = Pass::new(dataset, &run, analyses, batches.iter().copied(), stop)?;
+    let classified = pass.side_by_side(&batches, |&batch| pass.renew_share(batch, receipts))?;
+    drop(pass);
+    run.enter_in_ledger()?;
+    receipts.finish()?;
     warn_of_unsearched(&run)?;
     Ok(Classified { classified, run })
 }
@@ -160,80 +183,4 @@ fn eligible(dataset: &Dataset, basis: &Basis) -> Result<Vec<String>> {
             found
         }
     })
-}
-
-struct Pass<'a> {
-    dataset: &'a Dataset,
-    run: &'a Run,
-    analyses: Vec<String>,
-    progress: Progress,
-    stop: &'a Stop,
-    seen: AtomicU64,
-}
-
-impl Pass<'_> {
-    /// A batch's files are read and written by one thread, so several batches go side by side.
-    fn classify_all(&self, stale: &[(Batch, String)]) -> Result<u64> {
-        let next = AtomicUsize::new(0);
-        let lane = |_| {
-            let mut judged = 0;
-            while let Some((batch, inputs)) = stale.get(next.fetch_add(1, Ordering::Relaxed)) {
-                let outcome = self.classify(*batch, inputs.clone());
-                judged += outcome.inspect_err(|_| next.store(stale.len(), Ordering::Relaxed))?;
-            }
-            Ok(judged)
-        };
-        (0..LANES.min(rayon::current_num_threads())).into_par_iter().map(lane).sum()
-    }
-
-    /// Returns the number of games that were judged. The others keep their rows, or have no evals.
-    fn classify(&self, batch: Batch, inputs: String) -> Result<u64> {
-        let keys = self.dataset.game_keys(batch)?;
-        let open = |analysis: &String| self.dataset.evals(analysis, batch, &keys);
-        let mut readers = self.analyses.iter().map(open).collect::<Result<Vec<_>, _>>()?;
-        let mut games = self.dataset.games(batch)?.peekable();
-        let mut earlier = self.run.earlier_rows(batch, &keys);
-        let mut writer = self.run.writer(batch, inputs)?;
-        let (rules, mut judged) = (&self.run.settings.rules, 0);
-        while games.peek().is_some() {
-            self.stop.check()?;
-            let (mut chunk, mut seen) = (Vec::with_capacity(CHUNK_GAMES), 0);
-            for stored in games.by_ref().take(CHUNK_GAMES) {
-                let stored = stored?;
-                let old = earlier.as_mut().map(|rows| rows.of(&stored.game.id)).transpose()?;
-                if let Some((game, evals)) = with_evals(stored, &mut readers)? {
-                    let kept = old.filter(|old| {
-                        old.fingerprint().is_some_and(|old| old == rows::fingerprint(&game, &evals))
-                    });
-                    judged += u64::from(kept.is_none());
-                    chunk.push((game, evals, kept));
-                }
-                seen += 1;
-            }
-            let rows = chunk.into_par_iter().map(|(game, evals, kept)| {
-                kept.map_or_else(|| rows::of_game(&game, &evals, rules), Ok)
-            });
-            for rows in rows.collect::<Result<Vec<_>, _>>()? {
-                writer.add(rows)?;
-            }
-            seen += self.seen.fetch_add(seen, Ordering::Relaxed);
-            self.progress.advance(seen, seen);
-        }
-        writer.commit()?;
-        Ok(judged)
-    }
-}
-
-/// A game rests on one analysis throughout: the first that has it.
-fn with_evals(
-    stored: StoredGame,
-    readers: &mut [EvalsReader],
-) -> Result<Option<(Game, GameEvals)>> {
-    let key = stored.key();
-    for reader in readers {
-        if let Some(evals) = reader.of(&key)? {
-            return Ok(Some((stored.game, evals)));
-        }
-    }
-    Ok(None)
 }

@@ -8,6 +8,7 @@ mod download;
 mod feed;
 pub mod fetch;
 pub mod import;
+mod judging;
 pub mod motifs;
 mod order;
 mod pool;

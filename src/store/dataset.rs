@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::fs;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -12,7 +13,7 @@ use super::file::{self, Scratch};
 use super::games::GameRow;
 use super::parquet::Writer;
 use super::run::TABLES;
-use super::{RejectRow, Row, StoreError};
+use super::{RejectRow, Row, Shard, Share, Stage, StoreError};
 
 /// The newest layout that this program reads, and the one that it writes.
 const FORMAT_VERSION: u32 = 1;
@@ -29,6 +30,10 @@ impl Batch {
 
     pub fn of_game(number: i64) -> Batch {
         Batch((number / Batch::GAMES) as u32)
+    }
+
+    pub(super) fn numbers(self) -> Range<i64> {
+        i64::from(self.0) * Batch::GAMES..(i64::from(self.0) + 1) * Batch::GAMES
     }
 
     pub(super) fn file_in(self, folder: &Path) -> PathBuf {
@@ -63,11 +68,13 @@ struct Manifest {
 #[derive(Debug, Clone)]
 pub struct Dataset {
     pub(super) root: PathBuf,
+    /// In a shard's view of the dataset, the batches without its games are not there.
+    pub(super) share: Option<Share>,
 }
 
 impl Dataset {
     pub fn open(root: &Path) -> Result<Dataset> {
-        let dataset = Dataset { root: root.to_owned() };
+        let dataset = Dataset { root: root.to_owned(), share: None };
         match file::read_json(&dataset.manifest())? {
             None => Err(StoreError::NoDataset(dataset.root)),
             Some(Manifest { format_version: found }) if found > FORMAT_VERSION => {
@@ -80,7 +87,7 @@ impl Dataset {
     pub fn open_or_create(root: &Path) -> Result<Dataset> {
         match Dataset::open(root) {
             Err(StoreError::NoDataset(root)) => {
-                let dataset = Dataset { root };
+                let dataset = Dataset { root, share: None };
                 dataset.create_table::<GameRow>(&dataset.games_folder())?;
                 dataset.create_table::<EvalRow>(&dataset.evals_folder())?;
                 dataset.create_table::<RejectRow>(&dataset.rejects_folder())?;
@@ -93,7 +100,7 @@ impl Dataset {
 
     /// Opens a dataset even if its manifest is lost or damaged.
     pub fn open_to_verify(root: &Path) -> Result<Dataset> {
-        let dataset = Dataset { root: root.to_owned() };
+        let dataset = Dataset { root: root.to_owned(), share: None };
         match Dataset::open(root) {
             Err(StoreError::Damaged { .. } | StoreError::NoDataset(_))
                 if !dataset.batches()?.is_empty() =>
@@ -109,7 +116,33 @@ impl Dataset {
     }
 
     pub fn batches(&self) -> Result<Vec<Batch>> {
-        Batch::all_in(&self.games_folder())
+        self.batches_in(&self.games_folder())
+    }
+
+    /// The view of one shard or, with none, of the whole.
+    pub fn seen_by(self, stage: Stage, shard: Option<Shard>) -> Dataset {
+        Dataset { share: shard.map(|shard| Share { stage, shard }), ..self }
+    }
+
+    pub fn share(&self) -> Option<Share> {
+        self.share
+    }
+
+    pub(super) fn sees(&self, batch: Batch) -> bool {
+        self.share.is_none_or(|share| share.has_any(batch.numbers()))
+    }
+
+    pub(super) fn batches_in(&self, folder: &Path) -> Result<Vec<Batch>> {
+        Ok(Batch::all_in(folder)?.into_iter().filter(|&batch| self.sees(batch)).collect())
+    }
+
+    /// No game in view has this number or a higher one.
+    pub(super) fn end_of_numbers(&self) -> Result<i64> {
+        let Some(last) = Batch::all_in(&self.games_folder())?.pop() else { return Ok(0) };
+        if !self.sees(last) {
+            return Ok(last.numbers().end);
+        }
+        Ok(self.game_keys(last)?.last().map_or(last.numbers().start, |key| key.game_number + 1))
     }
 
     /// Makes a table's folder appear with its schema file already in it.

@@ -75,7 +75,7 @@ impl Dataset {
     /// The number of games that have this analysis, from the footers alone.
     pub fn games_analysed(&self, analysis: &str) -> Result<u64> {
         let mut games = 0;
-        for batch in Batch::all_in(&self.evals_folder().join(analysis))? {
+        for batch in self.batches_in(&self.evals_folder().join(analysis))? {
             games += self.evals_note(analysis, batch)?.map_or(0, |note| note.games as u64);
         }
         Ok(games)

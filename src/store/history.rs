@@ -18,6 +18,8 @@ pub struct Stint {
     pub started: DateTime<Utc>,
     /// Its `--max-time`.
     pub allowed_seconds: Option<f64>,
+    /// How many shards the work was divided among, if any.
+    pub shards: Option<u32>,
     pub seconds: f64,
     pub games: u64,
     pub positions: u64,

@@ -1,6 +1,6 @@
 //! Adds games to a dataset, each of them once.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, HashSet};
 use std::mem;
 use std::ops::AddAssign;
 
@@ -9,6 +9,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::error::Result;
 use super::games::pairing;
+use super::index::Index;
 use super::merge::{Merge, OpenBatch};
 use super::saver::Saver;
 use super::{Batch, Dataset};
@@ -46,16 +47,6 @@ impl AddAssign for ImportCounts {
     }
 }
 
-/// Hashes, each with a batch in which it occurs. A hit is checked against the batch itself.
-#[derive(Default)]
-struct Index(BTreeSet<(u64, Batch)>);
-
-impl Index {
-    fn batches(&self, hash: u64) -> impl Iterator<Item = Batch> {
-        self.0.range((hash, Batch(0))..=(hash, Batch(u32::MAX))).map(|entry| entry.1)
-    }
-}
-
 /// The caller must hold the dataset's import lock.
 pub struct Importer {
     dataset: Dataset,
@@ -82,8 +73,10 @@ impl Importer {
         for batch in dataset.batches()? {
             for key in dataset.import_keys(batch)? {
                 let key = key?;
-                ids.0.insert((hash(&key.game_id), batch));
-                pairings.0.extend(key.pairing.map(|pairing| (pairing.cast_unsigned(), batch)));
+                ids.insert(hash(&key.game_id), batch);
+                if let Some(pairing) = key.pairing {
+                    pairings.insert(pairing.cast_unsigned(), batch);
+                }
                 next_number = key.game_number + 1;
             }
         }
@@ -114,7 +107,7 @@ impl Importer {
     /// moves, which were not stored.
     pub fn end_input(&mut self) -> Result<Vec<Arrival>> {
         self.settle_copies()?;
-        self.pairings.0.extend(mem::take(&mut self.new_pairings.0));
+        self.pairings.absorb(mem::take(&mut self.new_pairings));
         self.input_start = self.next_number;
         Ok(mem::take(&mut self.conflicts))
     }
@@ -144,10 +137,10 @@ impl Importer {
             let full = mem::replace(&mut self.tail, OpenBatch::open(&self.dataset, batch)?);
             self.saver.start(&self.dataset, full)?;
         }
-        self.ids.0.insert((hash(&arrival.game.id), batch));
-        self.new_pairings
-            .0
-            .extend(pairing(&arrival.game).map(|pairing| (pairing.cast_unsigned(), batch)));
+        self.ids.insert(hash(&arrival.game.id), batch);
+        if let Some(pairing) = pairing(&arrival.game) {
+            self.new_pairings.insert(pairing.cast_unsigned(), batch);
+        }
         self.tail.append(self.next_number, arrival);
         self.next_number += 1;
         self.counts.added += 1;
@@ -177,7 +170,7 @@ impl Importer {
                     Merge::Duplicate => self.counts.duplicates += 1,
                     Merge::Updated => self.counts.updated += 1,
                     Merge::Replaced => {
-                        self.ids.0.insert((id, batch));
+                        self.ids.insert(id, batch);
                         self.counts.replaced += 1;
                     }
                     Merge::Conflict(copy) => self.conflicts.push(copy),

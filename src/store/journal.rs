@@ -85,7 +85,7 @@ impl Dataset {
         let logs = self.work_folder("logs");
         let mut found = Vec::new();
         for analysis in file::names_in(&logs)? {
-            let batches = Batch::all_in(&logs.join(&analysis))?;
+            let batches = self.batches_in(&logs.join(&analysis))?;
             found.extend(batches.into_iter().map(|batch| (analysis.clone(), batch)));
         }
         Ok(found)

@@ -28,6 +28,8 @@ impl Dataset {
         let ledger = self.work_folder("ledger");
         let entries = file::files_under(&ledger)?;
         let files = entries.iter().filter_map(|entry| entry.strip_prefix(&ledger).ok());
+        let batch = |file: &Path| Batch::of_name(file.file_name()?.to_str()?);
+        let files = files.filter(|file| batch(file).is_none_or(|batch| self.sees(batch)));
         let files = files.map(|file| self.root.join(file).with_extension("parquet"));
         Ok(files.filter(|file| !file.exists()).collect())
     }
@@ -40,7 +42,7 @@ impl Dataset {
             path.starts_with(self.games_folder()) || path.starts_with(self.evals_folder())
         });
         for name in self.eval_names()? {
-            let batches = Batch::all_in(&self.evals_folder().join(name))?;
+            let batches = self.batches_in(&self.evals_folder().join(name))?;
             missing.extend(
                 batches
                     .into_iter()

@@ -11,7 +11,7 @@ type Take = fn(&File) -> std::result::Result<(), TryLockError>;
 /// Held until dropped.
 #[derive(Debug)]
 pub struct Lock {
-    _file: File,
+    _file: Option<File>,
 }
 
 /// A dataset that no other process is writing to.
@@ -27,9 +27,13 @@ impl Dataset {
         self.try_lock_with(name, File::try_lock)
     }
 
-    /// Takes the lock of this name together with others, unless one process holds it alone.
+    /// Takes the lock of this name together with others, unless one process holds it alone. Shards
+    /// are right without locks, so a shard goes on where the file system has none.
     pub fn try_lock_shared(&self, name: &str) -> Result<Option<Lock>> {
-        self.try_lock_with(name, File::try_lock_shared)
+        match self.try_lock_with(name, File::try_lock_shared) {
+            Err(_) if self.share.is_some() => Ok(Some(Lock { _file: None })),
+            taken => taken,
+        }
     }
 
     /// Held by whatever writes to the dataset under neither the `import` nor the `logs` lock.
@@ -50,7 +54,8 @@ impl Dataset {
     }
 
     fn try_lock_with(&self, name: &str, take: Take) -> Result<Option<Lock>> {
-        Ok(locked(&self.work_folder("locks").join(name), take)?.map(|_file| Lock { _file }))
+        Ok(locked(&self.work_folder("locks").join(name), take)?
+            .map(|file| Lock { _file: Some(file) }))
     }
 }
 

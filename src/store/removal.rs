@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, HashSet};
 use compact_str::CompactString;
 
 use super::error::Result;
-use super::{Batch, Dataset, Exclusive, GameHeader, Run, RunName, file};
+use super::{Batch, Dataset, Exclusive, GameHeader, Run, RunName, Stage, file};
 use crate::chess::NameSet;
 
 /// Some games of a dataset, by batch.
@@ -98,11 +98,13 @@ impl Exclusive {
         for failure in dataset.failures()?.iter().filter(|failure| failure.analysis == name) {
             dataset.forget_failure(failure)?;
         }
+        dataset.forget_shards(Stage::Analyze, name)?;
         dataset.discard_folder(&dataset.evals_folder().join(name))?;
         file::remove(&dataset.analysis_file(name))
     }
 
     pub fn remove_run(&self, name: &RunName) -> Result<()> {
+        self.dataset.forget_shards(Stage::Classify, &name.0)?;
         self.dataset.discard_folder(&self.dataset.work_folder("staged").join(&name.0))?;
         self.dataset.discard_folder(&self.dataset.runs_folder().join(&name.0))
     }

@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use super::error::{At, Result, damaged};
 use super::parquet::{Footer, Reader};
-use super::run_rows::{CardKey, OfGame};
+use super::run_rows::{CardKey, OfGame, OfPlayer};
 use super::{Batch, CardRow, Dataset, GameRows, MoveRow, Row, RunName, SideRow, StoredGame, file};
 use crate::chess::NameSet;
 use crate::judge::{Rules, Tab};
@@ -95,6 +95,24 @@ impl Dataset {
             return Ok(run);
         }
         discard(&folder)?;
+        self.create_run(folder, name, settings)
+    }
+
+    /// The run of this name, which is made with these settings if there is none. Of several
+    /// processes that do this at once, one makes it and all get that one.
+    pub fn join_run(&self, name: &RunName, settings: RunSettings) -> Result<Run> {
+        if let Some(run) = self.run(name)? {
+            return Ok(run);
+        }
+        let (scratch, folder) = (self.scratch().folder()?, self.runs_folder().join(&name.0));
+        let made = self.create_run(scratch.path().join("run"), name, settings)?;
+        file::create_dir(&self.runs_folder())?;
+        let renamed = fs::rename(&made.folder, &folder).at(&folder);
+        file::sync_dir(&self.runs_folder())?;
+        self.run(name)?.map_or_else(|| renamed.map(|()| Run { folder, ..made }), Ok)
+    }
+
+    fn create_run(&self, folder: PathBuf, name: &RunName, settings: RunSettings) -> Result<Run> {
         self.create_table::<MoveRow>(&folder.join("moves"))?;
         self.create_table::<CardRow>(&folder.join("cards"))?;
         self.create_table::<SideRow>(&folder.join("sides"))?;
@@ -159,7 +177,7 @@ impl Run {
     }
 
     pub fn batches(&self) -> Result<Vec<Batch>> {
-        Batch::all_in(&self.folder.join("sides"))
+        self.dataset.batches_in(&self.folder.join("sides"))
     }
 
     pub fn cards(&self, batch: Batch) -> Result<Reader<CardRow>> {
@@ -181,6 +199,13 @@ impl Run {
 
     pub fn sides(&self, batch: Batch) -> Result<Reader<SideRow>> {
         Reader::open(self.file("sides", batch))
+    }
+
+    /// The sides that some players had.
+    pub fn sides_by(&self, batch: Batch, players: NameSet) -> Result<Reader<SideRow>> {
+        Reader::filtered(self.file("sides", batch), move |side: &OfPlayer| {
+            players.contains(side.player.as_deref())
+        })
     }
 
     pub fn moves_of(&self, batch: Batch, ids: &GameIds) -> Result<Reader<MoveRow>> {

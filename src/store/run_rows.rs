@@ -104,6 +104,12 @@ row! {
 }
 
 row! {
+    pub(super) struct OfPlayer {
+        pub player: Option<CompactString>,
+    }
+}
+
+row! {
     /// The columns that rule out most cards of a query.
     pub(super) struct CardKey {
         pub tab: Tab,

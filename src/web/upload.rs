@@ -25,7 +25,12 @@ pub(super) async fn game_in(request: Request) -> Result<Game, Problem> {
     if !is_utf16 && bytes.iter().any(|&byte| byte < b'\t') {
         return Err(unusable("This is no text. Give one game as plain PGN.".to_owned()));
     }
-    let read = tokio::task::spawn_blocking(move || single_game("PGN", bytes.into()));
+    let read = tokio::task::spawn_blocking(move || {
+        // Those who paste a game often leave its result behind, which a file would have.
+        let with_result = || single_game("PGN", [&bytes[..], b"\n*\n"].concat()).ok();
+        let read = single_game("PGN", bytes.to_vec());
+        read.or_else(|why| with_result().filter(|own| !own.game.moves.is_empty()).ok_or(why))
+    });
     let game = read.await?.map_err(unusable)?.game;
     match game.moves.len() {
         0 => Err(unusable("The game has no moves.".to_owned())),

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{SAMPLE, Sandbox, game_from};
+use crate::support::{SAMPLE, Sandbox, game, game_from};
 
 const BY_DATE: &str = "date desc, time desc, game_id, ply";
 
@@ -106,4 +106,14 @@ fn a_run_without_confirmations_is_renewed_before_it_is_filtered_by_them() {
     assert_eq!(listed(&sandbox, cards), before);
     assert_eq!(sandbox.count("released_cards where confirmed is null"), 0);
     assert_ne!(listed(&sandbox, &format!("{cards} --confirmed")), json!([]));
+}
+
+#[test]
+fn a_player_is_told_of_the_drops_that_lack_a_line() {
+    let moves =
+        "1. e4 { [%eval 0.2] } e5 { [%eval 0.2] } 2. Nf3 { [%eval 0.2] } Qh4 { [%eval 9.0] }";
+    let sandbox = Sandbox::with_games(&game("hangsque", moves));
+    sandbox.koga("run games.pgn --no-engine");
+    sandbox.koga("cards blunders --player b").prints("0 cards").warns("1 big drop with no engine");
+    assert_eq!(sandbox.koga("cards blunders --player a").stderr, "");
 }

@@ -1,6 +1,7 @@
 //! `koga export pgn` and `csv`. The HTML is tested in a browser, in tests/pages.
 
-use std::fs;
+use std::fs::{self, Permissions};
+use std::os::unix::fs::{PermissionsExt, symlink};
 
 use serde_json::{Value, json};
 
@@ -36,7 +37,7 @@ const ODD_GAMES: &str = r#"
 fn games(sandbox: &Sandbox) -> Vec<Value> {
     sandbox.sql(
         "select to_json(g)::text as game from
-        (select * exclude (tags, pairing) replace (coalesce(result, '*') as result) from games) g
+        (select * exclude (tags) replace (coalesce(result, '*') as result) from games) g
         order by game",
     )
 }
@@ -111,7 +112,9 @@ fn a_refused_export_leaves_the_old_file() {
     let many: String = (0..2001).map(|n| format!("[Round \"{n}\"]\n\n1. e4 *\n\n")).collect();
     let sandbox = Sandbox::with_games(&many);
     sandbox.koga("run games.pgn --no-engine");
-    sandbox.write("out", "old");
+    sandbox.write("linked", "old");
+    symlink("linked", sandbox.path("out")).unwrap();
+    fs::set_permissions(sandbox.path("linked"), Permissions::from_mode(0o600)).unwrap();
     for (args, cause) in [
         ("html", "2,000 games at most"),
         ("html --since 2020-01-01", "none of these games"),
@@ -122,5 +125,8 @@ fn a_refused_export_leaves_the_old_file() {
         sandbox.attempt(&format!("export {args} --output out")).exits(2).warns(cause);
         assert_eq!(fs::read_to_string(sandbox.path("out")).unwrap(), "old");
     }
+    sandbox.koga("export pgn --output out").prints("2,001 games");
+    let linked = fs::metadata(sandbox.path("linked")).unwrap();
+    assert!(linked.len() > 2_001 && linked.permissions().mode() & 0o777 == 0o600);
     sandbox.attempt("export pgn --output missing/out").exits(1).warns("cannot write missing/out");
 }

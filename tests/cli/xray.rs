@@ -63,6 +63,7 @@ fn the_switch_changes_scores_and_drilldown_but_not_the_motifs() {
             let cards = sandbox.json(&format!("xray {PLAYER} {flag} --drilldown {name}"));
             assert_eq!(cards["total"], row["blunders"], "{name} {flag}");
         }
+        assert_eq!(xray["big_mistakes"].as_array().unwrap().len(), xray["overall"]["big_mistakes"]);
         xray
     });
     let tab =

@@ -57,7 +57,7 @@ def test_games_wait_their_turn_in_a_queue_of_limited_length(slow_server, page):
     # The engine is stopped for part of each tick.
     wait_until(lambda: "T" in server.engines().values())
 
-    assert server.hand_in("a", "1. e4 e5") == 303
+    assert server.hand_in("a", '[Event "Casual blitz game"]\n\n1. e4 e5') == 303
     expect(page.locator(".board")).to_be_visible()
     assert [server.state(table)["state"] for table in "bd"] == ["done", "empty"]
     wait_until(lambda: server.state("a")["state"] == "done")

@@ -1,7 +1,7 @@
 """The two tabs and the X-ray report, on the server and in a file."""
 
 from playwright.sync_api import expect
-from support import PLAYER, cards_on, click_square, men_on
+from support import OWN_GAMES, PLAYER, Koga, cards_on, click_square, men_on
 
 FILTERS = [
     ({"clock": "calm"}, ["--no-time-trouble"]),
@@ -124,3 +124,25 @@ def test_each_count_of_the_xray_leads_to_as_many_cards(address, page):
             page.goto(link)
             expect(page.locator(".card:visible")).to_have_count(count)
     assert totals[1] == totals[0] + 1
+
+
+def test_back_returns_to_the_same_place_in_a_long_tab(tmp_path, page):
+    copies = (OWN_GAMES[0].replace("missfork", f"{number:08}") for number in range(45))
+    (tmp_path / "many.pgn").write_text("".join(copies))
+    koga = Koga(tmp_path)
+    koga.json("run", "many.pgn", "--no-engine")
+    page.goto(koga.export("--player", PLAYER))
+    expect(page.locator(".card:visible")).to_have_count(20)
+    page.get_by_role("button", name="Show more").click()
+    link = card_of(page, '"00000030"').get_by_role("link", name="Game Review")
+    link.click()
+    expect(page.locator(".review")).to_be_visible()
+    page.go_back()
+    expect(link).to_be_in_viewport()
+
+    with koga.serve("--no-review") as server:
+        page.goto(server.url)
+        page.get_by_role("link", name=PLAYER).click()
+        for _ in range(2):
+            page.get_by_role("link", name="Next").click()
+        expect(page.locator(".card")).to_have_count(5)

@@ -75,6 +75,14 @@ impl<'a> CardView<'a> {
 
     fn cost(&self) -> String {
         let (before, after) = (self.card.win_before, self.card.win_after);
+        let CardRow { color, mate_before, .. } = self.card;
+        if before - after < 1.0 && mate_before.is_some_and(|moves| (moves > 0) == color.is_white())
+        {
+            return "It let a forced mate slip, though the game is still won.".to_owned();
+        }
+        if before - after < 1.0 {
+            return format!("It hardly changed the chance to win, which is {after:.0}%.");
+        }
         format!("It {}: win chance {before:.0}% to {after:.0}%.", cost_in_words(before, after))
     }
 

@@ -1,7 +1,9 @@
 //! Charts as SVG. Their figures are always in a list or a table beside them too.
 
 use askama::Template;
+use chrono::NaiveDate;
 
+use crate::report::Slice;
 use crate::review::Mark;
 
 const WIDTH: f64 = 600.0;
@@ -11,7 +13,7 @@ const HEIGHT: f64 = 100.0;
 #[derive(Template)]
 #[template(path = "graph.html")]
 pub(super) struct EvalGraph {
-    /// The outline of White's share, which runs on where an eval is missing.
+    /// The outline of White's share.
     points: String,
     errors: Vec<(f64, f64, Mark)>,
 }
@@ -51,23 +53,25 @@ struct Point {
 }
 
 impl Trend {
-    /// `None` for fewer than two months. The axis goes in multiples of `step`.
-    pub fn new(title: &'static str, months: Vec<(String, f64)>, step: f64) -> Option<Trend> {
-        let gaps = months.len().checked_sub(1).filter(|&gaps| gaps > 0)?;
+    /// `months` are in order, and `None` comes of fewer than two. The axis goes in steps of `step`.
+    pub fn new(title: &'static str, months: &[(NaiveDate, f64)], step: f64) -> Option<Trend> {
+        let [(first, _), .., (last, _)] = *months else { return None };
         let values = || months.iter().map(|&(_, value)| value);
         let low = (values().fold(f64::MAX, f64::min) / step).floor() * step;
         let high = ((values().fold(0.0, f64::max) / step).ceil() * step).max(low + step);
         let height = |value: f64| tenths(130.0 - 120.0 * (value - low) / (high - low));
-        let point = |(i, (month, value)): (usize, &(String, f64))| Point {
-            x: tenths(55.0 + 315.0 * i as f64 / gaps as f64),
-            y: height(*value),
-            month: month.clone(),
-            value: tenths(*value),
-            has_label: i % gaps.div_ceil(4) == 0,
+        let days = |day: NaiveDate| (day - first).num_days() as f64;
+        let mut last_label = f64::MIN;
+        let point = |&(month, value): &(NaiveDate, f64)| {
+            let x = tenths(55.0 + 315.0 * days(month) / days(last));
+            let has_label = x - last_label >= 70.0;
+            last_label = if has_label { x } else { last_label };
+            let month = Slice::Month(month).label();
+            Point { x, y: height(value), month, value: tenths(value), has_label }
         };
         Some(Trend {
             title,
-            points: months.iter().enumerate().map(point).collect(),
+            points: months.iter().map(point).collect(),
             levels: [low, low.midpoint(high), high].map(|value| (height(value), value)),
         })
     }

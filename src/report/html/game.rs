@@ -51,8 +51,12 @@ pub fn game_page(site: Site, review: &GameReview, bottom: Color) -> askama::Resu
         caption: "The start. Step through the game with the arrow keys, or click a move."
             .to_owned(),
     };
-    let stops: Vec<Stop> =
-        [start].into_iter().chain(moves.iter().map(|row| stop(line, row))).collect();
+    let mut stops = vec![start];
+    for row in moves {
+        let own = stop(line, row);
+        // Where an eval is missing, the bar stays where it was.
+        stops.push(Stop { win: own.win.or(stops[stops.len() - 1].win), ..own });
+    }
     let graph =
         EvalGraph::new(stops.iter().map(|stop| (stop.win, stop.row.and_then(|row| row.mark))));
     let address = site.own_moves(&review.stored.game.id);
@@ -69,7 +73,8 @@ fn whites(color: Color, win: f64) -> f64 {
 fn stop<'a>(line: &Line, row: &'a MoveRow) -> Stop<'a> {
     let index = row.ply as usize - 1;
     let (before, played) = (line.position(index), line.moves()[index]);
-    let missed = row.best_move.filter(|_| row.mark.is_some_and(|mark| mark > Mark::Best));
+    let has_card = row.blunders_tab || row.tactics_tab;
+    let missed = row.best_move.filter(|_| has_card || row.mark > Some(Mark::Best));
     let better = Line::legal_prefix(before.clone(), missed.as_slice());
     let arrow = better.moves().first().map(|&m| Note::Arrow("best", m));
     let mark = row.mark.map(|mark| Note::Mark(travel(played).1, mark));
@@ -124,6 +129,15 @@ impl GameView<'_> {
 
     fn whole(figure: &Option<f64>) -> String {
         figure.map_or("-".to_owned(), |figure| format!("{figure:.0}"))
+    }
+
+    fn unmarked(&self, side: &SideRow) -> usize {
+        let own = self.review.rows.moves.iter().filter(|row| row.color == side.color);
+        own.filter(|row| row.mark.is_none()).count()
+    }
+
+    fn has_gaps(&self) -> bool {
+        self.review.rows.moves.iter().any(|row| row.mark.is_none())
     }
 
     fn setting(&self) -> String {

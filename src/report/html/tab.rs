@@ -12,7 +12,7 @@ use super::lists::Pager;
 use super::options::{Control, narrow};
 use super::{Options, Page, Site};
 use crate::judge::Tab;
-use crate::report::{CardFilter, CardList, CardOrder, Slice};
+use crate::report::{CardFilter, CardList, CardOrder, Slice, undecided};
 use crate::store::{CardRow, Run};
 use crate::tactics::Kind;
 use crate::words::{count, heading};
@@ -32,6 +32,7 @@ struct TabView<'a> {
     chips: Vec<(Kind, usize, String)>,
     slice: Option<Slice>,
     total: String,
+    warning: Option<String>,
     groups: Vec<Group<'a>>,
     pager: Pager,
 }
@@ -83,6 +84,7 @@ pub fn tab_page(
         chips: shown.chunk_by(|a, b| motif(a) == motif(b)).filter_map(chip).collect(),
         motifs: all.iter().filter_map(motif).collect(),
         slice: filter.slice,
+        warning: undecided(run, tab, whose)?,
         total: count(totals.values().sum::<usize>() as u64, "card"),
         site,
         player,

@@ -63,13 +63,15 @@ impl XRayView<'_> {
 
     fn trends(&self) -> Vec<Trend> {
         let [.., (_, months)] = self.xray.tables();
-        let series = |figure: fn(&Figures) -> Option<f64>| {
-            let dated = months.iter().filter(|(slice, _)| *slice != Slice::NoDate);
-            dated.filter_map(|(slice, own)| Some((slice.label(), figure(own)?))).collect()
+        let trend = |title, figure: fn(&Figures) -> Option<f64>, step| {
+            let point = |(slice, own): &(Slice, Figures)| match *slice {
+                Slice::Month(month) => Some((month, figure(own)?)),
+                _ => None,
+            };
+            Trend::new(title, &months.iter().filter_map(point).collect::<Vec<_>>(), step)
         };
-        let blunders = series(|own| own.per_100_moves(own.blunders));
-        let accuracy = Trend::new("Move accuracy", series(Figures::accuracy), 10.0);
-        accuracy.into_iter().chain(Trend::new("Blunders per 100 moves", blunders, 2.0)).collect()
+        let blunders = trend("Blunders per 100 moves", |own| Some(blunder_rate(own)), 2.0);
+        trend("Move accuracy", Figures::accuracy, 5.0).into_iter().chain(blunders).collect()
     }
 
     fn accuracy_bar(own: &Figures) -> String {

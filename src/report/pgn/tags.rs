@@ -71,7 +71,8 @@ fn tags(game: &Game, date_form: &str) -> Tags {
             tags.push((name.to_owned(), value.to_string()));
         }
     }
-    let mut needed = ROSTER.map(|name| (name, "?")).to_vec();
+    // An Event, Site or Round of `?` would keep a longer copy of the game from being known.
+    let mut needed = vec![("White", "?"), ("Black", "?")];
     needed.extend(
         game.start_fen.as_deref().into_iter().flat_map(|fen| [("SetUp", "1"), ("FEN", fen)]),
     );

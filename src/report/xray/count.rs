@@ -93,6 +93,8 @@ pub struct XRay {
     pub time_trouble_moves: u64,
     /// Big drops that cannot be decided for want of a line.
     pub no_line: u64,
+    /// The moves behind the count of big mistakes, in the order of import.
+    pub big_mistakes: Vec<MoveRow>,
     game_accuracy: Mean,
     slices: BTreeMap<Slice, Figures>,
     motifs: BTreeMap<Kind, MotifCount>,
@@ -211,6 +213,7 @@ impl XRay {
                     big_mistakes: u64::from(row.rule == Some(Rule::R4) && !no_line),
                     accuracy: Mean::of(move_accuracy(before - after)),
                 };
+                self.big_mistakes.extend((own.big_mistakes > 0).then(|| row.clone()));
                 let reason = row.reason.filter(|_| row.blunders_tab).map(Slice::Reason);
                 for slice in slices(row).into_iter().chain(reason) {
                     self.slices.entry(slice).or_default().add(own);
@@ -233,6 +236,7 @@ impl XRay {
         self.time_trouble_moves += other.time_trouble_moves;
         self.no_line += other.no_line;
         self.game_accuracy.add(other.game_accuracy);
+        self.big_mistakes.extend(other.big_mistakes);
         for (slice, figures) in other.slices {
             self.slices.entry(slice).or_default().add(figures);
         }

@@ -75,6 +75,7 @@ impl XRay {
             "no_line": self.no_line,
             "game_accuracy": self.game_accuracy(),
             "overall": self.overall().json(Slice::All),
+            "big_mistakes": self.big_mistakes.iter().map(|row| format!("{}#{}", row.game_id, row.ply)).collect::<Json>(),
             "reasons": reasons.collect::<Json>(),
             "motifs": motifs.collect::<Json>(),
         });

@@ -1,6 +1,6 @@
 // The filters of a tab in a single file, where no server applies them.
 /* global all, one, onClick */
-/* exported applyFilters */
+/* exported applyFilters, showCards */
 
 const CARDS_AT_ONCE = 20;
 /** A card lists every value of these that lets it through. */

@@ -65,7 +65,7 @@ function flipBoard() {
 function goToNextError() {
   const isError = moveLinks().map((link) => link.querySelector(".inaccuracy, .mistake, .blunder") !== null);
   const next = isError.indexOf(true, shownPly() + 1);
-  goToMove(next >= 0 ? next : isError.indexOf(true));
+  if (isError.includes(true)) goToMove(next >= 0 ? next : isError.indexOf(true));
 }
 
 /** @type {Map<string, () => void>} */

@@ -1,5 +1,5 @@
 // Starts the page. In a single file, also swaps in the page that the address names.
-/* global all, one, showAddressedMove, applyFilters, startTrying, followTable */
+/* global all, one, onClick, showAddressedMove, applyFilters, showCards, startTrying, followTable */
 /* exported pageAt */
 
 const main = one(document, "main");
@@ -42,8 +42,16 @@ function showAddressedPage() {
   document.title = stored.get(name)?.dataset.title ?? "";
   main.replaceChildren(copyOf(name));
   startPage(new URLSearchParams(query));
+  /** @type {{cards?: number, top?: number}} */
+  const { cards = 0, top = 0 } = history.state ?? {};
+  if (cards > 0) showCards(cards);
   main.focus({ preventScroll: true });
-  scrollTo(0, 0);
+  scrollTo(0, top);
+}
+
+/** Lets the Back button return to the same place in a list. */
+function rememberPlace() {
+  history.replaceState({ cards: all(main, ".card:not([hidden])").length, top: scrollY }, "");
 }
 
 if (firstPage) {
@@ -51,6 +59,8 @@ if (firstPage) {
   copy.content.append(...main.childNodes);
   copy.dataset.title = document.title;
   stored.set(firstPage, copy);
+  history.scrollRestoration = "manual";
+  onClick("main a", rememberPlace);
   showAddressedPage();
   addEventListener("hashchange", showAddressedPage);
 } else {

@@ -1,0 +1,78 @@
+"""A month's worth of games, simulated: import's memory, a shard's planning, and `status`.
+
+The games have one move each, which changes neither the number of files nor import's index. The
+file's real games are imported on top, for the memory that full batches need. Three shards are
+run, and the others get the records that they would have left.
+"""
+
+from __future__ import annotations
+
+import json
+import shutil
+import subprocess
+import sys
+import time
+
+from harness import Koga, arguments, fresh, result
+from stages import Targets, cost, enlarged, expect
+
+CHUNK = 10_000
+REAL_GAMES = 50_000
+FREE_MB = 200
+BYTES_A_GAME = 24
+
+
+def fill(koga: Koga, games: int) -> None:
+    game = '[Site "https://lichess.org/ZZZZ{:04}"]\n\n1. e4 *\n\n'
+    chunk = "".join(map(game.format, range(CHUNK))).encode()
+    command = [str(koga.binary), "import", "-", "--dataset", str(koga.dataset), "--json"]
+    process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+    assert process.stdin is not None
+    for number in range(games // CHUNK):
+        # The real games' ids start with a digit.
+        prefix = b"%c%03x" % (ord("g") + number // 4096, number % 4096)
+        process.stdin.write(chunk.replace(b"ZZZZ", prefix))
+    if result(process)["added"] != games:
+        sys.exit(f"--games must be a multiple of {CHUNK:,}")
+
+
+def main() -> None:
+    parser = arguments(__doc__)
+    parser.add_argument("--games", type=int, default=90_000_000)
+    parser.add_argument("--shards", type=int, default=10_000)
+    args, targets = parser.parse_args(), Targets()
+
+    with fresh(args.koga) as koga, enlarged(args.pgn, REAL_GAMES) as real:
+        started = time.perf_counter()
+        fill(koga, args.games)
+        print(f"{args.games:,} games, imported in {time.perf_counter() - started:.0f} s")
+        done = expect(cost(koga, "import", real), "added", REAL_GAMES)
+        most = FREE_MB + BYTES_A_GAME * args.games / 1e6
+        figure = f"{REAL_GAMES:,} real games more in {done.cpu:.0f} CPU s, {done.megabytes:.0f} MB"
+        targets.show("import", figure, f"at most {most:.0f}", done.megabytes <= most)
+
+        search = ("--nodes", 1, "--no-recheck")
+        for index in (1, args.shards // 2, args.shards):
+            shard = ("analyze", *search, "--shard", f"{index}/{args.shards}")
+            plan = cost(koga, *shard, "--dry-run")
+            figure = f"{plan.printed['waiting']:,} games, planned in {plan.cpu:.1f} CPU s"
+            print(f"  shard {index}: {figure}, {plan.megabytes:.0f} MB")
+        name = cost(koga, *shard, "--max-time", "5s").printed["analysis"]
+
+        # All but every thousandth shard have finished.
+        receipts = koga.dataset / "work/shards/analyze" / name / str(args.shards)
+        (stint,) = (koga.dataset / "work/history").iterdir()
+        unfinished = list(range(args.shards, 0, -1000))[::-1]
+        for index in sorted(set(range(1, args.shards + 1)) - set(unfinished)):
+            shutil.copy(stint, stint.with_name(f"{stint.stem}-{index}.json"))
+            for receipt in (str(index), f"{index}.{args.games + REAL_GAMES}"):
+                (receipts / receipt).touch()
+        status = cost(koga, "status")
+        missing = status.printed["missing_shards"][0]["missing"]
+        figure = f"{status.cpu:.0f} CPU s, {status.megabytes:.0f} MB, names {json.dumps(missing)}"
+        targets.show("status", figure, "the unfinished shards", missing == unfinished)
+    sys.exit(targets.missed > 0)
+
+
+if __name__ == "__main__":
+    main()
