@@ -8,7 +8,6 @@ from __future__ import annotations
 import subprocess
 from pathlib import Path
 
-import duckdb
 from harness import Koga, arguments, fresh
 
 # Each run's name is what it rests on. `lichess` is the bare evals.
@@ -24,13 +23,13 @@ Move = tuple[str, int]
 
 
 def moves(koga: Koga, run: str, where: str, column: str = "reason") -> dict[Move, str]:
-    table = duckdb.read_parquet(f"{koga.dataset}/runs/{run}/moves/**/*.parquet")
+    table = koga.table(f"runs/{run}/moves")
     rows = table.filter(where).select(f"game_id, ply, {column}").fetchall()
     return {(game_id, ply): value for game_id, ply, value in rows}
 
 
 def print_cost(koga: Koga) -> None:
-    evals = duckdb.read_parquet(f"{koga.dataset}/evals/**/*.parquet")
+    evals = koga.table("evals")
     figures = (
         "analysis, count(distinct game_id), count(*), count_if(nodes > 0), count_if(rechecked), "
         "count_if(nodes > 0 and line is null), sum(nodes), sum(nodes) // count(*)"

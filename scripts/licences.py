@@ -1,4 +1,4 @@
-"""Fails if a crate that koga is built from has a licence that the GPL, version 3, cannot take in."""
+"""Fails if one of koga's crates has a licence that the GPL, version 3, cannot take in."""
 
 from __future__ import annotations
 

@@ -8,8 +8,8 @@ use axum::http::StatusCode;
 use axum::response::Html;
 use shakmaty::Color;
 
+use super::app::App;
 use super::problem::{Answer, Problem};
-use super::server::App;
 use crate::chess::NameSet;
 use crate::judge::Tab;
 use crate::report::html::{self, Options, Page, Site};

@@ -1,5 +1,6 @@
 //! The server: a dataset's pages, and the tables at which games are reviewed.
 
+mod app;
 mod dataset_pages;
 mod guard;
 mod problem;

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::Result;
 
-use super::server::App;
+use super::app::App;
 use super::tables::{Reviewed, Stage, Table, Tables};
 use crate::analysis::{Analysis, Pipeline, Step, Worker, probe};
 use crate::engine::{EngineError, EngineSpec};

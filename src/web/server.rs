@@ -12,6 +12,7 @@ use axum::routing::get;
 use axum::{Router, middleware};
 use tokio::runtime::{Builder, Runtime};
 
+use super::app::App;
 use super::guard::{Guard, guard};
 use super::problem::Problem;
 use super::reviewer::Reviewer;
@@ -19,10 +20,10 @@ use super::tables::Tables;
 use super::{dataset_pages as pages, table_pages, upload};
 use crate::analysis::Pipeline;
 use crate::engine::{EngineError, EngineSpec};
-use crate::judge::{Rules, Tab};
+use crate::judge::Tab;
 use crate::report::html::{SCRIPT, STYLE};
 use crate::stages::{Stop, note};
-use crate::store::{Dataset, RunName};
+use crate::store::RunName;
 
 /// The pages that are made at one time. Further requests wait.
 const PAGE_THREADS: usize = 4;
@@ -40,22 +41,6 @@ pub struct Reviews {
     pub engine: Result<EngineSpec, EngineError>,
     /// The games that may wait.
     pub queue: usize,
-}
-
-/// What the handlers share. The dataset is opened for each request, so pages follow its changes.
-pub(super) struct App {
-    pub dataset: PathBuf,
-    pub run: RunName,
-    /// Or why no game can be reviewed.
-    pub tables: Result<Tables, &'static str>,
-}
-
-impl App {
-    /// A review is judged as the dataset's games are.
-    pub fn rules(&self) -> Rules {
-        let run = Dataset::open(&self.dataset).and_then(|dataset| dataset.run(&self.run));
-        run.ok().flatten().map(|run| run.settings.rules).unwrap_or_default()
-    }
 }
 
 pub struct Server {

@@ -10,8 +10,8 @@ use axum::response::{Html, IntoResponse, Redirect, Response};
 use serde::Serialize;
 use shakmaty::Color;
 
+use super::app::App;
 use super::problem::{Answer, Problem};
-use super::server::App;
 use super::tables::{Stage, Table, Tables};
 use super::upload;
 use crate::judge::Judge;
