@@ -57,3 +57,27 @@ need_shellcheck() {
 need_chromium() {
     have chromium || install_package chromium chromium
 }
+
+# Prints the name of a Python that can run Snakemake, or fails.
+recent_python() {
+    for python in python3 python3.14 python3.13 python3.12 python3.11; do
+        if "$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; then
+            echo "$python"
+            return
+        fi
+    done
+    return 1
+}
+
+need_recent_python() {
+    need_python
+    recent_python >/dev/null || fail "Snakemake needs Python 3.11 or later; install it, then try again"
+}
+
+need_slurm() {
+    have apt-get || fail "this needs Debian's or Ubuntu's packages of Slurm"
+    # PROGRAM:PACKAGE
+    for pair in munged:munge slurmctld:slurmctld slurmd:slurmd sbatch:slurm-client ip:iproute2; do
+        have "${pair%:*}" || have "/usr/sbin/${pair%:*}" || install_package "${pair#*:}" "${pair#*:}"
+    done
+}
