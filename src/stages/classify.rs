@@ -27,7 +27,7 @@ pub struct Settings {
 pub enum Refusal {
     #[error(
         "the run `{run}` was made with other settings ({differences}); give --name for a new run \
-         beside it, or --replace to make it anew from the defaults and the flags that you give"
+         beside it, or, without --shard, --replace to make it anew from the defaults and your flags"
     )]
     OtherSettings { run: RunName, differences: String },
     #[error(
