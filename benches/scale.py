@@ -2,12 +2,11 @@
 
 The games have one move each, which changes neither the number of files nor import's index. The
 file's real games are imported on top, for the memory that full batches need. Three shards are
-run, and the others get the records that they would have left.
+planned and one is run, and its record of work is copied for each of the others.
 """
 
 from __future__ import annotations
 
-import json
 import shutil
 import subprocess
 import sys
@@ -57,20 +56,17 @@ def main() -> None:
             plan = cost(koga, *shard, "--dry-run")
             figure = f"{plan.printed['waiting']:,} games, planned in {plan.cpu:.1f} CPU s"
             print(f"  shard {index}: {figure}, {plan.megabytes:.0f} MB")
-        name = cost(koga, *shard, "--max-time", "5s").printed["analysis"]
+        done = expect(cost(koga, *shard), "analysed", plan.printed["waiting"])
+        again = expect(cost(koga, *shard), "analysed", 0)
+        print(f"  the last: run in {done.cpu:.0f} CPU s, and again in {again.cpu:.1f}")
 
-        # All but every thousandth shard have finished.
-        receipts = koga.dataset / "work/shards/analyze" / name / str(args.shards)
-        (stint,) = (koga.dataset / "work/history").iterdir()
-        unfinished = list(range(args.shards, 0, -1000))[::-1]
-        for index in sorted(set(range(1, args.shards + 1)) - set(unfinished)):
+        (stint, _) = sorted((koga.dataset / "work/history").iterdir())
+        for index in range(args.shards):
             shutil.copy(stint, stint.with_name(f"{stint.stem}-{index}.json"))
-            for receipt in (str(index), f"{index}.{args.games + REAL_GAMES}"):
-                (receipts / receipt).touch()
         status = cost(koga, "status")
         missing = status.printed["missing_shards"][0]["missing"]
-        figure = f"{status.cpu:.0f} CPU s, {status.megabytes:.0f} MB, names {json.dumps(missing)}"
-        targets.show("status", figure, "the unfinished shards", missing == unfinished)
+        figure = f"{status.cpu:.0f} CPU s, {status.megabytes:.0f} MB, names {len(missing):,} shards"
+        targets.show("status", figure, "all the others", missing == list(range(1, args.shards)))
     sys.exit(targets.missed > 0)
 
 

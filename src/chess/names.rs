@@ -1,7 +1,8 @@
 //! When two names are the same player's.
 
-use std::collections::HashSet;
+use std::collections::BTreeSet;
 
+use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
 /// How alike two names must be, by Jaro and Winkler's measure, for one to be suggested.
@@ -36,15 +37,15 @@ pub fn near_names<'a, T, N: IntoIterator<Item = &'a str>>(
 }
 
 /// Some players, under all of their names.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct NameSet(HashSet<String>);
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct NameSet(BTreeSet<String>);
 
 impl NameSet {
     pub fn contains(&self, name: Option<&str>) -> bool {
         name.is_some_and(|name| self.0.contains(&name_key(name)))
     }
 
-    /// Each name as [`name_key`] gives it, in no order.
+    /// Each name as [`name_key`] gives it.
     pub fn keys(&self) -> impl Iterator<Item = &str> {
         self.0.iter().map(String::as_str)
     }

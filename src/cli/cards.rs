@@ -13,7 +13,7 @@ use crate::tactics::Kind;
 /// List the cards of the Blunders or the Tactics tab
 #[derive(Debug, clap::Args)]
 #[command(
-    after_help = "Example:\n  koga cards tactics --player Meridyan --motif fork --missed --sort cost"
+    after_help = "Examples:\n  koga cards blunders --confirmed --no-time-trouble\n  koga cards tactics --player Meridyan --motif fork --missed --sort cost"
 )]
 pub struct Args {
     #[arg(value_parser = flags::one_of::<Tab>())]

@@ -18,13 +18,11 @@ const MAX_RULES_BYTES: u64 = 64 * 1024;
 
 /// Mark every move and put it on the tabs, from stored evals and with no engine
 #[derive(Debug, clap::Args)]
-#[command(
-    after_help = "Example:\n  koga classify --name strict --set big_drop=40 --set enough_points=3"
-)]
+#[command(after_help = "Example:\n  koga classify --name strict --set enough_points=3")]
 pub struct Command {
     #[command(flatten)]
     args: Args,
-    /// Classify only the Ith of N even shares of the games, once they are all analysed
+    /// Classify only the Ith of N shares of the games, once all are analysed; a small N is cheapest
     #[arg(long, value_name = "I/N", conflicts_with = "replace")]
     shard: Option<Shard>,
 }

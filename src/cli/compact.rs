@@ -4,6 +4,7 @@ use anyhow::Result;
 use serde_json::json;
 
 use super::context::{Context, alone_with};
+use crate::stages::shards::forget_finished;
 use crate::words::{count, number};
 
 /// Fold what interrupted commands left into the tables, and delete the rest
@@ -13,7 +14,9 @@ pub struct Args {}
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
-        let done = alone_with(&context.open()?)?.compact()?;
+        let alone = alone_with(&context.open()?)?;
+        let done = alone.compact()?;
+        forget_finished(&alone.dataset)?;
         let text = format!(
             "Freed {} KiB, and cleared {} since made good.",
             number(done.bytes_freed.div_ceil(1024)),

@@ -121,13 +121,14 @@ mod tests {
     #[test]
     fn the_flags_are_consistent_and_every_command_has_an_example() {
         Cli::command().debug_assert();
-        for command in Cli::command().get_subcommands() {
-            let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
-            assert!(
-                help.contains(&format!("koga {}", command.get_name())),
-                "{}",
-                command.get_name()
-            );
+        assert_has_example(&Cli::command(), "koga");
+    }
+
+    fn assert_has_example(command: &clap::Command, words: &str) {
+        let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+        assert!(help.contains(words), "{words}");
+        for inner in command.get_subcommands() {
+            assert_has_example(inner, &format!("{words} {}", inner.get_name()));
         }
     }
 }

@@ -27,12 +27,14 @@ pub struct Args {
 #[derive(Debug, clap::Subcommand)]
 enum Object {
     /// Games, with their evals and their rows in every run
+    #[command(after_help = "Example:\n  koga remove game ENPo6ReH 90ZyorAW")]
     Game {
         /// A game's id, or its address on Lichess
         #[arg(required = true, value_name = "GAME", value_parser = flags::game_id)]
         ids: Vec<String>,
     },
     /// A player's games under every alias, their rejects, the aliases, and where `fetch` left off
+    #[command(after_help = "Example:\n  koga remove player alice --keep-against members.txt")]
     Player {
         name: String,
         /// Keep the games against the players in this file, one name a line
@@ -40,9 +42,14 @@ enum Object {
         keep_against: Option<PathBuf>,
     },
     /// An analysis, by the name that `status` shows, and the runs' rows that rest on it
+    #[command(after_help = "Example:\n  koga remove analysis review-c2d0ede2 --dry-run")]
     Analysis { name: String },
     /// A classification
+    #[command(after_help = "Example:\n  koga remove run strict")]
     Run { name: RunName },
+    /// The note of what was divided among shards, so that none is missed; no row changes
+    #[command(after_help = "Example:\n  koga remove shards")]
+    Shards,
 }
 
 /// What went, or would go.
@@ -65,6 +72,10 @@ impl Args {
             }
             Object::Analysis { name } => analysis(&dataset, alone, name)?,
             Object::Run { name } => run(&dataset, alone, name)?,
+            Object::Shards => {
+                alone.map(|_| dataset.forget_all_divisions()).transpose()?;
+                Removed { what: "the note of the shards".to_owned(), games: 0, runs: Vec::new() }
+            }
         };
         let mut text = format!("{} {what}.", if self.dry_run { "Would remove" } else { "Removed" });
         for (run, next) in &runs {

@@ -12,6 +12,7 @@ use super::{choice, flags};
 use crate::analysis::Pipeline;
 use crate::report::{AnalysisEntry, Coverage, Pace, Searched, Status};
 use crate::stages::backlog::{Backlog, analyses_by};
+use crate::stages::shards::missing_shards;
 use crate::store::{Dataset, RunName, Stint};
 
 /// Say how many games are done, waiting and failed, and how many nights are left
@@ -78,7 +79,7 @@ impl Args {
             without_lichess_evals: survey.without_lichess_evals,
             pace: Pace::of(&stints, survey.waiting.positions, self.night),
             analyses: AnalysisEntry::all(&dataset)?,
-            missing_shards: dataset.missing_shards()?,
+            missing_shards: missing_shards(&dataset)?,
         };
         let run = match &self.run {
             Some(name) => Some(open_run(&dataset, name)?),

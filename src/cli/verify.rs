@@ -5,6 +5,7 @@ use serde_json::json;
 
 use super::context::{Context, alone_with};
 use crate::stages::Stop;
+use crate::stages::shards::missing_shards;
 use crate::store::{Damage, Dataset, Verified};
 use crate::words::{count, number};
 
@@ -36,11 +37,11 @@ impl Args {
             ));
         }
         // Which shards have games is not known while a file of games is damaged.
-        let shards = if found.damage.is_empty() { dataset.missing_shards()? } else { Vec::new() };
+        let shards = if found.damage.is_empty() { missing_shards(&dataset)? } else { Vec::new() };
         lines.extend(
             shards
                 .iter()
-                .map(|own| format!("{own}.\n  They may be running; if not, run them again.")),
+                .map(|own| format!("{own}.\n  Unless they are running, run them again, or give them up with `koga remove shards`.")),
         );
         let problems = found.damage.len() + shards.len();
         if problems == 0 {

@@ -13,11 +13,11 @@ use super::feed::Feed;
 use super::pool::Pool;
 use super::progress::Progress;
 use super::record::record;
-use super::{Order, Stop};
+use super::{Order, Stop, shards};
 use crate::analysis::{Analysis, Pipeline, probe};
 use crate::chess::Source;
 use crate::engine::EngineSpec;
-use crate::store::{AnalysisRecord, Dataset, Lock, Receipts, Stage, Stint, StoreError};
+use crate::store::{AnalysisRecord, Dataset, Lock, Stint};
 use crate::tabs::Choice;
 
 /// The last games, this many for each worker, go longest first, so that the workers end together.
@@ -86,8 +86,6 @@ pub struct Job<'a> {
     runtime: Runtime,
     /// Shared by every running `analyze`. While one holds it, no log is deleted.
     lock: Lock,
-    /// Of a shard.
-    receipts: Option<Receipts>,
 }
 
 impl<'a> Job<'a> {
@@ -102,7 +100,6 @@ impl<'a> Job<'a> {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         let engine = runtime.block_on(probe(&settings.engine))?;
         let analysis = Analysis::new(settings.pipeline.clone(), engine.name);
-        let receipts = dataset.receipts(&analysis.name)?;
         dataset.publish_logs()?;
         let mut done_by = analyses_by(dataset, &settings.pipeline)?;
         done_by.retain(|name| !settings.redo_older && *name != analysis.name);
@@ -127,7 +124,7 @@ impl<'a> Job<'a> {
             estimated_seconds: nodes / engine.nodes_per_second / cores as f64,
         };
         let pool = Pool { engine: settings.engine.clone(), analysis: Arc::new(analysis), workers };
-        Ok(Job { plan, dataset, settings, started, backlog, pool, runtime, lock, receipts })
+        Ok(Job { plan, dataset, settings, started, backlog, pool, runtime, lock })
     }
 
     /// Works until the backlog is empty, the time is up or the user asks for a stop.
@@ -136,38 +133,31 @@ impl<'a> Job<'a> {
         if has_work || self.dataset.games_analysed(&self.plan.analysis)? > 0 {
             self.dataset.record_analysis(&record_of(&self.pool.analysis))?;
         }
-        self.receipts.as_ref().map_or(Ok(()), Receipts::start)?;
+        let shards = self.dataset.share().map(|share| share.shard.count);
+        if let Some(count) = shards {
+            let division =
+                shards::of_analysis(&self.settings.pipeline, &self.backlog.choice, count);
+            self.dataset.record_division(&division)?;
+        }
         let stint = Stint {
             analysis: self.plan.analysis.clone(),
             pipeline: serde_json::json!(self.settings.pipeline),
             started: chrono::Utc::now(),
             allowed_seconds: self.settings.max_time.map(|time| time.as_secs_f64()),
-            shards: self.dataset.share().map(|share| share.shard.count),
+            shards,
             ..Stint::default()
         };
         self.dataset.record_stint(&stint)?;
         let analysed = if has_work { self.work(stint, stop)? } else { Analysed::default() };
-        if analysed.settled() >= self.plan.waiting {
-            self.note_the_end()?;
-        }
         drop(self.lock);
         // A shard cannot know that no other is running, so its logs stay until `compact`.
-        if self.receipts.is_none()
+        if shards.is_none()
             && let Some(_alone) = self.dataset.try_lock("logs")?
         {
             self.dataset.fold_logs()?;
         }
         stop.check()?;
         Ok(analysed)
-    }
-
-    fn note_the_end(&self) -> Result<(), StoreError> {
-        let forget = |name: &String| self.dataset.forget_shards(Stage::Analyze, name);
-        match &self.receipts {
-            Some(receipts) => receipts.finish(),
-            None if self.backlog.choice.players.is_some() => Ok(()),
-            None => self.backlog.done_by.iter().try_for_each(forget),
-        }
     }
 
     fn work(&self, stint: Stint, stop: &Stop) -> Result<Analysed> {

@@ -42,7 +42,7 @@ pub struct Backlog {
     /// The evals that a game must have come with, where the pipeline keeps their scores.
     pub(super) given: Option<&'static str>,
     /// The analyses that count as done.
-    pub(super) done_by: Vec<String>,
+    done_by: Vec<String>,
     failures: HashMap<(CompactString, i32), Failure>,
 }
 

@@ -8,7 +8,7 @@ use super::judging::Pass;
 use super::{Stop, note};
 use crate::chess::Source;
 use crate::judge::{CLASSIFIER_VERSION, Change, Rules, RulesError};
-use crate::store::{Basis, Dataset, Receipts, Run, RunName, RunSettings, Stage};
+use crate::store::{Basis, Dataset, Division, Run, RunName, RunSettings, Share};
 use crate::words::count;
 
 #[derive(Debug, Clone, Default)]
@@ -77,8 +77,8 @@ pub fn classify(dataset: &Dataset, settings: &Settings, stop: &Stop) -> Result<C
     let _writing = stop.wait_for("another koga", || dataset.try_lock_writing())?;
     dataset.check_present()?;
     dataset.check_recorded()?;
-    if let Some(receipts) = dataset.receipts(&name.to_string())? {
-        return classify_share(dataset, settings, &receipts, stop);
+    if let Some(share) = dataset.share() {
+        return classify_share(dataset, settings, share, stop);
     }
     let _lock = stop.wait_for("another classify", || dataset.try_lock(&format!("run-{name}")))?;
     let wanted = resolve(dataset, settings)?;
@@ -104,7 +104,6 @@ pub fn classify(dataset: &Dataset, settings: &Settings, stop: &Stop) -> Result<C
     drop(pass);
     let run = if is_new { run.install()? } else { run };
     run.enter_in_ledger()?;
-    dataset.forget_shards(Stage::Classify, &name.to_string())?;
     warn_of_unsearched(&run)?;
     Ok(Classified { classified, run })
 }
@@ -113,7 +112,7 @@ pub fn classify(dataset: &Dataset, settings: &Settings, stop: &Stop) -> Result<C
 fn classify_share(
     dataset: &Dataset,
     settings: &Settings,
-    receipts: &Receipts,
+    share: Share,
     stop: &Stop,
 ) -> Result<Classified> {
     let wanted = resolve(dataset, settings)?;
@@ -122,13 +121,14 @@ fn classify_share(
     if run.settings != wanted {
         return Err(Refusal::NotForShards(run.name).into());
     }
-    receipts.start()?;
+    let (name, shards) = (run.name.to_string(), share.shard.count);
+    dataset.record_division(&Division { stage: share.stage, name, work: ().into(), shards })?;
+    dataset.announce(&run.name, share.shard)?;
     let batches = dataset.batches()?;
     let pass = Pass::new(dataset, &run, analyses, batches.iter().copied(), stop)?;
-    let classified = pass.side_by_side(&batches, |&batch| pass.renew_share(batch, receipts))?;
+    let classified = pass.side_by_side(&batches, |&batch| pass.renew_share(batch, share))?;
     drop(pass);
     run.enter_in_ledger()?;
-    receipts.finish()?;
     warn_of_unsearched(&run)?;
     Ok(Classified { classified, run })
 }
@@ -162,7 +162,7 @@ pub fn check_basis(dataset: &Dataset, basis: &Basis, pipeline: Option<&str>) -> 
 }
 
 /// The analyses that a game may rest on, the preferred one first.
-fn eligible(dataset: &Dataset, basis: &Basis) -> Result<Vec<String>> {
+pub(super) fn eligible(dataset: &Dataset, basis: &Basis) -> Result<Vec<String>> {
     let records = dataset.analyses()?;
     let ours = records.iter().map(|record| record.name.clone());
     let lichess = Source::Lichess.to_string();

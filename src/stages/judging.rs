@@ -5,13 +5,13 @@ use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 
 use anyhow::Result;
 use rayon::prelude::*;
-use xxhash_rust::xxh3::xxh3_64;
+use serde_json::json;
 
 use super::progress::Progress;
 use super::{Stop, rows};
 use crate::chess::{Game, GameEvals};
 use crate::store::{
-    Batch, Dataset, EvalsReader, GameIds, GameKey, Receipts, RowsByGame, Run, StoredGame,
+    Batch, Dataset, EvalsReader, GameIds, GameKey, RowsByGame, Run, Share, StoredGame,
 };
 
 /// The games of a batch that are in memory, and judged side by side, at one time.
@@ -68,23 +68,26 @@ impl<'a> Pass<'a> {
     /// The same for a shard, which holds no lock. The first batch is every shard's, and a twin may
     /// be at work on any other. So it writes the games of all the shards that have started, copies
     /// no row from files that may be changing, and repeats until the files are as they should be.
-    pub fn renew_share(&self, batch: Batch, receipts: &Receipts) -> Result<u64> {
-        let mut judged = 0;
+    pub fn renew_share(&self, batch: Batch, share: Share) -> Result<u64> {
+        self.stop.check()?;
+        let (count, mut judged) = (share.shard.count, 0);
         loop {
             let inputs = self.dataset.inputs_hash(batch, &self.analyses)?;
-            let present = self.run.inputs(batch);
-            if present.as_ref() == Some(&inputs) {
+            let started = self.dataset.started_shards(&self.run.name, count)?;
+            let lacking =
+                self.run.inputs(batch).and_then(|note| absent_from(&note, &inputs, count));
+            if lacking.is_some_and(|lacking| lacking.is_disjoint(&started)) {
                 return Ok(judged);
             }
-            let (mut keys, started) = (self.dataset.game_keys(batch)?, receipts.started()?);
-            let owner = |key: &GameKey| receipts.share.owner(key.game_number);
+            let mut keys = self.dataset.game_keys(batch)?;
+            let owner = |key: &GameKey| share.owner(key.game_number);
             let absent: BTreeSet<u32> =
                 keys.iter().map(owner).filter(|i| !started.contains(i)).collect();
-            let part = xxh3_64(format!("{} {absent:?}", receipts.share.shard.count).as_bytes());
-            let inputs = if absent.is_empty() { inputs } else { format!("{inputs}-{part:016x}") };
-            if present.as_ref() == Some(&inputs) {
-                return Ok(judged);
-            }
+            let inputs = if absent.is_empty() {
+                inputs
+            } else {
+                format!("{inputs}/{count}/{}", json!(absent))
+            };
             let had_rows = self
                 .run
                 .sides(batch)?
@@ -113,7 +116,10 @@ impl<'a> Pass<'a> {
         let mut writer = self.run.writer(batch, inputs.to_owned())?;
         let (rules, mut judged) = (&self.run.settings.rules, 0);
         while games.peek().is_some() {
-            self.stop.check()?;
+            // A shard may be putting back rows that it has just written over.
+            if self.dataset.share().is_none() {
+                self.stop.check()?;
+            }
             let (mut chunk, mut seen) = (Vec::with_capacity(CHUNK_GAMES), 0);
             for stored in games.by_ref().take(CHUNK_GAMES) {
                 let stored = stored?;
@@ -139,6 +145,15 @@ impl<'a> Pass<'a> {
         }
         writer.commit()?;
         Ok(judged)
+    }
+}
+
+/// The shards, out of `count`, whose games a batch with this note lacks. `None` if it was made from
+/// other inputs, or in part by shards of another division.
+pub(super) fn absent_from(note: &str, inputs: &str, count: u32) -> Option<BTreeSet<u32>> {
+    match note.strip_prefix(inputs)? {
+        "" => Some(BTreeSet::new()),
+        rest => serde_json::from_str(rest.strip_prefix(&format!("/{count}/"))?).ok(),
     }
 }
 

@@ -17,6 +17,7 @@ mod reader;
 mod record;
 pub mod rows;
 pub mod selection;
+pub mod shards;
 mod stop;
 
 pub use order::Order;

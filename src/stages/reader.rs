@@ -11,7 +11,7 @@ use super::selection::{Filter, Selection};
 use crate::ingest::{Input, InputError, Parsed, Record, Records, Reject, RejectKind};
 use crate::store::Arrival;
 
-const CHUNK_GAMES: usize = 512;
+const CHUNK_GAMES: usize = 256;
 const CHUNK_BYTES: usize = 2 << 20;
 
 /// How games are read. The default takes them all, and rejects those with a mistake.

@@ -136,15 +136,6 @@ impl Dataset {
         Ok(Batch::all_in(folder)?.into_iter().filter(|&batch| self.sees(batch)).collect())
     }
 
-    /// No game in view has this number or a higher one.
-    pub(super) fn end_of_numbers(&self) -> Result<i64> {
-        let Some(last) = Batch::all_in(&self.games_folder())?.pop() else { return Ok(0) };
-        if !self.sees(last) {
-            return Ok(last.numbers().end);
-        }
-        Ok(self.game_keys(last)?.last().map_or(last.numbers().start, |key| key.game_number + 1))
-    }
-
     /// Makes a table's folder appear with its schema file already in it.
     pub(super) fn create_table<R: Row>(&self, folder: &Path) -> Result<()> {
         let scratch = self.scratch();

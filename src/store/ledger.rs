@@ -24,9 +24,10 @@ impl Dataset {
         file::remove(&self.entry(path))
     }
 
-    pub(super) fn missing_files(&self) -> Result<Vec<PathBuf>> {
+    /// In one folder of the dataset, and below it.
+    pub(super) fn missing_files(&self, folder: &Path) -> Result<Vec<PathBuf>> {
         let ledger = self.work_folder("ledger");
-        let entries = file::files_under(&ledger)?;
+        let entries = file::files_under(&ledger.join(self.within(folder)))?;
         let files = entries.iter().filter_map(|entry| entry.strip_prefix(&ledger).ok());
         let batch = |file: &Path| Batch::of_name(file.file_name()?.to_str()?);
         let files = files.filter(|file| batch(file).is_none_or(|batch| self.sees(batch)));
@@ -37,10 +38,8 @@ impl Dataset {
     /// Work must not go on without a file of games or evals: it would write over what rests on the
     /// file, which a backup could then no longer bring back. Runs can always be made again.
     pub fn check_present(&self) -> Result<()> {
-        let mut missing = self.missing_files()?;
-        missing.retain(|path| {
-            path.starts_with(self.games_folder()) || path.starts_with(self.evals_folder())
-        });
+        let mut missing = self.missing_files(&self.evals_folder())?;
+        missing.extend(self.missing_files(&self.games_folder())?);
         for name in self.eval_names()? {
             let batches = self.batches_in(&self.evals_folder().join(name))?;
             missing.extend(

@@ -6,6 +6,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use compact_str::CompactString;
+use serde_json::json;
 
 use super::error::Result;
 use super::{Batch, Dataset, Exclusive, GameHeader, Run, RunName, Stage, file};
@@ -79,6 +80,12 @@ impl Exclusive {
     pub fn remove_player(&self, names: &NameSet, games: &Selection) -> Result<()> {
         self.dataset.forget_cursors(names)?;
         self.dataset.drop_rejects(names)?;
+        for division in self.dataset.divisions()? {
+            if names.keys().any(|name| division.work.to_string().contains(&json!(name).to_string()))
+            {
+                self.dataset.forget_division(&division)?;
+            }
+        }
         self.remove_games(games)?;
         self.dataset.change_aliases(|aliases| aliases.forget(names)).map(drop)
     }
@@ -98,13 +105,14 @@ impl Exclusive {
         for failure in dataset.failures()?.iter().filter(|failure| failure.analysis == name) {
             dataset.forget_failure(failure)?;
         }
-        dataset.forget_shards(Stage::Analyze, name)?;
+        let pipeline = name.rsplit_once('-').map_or(name, |(pipeline, _)| pipeline);
+        dataset.forget_divisions_of(Stage::Analyze, pipeline)?;
         dataset.discard_folder(&dataset.evals_folder().join(name))?;
         file::remove(&dataset.analysis_file(name))
     }
 
     pub fn remove_run(&self, name: &RunName) -> Result<()> {
-        self.dataset.forget_shards(Stage::Classify, &name.0)?;
+        self.dataset.forget_divisions_of(Stage::Classify, &name.0)?;
         self.dataset.discard_folder(&self.dataset.work_folder("staged").join(&name.0))?;
         self.dataset.discard_folder(&self.dataset.runs_folder().join(&name.0))
     }

@@ -4,8 +4,8 @@ use std::fmt;
 use std::ops::Range;
 use std::str::FromStr;
 
-use serde::Serialize;
-use strum::{Display, EnumIter};
+use serde::{Deserialize, Serialize};
+use strum::Display;
 
 use super::Batch;
 
@@ -21,7 +21,7 @@ pub struct Shard {
     pub count: u32,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Display, EnumIter, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Display, Serialize, Deserialize)]
 #[strum(serialize_all = "snake_case")]
 #[serde(rename_all = "snake_case")]
 pub enum Stage {

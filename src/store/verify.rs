@@ -85,7 +85,8 @@ impl Check<'_> {
         for run in dataset.run_names()? {
             tables.extend(TABLES.map(|table| dataset.runs_folder().join(&run.0).join(table)));
         }
-        let mut paths: BTreeSet<PathBuf> = dataset.missing_files()?.into_iter().collect();
+        let mut paths: BTreeSet<PathBuf> =
+            dataset.missing_files(&dataset.root)?.into_iter().collect();
         for table in tables {
             paths.insert(table.join(SCHEMA_FILE));
             let found = file::files_under(&table)?.into_iter();

@@ -1,5 +1,7 @@
 //! R1: the games whose moves are judged.
 
+use serde::{Deserialize, Serialize};
+
 use super::{Reason, TabRules};
 use crate::chess::{NameSet, Speed, Variant};
 
@@ -35,7 +37,7 @@ pub fn scope(
 }
 
 /// The games that a command is narrowed to. The default is all of them.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Choice {
     pub players: Option<NameSet>,
     /// Only the games that R1 judges under these rules.

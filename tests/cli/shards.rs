@@ -56,10 +56,10 @@ fn shards_take_even_shares_and_the_missing_ones_are_named() {
     assert_eq!(sandbox.results(), *WHOLE);
     sandbox.koga("verify");
 
-    // The thirteenth game is the third shard's, and the first's.
+    // The thirteenth game is the third shard's, and it makes the run's one batch stale.
     sandbox.write("more.pgn", game("onemore1", "1. d4"));
     sandbox.koga("import more.pgn");
-    assert_eq!(missing(&sandbox), json!([["analyze", [3]], ["classify", [1]]]));
+    assert_eq!(missing(&sandbox), json!([["analyze", [3]], ["classify", [1, 2, 3]]]));
     sandbox.koga(&format!("run more.pgn {QUICK}"));
     assert_eq!(missing(&sandbox), json!([]));
 }
@@ -127,4 +127,31 @@ fn shards_never_mix_two_sets_of_rules_or_drop_the_rows_of_others() {
     sandbox.koga(&format!("analyze {QUICK}"));
     sandbox.koga("classify --shard 1/2");
     assert_eq!(sandbox.count("sides"), 2 * 13);
+}
+
+#[test]
+fn only_the_tables_say_which_shards_are_missing() {
+    let sandbox = imported();
+    sandbox.koga(&analyze("1/2"));
+    sandbox.koga("classify --shard 1/2");
+    sandbox.koga("classify --shard 2/2");
+    // Another division finishes the work, after the run was made.
+    sandbox.koga(&analyze("2/4"));
+    assert_eq!(missing(&sandbox)[0], json!(["analyze", [4]]));
+    sandbox.koga(&analyze("4/4"));
+    assert_eq!(missing(&sandbox), json!([["classify", [1, 2]]]));
+    sandbox.koga("classify");
+
+    // Once the work is done and tidied, later games are owed to no shard.
+    sandbox.koga("compact");
+    sandbox.write("more.pgn", game("onemore1", "1. d4"));
+    sandbox.koga("import more.pgn");
+    assert_eq!(missing(&sandbox), json!([]));
+
+    sandbox.koga(&format!("{} --player nobody", analyze("2/9")));
+    assert_eq!(missing(&sandbox), json!([]));
+    sandbox.koga(&analyze("2/9"));
+    sandbox.attempt("verify").exits(1).prints("1 of 9: 4.").prints("remove shards");
+    sandbox.koga("remove shards");
+    sandbox.koga("verify");
 }

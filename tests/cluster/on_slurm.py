@@ -77,7 +77,9 @@ def test_array_takes_more_shards_than_tasks(tmp_path: Path, single: Path) -> Non
     assert_same_tables(dataset, single)
 
 
-def test_array_that_would_leave_shards_out_is_refused(tmp_path: Path) -> None:
-    code, output = submit_array(tmp_path / "data", "2", "analyze", "5")
-    assert code == 2
-    assert "usage: sbatch --array=1-TASKS" in output
+def test_array_takes_a_list_of_missing_shards(tmp_path: Path) -> None:
+    dataset = tmp_path / "data"
+    koga(dataset, "import", SAMPLE)
+    code, output = submit_array(dataset, "2,4", "analyze", "6", NODES)
+    assert code == 0, output
+    assert "4 of 6: 1,3,5-6." in koga(dataset, "status")
