@@ -56,10 +56,12 @@ def main() -> None:
     with fresh(args.koga) as koga, enlarged(args.pgn, args.games) as big:
         koga.run("run", str(big), "--no-engine")
         pages = paths(koga)
-        command = [koga.binary, "serve", "-d", koga.dataset, "--port=0", "--review-nodes=500000"]
+        flags = [f"--dataset={koga.dataset}", "--port=0", "--review-nodes=500000"]
+        command = [str(koga.binary), "serve", *flags]
         with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
             try:
-                url = next(iter(server.stdout or [])).split()[2]
+                assert server.stdout is not None
+                url = server.stdout.readline().split()[2]
                 idle = [timed(url + path) for path in pages.values()]
                 fetch(f"{url}table/bench", str(longest).encode())
                 busy = [timed(url + path) for path in pages.values()]

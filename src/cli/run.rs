@@ -68,7 +68,6 @@ impl Args {
 fn next_steps(context: &Context, run: &Run, coverage: &Coverage) -> Result<String> {
     let of_run = if run.name.is_default() { String::new() } else { format!(" --run {}", run.name) };
     let mut commands = vec![format!("cards blunders{of_run}"), format!("cards tactics{of_run}")];
-    commands.insert(0, format!("serve{of_run}"));
     let worst = CardList::query(run, Tab::Blunders, &CardFilter::default(), CardOrder::Cost, 1)?;
     for card in &worst.cards {
         commands.push(format!("review {}{of_run}", quoted(&card.game_id)));
@@ -81,7 +80,7 @@ fn next_steps(context: &Context, run: &Run, coverage: &Coverage) -> Result<Strin
             "classify".to_owned() + &of_run.replace("--run", "--name"),
         ]);
     }
-    Ok(commands
-        .iter()
-        .fold("\nNext:".to_owned(), |text, words| format!("{text}\n  {}", context.command(words))))
+    let serve = context.command(&format!("serve{of_run}"));
+    let opening = format!("\n`{serve}` shows all this in a browser.\nNext:");
+    Ok(commands.iter().fold(opening, |text, words| format!("{text}\n  {}", context.command(words))))
 }
