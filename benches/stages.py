@@ -210,7 +210,7 @@ def lines(binary: Path, pgn: Path, analysed: Path | None, targets: Targets) -> N
     """The games are few, so they are classified ten times over, with koga's start counted."""
     with fresh(binary) as koga:
         if analysed is None:
-            koga.run("import", str(pgn), "--limit", "100")
+            koga.run("import", str(pgn), "--limit", "350")
             koga.run("analyze", "--nodes", "3000", "--no-recheck")
         else:
             shutil.copytree(analysed, koga.dataset, ignore=shutil.ignore_patterns("runs"))
