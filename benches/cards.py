@@ -42,6 +42,9 @@ class Run:
         return Run(koga, "default")
 
     def cards(self, where: str, games: set[str]) -> set[Move]:
+        covered = self.koga.table(f"runs/{self.name}/sides").select("game_id").fetchall()
+        if lacking := games - {game for (game,) in covered}:
+            raise SystemExit(f"{self.koga.dataset} lacks {len(lacking)} games; run this again")
         cards = self.koga.table(f"runs/{self.name}/cards").filter(f"default_view and {where}")
         return {
             (game, ply) for game, ply in cards.select("game_id, ply").fetchall() if game in games
