@@ -167,7 +167,7 @@ mod tests {
     use crate::engine::Engine;
     use crate::engine::testing::stockfish;
     use crate::judge::{Judge, Rules};
-    use crate::review::Mark;
+    use crate::marks::Mark;
     use Eval::{Cp, Mate};
 
     /// 3.Nxe5 gives a knight for a pawn.

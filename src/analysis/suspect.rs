@@ -5,7 +5,7 @@ use shakmaty::{Chess, Move, Position};
 
 use super::pipeline::{Lines, Recheck};
 use crate::chess::{Eval, Line, PositionEval, Replay, Score};
-use crate::review::STANDARD_START;
+use crate::marks::STANDARD_START;
 
 /// A played move, with what the searches so far say on both sides of it.
 pub struct Played<'a> {

@@ -6,11 +6,11 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
-use super::context::{Context, Usage};
-use super::{
+use super::commands::{
     analyze, cards, classify, compact, diff, explain, export, fetch, import, manual, mix, motifs,
     players, remove, review, run, serve, status, verify, xray,
 };
+use super::context::{Context, Usage};
 
 use crate::analysis::PipelineError;
 use crate::engine::EngineError;

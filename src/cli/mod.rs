@@ -1,32 +1,9 @@
-//! Flags in, one call, exit code out. One file a command.
+//! The command line: it reads the flags, makes one call and returns an exit code.
 
-mod analyze;
-mod cards;
-mod choice;
-mod classify;
-mod compact;
+mod commands;
 mod context;
 mod destination;
-mod diff;
 mod entry;
-mod explain;
-mod export;
-mod fetch;
 mod flags;
-mod import;
-mod manual;
-mod mix;
-mod motifs;
-mod players;
-mod remove;
-mod review;
-mod roster;
-mod run;
-mod selection;
-mod serve;
-mod span;
-mod status;
-mod verify;
-mod xray;
 
 pub use entry::main;

@@ -8,7 +8,7 @@ use toml::{Table, Value};
 
 use super::Change;
 use super::confirmation::ConfirmationRules;
-use crate::review::MarkRules;
+use crate::marks::MarkRules;
 use crate::tabs::TabRules;
 
 const DEFAULT_FILE: &str = include_str!("../../pipelines/rules.toml");

@@ -7,7 +7,7 @@ use super::{Card, Rules};
 use crate::chess::{
     BOOK_PLIES, Ending, Eval, Game, Line, Phase, PositionEval, Replay, ReplayError, Score, is_book,
 };
-use crate::review::{self, Accuracy, Mark, STANDARD_START};
+use crate::marks::{self, Accuracy, Mark, STANDARD_START};
 use crate::tabs::{self, Decision, Scope, Situation, Trace};
 
 /// The built-in pipelines continue a drop's lines to this many plies, and no further.
@@ -84,7 +84,7 @@ impl<'a> Judge<'a> {
 
     pub fn accuracy(&self) -> ByColor<Accuracy> {
         let evals: Vec<_> = (0..self.evals.len()).map(|ply| self.marked_eval(ply)).collect();
-        review::accuracy(self.line().start().turn(), &evals)
+        marks::accuracy(self.line().start().turn(), &evals)
     }
 
     pub fn verdicts(&self) -> impl Iterator<Item = Verdict> {

@@ -164,12 +164,12 @@ impl fmt::Display for CardList {
     }
 }
 
-pub(super) fn name(player: Option<&str>) -> &str {
+pub fn name(player: Option<&str>) -> &str {
     player.unwrap_or("?")
 }
 
 /// What the card is filed under, and whether the opponent took the chance.
-pub(super) fn label(card: &CardRow) -> String {
+pub fn label(card: &CardRow) -> String {
     let filed = match card.tab {
         Tab::Blunders => card.reason.map(<&str>::from),
         Tab::Tactics => card.motif.map(<&str>::from),

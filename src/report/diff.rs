@@ -9,7 +9,7 @@ use serde::Serialize;
 use strum::IntoEnumIterator;
 
 use crate::judge::Tab;
-use crate::review::Mark;
+use crate::marks::Mark;
 use crate::store::{Batch, CardRow, Run, SideRow, StoreError};
 
 /// From run `a` to run `b`: a card that only `b` has is gained.

@@ -88,7 +88,7 @@ impl GameChoice {
     }
 }
 
-pub(super) fn ids_of(games: &[StoredGame]) -> GameIds {
+pub fn ids_of(games: &[StoredGame]) -> GameIds {
     games.iter().map(|stored| stored.game.id.clone()).collect()
 }
 

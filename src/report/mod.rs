@@ -1,4 +1,4 @@
-//! Questions to a dataset, and their answers as text, JSON, PGN, CSV and HTML.
+//! Questions to a dataset, and their answers as text, JSON, PGN and CSV.
 
 mod board;
 mod cards;
@@ -8,7 +8,6 @@ mod diff;
 mod diff_output;
 mod explain;
 mod games;
-pub mod html;
 mod mix;
 mod pgn;
 mod players;
@@ -19,15 +18,15 @@ mod table;
 mod xray;
 
 pub use self::csv::{RunTable, write_csv};
-pub use cards::{CardFilter, CardList, CardOrder, undecided};
+pub use cards::{CardFilter, CardList, CardOrder, label, name, undecided};
 pub use coverage::Coverage;
 pub use diff::Diff;
 pub use explain::Explanation;
-pub use games::{EvalsFinder, Found, GameChoice, Span};
+pub use games::{EvalsFinder, Found, GameChoice, Span, ids_of};
 pub use mix::Mix;
 pub use pgn::write_pgn;
 pub use players::{PlayerList, UnknownPlayer, find_player, without_games};
-pub use reasoning::Reasoning;
+pub use reasoning::{Reasoning, SHOWN_PLIES};
 pub use review::{GameReview, NotFound, headline};
 pub use status::{AnalysisEntry, Pace, Searched, Status};
-pub use xray::{Slice, TimePressure, XRay};
+pub use xray::{Figures, Slice, TimePressure, XRay};

@@ -5,7 +5,7 @@ use crate::judge::{CLASSIFIER_VERSION, Judge, Tab, Verdict, clock_text};
 use crate::tabs::{Step, Trace};
 
 /// More of a line than this is noise to a reader.
-pub(super) const SHOWN_PLIES: usize = 12;
+pub const SHOWN_PLIES: usize = 12;
 
 #[derive(Debug)]
 pub struct Reasoning {

@@ -11,7 +11,7 @@ use thiserror::Error;
 use super::cards::name;
 use super::table::table;
 use crate::chess::{Eval, Game, Line, Replay};
-use crate::review::Mark;
+use crate::marks::Mark;
 use crate::store::{Dataset, GameRows, MoveRow, Row, Run, SideRow, StoredGame};
 
 #[derive(Debug, Error)]
@@ -58,7 +58,7 @@ impl GameReview {
         &self.rows.sides[0].analysis
     }
 
-    pub(super) fn note_on_cards(&self) -> String {
+    pub fn note_on_cards(&self) -> String {
         match self.rows.sides[0].left_out {
             Some(reason) => format!("No cards: R1 leaves this game out ({reason})."),
             None => "The mark ?? goes by the eval alone. A Blunders card needs a concrete reason."

@@ -7,9 +7,8 @@ use rayon::prelude::*;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::backlog::{Backlog, analyses_by};
-use super::classify::eligible;
-use super::judging::absent_from;
+use super::analyze::backlog::{Backlog, analyses_by};
+use super::classify::{absent_from, eligible};
 use crate::analysis::Pipeline;
 use crate::store::{Batch, Dataset, Division, MissingShards, Stage};
 use crate::tabs::Choice;

@@ -9,7 +9,7 @@ use shakmaty::uci::UciMove;
 use super::row::row;
 use crate::chess::{Game, Phase, Source, Speed, Variant};
 use crate::judge::Tab;
-use crate::review::Mark;
+use crate::marks::Mark;
 use crate::tabs::{DropSize, Reason, Rule};
 use crate::tactics::Kind;
 

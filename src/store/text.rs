@@ -15,7 +15,7 @@ use shakmaty::uci::UciMove;
 use super::cell::{Value, nulls};
 use crate::chess::{Finding, GameResult, Phase, Source, Speed, Variant};
 use crate::judge::Tab;
-use crate::review::Mark;
+use crate::marks::Mark;
 use crate::tabs::{DropSize, Reason, Rule};
 use crate::tactics::Kind;
 

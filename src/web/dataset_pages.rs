@@ -12,7 +12,7 @@ use super::app::App;
 use super::problem::{Answer, Problem};
 use crate::chess::NameSet;
 use crate::judge::Tab;
-use crate::report::html::{self, Options, Page, Site};
+use crate::pages::{self, Options, Page, Site};
 use crate::report::{CardFilter, Coverage, Explanation, GameChoice, GameReview, XRay, find_player};
 use crate::store::{Dataset, Run};
 
@@ -56,7 +56,7 @@ async fn answer(
 }
 
 pub(super) async fn players(app: Shared, query: RawQuery) -> Answer {
-    match answer(app, query, |own| html::players_page(&own.dataset, own.options.get("q"))).await {
+    match answer(app, query, |own| pages::players_page(&own.dataset, own.options.get("q"))).await {
         // The front page is there even when the games are not.
         Err(Problem { status: StatusCode::NOT_FOUND, text }) => {
             Ok(Html(Page::notice("No games yet", &text)?.served("")?))
@@ -69,7 +69,7 @@ pub(super) async fn tab(app: Shared, query: RawQuery, tab: Tab) -> Answer {
     let page = move |own: &Reading| {
         let (name, names) = own.player()?;
         let whose = CardFilter { player: Some(names), ..CardFilter::default() };
-        html::tab_page(Site::Served, &own.run, (name, &whose), tab, &own.options)
+        pages::tab_page(Site::Served, &own.run, (name, &whose), tab, &own.options)
     };
     answer(app, query, page).await
 }
@@ -79,7 +79,7 @@ pub(super) async fn xray(app: Shared, query: RawQuery) -> Answer {
         let ((name, names), options) = (own.player()?, &own.options);
         let xray =
             XRay::of(own.both(), (name, &names), &options.span()?, options.read("time_pressure")?)?;
-        Ok(html::xray_page(Site::Served, &xray, options)?)
+        Ok(pages::xray_page(Site::Served, &xray, options)?)
     };
     answer(app, query, page).await
 }
@@ -89,7 +89,7 @@ pub(super) async fn games(app: Shared, query: RawQuery) -> Answer {
         let (name, names) = own.player()?;
         let choice =
             GameChoice { player: Some(names), span: own.options.span()?, ..GameChoice::default() };
-        html::games_page(Site::Served, own.both(), (Some(name), &choice), &own.options)
+        pages::games_page(Site::Served, own.both(), (Some(name), &choice), &own.options)
     };
     answer(app, query, page).await
 }
@@ -98,7 +98,7 @@ pub(super) async fn game(app: Shared, Path(id): Path<String>, query: RawQuery) -
     let page = move |own: &Reading| {
         let review = GameReview::load(&own.dataset, &own.run, &id)?;
         let bottom = Color::from_black(own.options.get("side") == "black");
-        Ok(html::game_page(Site::Served, &review, bottom)?)
+        Ok(pages::game_page(Site::Served, &review, bottom)?)
     };
     answer(app, query, page).await
 }
@@ -110,7 +110,7 @@ pub(super) async fn why(
 ) -> Answer {
     let page = move |own: &Reading| {
         let explanation = Explanation::of(&own.dataset, &own.run, &id, ply)?;
-        Ok(html::why_page(&id, ply, &explanation.reasoning)?)
+        Ok(pages::why_page(&id, ply, &explanation.reasoning)?)
     };
     answer(app, query, page).await
 }

@@ -3,7 +3,7 @@
 use axum::http::StatusCode;
 use axum::response::{Html, IntoResponse, Response};
 
-use crate::report::html::{BadOption, Page};
+use crate::pages::{BadOption, Page};
 use crate::report::{NotFound, UnknownPlayer};
 use crate::stages::note;
 use crate::store::StoreError;

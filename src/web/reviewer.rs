@@ -12,7 +12,7 @@ use crate::analysis::{Analysis, Pipeline, Step, Worker, probe};
 use crate::engine::{EngineError, EngineSpec};
 use crate::judge::Rules;
 use crate::report::GameReview;
-use crate::stages::rows;
+use crate::stages::classify::rows;
 use crate::store::StoredGame;
 
 pub(super) struct Reviewer {

@@ -21,7 +21,7 @@ use super::{dataset_pages as pages, table_pages, upload};
 use crate::analysis::Pipeline;
 use crate::engine::{EngineError, EngineSpec};
 use crate::judge::Tab;
-use crate::report::html::{SCRIPT, STYLE};
+use crate::pages::{SCRIPT, STYLE};
 use crate::stages::{Stop, note};
 use crate::store::RunName;
 

@@ -15,7 +15,7 @@ use super::problem::{Answer, Problem};
 use super::tables::{Stage, Table, Tables};
 use super::upload;
 use crate::judge::Judge;
-use crate::report::html::{self, Options, Page, Site};
+use crate::pages::{self, Options, Page, Site};
 use crate::report::{Reasoning, headline};
 
 const MAX_NAME: usize = 40;
@@ -86,7 +86,7 @@ fn page(tables: &Tables, name: &str, complaint: Option<&str>) -> Answer {
     let seen = tables.look_at(name);
     let review = match &seen {
         Some((Table { stage: Stage::Done(done), .. }, _)) => {
-            Some(html::game_page(Site::Table(name), &done.review, Color::White)?)
+            Some(pages::game_page(Site::Table(name), &done.review, Color::White)?)
         }
         _ => None,
     };
@@ -143,5 +143,5 @@ pub(super) async fn why(State(app): Shared, Path((name, ply)): Path<(String, usi
     done.review.check_ply(ply)?;
     let judge = Judge::new(&game, &done.evals, &done.rules)?;
     let reasoning = Reasoning::of(&judge, ply, done.review.analysis());
-    Ok(Html(html::why_page(&game.id, ply, &reasoning)?.served("")?))
+    Ok(Html(pages::why_page(&game.id, ply, &reasoning)?.served("")?))
 }

@@ -10,8 +10,8 @@ use shakmaty::Color;
 use super::spread::Spread;
 use crate::chess::{Eval, Game, Line, ReplayError, Source, scored_by_both};
 use crate::judge::{Judge, Rules, Verdict};
+use crate::marks::Mark;
 use crate::report::table::table;
-use crate::review::Mark;
 use crate::store::Pair;
 use crate::words::{count, number, percent};
 

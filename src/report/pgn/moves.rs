@@ -3,8 +3,8 @@
 use shakmaty::{Move, Position};
 
 use crate::chess::{Eval, Game, Line, PositionEval, travel};
+use crate::marks::Mark;
 use crate::report::reasoning::SHOWN_PLIES;
-use crate::review::Mark;
 use crate::store::{CardRow, GameRows, MoveRow};
 use crate::words::heading;
 

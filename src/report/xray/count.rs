@@ -9,9 +9,9 @@ use strum::{Display, EnumIter, EnumString, IntoStaticStr};
 
 use super::Slice;
 use crate::chess::NameSet;
+use crate::marks::{Blend, move_accuracy, weighed_moves};
 use crate::report::games::ids_of;
 use crate::report::{CardFilter, GameChoice, Span};
-use crate::review::{Blend, move_accuracy, weighed_moves};
 use crate::store::{Batch, Dataset, MoveRow, Run, SideRow};
 use crate::tabs::{Reason, Rule, TabRules};
 use crate::tactics::Kind;

@@ -6,7 +6,7 @@ use super::boards::*;
 use super::case::Case;
 use crate::chess::Score::{Cp, Mated, Mating};
 use crate::chess::{Speed, Variant};
-use crate::review::Mark;
+use crate::marks::Mark;
 
 const CARD: &str = "R5 hung_piece + Blunders";
 

@@ -1,0 +1,201 @@
+//! `koga analyze`.
+
+use std::path::PathBuf;
+use std::thread;
+use std::time::Duration;
+
+use anyhow::Result;
+use serde::Serialize;
+use serde_json::json;
+
+use crate::analysis::Pipeline;
+use crate::cli::context::Context;
+use crate::cli::flags;
+use crate::cli::flags::choice;
+use crate::engine::{self, EngineSpec};
+use crate::stages::analyze::{Analysed, Job, Order, Plan, Settings};
+use crate::stages::{Stop, note};
+use crate::store::{Dataset, Shard, Stage};
+use crate::tabs::Choice;
+use crate::words::{count, span};
+
+const SLOW_BUILD: &str = "This Stockfish is a generic build, and your processor can run a faster one. \
+    Get the AVX2 build from stockfishchess.org/download, and name it in --engine or KOGA_ENGINE.";
+
+/// Search the games that still lack an analysis by the pipeline
+#[derive(Debug, clap::Args)]
+#[command(
+    after_help = "Example:\n  koga analyze --max-time 6h --players members.txt --judged --order fair"
+)]
+pub struct Command {
+    #[command(flatten)]
+    args: Args,
+    #[command(flatten)]
+    choice: choice::Args,
+    /// Search only the Ith of N even shares of the games, as one job of a cluster
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+}
+
+// The flags that `run` takes too.
+#[derive(Debug, clap::Args)]
+#[group(id = "analyze")]
+pub struct Args {
+    #[command(flatten)]
+    search: Search,
+    /// The UCI engine [default: KOGA_ENGINE, else stockfish]
+    #[arg(long, value_name = "PATH")]
+    engine: Option<PathBuf>,
+    /// Engines to run side by side [default: one a core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    workers: Option<u16>,
+    /// Which games go first [default: as imported]
+    #[arg(long, value_parser = flags::one_of::<Order>())]
+    order: Option<Order>,
+    /// Stop after this long, such as 6h; the same command goes on later
+    #[arg(long, value_name = "TIME", value_parser = flags::duration)]
+    max_time: Option<Duration>,
+    /// Replace an engine that takes longer than this to answer [default: scaled to the nodes]
+    #[arg(long, value_name = "TIME", value_parser = flags::duration)]
+    engine_timeout: Option<Duration>,
+    /// Try again the games on which the engine kept failing
+    #[arg(long)]
+    retry_failed: bool,
+    /// Search again the games that an earlier engine or koga analysed with this pipeline
+    #[arg(long)]
+    redo_older: bool,
+    /// Stop after saying how many games wait and how long they would take
+    #[arg(long)]
+    pub dry_run: bool,
+}
+
+// The flags that say which pipeline is meant. `status` takes them too.
+#[derive(Debug, Default, PartialEq, clap::Args)]
+#[group(id = "search")]
+pub struct Search {
+    /// How to search: standard, fast, review, lines, or a pipeline file [default: standard]
+    #[arg(long, value_name = "NAME|FILE")]
+    pipeline: Option<String>,
+    /// Nodes a position in the first pass, in place of the pipeline's
+    #[arg(long, value_name = "N")]
+    nodes: Option<u64>,
+    /// Do not search suspect moves again
+    #[arg(long)]
+    no_recheck: bool,
+}
+
+impl Search {
+    pub fn pipeline(&self) -> Result<Pipeline> {
+        let mut pipeline = Pipeline::load(self.pipeline.as_deref().unwrap_or("standard"))?;
+        if let Some(nodes) = self.nodes {
+            pipeline = pipeline.with_nodes(nodes)?;
+        }
+        Ok(if self.no_recheck { pipeline.without_recheck() } else { pipeline })
+    }
+}
+
+#[derive(Debug, Serialize)]
+pub struct Outcome {
+    #[serde(flatten)]
+    plan: Plan,
+    #[serde(flatten)]
+    done: Option<Analysed>,
+}
+
+impl Command {
+    pub fn run(self, context: &Context) -> Result<()> {
+        let settings = self.args.settings()?;
+        let dataset = context.open()?;
+        // A shard does not read the other games to see whether each player has any.
+        let choice = match self.shard {
+            Some(_) => self.choice.resolve(&dataset, None)?,
+            None => self.choice.resolve_among_stored(&dataset)?,
+        };
+        let dataset = dataset.seen_by(Stage::Analyze, self.shard);
+        let outcome = self.args.analyze(&dataset, &settings, &choice, &Stop::on_signals()?)?;
+        context.print(outcome.summary(), || json!(outcome))
+    }
+}
+
+impl Args {
+    pub fn settings(&self) -> Result<Settings> {
+        let cores = || thread::available_parallelism().map_or(1, usize::from);
+        Ok(Settings {
+            pipeline: self.search.pipeline()?,
+            engine: EngineSpec {
+                path: engine::locate(self.engine.as_deref())?,
+                timeout: self.engine_timeout,
+                slice: None,
+            },
+            workers: self.workers.map_or_else(cores, usize::from),
+            order: self.order,
+            max_time: self.max_time,
+            retry_failed: self.retry_failed,
+            redo_older: self.redo_older,
+        })
+    }
+
+    pub fn analyze(
+        &self,
+        dataset: &Dataset,
+        settings: &Settings,
+        choice: &Choice,
+        stop: &Stop,
+    ) -> Result<Outcome> {
+        let job = Job::prepare(dataset, settings, choice, stop)?;
+        let plan = job.plan.clone();
+        if plan.is_slow_build && plan.waiting > 0 {
+            note(SLOW_BUILD);
+        }
+        if self.dry_run {
+            return Ok(Outcome { plan, done: None });
+        }
+        note(&forecast(&plan));
+        Ok(Outcome { plan, done: Some(job.run(stop)?) })
+    }
+}
+
+fn forecast(plan: &Plan) -> String {
+    let mut text = format!("{} waiting for {}", count(plan.waiting, "game"), plan.analysis);
+    if plan.waiting > 0 {
+        text += &format!(
+            ": {}, about {} on {} of {}",
+            count(plan.waiting_positions, "position"),
+            span(Duration::from_secs_f64(plan.estimated_seconds.clamp(1.0, 1e15))),
+            count(plan.workers as u64, "worker"),
+            plan.engine,
+        );
+    }
+    if plan.passed_over > 0 {
+        let games = count(plan.passed_over, "game");
+        text += &format!("; passing over {games} that failed before (--retry-failed)");
+    }
+    text + &without_evals(plan) + "."
+}
+
+fn without_evals(plan: &Plan) -> String {
+    match plan.without_lichess_evals {
+        0 => String::new(),
+        games => format!("; passing over {} without Lichess's evals", count(games, "game")),
+    }
+}
+
+impl Outcome {
+    pub fn summary(&self) -> String {
+        let Some(done) = &self.done else { return forecast(&self.plan) };
+        let took = span(Duration::from_secs_f64(done.seconds));
+        let mut text = format!("Analysed {} in {took}", count(done.analysed, "game"));
+        if done.failed > 0 {
+            text +=
+                &format!("; the engine failed on {} (--retry-failed)", count(done.failed, "game"));
+        }
+        if done.done_elsewhere > 0 {
+            text += &format!("; another koga did {}", count(done.done_elsewhere, "game"));
+        }
+        let left = self.plan.waiting.saturating_sub(done.settled());
+        if left > 0 {
+            text += &format!("; time is up with {} still waiting", count(left, "game"));
+        }
+        text + &without_evals(&self.plan) + "."
+    }
+}

@@ -1,0 +1,113 @@
+//! `koga cards`.
+
+use anyhow::Result;
+
+use crate::cli::context::{Context, Limit, RunChoice, Usage};
+use crate::cli::flags;
+use crate::cli::flags::span;
+use crate::judge::Tab;
+use crate::report::{CardFilter, CardList, CardOrder, NotFound, find_player, undecided};
+use crate::stages::note;
+use crate::store::Dataset;
+use crate::tactics::Kind;
+
+/// List the cards of the Blunders or the Tactics tab
+#[derive(Debug, clap::Args)]
+#[command(
+    after_help = "Examples:\n  koga cards blunders --confirmed --no-time-trouble\n  koga cards tactics --player Meridyan --motif fork --missed --sort cost"
+)]
+pub struct Args {
+    #[arg(value_parser = flags::one_of::<Tab>())]
+    tab: Tab,
+    #[command(flatten)]
+    run: RunChoice,
+    /// The order of the cards
+    #[arg(long, value_enum, default_value = "date")]
+    sort: CardOrder,
+    #[command(flatten)]
+    limit: Limit,
+    #[command(flatten, next_help_heading = "Filters")]
+    filter: Filter,
+}
+
+#[derive(Debug, clap::Args)]
+struct Filter {
+    /// Only this player's moves
+    #[arg(long, value_name = "NAME")]
+    player: Option<String>,
+    /// Only this game
+    #[arg(long, value_parser = flags::game_id)]
+    game: Option<String>,
+    /// Hide moves made with less than this on the clock
+    #[arg(long, value_name = "SECONDS", value_parser = flags::clock)]
+    min_clock: Option<f64>,
+    /// Only moves made with this much on the clock, or less
+    #[arg(long, value_name = "SECONDS", value_parser = flags::clock)]
+    max_clock: Option<f64>,
+    /// Hide moves made in time trouble, as the rules define it
+    #[arg(long)]
+    no_time_trouble: bool,
+    /// Only these motifs
+    #[arg(long, value_delimiter = ',', value_parser = flags::one_of::<Kind>())]
+    motif: Vec<Kind>,
+    /// Show tactics that take up to this many moves to set up [default: 1]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    depth: Option<u32>,
+    /// Only what the move allowed the opponent
+    #[arg(long, conflicts_with = "missed")]
+    punished: bool,
+    /// Only moves after which the opponent found the reply
+    #[arg(long)]
+    reply_played: bool,
+    /// Only what the player missed
+    #[arg(long)]
+    missed: bool,
+    /// Only cards that are likely to stand under a much deeper search
+    #[arg(long)]
+    confirmed: bool,
+    /// Hide tactics that work only because of a pawn
+    #[arg(long)]
+    no_pawn_targets: bool,
+    #[command(flatten)]
+    span: span::Args,
+}
+
+impl Args {
+    pub fn run(self, context: &Context) -> Result<()> {
+        let dataset = context.open()?;
+        let run = self.run.open(&dataset)?;
+        if self.filter.confirmed && !run.settings.confirms_cards() {
+            let again = context.command(&format!("classify --name {}", run.name));
+            let why = "was made by a koga that confirmed no cards";
+            return Err(Usage(format!("the run `{}` {why}; `{again}` renews it", run.name)).into());
+        }
+        let filter = self.filter.resolve(&dataset)?;
+        let list =
+            CardList::query(&run, self.tab, &filter, self.sort, self.limit.resolve(context))?;
+        undecided(&run, self.tab, &filter)?.inspect(|warning| note(warning));
+        context.report((&dataset, &run), &list, || list.json())
+    }
+}
+
+impl Filter {
+    fn resolve(self, dataset: &Dataset) -> Result<CardFilter> {
+        if let Some(id) = &self.game {
+            dataset.find_game(id)?.ok_or_else(|| NotFound::Game(id.clone()))?;
+        }
+        Ok(CardFilter {
+            player: self.player.map(|name| find_player(dataset, &name)).transpose()?,
+            game: self.game,
+            min_clock: self.min_clock,
+            max_clock: self.max_clock,
+            time_trouble: self.no_time_trouble.then_some(false),
+            motifs: self.motif,
+            depth: self.depth,
+            punished: (self.punished || self.missed).then_some(self.punished),
+            reply_played: self.reply_played,
+            confirmed: self.confirmed,
+            hide_pawn_targets: self.no_pawn_targets,
+            span: self.span.into(),
+            slice: None,
+        })
+    }
+}

@@ -1,0 +1,49 @@
+//! `koga diff`.
+
+use anyhow::{Result, ensure};
+use serde_json::json;
+
+use crate::cli::context::{Context, open_run};
+use crate::report::{Coverage, Diff};
+use crate::store::RunName;
+use crate::words::quoted;
+
+/// Compare two runs: their rules, and the cards gained and lost from the first to the second
+#[derive(Debug, clap::Args)]
+#[command(
+    after_help = "Example:\n  koga classify --name strict --set enough_points=3 && koga diff default strict"
+)]
+pub struct Args {
+    /// The run to start from
+    a: RunName,
+    /// The run whose gains and losses are counted
+    b: RunName,
+    /// Show this many of each tab's gained, lost and moved cards, the costliest first
+    #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u16).range(..=1000))]
+    examples: u16,
+}
+
+impl Args {
+    pub fn run(self, context: &Context) -> Result<()> {
+        let dataset = context.open()?;
+        let (a, b) = (open_run(&dataset, &self.a)?, open_run(&dataset, &self.b)?);
+        let diff = Diff::between(&a, &b, self.examples.into())?;
+        let coverage = [Coverage::of(&dataset, &a)?, Coverage::of(&dataset, &b)?];
+        for run in [&a, &b] {
+            let is_same = open_run(&dataset, &run.name)?.settings == run.settings;
+            ensure!(is_same, "the run `{}` was replaced while it was read; try again", run.name);
+        }
+        let mut text = format!("{}\n{}\n{diff}", coverage[0], coverage[1]);
+        if let Some((card, run)) = diff.first_example() {
+            let address = quoted(&format!("{}#{}", card.game_id, card.ply));
+            let command = context.command(&format!("explain {address} --run {}", run.name));
+            text += &format!("\n\nTo see why a run decides a move as it does:\n  {command}");
+        }
+        context.print(text, || {
+            let mut json = diff.json();
+            json["a"]["coverage"] = json!(coverage[0]);
+            json["b"]["coverage"] = json!(coverage[1]);
+            json
+        })
+    }
+}

@@ -1,0 +1,32 @@
+//! `koga explain`.
+
+use anyhow::Result;
+
+use crate::cli::context::{Context, RunChoice};
+use crate::cli::flags;
+use crate::report::Explanation;
+
+/// Say why a move is on a tab, or on none: each rule tried, with its numbers
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Example:\n  koga explain 'ENPo6ReH#24'")]
+pub struct Args {
+    /// A game and a half-move of it, counted from 1
+    #[arg(value_name = "GAME#PLY", value_parser = address)]
+    address: (String, usize),
+    #[command(flatten)]
+    run: RunChoice,
+}
+
+impl Args {
+    pub fn run(self, context: &Context) -> Result<()> {
+        let dataset = context.open()?;
+        let run = self.run.open(&dataset)?;
+        let explanation = Explanation::of(&dataset, &run, &self.address.0, self.address.1)?;
+        context.report((&dataset, &run), &explanation, || explanation.json())
+    }
+}
+
+fn address(text: &str) -> Result<(String, usize), String> {
+    let ply = text.rsplit_once('#').and_then(|(_, ply)| ply.parse().ok());
+    Ok((flags::game_id(text)?, ply.ok_or("give a game and a ply, such as ENPo6ReH#24")?))
+}

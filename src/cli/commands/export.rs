@@ -1,0 +1,94 @@
+//! `koga export`.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use serde_json::json;
+
+use crate::cli::context::{Context, RunChoice, Usage};
+use crate::cli::destination::Destination;
+use crate::cli::flags;
+use crate::cli::flags::span;
+use crate::pages::{self, MAX_GAMES};
+use crate::report::{GameChoice, NotFound, RunTable, find_player, write_csv, write_pgn};
+use crate::store::Run;
+use crate::words::{count, number};
+
+/// Write games as annotated PGN, as a web page in one file, or as a table
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Example:\n  koga export html --player Meridyan --output meridyan.html")]
+pub struct Args {
+    format: Format,
+    /// The file to write [default: standard output]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    run: RunChoice,
+    /// The table of a CSV file [default: cards]
+    #[arg(long)]
+    table: Option<RunTable>,
+    /// Only this player's games; as HTML, with the player's tabs and X-ray report
+    #[arg(long, value_name = "NAME", help_heading = "Games")]
+    player: Option<String>,
+    /// Only these games
+    #[arg(long, value_delimiter = ',', value_parser = flags::game_id, help_heading = "Games")]
+    game: Vec<String>,
+    #[command(flatten, next_help_heading = "Games")]
+    span: span::Args,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Format {
+    /// Marks, evals, clocks, better lines, arrows and the cards' sentences
+    Pgn,
+    /// Game Review, in a file that opens from disk
+    Html,
+    /// A table of the run, safe to open in a spreadsheet
+    Csv,
+}
+
+impl Args {
+    pub fn run(self, context: &Context) -> Result<()> {
+        if self.table.is_some() && self.format != Format::Csv {
+            return Err(Usage("--table is for `export csv`".to_owned()).into());
+        }
+        let dataset = context.open()?;
+        let run = self.run.open_unless_default(&dataset)?;
+        let needed = || run.clone().map_or_else(|| self.run.open(&dataset), Ok::<Run, _>);
+        for id in &self.game {
+            dataset.find_game(id)?.ok_or_else(|| NotFound::Game(id.clone()))?;
+        }
+        let choice = GameChoice {
+            ids: self.game.iter().map(Into::into).collect(),
+            player: self.player.as_ref().map(|name| find_player(&dataset, name)).transpose()?,
+            span: self.span.into(),
+        };
+        if self.format == Format::Html && choice.exceeds(&dataset, MAX_GAMES)? {
+            let (most, hint) = (number(MAX_GAMES as u64), "--player, --game or --since");
+            let why = format!(
+                "a page holds {most} games at most; choose with {hint}, or use `koga serve`"
+            );
+            return Err(Usage(why).into());
+        }
+
+        let mut out = Destination::open(self.output.as_deref())?;
+        let games = match self.format {
+            Format::Pgn => write_pgn(&dataset, run.as_ref(), &choice, &mut out)?,
+            Format::Csv => {
+                let table = self.table.unwrap_or(RunTable::Cards);
+                write_csv((&dataset, &needed()?), &choice, table, &mut out)?
+            }
+            Format::Html => {
+                let file = pages::export((&dataset, &needed()?), &choice, self.player.as_deref())?;
+                let (games, text) =
+                    file.ok_or(Usage("the run has none of these games".to_owned()))?;
+                out.write_all(text.as_bytes())?;
+                games
+            }
+        };
+        let Some(path) = out.finish()? else { return Ok(()) };
+        let text = format!("Wrote {} to {}.", count(games, "game"), path.display());
+        context.print(text, || json!({"games": games, "output": path.to_string_lossy()}))
+    }
+}

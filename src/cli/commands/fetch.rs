@@ -1,0 +1,189 @@
+//! `koga fetch`.
+
+use std::collections::HashSet;
+use std::env;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Result, bail};
+use chrono::NaiveDate;
+use serde_json::{Value as Json, json};
+
+use crate::cli::context::{Context, Usage};
+use crate::cli::flags;
+use crate::cli::flags::roster;
+use crate::ingest::sites::{Account, Address, Client, Site, Token};
+use crate::stages::fetch::{Fetched, Plan, Reach, fetch};
+use crate::stages::{Stop, note};
+use crate::words::{count, number};
+
+const TOKEN: &str = "LICHESS_TOKEN";
+
+/// Bring users' new games from Lichess or chess.com into the dataset
+#[derive(Debug, clap::Args)]
+#[command(after_help = "A Lichess token in LICHESS_TOKEN makes the download faster.\n\n\
+    Examples:\n  koga fetch lichess USER\n  \
+    koga fetch --players members.txt --contact you@example.org")]
+pub struct Args {
+    /// The site. With --players it is the site of the bare names, and the only one asked
+    #[arg(value_parser = flags::one_of::<Site>(), required_unless_present = "players")]
+    site: Option<Site>,
+    /// User names on that site
+    #[arg(value_name = "USER", required_unless_present = "players")]
+    users: Vec<String>,
+    /// The users in this file, one a line: lichess:USER, chesscom:USER or a bare name
+    #[arg(long, value_name = "FILE")]
+    players: Option<PathBuf>,
+    /// Leave out older games (on chess.com, older months). Later fetches remember it
+    #[arg(long, value_name = "DATE", value_parser = flags::date)]
+    since: Option<NaiveDate>,
+    /// Ask again for the games that were fetched before
+    #[arg(long)]
+    again: bool,
+    /// Save and stop after this long, such as 45m
+    #[arg(long, value_name = "TIME", value_parser = flags::duration)]
+    max_time: Option<Duration>,
+    /// How the sites can reach you, sent in the User-Agent. chess.com asks for it
+    #[arg(long, value_name = "EMAIL", env = "KOGA_CONTACT", value_parser = contact)]
+    contact: Option<String>,
+    /// Ask this address in place of the site's [env: KOGA_LICHESS_URL, KOGA_CHESSCOM_URL]
+    #[arg(long, value_name = "URL")]
+    base_url: Option<Address>,
+}
+
+impl Args {
+    pub fn run(self, context: &Context) -> Result<()> {
+        let accounts = self.accounts()?;
+        let sites: HashSet<Site> = accounts.iter().map(|account| account.site).collect();
+        let clients = sites.into_iter().map(|site| self.client(site)).collect::<Result<_, _>>()?;
+        let reach = Reach { since: self.since, again: self.again };
+        let plan = Plan { accounts, clients, reach, max_time: self.max_time };
+        let (mut users, mut printed) = (Vec::new(), Ok(()));
+        fetch(&context.open_or_create()?, plan, &Stop::on_signals()?, |fetched| {
+            if let Some(trouble) = &fetched.trouble {
+                note(&format!("{}: {trouble}", fetched.account));
+            }
+            if !context.json && printed.is_ok() {
+                printed = context.print(line(&fetched), Json::default);
+            }
+            users.push(fetched);
+        })?;
+        let failed = users.iter().filter(|user| user.trouble.is_some()).count() as u64;
+        let added: u64 = users.iter().map(|user| user.games.added).sum();
+        let all = count(users.len() as u64, "user");
+        if context.json || users.len() > 1 {
+            let text = format!("{} from {all}.", count(added, "new game"));
+            let users: Vec<Json> = users.iter().map(as_json).collect();
+            printed =
+                context.print(text, || json!({"added": added, "failed": failed, "users": users}));
+        }
+        if failed > 0 {
+            bail!("{} of {all} not fetched to the end", number(failed));
+        }
+        printed
+    }
+
+    /// The users of the command line and of the file, each once.
+    fn accounts(&self) -> Result<Vec<Account>, Usage> {
+        let mut accounts = Vec::new();
+        for (user, site) in self.users.iter().zip(self.site.into_iter().cycle()) {
+            let account = Account { site, user: user.clone() };
+            account.handle().map_err(|trouble| Usage(format!("{account}: {trouble}")))?;
+            accounts.push(account);
+        }
+        if let Some(path) = &self.players {
+            let members = roster::read(path)?;
+            let (before, listed) = (accounts.len(), members.len());
+            accounts.extend(members.into_iter().filter_map(|member| {
+                let site = member.site.or(self.site)?;
+                let account = Account { site, user: member.name };
+                self.site.is_none_or(|only| only == site).then_some(account)
+            }));
+            let left_out = (listed - (accounts.len() - before)) as u64;
+            let why = match self.site {
+                Some(_) => "of the other site",
+                None => "with no site; write lichess:USER or chesscom:USER, or name the site",
+            };
+            let message = format!("{}: left out {} {why}", path.display(), count(left_out, "name"));
+            if accounts.is_empty() {
+                return Err(Usage(message));
+            } else if left_out > 0 {
+                note(&message);
+            }
+        }
+        let mut seen = HashSet::new();
+        accounts.retain(|account| seen.insert((account.site, account.user.to_lowercase())));
+        Ok(accounts)
+    }
+
+    fn client(&self, site: Site) -> Result<Client, Usage> {
+        let name = format!("KOGA_{}_URL", site.to_string().to_uppercase());
+        let address = match (&self.base_url, variable(&name)) {
+            (Some(address), _) => address.clone(),
+            (None, Some(text)) => text.parse().map_err(|why| Usage(format!("{name}: {why}")))?,
+            (None, None) => Address::of(site),
+        };
+        let token = variable(TOKEN).filter(|_| site == Site::Lichess).map(|text| {
+            if !address.is_private() {
+                return Err("it is not sent over plain HTTP; use https, or unset it");
+            }
+            Token::new(&text).ok_or("this is not a token, which is one word of ASCII")
+        });
+        let token = token.transpose().map_err(|why| Usage(format!("{TOKEN}: {why}")))?;
+        let contact = self.contact.as_deref().filter(|contact| !contact.is_empty());
+        if site == Site::Chesscom && contact.is_none() {
+            note(
+                "chess.com asks for a way to reach you, and may refuse without one; give --contact",
+            );
+        }
+        Ok(Client::new(site, address, contact, token))
+    }
+}
+
+/// An empty variable is as good as none.
+fn variable(name: &str) -> Option<String> {
+    let value = env::var_os(name)?.to_string_lossy().trim().to_owned();
+    (!value.is_empty()).then_some(value)
+}
+
+fn contact(text: &str) -> Result<String, &'static str> {
+    let is_plain = text.len() <= 200 && text.bytes().all(|b| b.is_ascii_graphic() || b == b' ');
+    let why = "give an e-mail address or a user name, in at most 200 characters of ASCII";
+    is_plain.then(|| text.trim().to_owned()).ok_or(why)
+}
+
+fn line(fetched: &Fetched) -> String {
+    let mut parts = vec![count(fetched.games.added, "new game")];
+    let others = [
+        (fetched.games.updated, "updated"),
+        (fetched.games.replaced, "replaced by a longer copy"),
+        (fetched.games.duplicates, "already there"),
+        (fetched.rejected, "rejected, listed in rejects/"),
+        (fetched.in_play, "still in play"),
+    ];
+    let others = others.into_iter().filter(|&(n, _)| n > 0);
+    parts.extend(others.map(|(n, what)| format!("{} {what}", number(n))));
+    if !fetched.empty_months.is_empty() {
+        parts.push(format!("no games in {}", fetched.empty_months.join(", ")));
+    }
+    if fetched.trouble.is_some() {
+        parts.push(format!("failed ({})", result(fetched).replace('_', " ")));
+    }
+    format!("{}: {}.", fetched.account, parts.join("; "))
+}
+
+fn result(fetched: &Fetched) -> &'static str {
+    fetched.trouble.as_ref().map_or("ok", Into::into)
+}
+
+fn as_json(fetched: &Fetched) -> Json {
+    let mut json = json!(fetched.games);
+    json["site"] = json!(fetched.account.site);
+    json["user"] = json!(fetched.account.user);
+    json["result"] = json!(result(fetched));
+    json["error"] = json!(fetched.trouble.as_ref().map(ToString::to_string));
+    json["rejected"] = json!(fetched.rejected);
+    json["in_play"] = json!(fetched.in_play);
+    json["empty_months"] = json!(fetched.empty_months);
+    json
+}

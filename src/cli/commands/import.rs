@@ -1,0 +1,132 @@
+//! `koga import`.
+
+use std::collections::BTreeMap;
+use std::fmt::Display;
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use serde_json::json;
+
+use crate::chess::near_names;
+use crate::cli::context::Context;
+use crate::cli::flags::{choice, selection};
+use crate::ingest::{self, Input};
+use crate::stages::import::selection::Filter;
+use crate::stages::import::{Imported, Settings, import};
+use crate::stages::{Stop, note};
+use crate::store::ImportCounts;
+use crate::words::{count, number};
+
+/// Read games, and the evals that come with them, into the dataset
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Example:\n  koga import lichess_db_standard_rated_2025-05.pgn.zst")]
+pub struct Command {
+    #[command(flatten)]
+    args: Args,
+    #[command(flatten)]
+    choice: choice::Args,
+}
+
+// The flags that `run` takes too.
+#[derive(Debug, clap::Args)]
+#[group(id = "import")]
+pub struct Args {
+    /// Files of PGN, JSON or Parquet (packed or not), folders of them, or - for standard input
+    #[arg(required = true, value_name = "INPUT")]
+    inputs: Vec<PathBuf>,
+    /// Keep a mistyped game up to its first illegal move, flagged as cut short
+    #[arg(long)]
+    keep_legal_prefix: bool,
+    #[command(flatten)]
+    selection: selection::Args,
+}
+
+impl Command {
+    pub fn run(self, context: &Context) -> Result<()> {
+        let (inputs, mut settings) = (self.args.inputs()?, self.args.settings()?);
+        let dataset = context.open_or_create()?;
+        settings.selection.choice = self.choice.resolve(&dataset, None)?;
+        let imported = import(&dataset, &inputs, &settings, &Stop::on_signals()?)?;
+        suggest_players(&imported, &settings);
+        let printed = context.print(summary(&imported), || json!(imported));
+        check_inputs(&imported).and(printed)
+    }
+}
+
+impl Args {
+    pub fn inputs(&self) -> Result<Vec<Input>> {
+        Ok(ingest::inputs(&self.inputs)?)
+    }
+
+    /// The choice of players and of judged games needs the dataset, and is the caller's to add.
+    pub fn settings(&self) -> Result<Settings> {
+        Ok(Settings {
+            selection: self.selection.selection()?,
+            limit: self.selection.limit,
+            keep_legal_prefix: self.keep_legal_prefix,
+        })
+    }
+}
+
+/// Says so if no game was by a chosen player, with the names that come near.
+pub fn suggest_players(imported: &Imported, settings: &Settings) {
+    /// A long list of members is not a list of slips.
+    const NAMES_TRIED: usize = 10;
+    let by_others = imported.left_out_by_filter.get(&Filter::Player) == Some(&imported.left_out);
+    let nothing_else = imported.games == ImportCounts::default() && imported.rejected == 0;
+    let players = settings.selection.choice.players.as_ref();
+    let Some(players) = players.filter(|_| by_others && nothing_else) else { return };
+    let known = || imported.other_players.iter().map(|name| (name.as_str(), [name.as_str()]));
+    let mut wanted: Vec<&str> = players.keys().collect();
+    wanted.sort_unstable();
+    let mut near: Vec<&str> =
+        wanted.iter().take(NAMES_TRIED).flat_map(|name| near_names(name, known())).collect();
+    near.dedup();
+    let hint = match near[..] {
+        [] => String::new(),
+        _ => format!("; did you mean `{}`?", near.join("` or `")),
+    };
+    note(&format!("No game in the input is by a chosen player{hint}"));
+}
+
+pub fn summary(imported: &Imported) -> String {
+    let games = imported.games;
+    let mut parts = vec![format!("Imported {}", count(games.added, "new game"))];
+    if games.updated > 0 {
+        parts.push(format!("{} updated", number(games.updated)));
+    }
+    if games.replaced > 0 {
+        parts.push(format!("{} replaced by a longer copy", number(games.replaced)));
+    }
+    if games.duplicates > 0 {
+        parts.push(format!("{} already there", number(games.duplicates)));
+    }
+    if imported.cut_short > 0 {
+        parts.push(format!("{} cut short at a mistake", number(imported.cut_short)));
+    }
+    if imported.left_out > 0 {
+        let filters = tally(&imported.left_out_by_filter);
+        parts.push(format!("{} left out ({filters})", number(imported.left_out)));
+    }
+    if imported.rejected > 0 {
+        let kinds = tally(&imported.rejected_by_kind);
+        parts.push(format!("{} rejected ({kinds}), listed in rejects/", number(imported.rejected)));
+    }
+    if imported.limit_reached {
+        parts.push("stopped at --limit".into());
+    }
+    parts.join("; ") + "."
+}
+
+fn tally(counts: &BTreeMap<impl Display, u64>) -> String {
+    let counts = counts.iter().map(|(name, n)| format!("{name}: {}", number(*n)));
+    counts.collect::<Vec<_>>().join(", ")
+}
+
+/// Fails if an input could not be read to its end. The games before that point are stored.
+pub fn check_inputs(imported: &Imported) -> Result<()> {
+    if !imported.failed_inputs.is_empty() {
+        bail!("{}", imported.failed_inputs.join("\nkoga: "));
+    }
+    Ok(())
+}

@@ -1,0 +1,66 @@
+//! `koga players`.
+
+use anyhow::Result;
+use serde_json::json;
+
+use crate::cli::context::{Context, Limit, Usage};
+use crate::report::{PlayerList, find_player};
+use crate::stages::note;
+use crate::store::Dataset;
+
+/// List who is in the dataset, or tell it which names are one person's
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Example:\n  koga players --alias 'Magnus Carlsen' DrNykterstein")]
+pub struct Args {
+    /// List only the names that contain this
+    #[arg(conflicts_with_all = ["alias", "unalias"])]
+    search: Option<String>,
+    #[command(flatten)]
+    limit: Limit,
+    /// Remember that these names are one player's, to be listed under the first
+    #[arg(long, num_args = 2.., value_name = "NAME", conflicts_with = "unalias")]
+    alias: Vec<String>,
+    /// Make these names stand alone again
+    #[arg(long, num_args = 1.., value_name = "NAME")]
+    unalias: Vec<String>,
+}
+
+impl Args {
+    pub fn run(self, context: &Context) -> Result<()> {
+        if !self.alias.is_empty() {
+            return alias(context, &context.open_or_create()?, &self.alias);
+        }
+        let dataset = context.open()?;
+        if !self.unalias.is_empty() {
+            let names = self.unalias.iter().collect();
+            let forgotten = dataset.change_aliases(|aliases| aliases.forget(&names))?;
+            if forgotten == 0 {
+                return Err(Usage(format!("`{}` is no alias", self.unalias.join("`, `"))).into());
+            }
+            return context.print(
+                format!("Aliases forgotten: {forgotten}."),
+                || json!({"forgotten": forgotten}),
+            );
+        }
+        let mut list = PlayerList::of(&dataset)?;
+        if let Some(text) = &self.search {
+            list = list.search(text)?;
+        }
+        list.players.truncate(self.limit.resolve(context));
+        context.print(&list, || json!(list))
+    }
+}
+
+fn alias(context: &Context, dataset: &Dataset, names: &[String]) -> Result<()> {
+    if names.iter().any(|name| name.trim().is_empty()) {
+        return Err(Usage("an alias cannot be empty".into()).into());
+    }
+    // A name with no game may be a slip, or a member's account that has yet to be fetched.
+    for name in &names[1..] {
+        if let Err(unknown) = find_player(dataset, name) {
+            note(&format!("So far {unknown}"));
+        }
+    }
+    let group = dataset.change_aliases(|aliases| aliases.join(names).to_vec())?;
+    context.print(format!("One player: {}.", group.join("; ")), || json!({"names": group}))
+}

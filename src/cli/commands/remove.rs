@@ -1,0 +1,167 @@
+//! `koga remove`.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use serde_json::json;
+
+use crate::chess::{NameSet, name_key};
+use crate::cli::context::{Context, Usage, alone_with};
+use crate::cli::flags;
+use crate::cli::flags::roster;
+use crate::report::find_player;
+use crate::store::{Basis, Dataset, Exclusive, Run, RunName};
+use crate::words::count;
+
+/// Take games, a player, an analysis or a run out of the dataset, with all that rests on it
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Example:\n  koga remove player alice --keep-against members.txt --dry-run")]
+pub struct Args {
+    #[command(subcommand)]
+    object: Object,
+    /// Say what would go, and leave it
+    #[arg(long, global = true)]
+    dry_run: bool,
+}
+
+#[derive(Debug, clap::Subcommand)]
+enum Object {
+    /// Games, with their evals and their rows in every run
+    #[command(after_help = "Example:\n  koga remove game ENPo6ReH 90ZyorAW")]
+    Game {
+        /// A game's id, or its address on Lichess
+        #[arg(required = true, value_name = "GAME", value_parser = flags::game_id)]
+        ids: Vec<String>,
+    },
+    /// A player's games under every alias, their rejects, the aliases, and where `fetch` left off
+    #[command(after_help = "Example:\n  koga remove player alice --keep-against members.txt")]
+    Player {
+        name: String,
+        /// Keep the games against the players in this file, one name a line
+        #[arg(long, value_name = "FILE")]
+        keep_against: Option<PathBuf>,
+    },
+    /// An analysis, by the name that `status` shows, and the runs' rows that rest on it
+    #[command(after_help = "Example:\n  koga remove analysis review-c2d0ede2 --dry-run")]
+    Analysis { name: String },
+    /// A classification
+    #[command(after_help = "Example:\n  koga remove run strict")]
+    Run { name: RunName },
+    /// The note of what was divided among shards, so that none is missed; no row changes
+    #[command(after_help = "Example:\n  koga remove shards")]
+    Shards,
+}
+
+/// What went, or would go.
+struct Removed {
+    what: String,
+    games: u64,
+    /// The runs that lose games, each with the command that sees to it.
+    runs: Vec<(String, String)>,
+}
+
+impl Args {
+    pub fn run(self, context: &Context) -> Result<()> {
+        let dataset = context.open()?;
+        let alone = (!self.dry_run).then(|| alone_with(&dataset)).transpose()?;
+        let alone = alone.as_ref();
+        let Removed { what, games, runs } = match &self.object {
+            Object::Game { ids } => games(&dataset, alone, ids)?,
+            Object::Player { name, keep_against } => {
+                player(&dataset, alone, name, keep_against.as_deref())?
+            }
+            Object::Analysis { name } => analysis(&dataset, alone, name)?,
+            Object::Run { name } => run(&dataset, alone, name)?,
+            Object::Shards => {
+                alone.map(|_| dataset.forget_all_divisions()).transpose()?;
+                Removed { what: "the note of the shards".to_owned(), games: 0, runs: Vec::new() }
+            }
+        };
+        let mut text = format!("{} {what}.", if self.dry_run { "Would remove" } else { "Removed" });
+        for (run, next) in &runs {
+            text += &format!(
+                "\nRun {run} loses the games that rest on it; next: {}",
+                context.command(next)
+            );
+        }
+        let runs: Vec<&String> = runs.iter().map(|(run, _)| run).collect();
+        context.print(text, || json!({"dry_run": self.dry_run, "games": games, "runs": runs}))
+    }
+}
+
+fn games(dataset: &Dataset, alone: Option<&Exclusive>, ids: &[String]) -> Result<Removed> {
+    let wanted: HashSet<&str> = ids.iter().map(String::as_str).collect();
+    let games = dataset.select(|game| wanted.contains(&*game.game_id))?;
+    if let Some(id) = ids.iter().find(|id| !games.contains(id)) {
+        return Err(
+            Usage(format!("there is no game `{id}` in this dataset; nothing was removed")).into()
+        );
+    }
+    alone.map(|alone| alone.remove_games(&games)).transpose()?;
+    Ok(Removed { what: count(games.count(), "game"), games: games.count(), runs: Vec::new() })
+}
+
+fn player(
+    dataset: &Dataset,
+    alone: Option<&Exclusive>,
+    name: &str,
+    keep_against: Option<&Path>,
+) -> Result<Removed> {
+    let aliases = dataset.aliases()?;
+    // The aliases go last, so they may be all that an interrupted removal left.
+    let names = if aliases.main_names().contains_key(&name_key(name)) {
+        aliases.widen(&[name])
+    } else {
+        find_player(dataset, name)?
+    };
+    let members = keep_against.map(roster::read).transpose()?.unwrap_or_default();
+    let mut staying: Vec<String> = members.into_iter().map(|member| member.name).collect();
+    staying.retain(|member| !names.contains(Some(member)));
+    let staying: NameSet = aliases.widen(&staying);
+    let games = dataset.select(|game| game.is_by(&names) && !game.is_by(&staying))?;
+    alone.map(|alone| alone.remove_player(&names, &games)).transpose()?;
+    let what = format!("{name}, with {}", count(games.count(), "game"));
+    Ok(Removed { what, games: games.count(), runs: Vec::new() })
+}
+
+fn analysis(dataset: &Dataset, alone: Option<&Exclusive>, name: &str) -> Result<Removed> {
+    let mut known = dataset.eval_names()?;
+    known.extend(dataset.analyses()?.into_iter().map(|record| record.name));
+    must_have("analysis", name, known)?;
+    let games = dataset.games_analysed(name)?;
+    let next = |run: Run| {
+        let has_no_other = run.settings.basis == Basis::Analysis(name.to_owned());
+        let command = if has_no_other { "remove run" } else { "classify --name" };
+        (run.name.to_string(), format!("{command} {}", run.name))
+    };
+    let runs = dataset.runs_resting_on(name)?.into_iter().map(next).collect();
+    alone.map(|alone| alone.remove_analysis(name)).transpose()?;
+    Ok(Removed { what: format!("the analysis {name}, of {}", count(games, "game")), games, runs })
+}
+
+fn run(dataset: &Dataset, alone: Option<&Exclusive>, name: &RunName) -> Result<Removed> {
+    must_have(
+        "run",
+        &name.to_string(),
+        dataset.run_names()?.iter().map(RunName::to_string).collect(),
+    )?;
+    // A damaged run can be removed too.
+    let tally = dataset.run(name).ok().flatten().and_then(|run| run.tally().ok());
+    alone.map(|alone| alone.remove_run(name)).transpose()?;
+    Ok(Removed {
+        what: format!("the run {name}"),
+        games: tally.map_or(0, |tally| tally.games),
+        runs: Vec::new(),
+    })
+}
+
+fn must_have(noun: &str, name: &str, mut known: Vec<String>) -> Result<(), Usage> {
+    if known.iter().any(|known| known == name) {
+        return Ok(());
+    }
+    known.sort();
+    known.dedup();
+    let known = if known.is_empty() { "none".to_owned() } else { known.join(", ") };
+    Err(Usage(format!("there is no {noun} `{name}` in this dataset; it has: {known}")))
+}

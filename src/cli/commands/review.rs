@@ -1,0 +1,27 @@
+//! `koga review`.
+
+use anyhow::Result;
+
+use crate::cli::context::{Context, RunChoice};
+use crate::cli::flags;
+use crate::report::GameReview;
+
+/// Show one game: a mark on every move, both accuracies, and its cards
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Example:\n  koga review ENPo6ReH")]
+pub struct Args {
+    /// The game's id, or its address on Lichess
+    #[arg(value_parser = flags::game_id)]
+    game: String,
+    #[command(flatten)]
+    run: RunChoice,
+}
+
+impl Args {
+    pub fn run(self, context: &Context) -> Result<()> {
+        let dataset = context.open()?;
+        let run = self.run.open(&dataset)?;
+        let review = GameReview::load(&dataset, &run, &self.game)?;
+        context.report((&dataset, &run), &review, || review.json())
+    }
+}

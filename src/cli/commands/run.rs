@@ -1,0 +1,87 @@
+//! `koga run`.
+
+use anyhow::Result;
+use serde_json::json;
+
+use super::{analyze, classify, import};
+use crate::cli::context::Context;
+use crate::cli::flags::choice;
+use crate::judge::Tab;
+use crate::report::{CardFilter, CardList, CardOrder, Coverage};
+use crate::stages::{self, Stop, note};
+use crate::store::{ImportCounts, Run};
+use crate::words::quoted;
+
+/// Import, analyze and classify, then say what was found
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Example:\n  koga run games.pgn --pipeline review")]
+pub struct Args {
+    #[command(flatten)]
+    import: import::Args,
+    /// Search nothing, and rest on the evals that the games bring from Lichess
+    #[arg(long, conflicts_with = "dry_run")]
+    no_engine: bool,
+    #[command(flatten)]
+    choice: choice::Args,
+    #[command(flatten, next_help_heading = "Analyze")]
+    analyze: analyze::Args,
+    #[command(flatten, next_help_heading = "Classify")]
+    classify: classify::Args,
+}
+
+impl Args {
+    pub fn run(self, context: &Context) -> Result<()> {
+        // Whatever can be wrong with the flags is found before hours of searching.
+        let (inputs, mut reading) = (self.import.inputs()?, self.import.settings()?);
+        let search = (!self.no_engine).then(|| self.analyze.settings()).transpose()?;
+        let classification = self.classify.settings()?;
+        let (dataset, stop) = (context.open_or_create()?, Stop::on_signals()?);
+        let wanted = stages::classify::resolve(&dataset, &classification)?;
+        let pipeline = search.as_ref().map(|search| &*search.pipeline.name);
+        stages::classify::check_basis(&dataset, &wanted.basis, pipeline)?;
+
+        reading.selection.choice = self.choice.resolve(&dataset, Some(wanted.rules))?;
+        let imported = stages::import::import(&dataset, &inputs, &reading, &stop)?;
+        import::suggest_players(&imported, &reading);
+        if imported.games == ImportCounts::default() && imported.rejected == 0 {
+            import::check_inputs(&imported)?;
+        }
+        imported.failed_inputs.iter().filter(|_| search.is_some()).for_each(|why| note(why));
+        let analyze =
+            |search| self.analyze.analyze(&dataset, &search, &reading.selection.choice, &stop);
+        let analysed = search.map(analyze).transpose()?;
+        let mut lines = vec![import::summary(&imported)];
+        lines.extend(analysed.as_ref().map(analyze::Outcome::summary));
+        let mut json = json!({"import": imported, "analyze": analysed});
+
+        if !self.analyze.dry_run {
+            let done = stages::classify::classify(&dataset, &classification, &stop)?;
+            let coverage = Coverage::of(&dataset, &done.run)?;
+            lines.extend([coverage.summary(), next_steps(context, &done.run, &coverage)?]);
+            json["classified"] = done.classified.into();
+            json["coverage"] = json!(coverage);
+        }
+        let printed = context.print(lines.join("\n"), || json);
+        import::check_inputs(&imported).and(printed)
+    }
+}
+
+fn next_steps(context: &Context, run: &Run, coverage: &Coverage) -> Result<String> {
+    let of_run = if run.name.is_default() { String::new() } else { format!(" --run {}", run.name) };
+    let mut commands = vec![format!("cards blunders{of_run}"), format!("cards tactics{of_run}")];
+    let worst = CardList::query(run, Tab::Blunders, &CardFilter::default(), CardOrder::Cost, 1)?;
+    for card in &worst.cards {
+        commands.push(format!("review {}{of_run}", quoted(&card.game_id)));
+        commands
+            .push(format!("explain {}{of_run}", quoted(&format!("{}#{}", card.game_id, card.ply))));
+    }
+    if coverage.waiting + coverage.tally.no_line > 0 {
+        commands.extend([
+            "analyze".to_owned(),
+            "classify".to_owned() + &of_run.replace("--run", "--name"),
+        ]);
+    }
+    let serve = context.command(&format!("serve{of_run}"));
+    let opening = format!("\n`{serve}` shows all this in a browser.\nNext:");
+    Ok(commands.iter().fold(opening, |text, words| format!("{text}\n  {}", context.command(words))))
+}

@@ -1,0 +1,104 @@
+//! `koga status`.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use serde::Deserialize;
+use serde_json::json;
+
+use super::analyze::Search;
+use crate::analysis::Pipeline;
+use crate::cli::context::{Context, open_run};
+use crate::cli::flags;
+use crate::cli::flags::choice;
+use crate::report::{AnalysisEntry, Coverage, Pace, Searched, Status};
+use crate::stages::analyze::backlog::{Backlog, analyses_by};
+use crate::stages::shards::missing_shards;
+use crate::store::{Dataset, RunName, Stint};
+
+/// Say how many games are done, waiting and failed, and how many nights are left
+#[derive(Debug, clap::Args)]
+#[command(
+    after_help = "With no --pipeline, --nodes or --no-recheck, the pipeline is the one that \
+    `analyze` last used.\n\nExample:\n  koga status --players members.txt --judged --json"
+)]
+pub struct Args {
+    #[command(flatten)]
+    search: Search,
+    /// Count as done only what the engine that `analyze` last used has searched
+    #[arg(long)]
+    redo_older: bool,
+    /// The length of a night [default: the last --max-time, else 6h]
+    #[arg(long, value_name = "TIME", value_parser = night)]
+    night: Option<Duration>,
+    /// The classification whose coverage is shown [default: default]
+    #[arg(long, value_name = "NAME")]
+    run: Option<RunName>,
+    #[command(flatten)]
+    choice: choice::Args,
+}
+
+fn night(text: &str) -> Result<Duration, String> {
+    let time = flags::duration(text)?;
+    if time.is_zero() { Err("a night cannot be empty".to_owned()) } else { Ok(time) }
+}
+
+impl Args {
+    pub fn run(self, context: &Context) -> Result<()> {
+        let dataset = context.open()?;
+        let mut stints = dataset.stints()?;
+        let last =
+            if self.search == Search::default() { last_used(&dataset, &stints)? } else { None };
+        let pipeline = last.map_or_else(|| self.search.pipeline(), Ok)?;
+        stints.retain(|stint| {
+            Pipeline::deserialize(&stint.pipeline).is_ok_and(|own| pipeline.is_met_by(&own))
+        });
+        let mut names = analyses_by(&dataset, &pipeline)?;
+        if self.redo_older {
+            names = stints
+                .last()
+                .map(|stint| &stint.analysis)
+                .or(names.first())
+                .into_iter()
+                .cloned()
+                .collect();
+        }
+        let choice = self.choice.resolve_among_stored(&dataset)?;
+        let survey = Backlog::new(&dataset, &pipeline, names, &choice)?.survey()?;
+        let status = Status {
+            pipeline: Searched {
+                pipeline: pipeline.name.clone(),
+                nodes: pipeline.nodes(),
+                recheck: pipeline.has_recheck(),
+            },
+            games: dataset.game_count()?,
+            done: survey.done,
+            waiting: survey.waiting.games,
+            waiting_positions: survey.waiting.positions,
+            failed: survey.failed.len() as u64,
+            failures: survey.failed,
+            without_lichess_evals: survey.without_lichess_evals,
+            pace: Pace::of(&stints, survey.waiting.positions, self.night),
+            analyses: AnalysisEntry::all(&dataset)?,
+            missing_shards: missing_shards(&dataset)?,
+        };
+        let run = match &self.run {
+            Some(name) => Some(open_run(&dataset, name)?),
+            None => dataset.run(&RunName::default())?,
+        };
+        let coverage = run.map(|run| Coverage::of(&dataset, &run)).transpose()?;
+        let opening = coverage.as_ref().map(|coverage| format!("{coverage}\n")).unwrap_or_default();
+        context.print(format_args!("{opening}{status}"), || {
+            let mut json = json!(status);
+            json["coverage"] = json!(coverage);
+            json
+        })
+    }
+}
+
+fn last_used(dataset: &Dataset, stints: &[Stint]) -> Result<Option<Pipeline>> {
+    let records = dataset.analyses()?;
+    let settings =
+        stints.last().map(|stint| &stint.pipeline).or(records.first().map(|r| &r.settings));
+    Ok(settings.and_then(|settings| Pipeline::deserialize(settings).ok()))
+}

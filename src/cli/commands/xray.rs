@@ -1,0 +1,44 @@
+//! `koga xray`.
+
+use anyhow::Result;
+
+use crate::cli::context::{Context, Limit, RunChoice};
+use crate::cli::flags;
+use crate::cli::flags::span;
+use crate::judge::Tab;
+use crate::report::{CardList, CardOrder, Slice, TimePressure, XRay, find_player};
+
+/// Report on a player: accuracy and blunders by phase, clock and month, and the motifs
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Example:\n  koga xray Meridyan --since 2025-01-01 --drilldown endgame")]
+pub struct Args {
+    player: String,
+    #[command(flatten)]
+    run: RunChoice,
+    /// Whether moves in time trouble count in the scores, the blunder counts and the drilldown
+    #[arg(long, default_value = "excluded", value_parser = flags::one_of::<TimePressure>())]
+    time_pressure: TimePressure,
+    /// List the blunders of one row, such as all, endgame, under_1m, 2025-05 or hung_piece
+    #[arg(long, value_name = "ROW")]
+    drilldown: Option<Slice>,
+    #[command(flatten)]
+    limit: Limit,
+    #[command(flatten)]
+    span: span::Args,
+}
+
+impl Args {
+    pub fn run(self, context: &Context) -> Result<()> {
+        let dataset = context.open()?;
+        let run = self.run.open(&dataset)?;
+        let player = (self.player.as_str(), &find_player(&dataset, &self.player)?);
+        let xray = XRay::of((&dataset, &run), player, &self.span.into(), self.time_pressure)?;
+        let Some(slice) = self.drilldown else {
+            return context.report((&dataset, &run), &xray, || xray.json());
+        };
+        let (filter, limit) = (xray.drilldown(slice), self.limit.resolve(context));
+        let list = CardList::query(&run, Tab::Blunders, &filter, CardOrder::Date, limit)?;
+        let text = format!("Drilldown of {slice}, time pressure {}.\n{list}", self.time_pressure);
+        context.report((&dataset, &run), text, || list.json())
+    }
+}

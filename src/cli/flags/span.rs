@@ -1,0 +1,27 @@
+//! The flags that narrow a report by speed and date.
+
+use chrono::NaiveDate;
+
+use crate::chess::Speed;
+use crate::cli::flags;
+use crate::report::Span;
+
+#[derive(Debug, clap::Args)]
+#[group(id = "span")]
+pub struct Args {
+    /// Only games of these speeds
+    #[arg(long, value_delimiter = ',', value_parser = flags::one_of::<Speed>())]
+    speed: Vec<Speed>,
+    /// Only games of this day or later
+    #[arg(long, value_name = "DATE", value_parser = flags::date)]
+    since: Option<NaiveDate>,
+    /// Only games of this day or earlier
+    #[arg(long, value_name = "DATE", value_parser = flags::date)]
+    until: Option<NaiveDate>,
+}
+
+impl From<Args> for Span {
+    fn from(Args { speed, since, until }: Args) -> Span {
+        Span { speeds: speed, since, until }
+    }
+}

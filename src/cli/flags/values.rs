@@ -1,0 +1,91 @@
+//! Readers for the values of flags.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+use std::str::FromStr;
+use std::time::Duration;
+
+use chrono::NaiveDate;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use encoding_rs::{UTF_8, WINDOWS_1252};
+use strum::IntoEnumIterator;
+
+use crate::cli::context::Usage;
+
+/// One of an enumeration's names, which `--help` lists.
+pub fn one_of<T>() -> impl TypedValueParser<Value = T>
+where
+    T: IntoEnumIterator + Into<&'static str> + FromStr + Clone + Send + Sync + 'static,
+    T::Err: std::error::Error + Send + Sync,
+{
+    PossibleValuesParser::new(T::iter().map(Into::into)).try_map(|name| name.parse::<T>())
+}
+
+/// Such as `6h`, `1h 30m`, or a number of seconds. At most a century.
+pub fn duration(text: &str) -> Result<Duration, String> {
+    let time = match text.parse::<f64>() {
+        Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
+        Err(_) => humantime::parse_duration(text).ok(),
+    };
+    let time = time.filter(|time| time.as_secs() < 100 * 365 * 86_400);
+    time.ok_or_else(|| "give a time such as 90s, 45m or 6h".to_owned())
+}
+
+/// Seconds on a clock, as `20` or `1:30`.
+pub fn clock(text: &str) -> Result<f64, String> {
+    let part = |part: &str| part.parse::<f64>().ok().filter(|n| n.is_finite() && *n >= 0.0);
+    let seconds = text.split(':').try_fold(0.0, |sum, next| Some(sum * 60.0 + part(next)?));
+    seconds.ok_or_else(|| "give seconds, such as 20, or a clock, such as 1:30".to_owned())
+}
+
+pub fn date(text: &str) -> Result<NaiveDate, String> {
+    let date = text
+        .replace('.', "-")
+        .parse()
+        .ok()
+        .filter(|_| text.len() >= 8 && text.as_bytes()[..4].iter().all(u8::is_ascii_digit));
+    date.ok_or_else(|| "give a date as YYYY-MM-DD".to_owned())
+}
+
+/// A game's id, given bare or as its address on Lichess, and without any `#PLY`.
+pub fn game_id(text: &str) -> Result<String, String> {
+    let text = text.split('#').next().unwrap_or_default();
+    Ok(match text.split_once("lichess.org/") {
+        Some((_, path)) => path.chars().take(8).collect(),
+        None => text.to_owned(),
+    })
+}
+
+/// The text of a small file that a flag names, in UTF-8, UTF-16 with its mark, or Windows-1252.
+pub fn read_text(path: &Path, max_bytes: u64) -> Result<String, Usage> {
+    let invalid = |why: String| Usage(format!("{}: {why}", path.display()));
+    let mut bytes = Vec::new();
+    let read = File::open(path).and_then(|file| file.take(max_bytes + 1).read_to_end(&mut bytes));
+    if read.map_err(|error| invalid(error.to_string()))? as u64 > max_bytes {
+        return Err(invalid(format!("the file is larger than {} KiB", max_bytes >> 10)));
+    }
+    let encoding = if str::from_utf8(&bytes).is_ok() { UTF_8 } else { WINDOWS_1252 };
+    Ok(encoding.decode(&bytes).0.into_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn values_are_read_as_people_type_them() {
+        assert_eq!(duration("1h 30m"), Ok(Duration::from_secs(5400)));
+        assert_eq!(duration("2.5"), Ok(Duration::from_millis(2500)));
+        assert_eq!(clock("1:30"), Ok(90.0));
+        assert_eq!(date("2025.05.01").unwrap().to_string(), "2025-05-01");
+        assert_eq!(game_id("https://lichess.org/ENPo6ReH/black#12").unwrap(), "ENPo6ReH");
+    }
+
+    #[test]
+    fn doubtful_values_are_refused() {
+        assert!(duration("-1").is_err() && duration("1e18").is_err() && duration("soon").is_err());
+        assert!(clock("nan").is_err() && clock("1:").is_err());
+        assert!(date("01.02.24").is_err() && date("2025-13-01").is_err());
+    }
+}

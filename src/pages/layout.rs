@@ -1,0 +1,71 @@
+//! What surrounds every page.
+
+use askama::Template;
+
+/// The files share one scope, in this order.
+pub const SCRIPT: &str = concat!(
+    include_str!("assets/dom.js"),
+    include_str!("assets/board.js"),
+    include_str!("assets/game.js"),
+    include_str!("assets/card.js"),
+    include_str!("assets/try.js"),
+    include_str!("assets/filter.js"),
+    include_str!("assets/table.js"),
+    include_str!("assets/pages.js"),
+);
+
+pub const STYLE: &str = concat!(
+    include_str!("assets/base.css"),
+    include_str!("assets/board.css"),
+    include_str!("assets/game.css"),
+    include_str!("assets/cards.css"),
+    include_str!("assets/xray.css"),
+);
+
+const PIECES: &str = include_str!("../../data/pieces.svg");
+
+#[derive(Debug, Clone)]
+pub struct Page {
+    pub title: String,
+    /// Markup.
+    pub body: String,
+}
+
+#[derive(Template)]
+#[template(path = "layout.html")]
+struct Layout<'a> {
+    page: &'a Page,
+    footer: &'a str,
+    /// In a single file, every page under its address.
+    file: Option<&'a [(String, Page)]>,
+}
+
+#[derive(Template)]
+#[template(path = "notice.html")]
+struct Notice<'a> {
+    title: &'a str,
+    text: &'a str,
+}
+
+impl Page {
+    pub fn new(title: impl Into<String>, body: &impl Template) -> askama::Result<Page> {
+        Ok(Page { title: title.into(), body: body.render()? })
+    }
+
+    pub fn notice(title: &str, text: &str) -> askama::Result<Page> {
+        Page::new(title, &Notice { title, text })
+    }
+
+    /// The whole document, as a server sends it.
+    pub fn served(&self, footer: &str) -> askama::Result<String> {
+        Layout { page: self, footer, file: None }.render()
+    }
+
+    /// One document that needs nothing else, and opens on the first page.
+    pub(super) fn file(pages: &[(String, Page)], footer: &str) -> askama::Result<Option<String>> {
+        pages
+            .first()
+            .map(|(_, page)| Layout { page, footer, file: Some(pages) }.render())
+            .transpose()
+    }
+}

@@ -1,0 +1,146 @@
+//! The games that lack a complete analysis by a pipeline.
+
+use std::collections::HashMap;
+
+use compact_str::CompactString;
+use serde::Deserialize;
+
+use crate::analysis::Pipeline;
+use crate::chess::Source;
+use crate::store::{AnalysisRecord, Batch, Dataset, Failure, GameHeader, GameKey, StoreError};
+use crate::tabs::Choice;
+
+/// How the chosen games stand.
+#[derive(Debug, Clone, Default)]
+pub struct Survey {
+    pub done: u64,
+    pub waiting: Size,
+    /// The games that are passed over because the engine kept failing on them.
+    pub failed: Vec<Failure>,
+    /// The games that lack Lichess's evals, where the pipeline needs them.
+    pub without_lichess_evals: u64,
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Size {
+    pub games: u64,
+    pub positions: u64,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Standing {
+    Done,
+    Failed,
+    NoEvals,
+    Waiting,
+}
+
+/// Holds no game itself: each batch is looked at when its turn comes.
+pub struct Backlog {
+    pub(super) dataset: Dataset,
+    pub(super) choice: Choice,
+    /// The evals that a game must have come with, where the pipeline keeps their scores.
+    pub(super) given: Option<&'static str>,
+    /// The analyses that count as done.
+    done_by: Vec<String>,
+    failures: HashMap<(CompactString, i32), Failure>,
+}
+
+/// The names of a pipeline's analyses, whatever their engines.
+pub fn analyses_by(dataset: &Dataset, pipeline: &Pipeline) -> Result<Vec<String>, StoreError> {
+    let is_alike = |record: &AnalysisRecord| {
+        Pipeline::deserialize(&record.settings).is_ok_and(|own| pipeline.is_met_by(&own))
+    };
+    Ok(dataset.analyses()?.into_iter().filter(is_alike).map(|record| record.name).collect())
+}
+
+impl Backlog {
+    pub fn new(
+        dataset: &Dataset,
+        pipeline: &Pipeline,
+        done_by: Vec<String>,
+        choice: &Choice,
+    ) -> Result<Backlog, StoreError> {
+        let failures = dataset.failures()?.into_iter().filter(|f| done_by.contains(&f.analysis));
+        let failures = failures.map(|f| ((f.game_id.clone(), f.plies), f)).collect();
+        let given = (pipeline.source() != Source::Koga).then(|| pipeline.source().into());
+        Ok(Backlog { dataset: dataset.clone(), choice: choice.clone(), given, done_by, failures })
+    }
+
+    /// The same backlog, with the failed games waiting again.
+    pub(super) fn retrying(self) -> Backlog {
+        Backlog { failures: HashMap::new(), ..self }
+    }
+
+    pub fn survey(&self) -> Result<Survey, StoreError> {
+        let mut survey = Survey::default();
+        for batch in self.dataset.batches()? {
+            if self.choice.is_all() && self.dataset.share().is_none() && self.is_done(batch)? {
+                survey.done += self.dataset.games_in(batch)?;
+                continue;
+            }
+            for (standing, game) in self.chosen(batch)? {
+                match standing {
+                    Standing::Done => survey.done += 1,
+                    Standing::Failed => survey.failed.extend(self.failure(&game).cloned()),
+                    Standing::NoEvals => survey.without_lichess_evals += 1,
+                    Standing::Waiting => {
+                        survey.waiting.games += 1;
+                        survey.waiting.positions += u64::from(game.plies.unsigned_abs()) + 1;
+                    }
+                }
+            }
+        }
+        Ok(survey)
+    }
+
+    pub fn waiting(&self, batch: Batch) -> Result<Vec<GameHeader>, StoreError> {
+        let chosen = if self.is_done(batch)? { Vec::new() } else { self.chosen(batch)? };
+        let waiting = chosen.into_iter().filter(|(standing, _)| *standing == Standing::Waiting);
+        Ok(waiting.map(|(_, game)| game).collect())
+    }
+
+    /// A batch's chosen games, and how each stands.
+    pub(super) fn chosen(&self, batch: Batch) -> Result<Vec<(Standing, GameHeader)>, StoreError> {
+        let mut games = self.dataset.game_headers(batch)?.collect::<Result<Vec<_>, _>>()?;
+        games.retain(|game| {
+            self.dataset.share().is_none_or(|share| share.has(game.game_number))
+                && self.choice.has_player(game.white.as_deref(), game.black.as_deref())
+                && self.choice.is_judged(game.rated, game.speed, game.variant)
+        });
+        let is_all_done = games.is_empty() || self.is_done(batch)?;
+        let keys: Vec<GameKey> = games.iter().map(GameHeader::key).collect();
+        let to_read = self.done_by.iter().filter(|_| !is_all_done);
+        let done = to_read.map(|analysis| self.dataset.analysed(analysis, batch, &keys));
+        let done = done.collect::<Result<Vec<_>, _>>()?;
+        let given = self.given.filter(|_| !is_all_done);
+        let evaluated =
+            given.map(|given| self.dataset.analysed(given, batch, &keys)).transpose()?;
+        let standing = |game: &GameHeader| {
+            if is_all_done || done.iter().any(|ids| ids.contains(&game.game_id)) {
+                Standing::Done
+            } else if evaluated.as_ref().is_some_and(|ids| !ids.contains(&game.game_id)) {
+                Standing::NoEvals
+            } else if self.failure(game).is_some() {
+                Standing::Failed
+            } else {
+                Standing::Waiting
+            }
+        };
+        Ok(games.into_iter().map(|game| (standing(&game), game)).collect())
+    }
+
+    fn failure(&self, game: &GameHeader) -> Option<&Failure> {
+        self.failures.get(&(game.game_id.clone(), game.plies))
+    }
+
+    /// Whether the footers alone show that the whole batch is done.
+    fn is_done(&self, batch: Batch) -> Result<bool, StoreError> {
+        for analysis in &self.done_by {
+            if self.dataset.is_batch_analysed(analysis, batch)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+}

@@ -1,0 +1,92 @@
+//! Hands the backlog to the pool, game by game, each under a claim.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeSet, HashMap};
+use std::{mem, thread};
+
+use tokio::sync::mpsc::Sender;
+
+use super::backlog::Backlog;
+use super::order::{self, Order};
+use super::pool::Task;
+use crate::chess::PositionEval;
+use crate::stages::Stop;
+use crate::store::{Batch, Claimed, StoreError, StoredGame};
+
+/// The games that are read from the dataset at one time.
+const WINDOW: usize = 1024;
+
+/// A game, with the evals that its pipeline starts from.
+type Loaded = (StoredGame, Vec<PositionEval>);
+
+pub(super) struct Feed<'a> {
+    backlog: &'a Backlog,
+    analysis: &'a str,
+    queue: Sender<Task>,
+    /// Games that another process had in hand when their turn came.
+    deferred: Vec<Loaded>,
+    done_elsewhere: u64,
+}
+
+impl<'a> Feed<'a> {
+    pub fn new(backlog: &'a Backlog, analysis: &'a str, queue: Sender<Task>) -> Feed<'a> {
+        Feed { backlog, analysis, queue, deferred: Vec::new(), done_elsewhere: 0 }
+    }
+
+    /// Feeds `games` games until the pool stops. The `last` of them go longest first, so that the
+    /// workers end together. Returns how many another process did instead.
+    pub fn run(mut self, order: Order, games: u64, last: u64) -> Result<u64, StoreError> {
+        let (mut left, mut tail) = (games, Vec::new());
+        order::each_part(self.backlog, order, |numbers| {
+            for window in numbers.chunks(WINDOW) {
+                for stored in self.load(window)? {
+                    if left == 0 || self.queue.is_closed() {
+                        return Ok(false);
+                    }
+                    left -= 1;
+                    if left < last { tail.push(stored) } else { self.offer(stored)? }
+                }
+            }
+            Ok(true)
+        })?;
+        tail.sort_by_key(|(stored, _)| Reverse(stored.game.moves.len()));
+        tail.into_iter().try_for_each(|stored| self.offer(stored))?;
+        // The other process may stop before it has finished them.
+        while !self.deferred.is_empty() && !self.queue.is_closed() {
+            thread::sleep(Stop::POLL);
+            mem::take(&mut self.deferred).into_iter().try_for_each(|stored| self.offer(stored))?;
+        }
+        Ok(self.done_elsewhere)
+    }
+
+    fn load(&self, numbers: &[i64]) -> Result<Vec<Loaded>, StoreError> {
+        let places: HashMap<i64, usize> = numbers.iter().copied().zip(0..).collect();
+        let batches: BTreeSet<Batch> = numbers.iter().copied().map(Batch::of_game).collect();
+        let mut games = vec![None; numbers.len()];
+        for batch in batches.into_iter().take_while(|_| !self.queue.is_closed()) {
+            let Backlog { dataset, given, .. } = self.backlog;
+            let open = |given| dataset.evals(given, batch, &dataset.game_keys(batch)?);
+            let mut reader = given.map(open).transpose()?;
+            for stored in dataset.games(batch)? {
+                let stored = stored?;
+                if let Some(&place) = places.get(&stored.number) {
+                    let evals =
+                        reader.as_mut().map_or(Ok(None), |evals| evals.of(&stored.key()))?;
+                    games[place] =
+                        Some((stored, evals.map_or(Vec::new(), |evals| evals.positions)));
+                }
+            }
+        }
+        Ok(games.into_iter().flatten().collect())
+    }
+
+    fn offer(&mut self, (stored, given): Loaded) -> Result<(), StoreError> {
+        match self.backlog.dataset.claim(self.analysis, &stored)? {
+            // A pool that has stopped takes no more, and the claim lapses.
+            Claimed::Ours(claim) => drop(self.queue.blocking_send(Task { stored, given, claim })),
+            Claimed::InHand => self.deferred.push((stored, given)),
+            Claimed::Done => self.done_elsewhere += 1,
+        }
+        Ok(())
+    }
+}

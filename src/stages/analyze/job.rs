@@ -1,0 +1,212 @@
+//! Works off the backlog: one thread feeds the pool, and another stores what it finishes.
+
+use std::sync::{Arc, mpsc};
+use std::thread::{self, ScopedJoinHandle};
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use serde::Serialize;
+use tokio::runtime::Runtime;
+
+use super::Order;
+use super::backlog::{Backlog, analyses_by};
+use super::feed::Feed;
+use super::pool::Pool;
+use super::record::record;
+use crate::analysis::{Analysis, Pipeline, probe};
+use crate::chess::Source;
+use crate::engine::EngineSpec;
+use crate::stages::progress::Progress;
+use crate::stages::{Stop, shards};
+use crate::store::{AnalysisRecord, Dataset, Lock, Stint};
+use crate::tabs::Choice;
+
+/// The last games, this many for each worker, go longest first, so that the workers end together.
+const LAST_GAMES: u64 = 4;
+
+#[derive(Debug, Clone)]
+pub struct Settings {
+    pub pipeline: Pipeline,
+    pub engine: EngineSpec,
+    pub workers: usize,
+    /// `None` leaves the order to koga.
+    pub order: Option<Order>,
+    pub max_time: Option<Duration>,
+    pub retry_failed: bool,
+    /// Whether a game is done only when this very engine has searched it.
+    pub redo_older: bool,
+}
+
+/// What `analyze` is about to do.
+#[derive(Debug, Clone, Serialize)]
+pub struct Plan {
+    pub analysis: String,
+    pub engine: String,
+    #[serde(skip)]
+    pub is_slow_build: bool,
+    pub workers: usize,
+    pub waiting: u64,
+    pub waiting_positions: u64,
+    /// Chosen games that have the analysis, or one like it by another engine.
+    pub done_before: u64,
+    /// Games on which the engine failed before.
+    pub passed_over: u64,
+    /// Games that lack Lichess's evals, where the pipeline needs them.
+    pub without_lichess_evals: u64,
+    pub estimated_seconds: f64,
+}
+
+#[derive(Debug, Clone, Default, Serialize)]
+pub struct Analysed {
+    pub analysed: u64,
+    pub failed: u64,
+    /// Games that another `analyze` finished meanwhile.
+    pub done_elsewhere: u64,
+    pub positions: u64,
+    pub nodes: u64,
+    /// The time that the pool ran.
+    pub seconds: f64,
+    /// The time that its engines spent searching, added up.
+    pub engine_seconds: f64,
+}
+
+impl Analysed {
+    /// The games that no longer wait.
+    pub fn settled(&self) -> u64 {
+        self.analysed + self.failed + self.done_elsewhere
+    }
+}
+
+pub struct Job<'a> {
+    pub plan: Plan,
+    dataset: &'a Dataset,
+    settings: &'a Settings,
+    started: Instant,
+    backlog: Backlog,
+    pool: Pool,
+    runtime: Runtime,
+    /// Shared by every running `analyze`. While one holds it, no log is deleted.
+    lock: Lock,
+}
+
+impl<'a> Job<'a> {
+    pub fn prepare(
+        dataset: &'a Dataset,
+        settings: &'a Settings,
+        choice: &Choice,
+        stop: &Stop,
+    ) -> Result<Job<'a>> {
+        let started = Instant::now();
+        let lock = stop.wait_for("another koga", || dataset.try_lock_shared("logs"))?;
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        let engine = runtime.block_on(probe(&settings.engine))?;
+        let analysis = Analysis::new(settings.pipeline.clone(), engine.name);
+        dataset.publish_logs()?;
+        let mut done_by = analyses_by(dataset, &settings.pipeline)?;
+        done_by.retain(|name| !settings.redo_older && *name != analysis.name);
+        done_by.push(analysis.name.clone());
+        let backlog = Backlog::new(dataset, &settings.pipeline, done_by, choice)?;
+        let backlog = if settings.retry_failed { backlog.retrying() } else { backlog };
+        let survey = backlog.survey()?;
+        let waiting = survey.waiting;
+        let workers = settings.workers.min(waiting.games.max(1) as usize);
+        let cores = thread::available_parallelism().map_or(1, usize::from).min(workers);
+        let nodes = waiting.positions as f64 * settings.pipeline.nodes_per_position();
+        let plan = Plan {
+            analysis: analysis.name.clone(),
+            engine: analysis.engine.clone(),
+            is_slow_build: engine.is_slow_build,
+            workers,
+            waiting: waiting.games,
+            waiting_positions: waiting.positions,
+            done_before: survey.done,
+            passed_over: survey.failed.len() as u64,
+            without_lichess_evals: survey.without_lichess_evals,
+            estimated_seconds: nodes / engine.nodes_per_second / cores as f64,
+        };
+        let pool = Pool { engine: settings.engine.clone(), analysis: Arc::new(analysis), workers };
+        Ok(Job { plan, dataset, settings, started, backlog, pool, runtime, lock })
+    }
+
+    /// Works until the backlog is empty, the time is up or the user asks for a stop.
+    pub fn run(self, stop: &Stop) -> Result<Analysed> {
+        let has_work = self.plan.waiting > 0;
+        if has_work || self.dataset.games_analysed(&self.plan.analysis)? > 0 {
+            self.dataset.record_analysis(&record_of(&self.pool.analysis))?;
+        }
+        let shards = self.dataset.share().map(|share| share.shard.count);
+        if let Some(count) = shards {
+            let division =
+                shards::of_analysis(&self.settings.pipeline, &self.backlog.choice, count);
+            self.dataset.record_division(&division)?;
+        }
+        let stint = Stint {
+            analysis: self.plan.analysis.clone(),
+            pipeline: serde_json::json!(self.settings.pipeline),
+            started: chrono::Utc::now(),
+            allowed_seconds: self.settings.max_time.map(|time| time.as_secs_f64()),
+            shards,
+            ..Stint::default()
+        };
+        self.dataset.record_stint(&stint)?;
+        let analysed = if has_work { self.work(stint, stop)? } else { Analysed::default() };
+        drop(self.lock);
+        // A shard cannot know that no other is running, so its logs stay until `compact`.
+        if shards.is_none()
+            && let Some(_alone) = self.dataset.try_lock("logs")?
+        {
+            self.dataset.fold_logs()?;
+        }
+        stop.check()?;
+        Ok(analysed)
+    }
+
+    fn work(&self, stint: Stint, stop: &Stop) -> Result<Analysed> {
+        let Job { dataset, backlog, plan, settings, .. } = self;
+        let (order, last) = match settings.order {
+            Some(order) => (order, 0),
+            None => (Order::Imported, LAST_GAMES * plan.workers as u64),
+        };
+        let progress = Progress::new("analyze", "positions", Some(plan.waiting_positions));
+        let (queue, games) = tokio::sync::mpsc::channel(1);
+        let (finished, outcomes) = mpsc::channel();
+        let started = Instant::now();
+        thread::scope(|scope| {
+            let feeder = scope
+                .spawn(|| Feed::new(backlog, &plan.analysis, queue).run(order, plan.waiting, last));
+            let recorder = scope.spawn(|| record(dataset, stint, outcomes, &progress));
+            let busy = self.runtime.block_on(self.pool.run(games, finished, |positions| {
+                progress.advance(positions, positions);
+                let is_late = settings.max_time.is_some_and(|time| self.started.elapsed() >= time);
+                !(stop.is_requested() || is_late || recorder.is_finished())
+            }));
+            let seconds = started.elapsed().as_secs_f64();
+            let analysed = join(recorder)?;
+            let done_elsewhere = join(feeder)?;
+            Ok(Analysed {
+                done_elsewhere,
+                seconds,
+                engine_seconds: busy?.as_secs_f64(),
+                ..analysed
+            })
+        })
+    }
+}
+
+fn join<T>(thread: ScopedJoinHandle<T>) -> T {
+    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+}
+
+fn record_of(Analysis { name, pipeline, engine, method }: &Analysis) -> AnalysisRecord {
+    AnalysisRecord {
+        name: name.clone(),
+        pipeline: pipeline.name.clone(),
+        rank: pipeline.rank,
+        keeps_lichess_scores: pipeline.source() == Source::Lichess,
+        engine: engine.clone(),
+        method: *method,
+        nodes_per_position: pipeline.thoroughness(),
+        created: chrono::Utc::now(),
+        settings: serde_json::json!(pipeline),
+    }
+}

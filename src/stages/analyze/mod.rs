@@ -1,0 +1,11 @@
+//! Searches the games that wait for an analysis.
+
+pub mod backlog;
+mod feed;
+mod job;
+mod order;
+mod pool;
+mod record;
+
+pub use job::{Analysed, Job, Plan, Settings};
+pub use order::Order;

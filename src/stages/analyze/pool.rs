@@ -1,0 +1,126 @@
+//! The pool of engines. It knows nothing of the dataset: games come in and outcomes go out.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::mpsc::Sender;
+use std::time::Duration;
+
+use tokio::sync::{Mutex, mpsc, watch};
+use tokio::task::JoinSet;
+
+use crate::analysis::{Analysis, Step, Worker, WorkerError};
+use crate::chess::{GameEvals, PositionEval};
+use crate::engine::{EngineError, EngineSpec};
+use crate::stages::Stop;
+use crate::store::{Claim, StoredGame};
+
+pub(super) struct Task {
+    pub stored: StoredGame,
+    /// Lichess's evals, for a pipeline that keeps them.
+    pub given: Vec<PositionEval>,
+    pub claim: Claim,
+}
+
+/// A game with its evals, or with why the engine kept failing on it.
+pub(super) type Outcome = (Task, Result<GameEvals, String>);
+
+pub(super) struct Pool {
+    pub engine: EngineSpec,
+    pub analysis: Arc<Analysis>,
+    pub workers: usize,
+}
+
+#[derive(Default)]
+struct Positions {
+    /// Through the first pass.
+    begun: AtomicU64,
+    /// In games that are finished.
+    finished: AtomicU64,
+}
+
+impl Positions {
+    /// Counts a position in part until its game's recheck is over.
+    fn done(&self, first_pass_share: f64) -> u64 {
+        let finished = self.finished.load(Ordering::Relaxed);
+        let in_hand = self.begun.load(Ordering::Relaxed).saturating_sub(finished);
+        finished + (in_hand as f64 * first_pass_share) as u64
+    }
+}
+
+#[derive(Clone)]
+struct Shared {
+    games: Arc<Mutex<mpsc::Receiver<Task>>>,
+    outcomes: Sender<Outcome>,
+    positions: Arc<Positions>,
+    halted: watch::Receiver<bool>,
+}
+
+impl Pool {
+    /// Works until `games` runs dry or `go_on`, given the positions searched so far, says no.
+    /// The games in hand are then dropped. Returns the time that the engines spent searching.
+    pub async fn run(
+        &self,
+        games: mpsc::Receiver<Task>,
+        outcomes: Sender<Outcome>,
+        mut go_on: impl FnMut(u64) -> bool,
+    ) -> anyhow::Result<Duration> {
+        let (halt, halted) = watch::channel(false);
+        let positions = Arc::new(Positions::default());
+        let shared = Shared { games: Arc::new(Mutex::new(games)), outcomes, positions, halted };
+        let mut tasks = JoinSet::new();
+        for _ in 0..self.workers {
+            let worker = Worker::new(self.engine.clone(), self.analysis.clone());
+            tasks.spawn(work(worker, shared.clone()));
+        }
+
+        let (mut busy, mut failure) = (Duration::ZERO, None);
+        let mut ticks = tokio::time::interval(Stop::POLL);
+        loop {
+            tokio::select! {
+                ended = tasks.join_next() => match ended.transpose()? {
+                    Some(Ok(searched)) => busy += searched,
+                    Some(Err(error)) => failure = Some(error),
+                    None => return failure.map_or(Ok(busy), |error| Err(error.into())),
+                },
+                _ = ticks.tick() => {
+                    let done = shared.positions.done(self.analysis.pipeline.first_pass_share());
+                    if !go_on(done) || failure.is_some() {
+                        halt.send_replace(true);
+                    }
+                }
+            }
+        }
+    }
+}
+
+async fn work(mut worker: Worker, shared: Shared) -> Result<Duration, EngineError> {
+    let mut halted = shared.halted.clone();
+    let ended = tokio::select! {
+        ended = take_games(&mut worker, &shared) => ended,
+        _ = halted.changed() => Ok(()),
+    };
+    let busy = worker.busy();
+    worker.finish().await;
+    ended.map(|()| busy)
+}
+
+async fn take_games(worker: &mut Worker, shared: &Shared) -> Result<(), EngineError> {
+    let count = |step| {
+        shared.positions.begun.fetch_add(u64::from(step == Step::FirstPass), Ordering::Relaxed);
+    };
+    loop {
+        let Some(task) = shared.games.lock().await.recv().await else { return Ok(()) };
+        let evals = match worker.analyze(&task.stored.game, &task.given, count).await {
+            Ok(evals) => Ok(evals),
+            Err(WorkerError::Game(why)) => Err(why),
+            Err(WorkerError::Engine(error)) => return Err(error),
+        };
+        shared
+            .positions
+            .finished
+            .fetch_add(task.stored.game.moves.len() as u64 + 1, Ordering::Relaxed);
+        if shared.outcomes.send((task, evals)).is_err() {
+            return Ok(());
+        }
+    }
+}

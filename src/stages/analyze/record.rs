@@ -1,0 +1,67 @@
+//! Stores the games that the pool finishes.
+
+use std::sync::mpsc::{Receiver, RecvTimeoutError};
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, bail};
+
+use super::job::Analysed;
+use super::pool::{Outcome, Task};
+use crate::stages::progress::Progress;
+use crate::store::{Dataset, Failure, GameKey, Journal, Stint, StoreError};
+
+const PUBLISH_EVERY: Duration = Duration::from_secs(60);
+/// When this many games fail in a row, the fault is the engine's and not theirs.
+const FAILURES_IN_A_ROW: u32 = 10;
+
+/// Logs each game as it is finished. Publishes the first at once, and then once a minute.
+pub(super) fn record(
+    dataset: &Dataset,
+    stint: Stint,
+    outcomes: Receiver<Outcome>,
+    progress: &Progress,
+) -> Result<Analysed> {
+    let (mut journal, started) = (Journal::new(dataset, &stint.analysis), Instant::now());
+    let publish = |journal: &mut Journal, done: &Analysed| -> Result<(), StoreError> {
+        journal.publish()?;
+        let (games, positions) = (done.analysed, done.positions);
+        let seconds = started.elapsed().as_secs_f64();
+        dataset.record_stint(&Stint { seconds, games, positions, ..stint.clone() })
+    };
+    let (mut done, mut in_a_row) = (Analysed::default(), 0);
+    let mut published: Option<Instant> = None;
+    while in_a_row < FAILURES_IN_A_ROW {
+        match outcomes.recv_timeout(Duration::from_secs(1)) {
+            Ok((Task { stored, claim, .. }, Ok(evals))) => {
+                journal.append(&stored, &evals)?;
+                claim.settle()?;
+                done.analysed += 1;
+                done.positions += evals.positions.len() as u64;
+                done.nodes += evals.positions.iter().filter_map(|p| p.nodes).sum::<u64>();
+                in_a_row = 0;
+            }
+            Ok((task, Err(reason))) => {
+                let GameKey { game_id, game_number, plies } = task.stored.key();
+                progress.note(&format!("game {game_id}: {reason}; passed over"));
+                let analysis = stint.analysis.clone();
+                let failure = Failure { game_id, game_number, plies, analysis, reason };
+                dataset.record_failure(&failure)?;
+                done.failed += 1;
+                in_a_row += 1;
+            }
+            Err(RecvTimeoutError::Timeout) => {}
+            Err(RecvTimeoutError::Disconnected) => break,
+        }
+        if done.analysed > 0 && published.is_none_or(|at| at.elapsed() >= PUBLISH_EVERY) {
+            publish(&mut journal, &done)?;
+            published = Some(Instant::now());
+        }
+    }
+    publish(&mut journal, &done)?;
+    if in_a_row == FAILURES_IN_A_ROW {
+        bail!(
+            "the engine failed on {FAILURES_IN_A_ROW} games in a row; mend it, then add --retry-failed"
+        );
+    }
+    Ok(done)
+}

@@ -1,0 +1,186 @@
+//! Games and evals to a run's `moves`, `cards` and `sides`. No engine is involved.
+
+use anyhow::Result;
+use serde::Serialize;
+use thiserror::Error;
+
+use super::judging::Pass;
+use crate::chess::Source;
+use crate::judge::{CLASSIFIER_VERSION, Change, Rules, RulesError};
+use crate::stages::{Stop, note};
+use crate::store::{Basis, Dataset, Division, Run, RunName, RunSettings, Share};
+use crate::words::count;
+
+#[derive(Debug, Clone, Default)]
+pub struct Settings {
+    pub name: RunName,
+    /// `None` keeps the run's rules, or takes the defaults for a new run.
+    pub rules: Option<Rules>,
+    /// Made on top of those rules.
+    pub changes: Vec<Change>,
+    /// `None` keeps a named run's evals. The default run goes back to `Mixed`.
+    pub basis: Option<Basis>,
+    pub replace: bool,
+}
+
+#[derive(Debug, Error)]
+pub enum Refusal {
+    #[error(
+        "the run `{run}` was made with other settings ({differences}); give --name for a new run \
+         beside it, or, without --shard, --replace to make it anew from the defaults and your flags"
+    )]
+    OtherSettings { run: RunName, differences: String },
+    #[error(
+        "the run `{0}` was made with other settings or by another koga, and shards cannot make it \
+         anew; give --name for a new run, or first `koga remove run {0}`"
+    )]
+    NotForShards(RunName),
+    #[error("--set: {0}")]
+    BadChange(RulesError),
+    #[error("there is no analysis `{name}` in this dataset; it has: {known}")]
+    NoSuchAnalysis { name: String, known: String },
+}
+
+#[derive(Debug, Serialize)]
+pub struct Classified {
+    /// The games that were judged this time. The rest of the run was up to date.
+    pub classified: u64,
+    #[serde(skip)]
+    pub run: Run,
+}
+
+/// What the run would be made with, or why it may not be.
+pub fn resolve(dataset: &Dataset, settings: &Settings) -> Result<RunSettings> {
+    let existing = if settings.replace { None } else { dataset.run(&settings.name)? };
+    let saved = existing.map(|run| run.settings);
+    let rules = settings.rules.clone().or_else(|| Some(saved.as_ref()?.rules.clone()));
+    let rules = rules.unwrap_or_default().with(&settings.changes).map_err(Refusal::BadChange)?;
+    let kept = saved.as_ref().filter(|_| !settings.name.is_default()).map(|saved| &saved.basis);
+    let basis = settings.basis.as_ref().or(kept).cloned().unwrap_or_default();
+
+    let other_rules = saved.iter().flat_map(|saved| saved.rules.differences(&rules));
+    let other_evals = kept.filter(|kept| **kept != basis);
+    let differences: Vec<String> = other_rules
+        .map(|rule| format!("{} is {}, not {}", rule.key, rule.from, rule.to))
+        .chain(other_evals.map(|kept| format!("its evals are {kept}, not {basis}")))
+        .collect();
+    if !differences.is_empty() {
+        let (run, differences) = (settings.name.clone(), differences.join("; "));
+        return Err(Refusal::OtherSettings { run, differences }.into());
+    }
+    Ok(RunSettings { rules, basis, classifier: CLASSIFIER_VERSION })
+}
+
+/// Brings a run up to date, batch by batch. Under new settings it is built anew, out of sight.
+pub fn classify(dataset: &Dataset, settings: &Settings, stop: &Stop) -> Result<Classified> {
+    let name = &settings.name;
+    let _writing = stop.wait_for("another koga", || dataset.try_lock_writing())?;
+    dataset.check_present()?;
+    dataset.check_recorded()?;
+    if let Some(share) = dataset.share() {
+        return classify_share(dataset, settings, share, stop);
+    }
+    let _lock = stop.wait_for("another classify", || dataset.try_lock(&format!("run-{name}")))?;
+    let wanted = resolve(dataset, settings)?;
+    let analyses = eligible(dataset, &wanted.basis)?;
+    let old = dataset.run(name).ok().flatten();
+    let current = old.clone().filter(|old| old.settings == wanted);
+    let is_new = current.is_none();
+    let run = current.map_or_else(|| dataset.stage_run(name, wanted), Ok)?;
+
+    // Another choice of evals often leaves a batch resting on the same files.
+    let lender = old.filter(|_| is_new && !settings.replace);
+    let mut stale = Vec::new();
+    for batch in dataset.batches()? {
+        let inputs = dataset.inputs_hash(batch, &analyses)?;
+        let is_done = run.inputs(batch).as_ref() == Some(&inputs)
+            || lender.as_ref().map_or(Ok(false), |old| run.take_over(old, batch, &inputs))?;
+        if !is_done {
+            stale.push((batch, inputs));
+        }
+    }
+    let pass = Pass::new(dataset, &run, analyses, stale.iter().map(|own| own.0), stop)?;
+    let classified = pass.side_by_side(&stale, |(batch, inputs)| pass.renew(*batch, inputs))?;
+    drop(pass);
+    let run = if is_new { run.install()? } else { run };
+    run.enter_in_ledger()?;
+    warn_of_unsearched(&run)?;
+    Ok(Classified { classified, run })
+}
+
+/// Brings a shard's games up to date, in the run itself: no shard knows when the others are done.
+fn classify_share(
+    dataset: &Dataset,
+    settings: &Settings,
+    share: Share,
+    stop: &Stop,
+) -> Result<Classified> {
+    let wanted = resolve(dataset, settings)?;
+    let analyses = eligible(dataset, &wanted.basis)?;
+    let run = dataset.join_run(&settings.name, wanted.clone())?;
+    if run.settings != wanted {
+        return Err(Refusal::NotForShards(run.name).into());
+    }
+    let (name, shards) = (run.name.to_string(), share.shard.count);
+    dataset.record_division(&Division { stage: share.stage, name, work: ().into(), shards })?;
+    dataset.announce(&run.name, share.shard)?;
+    let batches = dataset.batches()?;
+    let pass = Pass::new(dataset, &run, analyses, batches.iter().copied(), stop)?;
+    let classified = pass.side_by_side(&batches, |&batch| pass.renew_share(batch, share))?;
+    drop(pass);
+    run.enter_in_ledger()?;
+    warn_of_unsearched(&run)?;
+    Ok(Classified { classified, run })
+}
+
+fn warn_of_unsearched(run: &Run) -> Result<()> {
+    let unsearched = run.tally()?.unsearched;
+    if unsearched > 0 {
+        note(&format!(
+            "warning: the rules of run {} look below what its analysis searched for. Lines are \
+             lacking for {} (`unsearched` in the moves table), so cards may be missing. \
+             A pipeline that searches every position, with a `window` as long as the rules', mends it.",
+            run.name,
+            count(unsearched, "move"),
+        ));
+    }
+    Ok(())
+}
+
+/// Refuses an analysis that is not stored, and that neither an import nor `pipeline` can bring.
+pub fn check_basis(dataset: &Dataset, basis: &Basis, pipeline: Option<&str>) -> Result<()> {
+    let may_come = |name: &str| {
+        let is_ours = |pipeline| {
+            name == pipeline || name.rsplit_once('-').is_some_and(|(own, _)| own == pipeline)
+        };
+        name.parse::<Source>().is_ok() || pipeline.is_some_and(is_ours)
+    };
+    match basis {
+        Basis::Analysis(name) if !may_come(name) => eligible(dataset, basis).map(drop),
+        _ => Ok(()),
+    }
+}
+
+/// The analyses that a game may rest on, the preferred one first.
+pub fn eligible(dataset: &Dataset, basis: &Basis) -> Result<Vec<String>> {
+    let records = dataset.analyses()?;
+    let ours = records.iter().map(|record| record.name.clone());
+    let lichess = Source::Lichess.to_string();
+    Ok(match basis {
+        Basis::Mixed => ours.chain([lichess]).collect(),
+        Basis::Koga => dataset.analyses_of(Source::Koga)?,
+        Basis::Lichess => dataset.analyses_of(Source::Lichess)?,
+        Basis::Analysis(name) => {
+            let known = dataset.eval_names()?;
+            let of_pipeline = records.iter().filter(|record| record.pipeline == *name);
+            let mut found: Vec<String> = of_pipeline.map(|record| record.name.clone()).collect();
+            if known.contains(name) {
+                found = vec![name.clone()];
+            } else if found.is_empty() {
+                let known = if known.is_empty() { "none".to_owned() } else { known.join(", ") };
+                return Err(Refusal::NoSuchAnalysis { name: name.clone(), known }.into());
+            }
+            found
+        }
+    })
+}

@@ -1,0 +1,173 @@
+//! Writes batches of a run, from their games and evals.
+
+use std::collections::BTreeSet;
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
+
+use anyhow::Result;
+use rayon::prelude::*;
+use serde_json::json;
+
+use super::rows;
+use crate::chess::{Game, GameEvals};
+use crate::stages::Stop;
+use crate::stages::progress::Progress;
+use crate::store::{
+    Batch, Dataset, EvalsReader, GameIds, GameKey, RowsByGame, Run, Share, StoredGame,
+};
+
+/// The games of a batch that are in memory, and judged side by side, at one time.
+const CHUNK_GAMES: usize = 32;
+/// The most batches that are in hand at one time. Further cores help to judge their games.
+const LANES: usize = 6;
+
+pub(super) struct Pass<'a> {
+    dataset: &'a Dataset,
+    run: &'a Run,
+    analyses: Vec<String>,
+    progress: Progress,
+    stop: &'a Stop,
+    seen: AtomicU64,
+}
+
+impl<'a> Pass<'a> {
+    pub fn new(
+        dataset: &'a Dataset,
+        run: &'a Run,
+        analyses: Vec<String>,
+        batches: impl Iterator<Item = Batch>,
+        stop: &'a Stop,
+    ) -> Result<Pass<'a>> {
+        let total = batches.map(|batch| dataset.games_in(batch)).sum::<Result<u64, _>>()?;
+        let progress = Progress::new("classify", "games", Some(total));
+        Ok(Pass { dataset, run, analyses, progress, stop, seen: AtomicU64::new(0) })
+    }
+
+    /// A batch's files are read and written by one thread, so several batches go side by side.
+    pub fn side_by_side<T: Sync>(
+        &self,
+        batches: &[T],
+        work: impl Fn(&T) -> Result<u64> + Sync,
+    ) -> Result<u64> {
+        let next = AtomicUsize::new(0);
+        let lane = |_| {
+            let mut judged = 0;
+            while let Some(batch) = batches.get(next.fetch_add(1, Ordering::Relaxed)) {
+                judged +=
+                    work(batch).inspect_err(|_| next.store(batches.len(), Ordering::Relaxed))?;
+            }
+            Ok(judged)
+        };
+        (0..LANES.min(rayon::current_num_threads())).into_par_iter().map(lane).sum()
+    }
+
+    /// Returns the number of games that were judged. The others keep their rows, or have no evals.
+    pub fn renew(&self, batch: Batch, inputs: &str) -> Result<u64> {
+        let keys = self.dataset.game_keys(batch)?;
+        self.write(batch, &keys, self.run.earlier_rows(batch, &keys), inputs)
+    }
+
+    /// The same for a shard, which holds no lock. The first batch is every shard's, and a twin may
+    /// be at work on any other. So it writes the games of all the shards that have started, copies
+    /// no row from files that may be changing, and repeats until the files are as they should be.
+    pub fn renew_share(&self, batch: Batch, share: Share) -> Result<u64> {
+        self.stop.check()?;
+        let (count, mut judged) = (share.shard.count, 0);
+        loop {
+            let inputs = self.dataset.inputs_hash(batch, &self.analyses)?;
+            let started = self.dataset.started_shards(&self.run.name, count)?;
+            let lacking =
+                self.run.inputs(batch).and_then(|note| absent_from(&note, &inputs, count));
+            if lacking.is_some_and(|lacking| lacking.is_disjoint(&started)) {
+                return Ok(judged);
+            }
+            let mut keys = self.dataset.game_keys(batch)?;
+            let owner = |key: &GameKey| share.owner(key.game_number);
+            let absent: BTreeSet<u32> =
+                keys.iter().map(owner).filter(|i| !started.contains(i)).collect();
+            let inputs = if absent.is_empty() {
+                inputs
+            } else {
+                format!("{inputs}/{count}/{}", json!(absent))
+            };
+            let had_rows = self
+                .run
+                .sides(batch)?
+                .map(|side| Ok(side?.game_id))
+                .collect::<Result<GameIds>>()?;
+            keys.retain(|key| !absent.contains(&owner(key)) || had_rows.contains(&key.game_id));
+            judged = self.write(batch, &keys, None, &inputs)?;
+        }
+    }
+
+    /// Writes the rows of the games among `keys`. Returns how many of its own it judged.
+    fn write(
+        &self,
+        batch: Batch,
+        keys: &[GameKey],
+        mut earlier: Option<RowsByGame>,
+        inputs: &str,
+    ) -> Result<u64> {
+        let open = |analysis: &String| self.dataset.evals(analysis, batch, keys);
+        let mut readers = self.analyses.iter().map(open).collect::<Result<Vec<_>, _>>()?;
+        let is_wanted = |stored: &StoredGame| {
+            keys.binary_search_by_key(&stored.number, |key| key.game_number).is_ok()
+        };
+        let games = self.dataset.games(batch)?;
+        let mut games = games.filter(|game| game.as_ref().map_or(true, is_wanted)).peekable();
+        let mut writer = self.run.writer(batch, inputs.to_owned())?;
+        let (rules, mut judged) = (&self.run.settings.rules, 0);
+        while games.peek().is_some() {
+            // A shard may be putting back rows that it has just written over.
+            if self.dataset.share().is_none() {
+                self.stop.check()?;
+            }
+            let (mut chunk, mut seen) = (Vec::with_capacity(CHUNK_GAMES), 0);
+            for stored in games.by_ref().take(CHUNK_GAMES) {
+                let stored = stored?;
+                let is_own = self.dataset.share().is_none_or(|share| share.has(stored.number));
+                let old = earlier.as_mut().map(|rows| rows.of(&stored.game.id)).transpose()?;
+                if let Some((game, evals)) = with_evals(stored, &mut readers)? {
+                    let kept = old.filter(|old| {
+                        old.fingerprint().is_some_and(|old| old == rows::fingerprint(&game, &evals))
+                    });
+                    judged += u64::from(is_own && kept.is_none());
+                    chunk.push((game, evals, kept));
+                }
+                seen += 1;
+            }
+            let rows = chunk.into_par_iter().map(|(game, evals, kept)| {
+                kept.map_or_else(|| rows::of_game(&game, &evals, rules), Ok)
+            });
+            for rows in rows.collect::<Result<Vec<_>, _>>()? {
+                writer.add(rows)?;
+            }
+            seen += self.seen.fetch_add(seen, Ordering::Relaxed);
+            self.progress.advance(seen, seen);
+        }
+        writer.commit()?;
+        Ok(judged)
+    }
+}
+
+/// The shards, out of `count`, whose games a batch with this note lacks. `None` if it was made from
+/// other inputs, or in part by shards of another division.
+pub fn absent_from(note: &str, inputs: &str, count: u32) -> Option<BTreeSet<u32>> {
+    match note.strip_prefix(inputs)? {
+        "" => Some(BTreeSet::new()),
+        rest => serde_json::from_str(rest.strip_prefix(&format!("/{count}/"))?).ok(),
+    }
+}
+
+/// A game rests on one analysis throughout: the first that has it.
+fn with_evals(
+    stored: StoredGame,
+    readers: &mut [EvalsReader],
+) -> Result<Option<(Game, GameEvals)>> {
+    let key = stored.key();
+    for reader in readers {
+        if let Some(evals) = reader.of(&key)? {
+            return Ok(Some((stored.game, evals)));
+        }
+    }
+    Ok(None)
+}

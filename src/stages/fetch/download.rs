@@ -1,0 +1,187 @@
+//! One user's new games to the dataset.
+//!
+//! A thread talks to the site, so that a stop never waits on the network. The caller's thread
+//! imports what has come about once a minute, and only then moves the user's cursor.
+
+use std::mem;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use chrono::NaiveDate;
+
+use crate::ingest::Input;
+use crate::ingest::sites::{Account, Client, Cursor, News, Parcel, Trouble};
+use crate::stages::import::{Settings, import};
+use crate::stages::progress::Progress;
+use crate::stages::{Stop, note};
+use crate::store::{Dataset, ImportCounts, StoreError};
+use crate::words::span;
+
+/// What has come is stored when it is this old, or this large.
+const HELD_TIME: Duration = Duration::from_secs(60);
+const HELD_BYTES: usize = 32 << 20;
+
+/// Which of a user's games are asked for.
+#[derive(Debug, Clone, Copy)]
+pub struct Reach {
+    pub since: Option<NaiveDate>,
+    /// Also those that were fetched before.
+    pub again: bool,
+}
+
+#[derive(Debug)]
+pub struct Fetched {
+    pub account: Account,
+    pub games: ImportCounts,
+    pub rejected: u64,
+    pub in_play: u64,
+    pub empty_months: Vec<String>,
+    pub trouble: Option<Trouble>,
+}
+
+impl Fetched {
+    pub(super) fn nothing(account: Account) -> Fetched {
+        let (games, empty_months) = Default::default();
+        Fetched { account, games, rejected: 0, in_play: 0, empty_months, trouble: None }
+    }
+}
+
+pub(super) struct Download<'a> {
+    pub dataset: &'a Dataset,
+    pub reach: Reach,
+    pub deadline: Option<Instant>,
+    pub stop: &'a Stop,
+}
+
+enum Event {
+    News(News),
+    End(Client, Result<(), Trouble>),
+}
+
+impl Download<'_> {
+    pub fn is_late(&self) -> bool {
+        self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    }
+
+    /// Gives the client back, unless a stop or the deadline left it in the middle of a request.
+    pub fn run(&self, client: Client, fetched: &mut Fetched) -> Result<Option<Client>> {
+        let handle = match fetched.account.handle() {
+            Ok(handle) => handle,
+            Err(trouble) => {
+                fetched.trouble = Some(trouble);
+                return Ok(Some(client));
+            }
+        };
+        let saved = self.saved_cursor(&fetched.account, &handle)?;
+        let cursor = if self.reach.again { saved.clone().rewound() } else { saved.clone() };
+        let cursor = self.reach.since.into_iter().fold(cursor, Cursor::since);
+        let events = fetch_in_background(client, handle.clone(), cursor);
+        let mut hold = Hold::new(self.dataset, handle, saved);
+        let (progress, mut received) = (Progress::new("fetch", "games", None), 0);
+        let (client, outcome) = loop {
+            if self.stop.is_requested() || self.is_late() {
+                break (None, Err(Trouble::OutOfTime));
+            }
+            if hold.is_due() {
+                hold.store(fetched, self.stop)?;
+            }
+            let event = match events.recv_timeout(Stop::POLL) {
+                Err(RecvTimeoutError::Timeout) => continue,
+                event => event.with_context(|| format!("{}: fetching failed", fetched.account))?,
+            };
+            match event {
+                Event::End(client, outcome) => break (Some(client), outcome),
+                Event::News(News::EmptyMonth(month)) => fetched.empty_months.push(month),
+                Event::News(News::Waiting(time)) => progress.note(&format!(
+                    "{}: too many requests (HTTP 429); waiting {}",
+                    fetched.account,
+                    span(time)
+                )),
+                Event::News(News::Parcel(parcel)) => {
+                    received += parcel.games;
+                    progress.advance(received, received);
+                    hold.add(parcel);
+                }
+            }
+        };
+        drop(progress);
+        // After a stop the games in hand are still stored, unless that would mean waiting.
+        let is_last_chance = self.stop.is_requested() && self.dataset.try_lock("import")?.is_some();
+        hold.store(fetched, &if is_last_chance { Stop::default() } else { self.stop.clone() })?;
+        fetched.trouble = fetched.trouble.take().or(outcome.err());
+        Ok(client)
+    }
+
+    fn saved_cursor(&self, account: &Account, handle: &str) -> Result<Cursor> {
+        match self.dataset.cursor(account.site.into(), handle) {
+            Err(StoreError::Damaged { path, .. }) => {
+                note(&format!("{} is damaged; fetching all of {account} again", path.display()));
+                Ok(Cursor::default())
+            }
+            read => Ok(read?.unwrap_or_default()),
+        }
+    }
+}
+
+/// The thread is never joined: it may be waiting on the site when the user asks for a stop.
+fn fetch_in_background(mut client: Client, handle: String, cursor: Cursor) -> Receiver<Event> {
+    let (sender, events) = mpsc::sync_channel(2);
+    thread::spawn(move || {
+        let outcome = client.fetch(&handle, cursor, &|news| drop(sender.send(Event::News(news))));
+        let _ = sender.send(Event::End(client, outcome));
+    });
+    events
+}
+
+/// Parcels that have come and are not yet stored.
+struct Hold<'a> {
+    dataset: &'a Dataset,
+    handle: String,
+    inputs: Vec<Input>,
+    bytes: usize,
+    since: Instant,
+    cursor: Option<Cursor>,
+    saved: Cursor,
+}
+
+impl<'a> Hold<'a> {
+    fn new(dataset: &'a Dataset, handle: String, saved: Cursor) -> Hold<'a> {
+        let since = Instant::now();
+        Hold { dataset, handle, inputs: Vec::new(), bytes: 0, since, cursor: None, saved }
+    }
+
+    fn add(&mut self, Parcel { name, bytes, games, cursor }: Parcel) {
+        if games > 0 {
+            self.bytes += bytes.len();
+            self.inputs.push(Input::in_memory(name, bytes));
+        }
+        self.cursor = Some(cursor);
+    }
+
+    fn is_due(&self) -> bool {
+        self.bytes >= HELD_BYTES || self.since.elapsed() >= HELD_TIME
+    }
+
+    /// Once a parcel could not be read, the cursor stays behind it.
+    fn store(&mut self, fetched: &mut Fetched, stop: &Stop) -> Result<()> {
+        if !self.inputs.is_empty() {
+            let inputs = mem::take(&mut self.inputs);
+            let imported = import(self.dataset, &inputs, &Settings::default(), stop)?;
+            fetched.games += imported.games;
+            fetched.rejected += imported.rejected;
+            if let Some(failure) = imported.failed_inputs.into_iter().next() {
+                fetched.trouble.get_or_insert(Trouble::BadAnswer(failure));
+            }
+        }
+        let cursor = self.cursor.take().filter(|cursor| *cursor != self.saved);
+        if let Some(cursor) = cursor.filter(|_| fetched.trouble.is_none()) {
+            self.dataset.save_cursor(fetched.account.site.into(), &self.handle, &cursor)?;
+            self.saved = cursor;
+        }
+        fetched.in_play = self.saved.in_play();
+        (self.bytes, self.since) = (0, Instant::now());
+        Ok(())
+    }
+}

@@ -1,0 +1,56 @@
+//! Users of Lichess and chess.com to the dataset, one after another.
+
+use std::collections::HashMap;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use super::download::{Download, Fetched, Reach};
+use crate::ingest::sites::{Account, Client, Site, Trouble};
+use crate::stages::Stop;
+use crate::store::Dataset;
+
+/// A site that fails this many users in a row is left alone until the next fetch.
+const FAILURES_IN_A_ROW: usize = 3;
+
+pub struct Plan {
+    pub accounts: Vec<Account>,
+    /// One for each site of the accounts.
+    pub clients: Vec<Client>,
+    pub reach: Reach,
+    pub max_time: Option<Duration>,
+}
+
+/// A user's trouble is part of that user's result. `done` hears of each user in turn.
+pub fn fetch(
+    dataset: &Dataset,
+    plan: Plan,
+    stop: &Stop,
+    mut done: impl FnMut(Fetched),
+) -> Result<()> {
+    let deadline = plan.max_time.map(|time| Instant::now() + time);
+    // Both sites ask for one request at a time.
+    let _lock = stop.wait_for("another fetch", || dataset.try_lock("fetch"))?;
+    let _writing = stop.wait_for("another koga", || dataset.try_lock_writing())?;
+    let download = Download { dataset, reach: plan.reach, deadline, stop };
+    let mut clients: HashMap<Site, Client> =
+        plan.clients.into_iter().map(|client| (client.site(), client)).collect();
+    let mut failures: HashMap<Site, usize> = HashMap::new();
+    for account in plan.accounts {
+        let site = account.site;
+        let failures = failures.entry(site).or_default();
+        let mut fetched = Fetched::nothing(account);
+        if *failures >= FAILURES_IN_A_ROW {
+            fetched.trouble = Some(Trouble::Skipped);
+        } else if let Some(client) = clients.remove(&site).filter(|_| !download.is_late()) {
+            clients.extend(download.run(client, &mut fetched)?.map(|client| (site, client)));
+            let is_the_sites = fetched.trouble.as_ref().is_some_and(Trouble::is_the_sites);
+            *failures = if is_the_sites { *failures + 1 } else { 0 };
+        } else {
+            fetched.trouble = Some(Trouble::OutOfTime);
+        }
+        stop.check()?;
+        done(fetched);
+    }
+    Ok(())
+}

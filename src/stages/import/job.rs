@@ -1,0 +1,173 @@
+//! Inputs to the `games`, `evals` and `rejects` tables.
+//!
+//! One chunk of games is stored while the next is read.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::mpsc::RecvTimeoutError;
+
+use anyhow::{Context, Result};
+use compact_str::CompactString;
+use serde::Serialize;
+
+use super::reader::Settings;
+use super::reader::{Read, read_in_background};
+use super::selection::Filter;
+use crate::chess::Replay;
+use crate::ingest::{Input, Reject, RejectKind};
+use crate::stages::Stop;
+use crate::stages::progress::Progress;
+use crate::store::{Arrival, Dataset, ImportCounts, Importer, RejectRow, RejectWriter};
+
+/// The rejects that are named on stderr, and as many games cut short. The table has all rejects.
+const REJECTS_SHOWN: u64 = 20;
+const OTHER_PLAYERS: usize = 20_000;
+
+#[derive(Debug, Default, Serialize)]
+pub struct Imported {
+    #[serde(flatten)]
+    pub games: ImportCounts,
+    /// Mistyped games that were taken up to their first mistake.
+    pub cut_short: u64,
+    pub left_out: u64,
+    /// Each game counts under the first filter that refused it.
+    pub left_out_by_filter: BTreeMap<Filter, u64>,
+    /// Whether the limit ended the reading. What lay beyond it is not counted.
+    pub limit_reached: bool,
+    pub rejected: u64,
+    pub rejected_by_kind: BTreeMap<String, u64>,
+    /// Why inputs could not be read, or not to their end.
+    pub failed_inputs: Vec<String>,
+    /// The first names in games that were left out as other players', to suggest from.
+    #[serde(skip)]
+    pub other_players: BTreeSet<CompactString>,
+}
+
+pub fn import(
+    dataset: &Dataset,
+    inputs: &[Input],
+    settings: &Settings,
+    stop: &Stop,
+) -> Result<Imported> {
+    let _lock = stop.wait_for("another import", || dataset.try_lock("import"))?;
+    let total = inputs.iter().map(Input::size).sum();
+    let mut import = Import {
+        dataset,
+        settings,
+        importer: Importer::new(dataset)?,
+        progress: Progress::new("import", "games", total),
+        outcome: Imported::default(),
+        games_seen: 0,
+        games_taken: 0,
+        bytes_before: 0,
+    };
+    for input in inputs.iter().take_while(|_| !stop.is_requested()) {
+        import.read(input, stop)?;
+        if import.outcome.limit_reached {
+            break;
+        }
+    }
+    let games = import.importer.commit()?;
+    stop.check()?;
+    Ok(Imported { games, ..import.outcome })
+}
+
+struct Import<'a> {
+    dataset: &'a Dataset,
+    settings: &'a Settings,
+    importer: Importer,
+    progress: Progress,
+    outcome: Imported,
+    games_seen: u64,
+    games_taken: u64,
+    bytes_before: u64,
+}
+
+impl Import<'_> {
+    fn read(&mut self, input: &Input, stop: &Stop) -> Result<()> {
+        let mut rejects = RejectWriter::new(self.dataset, input.name());
+        let chunks = read_in_background(input.clone(), self.settings.clone());
+        let mut is_whole = false;
+        'input: while !stop.is_requested() {
+            let chunk = match chunks.recv_timeout(Stop::POLL) {
+                Err(RecvTimeoutError::Timeout) => continue,
+                received => {
+                    received.with_context(|| format!("{}: reading failed", input.name()))?
+                }
+            };
+            self.games_seen += chunk.games.len() as u64;
+            for game in chunk.games {
+                self.store(game, &mut rejects)?;
+                if self.settings.limit == Some(self.games_taken) {
+                    self.outcome.limit_reached = true;
+                    break 'input;
+                }
+            }
+            self.progress.advance(self.bytes_before + chunk.bytes_read, self.games_seen);
+            if let Some(end) = chunk.end {
+                is_whole = end.is_ok() && input.is_file();
+                self.outcome.failed_inputs.extend(end.err().map(|error| error.to_string()));
+                break;
+            }
+        }
+        for conflict in self.importer.end_input()? {
+            self.reject(conflict_reject(input, &conflict), &mut rejects)?;
+        }
+        self.bytes_before += input.size().unwrap_or(0);
+        // A download that was cut short has come to its end since.
+        let truncated: &str = RejectKind::Truncated.into();
+        Ok(rejects.commit(|old| is_whole && old.kind == truncated)?)
+    }
+
+    fn store(&mut self, read: Read, rejects: &mut RejectWriter) -> Result<()> {
+        let outcome = &mut self.outcome;
+        match read {
+            Read::Game(arrival, mistake) => {
+                if let Some(mistake) = mistake {
+                    outcome.cut_short += 1;
+                    if outcome.cut_short <= REJECTS_SHOWN {
+                        self.progress.note(&format!("{mistake}; game kept up to there"));
+                    }
+                }
+                self.games_taken += 1;
+                self.importer.add(arrival)?;
+            }
+            Read::LeftOut(filter, names) => {
+                outcome.left_out += 1;
+                *outcome.left_out_by_filter.entry(filter).or_default() += 1;
+                if filter == Filter::Player && outcome.other_players.len() < OTHER_PLAYERS {
+                    // A tag can be far longer than any name.
+                    let names = names.into_iter().flatten().filter(|name| name.len() < 200);
+                    outcome.other_players.extend(names);
+                }
+            }
+            Read::Rejected(reject) => self.reject(*reject, rejects)?,
+        }
+        Ok(())
+    }
+
+    fn reject(&mut self, reject: Reject, rejects: &mut RejectWriter) -> Result<()> {
+        self.outcome.rejected += 1;
+        *self.outcome.rejected_by_kind.entry(reject.kind.to_string()).or_default() += 1;
+        if self.outcome.rejected <= REJECTS_SHOWN {
+            self.progress.note(&format!("{reject}; game skipped"));
+        }
+        let Reject { file, line, kind, reason, text } = reject;
+        Ok(rejects.add(RejectRow {
+            file,
+            line: line as i64,
+            kind: kind.to_string(),
+            reason,
+            text,
+        })?)
+    }
+}
+
+fn conflict_reject(input: &Input, Arrival { game, line, .. }: &Arrival) -> Reject {
+    Reject {
+        file: input.name().to_owned(),
+        line: *line,
+        kind: RejectKind::Conflict,
+        reason: format!("game {} is in the dataset already, with other moves", game.id),
+        text: Replay::of(game).map(|replay| replay.line.notation(usize::MAX)).unwrap_or_default(),
+    }
+}

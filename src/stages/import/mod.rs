@@ -1,0 +1,8 @@
+//! Reads input files into the dataset.
+
+mod job;
+mod reader;
+pub mod selection;
+
+pub use job::{Imported, import};
+pub use reader::Settings;
