@@ -7,12 +7,12 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::disk::file::{self, Scratch};
+use super::disk::parquet::Writer;
 use super::error::{At, Result};
-use super::evals::EvalRow;
-use super::file::{self, Scratch};
-use super::games::GameRow;
-use super::parquet::Writer;
-use super::run::TABLES;
+use super::tables::evals::EvalRow;
+use super::tables::games::GameRow;
+use super::tables::run::folder::TABLES;
 use super::{RejectRow, Row, Shard, Share, Stage, StoreError};
 
 /// The newest layout that this program reads, and the one that it writes.

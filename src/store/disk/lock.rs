@@ -1,0 +1,72 @@
+//! Advisory locks, which the system releases however a process ends.
+
+use std::fs::{File, TryLockError};
+use std::path::Path;
+
+use super::file;
+use crate::store::Dataset;
+use crate::store::error::{At, Result};
+
+type Take = fn(&File) -> std::result::Result<(), TryLockError>;
+
+/// Held until dropped.
+#[derive(Debug)]
+pub struct Lock {
+    _file: Option<File>,
+}
+
+/// A dataset that no other process is writing to.
+#[derive(Debug)]
+pub struct Exclusive {
+    pub dataset: Dataset,
+    _locks: Vec<Lock>,
+}
+
+impl Dataset {
+    /// Takes the lock of this name, unless another process holds it.
+    pub fn try_lock(&self, name: &str) -> Result<Option<Lock>> {
+        self.try_lock_with(name, File::try_lock)
+    }
+
+    /// Takes the lock of this name together with others, unless one process holds it alone. Shards
+    /// are right without locks, so a shard goes on where the file system has none.
+    pub fn try_lock_shared(&self, name: &str) -> Result<Option<Lock>> {
+        match self.try_lock_with(name, File::try_lock_shared) {
+            Err(_) if self.share.is_some() => Ok(Some(Lock { _file: None })),
+            taken => taken,
+        }
+    }
+
+    /// Held by whatever writes to the dataset under neither the `import` nor the `logs` lock.
+    pub fn try_lock_writing(&self) -> Result<Option<Lock>> {
+        self.try_lock_shared("writing")
+    }
+
+    /// Shuts out every other writer, unless one is at work.
+    pub fn try_lock_all(&self) -> Result<Option<Exclusive>> {
+        let locks = ["logs", "import", "writing"].into_iter().map(|name| self.try_lock(name));
+        let locks = locks.collect::<Result<Option<Vec<Lock>>>>()?;
+        Ok(locks.map(|_locks| Exclusive { dataset: self.clone(), _locks }))
+    }
+
+    /// Waits for a lock that is only ever held for an instant.
+    pub(in crate::store) fn lock(&self, name: &str) -> Result<Option<Lock>> {
+        self.try_lock_with(name, |file| file.lock().map_err(TryLockError::Error))
+    }
+
+    fn try_lock_with(&self, name: &str, take: Take) -> Result<Option<Lock>> {
+        Ok(locked(&self.work_folder("locks").join(name), take)?
+            .map(|file| Lock { _file: Some(file) }))
+    }
+}
+
+/// Opens or makes a file and locks it, unless another process has.
+pub fn locked(path: &Path, take: Take) -> Result<Option<File>> {
+    file::create_dir(file::parent(path))?;
+    let file = File::options().create(true).read(true).append(true).open(path).at(path)?;
+    match take(&file) {
+        Ok(()) => Ok(Some(file)),
+        Err(TryLockError::WouldBlock) => Ok(None),
+        Err(TryLockError::Error(error)) => Err(error).at(path),
+    }
+}

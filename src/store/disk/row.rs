@@ -1,0 +1,77 @@
+//! A struct as a row of a table.
+
+use arrow_array::{ArrayRef, RecordBatch};
+use arrow_schema::Schema;
+use serde_json::Value as Json;
+
+/// The error names the column at fault.
+pub type Decoded<T> = Result<T, &'static str>;
+
+/// Implemented by [`row!`]. A row may name only some of a file's columns, and reads just those.
+pub trait Row: Sized {
+    fn schema() -> Schema;
+    fn columns(rows: &[Self]) -> Vec<ArrayRef>;
+    /// Reads the row at an index of the batch.
+    fn reader(batch: &RecordBatch) -> Decoded<impl Fn(usize) -> Decoded<Self>>;
+    fn from_batch(batch: &RecordBatch) -> Decoded<Vec<Self>> {
+        let (read, mut rows) = (Self::reader(batch)?, Vec::with_capacity(batch.num_rows()));
+        for index in 0..batch.num_rows() {
+            rows.push(read(index)?);
+        }
+        Ok(rows)
+    }
+    /// An object with a key for each column.
+    fn json(&self) -> Json;
+}
+
+/// Declares a struct whose fields are the columns of a table.
+macro_rules! row {
+    ($(#[$meta:meta])* $vis:vis struct $name:ident {
+        $($(#[$field_meta:meta])* pub $field:ident: $type:ty,)+
+    }) => {
+        $(#[$meta])*
+        #[derive(Debug, Clone, PartialEq)]
+        $vis struct $name {
+            $($(#[$field_meta])* pub $field: $type,)+
+        }
+
+        const _: () = {
+            use arrow_array::{ArrayRef, RecordBatch};
+            use arrow_schema::{Field, Schema};
+            use serde_json::Value as Json;
+            use $crate::store::disk::cell::{Cell, Value};
+            use $crate::store::disk::row::Decoded;
+
+            impl $crate::store::Row for $name {
+                fn schema() -> Schema {
+                    Schema::new(vec![$(Field::new(
+                        stringify!($field),
+                        <$type as Cell>::Value::data_type(),
+                        <$type as Cell>::NULLABLE,
+                    ),)+])
+                }
+
+                fn columns(rows: &[Self]) -> Vec<ArrayRef> {
+                    vec![$(Value::array(rows, |row| Cell::value(&row.$field)),)+]
+                }
+
+                fn reader(batch: &RecordBatch) -> Decoded<impl Fn(usize) -> Decoded<Self>> {
+                    $(let $field = batch
+                        .column_by_name(stringify!($field))
+                        .and_then(|column| <$type as Cell>::reader(column.as_ref()))
+                        .ok_or(stringify!($field))?;)+
+                    Ok(move |index| Ok($name { $($field: $field(index).ok_or(stringify!($field))?,)+ }))
+                }
+
+                fn json(&self) -> Json {
+                    Json::Object(serde_json::Map::from_iter([$((
+                        stringify!($field).to_owned(),
+                        Cell::value(&self.$field).map_or(Json::Null, Value::json),
+                    ),)+]))
+                }
+            }
+        };
+    };
+}
+
+pub(in crate::store) use row;

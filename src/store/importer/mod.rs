@@ -1,0 +1,6 @@
+//! Adds games to a dataset, each of them once.
+
+pub mod index;
+pub mod merge;
+pub mod saver;
+pub mod writer;

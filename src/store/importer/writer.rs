@@ -1,0 +1,197 @@
+//! Adds games to a dataset, each of them once.
+
+use std::collections::{BTreeMap, HashSet};
+use std::mem;
+use std::ops::AddAssign;
+
+use serde::Serialize;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::index::Index;
+use super::merge::{Merge, OpenBatch};
+use super::saver::Saver;
+use crate::chess::{Game, GameEvals};
+use crate::store::error::Result;
+use crate::store::tables::games::pairing;
+use crate::store::{Batch, Dataset};
+
+/// Copies of stored games wait until there are this many, so that a batch is opened once for many.
+const WAITING_COPIES: usize = 4096;
+
+/// A game on its way in, with the evals that came with it.
+#[derive(Debug, Clone)]
+pub struct Arrival {
+    pub game: Game,
+    pub evals: Option<GameEvals>,
+    /// Where the game starts in its input.
+    pub line: u64,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
+pub struct ImportCounts {
+    pub added: u64,
+    /// Stored before, and given evals, lines, clocks or a result that they lacked.
+    pub updated: u64,
+    /// Stored before unfinished, and now longer.
+    pub replaced: u64,
+    /// Stored before, and left as they were.
+    pub duplicates: u64,
+}
+
+impl AddAssign for ImportCounts {
+    fn add_assign(&mut self, more: ImportCounts) {
+        self.added += more.added;
+        self.updated += more.updated;
+        self.replaced += more.replaced;
+        self.duplicates += more.duplicates;
+    }
+}
+
+/// The caller must hold the dataset's import lock.
+pub struct Importer {
+    dataset: Dataset,
+    ids: Index,
+    /// The pairings of the games that were stored before the present input began.
+    pairings: Index,
+    new_pairings: Index,
+    next_number: i64,
+    /// The number that the present input's first new game gets.
+    input_start: i64,
+    /// The batch that new games go to.
+    tail: OpenBatch,
+    /// Has the batch before `tail`, until that is on disk.
+    saver: Saver,
+    copies: Vec<Arrival>,
+    conflicts: Vec<Arrival>,
+    counts: ImportCounts,
+}
+
+impl Importer {
+    pub fn new(dataset: &Dataset) -> Result<Importer> {
+        dataset.check_present()?;
+        let (mut ids, mut pairings, mut next_number) = (Index::default(), Index::default(), 0);
+        for batch in dataset.batches()? {
+            for key in dataset.import_keys(batch)? {
+                let key = key?;
+                ids.insert(hash(&key.game_id), batch);
+                if let Some(pairing) = key.pairing {
+                    pairings.insert(pairing.cast_unsigned(), batch);
+                }
+                next_number = key.game_number + 1;
+            }
+        }
+        Ok(Importer {
+            dataset: dataset.clone(),
+            ids,
+            pairings,
+            new_pairings: Index::default(),
+            next_number,
+            input_start: next_number,
+            tail: OpenBatch::open(dataset, Batch::of_game(next_number))?,
+            saver: Saver::default(),
+            copies: Vec::new(),
+            conflicts: Vec::new(),
+            counts: ImportCounts::default(),
+        })
+    }
+
+    pub fn add(&mut self, arrival: Arrival) -> Result<()> {
+        if self.homes(&arrival.game).is_empty() {
+            return self.append(arrival);
+        }
+        self.copies.push(arrival);
+        if self.copies.len() >= WAITING_COPIES { self.settle_copies() } else { Ok(()) }
+    }
+
+    /// Settles all that an input added. Returns the games that have a stored game's id and other
+    /// moves, which were not stored.
+    pub fn end_input(&mut self) -> Result<Vec<Arrival>> {
+        self.settle_copies()?;
+        self.pairings.absorb(mem::take(&mut self.new_pairings));
+        self.input_start = self.next_number;
+        Ok(mem::take(&mut self.conflicts))
+    }
+
+    /// Writes all that was added so far, and returns the counts since the last time.
+    pub fn commit(&mut self) -> Result<ImportCounts> {
+        self.settle_copies()?;
+        self.saver.finish()?;
+        self.tail.save(&self.dataset)?;
+        Ok(mem::take(&mut self.counts))
+    }
+
+    /// The batches that may hold the game or, failing that, a longer or shorter copy of it.
+    fn homes(&self, game: &Game) -> Vec<Batch> {
+        let by_id: Vec<Batch> = self.ids.batches(hash(&game.id)).collect();
+        match pairing(game) {
+            Some(pairing) if by_id.is_empty() => {
+                self.pairings.batches(pairing.cast_unsigned()).collect()
+            }
+            _ => by_id,
+        }
+    }
+
+    fn append(&mut self, arrival: Arrival) -> Result<()> {
+        let batch = Batch::of_game(self.next_number);
+        if batch != self.tail.batch {
+            let full = mem::replace(&mut self.tail, OpenBatch::open(&self.dataset, batch)?);
+            self.saver.start(&self.dataset, full)?;
+        }
+        self.ids.insert(hash(&arrival.game.id), batch);
+        if let Some(pairing) = pairing(&arrival.game) {
+            self.new_pairings.insert(pairing.cast_unsigned(), batch);
+        }
+        self.tail.append(self.next_number, arrival);
+        self.next_number += 1;
+        self.counts.added += 1;
+        Ok(())
+    }
+
+    fn settle_copies(&mut self) -> Result<()> {
+        let mut by_batch: BTreeMap<Batch, Vec<usize>> = BTreeMap::new();
+        for (i, copy) in self.copies.iter().enumerate() {
+            self.homes(&copy.game)
+                .into_iter()
+                .for_each(|batch| by_batch.entry(batch).or_default().push(i));
+        }
+        let mut copies: Vec<Option<Arrival>> = self.copies.drain(..).map(Some).collect();
+        for (batch, wanted) in by_batch {
+            let mut other = None;
+            let open = if batch == self.tail.batch {
+                &mut self.tail
+            } else {
+                self.saver.finish()?;
+                other.insert(OpenBatch::open(&self.dataset, batch)?)
+            };
+            for i in wanted {
+                let Some(copy) = copies[i].take() else { continue };
+                let id = hash(&copy.game.id);
+                match open.merge(&self.dataset, copy, self.input_start)? {
+                    Merge::Duplicate => self.counts.duplicates += 1,
+                    Merge::Updated => self.counts.updated += 1,
+                    Merge::Replaced => {
+                        self.ids.insert(id, batch);
+                        self.counts.replaced += 1;
+                    }
+                    Merge::Conflict(copy) => self.conflicts.push(copy),
+                    Merge::Stranger(copy) => copies[i] = Some(copy),
+                }
+            }
+            other.map_or(Ok(()), |mut other| other.save(&self.dataset))?;
+        }
+        // The rest are new after all. One that came twice is now a copy of its first self.
+        let mut appended = HashSet::new();
+        for stranger in copies.into_iter().flatten() {
+            if appended.insert(stranger.game.id.clone()) {
+                self.append(stranger)?;
+            } else {
+                self.copies.push(stranger);
+            }
+        }
+        if self.copies.is_empty() { Ok(()) } else { self.settle_copies() }
+    }
+}
+
+fn hash(id: &str) -> u64 {
+    xxh3_64(id.as_bytes())
+}

@@ -1,0 +1,76 @@
+//! What each analysis of ours was made with.
+
+use std::path::PathBuf;
+
+use chrono::{DateTime, Utc};
+use serde::{Deserialize, Serialize};
+
+use super::evals::is_embedded;
+use crate::chess::Source;
+use crate::store::disk::file;
+use crate::store::error::Result;
+use crate::store::{Dataset, StoreError};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct AnalysisRecord {
+    pub name: String,
+    pub pipeline: String,
+    pub rank: u32,
+    /// Whether only its lines are ours.
+    #[serde(default)]
+    pub keeps_lichess_scores: bool,
+    pub engine: String,
+    /// The version of koga's search method.
+    pub method: u32,
+    /// An estimate, which orders analyses of one rank.
+    pub nodes_per_position: u64,
+    pub created: DateTime<Utc>,
+    /// The pipeline's resolved settings.
+    pub settings: serde_json::Value,
+}
+
+impl AnalysisRecord {
+    pub fn source(&self) -> Source {
+        if self.keeps_lichess_scores { Source::Lichess } else { Source::Koga }
+    }
+}
+
+impl Dataset {
+    /// Our analyses, the one that a game should rest on first: by rank, then depth, then age.
+    pub fn analyses(&self) -> Result<Vec<AnalysisRecord>> {
+        let mut records: Vec<AnalysisRecord> = file::read_json_folder(&self.analyses_folder())?;
+        records.sort_by_key(|r| std::cmp::Reverse((r.rank, r.nodes_per_position, r.created)));
+        Ok(records)
+    }
+
+    /// The names of the analyses that hold one source's scores, the preferred one first.
+    pub fn analyses_of(&self, source: Source) -> Result<Vec<String>> {
+        let records = self.analyses()?.into_iter().filter(|record| record.source() == source);
+        let embedded = (source != Source::Koga).then(|| source.to_string());
+        Ok(records.map(|record| record.name).chain(embedded).collect())
+    }
+
+    /// The files of the records that evals of ours lack.
+    pub(in crate::store) fn lost_records(&self) -> Result<Vec<PathBuf>> {
+        let ours = self.eval_names()?.into_iter().filter(|name| !is_embedded(name));
+        Ok(ours.map(|name| self.analysis_file(&name)).filter(|path| !path.exists()).collect())
+    }
+
+    /// Without its record an analysis has no rank, and games would silently rest on other evals.
+    pub fn check_recorded(&self) -> Result<()> {
+        self.lost_records()?
+            .into_iter()
+            .next()
+            .map_or(Ok(()), |path| Err(StoreError::Missing(path)))
+    }
+
+    /// Records an analysis, unless it is known already.
+    pub fn record_analysis(&self, record: &AnalysisRecord) -> Result<()> {
+        let path = self.analysis_file(&record.name);
+        if path.exists() { Ok(()) } else { self.scratch().write_json(&path, record) }
+    }
+
+    pub(in crate::store) fn analysis_file(&self, name: &str) -> PathBuf {
+        self.analyses_folder().join(format!("{name}.json"))
+    }
+}

@@ -1,0 +1,100 @@
+//! The `confirmations` table: what a deep search found in single positions.
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::PathBuf;
+
+use compact_str::CompactString;
+use shakmaty::uci::UciMove;
+
+use crate::chess::Finding;
+use crate::store::dataset::SCHEMA_FILE;
+use crate::store::disk::parquet::{Reader, Writer};
+use crate::store::disk::row::row;
+use crate::store::error::Result;
+use crate::store::{Batch, Dataset};
+
+row! {
+    pub struct Confirmation {
+        pub game_id: CompactString,
+        pub ply: i32,
+        pub finding: Finding,
+        pub engine: CompactString,
+        pub cp: Option<i32>,
+        pub mate: Option<i32>,
+        pub line: Vec<UciMove>,
+        pub depth: Option<i32>,
+        pub nodes: i64,
+        pub max_nodes: i64,
+    }
+}
+
+/// A batch's rows, by game and ply.
+pub type Confirmations = BTreeMap<(CompactString, i32), Confirmation>;
+
+impl Dataset {
+    pub fn confirmations(&self, batch: Batch) -> Result<Confirmations> {
+        let rows = Reader::<Confirmation>::checked(self.confirmations_file(batch))?;
+        rows.map(|row| row.map(|row| ((row.game_id.clone(), row.ply), row))).collect()
+    }
+
+    /// Takes the place of any earlier row for the position. The caller holds the `writing` lock.
+    pub fn record_confirmation(&self, batch: Batch, row: Confirmation) -> Result<()> {
+        self.change_confirmations(batch, |rows| {
+            // An import may have replaced the game during the search.
+            let is_stored = self.game_keys(batch)?.iter().any(|key| key.game_id == row.game_id);
+            if is_stored {
+                rows.insert((row.game_id.clone(), row.ply), row);
+            }
+            Ok(is_stored)
+        })
+    }
+
+    /// Takes some games out of a batch.
+    pub(in crate::store) fn drop_confirmations(
+        &self,
+        batch: Batch,
+        ids: &HashSet<CompactString>,
+    ) -> Result<()> {
+        self.change_confirmations(batch, |rows| {
+            let before = rows.len();
+            rows.retain(|(game_id, _), _| !ids.contains(game_id));
+            Ok(rows.len() < before)
+        })
+    }
+
+    /// Writes the batch anew if `change` says that it changed something.
+    fn change_confirmations(
+        &self,
+        batch: Batch,
+        change: impl FnOnce(&mut Confirmations) -> Result<bool>,
+    ) -> Result<()> {
+        let _lock = self.lock("confirmations")?;
+        let mut rows = self.confirmations(batch)?;
+        if !change(&mut rows)? {
+            return Ok(());
+        }
+        self.create_confirmations()?;
+        let path = self.confirmations_file(batch);
+        let mut writer = Writer::create(&self.scratch(), path.clone())?;
+        writer.extend(rows.into_values())?;
+        writer.commit("")?;
+        self.enter(&path)
+    }
+
+    /// A dataset has no such table until its mates are first confirmed.
+    pub fn create_confirmations(&self) -> Result<()> {
+        let folder = self.confirmations_folder();
+        if folder.join(SCHEMA_FILE).exists() {
+            return Ok(());
+        }
+        self.create_table::<Confirmation>(&folder)
+    }
+
+    pub(in crate::store) fn confirmations_folder(&self) -> PathBuf {
+        self.path("confirmations")
+    }
+
+    fn confirmations_file(&self, batch: Batch) -> PathBuf {
+        batch.file_in(&self.confirmations_folder())
+    }
+}

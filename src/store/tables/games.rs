@@ -1,0 +1,252 @@
+//! The `games` table.
+
+use std::path::PathBuf;
+
+use chrono::{NaiveDate, NaiveTime};
+use compact_str::CompactString;
+use serde_json::json;
+use shakmaty::ByColor;
+use shakmaty::uci::UciMove;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::tags::Tags;
+use crate::chess::{Flag, Game, GameResult, NameSet, Player, Speed, Variant};
+use crate::store::disk::parquet::{Footer, Reader, Writer};
+use crate::store::disk::row::row;
+use crate::store::disk::text::Text;
+use crate::store::error::Result;
+use crate::store::{Batch, Dataset};
+
+row! {
+    pub struct GameRow {
+        pub game_id: CompactString,
+        pub game_number: i64,
+        pub white: Option<CompactString>,
+        pub black: Option<CompactString>,
+        pub white_elo: Option<i32>,
+        pub black_elo: Option<i32>,
+        pub result: Option<GameResult>,
+        pub date: Option<NaiveDate>,
+        pub time: Option<NaiveTime>,
+        pub time_control: Option<CompactString>,
+        pub base_seconds: Option<f64>,
+        pub increment_seconds: Option<f64>,
+        pub speed: Option<Speed>,
+        pub rated: Option<bool>,
+        pub variant: Variant,
+        pub start_fen: Option<String>,
+        pub moves: Vec<UciMove>,
+        pub plies: i32,
+        pub clocks: Option<Vec<Option<f64>>>,
+        pub link: Option<String>,
+        pub flags: Option<Vec<Flag>>,
+        pub tags: Tags,
+        pub pairing: Option<i64>,
+    }
+}
+
+row! {
+    /// The columns that say which games a batch holds. Much quicker to read than whole games.
+    pub struct GameKey {
+        pub game_id: CompactString,
+        pub game_number: i64,
+        pub plies: i32,
+    }
+}
+
+row! {
+    /// The columns by which games are chosen and counted.
+    pub struct GameHeader {
+        pub game_id: CompactString,
+        pub game_number: i64,
+        pub plies: i32,
+        pub white: Option<CompactString>,
+        pub black: Option<CompactString>,
+        pub date: Option<NaiveDate>,
+        pub time: Option<NaiveTime>,
+        pub speed: Option<Speed>,
+        pub rated: Option<bool>,
+        pub variant: Variant,
+    }
+}
+
+impl GameHeader {
+    pub fn key(&self) -> GameKey {
+        GameKey { game_id: self.game_id.clone(), game_number: self.game_number, plies: self.plies }
+    }
+
+    pub fn is_by(&self, players: &NameSet) -> bool {
+        players.contains(self.white.as_deref()) || players.contains(self.black.as_deref())
+    }
+}
+
+row! {
+    pub struct ImportKey {
+        pub game_id: CompactString,
+        pub game_number: i64,
+        pub pairing: Option<i64>,
+    }
+}
+
+/// A game with no site's id gets another id as it grows. What its copies share is this hash of
+/// who played whom, where and when. Games that name no players have none.
+pub fn pairing(game: &Game) -> Option<i64> {
+    let is_hashed = game.id.len() == 16 && game.id.bytes().all(|byte| byte.is_ascii_hexdigit());
+    let (white, black) = (game.players.white.name.as_ref()?, game.players.black.name.as_ref()?);
+    is_hashed.then(|| {
+        let tags = ["Event", "Site", "Date", "Round", "FEN"].map(|name| game.tag(name));
+        let described =
+            json!([white, black, tags, game.date, game.time_control, game.variant.to_string()]);
+        xxh3_64(described.to_string().as_bytes()).cast_signed()
+    })
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct StoredGame {
+    /// The game's place in the order of import.
+    pub number: i64,
+    pub game: Game,
+}
+
+impl StoredGame {
+    pub fn batch(&self) -> Batch {
+        Batch::of_game(self.number)
+    }
+
+    pub fn key(&self) -> GameKey {
+        let plies = self.game.moves.len() as i32;
+        GameKey { game_id: self.game.id.clone(), game_number: self.number, plies }
+    }
+}
+
+impl Dataset {
+    pub fn games(&self, batch: Batch) -> Result<impl Iterator<Item = Result<StoredGame>> + use<>> {
+        Ok(Reader::<GameRow>::checked(self.games_file(batch))?.map(|row| row.map(StoredGame::from)))
+    }
+
+    /// The games whose headers are `wanted`. The others are not decoded.
+    pub fn games_where(
+        &self,
+        batch: Batch,
+        wanted: impl Fn(&GameHeader) -> bool + Send + 'static,
+    ) -> Result<Vec<StoredGame>> {
+        let rows = Reader::<GameRow>::filtered(self.games_file(batch), wanted)?;
+        rows.map(|row| row.map(StoredGame::from)).collect()
+    }
+
+    pub fn game_keys(&self, batch: Batch) -> Result<Vec<GameKey>> {
+        Reader::open(self.games_file(batch))?.collect()
+    }
+
+    pub fn game_headers(&self, batch: Batch) -> Result<Reader<GameHeader>> {
+        Reader::open(self.games_file(batch))
+    }
+
+    pub(in crate::store) fn import_keys(&self, batch: Batch) -> Result<Reader<ImportKey>> {
+        Reader::open(self.games_file(batch))
+    }
+
+    pub fn game_count(&self) -> Result<u64> {
+        self.batches()?.into_iter().map(|batch| self.games_in(batch)).sum()
+    }
+
+    pub fn games_in(&self, batch: Batch) -> Result<u64> {
+        Ok(Footer::read(&self.games_file(batch))?.map_or(0, |footer| footer.rows))
+    }
+
+    pub fn find_game(&self, id: &str) -> Result<Option<StoredGame>> {
+        for batch in self.batches()? {
+            if self.game_keys(batch)?.iter().any(|key| key.game_id == id) {
+                let rows = Reader::<GameRow>::checked(self.games_file(batch))?;
+                return Ok(rows.run_of(|row| row.game_id == id)?.pop().map(StoredGame::from));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Changes whenever the batch's games do.
+    pub(in crate::store) fn games_checksum(&self, batch: Batch) -> Result<String> {
+        Ok(Footer::read(&self.games_file(batch))?.map(|footer| footer.checksum).unwrap_or_default())
+    }
+
+    pub(in crate::store) fn write_games(&self, batch: Batch, games: &[StoredGame]) -> Result<()> {
+        let mut writer = Writer::create(&self.scratch(), self.games_file(batch))?;
+        writer.extend(games.iter().map(GameRow::from))?;
+        writer.commit("")?;
+        self.enter(&self.games_file(batch))
+    }
+
+    pub(in crate::store) fn games_file(&self, batch: Batch) -> PathBuf {
+        batch.file_in(&self.games_folder())
+    }
+}
+
+impl From<&StoredGame> for GameRow {
+    fn from(StoredGame { number, game }: &StoredGame) -> GameRow {
+        let seconds = |clock: &Option<u32>| clock.map(|ms| f64::from(ms) / 1000.0);
+        GameRow {
+            game_id: game.id.clone(),
+            game_number: *number,
+            white: game.players.white.name.clone(),
+            black: game.players.black.name.clone(),
+            white_elo: game.players.white.elo,
+            black_elo: game.players.black.elo,
+            result: game.result,
+            date: game.date,
+            time: game.time,
+            time_control: game.time_control.clone(),
+            base_seconds: game.base_seconds,
+            increment_seconds: game.increment_seconds,
+            speed: game.speed,
+            rated: game.rated,
+            variant: game.variant,
+            start_fen: game.start_fen.clone(),
+            moves: game.moves.clone(),
+            plies: game.moves.len() as i32,
+            clocks: (!game.clocks.is_empty()).then(|| game.clocks.iter().map(seconds).collect()),
+            link: game.link.clone(),
+            flags: (!game.flags.is_empty()).then(|| game.flags.clone()),
+            tags: Tags(game.tags.clone()),
+            pairing: pairing(game),
+        }
+    }
+}
+
+impl From<GameRow> for StoredGame {
+    fn from(row: GameRow) -> StoredGame {
+        let ms = |clock: Option<f64>| clock.map(|seconds| (seconds * 1000.0).round() as u32);
+        let game = Game {
+            id: row.game_id,
+            players: ByColor {
+                white: Player { name: row.white, elo: row.white_elo },
+                black: Player { name: row.black, elo: row.black_elo },
+            },
+            result: row.result,
+            date: row.date,
+            time: row.time,
+            time_control: row.time_control,
+            base_seconds: row.base_seconds,
+            increment_seconds: row.increment_seconds,
+            speed: row.speed,
+            rated: row.rated,
+            variant: row.variant,
+            start_fen: row.start_fen,
+            moves: row.moves,
+            clocks: row.clocks.unwrap_or_default().iter().copied().map(ms).collect(),
+            link: row.link,
+            tags: row.tags.0,
+            flags: row.flags.unwrap_or_default(),
+        };
+        StoredGame { number: row.game_number, game }
+    }
+}
+
+impl Text for Vec<Flag> {
+    fn write(&self, out: &mut String) {
+        out.push_str(&self.iter().map(<&str>::from).collect::<Vec<_>>().join(" "));
+    }
+
+    fn parse(text: &str) -> Option<Vec<Flag>> {
+        text.split_ascii_whitespace().map(|word| word.parse().ok()).collect()
+    }
+}

@@ -1,0 +1,11 @@
+//! What a dataset holds for its users, a file for each table.
+
+pub mod aliases;
+pub mod analyses;
+pub mod confirmations;
+pub mod evals;
+pub mod evals_reader;
+pub mod games;
+pub mod rejects;
+pub mod run;
+pub mod tags;

@@ -1,0 +1,103 @@
+//! The `rejects` table: one file for each input that had a game which could not be used.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+
+use crate::chess::NameSet;
+use crate::store::Dataset;
+use crate::store::disk::file;
+use crate::store::disk::parquet::{Reader, Writer};
+use crate::store::disk::row::row;
+use crate::store::error::Result;
+
+row! {
+    pub struct RejectRow {
+        pub file: String,
+        pub line: i64,
+        pub kind: String,
+        pub reason: String,
+        pub text: String,
+    }
+}
+
+impl RejectRow {
+    fn identity(&self) -> u64 {
+        xxh3_64_with_seed(self.text.as_bytes(), self.line.unsigned_abs())
+    }
+
+    /// Whether the text has one of the players in a PGN tag for a side, or as a JSON name.
+    fn names(&self, players: &NameSet) -> bool {
+        let pieces: Vec<&str> = self.text.split('"').map(str::trim).collect();
+        let is_tag = |before: &str| before.ends_with("[White") || before.ends_with("[Black");
+        let in_pgn = pieces.windows(2).filter(|pair| is_tag(pair[0])).map(|pair| pair[1]);
+        let in_json = pieces.windows(3).filter(|run| matches!(run, ["name" | "username", ":", _]));
+        in_pgn.chain(in_json.map(|run| run[2])).any(|name| players.contains(Some(name)))
+    }
+}
+
+/// Adds one input's rejects to those that earlier imports of it left, and nothing twice.
+pub struct RejectWriter {
+    dataset: Dataset,
+    path: PathBuf,
+    writer: Option<Writer<RejectRow>>,
+    seen: HashSet<u64>,
+}
+
+impl RejectWriter {
+    pub fn new(dataset: &Dataset, input: &str) -> RejectWriter {
+        let source = Path::new(input).canonicalize().unwrap_or_else(|_| input.into());
+        let name = format!("{:016x}.parquet", xxh3_64(source.as_os_str().as_encoded_bytes()));
+        let path = dataset.rejects_folder().join(name);
+        RejectWriter { dataset: dataset.clone(), path, writer: None, seen: HashSet::new() }
+    }
+
+    pub fn add(&mut self, row: RejectRow) -> Result<()> {
+        let is_new = self.seen.insert(row.identity());
+        self.writer()?.extend(is_new.then_some(row))
+    }
+
+    fn writer(&mut self) -> Result<&mut Writer<RejectRow>> {
+        Ok(match &mut self.writer {
+            Some(writer) => writer,
+            empty => empty.insert(Writer::create(&self.dataset.scratch(), self.path.clone())?),
+        })
+    }
+
+    /// Earlier rejects that are `stale` stay only if they have been added again.
+    pub fn commit(mut self, stale: impl Fn(&RejectRow) -> bool) -> Result<()> {
+        let earlier = Reader::<RejectRow>::checked;
+        if self.writer.is_none()
+            && !earlier(self.path.clone())?.any(|old| old.is_ok_and(|old| stale(&old)))
+        {
+            return Ok(());
+        }
+        self.writer()?;
+        for old in earlier(self.path.clone())? {
+            Some(old?).filter(|old| !stale(old)).map_or(Ok(()), |old| self.add(old))?;
+        }
+        self.writer.map_or(Ok(()), |writer| writer.commit(""))?;
+        self.dataset.enter(&self.path)
+    }
+}
+
+impl Dataset {
+    /// Drops the rejected games of some players.
+    pub(in crate::store) fn drop_rejects(&self, players: &NameSet) -> Result<()> {
+        let folder = self.rejects_folder();
+        for name in file::names_in(&folder)?.iter().filter(|name| name.ends_with(".parquet")) {
+            let path = folder.join(name);
+            let (mut writer, mut dropped) = (Writer::create(&self.scratch(), path.clone())?, false);
+            for row in Reader::<RejectRow>::checked(path)? {
+                let kept = Some(row?).filter(|row| !row.names(players));
+                dropped |= kept.is_none();
+                writer.extend(kept)?;
+            }
+            if dropped {
+                writer.commit("")?;
+            }
+        }
+        Ok(())
+    }
+}

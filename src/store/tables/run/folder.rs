@@ -1,0 +1,238 @@
+//! A run: one classification of the dataset, under one set of rules.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::{fmt, fs};
+
+use compact_str::CompactString;
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::{Xxh3, xxh3_64};
+
+use super::rows::{CardKey, OfGame, OfPlayer};
+use crate::chess::NameSet;
+use crate::judge::{Rules, Tab};
+use crate::store::disk::file;
+use crate::store::disk::parquet::{Footer, Reader};
+use crate::store::error::{At, Result, damaged};
+use crate::store::{Batch, CardRow, Dataset, GameRows, MoveRow, Row, RunName, SideRow, StoredGame};
+
+/// In the order in which their files are written.
+pub const TABLES: [&str; 3] = ["moves", "cards", "sides"];
+
+pub type GameIds = HashSet<CompactString>;
+
+/// The evals that a run's games may rest on.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Basis {
+    /// Our analysis of highest rank, else Lichess's evals.
+    #[default]
+    Mixed,
+    Koga,
+    Lichess,
+    Analysis(String),
+}
+
+impl fmt::Display for Basis {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Basis::Mixed => f.write_str("mixed"),
+            Basis::Koga => f.write_str("koga"),
+            Basis::Lichess => f.write_str("lichess"),
+            Basis::Analysis(name) => write!(f, "analysis {name}"),
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct RunSettings {
+    pub rules: Rules,
+    pub basis: Basis,
+    pub classifier: u32,
+}
+
+impl RunSettings {
+    /// Under the first classifier, `confirmed` is null on every card.
+    pub fn confirms_cards(&self) -> bool {
+        self.classifier > 1
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Manifest {
+    classifier: u32,
+    evals: Basis,
+    /// A hash of `rules.toml` as the rows were made under it.
+    rules: String,
+}
+
+#[derive(Debug, Clone)]
+pub struct Run {
+    pub(in crate::store) dataset: Dataset,
+    pub(in crate::store) folder: PathBuf,
+    pub name: RunName,
+    pub settings: RunSettings,
+}
+
+impl Dataset {
+    pub fn run_names(&self) -> Result<Vec<RunName>> {
+        Ok(file::names_in(&self.runs_folder())?
+            .iter()
+            .filter_map(|name| name.parse().ok())
+            .collect())
+    }
+
+    pub fn run(&self, name: &RunName) -> Result<Option<Run>> {
+        self.run_in(self.runs_folder().join(&name.0), name)
+    }
+
+    /// A run that is built out of sight until `Run::install`. One that was left half built under
+    /// the same settings is taken up again.
+    pub fn stage_run(&self, name: &RunName, settings: RunSettings) -> Result<Run> {
+        let folder = self.work_folder("staged").join(&name.0);
+        if let Ok(Some(run)) = self.run_in(folder.clone(), name)
+            && run.settings == settings
+        {
+            return Ok(run);
+        }
+        discard(&folder)?;
+        self.create_run(folder, name, settings)
+    }
+
+    /// The run of this name, which is made with these settings if there is none. Of several
+    /// processes that do this at once, one makes it and all get that one.
+    pub fn join_run(&self, name: &RunName, settings: RunSettings) -> Result<Run> {
+        if let Some(run) = self.run(name)? {
+            return Ok(run);
+        }
+        let (scratch, folder) = (self.scratch().folder()?, self.runs_folder().join(&name.0));
+        let made = self.create_run(scratch.path().join("run"), name, settings)?;
+        file::create_dir(&self.runs_folder())?;
+        let renamed = fs::rename(&made.folder, &folder).at(&folder);
+        file::sync_dir(&self.runs_folder())?;
+        self.run(name)?.map_or_else(|| renamed.map(|()| Run { folder, ..made }), Ok)
+    }
+
+    fn create_run(&self, folder: PathBuf, name: &RunName, settings: RunSettings) -> Result<Run> {
+        self.create_table::<MoveRow>(&folder.join("moves"))?;
+        self.create_table::<CardRow>(&folder.join("cards"))?;
+        self.create_table::<SideRow>(&folder.join("sides"))?;
+        let rules = settings.rules.to_toml();
+        self.scratch().write(&folder.join("rules.toml"), rules.as_bytes())?;
+        let manifest = Manifest {
+            classifier: settings.classifier,
+            evals: settings.basis.clone(),
+            rules: hash_of(&rules),
+        };
+        self.scratch().write_json(&folder.join("run.json"), &manifest)?;
+        Ok(Run { dataset: self.clone(), folder, name: name.clone(), settings })
+    }
+
+    fn run_in(&self, folder: PathBuf, name: &RunName) -> Result<Option<Run>> {
+        let Some(Manifest { classifier, evals, rules: hash }) =
+            file::read_json(&folder.join("run.json"))?
+        else {
+            return Ok(None);
+        };
+        let path = folder.join("rules.toml");
+        let text = fs::read_to_string(&path).at(&path)?;
+        if hash_of(&text) != hash {
+            let cause = "it was edited after the run was made (`classify --rules FILE --replace` applies an edit)";
+            return Err(damaged(&path, cause));
+        }
+        let rules = Rules::from_toml(&text).map_err(|error| damaged(&path, error))?;
+        let settings = RunSettings { rules, basis: evals, classifier };
+        Ok(Some(Run { dataset: self.clone(), folder, name: name.clone(), settings }))
+    }
+
+    /// A hash that changes whenever the batch's games do, or its evals under one of `analyses`.
+    pub fn inputs_hash(&self, batch: Batch, analyses: &[String]) -> Result<String> {
+        let mut hash = Xxh3::new();
+        hash.update(self.games_checksum(batch)?.as_bytes());
+        for analysis in analyses {
+            if let Some(footer) = Footer::read(&self.evals_file(analysis, batch))? {
+                hash.update(format!(" {analysis} {}", footer.checksum).as_bytes());
+            }
+        }
+        Ok(format!("{:016x}", hash.digest()))
+    }
+}
+
+fn hash_of(rules: &str) -> String {
+    format!("{:016x}", xxh3_64(rules.as_bytes()))
+}
+
+/// Removes a run's folder. Its manifest goes first, so that half of it is never taken for a run.
+fn discard(folder: &Path) -> Result<()> {
+    file::remove(&folder.join("run.json"))?;
+    file::remove(folder)
+}
+
+impl Run {
+    /// Puts a staged run in the place of the run of its name.
+    pub fn install(self) -> Result<Run> {
+        let folder = self.dataset.runs_folder().join(&self.name.0);
+        file::swap_folder(&self.folder, &folder)?;
+        discard(&self.folder)?;
+        Ok(Run { folder, ..self })
+    }
+
+    pub fn batches(&self) -> Result<Vec<Batch>> {
+        self.dataset.batches_in(&self.folder.join("sides"))
+    }
+
+    pub fn cards(&self, batch: Batch) -> Result<Reader<CardRow>> {
+        Reader::open(self.file("cards", batch))
+    }
+
+    /// The cards of one tab; of some `players` only, if any are named.
+    pub fn cards_on(
+        &self,
+        batch: Batch,
+        tab: Tab,
+        players: Option<NameSet>,
+    ) -> Result<Reader<CardRow>> {
+        Reader::filtered(self.file("cards", batch), move |card: &CardKey| {
+            card.tab == tab
+                && players.as_ref().is_none_or(|names| names.contains(card.player.as_deref()))
+        })
+    }
+
+    pub fn sides(&self, batch: Batch) -> Result<Reader<SideRow>> {
+        Reader::open(self.file("sides", batch))
+    }
+
+    /// The sides that some players had.
+    pub fn sides_by(&self, batch: Batch, players: NameSet) -> Result<Reader<SideRow>> {
+        Reader::filtered(self.file("sides", batch), move |side: &OfPlayer| {
+            players.contains(side.player.as_deref())
+        })
+    }
+
+    pub fn moves_of(&self, batch: Batch, ids: &GameIds) -> Result<Reader<MoveRow>> {
+        self.of_games("moves", batch, ids)
+    }
+
+    pub fn sides_of(&self, batch: Batch, ids: &GameIds) -> Result<Reader<SideRow>> {
+        self.of_games("sides", batch, ids)
+    }
+
+    pub fn rows_of(&self, stored: &StoredGame) -> Result<GameRows> {
+        let id = &stored.game.id;
+        self.rows_of_games(stored.batch(), &GameIds::from([id.clone()]))?.of(id)
+    }
+
+    pub(in crate::store) fn of_games<R: Row>(
+        &self,
+        table: &str,
+        batch: Batch,
+        ids: &GameIds,
+    ) -> Result<Reader<R>> {
+        let ids = ids.clone();
+        Reader::filtered(self.file(table, batch), move |row: &OfGame| ids.contains(&row.game_id))
+    }
+
+    pub(in crate::store) fn file(&self, table: &str, batch: Batch) -> PathBuf {
+        batch.file_in(&self.folder.join(table))
+    }
+}

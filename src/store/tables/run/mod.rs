@@ -1,0 +1,8 @@
+//! A run: one classification of the dataset, under one set of rules.
+
+pub mod batch;
+pub mod folder;
+pub mod name;
+pub mod pairs;
+pub mod rows;
+pub mod tally;

@@ -1,0 +1,184 @@
+//! The three tables of a run. docs/dataset.md explains each column.
+
+use chrono::{NaiveDate, NaiveTime};
+use compact_str::CompactString;
+use shakmaty::Color;
+use shakmaty::san::SanPlus;
+use shakmaty::uci::UciMove;
+
+use crate::chess::{Game, Phase, Source, Speed, Variant};
+use crate::judge::Tab;
+use crate::marks::Mark;
+use crate::store::disk::row::row;
+use crate::tabs::{DropSize, Reason, Rule};
+use crate::tactics::Kind;
+
+row! {
+    pub struct MoveRow {
+        pub game_id: CompactString,
+        pub ply: i32,
+        pub color: Color,
+        pub san: SanPlus,
+        pub eval_source: Source,
+        pub analysis: CompactString,
+        pub cp_after: Option<i32>,
+        pub mate_after: Option<i32>,
+        pub best_move: Option<UciMove>,
+        pub win_before: Option<f64>,
+        pub win_after: Option<f64>,
+        pub mark: Option<Mark>,
+        pub drop_size: Option<DropSize>,
+        pub rule: Option<Rule>,
+        pub reason: Option<Reason>,
+        pub lost: Option<i32>,
+        pub missed: Option<i32>,
+        pub unsearched: bool,
+        pub blunders_tab: bool,
+        pub tactics_tab: bool,
+        pub motif: Option<Kind>,
+        pub punished: bool,
+        pub clock: Option<f64>,
+        pub phase: Phase,
+    }
+}
+
+row! {
+    pub struct CardRow {
+        pub tab: Tab,
+        pub game_id: CompactString,
+        pub ply: i32,
+        pub color: Color,
+        pub player: Option<CompactString>,
+        pub opponent: Option<CompactString>,
+        pub elo: Option<i32>,
+        pub date: Option<NaiveDate>,
+        pub time: Option<NaiveTime>,
+        pub speed: Option<Speed>,
+        pub variant: Variant,
+        pub phase: Phase,
+        pub fen: String,
+        pub played_move: UciMove,
+        pub san: CompactString,
+        pub best_move: Option<UciMove>,
+        pub best_san: Option<CompactString>,
+        pub best_line: Option<Vec<UciMove>>,
+        pub reply_line: Option<Vec<UciMove>>,
+        pub reply_san: Option<CompactString>,
+        pub reply_played: bool,
+        pub eval_source: Source,
+        pub analysis: CompactString,
+        pub cp_before: Option<i32>,
+        pub mate_before: Option<i32>,
+        pub cp_after: Option<i32>,
+        pub mate_after: Option<i32>,
+        pub win_before: f64,
+        pub win_after: f64,
+        pub cost: f64,
+        pub mark: Option<Mark>,
+        pub rule: Option<Rule>,
+        pub reason: Option<Reason>,
+        pub lost: Option<i32>,
+        pub missed: Option<i32>,
+        pub punished: bool,
+        pub motif: Option<Kind>,
+        pub mate_pattern: Option<CompactString>,
+        pub motif_depth: Option<i32>,
+        pub motif_actor: Option<CompactString>,
+        pub motif_targets: Option<CompactString>,
+        pub motif_pays_at: Option<i32>,
+        pub pawn_target: bool,
+        pub motifs: serde_json::Value,
+        pub default_view: bool,
+        pub confirmed: Option<bool>,
+        pub clock: Option<f64>,
+        pub time_trouble: bool,
+        pub sentence: String,
+        pub link: Option<String>,
+    }
+}
+
+row! {
+    pub struct OfGame {
+        pub game_id: CompactString,
+    }
+}
+
+row! {
+    pub struct OfPlayer {
+        pub player: Option<CompactString>,
+    }
+}
+
+row! {
+    /// The columns that rule out most cards of a query.
+    pub struct CardKey {
+        pub tab: Tab,
+        pub player: Option<CompactString>,
+    }
+}
+
+row! {
+    pub struct SideRow {
+        pub game_id: CompactString,
+        pub color: Color,
+        pub player: Option<CompactString>,
+        pub elo: Option<i32>,
+        pub date: Option<NaiveDate>,
+        pub speed: Option<Speed>,
+        pub eval_source: Source,
+        pub analysis: CompactString,
+        pub left_out: Option<Reason>,
+        pub assumed: bool,
+        pub accuracy: Option<f64>,
+        pub acpl: Option<f64>,
+        pub moves: i32,
+        pub best: i32,
+        pub excellent: i32,
+        pub good: i32,
+        pub inaccuracy: i32,
+        pub mistake: i32,
+        pub blunder: i32,
+        pub book: i32,
+        pub forced: i32,
+        pub blunders_cards: i32,
+        pub tactics_cards: i32,
+        pub big_mistakes: i32,
+        pub no_line: i32,
+        pub unsearched: i32,
+        pub fingerprint: i64,
+    }
+}
+
+impl SideRow {
+    pub fn count(&self, mark: Mark) -> i32 {
+        match mark {
+            Mark::Book => self.book,
+            Mark::Forced => self.forced,
+            Mark::Best => self.best,
+            Mark::Excellent => self.excellent,
+            Mark::Good => self.good,
+            Mark::Inaccuracy => self.inaccuracy,
+            Mark::Mistake => self.mistake,
+            Mark::Blunder => self.blunder,
+        }
+    }
+}
+
+/// All that a run holds about one game.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct GameRows {
+    pub moves: Vec<MoveRow>,
+    pub cards: Vec<CardRow>,
+    pub sides: Vec<SideRow>,
+}
+
+impl GameRows {
+    /// Whether these are the rows of the whole game, and not of a shorter copy or of none.
+    pub fn cover(&self, game: &Game) -> bool {
+        self.sides.len() == 2 && self.moves.len() == game.moves.len()
+    }
+
+    pub fn fingerprint(&self) -> Option<i64> {
+        self.sides.first().map(|side| side.fingerprint)
+    }
+}

@@ -1,0 +1,47 @@
+//! The `tags` column.
+
+use std::fmt;
+
+use compact_str::{CompactString, format_compact};
+use serde::de::{MapAccess, Visitor};
+use serde::{Deserializer, Serializer};
+
+use crate::store::disk::text::Text;
+
+/// A JSON object that keeps the order of its keys. A name that comes again is numbered, as in
+/// `Annotator_2`, since readers of JSON keep only one value for a key.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Tags(pub Vec<(CompactString, CompactString)>);
+
+impl Text for Tags {
+    fn write(&self, out: &mut String) {
+        let pairs = self.0.iter().enumerate().map(|(i, (name, value))| {
+            match self.0[..=i].iter().filter(|other| other.0 == *name).count() {
+                1 => (name.clone(), value),
+                copies => (format_compact!("{name}_{copies}"), value),
+            }
+        });
+        let mut json = Vec::with_capacity(512);
+        serde_json::Serializer::new(&mut json).collect_map(pairs).expect("text is valid JSON");
+        out.push_str(str::from_utf8(&json).expect("JSON is UTF-8"));
+    }
+
+    fn parse(text: &str) -> Option<Tags> {
+        serde_json::Deserializer::from_str(text).deserialize_map(Tags(Vec::new())).ok()
+    }
+}
+
+impl<'de> Visitor<'de> for Tags {
+    type Value = Tags;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("an object of tags")
+    }
+
+    fn visit_map<M: MapAccess<'de>>(mut self, mut map: M) -> Result<Tags, M::Error> {
+        while let Some(pair) = map.next_entry()? {
+            self.0.push(pair);
+        }
+        Ok(self)
+    }
+}

@@ -1,0 +1,58 @@
+//! Tidying up after analysis. No row of any table changes.
+
+use std::fs;
+use std::path::Path;
+
+use serde::Serialize;
+
+use crate::store::disk::file;
+use crate::store::error::{At, Result};
+use crate::store::{Batch, Exclusive, Failure};
+
+#[derive(Debug, Clone, Copy, Serialize)]
+pub struct Compacted {
+    /// Logs, and what killed processes left half written.
+    pub bytes_freed: u64,
+    /// Records of failures on games that have since been analysed or replaced.
+    pub failures_cleared: u64,
+}
+
+impl Exclusive {
+    pub fn compact(&self) -> Result<Compacted> {
+        let dataset = &self.dataset;
+        let bytes_freed = size(&dataset.work_folder("logs"))? + size(&dataset.scratch().0)?;
+        self.clear_scratch()?;
+        dataset.fold_logs()?;
+        dataset.trim_history()?;
+        for analysis in dataset.eval_names()? {
+            for batch in dataset.batches()? {
+                dataset.renew_evals_note(&analysis, batch)?;
+            }
+        }
+        let mut failures_cleared = 0;
+        for failure in dataset.failures()? {
+            if !self.still_stands(&failure)? {
+                dataset.forget_failure(&failure)?;
+                failures_cleared += 1;
+            }
+        }
+        Ok(Compacted { bytes_freed, failures_cleared })
+    }
+
+    pub(in crate::store) fn clear_scratch(&self) -> Result<()> {
+        let _aliases = self.dataset.lock("aliases")?;
+        file::remove(&self.dataset.scratch().0)
+    }
+
+    fn still_stands(&self, failure: &Failure) -> Result<bool> {
+        let batch = Batch::of_game(failure.game_number);
+        let mut keys = self.dataset.game_keys(batch)?;
+        keys.retain(|key| key.game_id == failure.game_id && key.plies == failure.plies);
+        Ok(!keys.is_empty() && self.dataset.analysed(&failure.analysis, batch, &keys)?.is_empty())
+    }
+}
+
+fn size(folder: &Path) -> Result<u64> {
+    let files = file::files_under(folder)?;
+    files.iter().map(|path| Ok(fs::symlink_metadata(path).at(path)?.len())).sum()
+}

@@ -1,0 +1,237 @@
+//! Reads a whole dataset, and names what is missing or damaged.
+
+use std::collections::{BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::damage::Part;
+use crate::store::dataset::SCHEMA_FILE;
+use crate::store::disk::file;
+use crate::store::disk::parquet::{Reader, check_whole};
+use crate::store::error::Result;
+use crate::store::tables::evals::{EvalKey, is_embedded};
+use crate::store::tables::run::folder::TABLES;
+use crate::store::{AnalysisRecord, Batch, Damage, Dataset, Failure, Stint, StoreError};
+
+#[derive(Debug, Default)]
+pub struct Verified {
+    pub files: u64,
+    pub rows: u64,
+    pub damage: Vec<Damage>,
+}
+
+struct Check<'a> {
+    dataset: &'a Dataset,
+    found: Verified,
+}
+
+impl Dataset {
+    /// No import may be running: evals are checked against the games.
+    pub fn verify(&self) -> Result<Verified> {
+        let mut check = Check { dataset: self, found: Verified::default() };
+        check.settings()?;
+        check.files()?;
+        check.games()?;
+        Ok(check.found)
+    }
+}
+
+impl Check<'_> {
+    /// The JSON and TOML files.
+    fn settings(&mut self) -> Result<()> {
+        let dataset = self.dataset;
+        self.expect(&dataset.manifest(), Part::Manifest, Dataset::open(&dataset.root));
+        self.expect(&dataset.aliases_file(), Part::Aliases, dataset.aliases());
+        self.json_folder::<AnalysisRecord>(&dataset.analyses_folder(), Part::AnalysisRecord)?;
+        self.json_folder::<Failure>(&dataset.work_folder("failures"), Part::Other)?;
+        self.json_folder::<Stint>(&dataset.work_folder("history"), Part::Other)?;
+        for path in file::files_under(&dataset.cursors_folder())? {
+            self.expect(&path, Part::Other, file::read_json::<serde_json::Value>(&path));
+        }
+        for path in dataset.lost_records()? {
+            self.note(&path, "it is missing", Part::NoAnalysisRecord);
+        }
+        for name in dataset.run_names()? {
+            let path = dataset.runs_folder().join(&name.0).join("run.json");
+            let run = dataset.run(&name);
+            if matches!(run, Ok(None)) {
+                self.note(&path, "it is missing", Part::RunSettings(name));
+            } else {
+                self.expect(&path, Part::RunSettings(name), run);
+            }
+        }
+        Ok(())
+    }
+
+    fn json_folder<T: serde::de::DeserializeOwned>(
+        &mut self,
+        folder: &Path,
+        part: Part,
+    ) -> Result<()> {
+        for name in file::names_in(folder)?.iter().filter(|name| name.ends_with(".json")) {
+            let path = folder.join(name);
+            self.expect(&path, part.clone(), file::read_json::<T>(&path));
+        }
+        Ok(())
+    }
+
+    /// Every file that a table's glob finds, or should.
+    fn files(&mut self) -> Result<()> {
+        let dataset = self.dataset;
+        let mut tables =
+            vec![dataset.games_folder(), dataset.evals_folder(), dataset.rejects_folder()];
+        tables.extend(Some(dataset.confirmations_folder()).filter(|folder| folder.exists()));
+        for run in dataset.run_names()? {
+            tables.extend(TABLES.map(|table| dataset.runs_folder().join(&run.0).join(table)));
+        }
+        let mut paths: BTreeSet<PathBuf> =
+            dataset.missing_files(&dataset.root)?.into_iter().collect();
+        for table in tables {
+            paths.insert(table.join(SCHEMA_FILE));
+            let found = file::files_under(&table)?.into_iter();
+            paths.extend(found.filter(|path| path.extension().is_some_and(|e| e == "parquet")));
+        }
+        for table in dataset.tables()? {
+            let batches = Batch::all_in(&table)?.into_iter();
+            paths.extend(batches.map(|batch| dataset.games_file(batch)));
+        }
+
+        let (strays, own): (Vec<_>, Vec<_>) = paths
+            .into_iter()
+            .map(|path| (part_of(dataset.within(&path)), path))
+            .partition(|(part, _)| *part == Part::Stray);
+        for (part, path) in strays {
+            self.note(&path, "it is not koga's file, and a glob would read it as rows", part);
+        }
+        let read: Vec<_> = own.par_iter().map(|(_, path)| check_whole(path)).collect();
+        for ((part, path), rows) in own.into_iter().zip(read) {
+            self.found.files += 1;
+            self.found.rows += self.expect(&path, part, rows).unwrap_or(0);
+        }
+        Ok(())
+    }
+
+    /// That each game is stored once, and that the evals are of those games.
+    fn games(&mut self) -> Result<()> {
+        let dataset = self.dataset;
+        let (mut hashes, mut sound) = (Vec::new(), Vec::new());
+        for batch in dataset.batches()? {
+            let path = dataset.games_file(batch);
+            if self.is_noted(&path) {
+                continue;
+            }
+            let Some(keys) = self.expect(&path, Part::Games(batch), dataset.game_keys(batch))
+            else {
+                continue;
+            };
+            if keys.iter().any(|key| Batch::of_game(key.game_number) != batch) {
+                self.note(&path, "it holds the games of another file", Part::Games(batch));
+                continue;
+            }
+            sound.push(batch);
+            hashes.extend(keys.iter().map(|key| xxh3_64(key.game_id.as_bytes())));
+            let places =
+                keys.iter().map(|key| (&*key.game_id, (key.game_number, key.plies))).collect();
+            for name in dataset.eval_names()? {
+                let path = dataset.evals_file(&name, batch);
+                if !self.is_noted(&path)
+                    && let Some(Some(id)) = self.expect(
+                        &path,
+                        Part::Evals(name.clone()),
+                        first_misfit(&path, &name, &places),
+                    )
+                {
+                    let problem = format!("its rows of game {id} do not fit the games table");
+                    self.note(&path, &problem, Part::Misfit(name, batch));
+                }
+            }
+        }
+        self.twins(hashes, &sound)
+    }
+
+    /// `hashes` are those of the ids in `batches`. The ids themselves are read only if two collide.
+    fn twins(&mut self, mut hashes: Vec<u64>, batches: &[Batch]) -> Result<()> {
+        hashes.par_sort_unstable();
+        let twice: BTreeSet<u64> =
+            hashes.windows(2).filter(|pair| pair[0] == pair[1]).map(|pair| pair[0]).collect();
+        let mut seen = BTreeSet::new();
+        for &batch in batches.iter().filter(|_| !twice.is_empty()) {
+            for id in self.dataset.game_keys(batch)?.into_iter().map(|key| key.game_id) {
+                if twice.contains(&xxh3_64(id.as_bytes())) && !seen.insert(id.clone()) {
+                    let problem = format!("game {id} is stored twice");
+                    self.note(&self.dataset.games_file(batch), &problem, Part::Twin(id.into()));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Notes an error as damage, at the error's own file if it names one.
+    fn expect<T>(&mut self, path: &Path, part: Part, outcome: Result<T>) -> Option<T> {
+        match outcome {
+            Ok(value) => return Some(value),
+            Err(StoreError::Damaged { path, cause }) => {
+                self.note(&path, &format!("it is damaged: {cause}"), part)
+            }
+            Err(StoreError::Io { path, cause }) if path.exists() => {
+                self.note(&path, &format!("it cannot be read: {cause}"), part)
+            }
+            Err(StoreError::Io { path, .. }) => self.note(&path, "it is missing", part),
+            Err(_) => self.note(path, "it is missing", part),
+        }
+        None
+    }
+
+    fn note(&mut self, path: &Path, problem: &str, part: Part) {
+        let file = self.dataset.within(path).to_owned();
+        self.found.damage.push(Damage { file, problem: problem.to_owned(), part });
+    }
+
+    fn is_noted(&self, path: &Path) -> bool {
+        self.found.damage.iter().any(|damage| damage.file == self.dataset.within(path))
+    }
+}
+
+/// What a Parquet file is, by its path within the dataset.
+fn part_of(path: &Path) -> Part {
+    let names: Vec<&str> = path.iter().map(|name| name.to_str().unwrap_or_default()).collect();
+    let batch = Batch::of_name(names.last().copied().unwrap_or_default());
+    let is_input =
+        |name: &str| name.len() == 24 && name.bytes().take(16).all(|b| b.is_ascii_hexdigit());
+    match (&names[..], batch) {
+        ([_, SCHEMA_FILE] | ["runs", _, _, SCHEMA_FILE], _) => Part::Schema,
+        (["games", _], Some(batch)) => Part::Games(batch),
+        (["evals", analysis, _], Some(_)) => Part::Evals((*analysis).to_owned()),
+        (["confirmations", _], Some(_)) => Part::Confirmations,
+        (["rejects", name], _) if is_input(name) => Part::Rejects,
+        (["runs", run, _, _], Some(batch)) => {
+            run.parse().map_or(Part::Stray, |run| Part::RunBatch(run, batch))
+        }
+        _ => Part::Stray,
+    }
+}
+
+/// The first game whose rows are out of order, too few, or of no game among `places`, which has
+/// each game's number and plies.
+fn first_misfit(
+    path: &Path,
+    analysis: &str,
+    places: &HashMap<&str, (i64, i32)>,
+) -> Result<Option<String>> {
+    let mut games: Vec<(EvalKey, i32)> = Vec::new();
+    for row in Reader::<EvalKey>::open(path.to_owned())? {
+        let row = row?;
+        let earlier = games.pop_if(|(last, _)| last.game_id == row.game_id && last.ply < row.ply);
+        games.push((row, earlier.map_or(1, |(_, rows)| rows + 1)));
+    }
+    let mut previous = -1;
+    let misfit = games.into_iter().find(|(last, rows)| {
+        places.get(&*last.game_id).is_none_or(|&(number, plies)| {
+            let is_whole = is_embedded(analysis) || *rows == plies + 1;
+            std::mem::replace(&mut previous, number) >= number || last.ply > plies || !is_whole
+        })
+    });
+    Ok(misfit.map(|(last, _)| last.game_id.into()))
+}

@@ -1,0 +1,45 @@
+//! How two `analyze` processes share a backlog without searching a game twice.
+//!
+//! A claim is a lock on a file beside the logs, which the system releases however its process ends.
+//! Once the game is in a log the file gets a byte, and stays until the logs are deleted. Claims only
+//! save work: the dataset is right without them, and a shard makes none.
+
+use std::fs::File;
+use std::io::Write;
+use std::path::PathBuf;
+
+use crate::store::disk::lock;
+use crate::store::error::{At, Result};
+use crate::store::{Dataset, StoredGame};
+
+#[derive(Debug)]
+pub struct Claim(Option<(File, PathBuf)>);
+
+#[derive(Debug)]
+pub enum Claimed {
+    Ours(Claim),
+    /// Another process is searching the game.
+    InHand,
+    /// Another process has finished it.
+    Done,
+}
+
+impl Dataset {
+    pub fn claim(&self, analysis: &str, stored: &StoredGame) -> Result<Claimed> {
+        if self.share.is_some() {
+            return Ok(Claimed::Ours(Claim(None)));
+        }
+        let name = format!("{}-{}.claim", stored.number, stored.game.moves.len());
+        let path = self.log_folder(analysis, stored.batch()).join(name);
+        let Some(file) = lock::locked(&path, File::try_lock)? else { return Ok(Claimed::InHand) };
+        let is_done = file.metadata().at(&path)?.len() > 0;
+        Ok(if is_done { Claimed::Done } else { Claimed::Ours(Claim(Some((file, path)))) })
+    }
+}
+
+impl Claim {
+    /// Call this when the game is in a log.
+    pub fn settle(self) -> Result<()> {
+        self.0.map_or(Ok(()), |(mut file, path)| file.write_all(b"\n").at(&path))
+    }
+}

@@ -1,0 +1,118 @@
+//! The work that has been divided among shards. How far it has got is read from the tables.
+
+use std::collections::BTreeSet;
+use std::fmt;
+use std::fs::File;
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value as Json;
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::store::disk::file;
+use crate::store::error::{At, Result};
+use crate::store::{Dataset, RunName, Shard, Share, Stage};
+
+/// More ranges than this are cut short in a message.
+const RANGES_SHOWN: usize = 50;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Division {
+    pub stage: Stage,
+    /// Of the pipeline, or of the run.
+    pub name: String,
+    /// What the stage needs to know which games are meant.
+    pub work: Json,
+    pub shards: u32,
+}
+
+impl Division {
+    /// The index of the shard that has this game.
+    pub fn owner(&self, number: i64) -> u32 {
+        Share { stage: self.stage, shard: Shard { index: 1, count: self.shards } }.owner(number)
+    }
+}
+
+impl Dataset {
+    /// Replaces any other division of the same work.
+    pub fn record_division(&self, division: &Division) -> Result<()> {
+        let path = self.division_file(division);
+        if file::read_json(&path).ok().flatten().as_ref() == Some(division) {
+            return Ok(());
+        }
+        self.scratch().write_json(&path, division)
+    }
+
+    pub fn divisions(&self) -> Result<Vec<Division>> {
+        let mut divisions = Vec::new();
+        for name in file::names_in(&self.work_folder("shards"))? {
+            divisions.extend(file::read_json_folder(&self.work_folder("shards").join(name))?);
+        }
+        Ok(divisions)
+    }
+
+    pub fn forget_division(&self, division: &Division) -> Result<()> {
+        if division.stage == Stage::Classify {
+            return self.forget_divisions_of(division.stage, &division.name);
+        }
+        file::remove(&self.division_file(division))
+    }
+
+    pub(in crate::store) fn forget_divisions_of(&self, stage: Stage, name: &str) -> Result<()> {
+        file::remove(&self.shards_folder(stage, name))
+    }
+
+    pub fn forget_all_divisions(&self) -> Result<()> {
+        file::remove(&self.work_folder("shards"))
+    }
+
+    /// Tells the others that a shard of `classify` has started.
+    pub fn announce(&self, run: &RunName, shard: Shard) -> Result<()> {
+        let folder = self.started_folder(run, shard.count);
+        let path = folder.join(shard.index.to_string());
+        file::create_dir(&folder)?;
+        File::create(&path).at(&path).map(drop)
+    }
+
+    pub fn started_shards(&self, run: &RunName, count: u32) -> Result<BTreeSet<u32>> {
+        let names = file::names_in(&self.started_folder(run, count))?;
+        Ok(names.iter().filter_map(|name| name.parse().ok()).collect())
+    }
+
+    fn started_folder(&self, run: &RunName, count: u32) -> PathBuf {
+        self.shards_folder(Stage::Classify, &run.0).join(count.to_string())
+    }
+
+    fn division_file(&self, Division { stage, name, work, .. }: &Division) -> PathBuf {
+        let hash = xxh3_64(work.to_string().as_bytes());
+        self.shards_folder(*stage, name).join(format!("{hash:016x}.json"))
+    }
+
+    fn shards_folder(&self, stage: Stage, name: &str) -> PathBuf {
+        self.work_folder("shards").join(format!("{stage}-{name}"))
+    }
+}
+
+/// The shards of a division that still have work.
+#[derive(Debug, Clone, Serialize)]
+pub struct MissingShards {
+    pub stage: Stage,
+    pub name: String,
+    pub of: u32,
+    pub missing: Vec<u32>,
+}
+
+/// The shards are listed as `sbatch --array` takes them.
+impl fmt::Display for MissingShards {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let MissingShards { stage, name, of, missing } = self;
+        let range = |run: &[u32]| match run {
+            [first, .., last] => format!("{first}-{last}"),
+            _ => run[0].to_string(),
+        };
+        let ranges: Vec<String> = missing.chunk_by(|a, b| a + 1 == *b).map(range).collect();
+        let shown = ranges[..ranges.len().min(RANGES_SHOWN)].join(",");
+        write!(f, "Shards missing from {stage} ({name}), {} of {of}: {shown}", missing.len())?;
+        f.write_str(if ranges.len() > RANGES_SHOWN { " and more, which --json lists" } else { "" })
+    }
+}

@@ -1,0 +1,45 @@
+//! What each `analyze` got done, from which `status` works out a rate.
+
+use chrono::{DateTime, Utc};
+use serde::{Deserialize, Serialize};
+
+use crate::store::Dataset;
+use crate::store::disk::file;
+use crate::store::error::Result;
+
+/// `compact` keeps this many stints.
+const KEPT: usize = 100;
+
+/// One `analyze` process's work so far.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Stint {
+    pub analysis: String,
+    /// The pipeline's resolved settings.
+    pub pipeline: serde_json::Value,
+    pub started: DateTime<Utc>,
+    /// Its `--max-time`.
+    pub allowed_seconds: Option<f64>,
+    /// How many shards the work was divided among, if any.
+    pub shards: Option<u32>,
+    pub seconds: f64,
+    pub games: u64,
+    pub positions: u64,
+}
+
+impl Dataset {
+    /// The oldest first.
+    pub fn stints(&self) -> Result<Vec<Stint>> {
+        file::read_json_folder(&self.work_folder("history"))
+    }
+
+    pub fn record_stint(&self, stint: &Stint) -> Result<()> {
+        let name = format!("{}.json", stint.started.format("%Y%m%dT%H%M%S%.9f"));
+        self.scratch().write_json(&self.work_folder("history").join(name), stint)
+    }
+
+    pub(in crate::store) fn trim_history(&self) -> Result<()> {
+        let folder = self.work_folder("history");
+        let names = file::names_in(&folder)?;
+        names.iter().rev().skip(KEPT).try_for_each(|name| file::remove(&folder.join(name)))
+    }
+}

@@ -1,0 +1,202 @@
+//! How finished games get from `analyze` into the `evals` table without a lock.
+//!
+//! Each process appends its games to log files of its own. To publish a batch is to write its file
+//! anew from the old file and everyone's logs. Two processes may do so at once, and the later
+//! rename may lack a game that the earlier had; so each looks at the logs again after its rename,
+//! and repeats until nothing is missing. Logs are deleted only when no `analyze` is running.
+
+use std::collections::{BTreeSet, HashMap};
+use std::fs::File;
+use std::hash::{BuildHasher, RandomState};
+use std::io::{BufRead, BufReader, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+
+use compact_str::CompactString;
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::chess::{Eval, GameEvals, PositionEval};
+use crate::store::disk::file;
+use crate::store::disk::text::Text;
+use crate::store::error::{At, Result, damaged};
+use crate::store::{Batch, Dataset, StoredGame};
+
+/// One process's log of the games that it finished under one analysis.
+pub struct Journal {
+    dataset: Dataset,
+    analysis: String,
+    file_name: String,
+    unpublished: BTreeSet<Batch>,
+}
+
+impl Journal {
+    pub fn new(dataset: &Dataset, analysis: &str) -> Journal {
+        Journal {
+            dataset: dataset.clone(),
+            analysis: analysis.to_owned(),
+            file_name: format!("{:016x}.log", RandomState::new().hash_one(std::process::id())),
+            unpublished: BTreeSet::new(),
+        }
+    }
+
+    /// When this returns, the game survives a power cut.
+    pub fn append(&mut self, game: &StoredGame, evals: &GameEvals) -> Result<()> {
+        let folder = self.dataset.log_folder(&self.analysis, game.batch());
+        let path = folder.join(&self.file_name);
+        let head = serde_json::json!([game.game.id, game.game.moves.len()]);
+        let record = format!("{head}\t{}", serde_json::json!(Record::from(evals)));
+        let line = format!("{:016x} {record}\n", xxh3_64(record.as_bytes()));
+        file::create_dir(&folder)?;
+        let mut log = File::options().create(true).append(true).open(&path).at(&path)?;
+        log.write_all(line.as_bytes()).and_then(|()| log.sync_data()).at(&path)?;
+        if self.unpublished.insert(game.batch()) {
+            file::sync_dir(&folder)?;
+        }
+        Ok(())
+    }
+
+    pub fn publish(&mut self) -> Result<()> {
+        while let Some(&batch) = self.unpublished.first() {
+            self.dataset.publish(&self.analysis, batch)?;
+            self.unpublished.remove(&batch);
+        }
+        Ok(())
+    }
+}
+
+/// Where a game's record starts, by its id and length.
+type LogIndex = HashMap<(CompactString, i32), (PathBuf, u64)>;
+
+impl Dataset {
+    /// Publishes what an interrupted `analyze` left in its logs.
+    pub fn publish_logs(&self) -> Result<()> {
+        self.check_present()?;
+        self.logged_batches()?
+            .iter()
+            .try_for_each(|(analysis, batch)| self.publish(analysis, *batch))
+    }
+
+    /// Publishes the logs and deletes them. No `analyze` may be running.
+    pub fn fold_logs(&self) -> Result<()> {
+        self.publish_logs()?;
+        file::remove(&self.work_folder("logs"))
+    }
+
+    pub(in crate::store) fn logged_batches(&self) -> Result<Vec<(String, Batch)>> {
+        let logs = self.work_folder("logs");
+        let mut found = Vec::new();
+        for analysis in file::names_in(&logs)? {
+            let batches = self.batches_in(&logs.join(&analysis))?;
+            found.extend(batches.into_iter().map(|batch| (analysis.clone(), batch)));
+        }
+        Ok(found)
+    }
+
+    fn publish(&self, analysis: &str, batch: Batch) -> Result<()> {
+        while !self.is_batch_analysed(analysis, batch)? {
+            let logged = index_logs(&self.log_folder(analysis, batch))?;
+            let keys = self.game_keys(batch)?;
+            let published = self.analysed(analysis, batch, &keys)?;
+            let mut missing = keys.iter().filter(|key| !published.contains(&key.game_id));
+            if !missing.any(|key| logged.contains_key(&(key.game_id.clone(), key.plies))) {
+                break;
+            }
+            self.rewrite_evals(analysis, batch, |key, old| {
+                match (old, logged.get(&(key.game_id.clone(), key.plies))) {
+                    (None, Some((path, offset))) => read_record(path, *offset, analysis).map(Some),
+                    (old, _) => Ok(old),
+                }
+            })?;
+        }
+        Ok(())
+    }
+
+    pub(in crate::store) fn log_folder(&self, analysis: &str, batch: Batch) -> PathBuf {
+        self.work_folder("logs").join(analysis).join(batch.to_string())
+    }
+}
+
+fn index_logs(folder: &Path) -> Result<LogIndex> {
+    let mut index = LogIndex::new();
+    for name in file::names_in(folder)?.iter().filter(|name| name.ends_with(".log")) {
+        let path = folder.join(name);
+        let Some(log) = file::if_exists(File::open(&path), &path)? else { continue };
+        let mut offset = 0;
+        for line in BufReader::new(log).split(b'\n') {
+            let line = line.at(&path)?;
+            // A record that fails its checksum was cut by a crash; its game is analysed again.
+            if let Some(key) = checked(&line).and_then(|(head, _)| serde_json::from_str(head).ok())
+            {
+                index.insert(key, (path.clone(), offset));
+            }
+            offset += line.len() as u64 + 1;
+        }
+    }
+    Ok(index)
+}
+
+/// The head and the body of a line whose checksum holds.
+fn checked(line: &[u8]) -> Option<(&str, &str)> {
+    let (checksum, record) = str::from_utf8(line).ok()?.trim_end().split_once(' ')?;
+    let holds = u64::from_str_radix(checksum, 16).ok()? == xxh3_64(record.as_bytes());
+    record.split_once('\t').filter(|_| holds)
+}
+
+fn read_record(path: &Path, offset: u64, analysis: &str) -> Result<GameEvals> {
+    let mut log = BufReader::new(File::open(path).at(path)?);
+    let mut line = Vec::new();
+    log.seek(SeekFrom::Start(offset)).and_then(|_| log.read_until(b'\n', &mut line)).at(path)?;
+    let record = checked(&line).and_then(|(_, body)| serde_json::from_str::<Record>(body).ok());
+    let evals = record.and_then(|record| record.into_evals(analysis));
+    evals.ok_or_else(|| damaged(path, format!("cannot read the record at byte {offset}")))
+}
+
+/// A score as its `cp` and `mate` columns.
+type Columns = (Option<i32>, Option<i32>);
+
+#[derive(Serialize, Deserialize)]
+struct Record {
+    source: String,
+    engine: Option<CompactString>,
+    positions: Vec<PositionRecord>,
+}
+
+/// Score, line, depth, nodes, rechecked and first score.
+#[derive(Serialize, Deserialize)]
+struct PositionRecord(Columns, String, Option<u16>, Option<u64>, bool, Columns);
+
+impl From<&GameEvals> for Record {
+    fn from(evals: &GameEvals) -> Record {
+        let columns = |eval: Option<Eval>| (eval.and_then(Eval::cp), eval.and_then(Eval::mate));
+        let position = |p: &PositionEval| {
+            let (eval, first) = (columns(p.eval), columns(p.first_pass));
+            PositionRecord(eval, p.line.text(), p.depth, p.nodes, p.rechecked, first)
+        };
+        Record {
+            source: evals.source.to_string(),
+            engine: evals.engine.clone(),
+            positions: evals.positions.iter().map(position).collect(),
+        }
+    }
+}
+
+impl Record {
+    fn into_evals(self, analysis: &str) -> Option<GameEvals> {
+        let position = |PositionRecord(eval, line, depth, nodes, rechecked, first)| {
+            Some(PositionEval {
+                eval: Eval::from_columns(eval.0, eval.1),
+                line: Text::parse(&line)?,
+                depth,
+                nodes,
+                rechecked,
+                first_pass: Eval::from_columns(first.0, first.1),
+            })
+        };
+        Some(GameEvals {
+            analysis: analysis.into(),
+            source: self.source.parse().ok()?,
+            engine: self.engine,
+            positions: self.positions.into_iter().map(position).collect::<Option<_>>()?,
+        })
+    }
+}

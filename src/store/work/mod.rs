@@ -1,0 +1,9 @@
+//! koga's own bookkeeping under `work/`. No row of a table depends on it.
+
+pub mod claim;
+pub mod cursors;
+pub mod divisions;
+pub mod failures;
+pub mod history;
+pub mod journal;
+pub mod shard;
