@@ -36,6 +36,7 @@ mod api;
 mod chess;
 mod cli;
 mod engine;
+mod filter;
 mod ingest;
 mod judge;
 mod marks;

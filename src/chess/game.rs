@@ -1,8 +1,9 @@
 //! A game as it was played, with what its file says about it.
 
 use std::hash::{Hash, Hasher};
+use std::ops::RangeInclusive;
 
-use chrono::{NaiveDate, NaiveTime};
+use chrono::{Months, NaiveDate, NaiveTime};
 use compact_str::CompactString;
 use shakmaty::uci::UciMove;
 use shakmaty::{ByColor, CastlingMode, Color};
@@ -109,6 +110,20 @@ impl Game {
     pub fn tag(&self, name: &str) -> Option<&str> {
         let found = self.tags.iter().find(|(key, _)| key.eq_ignore_ascii_case(name));
         found.map(|(_, value)| value.as_str())
+    }
+
+    /// The days on which the game can have been played: its date, or the whole year or month of a
+    /// partial date such as `1985.??.??` or `1985.09.??`.
+    pub fn days(&self) -> Option<RangeInclusive<NaiveDate>> {
+        if let Some(date) = self.date {
+            return Some(date..=date);
+        }
+        let mut parts = self.tag("Date")?.split(['.', '-', '/']);
+        let year = parts.next().filter(|year| year.len() == 4)?.parse().ok()?;
+        let month = parts.next().and_then(|month| month.parse().ok()).filter(|&month| month > 0);
+        let first = NaiveDate::from_ymd_opt(year, month.unwrap_or(1), 1)?;
+        let length = Months::new(if month.is_some() { 1 } else { 12 });
+        Some(first..=first.checked_add_months(length)?.pred_opt()?)
     }
 
     /// The game's page; on Lichess, from `side`'s view and at the position after `ply` moves.

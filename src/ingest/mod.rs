@@ -30,7 +30,6 @@ mod utf16;
 pub use error::InputError;
 pub use identity::id_from_tags;
 pub use input::{Input, inputs};
-pub use preview::Preview;
 pub use puzzles::{PuzzleRow, PuzzleRows};
 pub use record::{Parsed, Record};
 pub use records::Records;

@@ -1,7 +1,10 @@
 //! One card of a tab.
 
+use std::ops::RangeInclusive;
+
 use anyhow::{Context, Result};
 use askama::Template;
+use chrono::NaiveDate;
 use shakmaty::uci::UciMove;
 use shakmaty::{Color, Move, Position};
 
@@ -20,14 +23,20 @@ use crate::words::heading;
 pub(super) struct CardView<'a> {
     site: Site<'a>,
     card: &'a CardRow,
-    /// For the filters of a single file: the options that let the card through.
-    fits: Option<String>,
+    filter_data: Option<FilterData>,
     /// The position with the card's arrows and squares.
     frame: Frame,
     best: Vec<Stop>,
     /// The played move, and then the reply line.
     played: Vec<Stop>,
     guesses: String,
+}
+
+/// What the script of a single file needs in order to filter a card.
+pub(super) struct FilterData {
+    /// The options that let the card through.
+    pub fits: String,
+    pub days: Option<RangeInclusive<NaiveDate>>,
 }
 
 /// A move of a line, and the board after it.
@@ -37,7 +46,11 @@ struct Stop {
 }
 
 impl<'a> CardView<'a> {
-    pub fn new(site: Site<'a>, card: &'a CardRow, fits: Option<String>) -> Result<CardView<'a>> {
+    pub fn new(
+        site: Site<'a>,
+        card: &'a CardRow,
+        filter_data: Option<FilterData>,
+    ) -> Result<CardView<'a>> {
         let damaged =
             || format!("the card {}#{} does not fit its position", card.game_id, card.ply);
         let start = start_position(&card.fen, card.variant).with_context(damaged)?;
@@ -59,7 +72,7 @@ impl<'a> CardView<'a> {
             played: stops(&played),
             site,
             card,
-            fits,
+            filter_data,
         })
     }
 

@@ -7,9 +7,10 @@ use strum::IntoEnumIterator;
 
 use super::lists::side_of;
 use super::{Options, Page, Site, game_page, games_page, tab_page, why_page, xray_page};
+use crate::filter::GameFilter;
 use crate::judge::{Judge, Tab};
 use crate::report::{
-    CardFilter, Coverage, EvalsFinder, Found, GameChoice, GameReview, Reasoning, TimePressure, XRay,
+    CardFilter, Coverage, EvalsFinder, Found, GameReview, Reasoning, TimePressure, XRay,
 };
 use crate::store::{Dataset, Run};
 
@@ -17,17 +18,17 @@ use crate::store::{Dataset, Run};
 pub const MAX_GAMES: usize = 2_000;
 
 /// The number of games and the document, unless the run has none of the games. A player's own
-/// pages cover all the games of the span, so they are left out where single games are chosen.
+/// pages cover all their games of the chosen speeds and dates, so they are left out where single games are chosen.
 pub fn export(
     (dataset, run): (&Dataset, &Run),
-    choice: &GameChoice,
+    filter: &GameFilter,
     player: Option<&str>,
 ) -> Result<Option<(u64, String)>> {
     let (mut pages, mut games, mut has_blunders) = (Vec::new(), 0, false);
     let mut finder = EvalsFinder::new(dataset);
-    choice.each(dataset, Some(run), |Found { stored, rows }| {
+    filter.each(dataset, Some(run), |Found { stored, rows }| {
         let Some(rows) = rows else { return Ok(()) };
-        let side = side_of(&stored.game, choice.player.as_ref());
+        let side = side_of(&stored.game, filter.players.as_ref());
         has_blunders |=
             rows.cards.iter().any(|card| card.color == side && card.tab == Tab::Blunders);
         let plies: BTreeSet<usize> = rows.cards.iter().map(|card| card.ply as usize).collect();
@@ -49,19 +50,18 @@ pub fn export(
         return Ok(None);
     }
 
-    let (none, player) = (Options::default(), player.filter(|_| choice.ids.is_empty()));
+    let (none, player) = (Options::default(), player.filter(|_| filter.ids.is_empty()));
     pages.push((
         "games".to_owned(),
-        games_page(Site::File, (dataset, run), (player, choice), &none)?,
+        games_page(Site::File, (dataset, run), (player, filter), &none)?,
     ));
-    if let Some((name, names)) = player.zip(choice.player.as_ref()) {
-        let whose = CardFilter {
-            player: Some(names.clone()),
-            span: choice.span.clone(),
-            ..CardFilter::default()
-        };
+    if let Some(name) = player {
+        let whose = CardFilter { games: filter.clone(), ..CardFilter::default() };
         for tab in Tab::iter() {
-            let page = (tab.to_string(), tab_page(Site::File, run, (name, &whose), tab, &none)?);
+            let page = (
+                tab.to_string(),
+                tab_page(Site::File, (dataset, run), (name, &whose), tab, &none)?,
+            );
             // The file opens on a board.
             let place = if tab == Tab::Blunders && has_blunders { 0 } else { pages.len() };
             pages.insert(place, page);
@@ -70,7 +70,7 @@ pub fn export(
             ("xray", TimePressure::Excluded),
             ("xray?time_pressure=included", TimePressure::Included),
         ] {
-            let xray = XRay::of((dataset, run), (name, names), &choice.span, time_pressure)?;
+            let xray = XRay::of((dataset, run), name, filter, time_pressure)?;
             pages.push((address.to_owned(), xray_page(Site::File, &xray, &none)?));
         }
     }

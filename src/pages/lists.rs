@@ -12,9 +12,10 @@ use shakmaty::Color;
 use super::links::PlayerHeading;
 use super::{BadOption, Options, Page, Site};
 use crate::chess::{Game, NameSet};
+use crate::filter::GameFilter;
+use crate::report::PlayerList;
 use crate::report::ids_of;
 use crate::report::name;
-use crate::report::{GameChoice, PlayerList};
 use crate::store::{Batch, Dataset, Run, SideRow};
 use crate::words::{count, number};
 
@@ -112,18 +113,18 @@ pub(super) fn side_of(game: &Game, names: Option<&NameSet>) -> Color {
 pub fn games_page(
     site: Site,
     (dataset, run): (&Dataset, &Run),
-    (player, choice): (Option<&str>, &GameChoice),
+    (player, filter): (Option<&str>, &GameFilter),
     options: &Options,
 ) -> Result<Page> {
     let entries_of = |batch: Batch| -> Result<Vec<Entry>> {
-        let games = choice.games_in(dataset, batch)?;
+        let games = filter.games_in(dataset, batch)?;
         let mut sides = HashMap::<_, Vec<SideRow>>::new();
         for row in run.sides_of(batch, &ids_of(&games))? {
             let row = row?;
             sides.entry(row.game_id.clone()).or_default().push(row);
         }
         let entry = |game: Game| Entry {
-            side: side_of(&game, choice.player.as_ref()),
+            side: side_of(&game, filter.players.as_ref()),
             rows: sides.remove(&game.id).unwrap_or_default(),
             game,
         };

@@ -2,8 +2,9 @@
 
 use thiserror::Error;
 
+use crate::filter::GameFilter;
 use crate::judge::Tab;
-use crate::report::{CardFilter, CardOrder, Span};
+use crate::report::{CardFilter, CardOrder};
 
 #[derive(Debug, Error)]
 #[error("`{name}={value}` is not an option of this page")]
@@ -102,8 +103,8 @@ impl Options {
         if self.get("sort") == "cost" { CardOrder::Cost } else { CardOrder::Date }
     }
 
-    pub fn span(&self) -> Result<Span, BadOption> {
-        Ok(self.filter()?.span)
+    pub fn game_filter(&self) -> Result<GameFilter, BadOption> {
+        Ok(self.filter()?.games)
     }
 
     pub(super) fn filter(&self) -> Result<CardFilter, BadOption> {
@@ -128,9 +129,9 @@ pub(super) fn narrow(filter: &mut CardFilter, name: &str, value: &str) -> Option
         ("confirmed", "on") => filter.confirmed = true,
         ("pawns", "off") => filter.hide_pawn_targets = true,
         ("deeper", "on") => filter.depth = Some(u32::MAX),
-        ("speed", _) => filter.span.speeds.push(value.parse().ok()?),
-        ("since", _) => filter.span.since = Some(value.parse().ok()?),
-        ("until", _) => filter.span.until = Some(value.parse().ok()?),
+        ("speed", _) => filter.games.speeds.push(value.parse().ok()?),
+        ("since", _) => filter.games.since = Some(value.parse().ok()?),
+        ("until", _) => filter.games.until = Some(value.parse().ok()?),
         ("motif", _) => filter.motifs.push(value.parse().ok()?),
         ("slice", _) => filter.slice = Some(value.parse().ok()?),
         ("sort", "date" | "cost") => {}

@@ -6,14 +6,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::Result;
 use askama::Template;
 
-use super::card::CardView;
+use super::card::{CardView, FilterData};
 use super::links::PlayerHeading;
 use super::lists::Pager;
 use super::options::{Control, narrow};
 use super::{Options, Page, Site};
 use crate::judge::Tab;
-use crate::report::{CardFilter, CardList, CardOrder, Slice, undecided};
-use crate::store::{CardRow, Run};
+use crate::report::{CardFilter, CardList, CardOrder, PartialDates, Slice, undecided};
+use crate::store::{CardRow, Dataset, Run};
 use crate::tactics::Kind;
 use crate::words::{count, heading};
 
@@ -49,7 +49,7 @@ struct Group<'a> {
 /// has them all, and its script does that.
 pub fn tab_page(
     site: Site,
-    run: &Run,
+    (dataset, run): (&Dataset, &Run),
     (player, whose): (&str, &CardFilter),
     tab: Tab,
     options: &Options,
@@ -57,21 +57,30 @@ pub fn tab_page(
     let filter = options.filter()?;
     let any_depth = CardFilter { depth: Some(u32::MAX), ..whose.clone() };
     let order = if site == Site::File { CardOrder::Date } else { options.order() };
-    let all = CardList::query(run, tab, &any_depth, order, usize::MAX)?.cards;
+    let all = CardList::query((dataset, run), tab, &any_depth, order, usize::MAX)?.cards;
+    let needs_dates = site == Site::File || filter.games.has_dates();
+    let batches = dataset.batches()?.into_iter().filter(|_| needs_dates);
+    let dates = PartialDates::read(dataset, batches, &whose.games)?;
+    let passes = |card: &CardRow| filter.admits(card, &dates);
     let motif = |card: &CardRow| card.motif.filter(|_| tab == Tab::Tactics);
 
     let mut totals = BTreeMap::<Option<Kind>, usize>::new();
-    for card in all.iter().filter(|card| filter.admits(card)) {
+    for card in all.iter().filter(|card| passes(card)) {
         *totals.entry(motif(card)).or_default() += 1;
     }
     let total_of = |card: &CardRow| totals.get(&motif(card)).copied().unwrap_or_default();
-    let mut shown: Vec<_> = all.iter().filter(|c| site == Site::File || filter.admits(c)).collect();
+    let mut shown: Vec<_> = all.iter().filter(|c| site == Site::File || passes(c)).collect();
     shown.sort_by_key(|card| (Reverse(total_of(card)), motif(card)));
     let pager = Pager::new(site, (tab.into(), player), options, shown.len(), CARDS_A_PAGE)?;
 
     let mut groups = Vec::new();
     for cards in shown[pager.range.clone()].chunk_by(|a, b| motif(a) == motif(b)) {
-        let view = |card| CardView::new(site, card, (site == Site::File).then(|| fits(card)));
+        let filter_data = |card: &CardRow| FilterData {
+            fits: fits(card),
+            days: dates.days(&card.game_id, card.date),
+        };
+        let view =
+            |card| CardView::new(site, card, (site == Site::File).then(|| filter_data(card)));
         let views = cards.iter().copied().map(view).collect::<Result<_>>()?;
         groups.push(Group { motif: motif(cards[0]), total: total_of(cards[0]), cards: views });
     }
@@ -84,7 +93,7 @@ pub fn tab_page(
         chips: shown.chunk_by(|a, b| motif(a) == motif(b)).filter_map(chip).collect(),
         motifs: all.iter().filter_map(motif).collect(),
         slice: filter.slice,
-        warning: undecided(run, tab, whose)?,
+        warning: undecided((dataset, run), tab, whose)?,
         total: count(totals.values().sum::<usize>() as u64, "card"),
         site,
         player,
@@ -102,7 +111,7 @@ fn fits(card: &CardRow) -> String {
         .flat_map(|control| control.values.iter().map(|&(value, _)| (control.name, value)));
     let passed = offered.filter(|(name, value)| {
         let mut filter = CardFilter { depth: Some(u32::MAX), ..CardFilter::default() };
-        narrow(&mut filter, name, value).is_some() && filter.admits(card)
+        narrow(&mut filter, name, value).is_some() && filter.admits(card, &PartialDates::default())
     });
     let words = passed
         .map(|(name, value)| format!("{name}={value}"))

@@ -5,18 +5,18 @@ use std::fmt;
 
 use serde_json::{Value as Json, json};
 
-use super::{Slice, Span};
-use crate::chess::NameSet;
+use super::{PartialDates, Slice};
+use crate::filter::{GameFacts, GameFilter};
 use crate::judge::Tab;
-use crate::store::{CardRow, Row, Run, StoreError};
+use crate::store::{Batch, CardRow, Dataset, Row, Run, StoreError};
 use crate::tactics::Kind;
 use crate::words::{count, heading, number};
 
 /// The default lets the tab's default view through, whole.
 #[derive(Debug, Clone, Default)]
 pub struct CardFilter {
-    pub player: Option<NameSet>,
-    pub game: Option<String>,
+    /// Where it chooses players, only their own cards pass, and not their opponents'.
+    pub games: GameFilter,
     /// A card with no clock passes `min_clock`, since it is not known to be below it.
     pub min_clock: Option<f64>,
     pub max_clock: Option<f64>,
@@ -28,12 +28,11 @@ pub struct CardFilter {
     pub reply_played: bool,
     pub confirmed: bool,
     pub hide_pawn_targets: bool,
-    pub span: Span,
     pub slice: Option<Slice>,
 }
 
 impl CardFilter {
-    pub fn admits(&self, card: &CardRow) -> bool {
+    pub fn admits(&self, card: &CardRow, dates: &PartialDates) -> bool {
         let deep_enough = match (card.tab, self.depth) {
             (Tab::Tactics, Some(depth)) => {
                 card.motif_depth.is_some_and(|own| own.unsigned_abs() <= depth)
@@ -41,7 +40,6 @@ impl CardFilter {
             _ => card.default_view,
         };
         deep_enough
-            && self.game.as_ref().is_none_or(|id| card.game_id == id)
             && self.min_clock.zip(card.clock).is_none_or(|(least, clock)| clock >= least)
             && self.max_clock.is_none_or(|most| card.clock.is_some_and(|clock| clock <= most))
             && self.time_trouble.is_none_or(|wanted| card.time_trouble == wanted)
@@ -50,23 +48,46 @@ impl CardFilter {
             && (card.reply_played || !self.reply_played)
             && (card.confirmed == Some(true) || !self.confirmed)
             && !(self.hide_pawn_targets && card.pawn_target)
-            && self.span.admits(card.speed, card.date)
             && self.slice.is_none_or(|slice| Slice::of_card(card).any(|own| own == slice))
-            && self.player.as_ref().is_none_or(|names| names.contains(card.player.as_deref()))
+            && self.games.admits(GameFacts {
+                id: &card.game_id,
+                players: [card.player.as_deref(), None],
+                speed: card.speed,
+                variant: card.variant,
+                days: dates.days(&card.game_id, card.date),
+                ..GameFacts::default()
+            })
+    }
+
+    /// Reads nothing unless the filter asks about dates.
+    fn partial_dates(&self, dataset: &Dataset, batch: Batch) -> Result<PartialDates, StoreError> {
+        PartialDates::read(dataset, self.games.has_dates().then_some(batch), &self.games)
     }
 }
 
 /// A warning where a player's Blunders tab may lack cards for want of engine lines.
-pub fn undecided(run: &Run, tab: Tab, filter: &CardFilter) -> Result<Option<String>, StoreError> {
-    let Some(names) = filter.player.as_ref().filter(|_| tab == Tab::Blunders) else {
+pub fn undecided(
+    (dataset, run): (&Dataset, &Run),
+    tab: Tab,
+    filter: &CardFilter,
+) -> Result<Option<String>, StoreError> {
+    let Some(names) = filter.games.players.as_ref().filter(|_| tab == Tab::Blunders) else {
         return Ok(None);
     };
     let mut drops = 0;
     if run.tally()?.no_line > 0 {
         for batch in run.batches()? {
+            let dates = filter.partial_dates(dataset, batch)?;
             for side in run.sides_by(batch, names.clone())? {
                 let side = side?;
-                if filter.span.admits(side.speed, side.date) {
+                let game = GameFacts {
+                    id: &side.game_id,
+                    players: [side.player.as_deref(), None],
+                    speed: side.speed,
+                    days: dates.days(&side.game_id, side.date),
+                    ..GameFacts::default()
+                };
+                if filter.games.admits(game) {
                     drops += u64::from(side.no_line.unsigned_abs());
                 }
             }
@@ -108,7 +129,7 @@ pub struct CardList {
 impl CardList {
     /// Holds no more than about twice `limit` cards in memory.
     pub fn query(
-        run: &Run,
+        (dataset, run): (&Dataset, &Run),
         tab: Tab,
         filter: &CardFilter,
         order: CardOrder,
@@ -120,9 +141,10 @@ impl CardList {
             cards.truncate(limit);
         };
         for batch in run.batches()? {
-            for card in run.cards_on(batch, tab, filter.player.clone())? {
+            let dates = filter.partial_dates(dataset, batch)?;
+            for card in run.cards_on(batch, tab, filter.games.players.clone())? {
                 let card = card?;
-                if filter.admits(&card) {
+                if filter.admits(&card, &dates) {
                     list.total += 1;
                     list.cards.push(card);
                 }

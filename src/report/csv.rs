@@ -5,7 +5,8 @@ use std::io::Write;
 use anyhow::Result;
 use serde_json::Value as Json;
 
-use super::{Found, GameChoice};
+use super::Found;
+use crate::filter::GameFilter;
 use crate::store::{CardRow, Dataset, MoveRow, Row, Run, SideRow};
 
 /// Without it, Excel reads UTF-8 as the system's code page.
@@ -25,7 +26,7 @@ pub enum RunTable {
 /// number of games.
 pub fn write_csv(
     (dataset, run): (&Dataset, &Run),
-    choice: &GameChoice,
+    filter: &GameFilter,
     table: RunTable,
     mut out: impl Write,
 ) -> Result<u64> {
@@ -39,12 +40,10 @@ pub fn write_csv(
     let mut writer = csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(out);
     writer.write_record(&columns).map_err(io_error)?;
     let mut games = 0;
-    choice.each(dataset, Some(run), |Found { stored, rows }| {
+    filter.each(dataset, Some(run), |Found { stored, rows }| {
         let Some(rows) = rows else { return Ok(()) };
         games += 1;
-        let is_chosen = stored.game.players.map(|player| {
-            choice.player.as_ref().is_none_or(|names| names.contains(player.name.as_deref()))
-        });
+        let is_chosen = stored.game.players.map(|player| filter.has_player(player.name.as_deref()));
         let rows: Vec<_> = match table {
             RunTable::Cards => rows.cards.iter().map(|row| (row.color, row.json())).collect(),
             RunTable::Moves => rows.moves.iter().map(|row| (row.color, row.json())).collect(),

@@ -2,39 +2,17 @@
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
+use std::ops::RangeInclusive;
 
 use anyhow::Result;
 use chrono::NaiveDate;
 use compact_str::CompactString;
 
-use crate::chess::{GameEvals, NameSet, Speed};
+use crate::chess::GameEvals;
+use crate::filter::{Condition, GameFacts, GameFilter};
 use crate::store::{
     Batch, Dataset, EvalsReader, GameHeader, GameIds, GameRows, Run, StoreError, StoredGame,
 };
-
-/// Games by their speed and date. The default admits all.
-#[derive(Debug, Clone, Default)]
-pub struct Span {
-    pub speeds: Vec<Speed>,
-    pub since: Option<NaiveDate>,
-    pub until: Option<NaiveDate>,
-}
-
-impl Span {
-    pub fn admits(&self, speed: Option<Speed>, date: Option<NaiveDate>) -> bool {
-        (self.speeds.is_empty() || speed.is_some_and(|speed| self.speeds.contains(&speed)))
-            && self.since.is_none_or(|since| date.is_some_and(|date| date >= since))
-            && self.until.is_none_or(|until| date.is_some_and(|date| date <= until))
-    }
-}
-
-/// The default chooses every game.
-#[derive(Debug, Clone, Default)]
-pub struct GameChoice {
-    pub ids: GameIds,
-    pub player: Option<NameSet>,
-    pub span: Span,
-}
 
 /// A game, with its rows if the run has all of it.
 pub struct Found {
@@ -42,30 +20,46 @@ pub struct Found {
     pub rows: Option<GameRows>,
 }
 
-impl GameChoice {
-    fn admits(&self, game: &GameHeader) -> bool {
-        (self.ids.is_empty() || self.ids.contains(&game.game_id))
-            && self.span.admits(game.speed, game.date)
-            && self.player.as_ref().is_none_or(|names| game.is_by(names))
+/// A header has no ratings, and has no date for a game with a partial one.
+impl<'a> From<&'a GameHeader> for GameFacts<'a> {
+    fn from(game: &'a GameHeader) -> GameFacts<'a> {
+        GameFacts {
+            id: &game.game_id,
+            players: [game.white.as_deref(), game.black.as_deref()],
+            speed: game.speed,
+            rated: game.rated,
+            variant: game.variant,
+            days: game.date.map(|date| date..=date),
+            ..GameFacts::default()
+        }
+    }
+}
+
+impl GameFilter {
+    /// False if the header alone rules the game out, which spares decoding the rest of it.
+    fn may_admit(&self, game: &GameHeader) -> bool {
+        self.unmet_conditions(&game.into()).all(|condition| {
+            condition == Condition::Elo || (condition == Condition::Date && game.date.is_none())
+        })
     }
 
-    /// Whether more than `limit` games are chosen. It reads no further than it must.
+    /// Whether more than `limit` games are chosen. It stops at the first batch that shows this.
     pub fn exceeds(&self, dataset: &Dataset, limit: usize) -> Result<bool, StoreError> {
         let mut chosen = 0;
         for batch in dataset.batches()? {
-            for game in dataset.game_headers(batch)? {
-                chosen += usize::from(self.admits(&game?));
-                if chosen > limit {
-                    return Ok(true);
-                }
+            chosen += self.games_in(dataset, batch)?.len();
+            if chosen > limit {
+                return Ok(true);
             }
         }
         Ok(false)
     }
 
     pub fn games_in(&self, dataset: &Dataset, batch: Batch) -> Result<Vec<StoredGame>, StoreError> {
-        let choice = self.clone();
-        dataset.games_where(batch, move |game| choice.admits(game))
+        let filter = self.clone();
+        let mut games = dataset.games_where(batch, move |game| filter.may_admit(game))?;
+        games.retain(|stored| self.admits(&stored.game));
+        Ok(games)
     }
 
     /// Visits the games in the order of import, with one batch in memory.
@@ -85,6 +79,34 @@ impl GameChoice {
             }
         }
         Ok(())
+    }
+}
+
+/// The days of the games with a partial date, such as `1985.??.??`. A run's rows have no date for
+/// those games, so a filter on dates needs these beside the rows.
+#[derive(Debug, Default)]
+pub struct PartialDates(HashMap<CompactString, RangeInclusive<NaiveDate>>);
+
+impl PartialDates {
+    /// Those of the games in `batches` that `filter` may admit.
+    pub fn read(
+        dataset: &Dataset,
+        batches: impl IntoIterator<Item = Batch>,
+        filter: &GameFilter,
+    ) -> Result<PartialDates, StoreError> {
+        let mut dates = HashMap::new();
+        for batch in batches {
+            let filter = filter.clone();
+            let wanted = move |game: &GameHeader| game.date.is_none() && filter.may_admit(game);
+            let games = dataset.games_where(batch, wanted)?.into_iter().map(|stored| stored.game);
+            dates.extend(games.filter_map(|game| game.days().map(|days| (game.id, days))));
+        }
+        Ok(PartialDates(dates))
+    }
+
+    /// The days of a game, given the date in one of its rows.
+    pub fn days(&self, id: &str, date: Option<NaiveDate>) -> Option<RangeInclusive<NaiveDate>> {
+        date.map(|date| date..=date).or_else(|| self.0.get(id).cloned())
     }
 }
 

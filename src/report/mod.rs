@@ -22,7 +22,7 @@ pub use cards::{CardFilter, CardList, CardOrder, label, name, undecided};
 pub use coverage::Coverage;
 pub use diff::Diff;
 pub use explain::Explanation;
-pub use games::{EvalsFinder, Found, GameChoice, Span, ids_of};
+pub use games::{EvalsFinder, Found, PartialDates, ids_of};
 pub use mix::Mix;
 pub use pgn::write_pgn;
 pub use players::{PlayerList, UnknownPlayer, find_player, without_games};

@@ -10,10 +10,10 @@ use serde_json::json;
 use super::analyze::backlog::{Backlog, analyses_by};
 use super::classify::{absent_from, eligible};
 use crate::analysis::Pipeline;
+use crate::filter::GameFilter;
 use crate::store::{Batch, Dataset, Division, MissingShards, Stage};
-use crate::tabs::Choice;
 
-pub(super) fn of_analysis(pipeline: &Pipeline, choice: &Choice, shards: u32) -> Division {
+pub(super) fn of_analysis(pipeline: &Pipeline, choice: &GameFilter, shards: u32) -> Division {
     let (name, work) = (pipeline.name.clone(), json!((pipeline, choice)));
     Division { stage: Stage::Analyze, name, work, shards }
 }
@@ -45,7 +45,7 @@ pub fn forget_finished(dataset: &Dataset) -> Result<()> {
 
 fn with_work(dataset: &Dataset, division: &Division) -> Result<BTreeSet<u32>> {
     if division.stage == Stage::Analyze {
-        let (pipeline, choice) = <(Pipeline, Choice)>::deserialize(&division.work)?;
+        let (pipeline, choice) = <(Pipeline, GameFilter)>::deserialize(&division.work)?;
         let backlog = Backlog::new(dataset, &pipeline, analyses_by(dataset, &pipeline)?, &choice)?;
         return in_any_batch(dataset, |batch| {
             Ok(backlog

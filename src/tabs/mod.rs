@@ -15,5 +15,5 @@ pub use decide::{Situation, decide};
 pub use decision::{Decision, DropSize, Listing, Reason, Rule};
 pub use facts::Facts;
 pub use rules::TabRules;
-pub use scope::{Choice, Scope, scope};
+pub use scope::{Scope, scope};
 pub use trace::{Step, Trace};

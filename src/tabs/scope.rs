@@ -1,9 +1,7 @@
 //! R1: the games whose moves are judged.
 
-use serde::{Deserialize, Serialize};
-
 use super::{Reason, TabRules};
-use crate::chess::{NameSet, Speed, Variant};
+use crate::chess::{Speed, Variant};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Scope {
@@ -33,30 +31,5 @@ pub fn scope(
         Scope::Assumed
     } else {
         Scope::Judged
-    }
-}
-
-/// The games that a command is narrowed to. The default is all of them.
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
-pub struct Choice {
-    pub players: Option<NameSet>,
-    /// Only the games that R1 judges under these rules.
-    pub judged_by: Option<TabRules>,
-}
-
-impl Choice {
-    pub fn is_all(&self) -> bool {
-        self.players.is_none() && self.judged_by.is_none()
-    }
-
-    pub fn has_player(&self, white: Option<&str>, black: Option<&str>) -> bool {
-        self.players
-            .as_ref()
-            .is_none_or(|players| players.contains(white) || players.contains(black))
-    }
-
-    pub fn is_judged(&self, rated: Option<bool>, speed: Option<Speed>, variant: Variant) -> bool {
-        let is_out = |rules| matches!(scope(rated, speed, variant, rules), Scope::LeftOut(_));
-        !self.judged_by.as_ref().is_some_and(is_out)
     }
 }

@@ -10,10 +10,10 @@ use shakmaty::Color;
 
 use super::app::App;
 use super::problem::{Answer, Problem};
-use crate::chess::NameSet;
+use crate::filter::GameFilter;
 use crate::judge::Tab;
 use crate::pages::{self, Options, Page, Site};
-use crate::report::{CardFilter, Coverage, Explanation, GameChoice, GameReview, XRay, find_player};
+use crate::report::{CardFilter, Coverage, Explanation, GameReview, XRay, find_player};
 use crate::store::{Dataset, Run};
 
 type Shared = State<Arc<App>>;
@@ -29,9 +29,11 @@ impl Reading {
         (&self.dataset, &self.run)
     }
 
-    fn player(&self) -> Result<(&str, NameSet)> {
+    /// The player that the address names, and the filter for the games that it asks for.
+    fn player(&self) -> Result<(&str, GameFilter)> {
         let name = self.options.get("player");
-        Ok((name, find_player(&self.dataset, name)?))
+        let players = Some(find_player(&self.dataset, name)?);
+        Ok((name, GameFilter { players, ..self.options.game_filter()? }))
     }
 }
 
@@ -67,18 +69,18 @@ pub(super) async fn players(app: Shared, query: RawQuery) -> Answer {
 
 pub(super) async fn tab(app: Shared, query: RawQuery, tab: Tab) -> Answer {
     let page = move |own: &Reading| {
-        let (name, names) = own.player()?;
-        let whose = CardFilter { player: Some(names), ..CardFilter::default() };
-        pages::tab_page(Site::Served, &own.run, (name, &whose), tab, &own.options)
+        let (name, GameFilter { players, .. }) = own.player()?;
+        let games = GameFilter { players, ..GameFilter::default() };
+        let whose = CardFilter { games, ..CardFilter::default() };
+        pages::tab_page(Site::Served, own.both(), (name, &whose), tab, &own.options)
     };
     answer(app, query, page).await
 }
 
 pub(super) async fn xray(app: Shared, query: RawQuery) -> Answer {
     let page = |own: &Reading| {
-        let ((name, names), options) = (own.player()?, &own.options);
-        let xray =
-            XRay::of(own.both(), (name, &names), &options.span()?, options.read("time_pressure")?)?;
+        let ((name, filter), options) = (own.player()?, &own.options);
+        let xray = XRay::of(own.both(), name, &filter, options.read("time_pressure")?)?;
         Ok(pages::xray_page(Site::Served, &xray, options)?)
     };
     answer(app, query, page).await
@@ -86,10 +88,8 @@ pub(super) async fn xray(app: Shared, query: RawQuery) -> Answer {
 
 pub(super) async fn games(app: Shared, query: RawQuery) -> Answer {
     let page = |own: &Reading| {
-        let (name, names) = own.player()?;
-        let choice =
-            GameChoice { player: Some(names), span: own.options.span()?, ..GameChoice::default() };
-        pages::games_page(Site::Served, own.both(), (Some(name), &choice), &own.options)
+        let (name, filter) = own.player()?;
+        pages::games_page(Site::Served, own.both(), (Some(name), &filter), &own.options)
     };
     answer(app, query, page).await
 }

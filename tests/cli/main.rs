@@ -12,6 +12,7 @@ mod examples;
 mod export;
 mod faults;
 mod fetch;
+mod filters;
 mod format;
 mod import;
 mod library;

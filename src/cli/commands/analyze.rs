@@ -13,10 +13,10 @@ use crate::cli::context::Context;
 use crate::cli::flags;
 use crate::cli::flags::choice;
 use crate::engine::{self, EngineSpec};
+use crate::filter::GameFilter;
 use crate::stages::analyze::{Analysed, Job, Order, Plan, Settings};
 use crate::stages::{Stop, note};
 use crate::store::{Dataset, Shard, Stage};
-use crate::tabs::Choice;
 use crate::words::{count, span};
 
 const SLOW_BUILD: &str = "This Stockfish is a generic build, and your processor can run a faster one. \
@@ -139,7 +139,7 @@ impl Args {
         &self,
         dataset: &Dataset,
         settings: &Settings,
-        choice: &Choice,
+        choice: &GameFilter,
         stop: &Stop,
     ) -> Result<Outcome> {
         let job = Job::prepare(dataset, settings, choice, stop)?;

@@ -4,7 +4,8 @@ use anyhow::Result;
 
 use crate::cli::context::{Context, Limit, RunChoice, Usage};
 use crate::cli::flags;
-use crate::cli::flags::span;
+use crate::cli::flags::report_filter;
+use crate::filter::GameFilter;
 use crate::judge::Tab;
 use crate::report::{CardFilter, CardList, CardOrder, NotFound, find_player, undecided};
 use crate::stages::note;
@@ -69,7 +70,7 @@ struct Filter {
     #[arg(long)]
     no_pawn_targets: bool,
     #[command(flatten)]
-    span: span::Args,
+    games: report_filter::Args,
 }
 
 impl Args {
@@ -82,9 +83,14 @@ impl Args {
             return Err(Usage(format!("the run `{}` {why}; `{again}` renews it", run.name)).into());
         }
         let filter = self.filter.resolve(&dataset)?;
-        let list =
-            CardList::query(&run, self.tab, &filter, self.sort, self.limit.resolve(context))?;
-        undecided(&run, self.tab, &filter)?.inspect(|warning| note(warning));
+        let list = CardList::query(
+            (&dataset, &run),
+            self.tab,
+            &filter,
+            self.sort,
+            self.limit.resolve(context),
+        )?;
+        undecided((&dataset, &run), self.tab, &filter)?.inspect(|warning| note(warning));
         context.report((&dataset, &run), &list, || list.json())
     }
 }
@@ -95,8 +101,11 @@ impl Filter {
             dataset.find_game(id)?.ok_or_else(|| NotFound::Game(id.clone()))?;
         }
         Ok(CardFilter {
-            player: self.player.map(|name| find_player(dataset, &name)).transpose()?,
-            game: self.game,
+            games: GameFilter {
+                players: self.player.map(|name| find_player(dataset, &name)).transpose()?,
+                ids: self.game.into_iter().map(Into::into).collect(),
+                ..self.games.into()
+            },
             min_clock: self.min_clock,
             max_clock: self.max_clock,
             time_trouble: self.no_time_trouble.then_some(false),
@@ -106,7 +115,6 @@ impl Filter {
             reply_played: self.reply_played,
             confirmed: self.confirmed,
             hide_pawn_targets: self.no_pawn_targets,
-            span: self.span.into(),
             slice: None,
         })
     }

@@ -9,9 +9,10 @@ use serde_json::json;
 use crate::cli::context::{Context, RunChoice, Usage};
 use crate::cli::destination::Destination;
 use crate::cli::flags;
-use crate::cli::flags::span;
+use crate::cli::flags::report_filter;
+use crate::filter::GameFilter;
 use crate::pages::{self, MAX_GAMES};
-use crate::report::{GameChoice, NotFound, RunTable, find_player, write_csv, write_pgn};
+use crate::report::{NotFound, RunTable, find_player, write_csv, write_pgn};
 use crate::store::Run;
 use crate::words::{count, number};
 
@@ -35,7 +36,7 @@ pub struct Args {
     #[arg(long, value_delimiter = ',', value_parser = flags::game_id, help_heading = "Games")]
     game: Vec<String>,
     #[command(flatten, next_help_heading = "Games")]
-    span: span::Args,
+    games: report_filter::Args,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -59,12 +60,12 @@ impl Args {
         for id in &self.game {
             dataset.find_game(id)?.ok_or_else(|| NotFound::Game(id.clone()))?;
         }
-        let choice = GameChoice {
+        let filter = GameFilter {
             ids: self.game.iter().map(Into::into).collect(),
-            player: self.player.as_ref().map(|name| find_player(&dataset, name)).transpose()?,
-            span: self.span.into(),
+            players: self.player.as_ref().map(|name| find_player(&dataset, name)).transpose()?,
+            ..self.games.into()
         };
-        if self.format == Format::Html && choice.exceeds(&dataset, MAX_GAMES)? {
+        if self.format == Format::Html && filter.exceeds(&dataset, MAX_GAMES)? {
             let (most, hint) = (number(MAX_GAMES as u64), "--player, --game or --since");
             let why = format!(
                 "a page holds {most} games at most; choose with {hint}, or use `koga serve`"
@@ -74,13 +75,13 @@ impl Args {
 
         let mut out = Destination::open(self.output.as_deref())?;
         let games = match self.format {
-            Format::Pgn => write_pgn(&dataset, run.as_ref(), &choice, &mut out)?,
+            Format::Pgn => write_pgn(&dataset, run.as_ref(), &filter, &mut out)?,
             Format::Csv => {
                 let table = self.table.unwrap_or(RunTable::Cards);
-                write_csv((&dataset, &needed()?), &choice, table, &mut out)?
+                write_csv((&dataset, &needed()?), &filter, table, &mut out)?
             }
             Format::Html => {
-                let file = pages::export((&dataset, &needed()?), &choice, self.player.as_deref())?;
+                let file = pages::export((&dataset, &needed()?), &filter, self.player.as_deref())?;
                 let (games, text) =
                     file.ok_or(Usage("the run has none of these games".to_owned()))?;
                 out.write_all(text.as_bytes())?;

@@ -9,9 +9,9 @@ use serde_json::json;
 
 use crate::chess::near_names;
 use crate::cli::context::Context;
-use crate::cli::flags::{choice, selection};
+use crate::cli::flags::{choice, import_filter};
+use crate::filter::{Condition, GameFilter};
 use crate::ingest::{self, Input};
-use crate::stages::import::selection::Filter;
 use crate::stages::import::{Imported, Settings, import};
 use crate::stages::{Stop, note};
 use crate::store::ImportCounts;
@@ -38,14 +38,15 @@ pub struct Args {
     #[arg(long)]
     keep_legal_prefix: bool,
     #[command(flatten)]
-    selection: selection::Args,
+    filter: import_filter::Args,
 }
 
 impl Command {
     pub fn run(self, context: &Context) -> Result<()> {
         let (inputs, mut settings) = (self.args.inputs()?, self.args.settings()?);
         let dataset = context.open_or_create()?;
-        settings.selection.choice = self.choice.resolve(&dataset, None)?;
+        let GameFilter { players, judged_by, .. } = self.choice.resolve(&dataset, None)?;
+        settings.filter = GameFilter { players, judged_by, ..settings.filter };
         let imported = import(&dataset, &inputs, &settings, &Stop::on_signals()?)?;
         suggest_players(&imported, &settings);
         let printed = context.print(summary(&imported), || json!(imported));
@@ -61,8 +62,8 @@ impl Args {
     /// The choice of players and of judged games needs the dataset, and is the caller's to add.
     pub fn settings(&self) -> Result<Settings> {
         Ok(Settings {
-            selection: self.selection.selection()?,
-            limit: self.selection.limit,
+            filter: self.filter.filter()?,
+            limit: self.filter.limit,
             keep_legal_prefix: self.keep_legal_prefix,
         })
     }
@@ -72,9 +73,9 @@ impl Args {
 pub fn suggest_players(imported: &Imported, settings: &Settings) {
     /// A long list of members is not a list of slips.
     const NAMES_TRIED: usize = 10;
-    let by_others = imported.left_out_by_filter.get(&Filter::Player) == Some(&imported.left_out);
+    let by_others = imported.left_out_by_filter.get(&Condition::Player) == Some(&imported.left_out);
     let nothing_else = imported.games == ImportCounts::default() && imported.rejected == 0;
-    let players = settings.selection.choice.players.as_ref();
+    let players = settings.filter.players.as_ref();
     let Some(players) = players.filter(|_| by_others && nothing_else) else { return };
     let known = || imported.other_players.iter().map(|name| (name.as_str(), [name.as_str()]));
     let mut wanted: Vec<&str> = players.keys().collect();

@@ -9,7 +9,7 @@ use crate::cli::flags::choice;
 use crate::judge::Tab;
 use crate::report::{CardFilter, CardList, CardOrder, Coverage};
 use crate::stages::{self, Stop, note};
-use crate::store::{ImportCounts, Run};
+use crate::store::{Dataset, ImportCounts, Run};
 use crate::words::quoted;
 
 /// Import, analyze and classify, then say what was found
@@ -40,15 +40,16 @@ impl Args {
         let pipeline = search.as_ref().map(|search| &*search.pipeline.name);
         stages::classify::check_basis(&dataset, &wanted.basis, pipeline)?;
 
-        reading.selection.choice = self.choice.resolve(&dataset, Some(wanted.rules))?;
+        let chosen = self.choice.resolve(&dataset, Some(wanted.rules))?;
+        reading.filter.players.clone_from(&chosen.players);
+        reading.filter.judged_by.clone_from(&chosen.judged_by);
         let imported = stages::import::import(&dataset, &inputs, &reading, &stop)?;
         import::suggest_players(&imported, &reading);
         if imported.games == ImportCounts::default() && imported.rejected == 0 {
             import::check_inputs(&imported)?;
         }
         imported.failed_inputs.iter().filter(|_| search.is_some()).for_each(|why| note(why));
-        let analyze =
-            |search| self.analyze.analyze(&dataset, &search, &reading.selection.choice, &stop);
+        let analyze = |search| self.analyze.analyze(&dataset, &search, &chosen, &stop);
         let analysed = search.map(analyze).transpose()?;
         let mut lines = vec![import::summary(&imported)];
         lines.extend(analysed.as_ref().map(analyze::Outcome::summary));
@@ -57,7 +58,10 @@ impl Args {
         if !self.analyze.dry_run {
             let done = stages::classify::classify(&dataset, &classification, &stop)?;
             let coverage = Coverage::of(&dataset, &done.run)?;
-            lines.extend([coverage.summary(), next_steps(context, &done.run, &coverage)?]);
+            lines.extend([
+                coverage.summary(),
+                next_steps(context, (&dataset, &done.run), &coverage)?,
+            ]);
             json["classified"] = done.classified.into();
             json["coverage"] = json!(coverage);
         }
@@ -66,10 +70,15 @@ impl Args {
     }
 }
 
-fn next_steps(context: &Context, run: &Run, coverage: &Coverage) -> Result<String> {
+fn next_steps(
+    context: &Context,
+    (dataset, run): (&Dataset, &Run),
+    coverage: &Coverage,
+) -> Result<String> {
     let of_run = if run.name.is_default() { String::new() } else { format!(" --run {}", run.name) };
     let mut commands = vec![format!("cards blunders{of_run}"), format!("cards tactics{of_run}")];
-    let worst = CardList::query(run, Tab::Blunders, &CardFilter::default(), CardOrder::Cost, 1)?;
+    let worst =
+        CardList::query((dataset, run), Tab::Blunders, &CardFilter::default(), CardOrder::Cost, 1)?;
     for card in &worst.cards {
         commands.push(format!("review {}{of_run}", quoted(&card.game_id)));
         commands

@@ -4,7 +4,8 @@ use anyhow::Result;
 
 use crate::cli::context::{Context, Limit, RunChoice};
 use crate::cli::flags;
-use crate::cli::flags::span;
+use crate::cli::flags::report_filter;
+use crate::filter::GameFilter;
 use crate::judge::Tab;
 use crate::report::{CardList, CardOrder, Slice, TimePressure, XRay, find_player};
 
@@ -24,20 +25,22 @@ pub struct Args {
     #[command(flatten)]
     limit: Limit,
     #[command(flatten)]
-    span: span::Args,
+    games: report_filter::Args,
 }
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
         let dataset = context.open()?;
         let run = self.run.open(&dataset)?;
-        let player = (self.player.as_str(), &find_player(&dataset, &self.player)?);
-        let xray = XRay::of((&dataset, &run), player, &self.span.into(), self.time_pressure)?;
+        let players = Some(find_player(&dataset, &self.player)?);
+        let games = GameFilter { players, ..self.games.into() };
+        let xray = XRay::of((&dataset, &run), &self.player, &games, self.time_pressure)?;
         let Some(slice) = self.drilldown else {
             return context.report((&dataset, &run), &xray, || xray.json());
         };
         let (filter, limit) = (xray.drilldown(slice), self.limit.resolve(context));
-        let list = CardList::query(&run, Tab::Blunders, &filter, CardOrder::Date, limit)?;
+        let list =
+            CardList::query((&dataset, &run), Tab::Blunders, &filter, CardOrder::Date, limit)?;
         let text = format!("Drilldown of {slice}, time pressure {}.\n{list}", self.time_pressure);
         context.report((&dataset, &run), text, || list.json())
     }

@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::roster;
+use crate::filter::GameFilter;
 use crate::judge::Rules;
 use crate::report::{find_player, without_games};
 use crate::stages::note;
 use crate::store::{Dataset, RunName};
-use crate::tabs::Choice;
 
 #[derive(Debug, clap::Args)]
 #[group(id = "choice")]
@@ -27,8 +27,9 @@ pub struct Args {
 }
 
 impl Args {
-    /// For games that are stored already. A `--player` who has none must be a slip, and a member may be one.
-    pub fn resolve_among_stored(&self, dataset: &Dataset) -> Result<Choice> {
+    /// The filter for games that are stored already. A `--player` with no games is an error, since
+    /// the name must be mistyped. A name in `--players` with no games gets only a note.
+    pub fn resolve_among_stored(&self, dataset: &Dataset) -> Result<GameFilter> {
         self.player.iter().try_for_each(|name| find_player(dataset, name).map(drop))?;
         let absent = without_games(dataset, self.members()?)?;
         if !absent.is_empty() {
@@ -38,20 +39,20 @@ impl Args {
     }
 
     /// `--judged` goes by `rules`, or else by the default run's.
-    pub fn resolve(&self, dataset: &Dataset, rules: Option<Rules>) -> Result<Choice> {
+    pub fn resolve(&self, dataset: &Dataset, rules: Option<Rules>) -> Result<GameFilter> {
         let names = [self.members()?, self.player.clone()].concat();
-        let mut choice = Choice::default();
+        let mut filter = GameFilter::default();
         if !names.is_empty() {
-            choice.players = Some(dataset.aliases()?.widen(&names));
+            filter.players = Some(dataset.aliases()?.widen(&names));
         }
         if self.judged {
             let rules = match rules {
                 Some(rules) => Some(rules),
                 None => dataset.run(&RunName::default())?.map(|run| run.settings.rules),
             };
-            choice.judged_by = Some(rules.unwrap_or_default().tabs);
+            filter.judged_by = Some(rules.unwrap_or_default().tabs);
         }
-        Ok(choice)
+        Ok(filter)
     }
 
     fn members(&self) -> Result<Vec<String>> {

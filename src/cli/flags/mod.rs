@@ -1,9 +1,9 @@
 //! The groups of flags that several commands share, and the readers of their values.
 
 pub mod choice;
+pub mod import_filter;
+pub mod report_filter;
 pub mod roster;
-pub mod selection;
-pub mod span;
 mod values;
 
 pub use values::{clock, date, duration, game_id, one_of, read_text};

@@ -11,14 +11,14 @@ const LISTED = ["kind", "clock", "speed", "confirmed", "pawns", "deeper", "motif
  * @param {URLSearchParams} options
  * @returns {boolean}
  */
-function passes({ dataset: { fits = "", date } }, options) {
+function passes({ dataset: { fits = "", firstDay, lastDay } }, options) {
   const words = fits.split(" ");
   const [since, until] = [options.get("since"), options.get("until")];
   const asked = LISTED.filter((name) => options.get(name) || name === "deeper");
   return (
     asked.every((name) => words.includes(`${name}=${options.get(name) ?? ""}`)) &&
-    (!since || (date !== undefined && date >= since)) &&
-    (!until || (date !== undefined && date <= until))
+    (!since || (firstDay !== undefined && firstDay >= since)) &&
+    (!until || (lastDay !== undefined && lastDay <= until))
   );
 }
 

@@ -7,19 +7,20 @@ use std::io::Write;
 
 use anyhow::Result;
 
-use super::{EvalsFinder, Found, GameChoice};
+use super::{EvalsFinder, Found};
 use crate::chess::Replay;
+use crate::filter::GameFilter;
 use crate::store::{Dataset, Run};
 
 /// Writes the chosen games, and returns their number. Those that the run lacks have only clocks.
 pub fn write_pgn(
     dataset: &Dataset,
     run: Option<&Run>,
-    choice: &GameChoice,
+    filter: &GameFilter,
     mut out: impl Write,
 ) -> Result<u64> {
     let (mut finder, mut games) = (EvalsFinder::new(dataset), 0);
-    choice.each(dataset, run, |Found { stored, rows }| {
+    filter.each(dataset, run, |Found { stored, rows }| {
         let evals = rows.as_ref().map(|rows| finder.of(&stored, &rows.sides[0].analysis));
         let evals = evals.transpose()?.flatten().map(|evals| evals.positions).unwrap_or_default();
         let (game, line) = (&stored.game, Replay::of(&stored.game)?.line);

@@ -8,10 +8,10 @@ use shakmaty::Color;
 use strum::{Display, EnumIter, EnumString, IntoStaticStr};
 
 use super::Slice;
-use crate::chess::NameSet;
+use crate::filter::GameFilter;
 use crate::marks::{Blend, move_accuracy, weighed_moves};
+use crate::report::CardFilter;
 use crate::report::games::ids_of;
-use crate::report::{CardFilter, GameChoice, Span};
 use crate::store::{Batch, Dataset, MoveRow, Run, SideRow};
 use crate::tabs::{Reason, Rule, TabRules};
 use crate::tactics::Kind;
@@ -98,19 +98,19 @@ pub struct XRay {
     game_accuracy: Mean,
     slices: BTreeMap<Slice, Figures>,
     motifs: BTreeMap<Kind, MotifCount>,
-    names: NameSet,
-    span: Span,
+    filter: GameFilter,
 }
 
 impl XRay {
+    /// `filter` chooses the games, and has all the names of `player`.
     pub fn of(
         (dataset, run): (&Dataset, &Run),
-        (player, names): (&str, &NameSet),
-        span: &Span,
+        player: &str,
+        filter: &GameFilter,
         time_pressure: TimePressure,
     ) -> Result<XRay> {
-        let (player, names, span) = (player.to_owned(), names.clone(), span.clone());
-        let empty = XRay { player, time_pressure, names, span, ..XRay::default() };
+        let (player, filter) = (player.to_owned(), filter.clone());
+        let empty = XRay { player, time_pressure, filter, ..XRay::default() };
         let part = |batch| empty.clone().count_batch(dataset, run, batch);
         let parts = dataset.batches()?.into_par_iter().map(part).collect::<Result<Vec<_>>>()?;
         Ok(parts.into_iter().fold(empty, XRay::merged))
@@ -152,8 +152,7 @@ impl XRay {
     /// The Blunders cards behind one of the counts.
     pub fn drilldown(&self, slice: Slice) -> CardFilter {
         CardFilter {
-            player: Some(self.names.clone()),
-            span: self.span.clone(),
+            games: self.filter.clone(),
             time_trouble: (self.time_pressure == TimePressure::Excluded).then_some(false),
             slice: Some(slice),
             ..CardFilter::default()
@@ -165,9 +164,7 @@ impl XRay {
     }
 
     fn count_batch(mut self, dataset: &Dataset, run: &Run, batch: Batch) -> Result<XRay> {
-        let (player, span) = (Some(self.names.clone()), self.span.clone());
-        let games =
-            GameChoice { player, span, ..GameChoice::default() }.games_in(dataset, batch)?;
+        let games = self.filter.games_in(dataset, batch)?;
         if games.is_empty() {
             return Ok(self);
         }
@@ -181,7 +178,7 @@ impl XRay {
             } else {
                 self.games += 1;
                 for side in &rows.sides {
-                    if self.names.contains(side.player.as_deref()) {
+                    if self.filter.has_player(side.player.as_deref()) {
                         self.count_side(side, &rows.moves, &run.settings.rules.tabs);
                     }
                 }

@@ -7,8 +7,8 @@ use serde::Deserialize;
 
 use crate::analysis::Pipeline;
 use crate::chess::Source;
+use crate::filter::GameFilter;
 use crate::store::{AnalysisRecord, Batch, Dataset, Failure, GameHeader, GameKey, StoreError};
-use crate::tabs::Choice;
 
 /// How the chosen games stand.
 #[derive(Debug, Clone, Default)]
@@ -38,7 +38,7 @@ pub(super) enum Standing {
 /// Holds no game itself: each batch is looked at when its turn comes.
 pub struct Backlog {
     pub(super) dataset: Dataset,
-    pub(super) choice: Choice,
+    pub(super) choice: GameFilter,
     /// The evals that a game must have come with, where the pipeline keeps their scores.
     pub(super) given: Option<&'static str>,
     /// The analyses that count as done.
@@ -59,7 +59,7 @@ impl Backlog {
         dataset: &Dataset,
         pipeline: &Pipeline,
         done_by: Vec<String>,
-        choice: &Choice,
+        choice: &GameFilter,
     ) -> Result<Backlog, StoreError> {
         let failures = dataset.failures()?.into_iter().filter(|f| done_by.contains(&f.analysis));
         let failures = failures.map(|f| ((f.game_id.clone(), f.plies), f)).collect();
@@ -75,7 +75,7 @@ impl Backlog {
     pub fn survey(&self) -> Result<Survey, StoreError> {
         let mut survey = Survey::default();
         for batch in self.dataset.batches()? {
-            if self.choice.is_all() && self.dataset.share().is_none() && self.is_done(batch)? {
+            if self.choice.admits_all() && self.dataset.share().is_none() && self.is_done(batch)? {
                 survey.done += self.dataset.games_in(batch)?;
                 continue;
             }
@@ -105,8 +105,7 @@ impl Backlog {
         let mut games = self.dataset.game_headers(batch)?.collect::<Result<Vec<_>, _>>()?;
         games.retain(|game| {
             self.dataset.share().is_none_or(|share| share.has(game.game_number))
-                && self.choice.has_player(game.white.as_deref(), game.black.as_deref())
-                && self.choice.is_judged(game.rated, game.speed, game.variant)
+                && self.choice.admits(game)
         });
         let is_all_done = games.is_empty() || self.is_done(batch)?;
         let keys: Vec<GameKey> = games.iter().map(GameHeader::key).collect();

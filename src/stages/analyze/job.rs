@@ -16,10 +16,10 @@ use super::record::record;
 use crate::analysis::{Analysis, Pipeline, probe};
 use crate::chess::Source;
 use crate::engine::EngineSpec;
+use crate::filter::GameFilter;
 use crate::stages::progress::Progress;
 use crate::stages::{Stop, shards};
 use crate::store::{AnalysisRecord, Dataset, Lock, Stint};
-use crate::tabs::Choice;
 
 /// The last games, this many for each worker, go longest first, so that the workers end together.
 const LAST_GAMES: u64 = 4;
@@ -93,7 +93,7 @@ impl<'a> Job<'a> {
     pub fn prepare(
         dataset: &'a Dataset,
         settings: &'a Settings,
-        choice: &Choice,
+        choice: &GameFilter,
         stop: &Stop,
     ) -> Result<Job<'a>> {
         let started = Instant::now();

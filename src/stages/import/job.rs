@@ -11,8 +11,8 @@ use serde::Serialize;
 
 use super::reader::Settings;
 use super::reader::{Read, read_in_background};
-use super::selection::Filter;
 use crate::chess::Replay;
+use crate::filter::Condition;
 use crate::ingest::{Input, Reject, RejectKind};
 use crate::stages::Stop;
 use crate::stages::progress::Progress;
@@ -29,8 +29,8 @@ pub struct Imported {
     /// Mistyped games that were taken up to their first mistake.
     pub cut_short: u64,
     pub left_out: u64,
-    /// Each game counts under the first filter that refused it.
-    pub left_out_by_filter: BTreeMap<Filter, u64>,
+    /// Each game counts under the first condition that it did not meet.
+    pub left_out_by_filter: BTreeMap<Condition, u64>,
     /// Whether the limit ended the reading. What lay beyond it is not counted.
     pub limit_reached: bool,
     pub rejected: u64,
@@ -131,10 +131,10 @@ impl Import<'_> {
                 self.games_taken += 1;
                 self.importer.add(arrival)?;
             }
-            Read::LeftOut(filter, names) => {
+            Read::LeftOut(condition, names) => {
                 outcome.left_out += 1;
-                *outcome.left_out_by_filter.entry(filter).or_default() += 1;
-                if filter == Filter::Player && outcome.other_players.len() < OTHER_PLAYERS {
+                *outcome.left_out_by_filter.entry(condition).or_default() += 1;
+                if condition == Condition::Player && outcome.other_players.len() < OTHER_PLAYERS {
                     // A tag can be far longer than any name.
                     let names = names.into_iter().flatten().filter(|name| name.len() < 200);
                     outcome.other_players.extend(names);

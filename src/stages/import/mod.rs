@@ -2,7 +2,6 @@
 
 mod job;
 mod reader;
-pub mod selection;
 
 pub use job::{Imported, import};
 pub use reader::Settings;

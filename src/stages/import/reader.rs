@@ -7,7 +7,7 @@ use compact_str::CompactString;
 use rayon::prelude::*;
 use shakmaty::ByColor;
 
-use super::selection::{Filter, Selection};
+use crate::filter::{Condition, GameFacts, GameFilter};
 use crate::ingest::{Input, InputError, Parsed, Record, Records, Reject, RejectKind};
 use crate::store::Arrival;
 
@@ -17,7 +17,7 @@ const CHUNK_BYTES: usize = 2 << 20;
 /// How games are read. The default takes them all, and rejects those with a mistake.
 #[derive(Debug, Clone, Default)]
 pub struct Settings {
-    pub selection: Selection,
+    pub filter: GameFilter,
     /// Stop after this many chosen games that could be read.
     pub limit: Option<u64>,
     pub keep_legal_prefix: bool,
@@ -28,7 +28,7 @@ pub struct Settings {
 pub enum Read {
     /// With the mistake at which it was cut short, if it was.
     Game(Arrival, Option<Box<Reject>>),
-    LeftOut(Filter, ByColor<Option<CompactString>>),
+    LeftOut(Condition, ByColor<Option<CompactString>>),
     Rejected(Box<Reject>),
 }
 
@@ -80,11 +80,15 @@ fn send_chunks(mut records: Records, sender: &SyncSender<Chunk<Record>>) {
 }
 
 fn read(record: &Record, settings: &Settings) -> Read {
-    if !settings.selection.takes_all()
+    if !settings.filter.admits_all()
         && let Some(preview) = record.preview()
-        && let Some(filter) = settings.selection.refusal(&preview)
     {
-        return Read::LeftOut(filter, preview.game.players.map(|player| player.name));
+        let (has_evals, fingerprint) = (Some(preview.has_evals), Some(preview.fingerprint));
+        let facts = GameFacts { has_evals, fingerprint, ..GameFacts::from(&preview.game) };
+        let unmet = settings.filter.unmet_conditions(&facts).next();
+        if let Some(condition) = unmet {
+            return Read::LeftOut(condition, preview.game.players.map(|player| player.name));
+        }
     }
     let arrival = |Parsed { game, evals }| Arrival { game, evals, line: record.line() };
     let reject = match record.parse() {

@@ -1,14 +1,13 @@
 //! The flags by which `import` and `run` choose among an input's games.
 
 use std::fmt::Display;
-use std::ops::RangeInclusive;
 
 use chrono::NaiveDate;
 
 use crate::chess::Speed;
 use crate::cli::context::Usage;
 use crate::cli::flags;
-use crate::stages::import::selection::{Sample, Selection};
+use crate::filter::{GameFilter, Sample};
 
 #[derive(Debug, clap::Args)]
 #[group(id = "selection")]
@@ -53,34 +52,34 @@ pub struct Args {
 }
 
 impl Args {
-    /// All but the flags that `analyze` takes too.
-    pub fn selection(&self) -> Result<Selection, Usage> {
-        let (min_elo, max_elo) = (self.min_elo.map(i32::from), self.max_elo.map(i32::from));
-        let all_days = NaiveDate::MIN..=NaiveDate::MAX;
-        Ok(Selection {
+    /// The filter without the players and `--judged`, which are flags of `analyze` too.
+    pub fn filter(&self) -> Result<GameFilter, Usage> {
+        check_order(("--min-elo", self.min_elo), ("--max-elo", self.max_elo))?;
+        check_order(("--since", self.since), ("--until", self.until))?;
+        let elo = self.min_elo.map_or(0, i32::from)..=self.max_elo.map_or(i32::MAX, i32::from);
+        Ok(GameFilter {
             speeds: self.speed.clone(),
             rated: (self.rated || self.casual).then_some(self.rated),
-            elo: range(("--min-elo", min_elo), ("--max-elo", max_elo), 0..=i32::MAX)?,
-            days: range(("--since", self.since), ("--until", self.until), all_days)?,
-            evals: (self.with_evals || self.without_evals).then_some(self.with_evals),
+            elo: self.min_elo.or(self.max_elo).map(|_| elo),
+            since: self.since,
+            until: self.until,
+            has_evals: (self.with_evals || self.without_evals).then_some(self.with_evals),
             sample: self.sample.map(|share| Sample { share, seed: self.seed }),
-            ..Selection::default()
+            ..GameFilter::default()
         })
     }
 }
 
-/// The part of `all` that two flags leave, if either is given.
-fn range<T: Copy + Ord + Display>(
+/// Refuses a lower bound that is above its upper bound.
+fn check_order<T: Ord + Display>(
     (low_flag, low): (&str, Option<T>),
     (high_flag, high): (&str, Option<T>),
-    all: RangeInclusive<T>,
-) -> Result<Option<RangeInclusive<T>>, Usage> {
-    match (low, high) {
-        (None, None) => Ok(None),
-        (Some(low), Some(high)) if low > high => {
+) -> Result<(), Usage> {
+    match low.zip(high) {
+        Some((low, high)) if low > high => {
             Err(Usage(format!("no game can meet both {low_flag} {low} and {high_flag} {high}")))
         }
-        _ => Ok(Some(low.unwrap_or(*all.start())..=high.unwrap_or(*all.end()))),
+        _ => Ok(()),
     }
 }
 

@@ -4,7 +4,7 @@ use chrono::NaiveDate;
 
 use crate::chess::Speed;
 use crate::cli::flags;
-use crate::report::Span;
+use crate::filter::GameFilter;
 
 #[derive(Debug, clap::Args)]
 #[group(id = "span")]
@@ -20,8 +20,8 @@ pub struct Args {
     until: Option<NaiveDate>,
 }
 
-impl From<Args> for Span {
-    fn from(Args { speed, since, until }: Args) -> Span {
-        Span { speeds: speed, since, until }
+impl From<Args> for GameFilter {
+    fn from(Args { speed, since, until }: Args) -> GameFilter {
+        GameFilter { speeds: speed, since, until, ..GameFilter::default() }
     }
 }
