@@ -7,7 +7,7 @@ pub struct Family {
     pub kinds: &'static [Kind],
     /// Adds the motifs that the family sees in a line.
     pub find: fn(&Reading, &mut Vec<Motif>),
-    /// Words one of them.
+    /// Describes one of those motifs in words.
     pub phrase: fn(&Motif) -> String,
     /// Adds Lichess's names for one of them, where Lichess's conventions cover it.
     pub themes: fn(&Reading, &Motif, &mut Vec<&'static str>),

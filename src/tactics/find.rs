@@ -7,19 +7,19 @@ use super::vocabulary::Reading;
 use super::{Kind, Motif, Payoff, Setting};
 use crate::chess::{Line, points};
 
-/// Every motif named for the side to move at the line's start. The one to lead with comes first:
-/// a mate, then those that explain the line, the shallow before the deep, the greater gain first.
+/// Every motif of the side to move at the line's start, in the order in which a card would name
+/// them: a mate first, then those that explain the line, by depth and then by gain.
 pub fn find(line: &Line, setting: Setting) -> Vec<Motif> {
     let reading = Reading::new(line, setting);
     let mut found = Vec::new();
     for family in FAMILIES {
         (family.find)(&reading, &mut found);
     }
-    drop_asides(&mut found);
+    discount_minor_gains(&mut found);
     found.sort_by_key(|m| {
         (m.kind != Kind::Checkmate, !m.explains_line(), m.depth, Reverse(m.gain), m.kind)
     });
-    // A pattern that lasts is seen on several moves. Its best sighting stays.
+    // A pattern that stays on the board is found on several moves. Only the best ranked is kept.
     for i in (1..found.len()).rev() {
         if found[..i].iter().any(|better| is_same(better, &found[i])) {
             found.remove(i);
@@ -28,22 +28,23 @@ pub fn find(line: &Line, setting: Setting) -> Vec<Motif> {
     found
 }
 
-/// A line that starts by taking a free man is about that man, and not about one worth a third as
-/// much: a pawn after a piece, or a piece after the queen. Nor is a line that mates about a pawn.
-fn drop_asides(found: &mut [Motif]) {
+/// Marks the motifs whose prize is too small to explain the line. When the line starts by capturing
+/// a hanging piece, that is any prize worth a third of it or less, such as a pawn after a knight.
+/// When the line mates, it is a pawn.
+fn discount_minor_gains(found: &mut [Motif]) {
     let free = found.iter().find(|m| m.kind == Kind::HangingPiece).map_or(0, |m| m.gain);
     let mates = found.iter().any(|m| m.kind == Kind::Checkmate);
     let prize = |motif: &Motif| match motif.payoff {
         Payoff::Wins { role, .. } => Some(points(role)),
-        Payoff::Open => motif.targets.iter().map(|man| points(man.role)).max(),
+        Payoff::Open => motif.targets.iter().map(|piece| points(piece.role)).max(),
         Payoff::Mates { .. } | Payoff::Nothing => None,
     };
-    let is_aside = |m: &&mut Motif| {
+    let is_minor = |m: &&mut Motif| {
         m.kind != Kind::HangingPiece
             && prize(m).is_some_and(|prize| 3 * prize <= free || mates && prize == 1)
     };
-    for aside in found.iter_mut().filter(is_aside) {
-        (aside.payoff, aside.gain) = (Payoff::Nothing, 0);
+    for minor in found.iter_mut().filter(is_minor) {
+        (minor.payoff, minor.gain) = (Payoff::Nothing, 0);
     }
 }
 
@@ -55,15 +56,19 @@ fn is_same(a: &Motif, b: &Motif) -> bool {
 mod tests {
     use super::*;
     use crate::chess::testing::line;
-    use crate::tactics::testing::{SETTING, assert_idle, motifs};
+    use crate::tactics::testing::{SETTING, assert_explains_nothing, motifs};
 
     fn explaining(fen: &str, moves: &str) -> Vec<Kind> {
         motifs(fen, moves).iter().filter(|m| m.explains_line()).map(|m| m.kind).collect()
     }
 
     #[test]
-    fn a_pawn_after_a_free_piece_is_an_aside() {
-        assert_idle(Kind::Fork, "3qk3/6p1/4b3/6N1/8/8/8/4QK2 w", "Nxe6 Qe7 Nxg7+ Kd7 Nf5 Qf6");
+    fn a_pawn_after_a_free_piece_explains_nothing() {
+        assert_explains_nothing(
+            Kind::Fork,
+            "3qk3/6p1/4b3/6N1/8/8/8/4QK2 w",
+            "Nxe6 Qe7 Nxg7+ Kd7 Nf5 Qf6",
+        );
     }
 
     #[test]

@@ -6,7 +6,7 @@ use strum::IntoEnumIterator;
 
 use super::families::mate_patterns::PATTERNS;
 use super::testing::{SETTING, motifs};
-use super::vocabulary::Net;
+use super::vocabulary::MatingNet;
 use super::{Kind, Setting, find, phrase};
 use crate::chess::testing::{line, line_from};
 
@@ -54,6 +54,6 @@ fn every_named_mate_has_its_example_by_both_definitions() {
     assert_eq!(rows.len(), PATTERNS.len());
     for (pattern, [name, _, fen, mate]) in PATTERNS.iter().zip(rows) {
         assert_eq!((name, motifs(fen, mate)[0].pattern), (pattern.name, Some(pattern.name)));
-        assert!(Net::views(line(fen, mate).end()).iter().any(pattern.is_themed), "{name}");
+        assert!(MatingNet::views(line(fen, mate).end()).iter().any(pattern.fits_lichess), "{name}");
     }
 }

@@ -1,7 +1,11 @@
-//! From a line of play to the motifs in it. Pure.
+//! Finds the motifs, such as forks and pins, in a line of play. It does no I/O.
 //!
 //! `vocabulary` holds the chess ideas that motifs are defined in, and `families` the definitions.
-//! A new motif is a `Kind`, a file in `families` and a line in `family.rs`.
+//! CONTRIBUTING.md has the steps for a new motif.
+//!
+//! The "mover" is the side to move at the line's start. As in shakmaty, a "piece" may be a pawn or
+//! a king, unless the sentence sets pieces against pawns. Gains are in points: 1 for a pawn, 3 for
+//! a knight or bishop, 5 for a rook and 9 for a queen.
 
 mod families;
 mod family;

@@ -1,11 +1,11 @@
-//! What the classifier says about a line.
+//! A motif, and what is known about the line that it is looked for in.
 
 use serde::ser::SerializeStruct;
 use serde::{Deserialize, Serialize, Serializer};
 use shakmaty::{Move, Role, Square};
 use strum::{Display, EnumIter, EnumString, IntoStaticStr};
 
-/// In the order in which a coach would name two that win as much.
+/// The kinds of motif. When two win the same material, a card names the earlier one.
 #[derive(
     Debug,
     Clone,
@@ -56,7 +56,7 @@ pub enum Kind {
 pub struct Setting {
     /// The move that led to the line's start.
     pub previous: Option<Move>,
-    /// The engine's word that the side to move mates in this many moves, starting as the line does.
+    /// Set when the engine's score says that the side to move mates in this many moves.
     pub mate_in: Option<u32>,
     /// A line of fewer plies that does not end the game is too short to show what it wins.
     pub window: usize,
@@ -65,21 +65,21 @@ pub struct Setting {
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Origin {
-    /// An engine's line, which may win nothing and whose tail is loose.
+    /// An engine's line, which may win nothing, and whose later moves are unreliable.
     #[default]
     Engine,
     /// A puzzle's solution: every move of the solver is exact, and it stops once the win is clear.
     Puzzle,
 }
 
-/// An enemy man that a motif aims at, where it stands when the motif is set up.
+/// An enemy piece that a motif aims at, where it stands when the motif is set up.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Target {
     pub square: Square,
     pub role: Role,
 }
 
-/// What comes of a motif in its line. Plies count from 1, the line's first move.
+/// What a motif achieves in its line. Plies count from 1, the line's first move.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Payoff {
     /// One of its targets is won at this ply or, in a promotion, this piece is made.
@@ -98,7 +98,7 @@ pub struct Motif {
     pub kind: Kind,
     /// The mover's move that sets it up, from 1.
     pub depth: u32,
-    /// Where the man that does the work stands.
+    /// The square of the piece that makes the motif, such as the knight in a knight fork.
     pub actor: Square,
     pub targets: Vec<Target>,
     pub payoff: Payoff,

@@ -16,8 +16,8 @@ const STARTS: [&str; 4] = [
     "1r4k1/2P2pp1/1q3n2/8/2B5/2N3Q1/1p3PP1/3R2K1 w - - 0 1",
 ];
 
-/// Plays a move for each choice. Most choices take the dearest man on offer, so that threats are
-/// carried out as they are in real lines.
+/// Plays a move for each choice. Most choices take the most valuable piece on offer, so that
+/// threats are carried out as they are in real lines.
 fn play(start: Chess, choices: &[u16]) -> Line {
     let mut line = Line::at(start);
     for choice in choices.iter().map(|&choice| usize::from(choice)) {
@@ -62,7 +62,7 @@ fn twin(line: &Line, turn: impl Fn(&mut Setup), map: fn(Square) -> Square) -> Li
 fn mapped(line: &Line, map: fn(Square) -> Square) -> Vec<(String, i32)> {
     let moved = |mut motif: Motif| {
         motif.actor = map(motif.actor);
-        motif.targets.iter_mut().for_each(|man| man.square = map(man.square));
+        motif.targets.iter_mut().for_each(|piece| piece.square = map(piece.square));
         motif.targets.sort();
         (describe(&motif), motif.gain)
     };
@@ -110,7 +110,7 @@ proptest! {
                 Payoff::Wins { ply, role } => {
                     prop_assert!(ply % 2 == 1 && motif.gain > 0 && role != Role::King);
                     prop_assert_eq!(line.moves()[ply - 1].capture(), Some(role));
-                    let is_target = motif.targets.iter().any(|man| man.role == role);
+                    let is_target = motif.targets.iter().any(|piece| piece.role == role);
                     let took_actor = ply > 1 && line.moves()[ply - 2].to() == motif.actor;
                     prop_assert!(is_target || took_actor, "{:?}", motif);
                 }

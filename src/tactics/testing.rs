@@ -21,7 +21,7 @@ pub fn themes(fen: &str, moves: &str) -> Vec<&'static str> {
 
 /// A motif on one line: `a fork of king and rook: c7 > e8 a8, depth 1, wins rook at 3`.
 pub fn describe(motif: &Motif) -> String {
-    let targets: Vec<String> = motif.targets.iter().map(|man| man.square.to_string()).collect();
+    let targets: Vec<String> = motif.targets.iter().map(|piece| piece.square.to_string()).collect();
     let payoff = match motif.payoff {
         Payoff::Wins { ply, role } => format!("wins {role:?} at {ply}").to_lowercase(),
         Payoff::Mates { ply } => format!("mates at {ply}"),
@@ -38,9 +38,9 @@ pub fn assert_leads(fen: &str, moves: &str, expected: &str) {
     assert_eq!(motifs(fen, moves).first().map(describe).as_deref(), Some(expected));
 }
 
-/// The pattern is on the board, and is not why the line works.
+/// Asserts that the pattern is found, and that it does not explain the line.
 #[track_caller]
-pub fn assert_idle(kind: Kind, fen: &str, moves: &str) {
+pub fn assert_explains_nothing(kind: Kind, fen: &str, moves: &str) {
     let found: Vec<Motif> = motifs(fen, moves).into_iter().filter(|m| m.kind == kind).collect();
     assert!(!found.is_empty() && !found.iter().any(Motif::explains_line), "{found:?}");
 }

@@ -1,78 +1,91 @@
-//! Attraction: a king, queen or rook is drawn to take on a square, and is attacked there next.
-//! The bait is a sacrifice, or an even trade without which the attack would miss the man drawn.
-//! The actor is the bait. The targets are the man drawn, on that square, then any other man won.
+//! Attraction: a king, queen or rook is lured into capturing on a square, and is attacked there on
+//! the next move. The bait is a sacrifice, or an even trade without which the attack would miss the
+//! lured piece. The actor is the bait. The targets are the lured piece, on that square, and then
+//! any other piece that is won.
 
 use shakmaty::{Position, Role};
 
-use crate::tactics::vocabulary::{Aim, Combination, Outcome, Reading, lineups, name, sliders};
+use crate::tactics::vocabulary::{
+    Combination, MotifOutcome, Reading, Threat, lineups, name, sliders,
+};
 use crate::tactics::{Kind, Motif, Payoff, Target};
 
 pub fn find(reading: &Reading, found: &mut Vec<Motif>) {
-    found.extend(reading.combinations().filter_map(|play| attraction(reading, &play)));
+    found
+        .extend(reading.combinations().filter_map(|combination| attraction(reading, &combination)));
 }
 
-fn attraction(reading: &Reading, play: &Combination) -> Option<Motif> {
-    let Combination { offer, reply, blow } = play;
-    let drawn = Target { square: offer.lands, role: reply.role() };
-    let is_attacked = blow.attacked_from(blow.lands).contains(drawn.square)
-        || drawn.role == Role::King && blow.after.is_check();
-    if !play.is_accepted() || drawn.role < Role::Rook || !is_attacked {
+fn attraction(reading: &Reading, combination: &Combination) -> Option<Motif> {
+    let Combination { offer, reply, follow_up } = combination;
+    let lured = Target { square: offer.lands, role: reply.role() };
+    let is_attacked = follow_up.attacked_from(follow_up.lands).contains(lured.square)
+        || lured.role == Role::King && follow_up.after.is_check();
+    if !combination.is_accepted() || lured.role < Role::Rook || !is_attacked {
         return None;
     }
     let is_sacrifice = offer.exchange() < 0;
     let is_lure = offer.exchange() == 0
         && reading.taken_back(offer) == 0
-        && !blow.board().attacks_from(blow.lands).contains(reply.from()?);
+        && !follow_up.board().attacks_from(follow_up.lands).contains(reply.from()?);
     let result = match reading.mating_ply() {
-        Some(ply) if is_sacrifice && drawn.role == Role::King => Some((Outcome::mates(ply), None)),
-        None if is_sacrifice || is_lure => win(reading, play, drawn),
+        Some(ply) if is_sacrifice && lured.role == Role::King => {
+            Some((MotifOutcome::mates(ply), None))
+        }
+        None if is_sacrifice || is_lure => win(reading, combination, lured),
         _ => None,
     };
-    let (outcome, won) = result.unwrap_or((Outcome::NOTHING, None));
-    let targets = [drawn].into_iter().chain(won).collect();
+    let (outcome, won) = result.unwrap_or((MotifOutcome::NOTHING, None));
+    let targets = [lured].into_iter().chain(won).collect();
     Some(outcome.motif(Kind::Attraction, offer.depth(), offer.lands, targets))
 }
 
-/// What the attack wins on the next move, and the man won unless that is the one drawn: a piece
-/// that is attacked together with it, or stands behind it.
-fn win(reading: &Reading, play: &Combination, drawn: Target) -> Option<(Outcome, Option<Target>)> {
-    let Combination { offer, blow, .. } = play;
-    let board = blow.board();
-    let behind = lineups(board, sliders(board, reading.mover) & blow.lands, !reading.mover)
-        .find(|lineup| lineup.front == drawn)
+/// What the attack wins on the next move. The piece that is won is returned too if it is not the
+/// lured one, but one that is attacked together with it or stands behind it.
+fn win(
+    reading: &Reading,
+    combination: &Combination,
+    lured: Target,
+) -> Option<(MotifOutcome, Option<Target>)> {
+    let Combination { offer, follow_up, .. } = combination;
+    let board = follow_up.board();
+    let behind = lineups(board, sliders(board, reading.mover) & follow_up.lands, !reading.mover)
+        .find(|lineup| lineup.front == lured)
         .map(|lineup| lineup.rear.square);
-    let mut prey = blow.attacked_from(blow.lands);
-    prey.extend(behind);
-    let aims: Vec<Aim> = (prey & !board.kings() & !board.pawns())
+    let mut attacked = follow_up.attacked_from(follow_up.lands);
+    attacked.extend(behind);
+    let threats: Vec<Threat> = (attacked & !board.kings() & !board.pawns())
         .into_iter()
-        .map(|man| {
-            if man == drawn.square {
-                Aim::hold(blow.lands, man)
+        .map(|piece| {
+            if piece == lured.square {
+                Threat::by_anyone(follow_up.lands, piece)
             } else {
-                Aim::take(blow.lands, man)
+                Threat::by_attacker(follow_up.lands, piece)
             }
         })
         .collect();
-    let outcome = reading.outcome(blow, &aims);
+    let outcome = reading.outcome(follow_up, &threats);
     let Payoff::Wins { ply, role } = outcome.payoff else { return None };
     let square = reading.line.moves()[ply - 1].to();
-    let is_prompt = ply == blow.ply() + 2;
-    let gain = outcome.gain.min(reading.kept(ply) - reading.floor(offer));
+    let is_prompt = ply == follow_up.ply() + 2;
+    let gain = outcome.gain.min(reading.lasting_gain(ply) - reading.baseline(offer));
     let won = Target { square, role };
-    (is_prompt && gain > 0).then(|| (Outcome::wins(ply, role, gain), (won != drawn).then_some(won)))
+    (is_prompt && gain > 0)
+        .then(|| (MotifOutcome::wins(ply, role, gain), (won != lured).then_some(won)))
 }
 
 pub fn phrase(motif: &Motif) -> String {
-    let drawn = motif.targets.first().map_or("man", |man| name(man.role));
-    format!("an attraction of the {drawn} to {}", motif.actor)
+    let lured = motif.targets.first().map_or("piece", |piece| name(piece.role));
+    format!("an attraction of the {lured} to {}", motif.actor)
 }
 
-/// Lichess asks that the moved man attacks, and that a queen or rook is then taken where it stands.
+/// Lichess asks that the moved piece attacks, and that a queen or rook is then taken where it
+/// stands.
 pub fn themes(reading: &Reading, motif: &Motif, themes: &mut Vec<&'static str>) {
-    let Some(play) = reading.combination_of(motif) else { return };
-    let Combination { reply, blow, .. } = play;
-    let is_taken = reading.step(blow.index + 2).is_some_and(|step| step.lands == motif.actor);
-    let attacks = !blow.played.is_castle() && blow.attacked_from(blow.lands).contains(motif.actor);
+    let Some(combination) = reading.combination_of(motif) else { return };
+    let Combination { reply, follow_up, .. } = combination;
+    let is_taken = reading.step(follow_up.index + 2).is_some_and(|step| step.lands == motif.actor);
+    let attacks = !follow_up.played.is_castle()
+        && follow_up.attacked_from(follow_up.lands).contains(motif.actor);
     if attacks && (reply.role() == Role::King || is_taken) {
         themes.push("attraction");
     }
@@ -104,7 +117,7 @@ mod tests {
     #[test]
     fn a_trade_and_a_check_explain_nothing() {
         let fen = "3rk3/pp3ppp/8/8/8/8/PP3PPP/R2R2K1 w";
-        assert_idle(Kind::Attraction, fen, "Rxd8+ Kxd8 Rd1+ Ke7 Kf1 a6");
+        assert_explains_nothing(Kind::Attraction, fen, "Rxd8+ Kxd8 Rd1+ Ke7 Kf1 a6");
         assert_absent(Kind::Attraction, fen, "Rxd8+ Kxd8 Kf1 Ke7");
     }
 

@@ -1,20 +1,22 @@
-//! Clearance: a man gets out of the way, and a bishop, rook or queen then moves to or across the
+//! Clearance: a piece gets out of the way, and a bishop, rook or queen then moves to or across the
 //! square that it left. A capture across that square is a discovered attack instead. The actor is
-//! the man that uses the way, where it stood, and the targets are the king and pieces that it
+//! that slider, on the square that it comes from. The targets are the king and the pieces that it
 //! threatens on arrival.
 
 use std::cmp::Reverse;
 
 use shakmaty::{Position, Role, attacks};
 
-use crate::tactics::vocabulary::{Aim, Outcome, Reading, Step, is_exposed, list, men};
+use crate::tactics::vocabulary::{
+    LineStep, MotifOutcome, Reading, Threat, is_exposed, list, pieces_on,
+};
 use crate::tactics::{Kind, Motif, Origin, Target};
 
 pub fn find(reading: &Reading, found: &mut Vec<Motif>) {
-    found.extend(reading.set_ups().filter_map(|step| clearance(reading, &step)));
+    found.extend(reading.setup_moves().filter_map(|step| clearance(reading, &step)));
 }
 
-fn clearance(reading: &Reading, step: &Step) -> Option<Motif> {
+fn clearance(reading: &Reading, step: &LineStep) -> Option<Motif> {
     let (vacated, next) = (step.played.from()?, reading.step(step.index + 2)?);
     let slider = next.played.from().filter(|&from| from != step.lands)?;
     let way = attacks::between(slider, next.lands).with(next.lands);
@@ -27,43 +29,55 @@ fn clearance(reading: &Reading, step: &Step) -> Option<Motif> {
     {
         return None;
     }
-    let is_target =
-        |man: &Target| man.role == Role::King || next.threats().by(next.lands, man.square) > 0;
+    let is_target = |piece: &Target| {
+        piece.role == Role::King || next.threats().by(next.lands, piece.square) > 0
+    };
     let mut targets: Vec<Target> =
-        men(next.board(), next.attacked_from(next.lands) & !next.board().pawns())
+        pieces_on(next.board(), next.attacked_from(next.lands) & !next.board().pawns())
             .filter(is_target)
             .collect();
-    targets.sort_by_key(|man| Reverse(man.role));
+    targets.sort_by_key(|piece| Reverse(piece.role));
     let outcome = outcome(reading, step, &next, &targets);
     Some(outcome.motif(Kind::Clearance, step.depth(), slider, targets))
 }
 
-/// Only a man that is given up shows that the way was what the move was for.
-fn outcome(reading: &Reading, step: &Step, next: &Step, targets: &[Target]) -> Outcome {
+/// The clearance explains the line only if the piece is sacrificed, since that shows that opening
+/// the line was the purpose of the move.
+fn outcome(
+    reading: &Reading,
+    step: &LineStep,
+    next: &LineStep,
+    targets: &[Target],
+) -> MotifOutcome {
     let is_taken = reading.reply(step).is_some_and(|reply| reply.to() == step.lands);
     if !is_taken || step.exchange() >= 0 {
-        return Outcome::NOTHING;
+        return MotifOutcome::NOTHING;
     }
     if let Some(ply) = reading.mating_ply() {
-        return if next.after.is_check() { Outcome::mates(ply) } else { Outcome::NOTHING };
+        return if next.after.is_check() {
+            MotifOutcome::mates(ply)
+        } else {
+            MotifOutcome::NOTHING
+        };
     }
-    let pieces = targets.iter().filter(|man| man.role != Role::King);
-    let aims: Vec<Aim> = pieces.map(|man| Aim::take(next.lands, man.square)).collect();
-    reading.outcome(next, &aims)
+    let pieces = targets.iter().filter(|piece| piece.role != Role::King);
+    let threats: Vec<Threat> =
+        pieces.map(|piece| Threat::by_attacker(next.lands, piece.square)).collect();
+    reading.outcome(next, &threats)
 }
 
 pub fn phrase(motif: &Motif) -> String {
     match list(&motif.targets).as_str() {
-        "" => format!("a clearance for the man on {}", motif.actor),
+        "" => format!("a clearance for the piece on {}", motif.actor),
         targets if motif.targets.len() > 1 => format!("a clearance for an attack on {targets}"),
         target => format!("a clearance for an attack on the {target}"),
     }
 }
 
-/// Lichess wants a move that does nothing else: no promotion, no safe capture, and no driving of
-/// the king into the next check. The follow-up is no answer to a check.
+/// Lichess's theme needs a move with no other purpose: it does not promote, capture safely, or
+/// drive the king into the next check. The slider's move must not be a reply to a check.
 pub fn themes(reading: &Reading, motif: &Motif, themes: &mut Vec<&'static str>) {
-    let Some(step) = reading.set_up(motif) else { return };
+    let Some(step) = reading.setup_move(motif) else { return };
     let Some((reply, next)) = reading.reply(&step).zip(reading.step(step.index + 2)) else {
         return;
     };
@@ -87,7 +101,7 @@ mod tests {
     }
 
     #[test]
-    fn a_man_is_given_up_to_open_a_line() {
+    fn a_piece_is_given_up_to_open_a_line() {
         assert_eq!(
             clearances("3Q4/5pk1/5Np1/8/5r2/8/6K1/8 w", "Nh5+ gxh5 Qg5+ Kf8 Qxf4"),
             ["a clearance for an attack on king and rook: d8 > g7 f4, depth 1, wins rook at 5"]
@@ -100,7 +114,7 @@ mod tests {
 
     #[test]
     fn a_move_that_costs_nothing_does_not_explain() {
-        assert_idle(Kind::Clearance, "7k/6pp/8/4N3/8/8/8/4R1K1 w", "Nf7+ Kg8 Re7");
+        assert_explains_nothing(Kind::Clearance, "7k/6pp/8/4N3/8/8/8/4R1K1 w", "Nf7+ Kg8 Re7");
     }
 
     #[test]

@@ -1,28 +1,32 @@
 //! Removing the defender: a guard is captured, and the next move takes or mates on a square that
-//! it guarded. The actor is the capturing man, where it lands. The targets are the guard, then
-//! the man it guarded.
+//! it guarded. The actor is the capturing piece, where it lands. The targets are the guard, then
+//! the piece it guarded.
 
 use shakmaty::{Position, Role};
 
-use crate::tactics::vocabulary::{Combination, Exchange, Outcome, Reading, name};
+use crate::tactics::vocabulary::{Combination, Exchange, MotifOutcome, Reading, name};
 use crate::tactics::{Kind, Motif, Payoff, Target};
 
 pub fn find(reading: &Reading, found: &mut Vec<Motif>) {
-    found.extend(reading.combinations().filter_map(|play| removal(reading, &play)));
+    found.extend(reading.combinations().filter_map(|combination| removal(reading, &combination)));
 }
 
-fn removal(reading: &Reading, play: &Combination) -> Option<Motif> {
-    let Combination { offer, blow, .. } = play;
+fn removal(reading: &Reading, combination: &Combination) -> Option<Motif> {
+    let Combination { offer, follow_up, .. } = combination;
     let guard = Target { role: offer.played.capture()?, square: offer.taken_on()? };
-    let victim = play.victim();
-    let guarded = offer.before.board().attacks_from(guard.square).contains(blow.lands);
-    if !guarded || victim.is_none() && !blow.after.is_checkmate() {
+    let victim = combination.victim();
+    let guarded = offer.before.board().attacks_from(guard.square).contains(follow_up.lands);
+    if !guarded || victim.is_none() && !follow_up.after.is_checkmate() {
         return None;
     }
-    // A man that takes the guard and then the victim has only helped itself to both.
-    let mattered = !play.is_one_man()
-        && victim.is_none_or(|man| play.threat(man.square) > play.anyway(man.square));
-    let outcome = if mattered { reading.blow_outcome(play) } else { Outcome::NOTHING };
+    // When one piece captures the guard and then the victim, they are just two captures in a row.
+    let mattered = !combination.is_same_piece()
+        && victim.is_none_or(|piece| {
+            combination.threat_after_offer(piece.square)
+                > combination.threat_before_offer(piece.square)
+        });
+    let outcome =
+        if mattered { reading.follow_up_outcome(combination) } else { MotifOutcome::NOTHING };
     let targets = [guard].into_iter().chain(victim).collect();
     Some(Motif {
         needs_pawn: matches!(outcome.payoff, Payoff::Wins { role: Role::Pawn, .. }),
@@ -31,30 +35,30 @@ fn removal(reading: &Reading, play: &Combination) -> Option<Motif> {
 }
 
 pub fn phrase(motif: &Motif) -> String {
-    let guard = motif.targets.first().map_or("man", |man| name(man.role));
+    let guard = motif.targets.first().map_or("piece", |piece| name(piece.role));
     match motif.targets.get(1) {
-        Some(man) => {
+        Some(piece) => {
             format!(
                 "the removal of the {guard} that guards the {} on {}",
-                name(man.role),
-                man.square
+                name(piece.role),
+                piece.square
             )
         }
         None => format!("the removal of the {guard} that guards the mating square"),
     }
 }
 
-/// Lichess asks that the guard is taken without check, and that a second man, not the king, then
-/// takes something no dearer than itself and quite undefended.
+/// Lichess's theme needs the guard to be captured without check. A second piece, not the king, must
+/// then capture something that is undefended and worth no more than itself.
 pub fn themes(reading: &Reading, motif: &Motif, themes: &mut Vec<&'static str>) {
-    let Some(play) = reading.combination_of(motif) else { return };
-    let Combination { offer, blow, .. } = play;
-    let guards = Exchange::on(blow.board()).attackers(!reading.mover, blow.lands);
+    let Some(combination) = reading.combination_of(motif) else { return };
+    let Combination { offer, follow_up, .. } = combination;
+    let guards = Exchange::on(follow_up.board()).attackers(!reading.mover, follow_up.lands);
     if guards.is_empty()
         && !offer.after.is_check()
-        && !play.is_one_man()
-        && !play.takes_dearer()
-        && blow.played.role() != Role::King
+        && !combination.is_same_piece()
+        && !combination.takes_more_valuable()
+        && follow_up.played.role() != Role::King
     {
         themes.push("capturingDefender");
     }
@@ -66,7 +70,7 @@ mod tests {
     use crate::tactics::testing::*;
 
     #[test]
-    fn a_man_falls_with_its_guard() {
+    fn a_piece_falls_with_its_guard() {
         assert_leads(
             "6k1/5ppp/5n2/3b2B1/8/8/5PPP/3R2K1 w",
             "Bxf6 gxf6 Rxd5 Kg7",
@@ -76,14 +80,14 @@ mod tests {
     }
 
     #[test]
-    fn a_free_capture_is_not_dressed_up() {
+    fn a_free_capture_needs_no_tactic() {
         let fen = "6k1/7p/5n2/3p2B1/8/8/5PPP/3R2K1 w";
-        assert_idle(Kind::RemovingTheDefender, fen, "Bxf6 Kf7 Rxd5 Kxf6");
-        assert_idle(Kind::RemovingTheDefender, fen, "Bxf6 h6 Rxd5 Kf7");
+        assert_explains_nothing(Kind::RemovingTheDefender, fen, "Bxf6 Kf7 Rxd5 Kxf6");
+        assert_explains_nothing(Kind::RemovingTheDefender, fen, "Bxf6 h6 Rxd5 Kf7");
     }
 
     #[test]
-    fn a_man_that_guarded_nothing_is_just_traded() {
+    fn a_piece_that_guarded_nothing_is_just_traded() {
         let fen = "6k1/5ppp/5n2/6B1/3b4/8/5PPP/3R2K1 w";
         assert_absent(Kind::RemovingTheDefender, fen, "Bxf6 gxf6 Rxd4 Kg7");
     }

@@ -1,39 +1,48 @@
-//! Deflection: a guard is drawn or driven off a square, where the next move takes, promotes or
-//! mates. Overloading is the case of a guard with two duties: taking back on one square, it
-//! abandons another that was under attack all along, or else dare not take back at all.
+//! Deflection: a guard is lured or driven away from a square, where the next move captures,
+//! promotes or mates. Overloading is the case of a guard with two duties: by recapturing on one
+//! square it abandons another that was under attack all along, or it cannot afford to recapture at
+//! all.
 //!
-//! The actor is the man that makes the offer. The targets are the guard, then the man it guarded
-//! (the king, if it guards against mate) and, where it does not take back, the man that is taken.
+//! The actor is the piece that makes the offer. The targets are the guard, then the piece that it
+//! guarded (the king, if it guards against mate) and, if the guard does not recapture, the piece
+//! that was captured.
 
 use std::cmp::Reverse;
 
 use shakmaty::{Position, Role, attacks};
 
 use crate::tactics::vocabulary::{
-    Combination, Exchange, Outcome, Reading, Step, exchange_gain, mates_on, men, name, worth,
+    Combination, Exchange, LineStep, MotifOutcome, Reading, exchange_gain, mates_on, name,
+    pieces_on, value,
 };
 use crate::tactics::{Kind, Motif, Payoff, Target};
 
 pub fn find(reading: &Reading, found: &mut Vec<Motif>) {
-    found.extend(reading.combinations().filter_map(|play| deflection(reading, &play)));
-    found.extend(reading.set_ups().filter_map(|step| declined(reading, &step)));
+    found
+        .extend(reading.combinations().filter_map(|combination| deflection(reading, &combination)));
+    found.extend(reading.setup_moves().filter_map(|step| declined(reading, &step)));
 }
 
-fn deflection(reading: &Reading, play: &Combination) -> Option<Motif> {
-    let Combination { offer, reply, blow } = play;
+fn deflection(reading: &Reading, combination: &Combination) -> Option<Motif> {
+    let Combination { offer, reply, follow_up } = combination;
     let guard = Target { square: reply.from()?, role: reply.role() };
-    let victim = play.victim();
+    let victim = combination.victim();
     // A king that is chased towards mate is not guarding anything.
-    let mates = guard.role != Role::King && blow.after.is_checkmate();
-    let is_forced = play.is_accepted()
+    let mates = guard.role != Role::King && follow_up.after.is_checkmate();
+    let is_forced = combination.is_accepted()
         || offer.after.is_check()
         || offer.threats().by(offer.lands, guard.square) > 0;
-    let strikes = victim.is_some() || blow.played.is_promotion() || mates;
-    if !strikes || !is_forced || !abandons(play, guard) {
+    let strikes = victim.is_some() || follow_up.played.is_promotion() || mates;
+    if !strikes || !is_forced || !abandons(combination, guard) {
         return None;
     }
-    let outcome = if guard_mattered(play) { reading.blow_outcome(play) } else { Outcome::NOTHING };
-    let kind = if had_two_duties(play, guard) { Kind::Overloading } else { Kind::Deflection };
+    let outcome = if guard_mattered(combination) {
+        reading.follow_up_outcome(combination)
+    } else {
+        MotifOutcome::NOTHING
+    };
+    let kind =
+        if had_two_duties(combination, guard) { Kind::Overloading } else { Kind::Deflection };
     let targets = [guard].into_iter().chain(victim).collect();
     Some(Motif {
         needs_pawn: matches!(outcome.payoff, Payoff::Wins { role: Role::Pawn, .. }),
@@ -41,8 +50,9 @@ fn deflection(reading: &Reading, play: &Combination) -> Option<Motif> {
     })
 }
 
-/// The move takes a man and keeps it, because its one guard would lose more by taking back.
-fn declined(reading: &Reading, step: &Step) -> Option<Motif> {
+/// The overloading in which the opponent does not recapture, because the only guard would lose more
+/// by doing so.
+fn declined(reading: &Reading, step: &LineStep) -> Option<Motif> {
     let (board, square) = (step.board(), step.lands);
     let taken = Target { role: step.played.capture()?, square: step.taken_on()? };
     if reading.reply(step)?.to() == square || step.exchange() > 0 {
@@ -58,17 +68,17 @@ fn declined(reading: &Reading, step: &Step) -> Option<Motif> {
     then.play_unchecked(back);
 
     let abandoned = board.attacks_from(from) & !then.board().attacks_from(square).with(square);
-    let falls = |man: &Target| {
-        let won = exchange_gain(&then, man.square);
-        won + step.exchange() > 0 && won > step.threats().best(reading.mover, man.square)
+    let falls = |piece: &Target| {
+        let won = exchange_gain(&then, piece.square);
+        won + step.exchange() > 0 && won > step.threats().best(reading.mover, piece.square)
     };
     let mut duties: Vec<Target> = if back.role() != Role::King && mates_on(&then, abandoned) {
-        men(board, board.kings() & step.after.us()).collect()
+        pieces_on(board, board.kings() & step.after.us()).collect()
     } else {
-        men(board, abandoned & step.after.us()).filter(falls).collect()
+        pieces_on(board, abandoned & step.after.us()).filter(falls).collect()
     };
-    duties.sort_by_key(|man| Reverse(man.role));
-    let outcome = reading.capture_outcome(step, worth(taken.role));
+    duties.sort_by_key(|piece| Reverse(piece.role));
+    let outcome = reading.capture_outcome(step, value(taken.role));
     (outcome.explains() && !duties.is_empty()).then(|| {
         let guard = Target { square: from, role: back.role() };
         let targets = [guard].into_iter().chain(duties).chain([taken]).collect();
@@ -79,46 +89,48 @@ fn declined(reading: &Reading, step: &Step) -> Option<Motif> {
     })
 }
 
-/// Whether the guard could have taken back on the blow's square, and after its reply cannot.
-fn abandons(play: &Combination, guard: Target) -> bool {
-    let Combination { offer, reply, blow } = play;
+/// Whether the guard could have taken back on the follow-up's square, and after its reply cannot.
+fn abandons(combination: &Combination, guard: Target) -> bool {
+    let Combination { offer, reply, follow_up } = combination;
     let piece = guard.role.of(offer.after.turn());
-    let occupied = offer.board().occupied().without(blow.played.from().unwrap_or(blow.lands));
-    reply.to() != blow.lands
-        && attacks::attacks(guard.square, piece, occupied).contains(blow.lands)
-        && !blow.board().attacks_from(reply.to()).contains(blow.lands)
+    let occupied =
+        offer.board().occupied().without(follow_up.played.from().unwrap_or(follow_up.lands));
+    reply.to() != follow_up.lands
+        && attacks::attacks(guard.square, piece, occupied).contains(follow_up.lands)
+        && !follow_up.board().attacks_from(reply.to()).contains(follow_up.lands)
 }
 
-/// Whether the blow needed the guard gone. A man that attacks both guard and victim forks or
-/// skewers them.
-fn guard_mattered(play: &Combination) -> bool {
-    let attacks_guard = play
-        .reply
-        .from()
-        .is_some_and(|guard| play.offer.attacked_from(play.offer.lands).contains(guard));
-    !(play.is_one_man() && attacks_guard)
-        && play.victim().is_none_or(|man| play.threat(man.square) < play.blow.exchange())
+/// Whether the follow-up works only because the guard has gone. If one piece attacks both the guard
+/// and the victim, the tactic is a fork or a skewer instead.
+fn guard_mattered(combination: &Combination) -> bool {
+    let attacks_guard = combination.reply.from().is_some_and(|guard| {
+        combination.offer.attacked_from(combination.offer.lands).contains(guard)
+    });
+    !(combination.is_same_piece() && attacks_guard)
+        && combination.victim().is_none_or(|piece| {
+            combination.threat_after_offer(piece.square) < combination.follow_up.exchange()
+        })
 }
 
 /// Whether the guard takes back, and was needed on both squares before the first capture.
-fn had_two_duties(play: &Combination, guard: Target) -> bool {
-    let Combination { offer, blow, .. } = play;
+fn had_two_duties(combination: &Combination, guard: Target) -> bool {
+    let Combination { offer, follow_up, .. } = combination;
     let before = Exchange::on(offer.before.board());
     let guarded = |square| before.attackers(offer.after.turn(), square).contains(guard.square);
-    let attackers = before.attackers(offer.before.turn(), blow.lands);
+    let attackers = before.attackers(offer.before.turn(), follow_up.lands);
     offer.played.is_capture()
-        && play.is_accepted()
+        && combination.is_accepted()
         && guard.role != Role::King
         && guarded(offer.lands)
-        && guarded(blow.lands)
-        && attackers.into_iter().any(|man| Some(man) != offer.played.from())
+        && guarded(follow_up.lands)
+        && attackers.into_iter().any(|piece| Some(piece) != offer.played.from())
 }
 
 pub fn phrase(motif: &Motif) -> String {
-    let guard = motif.targets.first().map_or("guard", |man| name(man.role));
-    let duty = motif.targets.get(1).map(|man| match man.role {
+    let guard = motif.targets.first().map_or("guard", |piece| name(piece.role));
+    let duty = motif.targets.get(1).map(|piece| match piece.role {
         Role::King => "against mate".to_owned(),
-        role => format!("the {} on {}", name(role), man.square),
+        role => format!("the {} on {}", name(role), piece.square),
     });
     match (motif.kind, duty) {
         (Kind::Overloading, Some(duty)) => {
@@ -130,17 +142,17 @@ pub fn phrase(motif: &Motif) -> String {
     }
 }
 
-/// Lichess asks for a check or an accepted offer that is no even trade, and then for a promotion
-/// or for a capture that the guard could have punished.
+/// Lichess's theme needs a check, or an accepted offer that is not an even trade. A promotion must
+/// follow, or a capture that the guard could have punished.
 pub fn themes(reading: &Reading, motif: &Motif, themes: &mut Vec<&'static str>) {
-    let Some(play) = reading.combination_of(motif) else { return };
-    let Combination { offer, blow, .. } = play;
-    let is_trade = offer.played.capture().map_or(0, worth) >= worth(offer.played.role());
+    let Some(combination) = reading.combination_of(motif) else { return };
+    let Combination { offer, follow_up, .. } = combination;
+    let is_trade = offer.played.capture().map_or(0, value) >= value(offer.played.role());
     let is_declined = motif.pays_at() == Some(offer.ply());
-    if (play.is_accepted() || offer.after.is_check() && !is_declined)
-        && (blow.played.is_capture() || blow.played.is_promotion())
+    if (combination.is_accepted() || offer.after.is_check() && !is_declined)
+        && (follow_up.played.is_capture() || follow_up.played.is_promotion())
         && !is_trade
-        && !play.takes_dearer()
+        && !combination.takes_more_valuable()
     {
         themes.push("deflection");
     }
@@ -189,8 +201,12 @@ mod tests {
     }
 
     #[test]
-    fn a_man_that_was_lost_anyway_needs_no_deflection() {
-        assert_idle(Kind::Overloading, "6k1/3q2pp/4b3/1n6/P7/7B/5PPP/6K1 w", "Bxe6+ Qxe6 axb5 Qd7");
+    fn a_piece_that_was_lost_anyway_needs_no_deflection() {
+        assert_explains_nothing(
+            Kind::Overloading,
+            "6k1/3q2pp/4b3/1n6/P7/7B/5PPP/6K1 w",
+            "Bxe6+ Qxe6 axb5 Qd7",
+        );
     }
 
     #[test]

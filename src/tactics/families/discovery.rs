@@ -1,33 +1,37 @@
-//! Discovered attack: a man steps aside, and the slider behind it gives check or makes a threat.
-//! With check it is a discovered check, or a double check if the moved man gives one too.
-//! The actor is the slider. Its target comes first, then any that the moved man wins meanwhile.
+//! Discovered attack: a piece steps aside, and the slider behind it gives check or makes a threat.
+//! With check it is a discovered check, or a double check if the moved piece gives one too.
+//! The actor is the slider. Its target comes first, then any that the moved piece wins meanwhile.
 
 use shakmaty::{Bitboard, Position, Role, Square, attacks};
 
-use crate::tactics::vocabulary::{Aim, Outcome, Reading, Step, men, name, sliders, worth};
+use crate::tactics::vocabulary::{
+    LineStep, MotifOutcome, Reading, Threat, name, pieces_on, sliders, value,
+};
 use crate::tactics::{Kind, Motif, Target};
 
 pub fn find(reading: &Reading, found: &mut Vec<Motif>) {
-    for step in reading.set_ups() {
+    for step in reading.setup_moves() {
         for slider in sliders(step.board(), reading.mover).without(step.lands) {
             let uncovered = step.attacked_from(slider) & !step.before.board().attacks_from(slider);
             let taken = taken_through(reading, &step, slider);
-            for man in men(step.board(), uncovered | taken) {
-                if man.role == Role::King || step.threats().by(slider, man.square) > 0 {
-                    found.push(discovery(reading, &step, slider, man));
-                } else if taken.contains(man.square) {
-                    // It takes the reply as well to make this a threat.
-                    let (kind, needs_pawn) = (Kind::DiscoveredAttack, man.role == Role::Pawn);
-                    let idle = Outcome::NOTHING.motif(kind, step.depth(), slider, vec![man]);
-                    found.push(Motif { needs_pawn, ..idle });
+            for piece in pieces_on(step.board(), uncovered | taken) {
+                if piece.role == Role::King || step.threats().by(slider, piece.square) > 0 {
+                    found.push(discovery(reading, &step, slider, piece));
+                } else if taken.contains(piece.square) {
+                    // The slider does capture this piece, but only because of the opponent's reply.
+                    let (kind, needs_pawn) = (Kind::DiscoveredAttack, piece.role == Role::Pawn);
+                    let motif =
+                        MotifOutcome::NOTHING.motif(kind, step.depth(), slider, vec![piece]);
+                    found.push(Motif { needs_pawn, ..motif });
                 }
             }
         }
     }
 }
 
-/// The enemy man, if any, that the slider takes on the next move across a square that `step` clears.
-fn taken_through(reading: &Reading, step: &Step, slider: Square) -> Bitboard {
+/// The enemy piece, if any, that the slider takes on the next move across a square that `step`
+/// clears.
+fn taken_through(reading: &Reading, step: &LineStep, slider: Square) -> Bitboard {
     let cleared = step.before.us() & !step.after.them();
     let next = reading.step(step.index + 2).filter(|next| next.played.from() == Some(slider));
     let taken = next.and_then(|next| next.taken_on());
@@ -35,22 +39,27 @@ fn taken_through(reading: &Reading, step: &Step, slider: Square) -> Bitboard {
     Bitboard::from_iter(through) & step.after.us()
 }
 
-fn discovery(reading: &Reading, step: &Step, slider: Square, target: Target) -> Motif {
+fn discovery(reading: &Reading, step: &LineStep, slider: Square, target: Target) -> Motif {
     let mate = reading.mating_ply().filter(|_| target.role == Role::King);
     let (outcome, others) = match mate {
-        Some(ply) => (Outcome::mates(ply), Vec::new()),
-        None => spoils(reading, step, slider, target),
+        Some(ply) => (MotifOutcome::mates(ply), Vec::new()),
+        None => discovery_outcome(reading, step, slider, target),
     };
     let kind = match target.role {
         Role::King if step.after.checkers().more_than_one() => Kind::DoubleCheck,
         Role::King => Kind::DiscoveredCheck,
         _ => Kind::DiscoveredAttack,
     };
-    // Lines open on pawns all the time: in taking back, and in the quiet moves deep in a line.
-    let is_routine = || reading.taken_back(step) > 0 || step.index > 0 && !gains_time(step, target);
-    let is_idle = target.role == Role::Pawn && is_routine();
-    let outcome = if is_idle { Outcome::NOTHING } else { reading.unless_in_passing(step, outcome) };
-    let only_pawns = !others.is_empty() && others.iter().all(|man| man.role == Role::Pawn);
+    // Attacks on pawns are uncovered all the time, by recaptures and by quiet moves deep in a line.
+    let is_routine =
+        || reading.taken_back(step) > 0 || step.index > 0 && !gains_tempo(step, target);
+    let is_incidental = target.role == Role::Pawn && is_routine();
+    let outcome = if is_incidental {
+        MotifOutcome::NOTHING
+    } else {
+        reading.unless_in_passing(step, outcome)
+    };
+    let only_pawns = !others.is_empty() && others.iter().all(|piece| piece.role == Role::Pawn);
     let targets = [target].into_iter().chain(others).collect();
     Motif {
         needs_pawn: target.role == Role::Pawn || only_pawns && target.role == Role::King,
@@ -58,68 +67,78 @@ fn discovery(reading: &Reading, step: &Step, slider: Square, target: Target) -> 
     }
 }
 
-/// Whether the moved man checks, takes, or threatens something besides the slider's `target`.
-fn gains_time(step: &Step, target: Target) -> bool {
+/// Whether the moved piece checks, takes, or threatens something besides the slider's `target`.
+fn gains_tempo(step: &LineStep, target: Target) -> bool {
     let mut others = step.attacked_from(step.lands).without(target.square).into_iter();
     step.after.is_check()
         || step.played.is_capture()
-        || others.any(|man| step.threats().by(step.lands, man) > 0)
+        || others.any(|piece| step.threats().by(step.lands, piece) > 0)
 }
 
-/// Either the slider takes its target, or the moved man wins something while that is saved.
-fn spoils(
+/// What the discovery wins. Either the slider captures its target, or the moved piece wins
+/// something while the opponent saves that target. In the second case its victims are returned too.
+fn discovery_outcome(
     reading: &Reading,
-    step: &Step,
+    step: &LineStep,
     slider: Square,
     target: Target,
-) -> (Outcome, Vec<Target>) {
-    let mut aims = vec![Aim::take(slider, target.square)];
-    let direct = sold_dearly(reading, step, target).unwrap_or_else(|| reading.outcome(step, &aims));
-    // A check by the moved man alone is what the opponent has to answer, not the slider's threat.
+) -> (MotifOutcome, Vec<Target>) {
+    let mut threats = vec![Threat::by_attacker(slider, target.square)];
+    let direct = target_takes_checker(reading, step, target)
+        .unwrap_or_else(|| reading.outcome(step, &threats));
+    // A check by the moved piece alone is what the opponent has to answer, not the slider's threat.
     if direct.explains() || step.after.is_check() && target.role != Role::King {
         return (direct, Vec::new());
     }
-    let is_lesser = |man: &Target| worth(man.role) <= worth(target.role) && *man != target;
-    let threats = step.threats();
-    let others: Vec<Target> = men(step.board(), step.attacked_from(step.lands))
-        .filter(|man| is_lesser(man) && threats.by(step.lands, man.square) > 0)
+    let is_lesser = |piece: &Target| value(piece.role) <= value(target.role) && *piece != target;
+    let exchange = step.threats();
+    let others: Vec<Target> = pieces_on(step.board(), step.attacked_from(step.lands))
+        .filter(|piece| is_lesser(piece) && exchange.by(step.lands, piece.square) > 0)
         .collect();
-    aims.extend(others.iter().map(|man| Aim::take(step.lands, man.square)));
-    let later = if others.is_empty() { direct } else { reading.outcome(step, &aims) };
-    match raid(reading, step) {
-        Some((raid, taken)) if is_lesser(&taken) && raid.gain > later.gain => (raid, vec![taken]),
+    threats.extend(others.iter().map(|piece| Threat::by_attacker(step.lands, piece.square)));
+    let later = if others.is_empty() { direct } else { reading.outcome(step, &threats) };
+    match unanswered_capture(reading, step) {
+        Some((capture, taken)) if is_lesser(&taken) && capture.gain > later.gain => {
+            (capture, vec![taken])
+        }
         _ if later.explains() => (later, others),
-        _ => (Outcome::NOTHING, Vec::new()),
+        _ => (MotifOutcome::NOTHING, Vec::new()),
     }
 }
 
-/// The target cannot be saved from a check, so it takes the checker and is taken in turn.
-fn sold_dearly(reading: &Reading, step: &Step, target: Target) -> Option<Outcome> {
+/// The case in which the moved piece gives check, and the slider's target captures it and is
+/// recaptured.
+fn target_takes_checker(
+    reading: &Reading,
+    step: &LineStep,
+    target: Target,
+) -> Option<MotifOutcome> {
     let reply = reading.reply(step).filter(|m| m.from() == Some(target.square))?;
     let next = reading.step(step.index + 2).filter(|next| next.lands == step.lands)?;
     if !step.after.is_check() || reply.to() != step.lands {
         return None;
     }
     let role = next.played.capture().filter(|&role| role == target.role)?;
-    Some(Outcome::wins(next.ply(), role, reading.secured(&next) - reading.floor(step)))
-        .filter(Outcome::explains)
+    Some(MotifOutcome::wins(next.ply(), role, reading.secured_gain(&next) - reading.baseline(step)))
+        .filter(MotifOutcome::explains)
 }
 
-/// The moved man takes a guarded man, and the opponent has no time to take back.
-fn raid(reading: &Reading, step: &Step) -> Option<(Outcome, Target)> {
+/// The case in which the moved piece captures a guarded piece, and the opponent has no time to
+/// recapture.
+fn unanswered_capture(reading: &Reading, step: &LineStep) -> Option<(MotifOutcome, Target)> {
     let taken = Target { role: step.played.capture()?, square: step.taken_on()? };
-    // The opponent may put a check in first.
+    // Three plies are read, since the opponent may give a check before recapturing.
     let replies = reading.line.moves()[step.ply()..].iter().take(3);
     let mut while_it_stays = replies.take_while(|m| m.from() != Some(step.lands));
     if step.plain_exchange() > 0 || while_it_stays.any(|m| m.to() == step.lands) {
         return None;
     }
-    let outcome = reading.capture_outcome(step, worth(taken.role));
+    let outcome = reading.capture_outcome(step, value(taken.role));
     outcome.explains().then_some((outcome, taken))
 }
 
 pub fn phrase(motif: &Motif) -> String {
-    match motif.targets.first().map(|man| man.role) {
+    match motif.targets.first().map(|piece| piece.role) {
         Some(Role::King) if motif.kind == Kind::DoubleCheck => "a double check".to_owned(),
         Some(Role::King) => "a discovered check".to_owned(),
         Some(Role::Pawn) => "a discovered attack on a pawn".to_owned(),
@@ -130,7 +149,7 @@ pub fn phrase(motif: &Motif) -> String {
 
 /// Lichess counts an attack without check only when the slider goes on to take its target.
 pub fn themes(reading: &Reading, motif: &Motif, themes: &mut Vec<&'static str>) {
-    let Some((step, target)) = reading.set_up(motif).zip(motif.targets.first()) else { return };
+    let Some((step, target)) = reading.setup_move(motif).zip(motif.targets.first()) else { return };
     match motif.kind {
         Kind::DoubleCheck => themes.extend(["doubleCheck", "discoveredCheck"]),
         Kind::DiscoveredCheck => themes.extend(["discoveredCheck", "discoveredAttack"]),
@@ -158,7 +177,7 @@ mod tests {
     }
 
     #[test]
-    fn the_moved_man_wins_behind_a_check() {
+    fn the_moved_piece_wins_behind_a_check() {
         let fen = "3qk3/8/8/4N3/8/8/8/4R2K w";
         assert_leads(
             fen,
@@ -176,7 +195,7 @@ mod tests {
     #[test]
     fn a_target_that_walks_away_is_not_won() {
         let fen = "6k1/5ppp/8/8/3q4/3B4/8/3R3K w";
-        assert_idle(Kind::DiscoveredAttack, fen, "Be2 Qe5 Bf3 g6");
+        assert_explains_nothing(Kind::DiscoveredAttack, fen, "Be2 Qe5 Bf3 g6");
     }
 
     #[test]
@@ -204,9 +223,9 @@ mod tests {
     #[test]
     fn a_pawn_picked_up_in_passing_is_not_the_point() {
         let fen = "7k/8/5n2/4P3/5pp1/5P2/8/5RK1 w";
-        assert_idle(Kind::DiscoveredAttack, fen, "fxg4 Kg8 exf6 Kf7 Rxf4 Kg6");
+        assert_explains_nothing(Kind::DiscoveredAttack, fen, "fxg4 Kg8 exf6 Kf7 Rxf4 Kg6");
         let fen = "7k/8/3p4/3B4/8/8/8/3R3K w";
-        assert_idle(Kind::DiscoveredAttack, fen, "Kh2 Kh7 Bg2 Kg7 Rxd6 Kf7");
+        assert_explains_nothing(Kind::DiscoveredAttack, fen, "Kh2 Kh7 Bg2 Kg7 Rxd6 Kf7");
         assert_leads(
             fen,
             "Bg2 Kg7 Rxd6 Kf7",

@@ -1,11 +1,11 @@
-//! Hanging piece: the first move takes a man, pawn or piece, that needs no tactic to be won.
-//! Taking back in a trade is not that, and a capture that mates is explained by the mate.
-//! The actor is the capturing man, where it stood.
+//! Hanging piece: the first move captures a piece or pawn that needs no tactic to be won. A
+//! recapture in a trade does not count, and a capture that mates is explained by the mate. The
+//! actor is the capturing piece, on the square that it comes from.
 
 use shakmaty::{Position, Role};
 
 use crate::chess::{material_won, points};
-use crate::tactics::vocabulary::{Outcome, Reading, is_unguarded, name};
+use crate::tactics::vocabulary::{MotifOutcome, Reading, is_unguarded, name};
 use crate::tactics::{Kind, Motif, Target};
 
 pub fn find(reading: &Reading, found: &mut Vec<Motif>) {
@@ -18,7 +18,7 @@ fn hanging(reading: &Reading) -> Option<Motif> {
     let (actor, won) = (step.played.from()?, step.plain_exchange());
     let promoted = material_won(step.played) - points(target.role);
     let mates = reading.mate_in() == Some(1);
-    let outcome = if mates { Outcome::NOTHING } else { reading.capture_outcome(&step, won) };
+    let outcome = if mates { MotifOutcome::NOTHING } else { reading.capture_outcome(&step, won) };
     (won > reading.taken_back(&step) + promoted).then(|| Motif {
         needs_pawn: target.role == Role::Pawn,
         ..outcome.motif(Kind::HangingPiece, 1, actor, vec![target])
@@ -26,13 +26,14 @@ fn hanging(reading: &Reading) -> Option<Motif> {
 }
 
 pub fn phrase(motif: &Motif) -> String {
-    let man = motif.targets.first().map_or("piece", |man| name(man.role));
-    format!("the capture of a hanging {man}")
+    let piece = motif.targets.first().map_or("piece", |piece| name(piece.role));
+    format!("the capture of a hanging {piece}")
 }
 
-/// Lichess wants a piece with no guard at all, and its points still in hand a move later.
+/// Lichess's theme needs a piece, not a pawn, with no guard at all. The gain must last another
+/// move.
 pub fn themes(reading: &Reading, motif: &Motif, themes: &mut Vec<&'static str>) {
-    let Some(step) = reading.set_up(motif) else { return };
+    let Some(step) = reading.setup_move(motif) else { return };
     let is_kept = reading.line.len() < 3 || reading.gain(3) >= reading.gain(1);
     if !motif.needs_pawn && is_kept && is_unguarded(step.before.board(), step.lands) {
         themes.push("hangingPiece");
@@ -47,7 +48,7 @@ mod tests {
     use crate::tactics::testing::{themes, *};
 
     #[test]
-    fn a_man_is_there_for_the_taking() {
+    fn a_piece_is_there_for_the_taking() {
         let fen = "4k3/8/8/3n4/8/8/8/3RK3 w";
         assert_leads(
             fen,
@@ -69,16 +70,16 @@ mod tests {
     }
 
     #[test]
-    fn a_man_that_is_paid_for_does_not_explain() {
+    fn a_piece_that_is_paid_for_does_not_explain() {
         let fen = "4k3/8/8/3n4/8/8/r6B/3RK3 w";
-        assert_idle(Kind::HangingPiece, fen, "Rxd5 Rxh2 Kf1 Ke7");
+        assert_explains_nothing(Kind::HangingPiece, fen, "Rxd5 Rxh2 Kf1 Ke7");
         let fen = "4r1k1/8/8/3n4/8/8/5PPP/3R2K1 w";
-        assert_idle(Kind::HangingPiece, fen, "Rxd5 Re1#");
+        assert_explains_nothing(Kind::HangingPiece, fen, "Rxd5 Re1#");
     }
 
     #[test]
     fn a_mating_capture_is_a_mate() {
-        assert_idle(Kind::HangingPiece, "3r2k1/5ppp/8/8/8/8/8/3RK3 w", "Rxd8#");
+        assert_explains_nothing(Kind::HangingPiece, "3r2k1/5ppp/8/8/8/8/8/3RK3 w", "Rxd8#");
     }
 
     #[test]
@@ -88,7 +89,7 @@ mod tests {
     }
 
     #[test]
-    fn a_guarded_man_does_not_hang() {
+    fn a_guarded_piece_does_not_hang() {
         let fen = "4k3/8/4p3/3n4/8/2N5/8/4K3 w";
         assert_absent(Kind::HangingPiece, fen, "Nxd5 exd5");
     }

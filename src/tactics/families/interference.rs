@@ -1,37 +1,38 @@
-//! Interference: a man comes between a slider and the man that it guards, which is then taken.
+//! Interference: a piece comes between a slider and the piece that it guards, which is then taken.
 //! The mover puts it there, or makes the opponent do so. The actor is the square where the line is
-//! cut. The targets are the man that is taken, then its guard.
+//! cut. The targets are the piece that is taken, then its guard.
 
 use shakmaty::{Position, Role, attacks};
 
-use crate::tactics::vocabulary::{Exchange, Outcome, Reading, Step, men, name};
+use crate::tactics::vocabulary::{Exchange, LineStep, MotifOutcome, Reading, name, pieces_on};
 use crate::tactics::{Kind, Motif, Target};
 
 pub fn find(reading: &Reading, found: &mut Vec<Motif>) {
-    for step in reading.set_ups() {
+    for step in reading.setup_moves() {
         interferences(reading, &step, found);
     }
 }
 
-fn interferences(reading: &Reading, step: &Step, found: &mut Vec<Motif>) -> Option<()> {
+fn interferences(reading: &Reading, step: &LineStep, found: &mut Vec<Motif>) -> Option<()> {
     let (reply, next) = (reading.reply(step)?, reading.step(step.index + 2)?);
-    let prey = Target { role: next.played.capture()?, square: next.taken_on()? };
+    let target = Target { role: next.played.capture()?, square: next.taken_on()? };
     let board = next.before.board();
-    if reply.to() == prey.square || Exchange::on(board).attackers(!reading.mover, prey.square).any()
+    if reply.to() == target.square
+        || Exchange::on(board).attackers(!reading.mover, target.square).any()
     {
         return None;
     }
     // The move may cut the line, or else the reply.
     for (cut, uncut) in [(step.lands, step.before.board()), (reply.to(), step.board())] {
-        let guards = Exchange::on(uncut).attackers(!reading.mover, prey.square);
-        for guard in men(uncut, guards) {
-            if attacks::between(guard.square, prey.square).contains(cut) {
+        let guards = Exchange::on(uncut).attackers(!reading.mover, target.square);
+        for guard in pieces_on(uncut, guards) {
+            if attacks::between(guard.square, target.square).contains(cut) {
                 let is_forced = cut == step.lands || step.after.is_check();
                 let outcome =
-                    if is_forced { outcome(reading, step, &next) } else { Outcome::NOTHING };
+                    if is_forced { outcome(reading, step, &next) } else { MotifOutcome::NOTHING };
                 found.push(Motif {
-                    needs_pawn: prey.role == Role::Pawn,
-                    ..outcome.motif(Kind::Interference, step.depth(), cut, vec![prey, guard])
+                    needs_pawn: target.role == Role::Pawn,
+                    ..outcome.motif(Kind::Interference, step.depth(), cut, vec![target, guard])
                 });
             }
         }
@@ -40,28 +41,30 @@ fn interferences(reading: &Reading, step: &Step, found: &mut Vec<Motif>) -> Opti
 }
 
 /// What the capture `next` wins, beyond what it would have won before `step` cut the guard off.
-fn outcome(reading: &Reading, step: &Step, next: &Step) -> Outcome {
+fn outcome(reading: &Reading, step: &LineStep, next: &LineStep) -> MotifOutcome {
     if let Some(ply) = reading.mating_ply().filter(|&ply| ply == next.ply()) {
-        return Outcome::mates(ply);
+        return MotifOutcome::mates(ply);
     }
-    let anyway = Exchange::on(step.before.board()).best(reading.mover, next.lands);
-    let Some(role) = next.played.capture().filter(|_| anyway == 0) else { return Outcome::NOTHING };
+    let prior_gain = Exchange::on(step.before.board()).best(reading.mover, next.lands);
+    let Some(role) = next.played.capture().filter(|_| prior_gain == 0) else {
+        return MotifOutcome::NOTHING;
+    };
     reading.unless_in_passing(
         step,
-        Outcome::wins(next.ply(), role, reading.secured(next) - reading.floor(step)),
+        MotifOutcome::wins(next.ply(), role, reading.secured_gain(next) - reading.baseline(step)),
     )
 }
 
 pub fn phrase(motif: &Motif) -> String {
     match motif.targets.as_slice() {
-        [prey, guard] => {
-            let article = match prey.role {
+        [target, guard] => {
+            let article = match target.role {
                 Role::Pawn => "a",
                 role if role == guard.role => "the other",
                 _ => "the",
             };
-            let (guard, prey) = (name(guard.role), name(prey.role));
-            format!("an interference that cuts the {guard} off from {article} {prey}")
+            let (guard, target) = (name(guard.role), name(target.role));
+            format!("an interference that cuts the {guard} off from {article} {target}")
         }
         _ => "an interference".to_owned(),
     }
@@ -77,7 +80,7 @@ mod tests {
     use crate::tactics::testing::{themes, *};
 
     #[test]
-    fn the_moved_man_cuts_the_line() {
+    fn the_moved_piece_cuts_the_line() {
         let fen = "3r2k1/8/8/1N2P3/8/8/3n4/3R2K1 w";
         assert_leads(
             fen,
@@ -97,7 +100,7 @@ mod tests {
     }
 
     #[test]
-    fn a_man_with_another_guard_is_not_cut_off() {
+    fn a_piece_with_another_guard_is_not_cut_off() {
         let fen = "3r2k1/8/8/1N2P3/8/2p5/3n4/3R2K1 w";
         assert_absent(Kind::Interference, fen, "Nd6 Kg7 Rxd2 cxd2");
     }

@@ -1,14 +1,14 @@
 //! Checkmate: the line mates, or the engine says that it will. The target is the king, and the
-//! actor the man that moves last; where the line stops early, both are as after its first move.
+//! actor the piece that moves last; where the line stops early, both are as after its first move.
 
 use shakmaty::{Position, Role};
 
 use super::mate_patterns::PATTERNS;
-use crate::tactics::vocabulary::{Net, Outcome, Reading};
+use crate::tactics::vocabulary::{MatingNet, MotifOutcome, Reading};
 use crate::tactics::{Kind, Motif, Payoff, Target};
 
 /// A mate in this many moves or fewer is seen as one idea, and has depth 1.
-const AT_A_GLANCE: u32 = 3;
+const SHORT_MATE: u32 = 3;
 
 pub fn find(reading: &Reading, found: &mut Vec<Motif>) {
     found.extend(mate(reading));
@@ -18,19 +18,19 @@ fn mate(reading: &Reading) -> Option<Motif> {
     let (moves, ply) = (reading.mate_in()?, reading.mating_ply()?);
     let step = reading.step(if reading.ends_in_mate() { reading.line.len() - 1 } else { 0 })?;
     let king = Target { square: step.board().king_of(step.after.turn())?, role: Role::King };
-    let depth = if moves <= AT_A_GLANCE { 1 } else { moves };
+    let depth = if moves <= SHORT_MATE { 1 } else { moves };
     let views = final_views(reading);
     let pattern = PATTERNS.iter().find(|p| views.iter().any(p.is_classic)).map(|p| p.name);
     Some(Motif {
         pattern,
-        ..Outcome::mates(ply).motif(Kind::Checkmate, depth, step.lands, vec![king])
+        ..MotifOutcome::mates(ply).motif(Kind::Checkmate, depth, step.lands, vec![king])
     })
 }
 
-/// The views of the mate, if the line shows the very one that is counted.
-fn final_views<'a>(reading: &Reading<'a>) -> Vec<Net<'a>> {
+/// The orientations of the final position, if the line goes all the way to the mate in the score.
+fn final_views<'a>(reading: &Reading<'a>) -> Vec<MatingNet<'a>> {
     let is_shown = reading.ends_in_mate() && reading.mating_ply() == Some(reading.line.len());
-    if is_shown { Net::views(reading.line.end()) } else { Vec::new() }
+    if is_shown { MatingNet::views(reading.line.end()) } else { Vec::new() }
 }
 
 pub fn phrase(motif: &Motif) -> String {
@@ -44,14 +44,14 @@ pub fn phrase(motif: &Motif) -> String {
 }
 
 pub fn themes(reading: &Reading, _motif: &Motif, themes: &mut Vec<&'static str>) {
-    /// The last stands for longer mates too.
+    /// `mateIn5` also stands for longer mates.
     const LENGTHS: [&str; 5] = ["mateIn1", "mateIn2", "mateIn3", "mateIn4", "mateIn5"];
     themes.push("mate");
     themes.extend(
         reading.mate_in().and_then(|moves| LENGTHS.iter().take(moves as usize).next_back()),
     );
     let views = final_views(reading);
-    themes.extend(PATTERNS.iter().filter(|p| views.iter().any(p.is_themed)).map(|p| p.theme));
+    themes.extend(PATTERNS.iter().filter(|p| views.iter().any(p.fits_lichess)).map(|p| p.theme));
 }
 
 #[cfg(test)]
@@ -76,7 +76,7 @@ mod tests {
     }
 
     #[test]
-    fn the_engine_may_vouch_for_a_mate_past_the_end_of_the_line() {
+    fn the_engine_may_report_a_mate_past_the_end_of_the_line() {
         let told = |moves, mate_in| {
             let setting = Setting { mate_in: Some(mate_in), ..SETTING };
             crate::tactics::find(&line("8/8/4k3/8/8/8/8/QR4K1 w", moves), setting)

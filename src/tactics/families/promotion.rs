@@ -1,35 +1,36 @@
 //! Promotion, and under-promotion where the lesser piece does what a queen could not. The actor
-//! is the new piece, and the payoff names it. The target is the man that the pawn takes, if any.
+//! is the new piece, and the payoff names it. The target is the piece that the pawn takes, if any.
 
 use shakmaty::{Move, Position, Role};
 
 use crate::chess::material_won;
-use crate::tactics::vocabulary::{Outcome, Reading, Step, men, name};
+use crate::tactics::vocabulary::{LineStep, MotifOutcome, Reading, name, pieces_on};
 use crate::tactics::{Kind, Motif, Payoff};
 
 pub fn find(reading: &Reading, found: &mut Vec<Motif>) {
-    for step in reading.set_ups() {
+    for step in reading.setup_moves() {
         let Some(role) = step.played.promotion() else { continue };
-        let taken = || men(step.before.board(), step.before.them() & step.lands).collect();
+        let taken = || pieces_on(step.before.board(), step.before.them() & step.lands).collect();
         let outcome = |most: i32| match reading.mating_ply() {
-            Some(ply) if step.after.is_check() => Outcome::mates(ply),
+            Some(ply) if step.after.is_check() => MotifOutcome::mates(ply),
             _ => {
-                let won = reading.kept(step.ply()) - reading.gain(step.index).max(0);
-                Outcome::wins(step.ply(), role, won.min(most) - reading.taken_back(&step))
+                let won = reading.lasting_gain(step.ply()) - reading.gain(step.index).max(0);
+                MotifOutcome::wins(step.ply(), role, won.min(most) - reading.taken_back(&step))
             }
         };
         let plain = outcome(material_won(step.played));
         found.push(plain.motif(Kind::Promotion, step.depth(), step.lands, taken()));
         if role != Role::Queen {
             let matters = step.after.is_checkmate() || beats_a_queen(reading, &step);
-            let outcome = if matters { outcome(i32::MAX) } else { Outcome::NOTHING };
+            let outcome = if matters { outcome(i32::MAX) } else { MotifOutcome::NOTHING };
             found.push(outcome.motif(Kind::UnderPromotion, step.depth(), step.lands, taken()));
         }
     }
 }
 
-/// A knight that checks or goes on to capture, or any piece where a queen would stalemate.
-fn beats_a_queen(reading: &Reading, step: &Step) -> bool {
+/// Whether the under-promotion does what a queen could not: a knight checks or goes on to capture,
+/// or a queen would give stalemate.
+fn beats_a_queen(reading: &Reading, step: &LineStep) -> bool {
     let Move::Normal { role, from, capture, to, promotion } = step.played else { return false };
     let mut queened = step.before.clone();
     queened.play_unchecked(Move::Normal { role, from, capture, to, promotion: Some(Role::Queen) });
@@ -54,7 +55,7 @@ pub fn themes(_reading: &Reading, motif: &Motif, themes: &mut Vec<&'static str>)
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::tactics::testing::{self, assert_absent, assert_idle, assert_leads};
+    use crate::tactics::testing::{self, assert_absent, assert_explains_nothing, assert_leads};
 
     #[test]
     fn a_promotion_explains_when_it_is_kept_or_paid_for() {
@@ -65,7 +66,7 @@ mod tests {
             "a promotion to a queen: a8 > , depth 1, wins queen at 1",
         );
         assert_absent(Kind::UnderPromotion, fen, "a8=Q");
-        assert_idle(Kind::Promotion, "7r/P6k/8/8/8/8/8/4K3 w", "a8=Q Rxa8 Kd2 Kg6");
+        assert_explains_nothing(Kind::Promotion, "7r/P6k/8/8/8/8/8/4K3 w", "a8=Q Rxa8 Kd2 Kg6");
     }
 
     #[test]
@@ -82,7 +83,7 @@ mod tests {
     fn a_rook_explains_only_where_a_queen_would_stalemate() {
         let expected = "an under-promotion to a rook: c8 > , depth 1, wins rook at 1";
         assert_leads("8/k1P5/2K5/8/8/8/8/8 w", "c8=R Ka6", expected);
-        assert_idle(Kind::UnderPromotion, "8/P6k/8/8/8/8/8/4K3 w", "a8=R Kg6 Ra5 Kf6");
+        assert_explains_nothing(Kind::UnderPromotion, "8/P6k/8/8/8/8/8/4K3 w", "a8=R Kg6 Ra5 Kf6");
     }
 
     #[test]

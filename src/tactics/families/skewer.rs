@@ -1,16 +1,17 @@
-//! Skewer: the moved slider drives a man off its line, to take one behind it that is no dearer.
-//! The targets are the front man, then the rear one.
+//! Skewer: the moved slider drives a piece off its line, to capture one behind it that is worth no
+//! more. The targets are the front piece, then the rear one.
 
 use shakmaty::{Bitboard, Role, Square};
 
 use crate::tactics::vocabulary::{
-    Aim, Exchange, Lineup, Outcome, Reading, Step, lineups, list, sliders, worth,
+    Exchange, LineStep, Lineup, MotifOutcome, Reading, Threat, lineups, list, sliders, value,
 };
 use crate::tactics::{Kind, Motif, Target};
 
 pub fn find(reading: &Reading, found: &mut Vec<Motif>) {
-    for step in reading.set_ups() {
-        // Besides the moved slider, the one that moves next may profit by a skewer that stands.
+    for step in reading.setup_moves() {
+        // The slider that captures next counts too, since it may use a skewer that was already
+        // there.
         let next = reading.step(step.index + 2).filter(|next| next.played.is_capture());
         let actors = Bitboard::from_iter(next.and_then(|next| next.played.from())).with(step.lands);
         let all =
@@ -19,37 +20,42 @@ pub fn find(reading: &Reading, found: &mut Vec<Motif>) {
     }
 }
 
-fn skewer(reading: &Reading, step: &Step, Lineup { slider, front, rear }: Lineup) -> Option<Motif> {
-    if front.role == Role::Pawn || worth(front.role) < worth(rear.role) {
+fn skewer(
+    reading: &Reading,
+    step: &LineStep,
+    Lineup { slider, front, rear }: Lineup,
+) -> Option<Motif> {
+    if front.role == Role::Pawn || value(front.role) < value(rear.role) {
         return None;
     }
-    let threats = step.threats();
+    let exchange = step.threats();
     let is_carried_out = is_carried_out(reading, step, slider, front, rear);
-    let must_move = front.role == Role::King || threats.by(slider, front.square) > 0;
-    let exposes = || threats.without(front.square).by(slider, rear.square) > 0;
-    let motif = |outcome: Outcome| Motif {
+    let must_move = front.role == Role::King || exchange.by(slider, front.square) > 0;
+    let exposes = || exchange.without(front.square).by(slider, rear.square) > 0;
+    let motif = |outcome: MotifOutcome| Motif {
         needs_pawn: rear.role == Role::Pawn,
         ..outcome.motif(Kind::Skewer, step.depth(), slider, vec![front, rear])
     };
     if slider != step.lands || !must_move || !exposes() {
-        return is_carried_out.then(|| motif(Outcome::NOTHING));
+        return is_carried_out.then(|| motif(MotifOutcome::NOTHING));
     }
-    let aims = [Aim::take(slider, rear.square), Aim::take(slider, front.square)];
-    // A front man that is taken although it was dearer had some other reason not to move.
-    let either = reading.step(step.index + 2).is_none() || worth(front.role) == worth(rear.role);
-    let outcome = reading.outcome(step, if either { &aims } else { &aims[..1] });
-    // Some pawn stands behind most men, so it counts only where the line goes on.
+    let threats =
+        [Threat::by_attacker(slider, rear.square), Threat::by_attacker(slider, front.square)];
+    // If the front piece is worth more and is still captured, something else kept it from moving.
+    let either = reading.step(step.index + 2).is_none() || value(front.role) == value(rear.role);
+    let outcome = reading.outcome(step, if either { &threats } else { &threats[..1] });
+    // Most pieces have a pawn somewhere behind them, so a pawn counts only if the line goes on.
     let is_guess = rear.role == Role::Pawn && reading.is_unanswered(step, outcome);
     let outcome =
-        if is_guess { Outcome::NOTHING } else { reading.unless_in_passing(step, outcome) };
+        if is_guess { MotifOutcome::NOTHING } else { reading.unless_in_passing(step, outcome) };
     (outcome.explains() || is_carried_out || step.is_safe(slider)).then(|| motif(outcome))
 }
 
-/// Whether the front man leaves at once, and the slider takes the rear one, which is unguarded or
-/// dearer than itself.
+/// Whether the front piece leaves at once, and the slider takes the rear one, which is unguarded or
+/// more valuable than itself.
 fn is_carried_out(
     reading: &Reading,
-    step: &Step,
+    step: &LineStep,
     slider: Square,
     front: Target,
     rear: Target,
@@ -59,7 +65,7 @@ fn is_carried_out(
             let guards = Exchange::on(next.board()).attackers(!reading.mover, rear.square);
             next.played.from() == Some(slider)
                 && next.taken_on() == Some(rear.square)
-                && (guards.is_empty() || worth(rear.role) > worth(next.played.role()))
+                && (guards.is_empty() || value(rear.role) > value(next.played.role()))
         })
 }
 
@@ -67,10 +73,10 @@ pub fn phrase(motif: &Motif) -> String {
     format!("a skewer of {}", list(&motif.targets))
 }
 
-/// Lichess wants a dearer man in front, and the capture made.
+/// Lichess's theme needs the front piece to be worth more, and the rear one to be captured.
 pub fn themes(reading: &Reading, motif: &Motif, themes: &mut Vec<&'static str>) {
-    if let (Some(step), &[front, rear]) = (reading.set_up(motif), motif.targets.as_slice())
-        && worth(front.role) > worth(rear.role)
+    if let (Some(step), &[front, rear]) = (reading.setup_move(motif), motif.targets.as_slice())
+        && value(front.role) > value(rear.role)
         && is_carried_out(reading, &step, motif.actor, front, rear)
     {
         themes.push("skewer");
@@ -83,7 +89,7 @@ mod tests {
     use crate::tactics::testing::{themes, *};
 
     #[test]
-    fn the_rear_man_is_won() {
+    fn the_rear_piece_is_won() {
         let fen = "8/8/8/3k3q/8/8/8/R5K1 w";
         assert_leads(
             fen,
@@ -108,12 +114,12 @@ mod tests {
     #[test]
     fn a_king_that_steps_over_to_guard_parries_it() {
         let fen = "8/8/8/4k1r1/8/8/8/R6K w";
-        assert_idle(Kind::Skewer, fen, "Ra5+");
-        assert_idle(Kind::Skewer, fen, "Ra5+ Kf4 Rxg5 Kxg5");
+        assert_explains_nothing(Kind::Skewer, fen, "Ra5+");
+        assert_explains_nothing(Kind::Skewer, fen, "Ra5+ Kf4 Rxg5 Kxg5");
     }
 
     #[test]
-    fn a_guarded_rear_man_or_a_cheaper_front_man_makes_no_skewer() {
+    fn a_guarded_rear_piece_or_a_cheaper_front_piece_makes_no_skewer() {
         let fen = "8/8/6p1/3k3n/8/8/8/R5K1 w";
         assert_absent(Kind::Skewer, fen, "Ra5+ Ke4");
         let fen = "7k/8/8/3n3q/8/8/8/R5K1 w";
@@ -121,13 +127,13 @@ mod tests {
     }
 
     #[test]
-    fn lichess_wants_the_rear_man_won_and_not_traded() {
+    fn lichess_wants_the_rear_piece_won_and_not_traded() {
         assert!(themes("8/8/3k4/7q/8/8/8/R5K1 b", "Kd5 Ra5+ Ke4 Rxh5").contains(&"skewer"));
         assert!(!themes("8/8/4k3/6r1/8/8/8/R6K b", "Ke5 Ra5+ Kf4 Rxg5").contains(&"skewer"));
     }
 
     #[test]
     fn a_pawn_behind_needs_more_than_one_move() {
-        assert_idle(Kind::Skewer, "8/8/8/3k3p/8/8/8/R5K1 w", "Ra5+");
+        assert_explains_nothing(Kind::Skewer, "8/8/8/3k3p/8/8/8/R5K1 w", "Ra5+");
     }
 }

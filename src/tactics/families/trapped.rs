@@ -1,45 +1,47 @@
 //! Trapped piece: a piece is attacked, and is lost on every square that it can go to. The target
-//! is that piece, and the actor the man that threatens it.
+//! is that piece, and the actor the piece that threatens it.
 
 use shakmaty::{Position, Square};
 
 use crate::chess::points;
-use crate::tactics::vocabulary::{Aim, Exchange, Outcome, Reading, Step, is_exposed, men, name};
+use crate::tactics::vocabulary::{
+    Exchange, LineStep, MotifOutcome, Reading, Threat, is_exposed, name, pieces_on,
+};
 use crate::tactics::{Kind, Motif, Target};
 
 /// The piece must fall within this many of the mover's moves.
-const PATIENCE: usize = 3;
+const MAX_MOVES_TO_CAPTURE: usize = 3;
 
 pub fn find(reading: &Reading, found: &mut Vec<Motif>) {
-    // In check every man has few moves, and none is trapped for that.
-    for step in reading.set_ups().filter(|step| !step.after.is_check()) {
+    // While its king is in check every piece has few legal moves, which does not make it trapped.
+    for step in reading.setup_moves().filter(|step| !step.after.is_check()) {
         let board = step.board();
-        let pieces = men(board, step.after.us() & !board.pawns() & !board.kings());
+        let pieces = pieces_on(board, step.after.us() & !board.pawns() & !board.kings());
         found.extend(pieces.filter_map(|piece| trap(reading, &step, piece)));
     }
 }
 
-fn trap(reading: &Reading, step: &Step, piece: Target) -> Option<Motif> {
-    let threats = step.threats();
-    let taker = threats.taker(reading.mover, piece.square)?;
-    let hunter = if threats.by(step.lands, piece.square) > 0 { step.lands } else { taker };
-    if is_pinned(step, piece) || step.has_way_out(piece.square) {
+fn trap(reading: &Reading, step: &LineStep, piece: Target) -> Option<Motif> {
+    let exchange = step.threats();
+    let taker = exchange.taker(reading.mover, piece.square)?;
+    let attacker = if exchange.by(step.lands, piece.square) > 0 { step.lands } else { taker };
+    if is_pinned(step, piece) || step.has_safe_move(piece.square) {
         return None;
     }
-    let outcome = outcome(reading, step, hunter, piece);
-    Some(outcome.motif(Kind::TrappedPiece, step.depth(), hunter, vec![piece]))
+    let outcome = outcome(reading, step, attacker, piece);
+    Some(outcome.motif(Kind::TrappedPiece, step.depth(), attacker, vec![piece]))
 }
 
-fn is_pinned(step: &Step, piece: Target) -> bool {
-    let bared = step.threats().without(piece.square);
+fn is_pinned(step: &LineStep, piece: Target) -> bool {
+    let without_piece = step.threats().without(piece.square);
     let king = step.board().king_of(step.after.turn());
-    king.is_some_and(|king| bared.attackers(step.before.turn(), king).any())
+    king.is_some_and(|king| without_piece.attackers(step.before.turn(), king).any())
 }
 
 /// The mover's move that takes the piece, which may have moved once in the meantime.
-fn fall<'a>(reading: &Reading<'a>, step: &Step, piece: Target) -> Option<Step<'a>> {
+fn capture_of<'a>(reading: &Reading<'a>, step: &LineStep, piece: Target) -> Option<LineStep<'a>> {
     let mut square = piece.square;
-    for next in (1..=PATIENCE).map_while(|n| reading.step(step.index + 2 * n)) {
+    for next in (1..=MAX_MOVES_TO_CAPTURE).map_while(|n| reading.step(step.index + 2 * n)) {
         let reply = reading.move_before(&next)?;
         let has_run = reply.from() == Some(square);
         square = if has_run { reply.to() } else { square };
@@ -47,7 +49,7 @@ fn fall<'a>(reading: &Reading<'a>, step: &Step, piece: Target) -> Option<Step<'a
             return Some(next);
         }
         let is_free = next.threats().best(reading.mover, square) == 0
-            || !next.after.is_check() && next.has_way_out(piece.square);
+            || !next.after.is_check() && next.has_safe_move(piece.square);
         if has_run || is_free {
             break;
         }
@@ -55,35 +57,39 @@ fn fall<'a>(reading: &Reading<'a>, step: &Step, piece: Target) -> Option<Step<'a
     None
 }
 
-fn outcome(reading: &Reading, step: &Step, hunter: Square, piece: Target) -> Outcome {
-    // A piece that falls with its guard is lost to the removal of that guard.
+fn outcome(reading: &Reading, step: &LineStep, attacker: Square, piece: Target) -> MotifOutcome {
+    // If the move captures the piece's guard, the motif is removing the defender.
     let guards = Exchange::on(step.before.board()).attackers(!reading.mover, piece.square);
     if step.taken_on().is_some_and(|taken| guards.contains(taken)) {
-        return Outcome::NOTHING;
+        return MotifOutcome::NOTHING;
     }
     // A piece that could be won as well before the move is not won by the trap.
-    let anyway = Exchange::after_check(step.before).best(reading.mover, piece.square);
-    let Some(last) = fall(reading, step, piece) else {
-        let aim = Aim::hold(hunter, piece.square);
-        return if anyway > 0 { Outcome::NOTHING } else { reading.outcome(step, &[aim]) };
+    let prior_gain = Exchange::after_check(step.before).best(reading.mover, piece.square);
+    let Some(last) = capture_of(reading, step, piece) else {
+        let threat = Threat::by_anyone(attacker, piece.square);
+        return if prior_gain > 0 {
+            MotifOutcome::NOTHING
+        } else {
+            reading.outcome(step, &[threat])
+        };
     };
-    let gain = reading.secured(&last) - reading.floor(step);
-    if anyway >= last.exchange().min(gain) {
-        return Outcome::NOTHING;
+    let gain = reading.secured_gain(&last) - reading.baseline(step);
+    if prior_gain >= last.exchange().min(gain) {
+        return MotifOutcome::NOTHING;
     }
-    Outcome::wins(last.ply(), piece.role, gain.min(points(piece.role)))
+    MotifOutcome::wins(last.ply(), piece.role, gain.min(points(piece.role)))
 }
 
 pub fn phrase(motif: &Motif) -> String {
-    let man = motif.targets.first().map_or("piece", |man| name(man.role));
-    format!("an attack on the trapped {man}")
+    let piece = motif.targets.first().map_or("piece", |piece| name(piece.role));
+    format!("an attack on the trapped {piece}")
 }
 
 /// Lichess wants the piece taken on the very next move.
 pub fn themes(reading: &Reading, motif: &Motif, themes: &mut Vec<&'static str>) {
-    let Some((step, &piece)) = reading.set_up(motif).zip(motif.targets.first()) else { return };
+    let Some((step, &piece)) = reading.setup_move(motif).zip(motif.targets.first()) else { return };
     let falls_at_once =
-        fall(reading, &step, piece).is_some_and(|last| last.index == step.index + 2);
+        capture_of(reading, &step, piece).is_some_and(|last| last.index == step.index + 2);
     if falls_at_once && is_exposed(step.board(), piece.square) {
         themes.push("trappedPiece");
     }
@@ -106,7 +112,7 @@ mod tests {
     }
 
     #[test]
-    fn it_may_sell_itself_or_be_left_to_its_fate() {
+    fn it_is_won_whether_it_captures_or_stays() {
         let fen = "r1b2k1r/1p2nppp/2np2q1/2b1p1B1/p1B1P2P/3P4/PPP1NPP1/R1Q1K2R w";
         for moves in ["h5 Be6 hxg6", "h5 Qxg5 Qxg5"] {
             assert_leads(

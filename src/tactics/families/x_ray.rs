@@ -1,18 +1,18 @@
-//! X-ray: a slider backs up the moved man through an enemy man, which takes and is taken in turn.
-//! The actor is the slider. The targets are the man that it sees through, then any that the moved
-//! man takes.
+//! X-ray: a slider supports the moved piece through an enemy piece, the screen. The screen captures
+//! the moved piece, and the slider recaptures. The actor is the slider. The targets are the screen,
+//! then any piece that the first move captured.
 
 use shakmaty::{Role, attacks};
 
 use crate::chess::material_won;
-use crate::tactics::vocabulary::{Outcome, Reading, Step, name};
+use crate::tactics::vocabulary::{LineStep, MotifOutcome, Reading, name};
 use crate::tactics::{Kind, Motif, Target};
 
 pub fn find(reading: &Reading, found: &mut Vec<Motif>) {
-    found.extend(reading.set_ups().filter_map(|step| x_ray(reading, &step)));
+    found.extend(reading.setup_moves().filter_map(|step| x_ray(reading, &step)));
 }
 
-fn x_ray(reading: &Reading, step: &Step) -> Option<Motif> {
+fn x_ray(reading: &Reading, step: &LineStep) -> Option<Motif> {
     let reply = reading.reply(step).filter(|reply| reply.to() == step.lands)?;
     let next = reading.step(step.index + 2).filter(|next| next.lands == step.lands)?;
     let (slider, screen) = (next.played.from()?, reply.from()?);
@@ -23,16 +23,16 @@ fn x_ray(reading: &Reading, step: &Step) -> Option<Motif> {
     let taken = step.played.capture().zip(step.taken_on());
     let taken = taken.map(|(role, square)| Target { square, role });
     let outcome = match reading.mating_ply() {
-        Some(ply) => Outcome::mates(ply),
+        Some(ply) => MotifOutcome::mates(ply),
         None => {
             let had = reading.gain(step.index);
             let won = material_won(step.played) - material_won(reply) + next.exchange();
             let owed = reading.taken_back(step).max(-had);
-            let gain = won.min(reading.kept(next.ply()) - had) - owed;
-            Outcome::wins(next.ply(), next.played.capture()?, gain)
+            let gain = won.min(reading.lasting_gain(next.ply()) - had) - owed;
+            MotifOutcome::wins(next.ply(), next.played.capture()?, gain)
         }
     };
-    // A screen that promotes as it takes is no longer the man that was seen through.
+    // A screen that promotes as it takes is no longer the piece that was seen through.
     (!reply.is_promotion()).then(|| Motif {
         needs_pawn: screen.role == Role::Pawn,
         ..outcome.motif(
@@ -79,7 +79,7 @@ mod tests {
     #[test]
     fn a_plain_trade_through_a_rival_explains_nothing() {
         let fen = "2R5/3r1ppk/7p/8/8/8/5PPP/3R2K1 w";
-        assert_idle(Kind::XRay, fen, "Rd8 Rxd8 Rxd8 Kg6");
+        assert_explains_nothing(Kind::XRay, fen, "Rd8 Rxd8 Rxd8 Kg6");
     }
 
     #[test]

@@ -1,84 +1,102 @@
-//! A move, its answer and the blow that follows: the shape of every tactic against a guard.
+//! Three plies: the mover's offer, the opponent's reply and the mover's follow-up. Every tactic
+//! against a guard has this shape.
 
 use shakmaty::{Move, Position, Role, Square};
 
-use super::{Exchange, Outcome, Reading, Step, worth};
+use super::{Exchange, LineStep, MotifOutcome, Reading, value};
 use crate::tactics::{Motif, Target};
 
 #[derive(Debug, Clone, Copy)]
 pub struct Combination<'a> {
-    pub offer: Step<'a>,
+    pub offer: LineStep<'a>,
     pub reply: Move,
-    pub blow: Step<'a>,
+    pub follow_up: LineStep<'a>,
 }
 
 impl Combination<'_> {
-    /// Whether the reply takes the man that has just moved.
+    /// Whether the reply takes the piece that has just moved.
     pub fn is_accepted(&self) -> bool {
         self.reply.is_capture() && self.reply.to() == self.offer.lands
     }
 
-    /// The man that the blow takes, if it has stood there since before the offer.
+    /// The piece that the follow-up takes, if it has stood there since before the offer.
     pub fn victim(&self) -> Option<Target> {
-        let square = self.blow.taken_on().filter(|&square| square != self.reply.to())?;
+        let square = self.follow_up.taken_on().filter(|&square| square != self.reply.to())?;
         Some(Target { square, role: self.offer.board().role_at(square)? })
     }
 
-    /// Whether the man that made the offer also strikes the blow.
-    pub fn is_one_man(&self) -> bool {
-        self.blow.played.from() == Some(self.offer.lands)
+    /// Whether the piece that made the offer also strikes the follow-up.
+    pub fn is_same_piece(&self) -> bool {
+        self.follow_up.played.from() == Some(self.offer.lands)
     }
 
-    /// Whether the blow takes a man dearer than the taker, which no guard could have prevented.
-    pub fn takes_dearer(&self) -> bool {
-        self.blow.played.capture().is_some_and(|role| worth(role) > worth(self.blow.played.role()))
+    /// Whether the follow-up captures something worth more than the capturer, which wins material
+    /// whether or not it is guarded.
+    pub fn takes_more_valuable(&self) -> bool {
+        self.follow_up
+            .played
+            .capture()
+            .is_some_and(|role| value(role) > value(self.follow_up.played.role()))
     }
 
     /// The mover's threat against `square` after the offer, in points.
-    pub fn threat(&self, square: Square) -> i32 {
+    pub fn threat_after_offer(&self, square: Square) -> i32 {
         self.offer.threats().best(self.offer.before.turn(), square)
     }
 
-    /// The same before the offer.
-    pub fn anyway(&self, square: Square) -> i32 {
+    /// The mover's threat against `square` before the offer, in points.
+    pub fn threat_before_offer(&self, square: Square) -> i32 {
         Exchange::after_check(self.offer.before).best(self.offer.before.turn(), square)
     }
 }
 
 impl<'a> Reading<'a> {
-    fn combination(&self, offer: Step<'a>) -> Option<Combination<'a>> {
-        Some(Combination { offer, reply: self.reply(&offer)?, blow: self.step(offer.index + 2)? })
+    fn combination(&self, offer: LineStep<'a>) -> Option<Combination<'a>> {
+        Some(Combination {
+            offer,
+            reply: self.reply(&offer)?,
+            follow_up: self.step(offer.index + 2)?,
+        })
     }
 
     pub fn combinations(&self) -> impl Iterator<Item = Combination<'a>> {
-        self.set_ups().filter_map(|offer| self.combination(offer))
+        self.setup_moves().filter_map(|offer| self.combination(offer))
     }
 
     /// The combination that a motif's move begins.
     pub fn combination_of(&self, motif: &Motif) -> Option<Combination<'a>> {
-        self.combination(self.set_up(motif)?)
+        self.combination(self.setup_move(motif)?)
     }
 
-    /// What comes of a blow on a square that has lost its guard. It must be a check on the way to
-    /// mate, or win for good more than the offer cost, most of which could not be had before.
-    pub fn blow_outcome(&self, combination: &Combination) -> Outcome {
-        let Combination { offer, blow, .. } = combination;
+    /// The outcome of a follow-up on a square that has lost its guard. It counts if it is a check
+    /// on the way to mate. Otherwise it must make a lasting gain beyond the cost of the offer, and
+    /// most of that gain must be new.
+    pub fn follow_up_outcome(&self, combination: &Combination) -> MotifOutcome {
+        let Combination { offer, follow_up, .. } = combination;
         if let Some(ply) = self.mating_ply() {
-            return if blow.after.is_check() { Outcome::mates(ply) } else { Outcome::NOTHING };
+            return if follow_up.after.is_check() {
+                MotifOutcome::mates(ply)
+            } else {
+                MotifOutcome::NOTHING
+            };
         }
-        let Some(victim) = combination.victim() else { return Outcome::NOTHING };
-        let (taken, anyway) = (blow.exchange(), combination.anyway(victim.square));
-        let total = self.secured(blow);
-        let gain = (total - self.floor(offer)).min(taken - anyway);
-        // The line is not about a point picked up later, nor about what follows a free capture.
+        let Some(victim) = combination.victim() else { return MotifOutcome::NOTHING };
+        let (taken, prior_gain) =
+            (follow_up.exchange(), combination.threat_before_offer(victim.square));
+        let total = self.secured_gain(follow_up);
+        let gain = (total - self.baseline(offer)).min(taken - prior_gain);
+        // A single point won deep in the line does not explain the line. Nor does a gain that
+        // follows an offer which itself captured something for free.
         let free = offer.plain_exchange() - self.taken_back(offer);
-        let is_aside = gain < 2 && offer.index > 0 || free >= gain.min(2);
-        // Nor is it about a pawn taken on the way to a piece.
+        let is_minor = gain < 2 && offer.index > 0 || free >= gain.min(2);
+        // Nor does a pawn that is captured on the way to winning a piece.
         let is_on_the_way = victim.role == Role::Pawn
-            && self.step(blow.index + 2).is_some_and(|next| self.kept(next.ply()) > total + 1);
-        if is_aside || is_on_the_way || anyway >= gain {
-            return Outcome::NOTHING;
+            && self
+                .step(follow_up.index + 2)
+                .is_some_and(|next| self.lasting_gain(next.ply()) > total + 1);
+        if is_minor || is_on_the_way || prior_gain >= gain {
+            return MotifOutcome::NOTHING;
         }
-        Outcome::wins(blow.ply(), victim.role, gain)
+        MotifOutcome::wins(follow_up.ply(), victim.role, gain)
     }
 }

@@ -1,4 +1,4 @@
-//! Static exchange: what a run of captures on one square wins, with pins and x-rays.
+//! Static exchange evaluation: what a series of captures on one square wins, with pins and x-rays.
 
 use shakmaty::{Bitboard, Board, Chess, Color, Move, Position, Rank, Role, Square, attacks};
 
@@ -15,56 +15,57 @@ pub fn exchange_gain(position: &Chess, square: Square) -> i32 {
     captures.iter().map(|&m| exchange.of_move(position.turn(), m)).fold(0, i32::max)
 }
 
-/// A board on which to count captures. Each side takes with its cheapest man and may stop at any
-/// time. Men join in from behind those that have gone, and none leaves its king in check.
+/// A board on which to count captures. Each side captures with its least valuable piece, and may
+/// stop at any time. Sliders join in from behind the pieces that have gone, and no capture may
+/// leave its own king in check.
 #[derive(Debug, Clone, Copy)]
 pub struct Exchange<'a> {
     board: &'a Board,
     occupied: Bitboard,
-    /// Men whose checks and pins bind nobody.
-    harmless: Bitboard,
-    /// Men that stay where they are.
-    idle: Bitboard,
+    /// Pieces whose checks and pins are ignored.
+    ignored_checkers: Bitboard,
+    /// Pieces that are not allowed to capture.
+    frozen: Bitboard,
 }
 
 impl<'a> Exchange<'a> {
     pub fn on(board: &'a Board) -> Self {
         let none = Bitboard::EMPTY;
-        Exchange { board, occupied: board.occupied(), harmless: none, idle: none }
+        Exchange { board, occupied: board.occupied(), ignored_checkers: none, frozen: none }
     }
 
     /// For counting threats: as if a check that stands on the board had been answered.
     pub fn after_check(position: &'a Chess) -> Self {
-        Exchange { harmless: position.checkers(), ..Exchange::on(position.board()) }
+        Exchange { ignored_checkers: position.checkers(), ..Exchange::on(position.board()) }
     }
 
-    /// As if pinned men could take, and a discovered check needed no answer.
-    pub fn at_face_value(self) -> Self {
-        Exchange { harmless: Bitboard::FULL, ..self }
+    /// As if pinned pieces could take, and a discovered check needed no answer.
+    pub fn ignoring_pins(self) -> Self {
+        Exchange { ignored_checkers: Bitboard::FULL, ..self }
     }
 
-    /// As if the man on `square` had left the board.
+    /// As if the piece on `square` had left the board.
     pub fn without(self, square: Square) -> Self {
         Exchange { occupied: self.occupied.without(square), ..self }
     }
 
-    /// As if the man on `square` could not move.
-    pub fn holding(self, square: Square) -> Self {
-        Exchange { idle: self.idle.with(square), ..self }
+    /// As if the piece on `square` could not move.
+    pub fn with_frozen(self, square: Square) -> Self {
+        Exchange { frozen: self.frozen.with(square), ..self }
     }
 
-    /// The men of `side` that bear on `square`, pinned or not: its attackers, or its defenders.
+    /// The pieces of `side`, pinned or not, that attack or defend `square`.
     pub fn attackers(&self, side: Color, square: Square) -> Bitboard {
         attackers(self.board, square, side, self.occupied) & self.occupied
     }
 
-    /// What `side` wins by taking on `square` with the man of its choice; at least 0.
+    /// What `side` wins by taking on `square` with the piece of its choice; at least 0.
     pub fn best(&self, side: Color, square: Square) -> i32 {
         let takers = self.attackers(side, square).into_iter();
         takers.map(|from| self.by_attacker(from, square)).fold(0, i32::max)
     }
 
-    /// The cheapest of the men with which `side` wins most by taking on `square`, if any wins.
+    /// The cheapest of the pieces with which `side` wins most by taking on `square`, if any wins.
     pub fn taker(&self, side: Color, square: Square) -> Option<Square> {
         let takers = self
             .attackers(side, square)
@@ -72,25 +73,27 @@ impl<'a> Exchange<'a> {
             .map(|from| (self.by_attacker(from, square), from));
         takers
             .filter(|&(gain, _)| gain > 0)
-            .min_by_key(|&(gain, from)| (-gain, self.board.role_at(from), self.seen_by(side, from)))
+            .min_by_key(|&(gain, from)| {
+                (-gain, self.board.role_at(from), self.tie_break(side, from))
+            })
             .map(|(_, from)| from)
     }
 
-    /// What the man on `from` wins by taking on `square`; 0 if it cannot, or had better not.
+    /// What the piece on `from` wins by taking on `square`; 0 if it cannot, or had better not.
     pub fn by(&self, from: Square, square: Square) -> i32 {
-        let in_line = |man| attacks::attacks(from, man, Bitboard::EMPTY).contains(square);
-        let bears = self.occupied.contains(from)
+        let in_line = |piece| attacks::attacks(from, piece, Bitboard::EMPTY).contains(square);
+        let has_clear_path = self.occupied.contains(from)
             && self.board.piece_at(from).is_some_and(in_line)
             && !attacks::between(square, from).intersects(self.occupied);
-        if bears { self.by_attacker(from, square) } else { 0 }
+        if has_clear_path { self.by_attacker(from, square) } else { 0 }
     }
 
-    /// The same for a man that is known to bear on `square`.
+    /// Like `by`, for a piece that is known to attack `square`.
     fn by_attacker(&self, from: Square, square: Square) -> i32 {
         let side = Color::from_white(self.board.white().contains(from));
-        let prey = self.board.by_color(!side) & !self.board.kings();
+        let capturable = self.board.by_color(!side) & !self.board.kings();
         match self.board.role_at(square) {
-            Some(taken) if prey.contains(square) && self.may_take(side, from, square) => {
+            Some(taken) if capturable.contains(square) && self.may_take(side, from, square) => {
                 self.take(side, from, square, taken).max(0)
             }
             _ => 0,
@@ -123,12 +126,13 @@ impl<'a> Exchange<'a> {
         let takers = self.attackers(side, square).without(square).into_iter();
         takers
             .filter(|&from| self.may_take(side, from, square))
-            .min_by_key(|&from| (self.board.role_at(from), self.seen_by(side, from)))
+            .min_by_key(|&from| (self.board.role_at(from), self.tie_break(side, from)))
             .map_or(0, |from| self.take(side, from, square, taken).max(0))
     }
 
-    /// Orders men of one kind in a way that does not change with colour or with the wing.
-    fn seen_by(&self, side: Color, square: Square) -> Square {
+    /// A key that breaks ties between pieces of one role. It gives the same order when the colours
+    /// are swapped or the board is mirrored.
+    fn tie_break(&self, side: Color, square: Square) -> Square {
         let square = side.fold_wb(square, square.flip_vertical());
         let queenside = self.board.king_of(side).is_some_and(|king| u32::from(king.file()) < 4);
         if queenside { square.flip_horizontal() } else { square }
@@ -139,11 +143,11 @@ impl<'a> Exchange<'a> {
         let dangers = match self.board.king_of(side) {
             Some(king) if king == from => after.attackers(!side, square),
             Some(king) if self.occupied.contains(king) => {
-                after.attackers(!side, king) & !self.harmless
+                after.attackers(!side, king) & !self.ignored_checkers
             }
             _ => Bitboard::EMPTY,
         };
-        !self.idle.contains(from) && dangers.without(square).is_empty()
+        !self.frozen.contains(from) && dangers.without(square).is_empty()
     }
 }
 
@@ -157,7 +161,7 @@ mod tests {
         for (why, fen, square, gain) in [
             ("free", "4k3/8/8/3n4/8/8/8/3RK3 w - - 0 1", Square::D5, 3),
             ("defended", "4k3/8/4p3/3n4/8/8/8/3RK3 w - - 0 1", Square::D5, 0),
-            ("dearer", "4k3/8/4p3/3r4/8/2N5/8/4K3 w - - 0 1", Square::D5, 2),
+            ("more valuable", "4k3/8/4p3/3r4/8/2N5/8/4K3 w - - 0 1", Square::D5, 2),
             ("battery", "3rk3/8/8/3n4/8/8/3R4/3RK3 w - - 0 1", Square::D5, 3),
             ("both batteries", "3rk3/3r4/8/3n4/8/8/3R4/3RK3 w - - 0 1", Square::D5, 0),
             ("pinned defender", "4k3/8/4p3/3n4/8/8/8/3RR1K1 w - - 0 1", Square::D5, 3),
@@ -168,7 +172,7 @@ mod tests {
             ("promotion", "1r2k3/P7/8/8/8/8/8/4K3 w - - 0 1", Square::B8, 13),
             ("en passant", "4k3/8/8/3pP3/8/8/8/4K3 w - d6 0 2", Square::D6, 1),
             ("empty", "4k3/8/8/8/8/8/8/3RK3 w - - 0 1", Square::D5, 0),
-            ("own man", "4k3/8/8/3N4/8/8/8/3RK3 w - - 0 1", Square::D5, 0),
+            ("own piece", "4k3/8/8/3N4/8/8/8/3RK3 w - - 0 1", Square::D5, 0),
         ] {
             assert_eq!(exchange_gain(&position(fen), square), gain, "{why}");
         }

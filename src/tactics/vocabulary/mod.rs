@@ -1,22 +1,22 @@
 //! The ideas that every motif is defined in.
 
-mod chase;
 mod combination;
 mod exchange;
-mod focus;
-mod net;
+mod mating_net;
+mod minor_gains;
 mod outcome;
+mod rays;
 mod reading;
-mod sight;
 mod step;
+mod threat;
 mod words;
 
-pub use chase::Aim;
 pub use combination::Combination;
 pub use exchange::{Exchange, exchange_gain};
-pub use net::Net;
-pub use outcome::Outcome;
+pub use mating_net::MatingNet;
+pub use outcome::MotifOutcome;
+pub use rays::{Lineup, is_exposed, is_unguarded, lineups, mates_on, pieces_on, sliders, value};
 pub use reading::Reading;
-pub use sight::{Lineup, is_exposed, is_unguarded, lineups, mates_on, men, sliders, worth};
-pub use step::Step;
+pub use step::LineStep;
+pub use threat::Threat;
 pub use words::{list, name};

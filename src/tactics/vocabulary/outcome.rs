@@ -1,4 +1,4 @@
-//! What comes of a pattern, and the motif that says so.
+//! What a pattern achieves in its line: material, mate, an open threat, or nothing.
 
 use shakmaty::{Role, Square};
 
@@ -6,35 +6,39 @@ use crate::tactics::{Kind, Motif, Payoff, Target};
 
 /// A payoff with its size in points.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Outcome {
+pub struct MotifOutcome {
     pub payoff: Payoff,
     pub gain: i32,
 }
 
-impl Outcome {
-    pub const NOTHING: Outcome = Outcome { payoff: Payoff::Nothing, gain: 0 };
+impl MotifOutcome {
+    pub const NOTHING: MotifOutcome = MotifOutcome { payoff: Payoff::Nothing, gain: 0 };
 
-    /// A man is taken at `ply`, which is nothing unless `gain` is positive.
-    pub fn wins(ply: usize, role: Role, gain: i32) -> Outcome {
-        if gain > 0 { Outcome { payoff: Payoff::Wins { ply, role }, gain } } else { Self::NOTHING }
+    /// A piece is captured at `ply`. This is `NOTHING` unless `gain` is positive.
+    pub fn wins(ply: usize, role: Role, gain: i32) -> MotifOutcome {
+        if gain > 0 {
+            MotifOutcome { payoff: Payoff::Wins { ply, role }, gain }
+        } else {
+            Self::NOTHING
+        }
     }
 
-    /// A threat to win `gain`, which is nothing unless that is positive.
-    pub fn open(gain: i32) -> Outcome {
-        if gain > 0 { Outcome { payoff: Payoff::Open, gain } } else { Self::NOTHING }
+    /// A threat to win `gain` points. This is `NOTHING` unless `gain` is positive.
+    pub fn open(gain: i32) -> MotifOutcome {
+        if gain > 0 { MotifOutcome { payoff: Payoff::Open, gain } } else { Self::NOTHING }
     }
 
-    pub fn mates(ply: usize) -> Outcome {
-        Outcome { payoff: Payoff::Mates { ply }, gain: 0 }
+    pub fn mates(ply: usize) -> MotifOutcome {
+        MotifOutcome { payoff: Payoff::Mates { ply }, gain: 0 }
     }
 
     pub fn explains(&self) -> bool {
         self.payoff != Payoff::Nothing
     }
 
-    /// The motif with this outcome, which needs no pawn and has no named pattern.
+    /// Makes a motif with this outcome, with `needs_pawn` false and no named mate.
     pub fn motif(self, kind: Kind, depth: u32, actor: Square, targets: Vec<Target>) -> Motif {
-        let Outcome { payoff, gain } = self;
+        let MotifOutcome { payoff, gain } = self;
         Motif { kind, depth, actor, targets, payoff, gain, needs_pawn: false, pattern: None }
     }
 }

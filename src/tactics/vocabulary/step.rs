@@ -6,17 +6,17 @@ use super::{Exchange, exchange_gain, mates_on};
 
 /// One of the mover's moves.
 #[derive(Debug, Clone, Copy)]
-pub struct Step<'a> {
+pub struct LineStep<'a> {
     /// Its place in the line, from 0.
     pub index: usize,
     pub played: Move,
     pub before: &'a Chess,
     pub after: &'a Chess,
-    /// Where the moved man stands afterwards; in castling, the rook.
+    /// Where the moved piece stands afterwards; in castling, the rook.
     pub lands: Square,
 }
 
-impl<'a> Step<'a> {
+impl<'a> LineStep<'a> {
     pub fn ply(&self) -> usize {
         self.index + 1
     }
@@ -31,17 +31,17 @@ impl<'a> Step<'a> {
         self.after.board()
     }
 
-    /// The enemy men that the man on `square` attacks after the move.
+    /// The enemy pieces that the piece on `square` attacks after the move.
     pub fn attacked_from(&self, square: Square) -> Bitboard {
         self.board().attacks_from(square) & self.after.us()
     }
 
-    /// For counting what the mover would win if he could move again.
+    /// The board on which to count what the mover would win if it were the mover's turn again.
     pub fn threats(&self) -> Exchange<'a> {
         Exchange::after_check(self.after)
     }
 
-    /// Whether the opponent cannot win the mover's man on `square`.
+    /// Whether the opponent cannot win the mover's piece on `square`.
     pub fn is_safe(&self, square: Square) -> bool {
         exchange_gain(self.after, square) == 0
     }
@@ -51,24 +51,24 @@ impl<'a> Step<'a> {
         Exchange::on(self.before.board()).of_move(self.before.turn(), self.played)
     }
 
-    /// The same with every defender counted, pinned or not: what needs no tactic to be won.
+    /// Like `exchange`, but with pinned guards counted too. It is what can be won without a tactic.
     pub fn plain_exchange(&self) -> i32 {
-        Exchange::on(self.before.board()).at_face_value().of_move(self.before.turn(), self.played)
+        Exchange::on(self.before.board()).ignoring_pins().of_move(self.before.turn(), self.played)
     }
 
-    /// Whether the move checks, or the moved man threatens to win a piece.
+    /// Whether the move checks, or the moved piece threatens to win a piece.
     pub fn has_tempo(&self) -> bool {
         let mut pieces = (self.attacked_from(self.lands) & !self.board().pawns()).into_iter();
-        self.after.is_check() || pieces.any(|man| self.threats().by(self.lands, man) > 0)
+        self.after.is_check() || pieces.any(|piece| self.threats().by(self.lands, piece) > 0)
     }
 
-    /// Whether the move asks for an answer.
+    /// Whether the move captures, checks or threatens a piece, so that the opponent must respond.
     pub fn is_forcing(&self) -> bool {
         self.played.is_capture() || self.has_tempo()
     }
 
     /// Whether the enemy piece on `from` has a move that loses nothing.
-    pub fn has_way_out(&self, from: Square) -> bool {
+    pub fn has_safe_move(&self, from: Square) -> bool {
         let board = self.board();
         let Some(role) = board.role_at(from) else { return false };
         (board.attacks_from(from) & !self.after.us()).into_iter().any(|to| {
@@ -78,12 +78,12 @@ impl<'a> Step<'a> {
         })
     }
 
-    /// Whether the mover could mate at once if he could move again, elsewhere than on `square`.
+    /// Whether the mover threatens mate in one, by a move to any square but `square`.
     pub fn threatens_mate_off(&self, square: Square) -> bool {
         self.after.clone().swap_turn().is_ok_and(|again| mates_on(&again, !Bitboard::from(square)))
     }
 
-    /// Where the man that the move takes stood.
+    /// Where the piece that the move takes stood.
     pub fn taken_on(&self) -> Option<Square> {
         (self.before.them() & !self.after.us()).first()
     }

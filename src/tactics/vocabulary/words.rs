@@ -1,4 +1,4 @@
-//! Men in plain English.
+//! The names of pieces, for the cards' sentences.
 
 use shakmaty::Role;
 
@@ -15,10 +15,10 @@ pub fn name(role: Role) -> &'static str {
     }
 }
 
-/// The men from dearest to cheapest: `king and rook`, `king, queen and two pawns`.
-pub fn list(men: &[Target]) -> String {
+/// The pieces from the most valuable to the least: `king and rook`, `king, queen and two pawns`.
+pub fn list(pieces: &[Target]) -> String {
     const SEVERAL: [&str; 7] = ["two", "three", "four", "five", "six", "seven", "eight"];
-    let group = |role: Role| match men.iter().filter(|man| man.role == role).count() {
+    let group = |role: Role| match pieces.iter().filter(|piece| piece.role == role).count() {
         0 => None,
         1 => Some(name(role).to_owned()),
         n => Some(format!("{} {}s", SEVERAL.get(n - 2).unwrap_or(&"many"), name(role))),

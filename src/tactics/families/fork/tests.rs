@@ -57,7 +57,7 @@ fn a_discovered_check_is_not_a_fork() {
 }
 
 #[test]
-fn a_fork_that_is_bought_off_still_wins() {
+fn a_fork_that_is_parried_at_a_cost_still_wins() {
     let fen = "r1bqk2r/ppp2ppp/2n5/1Bb1P3/4n3/3P1N2/PP4PP/RNBQ1R1K b";
     assert_leads(
         fen,
@@ -84,7 +84,7 @@ fn mate_may_be_one_of_the_threats() {
 
 #[test]
 fn a_pawn_that_falls_after_a_quiet_move_is_not_the_point() {
-    assert_idle(Kind::Fork, "3qk3/8/8/4P3/8/8/7P/4K3 b", "Kf7 h3 Qa5+ Kf1 Qxe5");
+    assert_explains_nothing(Kind::Fork, "3qk3/8/8/4P3/8/8/7P/4K3 b", "Kf7 h3 Qa5+ Kf1 Qxe5");
 }
 
 #[test]
@@ -122,14 +122,14 @@ fn a_short_line_is_open_only_if_no_reply_parries() {
     assert_leads(fen, "Ne7+", "a fork of king and rook: e7 > g8 c8, depth 1, open");
     assert_leads(fen, "Ne7+ Kf8", "a fork of king and rook: e7 > g8 c8, depth 1, open");
     let fen = "3qk3/8/8/1N6/8/8/1P6/4K3 b";
-    assert_idle(Kind::Fork, fen, "Qa5+");
-    assert_idle(Kind::Fork, fen, "Qa5+ Nc3 Kf7 Kf2");
+    assert_explains_nothing(Kind::Fork, fen, "Qa5+");
+    assert_explains_nothing(Kind::Fork, fen, "Qa5+ Nc3 Kf7 Kf2");
 }
 
 #[test]
 fn a_fork_that_adds_nothing_does_not_explain() {
     let fen = "r3k3/2q5/8/3N4/8/8/P7/6K1 w";
-    assert_idle(Kind::Fork, fen, "Nxc7+ Kd7 Nb5 Ra5");
+    assert_explains_nothing(Kind::Fork, fen, "Nxc7+ Kd7 Nb5 Ra5");
     let fen = "r3k3/8/8/3N4/8/8/r6R/6K1 w";
     assert_leads(
         fen,
@@ -137,7 +137,7 @@ fn a_fork_that_adds_nothing_does_not_explain() {
         "a fork of king and rook: c7 > e8 a8, depth 1, wins rook at 3",
     );
     let fen = "r3k3/8/8/3N4/8/8/7P/1r1Q2K1 w";
-    assert_idle(Kind::Fork, fen, "Nc7+ Ke7 Nxa8 Rxd1+ Kf2 Rd8");
+    assert_explains_nothing(Kind::Fork, fen, "Nc7+ Ke7 Nxa8 Rxd1+ Kf2 Rd8");
 }
 
 #[test]
@@ -155,7 +155,7 @@ fn a_check_does_not_save_a_target_that_has_nowhere_to_go() {
 }
 
 #[test]
-fn another_man_may_take_what_the_forker_has_won() {
+fn another_piece_may_take_what_the_forker_has_won() {
     assert_leads(
         "4k3/8/5n2/8/2q2B2/4K3/8/1Q6 b",
         "Nd5+ Kd2 Qxf4+ Kc2",

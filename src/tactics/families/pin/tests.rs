@@ -2,7 +2,7 @@ use super::*;
 use crate::tactics::testing::{themes, *};
 
 #[test]
-fn a_pinned_man_is_won() {
+fn a_pinned_piece_is_won() {
     let fen = "4k3/8/8/4q3/8/8/5K2/R7 w";
     assert_leads(
         fen,
@@ -11,7 +11,7 @@ fn a_pinned_man_is_won() {
     );
     assert_leads(fen, "Re1", "a pin of the queen to the king: e1 > e5 e8, depth 1, open");
     let fen = "4k3/pp6/2n5/8/3P4/8/8/4KB2 w";
-    assert_idle(Kind::Pin, fen, "Bb5 Ke7 Bxc6 bxc6");
+    assert_explains_nothing(Kind::Pin, fen, "Bb5 Ke7 Bxc6 bxc6");
     assert_leads(
         fen,
         "Bb5 a5 d5 Ke7 dxc6 bxc6",
@@ -35,7 +35,7 @@ fn an_old_pin_to_the_queen_is_exploited() {
 }
 
 #[test]
-fn a_pinned_man_guards_nothing() {
+fn a_pinned_piece_guards_nothing() {
     let fen = "4k3/8/4b3/3n4/8/8/8/3RR1K1 w";
     assert_leads(
         fen,
@@ -45,7 +45,7 @@ fn a_pinned_man_guards_nothing() {
 }
 
 #[test]
-fn a_pinned_man_that_takes_back_loses_the_one_behind() {
+fn a_pinned_piece_that_takes_back_loses_the_one_behind() {
     let fen = "r3k2r/4nbpp/p1n2p2/1p6/3q1N2/NP1P2P1/PQ4BP/5RK1 w";
     assert_leads(
         fen,
@@ -84,7 +84,7 @@ fn a_piece_may_be_held_by_the_check_behind_it() {
 }
 
 #[test]
-fn a_pawn_that_another_man_takes_back_for_was_not_unprotected() {
+fn a_pawn_that_another_piece_takes_back_for_was_not_unprotected() {
     let fen = "3qk3/8/4pn2/3p4/2P4B/2N5/8/4K3 w";
     assert!(
         !motifs(fen, "cxd5 exd5 Bxf6 Qxf6 Nxd5 Qe6+")
