@@ -41,9 +41,20 @@ need_rust() {
     have cc || install_package build-essential gcc
 }
 
+# Prints the path of a program, or fails. Debian puts Stockfish in /usr/games, which is often not on
+# PATH. koga looks there too.
+find_program() {
+    command -v "$1" || command -v "/usr/games/$1"
+}
+
 need_stockfish() {
-    # Debian puts it in /usr/games, which is often not on PATH. koga looks there too.
-    (PATH=$PATH:/usr/games && have stockfish) || install_package stockfish stockfish
+    find_program stockfish >/dev/null || install_package stockfish stockfish
+}
+
+# Prints the absolute path of a program, given its name on PATH or any path to it.
+absolute_program() {
+    program=$(find_program "$1") || fail "there is no program $1"
+    echo "$(cd "$(dirname "$program")" && pwd)/$(basename "$program")"
 }
 
 need_python() {

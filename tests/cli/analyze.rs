@@ -43,8 +43,8 @@ fn a_dry_run_counts_the_backlog_and_searches_nothing() {
 #[test]
 #[cfg(target_arch = "x86_64")]
 fn a_generic_build_is_pointed_out_once_and_only_when_there_is_work() {
-    let ask = ["-c", "PATH=$PATH:/usr/games; stockfish compiler"];
-    let settings = Output::of(std::process::Command::new("sh").args(ask)).prints("SSE2").stdout;
+    let mut engine = std::process::Command::new(crate::support::stockfish());
+    let settings = Output::of(engine.arg("compiler")).prints("SSE2").stdout;
     let is_slow = !settings.contains("AVX2") && is_x86_feature_detected!("avx2");
     let sandbox = Sandbox::with_games(&SHORT_GAMES);
     let notes = || sandbox.koga(&format!("run games.pgn {QUICK} --workers 2")).stderr;

@@ -136,6 +136,7 @@ fn with_little_room(sandbox: &Sandbox, command: &str, blocks: u32) -> Output {
     shell
         .arg("-c")
         .arg(format!("trap '' XFSZ; ulimit -f {blocks}; exec \"$0\" -d koga-data {command}"));
+    sandbox.isolate(&mut shell);
     Output::of(shell.arg(env!("CARGO_BIN_EXE_koga")).current_dir(sandbox.path("")))
 }
 

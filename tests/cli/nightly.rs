@@ -27,6 +27,7 @@ fn night(sandbox: &Sandbox, sites: &Sites) -> Command {
     job.arg("our members.txt").args(QUICK.split(' ')).args(["--workers", "1"]);
     job.env_clear().env("PATH", std::env::var_os("PATH").unwrap());
     job.env("KOGA", env!("CARGO_BIN_EXE_koga")).current_dir(sandbox.path(""));
+    sandbox.isolate(&mut job);
     job.stdout(Stdio::piped()).stderr(Stdio::piped());
     sites.serve(job)
 }

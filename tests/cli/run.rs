@@ -33,6 +33,7 @@ fn the_summary_of_the_sample_games_agrees_with_the_tables() {
     for command in next {
         let mut shell = std::process::Command::new("sh");
         shell.args(["-c", command]).current_dir(sandbox.path("")).env_remove("KOGA_DATASET");
+        sandbox.isolate(&mut shell);
         Output::of(&mut shell).exits(0);
     }
 }

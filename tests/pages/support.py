@@ -94,6 +94,7 @@ class Koga:
 
     def start(self, *args):
         env = {name: value for name, value in os.environ.items() if not name.startswith("KOGA_")}
+        env["KOGA_ENGINE"] = os.environ.get("KOGA_ENGINE") or "stockfish"
         command = [KOGA, *args]
         return subprocess.Popen(
             command, cwd=self.folder, env=env, stdout=subprocess.PIPE, text=True

@@ -1,13 +1,24 @@
-//! The real Stockfish behind a script that injects a fault.
+//! The real Stockfish, and a script in front of it that injects a fault.
 
-use std::fs;
+use std::path::PathBuf;
 use std::process::Command;
 use std::thread;
 use std::time::{Duration, Instant};
+use std::{env, fs};
 
 use tempfile::TempDir;
 
 use super::Output;
+
+/// The engine under test: the one that `KOGA_ENGINE` names, or else the system's Stockfish.
+pub fn stockfish() -> PathBuf {
+    let named = env::var_os("KOGA_ENGINE").filter(|name| !name.is_empty());
+    let name = PathBuf::from(named.unwrap_or("stockfish".into()));
+    let path = env::var_os("PATH").unwrap_or_default();
+    let folders = env::split_paths(&path).chain(["/usr/games".into(), ".".into()]);
+    let found = folders.map(|folder| folder.join(&name)).find(|file| file.is_file());
+    std::path::absolute(found.expect("the tests need Stockfish, or KOGA_ENGINE")).unwrap()
+}
 
 #[derive(Debug, Clone, Copy)]
 pub enum Fault {
@@ -40,6 +51,7 @@ impl FaultyEngine {
     pub fn serve(&self, mut koga: Command) -> Command {
         let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cli/support/engine.sh");
         koga.env("KOGA_ENGINE", script)
+            .env("REAL_ENGINE", stockfish())
             .env("FAULT", format!("{:?}", self.fault).to_lowercase())
             .env("FAULT_AT", self.at)
             .env("FAULT_ONCE", if self.once { "yes" } else { "" })

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # The real Stockfish, with a fault on the way in or out.
 #
+# REAL_ENGINE  the path of that Stockfish
 # FAULT        crash; hang: drop every command from then on; nonsense: answer them with rubbish;
 #              or upgrade: give FAULT_AT as the engine's name
 # FAULT_AT     the fault comes at the first command that contains this text
@@ -30,7 +31,6 @@ rename() {
 }
 
 echo $$ >>"$FAULT_STATE/pids"
-PATH=$PATH:/usr/games
 exec 3>&1
-[[ $FAULT == upgrade ]] && exec stockfish > >(rename)
-exec stockfish < <(relay)
+[[ $FAULT == upgrade ]] && exec "$REAL_ENGINE" > >(rename)
+exec "$REAL_ENGINE" < <(relay)

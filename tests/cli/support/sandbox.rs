@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 use serde_json::Value;
 use tempfile::TempDir;
 
-use super::Output;
+use super::{Output, stockfish};
 
 /// Python with DuckDB, Polars and python-chess.
 pub fn python() -> Command {
@@ -59,9 +59,21 @@ impl Sandbox {
     pub fn command(&self, args: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_koga"));
         command.args(args.split_whitespace()).current_dir(self.0.path());
-        command.env_remove("KOGA_DATASET").env_remove("KOGA_ENGINE");
+        self.isolate(command.env_remove("KOGA_DATASET"));
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
+    }
+
+    /// Gives a command the engine under test, and keeps it from the user's data folder and from
+    /// GitHub. `engine install` refuses to run until a test gives it the address of a mock.
+    pub fn isolate(&self, command: &mut Command) {
+        command.env("KOGA_ENGINE", stockfish()).env("XDG_DATA_HOME", self.data_home());
+        command.env("KOGA_GITHUB_URL", "a test must give its mock's address");
+    }
+
+    /// What koga takes for the user's data folder.
+    pub fn data_home(&self) -> PathBuf {
+        self.path("data-home")
     }
 
     /// Runs koga, whatever comes of it.
