@@ -18,6 +18,8 @@ run: default
 shards: 8
 # Engines, and so cores, in each of them.
 workers: 4
+# Megabytes of memory for each engine. With `auto`, `koga engine` measures it where Snakemake runs.
+engine_mb: auto
 # Jobs of `classify`. Few are cheaper than many: 16 are enough for a month of Lichess.
 classify_shards: 2
 # About how many games the dataset will hold. It only sizes the requests for memory.

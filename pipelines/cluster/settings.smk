@@ -6,8 +6,10 @@ the braces in a plain string as wildcards.
 
 import functools
 import hashlib
+import json
 import os
 import shlex
+import subprocess
 from pathlib import Path
 
 from snakemake.exceptions import WorkflowError
@@ -15,6 +17,7 @@ from snakemake.exceptions import WorkflowError
 TEXTS = ["dataset", "koga", "pipeline", "run"]
 COUNTS = ["shards", "workers", "classify_shards", "games"]
 LISTS = ["inputs", "import_flags", "analyze_flags", "classify_flags", "mix_flags"]
+ENGINE_FLAGS = ["--engine", "--engine-option", "--syzygy", "--pipeline"]
 IMPORTED = "koga-flow/receipts/imported"
 # A Slurm job also holds the two Snakemake processes that start its command.
 SNAKEMAKE_MB = 300
@@ -27,8 +30,11 @@ def require(condition, message):
 
 def check_settings():
     for key, value in config.items():
-        require(key in TEXTS + COUNTS + LISTS, f"there is no setting `{key}`")
-        if key in TEXTS:
+        require(key in [*TEXTS, *COUNTS, *LISTS, "engine_mb"], f"there is no setting `{key}`")
+        if key == "engine_mb":
+            is_number = type(value) is int and value > 0
+            require(is_number or value == "auto", "`engine_mb` must be auto or a whole number")
+        elif key in TEXTS:
             require(isinstance(value, str) and value, f"`{key}` must be text")
         elif key in COUNTS:
             require(type(value) is int and value > 0, f"`{key}` must be a whole number from 1")
@@ -74,10 +80,27 @@ def stamp(flags, inputs=()):
     return lambda wildcards: digest()
 
 
-def memory(base, per_thread=0):
+@functools.cache
+def engine_mb():
+    """Megabytes for each engine: the setting, or a tenth more than `koga engine` measures."""
+    if config["engine_mb"] != "auto":
+        return config["engine_mb"]
+    # A flag's value follows `=`, or is the next item.
+    pairs = zip(["", *ANALYZE_FLAGS], ANALYZE_FLAGS)
+    flags = [
+        item
+        for before, item in pairs
+        if before in ENGINE_FLAGS or item.partition("=")[0] in ENGINE_FLAGS
+    ]
+    shown = subprocess.run([config["koga"], "engine", "--json", *flags], capture_output=True, text=True)
+    require(shown.returncode == 0, f"{shown.stderr.strip()}. If only the nodes have it, set `engine_mb`")
+    return json.loads(shown.stdout)["memory_mb"] * 11 // 10
+
+
+def memory(base, per_thread=lambda: 0):
     """Megabytes to ask for. Each retry asks for more, in case the job ran out."""
     return lambda wildcards, threads, attempt: (
-        SNAKEMAKE_MB + (base + per_thread * threads) * (attempt + 1) // 2
+        SNAKEMAKE_MB + (base + per_thread() * threads) * (attempt + 1) // 2
     )
 
 

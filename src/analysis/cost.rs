@@ -28,7 +28,8 @@ impl Pipeline {
         let recheck = recheck.map_or(0.0, |r| further(self.recheck_nodes(r).get() as f64, r.plies));
         let last_try = self.lichess_scores.as_ref().map_or(0, |rules| rules.last_try_times.get());
         let deeper = match self.doubt.as_ref().map(|doubt| &doubt.deepest) {
-            Some(deepest) => {
+            Some(None) => DOUBTED_SHARE * recheck,
+            Some(Some(deepest)) => {
                 let nodes = self.nodes() as f64 * deepest.times.get() as f64;
                 DOUBTED_SHARE * recheck + DEEPEST_SHARE * further(nodes, deepest.plies)
             }
@@ -37,7 +38,7 @@ impl Pipeline {
         self.first_pass_nodes() + deeper + CONTINUED_SHARE * self.line_nodes().get() as f64
     }
 
-    /// Orders analyses of one rank: the nodes a position, were none saved where there is no doubt.
+    /// Orders analyses of one rank: the nodes per position if every suspect got the whole recheck.
     pub fn thoroughness(&self) -> u64 {
         self.without_doubt().nodes_per_position() as u64
     }

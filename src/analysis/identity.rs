@@ -6,7 +6,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::Pipeline;
 
 /// Raise this whenever the same game, pipeline and engine would give other evals than before.
-const METHOD: u32 = 2;
+const METHOD: u32 = 3;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Analysis {
@@ -16,17 +16,20 @@ pub struct Analysis {
     pub pipeline: Pipeline,
     /// The engine's `id name`.
     pub engine: String,
+    /// A hash of how the engine searches. `None` if it does not repeat its own searches.
+    pub signature: Option<String>,
     /// The version of our search method.
     pub method: u32,
 }
 
 impl Analysis {
-    pub fn new(pipeline: Pipeline, engine_name: impl Into<String>) -> Analysis {
-        let engine = engine_name.into();
-        let described = serde_json::to_vec(&(&pipeline, &engine, METHOD))
+    pub fn new(pipeline: Pipeline, engine: &str, signature: Option<&str>) -> Analysis {
+        let (engine, signature) = (engine.to_owned(), signature.map(str::to_owned));
+        let settings = Pipeline { engine: pipeline.engine.normalized(), ..pipeline.clone() };
+        let described = serde_json::to_vec(&(settings, &engine, &signature, METHOD))
             .expect("text and numbers can always be written as JSON");
         let name = format!("{}-{:08x}", pipeline.name, xxh3_64(&described) >> 32);
-        Analysis { name, pipeline, engine, method: METHOD }
+        Analysis { name, pipeline, engine, signature, method: METHOD }
     }
 }
 
@@ -41,24 +44,29 @@ mod tests {
     /// Datasets hold these names, so a change here sets their analyses apart from new ones.
     #[test]
     fn the_name_is_stable() {
-        assert_eq!(Analysis::new(standard(), "Stockfish 15.1").name, "standard-a6c31e6f");
+        assert_eq!(Analysis::new(standard(), "Stockfish 15.1", None).name, "standard-a6c31e6f");
     }
 
     #[test]
     fn the_name_follows_the_settings_and_the_engine() {
-        let name = |pipeline, engine| Analysis::new(pipeline, engine).name;
+        let name = |pipeline, engine| Analysis::new(pipeline, engine, None).name;
         let usual = name(standard(), "a");
         assert_eq!(usual, name(standard().with_nodes(100_000).unwrap(), "a"));
         assert_ne!(usual, name(standard().with_nodes(99_999).unwrap(), "a"));
         assert_ne!(usual, name(standard().without_recheck(), "a"));
         assert_ne!(usual, name(standard(), "b"));
+        assert_ne!(usual, Analysis::new(standard(), "a", Some("1f")).name);
+        let with =
+            |option: &str| name(standard().with_option(option.parse().unwrap()).unwrap(), "a");
+        assert_ne!(usual, with("Contempt=1"));
+        assert_eq!(with("contempt=1"), with("Contempt=1"));
     }
 
     #[test]
     fn a_stored_analysis_knows_its_search() {
         for (own, other) in [(0, 1), (1, 0)] {
             let pipelines = [standard(), standard().without_recheck()];
-            let stored = serde_json::to_string(&Analysis::new(pipelines[own].clone(), "a"));
+            let stored = serde_json::to_string(&Analysis::new(pipelines[own].clone(), "a", None));
             let read: Analysis = serde_json::from_str(&stored.unwrap()).unwrap();
             assert!(read.pipeline == pipelines[own] && read.pipeline != pipelines[other]);
         }

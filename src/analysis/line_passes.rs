@@ -29,8 +29,10 @@ impl<'a> LinePasses<'a> {
         given: &'a [PositionEval],
     ) -> LinePasses<'a> {
         let game = &searches.replay.line;
-        for (index, (row, given)) in searches.evals.iter_mut().zip(given).enumerate() {
+        for (index, given) in given.iter().enumerate().take(searches.evals.len()) {
             let score = given.eval.filter(|&eval| eval != Eval::Checkmate);
+            let score = searches.by_tablebases(index, score).or(score);
+            let row = &mut searches.evals[index];
             row.eval = Ending::at(game, index).map(Ending::eval).or(score);
             let legal = Line::legal_prefix(game.position(index).clone(), &given.line).len();
             row.line = given.line[..legal].to_vec();
@@ -132,7 +134,9 @@ impl<'a> LinePasses<'a> {
         }
         let mut evals = self.searches.evals;
         for (row, given) in evals.iter_mut().zip(self.given) {
-            row.eval = given.eval.or(row.eval);
+            if !matches!(row.eval, Some(Eval::Tablebase(_))) {
+                row.eval = given.eval.or(row.eval);
+            }
             row.first_pass = row.eval;
         }
         evals
@@ -184,8 +188,14 @@ mod tests {
         let pipeline = Pipeline::load("lines").unwrap().with_nodes(nodes).unwrap();
         let mut engine = Engine::start(&stockfish(), 16).await.unwrap();
         let (replay, mut busy) = (Replay::of(game).unwrap(), Duration::ZERO);
-        let searches =
-            Searches::start(&mut engine, &pipeline, &replay, CastlingMode::Standard, &mut busy);
+        let searches = Searches::start(
+            &mut engine,
+            &pipeline,
+            &replay,
+            CastlingMode::Standard,
+            &[],
+            &mut busy,
+        );
         let rules = pipeline.lichess_scores.as_ref().unwrap();
         LinePasses::new(searches.await.unwrap(), rules, given).run(|_| {}).await.unwrap()
     }

@@ -10,7 +10,8 @@ use crate::chess::{Finding, Line};
 use crate::engine::{Answer, Engine, EngineSpec, Limits};
 
 pub const MATE_DEPTH: NonZeroU8 = NonZeroU8::new(30).expect("not zero");
-const HASH_MB: u32 = 64;
+/// The hash table of a search for a mate, unless the user gives another.
+pub const MATE_HASH_MB: u32 = 64;
 
 #[derive(Debug)]
 pub struct MateSearch {
@@ -26,12 +27,13 @@ pub async fn seek_mate(
     (game, ply): (&Line, usize),
     castling: CastlingMode,
     max_nodes: NonZeroU64,
+    hash_mb: u32,
 ) -> Result<MateSearch, WorkerError> {
     let limits = Limits { depth: MATE_DEPTH, nodes: max_nodes };
     let mut tries = 0;
     loop {
         tries += 1;
-        let mut engine = Engine::start(spec, HASH_MB).await.map_err(WorkerError::Engine)?;
+        let mut engine = Engine::start(spec, hash_mb).await.map_err(WorkerError::Engine)?;
         let searched = async {
             engine.new_game(castling).await?;
             engine.seek_mate(game, ply, limits).await
@@ -43,7 +45,7 @@ pub async fn seek_mate(
                 return Ok(MateSearch { engine: name, finding, answer });
             }
             Err(fault) => {
-                engine.kill().await;
+                let fault = engine.kill_after(fault).await;
                 if tries == TRIES {
                     let why = format!("the engine {fault}, in the last of {TRIES} tries");
                     return Err(WorkerError::Game(why));

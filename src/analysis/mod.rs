@@ -9,11 +9,12 @@ mod passes;
 mod pipeline;
 mod probe;
 mod searches;
+mod signature;
 mod suspect;
 mod worker;
 
 pub use identity::Analysis;
-pub use mates::{MATE_DEPTH, MateSearch, seek_mate};
+pub use mates::{MATE_DEPTH, MATE_HASH_MB, MateSearch, seek_mate};
 pub use pipeline::{Pipeline, PipelineError};
-pub use probe::probe;
-pub use worker::{Step, Worker, WorkerError};
+pub use probe::{Probe, probe};
+pub use worker::{Step, Worker, WorkerError, WorkerTally};

@@ -104,7 +104,10 @@ impl<'a> Passes<'a> {
         let evidence = Evidence { rules, replay, evals, unrest };
         let thresholds = [Some(recheck.win_drop), rules.big_drop].into_iter().flatten();
         let distance = thresholds.map(|drop| evidence.distance(ply, drop)).fold(f64::MAX, f64::min);
-        if distance < rules.deepest.share && (has > Rung::First || rules.deepest.at_once) {
+        if let Some(deepest) = &rules.deepest
+            && distance < deepest.share
+            && (has > Rung::First || deepest.at_once)
+        {
             Some(Rung::Deepest)
         } else {
             (distance < 1.0).then_some(Rung::Recheck)
@@ -142,11 +145,11 @@ impl<'a> Passes<'a> {
                 .and_then(|(first, plies)| plies.checked_add(u8::try_from(first).ok()?));
             Budget { nodes, depth }
         };
-        match (rung, &pipeline.recheck, &pipeline.doubt) {
-            (Rung::Deepest, _, Some(doubt)) => deeper(
-                pipeline.search.nodes.saturating_mul(doubt.deepest.times),
-                doubt.deepest.plies,
-            ),
+        let deepest = pipeline.doubt.as_ref().and_then(|doubt| doubt.deepest.as_ref());
+        match (rung, &pipeline.recheck, deepest) {
+            (Rung::Deepest, _, Some(deepest)) => {
+                deeper(pipeline.search.nodes.saturating_mul(deepest.times), deepest.plies)
+            }
             (_, Some(recheck), _) => deeper(pipeline.recheck_nodes(recheck), recheck.plies),
             _ => pipeline.search.nodes.into(),
         }
@@ -167,12 +170,16 @@ mod tests {
     use crate::chess::{Ending, Eval, Game, Line, Replay, Variant};
     use crate::engine::Engine;
     use crate::engine::testing::stockfish;
+    use crate::judge::{Judge, Rules, Verdict};
+    use crate::marks::Mark;
 
     const KING_HUNT: &str = "d4 e6 Nf3 f5 Nc3 Nf6 Bg5 Be7 Bxf6 Bxf6 e4 fxe4 Nxe4 b6 Ne5 O-O Bd3 Bb7 \
         Qh5 Qe7 Qxh7+ Kxh7 Nxf6+ Kh6 Neg4+ Kg5 h4+ Kf4 g3+ Kf3 Be2+ Kg2 Rh2+ Kg1 Kd2#";
 
     /// Small errors on both sides, some of them near the threshold.
     const DRIFT: &str = "e4 e5 Nf3 f6 Bc4 a5 d4 h6 O-O Bd6 a3 Ne7 h3 b6 Kh1 Bb7";
+
+    const BLUNDERS: &str = "e4 e5 Qh5 Nc6 Qxe5+ Nxe5";
 
     fn standard(nodes: u64) -> Pipeline {
         Pipeline::load("standard").unwrap().with_nodes(nodes).unwrap()
@@ -187,7 +194,8 @@ mod tests {
         let mut engine = Engine::start(&stockfish(), 16).await.unwrap();
         let (replay, mut busy) = (Replay::of(game).unwrap(), Duration::ZERO);
         let castling = game.variant.castling_mode();
-        let searches = Searches::start(&mut engine, pipeline, &replay, castling, &mut busy).await;
+        let searches =
+            Searches::start(&mut engine, pipeline, &replay, castling, &[], &mut busy).await;
         Passes::new(searches.unwrap()).run(|_| {}).await.unwrap()
     }
 
@@ -246,14 +254,21 @@ mod tests {
     }
 
     #[test]
-    fn doubt_saves_nodes_on_a_plain_blunder() {
-        let game = game(START, "e4 e5 Qh5 Nc6 Qxe5+ Nxe5");
-        let nodes = |pipeline: &Pipeline| {
-            let evals = analyze(&game, pipeline);
-            assert!(assert_settled(&game, pipeline, &evals) > 0 && evals[4].rechecked);
-            evals[4].nodes.unwrap()
-        };
-        assert!(nodes(&standard(20_000)) < nodes(&standard(20_000).without_doubt()));
+    fn both_sides_of_every_error_and_card_get_five_times_the_nodes() {
+        let rules = Rules::default();
+        for (name, moves) in [("standard", DRIFT), ("standard", KING_HUNT), ("review", BLUNDERS)] {
+            let game = game(START, moves);
+            let evals = analyze(&game, &Pipeline::load(name).unwrap().with_nodes(2_000).unwrap());
+            let judge = Judge::new(&game, &evals, &rules).unwrap();
+            let is_error = |v: &Verdict| v.mark >= Some(Mark::Mistake) || !v.cards.is_empty();
+            let errors: Vec<usize> = judge.verdicts().filter(is_error).map(|v| v.ply).collect();
+            assert!(!errors.is_empty());
+            for index in errors.into_iter().flat_map(|ply| [ply - 1, ply]) {
+                let is_forced = judge.line().position(index).legal_moves().len() == 1;
+                let is_mate = evals[index].eval.and_then(Eval::mate).is_some();
+                assert!(evals[index].nodes >= Some(12_000) || is_forced || is_mate, "{index}");
+            }
+        }
     }
 
     #[test]

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use thiserror::Error;
 
 use crate::chess::Source;
+use crate::engine::{EngineOption, EngineSettings};
 
 const BUILT_IN: [(&str, &str); 4] = [
     ("standard", include_str!("../../pipelines/standard.toml")),
@@ -29,6 +30,10 @@ pub(super) const BRANCHING: f64 = 1.75;
 pub struct Pipeline {
     pub name: String,
     pub rank: u32,
+    #[serde(default)]
+    pub(super) revision: u32,
+    #[serde(default, skip_serializing_if = "EngineSettings::is_default")]
+    pub engine: EngineSettings,
     pub(super) search: Search,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) lichess_scores: Option<LichessScores>,
@@ -80,7 +85,8 @@ pub(super) struct Doubt {
     pub swing: f64,
     pub change: f64,
     pub disagreement: f64,
-    pub deepest: Deepest,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub deepest: Option<Deepest>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -113,6 +119,8 @@ pub enum PipelineError {
     Invalid { file: String, problem: String },
     #[error("--nodes must be from 1 to {MAX_NODES}, not {0}")]
     Nodes(u64),
+    #[error("--engine-option: {0}")]
+    EngineOption(String),
 }
 
 impl Pipeline {
@@ -150,6 +158,26 @@ impl Pipeline {
         Ok(self)
     }
 
+    /// The same pipeline with an engine option. `Hash` is the pipeline's `hash_mb`.
+    pub fn with_option(mut self, option: EngineOption) -> Result<Pipeline, PipelineError> {
+        let changed = if option.is_named("Hash") {
+            let megabytes = option.value.parse().map_err(|_| "Hash takes megabytes".to_owned());
+            megabytes.map(|megabytes| self.search.hash_mb = megabytes).and_then(|()| self.check())
+        } else {
+            self.engine.set(option)
+        };
+        changed.map(|()| self).map_err(PipelineError::EngineOption)
+    }
+
+    pub fn with_hash_mb(mut self, megabytes: u32) -> Pipeline {
+        self.search.hash_mb = megabytes;
+        self
+    }
+
+    pub fn hash_mb(&self) -> u32 {
+        self.search.hash_mb
+    }
+
     pub fn without_recheck(self) -> Pipeline {
         Pipeline { recheck: None, doubt: None, ..self }
     }
@@ -160,9 +188,12 @@ impl Pipeline {
     }
 
     /// Whether a game that was searched by `stored` needs no search by this pipeline. One that
-    /// differs only in giving every suspect the whole recheck will do.
+    /// differs only in giving every suspect the whole recheck will do, and so will an earlier revision.
     pub fn is_met_by(&self, stored: &Pipeline) -> bool {
-        stored == self || *stored == self.without_doubt()
+        let is_earlier_revision = stored.revision < self.revision
+            && (&stored.name, &stored.engine) == (&self.name, &self.engine)
+            && (&stored.search, stored.has_recheck()) == (&self.search, self.has_recheck());
+        stored == self || *stored == self.without_doubt() || is_earlier_revision
     }
 
     pub(super) fn without_doubt(&self) -> Pipeline {
@@ -183,6 +214,11 @@ impl Pipeline {
         let pipeline: Pipeline =
             toml::from_str(text).map_err(|error| error.to_string().trim_end().to_owned())?;
         pipeline.check()?;
+        if pipeline.engine.tablebases.is_some() {
+            return Err(
+                "`engine.tablebases` is filled in by --syzygy, and not by a file".to_owned()
+            );
+        }
         Ok(pipeline)
     }
 
@@ -221,9 +257,11 @@ impl Pipeline {
             between("doubt.swing", *swing, 0.0, 100.0)?;
             between("doubt.change", *change, 0.0, 100.0)?;
             between("doubt.disagreement", *disagreement, 0.0, 100.0)?;
-            between("doubt.deepest.share", deepest.share, 0.0, 1.0)?;
-            between("doubt.deepest.times", deepest.times.get(), 5, 10_000)?;
-            between("doubt.deepest.plies", deepest.plies.map_or(1, u8::from), 1, MAX_DEPTH)?;
+            if let Some(deepest) = deepest {
+                between("doubt.deepest.share", deepest.share, 0.0, 1.0)?;
+                between("doubt.deepest.times", deepest.times.get(), 5, 10_000)?;
+                between("doubt.deepest.plies", deepest.plies.map_or(1, u8::from), 1, MAX_DEPTH)?;
+            }
             if self.recheck.is_none() {
                 return Err("`[doubt]` needs a `[recheck]` table".to_owned());
             }
@@ -303,7 +341,8 @@ mod tests {
         let standard = Pipeline::load("standard").unwrap();
         assert!(standard.is_met_by(&released) && !released.is_met_by(&standard));
         assert_eq!(standard.thoroughness(), released.thoroughness());
-        assert!(!standard.is_met_by(&released.without_recheck()));
+        assert!(!standard.is_met_by(&released.clone().without_recheck()));
+        assert!(!standard.is_met_by(&released.with_nodes(5_000).unwrap()));
     }
 
     #[test]

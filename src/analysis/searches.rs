@@ -6,7 +6,7 @@ use shakmaty::{CastlingMode, Color, Position};
 
 use super::Pipeline;
 use super::suspect::Played;
-use crate::chess::{Ending, Eval, Line, PositionEval, Replay};
+use crate::chess::{Ending, Eval, PositionEval, Replay, Wdl, mating_side};
 use crate::engine::{Answer, Budget, Engine, Fault, Unrest};
 
 /// One try at a game.
@@ -16,6 +16,8 @@ pub struct Searches<'a> {
     pub evals: Vec<PositionEval>,
     /// Of the search behind each position's line.
     pub unrest: Vec<Unrest>,
+    /// White's result in each position that the tablebases have. Empty without tablebases.
+    table_results: &'a [Option<Wdl>],
     engine: &'a mut Engine,
     castling: CastlingMode,
     busy: &'a mut Duration,
@@ -28,13 +30,14 @@ impl<'a> Searches<'a> {
         pipeline: &'a Pipeline,
         replay: &'a Replay,
         castling: CastlingMode,
+        table_results: &'a [Option<Wdl>],
         busy: &'a mut Duration,
     ) -> Result<Searches<'a>, Fault> {
         engine.new_game(castling).await?;
         let unsearched = PositionEval { depth: Some(0), nodes: Some(0), ..Default::default() };
         let evals = vec![unsearched; replay.line.len() + 1];
         let unrest = vec![Unrest::default(); evals.len()];
-        Ok(Searches { engine, pipeline, replay, castling, busy, evals, unrest })
+        Ok(Searches { engine, pipeline, replay, castling, table_results, busy, evals, unrest })
     }
 
     /// Asks about move `ply`. The answer is no where there is no such move, or it lacks a score.
@@ -54,7 +57,15 @@ impl<'a> Searches<'a> {
         self.evals[index].depth = answer.depth;
         self.evals[index].line.clear();
         self.append(index, &answer);
-        Ok(answer.eval)
+        Ok(self.by_tablebases(index, Some(answer.eval)).unwrap_or(answer.eval))
+    }
+
+    /// The score of position `index` if the tablebases have it: their result, unless `eval` is a
+    /// mate for the same side, which says more.
+    pub fn by_tablebases(&self, index: usize, eval: Option<Eval>) -> Option<Eval> {
+        let result = (*self.table_results.get(index)?)?;
+        let agrees = |side: Color| result.for_side(side) == Wdl::Win;
+        eval.filter(|&eval| mating_side(eval).is_some_and(agrees)).or(Some(Eval::Tablebase(result)))
     }
 
     /// Whether the game went on from position `index` with its only legal move.
@@ -89,9 +100,7 @@ impl<'a> Searches<'a> {
     /// Continues the line of position `index` by a search from its end, and keeps the score.
     /// Returns false when the line ends the game.
     async fn extend(&mut self, index: usize) -> Result<bool, Fault> {
-        let game = &self.replay.line;
-        let mut history = Line::at(game.start().clone());
-        game.moves()[..index].iter().for_each(|&m| history.push(m));
+        let mut history = self.replay.line.prefix(index);
         history.extend(&self.evals[index].line);
         if Ending::at(&history, history.len()).is_some() {
             return Ok(false);

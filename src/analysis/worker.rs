@@ -9,8 +9,9 @@ use super::Analysis;
 use super::line_passes::LinePasses;
 use super::passes::Passes;
 use super::searches::Searches;
-use crate::chess::{Game, GameEvals, PositionEval, Replay};
-use crate::engine::{Engine, EngineError, EngineSpec};
+use super::signature::signature;
+use crate::chess::{Game, GameEvals, PositionEval, Replay, Wdl};
+use crate::engine::{Engine, EngineError, EngineSpec, Fault};
 
 /// How many engines get to try one game.
 pub(super) const TRIES: usize = 3;
@@ -33,18 +34,27 @@ pub enum Step {
     Settled,
 }
 
+/// What a worker's engines have done.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct WorkerTally {
+    /// The time between `go` and a sound `bestmove`.
+    pub busy: Duration,
+    /// How often an engine failed and had to be replaced.
+    pub restarts: u64,
+}
+
 /// Analyses games one after another. Its engine starts with the first.
 pub struct Worker {
     spec: EngineSpec,
     analysis: Arc<Analysis>,
     /// The engine, between games.
     idle: Option<Engine>,
-    busy: Duration,
+    tally: WorkerTally,
 }
 
 impl Worker {
     pub fn new(spec: EngineSpec, analysis: Arc<Analysis>) -> Worker {
-        Worker { spec, analysis, idle: None, busy: Duration::ZERO }
+        Worker { spec, analysis, idle: None, tally: WorkerTally::default() }
     }
 
     /// Evaluates every position of a game, and calls `on_step` at most once for each position and
@@ -78,9 +88,8 @@ impl Worker {
         }
     }
 
-    /// The time that its engines have spent between `go` and a sound `bestmove`.
-    pub fn busy(&self) -> Duration {
-        self.busy
+    pub fn tally(&self) -> WorkerTally {
+        self.tally
     }
 
     /// Ends the engine and waits for it.
@@ -99,6 +108,7 @@ impl Worker {
         replay: &Replay,
         progress: impl FnMut(usize),
     ) -> Result<GameEvals, WorkerError> {
+        let results = self.table_results(replay)?;
         let mut engine = match self.idle.take() {
             Some(engine) => engine,
             None => self.start().await?,
@@ -106,8 +116,15 @@ impl Worker {
         let Analysis { name, pipeline, engine: engine_name, .. } = &*self.analysis;
         let castling = game.variant.castling_mode();
         let searched = async {
-            let searches =
-                Searches::start(&mut engine, pipeline, replay, castling, &mut self.busy).await?;
+            let searches = Searches::start(
+                &mut engine,
+                pipeline,
+                replay,
+                castling,
+                &results,
+                &mut self.tally.busy,
+            )
+            .await?;
             match &pipeline.lichess_scores {
                 Some(rules) => LinePasses::new(searches, rules, given).run(progress).await,
                 None => Passes::new(searches).run(progress).await,
@@ -123,21 +140,35 @@ impl Worker {
                     positions,
                 })
             }
-            Err(fault) => {
-                engine.kill().await;
-                Err(WorkerError::Game(format!("the engine {fault}")))
-            }
+            Err(fault) => Err(self.replace(engine, fault).await),
         }
     }
 
-    async fn start(&self) -> Result<Engine, EngineError> {
-        let engine = Engine::start(&self.spec, self.analysis.pipeline.search.hash_mb).await?;
-        if engine.name() == self.analysis.engine {
-            return Ok(engine);
+    fn table_results(&self, replay: &Replay) -> Result<Vec<Option<Wdl>>, EngineError> {
+        let Some(tables) = &self.spec.tablebases else { return Ok(Vec::new()) };
+        (0..=replay.line.len()).map(|plies| tables.result(&replay.line, plies)).collect()
+    }
+
+    async fn replace(&mut self, engine: Engine, fault: Fault) -> WorkerError {
+        self.tally.restarts += 1;
+        WorkerError::Game(format!("the engine {}", engine.kill_after(fault).await))
+    }
+
+    /// Starts an engine, and checks that it still is the one that the analysis names.
+    async fn start(&mut self) -> Result<Engine, WorkerError> {
+        let mut engine = Engine::start(&self.spec, self.analysis.pipeline.hash_mb()).await?;
+        let mut now = engine.name().to_owned();
+        if now == self.analysis.engine {
+            let Some(expected) = &self.analysis.signature else { return Ok(engine) };
+            match signature(&mut engine).await {
+                Ok((found, _)) if found == *expected => return Ok(engine),
+                Ok(_) => now = "one of the same name that searches differently".to_owned(),
+                Err(fault) => return Err(self.replace(engine, fault).await),
+            }
         }
-        let (was, now) = (self.analysis.engine.clone(), engine.name().to_owned());
         engine.quit().await;
-        Err(EngineError::Changed { path: self.spec.path.clone(), was, now })
+        let (path, was) = (self.spec.path.clone(), self.analysis.engine.clone());
+        Err(EngineError::Changed { path, was, now }.into())
     }
 }
 
@@ -154,11 +185,11 @@ mod tests {
 
     fn worker(spec: &EngineSpec, engine: &str) -> Worker {
         let pipeline = Pipeline::load("standard").unwrap().with_nodes(1_000).unwrap();
-        Worker::new(spec.clone(), Arc::new(Analysis::new(pipeline, engine)))
+        Worker::new(spec.clone(), Arc::new(Analysis::new(pipeline, engine, None)))
     }
 
     async fn real_worker() -> Worker {
-        worker(&stockfish(), &probe(&stockfish()).await.unwrap().name)
+        worker(&stockfish(), &probe(&stockfish(), 16).await.unwrap().name)
     }
 
     #[tokio::test]
@@ -176,7 +207,7 @@ mod tests {
             () = started.notified() => {}
         }
         assert_eq!(worker.analyze(&trap, &[], |_| {}).await.unwrap(), first);
-        assert!(worker.busy() > Duration::ZERO);
+        assert!(worker.tally().busy > Duration::ZERO);
         worker.finish().await;
     }
 
@@ -201,6 +232,7 @@ mod tests {
             .await;
         assert_eq!(evals.unwrap(), steady.analyze(&game, &[], |_| {}).await.unwrap());
         assert_eq!((calls.into_inner(), fake.read("starts").lines().count()), (11, 2));
+        assert_eq!((shaky.tally().restarts, steady.tally().restarts), (1, 0));
     }
 
     #[tokio::test]
@@ -222,6 +254,10 @@ mod tests {
     async fn a_missing_or_changed_engine_is_not_the_games_fault() {
         let (fake, game) = (Fake::on_go("exit 1"), game(START, "e4"));
         let changed = worker(&fake.spec, "Older").analyze(&game, &[], |_| {}).await;
+        assert!(matches!(changed, Err(WorkerError::Engine(EngineError::Changed { .. }))));
+        let Analysis { pipeline, engine, .. } = &*real_worker().await.analysis;
+        let other_search = Arc::new(Analysis::new(pipeline.clone(), engine, Some("1f")));
+        let changed = Worker::new(stockfish(), other_search).analyze(&game, &[], |_| {}).await;
         assert!(matches!(changed, Err(WorkerError::Engine(EngineError::Changed { .. }))));
         let gone = EngineSpec { path: fake.spec.path.with_extension("gone"), ..stockfish() };
         let missing = worker(&gone, "Fake").analyze(&game, &[], |_| {}).await;

@@ -74,6 +74,11 @@ impl Line {
         self.positions[self.moves.len()].play_unchecked(m);
     }
 
+    /// The line of the first `plies` moves. Panics beyond the end of the line.
+    pub fn prefix(&self, plies: usize) -> Line {
+        Line { positions: self.positions[..=plies].to_vec(), moves: self.moves[..plies].to_vec() }
+    }
+
     pub fn moves(&self) -> &[Move] {
         &self.moves
     }

@@ -27,5 +27,5 @@ pub use mates::{Finding, is_lone_mate, mating_side, scored_by_both};
 pub use names::{NameSet, name_key, near_names};
 pub use phase::{Phase, count_pieces};
 pub use replay::{Ending, Replay, ReplayError, start_position};
-pub use score::{Eval, Score};
+pub use score::{Eval, Score, Wdl};
 pub use speed::Speed;

@@ -14,6 +14,31 @@ pub enum Eval {
     Mate(i32),
     /// The side to move is checkmated.
     Checkmate,
+    /// What endgame tablebases prove, for White.
+    Tablebase(Wdl),
+}
+
+/// The result of perfect play, for one side.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Wdl {
+    Loss = -1,
+    Draw = 0,
+    Win = 1,
+}
+
+impl Wdl {
+    pub fn of_sign(number: i32) -> Wdl {
+        match number {
+            ..0 => Wdl::Loss,
+            0 => Wdl::Draw,
+            1.. => Wdl::Win,
+        }
+    }
+
+    /// Turns White's result into `side`'s, or `side`'s into White's.
+    pub fn for_side(self, side: Color) -> Wdl {
+        Wdl::of_sign(self as i32 * side.fold_wb(1, -1))
+    }
 }
 
 /// How a position stands for one player. This is what marks and rules see.
@@ -24,6 +49,8 @@ pub enum Score {
     Mating(u32),
     /// The player is mated in this many moves; 0 when the mate is on the board.
     Mated(u32),
+    /// What endgame tablebases prove, for the player.
+    Tablebase(Wdl),
 }
 
 impl Eval {
@@ -35,6 +62,7 @@ impl Eval {
             Eval::Mate(n) => Score::Mated(n.unsigned_abs()),
             Eval::Checkmate if side == turn => Score::Mated(0),
             Eval::Checkmate => Score::Mating(0),
+            Eval::Tablebase(result) => Score::Tablebase(result.for_side(side)),
         }
     }
 
@@ -47,18 +75,19 @@ impl Eval {
         }
     }
 
-    /// The `cp` column.
+    /// The `cp` column. A tablebase draw is 0 there, and a tablebase win is null.
     pub(crate) fn cp(self) -> Option<i32> {
         match self {
             Eval::Cp(cp) => Some(cp),
-            Eval::Mate(_) | Eval::Checkmate => None,
+            Eval::Tablebase(Wdl::Draw) => Some(0),
+            Eval::Mate(_) | Eval::Checkmate | Eval::Tablebase(_) => None,
         }
     }
 
     /// The `mate` column.
     pub(crate) fn mate(self) -> Option<i32> {
         match self {
-            Eval::Cp(_) => None,
+            Eval::Cp(_) | Eval::Tablebase(_) => None,
             Eval::Mate(n) => Some(n),
             Eval::Checkmate => Some(0),
         }
@@ -71,6 +100,9 @@ impl fmt::Display for Eval {
             Eval::Cp(cp) => Score::Cp(cp).fmt(f),
             Eval::Mate(n) => write!(f, "#{n}"),
             Eval::Checkmate => f.write_str("#"),
+            Eval::Tablebase(Wdl::Win) => f.write_str("White wins"),
+            Eval::Tablebase(Wdl::Draw) => f.write_str("draw"),
+            Eval::Tablebase(Wdl::Loss) => f.write_str("Black wins"),
         }
     }
 }
@@ -85,7 +117,18 @@ impl Score {
             Score::Cp(cp) => cp.clamp(-Self::CEILING, Self::CEILING),
             Score::Mating(_) => Self::CEILING,
             Score::Mated(_) => -Self::CEILING,
+            Score::Tablebase(result) => result as i32 * Self::CEILING,
         }
+    }
+
+    /// Whether the player has a forced mate, found by search or proved by tablebases.
+    pub fn is_won(self) -> bool {
+        matches!(self, Score::Mating(_) | Score::Tablebase(Wdl::Win))
+    }
+
+    /// Whether the opponent has a forced mate, found by search or proved by tablebases.
+    pub fn is_lost(self) -> bool {
+        matches!(self, Score::Mated(_) | Score::Tablebase(Wdl::Loss))
     }
 
     /// The player's chance to win by Lichess's curve: 2.46 to 97.54, and 0 or 100 at checkmate.
@@ -112,9 +155,10 @@ impl Score {
     /// Losing a forced mate does, and so does walking into one.
     pub fn falls_by(self, after: Score, cp: i32) -> bool {
         match (self, after) {
-            (Score::Mated(_), _) | (_, Score::Mating(_)) => false,
+            _ if self.is_lost() || after.is_won() => false,
             (Score::Mating(_), _) | (_, Score::Mated(_)) => true,
             (Score::Cp(before), Score::Cp(after)) => before.saturating_sub(after) >= cp,
+            _ => self.clamped_cp() - after.clamped_cp() >= cp,
         }
     }
 
@@ -122,8 +166,8 @@ impl Score {
     pub fn is_at_least(self, cp: i32) -> bool {
         match self {
             Score::Cp(own) => own >= cp,
-            Score::Mating(_) => true,
-            Score::Mated(_) => false,
+            Score::Tablebase(Wdl::Draw) => 0 >= cp,
+            _ => self.is_won(),
         }
     }
 
@@ -142,6 +186,9 @@ impl fmt::Display for Score {
             Score::Mated(0) => f.write_str("checkmated"),
             Score::Mating(n) => write!(f, "mate in {n}"),
             Score::Mated(n) => write!(f, "mated in {n}"),
+            Score::Tablebase(Wdl::Win) => f.write_str("tablebase win"),
+            Score::Tablebase(Wdl::Draw) => f.write_str("tablebase draw"),
+            Score::Tablebase(Wdl::Loss) => f.write_str("tablebase loss"),
         }
     }
 }

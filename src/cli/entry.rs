@@ -7,10 +7,11 @@ use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use super::commands::{
-    analyze, cards, classify, compact, diff, explain, export, fetch, import, manual, mix, motifs,
-    players, remove, review, run, serve, status, verify, xray,
+    analyze, cards, classify, compact, diff, engine, explain, export, fetch, import, manual, mix,
+    motifs, players, remove, review, run, serve, status, verify, xray,
 };
 use super::context::{Context, Usage};
+use super::logging::Verbosity;
 
 use crate::analysis::PipelineError;
 use crate::engine::EngineError;
@@ -31,11 +32,13 @@ struct Cli {
     command: Command,
     #[command(flatten)]
     context: Context,
+    #[command(flatten)]
+    verbosity: Verbosity,
 }
 
 #[derive(Subcommand)]
 enum Command {
-    Run(run::Args),
+    Run(Box<run::Args>),
     Import(import::Command),
     Fetch(fetch::Args),
     Analyze(analyze::Command),
@@ -53,6 +56,7 @@ enum Command {
     Remove(remove::Args),
     Compact(compact::Args),
     Verify(verify::Args),
+    Engine(engine::EngineCommand),
     Motifs(motifs::Args),
     Completions(manual::Completions),
     Man(manual::Man),
@@ -69,7 +73,8 @@ pub fn main() -> ExitCode {
     ExitCode::from(exit_code(&error))
 }
 
-fn dispatch(Cli { command, context }: Cli) -> Result<()> {
+fn dispatch(Cli { command, context, verbosity }: Cli) -> Result<()> {
+    verbosity.start_logging();
     match command {
         Command::Run(args) => args.run(&context),
         Command::Import(args) => args.run(&context),
@@ -89,6 +94,7 @@ fn dispatch(Cli { command, context }: Cli) -> Result<()> {
         Command::Remove(args) => args.run(&context),
         Command::Compact(args) => args.run(&context),
         Command::Verify(args) => args.run(&context),
+        Command::Engine(args) => args.run(&context),
         Command::Motifs(args) => args.run(),
         Command::Completions(args) => args.run(Cli::command()),
         Command::Man(args) => args.run(Cli::command()),

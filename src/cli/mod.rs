@@ -5,5 +5,6 @@ mod context;
 mod destination;
 mod entry;
 mod flags;
+mod logging;
 
 pub use entry::main;

@@ -7,8 +7,11 @@ use shakmaty::{Chess, Move, Position};
 
 use super::Fault;
 use super::output::{Info, TurnScore};
-use crate::chess::{Eval, Line, Score};
+use crate::chess::{Eval, Line, Score, Wdl};
 
+/// UCI has no score for a tablebase win, so it comes as centipawns: about 8,750 from Stockfish 15.1,
+/// and about 20,000 from later versions.
+const TABLEBASE_CP: u32 = 8_700;
 /// How many of a search's last exact reports show whether it had settled.
 const RECENT: usize = 4;
 
@@ -84,7 +87,7 @@ impl Transcript {
         best_move.to_move(position).map_err(|_| illegal(best_move))?;
 
         let unrest = self.unrest();
-        let Some(Info { score: Some(score), depth, mut pv, .. }) = self.best else {
+        let Some(Info { score: Some(score), depth, tbhits, mut pv, .. }) = self.best else {
             return Err(nonsense("a move without a score"));
         };
         if pv.is_empty() {
@@ -96,6 +99,9 @@ impl Transcript {
         }
         let for_white = |n: i32| position.turn().fold_wb(n, n.saturating_neg());
         let eval = match score {
+            TurnScore::Cp(cp) if tbhits > Some(0) && cp.unsigned_abs() >= TABLEBASE_CP => {
+                Eval::Tablebase(Wdl::of_sign(for_white(cp)))
+            }
             TurnScore::Cp(cp) => Eval::Cp(for_white(cp)),
             TurnScore::Mate(0) => return Err(nonsense("`mate 0` where there is a move")),
             TurnScore::Mate(moves) => Eval::Mate(for_white(moves)),
@@ -164,6 +170,15 @@ mod tests {
             assert_eq!(answer.eval, Eval::Mate(-200));
             assert_eq!(answer.line, line(START, "e4 c5").moves()[1..]);
         }
+    }
+
+    #[test]
+    fn a_huge_score_from_tablebases_is_no_number() {
+        let eval = |info: &str| answer(&[info], "e7e5").unwrap().eval;
+        assert_eq!(eval("score cp 19996 tbhits 4 pv e7e5"), Eval::Tablebase(Wdl::Loss));
+        assert_eq!(eval("score cp -8794 tbhits 1 pv e7e5"), Eval::Tablebase(Wdl::Win));
+        assert_eq!(eval("score cp 900 tbhits 4 pv e7e5"), Eval::Cp(-900));
+        assert_eq!(eval("score cp 9000 tbhits 0 pv e7e5"), Eval::Cp(-9000));
     }
 
     #[test]

@@ -1,18 +1,28 @@
-//! Whether a Stockfish was compiled for less than this processor can do.
+//! The instruction sets that a Stockfish was compiled for.
 
-/// `settings` is the line of Stockfish's answer to `compiler` that lists its instruction sets.
-pub(super) fn is_needlessly_slow(settings: &str) -> bool {
-    lacks_avx2(settings) && processor_has_avx2()
-}
+use super::error::printable;
 
-pub(super) fn is_settings(line: &str) -> bool {
-    line.starts_with("Compilation settings")
-}
+/// As Stockfish lists them, such as `64bit AVX2 SSE41 SSSE3 SSE2 POPCNT`.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Build(pub String);
 
-/// Every build for x86 names SSE2.
-fn lacks_avx2(settings: &str) -> bool {
-    let has = |set: &str| settings.split_whitespace().any(|word| word == set);
-    has("SSE2") && !has("AVX2")
+impl Build {
+    /// Reads one line of Stockfish's answer to `compiler`.
+    pub(super) fn read(line: &str) -> Option<Build> {
+        let (_, sets) = line.strip_prefix("Compilation settings")?.split_once(':')?;
+        Some(Build(printable(sets)))
+    }
+
+    /// Whether this processor could run a faster build.
+    pub fn is_needlessly_slow(&self) -> bool {
+        self.lacks_avx2() && processor_has_avx2()
+    }
+
+    /// Every build for x86 names SSE2.
+    fn lacks_avx2(&self) -> bool {
+        let has = |set: &str| self.0.split_whitespace().any(|word| word == set);
+        has("SSE2") && !has("AVX2")
+    }
 }
 
 #[cfg(target_arch = "x86_64")]
@@ -38,8 +48,7 @@ mod tests {
             ("Compilation settings       : 64bit POPCNT NEON_DOTPROD", false),
         ];
         for (line, expected) in cases {
-            assert!(is_settings(line));
-            assert_eq!(lacks_avx2(line), expected, "{line}");
+            assert_eq!(Build::read(line).unwrap().lacks_avx2(), expected, "{line}");
         }
     }
 }

@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use thiserror::Error;
 
-const HOW_TO_INSTALL: &str = "install Stockfish (`sudo apt install stockfish` or `brew install \
-    stockfish`), or name a UCI engine with --engine or KOGA_ENGINE";
+const HOW_TO_INSTALL: &str = "install Stockfish (`koga engine install`, `sudo apt install \
+    stockfish` or `brew install stockfish`), or name a UCI engine with --engine or KOGA_ENGINE";
 
 /// There is no engine to work with.
 #[derive(Debug, Error)]
@@ -16,10 +16,16 @@ pub enum EngineError {
     NotFound,
     #[error("the engine `{path}` from {origin} is not an executable file; {HOW_TO_INSTALL}")]
     NotAProgram { path: PathBuf, origin: &'static str },
-    #[error("cannot start the engine `{path}`: {cause}; {HOW_TO_INSTALL}")]
+    #[error("cannot start the engine `{path}`: {cause}")]
     Spawn { path: PathBuf, cause: io::Error },
-    #[error("`{path}` does not work as a UCI engine: it {fault}; {HOW_TO_INSTALL}")]
+    #[error("`{path}` does not work as a UCI engine: it {fault}")]
     Unusable { path: PathBuf, fault: Fault },
+    #[error("{engine} has no option `{name}`; {}", listed(.offered))]
+    UnknownOption { engine: String, name: String, offered: Vec<String> },
+    #[error("the option `{name}` of {engine} takes {takes}, not `{value}`")]
+    OptionValue { engine: String, name: String, value: String, takes: String },
+    #[error("cannot use the tablebases in `{folder}`: {why}")]
+    Tablebases { folder: PathBuf, why: String },
     #[error(
         "the engine `{path}` changed from {was} to {now} during the run; run the command again \
          to go on with the new one"
@@ -27,7 +33,14 @@ pub enum EngineError {
     Changed { path: PathBuf, was: String, now: String },
 }
 
-/// One process let us down and must be replaced. The text goes on from "the engine".
+fn listed(options: &[String]) -> String {
+    match options {
+        [] => "it has none at all".to_owned(),
+        _ => format!("its options are: {}", options.join(", ")),
+    }
+}
+
+/// One process failed and must be replaced. The message continues the words "the engine".
 #[derive(Debug, Error)]
 pub enum Fault {
     #[error("stopped unexpectedly ({0})")]
@@ -38,6 +51,9 @@ pub enum Fault {
     Nonsense(String),
     #[error("has no option {0}")]
     NoOption(&'static str),
+    /// Another fault, with the free text that the engine wrote before it.
+    #[error("{fault} after saying \"{said}\"")]
+    Explained { fault: Box<Fault>, said: String },
 }
 
 /// An engine's own words, made short and safe for a terminal.

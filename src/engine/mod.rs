@@ -1,22 +1,33 @@
-//! One UCI process, kept alive and honest.
+//! Finds a UCI engine, runs it as a child process, and checks what it answers.
 
 mod answer;
 mod budget;
 mod build;
 mod error;
 mod locate;
+mod options;
 mod output;
 mod process;
 mod proof;
+mod remarks;
+mod settings;
 mod slice;
+mod spec;
+mod tablebases;
 #[cfg(test)]
 pub mod testing;
+#[cfg(test)]
+mod tests;
 mod uci;
 
 pub use answer::{Answer, Unrest};
 pub use budget::Budget;
+pub use build::Build;
 pub use error::{EngineError, Fault};
 pub use locate::locate;
 pub use proof::Limits;
+pub use settings::{EngineOption, EngineSettings};
 pub use slice::TimeSlice;
-pub use uci::{Engine, EngineSpec};
+pub use spec::EngineSpec;
+pub use tablebases::Tablebases;
+pub use uci::Engine;

@@ -1,9 +1,8 @@
 //! A child process that speaks in lines and does not outlive us.
 
 use std::io;
-use std::path::Path;
 use std::process::Stdio;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, Signal, kill_process_group};
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
@@ -12,12 +11,16 @@ use tokio::task::JoinHandle;
 use tokio::time::timeout;
 
 use super::error::printable;
-use super::{Fault, TimeSlice};
+use super::remarks::Remarks;
+use super::{EngineSpec, Fault, TimeSlice};
 
 /// The longest line accepted, in bytes. Stockfish's longest is under 2,000.
 const MAX_LINE: usize = 64 * 1024;
 /// How long a killed process may take to be gone.
 const KILL_WAIT: Duration = Duration::from_secs(2);
+/// How long a process has to clean up after SIGTERM. Stockfish 18 then frees the shared memory that
+/// holds its network, which SIGKILL would leave behind.
+const TERM_WAIT: Duration = Duration::from_millis(200);
 
 /// Dropping it kills the process and all that it started. `send` and `receive` can wait for ever:
 /// the caller sets the deadline.
@@ -27,13 +30,15 @@ pub struct Process {
     stdout: BufReader<ChildStdout>,
     last_words: JoinHandle<String>,
     slice: Option<TimeSlice>,
+    pub remarks: Remarks,
 }
 
 impl Process {
     /// On Linux the process is killed when the calling thread ends, so call this on a thread that
     /// lasts as long as the runtime.
-    pub fn spawn(path: &Path, slice: Option<TimeSlice>) -> io::Result<Process> {
-        let mut command = Command::new(path);
+    pub fn spawn(spec: &EngineSpec) -> io::Result<Process> {
+        let mut command = Command::new(&spec.path);
+        command.args(&spec.settings.arguments);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         // In a group of its own, the engine does not get the terminal's Ctrl-C.
         command.process_group(0).kill_on_drop(true);
@@ -48,15 +53,18 @@ impl Process {
             stdout: BufReader::new(stdout),
             last_words: tokio::spawn(drain(stderr)),
             child,
-            slice,
+            slice: spec.slice,
+            remarks: Remarks::default(),
         })
     }
 
-    pub fn slice(&self) -> Option<TimeSlice> {
-        self.slice
+    /// The process's id, until it has ended.
+    pub fn id(&self) -> Option<u32> {
+        self.child.id()
     }
 
     pub async fn send(&mut self, line: &str) -> Result<(), Fault> {
+        tracing::debug!(engine = self.id(), "> {line}");
         if let Some(stdin) = &mut self.stdin
             && stdin.write_all(format!("{line}\n").as_bytes()).await.is_ok()
         {
@@ -79,12 +87,19 @@ impl Process {
             None => read.await,
         };
         if read.is_ok() && line.ends_with(b"\n") {
-            Ok(String::from_utf8_lossy(&line).trim().to_owned())
+            Ok(self.hear(&String::from_utf8_lossy(&line)))
         } else if line.len() == MAX_LINE {
             Err(Fault::Nonsense(format!("a line of over {MAX_LINE} bytes")))
         } else {
             Err(self.crashed().await)
         }
+    }
+
+    fn hear(&mut self, line: &str) -> String {
+        let line = line.trim();
+        tracing::debug!(engine = self.id(), "< {}", line.replace(char::is_control, " "));
+        self.remarks.hear(line);
+        line.to_owned()
     }
 
     /// Closes the process's input and gives it `grace` to end. Waiting for it is what adds its
@@ -107,6 +122,11 @@ impl Process {
 
     async fn crashed(&mut self) -> Fault {
         let status = self.kill().await;
+        // An engine that refuses a position says why and exits, which a write may notice first.
+        let mut unread = Vec::new();
+        let mut output = (&mut self.stdout).take(MAX_LINE as u64);
+        let _ = timeout(KILL_WAIT, output.read_to_end(&mut unread)).await;
+        String::from_utf8_lossy(&unread).lines().for_each(|line| drop(self.hear(line)));
         // The task's result can be taken only once, which the open input marks.
         let last_words = match self.stdin.take() {
             Some(_) => timeout(KILL_WAIT, &mut self.last_words).await.ok().and_then(Result::ok),
@@ -123,11 +143,15 @@ impl Process {
         Pid::from_raw(self.child.id()?.try_into().ok()?)
     }
 
-    fn kill_group(&self) {
-        if let Some(group) = self.group() {
-            // This fails only when the group is already gone.
-            let _ = kill_process_group(group, Signal::KILL);
+    /// A signal fails only when the group is already gone.
+    fn kill_group(&mut self) {
+        let Some(group) = self.group() else { return };
+        let _ = kill_process_group(group, Signal::TERM);
+        let asked = Instant::now();
+        while asked.elapsed() < TERM_WAIT && matches!(self.child.try_wait(), Ok(None)) {
+            std::thread::sleep(Duration::from_millis(2));
         }
+        let _ = kill_process_group(group, Signal::KILL);
     }
 }
 

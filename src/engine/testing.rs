@@ -8,7 +8,7 @@ use tempfile::TempDir;
 use super::{EngineSpec, locate};
 
 pub fn stockfish() -> EngineSpec {
-    EngineSpec { path: locate(None).unwrap(), timeout: None, slice: None }
+    EngineSpec::new(locate(None).unwrap())
 }
 
 /// A script that runs in a folder of its own.
@@ -26,7 +26,10 @@ impl Fake {
         // too busy to run. So a shell writes it.
         let write = ["-c", "printf %s \"$0\" > \"$1\" && chmod +x \"$1\"", &text];
         assert!(Command::new("sh").args(write).arg(&path).status().unwrap().success());
-        Fake { spec: EngineSpec { path, timeout: Some(Duration::from_secs(2)), slice: None }, dir }
+        Fake {
+            spec: EngineSpec { timeout: Some(Duration::from_secs(2)), ..EngineSpec::new(path) },
+            dir,
+        }
     }
 
     /// An engine named `Fake` that runs `on_go` for each search. It adds a line to the file

@@ -1,6 +1,5 @@
 //! The conversation with an engine: handshake, new game, search, quit.
 
-use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use shakmaty::fen::Fen;
@@ -10,59 +9,45 @@ use vampirc_uci::{Serializable, UciFen, UciMessage, UciPiece, UciSquare};
 
 use super::answer::Transcript;
 use super::error::printable;
+use super::options::OfferedOption;
 use super::output::{Info, Output};
 use super::process::Process;
-use super::{Answer, Budget, EngineError, Fault, Limits, TimeSlice, build};
+use super::{Answer, Budget, Build, EngineError, EngineSpec, Fault, Limits};
 use crate::chess::{Finding, Line};
 
-/// The time allowed for any answer, before that for a search's nodes.
-const PATIENCE: Duration = Duration::from_secs(15);
-/// A search slower than this many nodes a second is taken to hang.
-const SLOWEST_SEARCH: u64 = 10_000;
 /// The time that an engine has to quit before it is killed.
 const QUIT_WAIT: Duration = Duration::from_secs(2);
 
-const THREADS: &str = "Threads";
-const HASH: &str = "Hash";
 const CHESS960: &str = "UCI_Chess960";
-
-/// How to start an engine.
-#[derive(Debug, Clone)]
-pub struct EngineSpec {
-    pub path: PathBuf,
-    /// Replaces every deadline.
-    pub timeout: Option<Duration>,
-    /// Holds the engine to a part of the time.
-    pub slice: Option<TimeSlice>,
-}
 
 /// A running engine with one thread. After a fault, or a call that was dropped midway, it is out
 /// of step with us and must be replaced.
 pub struct Engine {
     process: Process,
-    timeout: Option<Duration>,
+    spec: EngineSpec,
     name: String,
-    /// Those of our options that it offers. UCI answers any other with mere text.
-    options: Vec<&'static str>,
+    options: Vec<OfferedOption>,
     castling: CastlingMode,
 }
 
 impl Engine {
     pub async fn start(spec: &EngineSpec, hash_mb: u32) -> Result<Engine, EngineError> {
-        let path = spec.path.clone();
         let mut engine = Engine {
-            process: Process::spawn(&path, spec.slice)
-                .map_err(|cause| EngineError::Spawn { path: path.clone(), cause })?,
-            timeout: spec.timeout,
+            process: Process::spawn(spec)
+                .map_err(|cause| EngineError::Spawn { path: spec.path.clone(), cause })?,
+            spec: spec.clone(),
             name: String::new(),
             options: Vec::new(),
             castling: CastlingMode::Standard,
         };
-        match within(engine.deadline(0), "uciok", engine.handshake(hash_mb)).await {
-            Ok(()) => Ok(engine),
-            Err(fault) => {
+        match engine.set_up(hash_mb).await {
+            Ok(()) => {
+                tracing::info!(engine = engine.process.id(), "started {}", engine.name);
+                Ok(engine)
+            }
+            Err(error) => {
                 engine.kill().await;
-                Err(EngineError::Unusable { path, fault })
+                Err(error)
             }
         }
     }
@@ -72,21 +57,24 @@ impl Engine {
         &self.name
     }
 
-    /// Whether this is a Stockfish that a build for this processor would outrun. Other engines
-    /// are not asked, since the command is not UCI.
-    pub async fn is_slow_build(&mut self) -> Result<bool, Fault> {
+    /// The names of the options that the engine offers.
+    pub fn option_names(&self) -> Vec<String> {
+        self.options.iter().map(|option| option.name.clone()).collect()
+    }
+
+    /// What a Stockfish was compiled for. Other engines are not asked, since the command is not UCI.
+    pub async fn build(&mut self) -> Result<Option<Build>, Fault> {
         if !self.name.starts_with("Stockfish") {
-            return Ok(false);
+            return Ok(None);
         }
-        within(self.deadline(0), "readyok", async {
+        within(self.spec.deadline(0), "readyok", async {
             self.process.send("compiler").await?;
             self.send(UciMessage::IsReady).await?;
-            let mut is_slow = false;
+            let mut build = None;
             loop {
                 match self.process.receive().await? {
-                    line if line == "readyok" => return Ok(is_slow),
-                    line if build::is_settings(&line) => is_slow = build::is_needlessly_slow(&line),
-                    _ => {}
+                    line if line == "readyok" => return Ok(build),
+                    line => build = build.or(Build::read(&line)),
                 }
             }
         })
@@ -95,11 +83,11 @@ impl Engine {
 
     /// Makes the engine forget all earlier searches.
     pub async fn new_game(&mut self, castling: CastlingMode) -> Result<(), Fault> {
-        if castling.is_chess960() && !self.options.contains(&CHESS960) {
+        if castling.is_chess960() && self.option(CHESS960).is_none() {
             return Err(Fault::NoOption(CHESS960));
         }
         self.castling = castling;
-        within(self.deadline(0), "readyok", async {
+        within(self.spec.deadline(0), "readyok", async {
             self.set(CHESS960, castling.is_chess960().to_string()).await?;
             self.send(UciMessage::UciNewGame).await?;
             self.send(UciMessage::IsReady).await?;
@@ -117,7 +105,7 @@ impl Engine {
         plies: usize,
         budget: Budget,
     ) -> Result<Answer, Fault> {
-        within(self.deadline(budget.nodes.get()), "bestmove", async {
+        within(self.spec.deadline(budget.nodes.get()), "bestmove", async {
             let started = self.go(history, plies, budget).await?;
             let mut transcript = Transcript::default();
             let best = loop {
@@ -141,7 +129,7 @@ impl Engine {
         limits: Limits,
     ) -> Result<(Answer, Finding), Fault> {
         let budget = Budget { nodes: limits.nodes, depth: Some(limits.depth) };
-        within(self.deadline(limits.nodes.get()), "bestmove", async {
+        within(self.spec.deadline(limits.nodes.get()), "bestmove", async {
             let started = self.go(history, plies, budget).await?;
             let (mut transcript, mut has_finished_one) = (Transcript::default(), false);
             let mut is_proven = false;
@@ -172,6 +160,8 @@ impl Engine {
 
     /// Starts a search, and says when.
     async fn go(&mut self, history: &Line, plies: usize, budget: Budget) -> Result<Instant, Fault> {
+        // Earlier remarks cannot explain a fault in this search.
+        self.process.remarks.take();
         let fen = Fen::from_position(history.start(), EnPassantMode::Legal).to_string();
         let moves = history.moves()[..plies].iter().filter_map(|m| wire(m.to_uci(self.castling)));
         let moves = moves.collect();
@@ -184,7 +174,7 @@ impl Engine {
 
     /// Asks the engine to end, and waits until it has.
     pub async fn quit(mut self) {
-        let grace = self.timeout.unwrap_or(QUIT_WAIT);
+        let grace = self.spec.timeout.unwrap_or(QUIT_WAIT);
         // An engine that does not take the command is killed all the same.
         let _ = tokio::time::timeout(grace, self.send(UciMessage::Quit)).await;
         self.process.close(grace).await;
@@ -195,43 +185,86 @@ impl Engine {
         self.process.kill().await;
     }
 
-    async fn handshake(&mut self, hash_mb: u32) -> Result<(), Fault> {
+    /// Kills the engine, and returns `fault` with whatever the engine said about it.
+    pub async fn kill_after(mut self, fault: Fault) -> Fault {
+        let fault = self.explained(fault);
+        tracing::warn!(engine = self.process.id(), "the engine {fault}");
+        self.kill().await;
+        fault
+    }
+
+    fn explained(&mut self, fault: Fault) -> Fault {
+        match self.process.remarks.take() {
+            said if said.is_empty() => fault,
+            said => Fault::Explained { fault: Box::new(fault), said },
+        }
+    }
+
+    async fn set_up(&mut self, hash_mb: u32) -> Result<(), EngineError> {
+        let deadline = self.spec.deadline(0);
+        within(deadline, "uciok", self.handshake()).await.map_err(|fault| self.unusable(fault))?;
+        let mut chosen: Vec<_> = self.spec.settings.options.clone().into_iter().collect();
+        if let Some(tables) = &self.spec.tablebases {
+            chosen.push(("SyzygyPath".to_owned(), tables.folder().display().to_string()));
+        }
+        chosen.iter().try_for_each(|(name, value)| self.check_option(name, value))?;
+        let configured = within(deadline, "readyok", async {
+            self.set("Threads", "1".to_owned()).await?;
+            self.set("Hash", hash_mb.to_string()).await?;
+            for (name, value) in chosen {
+                self.set(&name, value).await?;
+            }
+            Ok(())
+        });
+        configured.await.map_err(|fault| self.unusable(fault))
+    }
+
+    fn unusable(&mut self, fault: Fault) -> EngineError {
+        EngineError::Unusable { path: self.spec.path.clone(), fault: self.explained(fault) }
+    }
+
+    async fn handshake(&mut self) -> Result<(), Fault> {
         self.send(UciMessage::Uci).await?;
         loop {
-            match read_handshake(&self.process.receive().await?) {
-                Some(UciMessage::Id { name: Some(name), .. }) => self.name = printable(&name),
-                Some(UciMessage::Option(option)) => {
-                    let offered = |name: &&str| name.eq_ignore_ascii_case(option.get_name());
-                    let ours = [THREADS, HASH, CHESS960].into_iter().find(offered);
-                    self.options.extend(ours.filter(|name| !self.options.contains(name)));
+            let line = self.process.receive().await?;
+            // vampirc-uci panics on numbers that are too large for it, so it sees no other lines.
+            if !line.starts_with("id") && !line.starts_with("uciok") {
+                let option = OfferedOption::read(&line);
+                self.options.extend(option.filter(|new| self.option(&new.name).is_none()));
+                continue;
+            }
+            match vampirc_uci::parse_one(&line) {
+                UciMessage::Id { name: Some(name), .. } => self.name = printable(&name),
+                UciMessage::UciOk if self.name.is_empty() => {
+                    return Err(Fault::Nonsense("no `id name`".to_owned()));
                 }
-                Some(UciMessage::UciOk) => break,
+                UciMessage::UciOk => return Ok(()),
                 _ => {}
             }
         }
-        if self.name.is_empty() {
-            return Err(Fault::Nonsense("no `id name`".to_owned()));
+    }
+
+    fn option(&self, name: &str) -> Option<&OfferedOption> {
+        self.options.iter().find(|option| option.name.eq_ignore_ascii_case(name))
+    }
+
+    fn check_option(&self, name: &str, value: &str) -> Result<(), EngineError> {
+        let (engine, name, value) = (self.name.clone(), name.to_owned(), value.to_owned());
+        match self.option(&name).map(|option| option.check(&value)) {
+            None => Err(EngineError::UnknownOption { engine, name, offered: self.option_names() }),
+            Some(Err(takes)) => Err(EngineError::OptionValue { engine, name, value, takes }),
+            Some(Ok(())) => Ok(()),
         }
-        self.set(THREADS, "1".to_owned()).await?;
-        self.set(HASH, hash_mb.to_string()).await
     }
 
     /// Sets an option if the engine has it.
-    async fn set(&mut self, name: &'static str, value: String) -> Result<(), Fault> {
-        if !self.options.contains(&name) {
-            return Ok(());
-        }
-        self.send(UciMessage::SetOption { name: name.to_owned(), value: Some(value) }).await
+    async fn set(&mut self, name: &str, value: String) -> Result<(), Fault> {
+        let Some(name) = self.option(name).map(|option| option.name.clone()) else { return Ok(()) };
+        self.send(UciMessage::SetOption { name, value: Some(value) }).await
     }
 
     async fn send(&mut self, message: UciMessage) -> Result<(), Fault> {
         self.process.send(message.serialize().trim_end()).await
-    }
-
-    fn deadline(&self, nodes: u64) -> Duration {
-        let at_full_speed = PATIENCE + Duration::from_secs(nodes / SLOWEST_SEARCH);
-        let slowdown = self.process.slice().map_or(1, TimeSlice::slowdown);
-        self.timeout.unwrap_or(at_full_speed.saturating_mul(slowdown))
     }
 }
 
@@ -244,17 +277,6 @@ async fn within<T>(
     tokio::time::timeout(waited, exchange).await.unwrap_or(Err(Fault::Hung { expected, waited }))
 }
 
-/// vampirc-uci panics on numbers too large for it, so it sees only the handshake's own kinds of
-/// line, and an option without the values after its type.
-fn read_handshake(line: &str) -> Option<UciMessage> {
-    let line = match line.split_ascii_whitespace().next()? {
-        "id" | "uciok" => line,
-        "option" => line.split(" default").next()?.split(" min ").next()?.split(" max ").next()?,
-        _ => return None,
-    };
-    Some(vampirc_uci::parse_one(line))
-}
-
 /// A move in vampirc-uci's terms. Every move of standard chess and Chess960 has such a form.
 fn wire(uci: UciMove) -> Option<vampirc_uci::UciMove> {
     let square = |at: Square| UciSquare::from(at.file().char(), u8::from(at.rank()) + 1);
@@ -265,149 +287,4 @@ fn wire(uci: UciMove) -> Option<vampirc_uci::UciMove> {
         _ => UciPiece::Queen,
     });
     Some(vampirc_uci::UciMove { from: square(uci.from()?), to: square(uci.to()?), promotion })
-}
-
-#[cfg(test)]
-mod tests {
-    use std::num::NonZeroU64;
-
-    use super::*;
-    use crate::chess::Eval;
-    use crate::chess::testing::{START, line};
-    use crate::engine::testing::{Fake, stockfish};
-
-    const NODES: NonZeroU64 = NonZeroU64::new(5_000).unwrap();
-
-    async fn search(spec: &EngineSpec, history: &Line) -> Result<Answer, Fault> {
-        let mut engine = Engine::start(spec, 1).await.unwrap();
-        engine.new_game(CastlingMode::Standard).await?;
-        engine.search(history, history.len(), NODES.into()).await
-    }
-
-    #[tokio::test]
-    async fn stockfish_gives_its_name_and_options() {
-        let engine = Engine::start(&stockfish(), 1).await.unwrap();
-        assert!(engine.name().starts_with("Stockfish"));
-        assert_eq!(engine.options.len(), 3);
-        engine.quit().await;
-    }
-
-    #[tokio::test]
-    async fn scores_are_from_whites_side() {
-        let answer = search(&stockfish(), &line(START, "f3 e5 g4")).await.unwrap();
-        assert_eq!(answer.eval, Eval::Mate(-1));
-        assert_eq!(answer.line, line(START, "f3 e5 g4 Qh4#").moves()[3..]);
-    }
-
-    #[tokio::test]
-    async fn an_underpromotion_reaches_the_engine() {
-        let history = line("8/P7/8/8/8/7k/8/K7 w - - 0 1", "a8=N");
-        let eval = search(&stockfish(), &history).await.unwrap().eval;
-        assert!(matches!(eval, Eval::Cp(-50..=50)), "{eval}");
-    }
-
-    async fn seek(spec: &EngineSpec, history: &Line, depth: u8, nodes: u64) -> (Answer, Finding) {
-        let limits = Limits { depth: depth.try_into().unwrap(), nodes: nodes.try_into().unwrap() };
-        let mut engine = Engine::start(spec, 1).await.unwrap();
-        engine.seek_mate(history, history.len(), limits).await.unwrap()
-    }
-
-    #[tokio::test]
-    async fn a_search_for_a_mate_says_which_limit_ended_it() {
-        let (answer, finding) = seek(&stockfish(), &line(START, "e4"), 5, 1_000_000).await;
-        assert_eq!((finding, answer.depth), (Finding::NoMate, Some(5)));
-        let (answer, finding) = seek(&stockfish(), &line(START, "e4"), 30, 5_000).await;
-        assert!(finding == Finding::CutOff && answer.depth < Some(30) && answer.nodes >= 5_000);
-        let (answer, finding) = seek(&stockfish(), &line(START, "f3 e5 g4"), 30, 1_000_000).await;
-        assert_eq!((finding, answer.eval, answer.depth), (Finding::Mate, Eval::Mate(-1), Some(1)));
-    }
-
-    #[tokio::test]
-    async fn an_iteration_that_was_cut_short_proves_nothing() {
-        let cut = "echo info depth 2 score mate -3 nodes 100 pv a2a3; echo bestmove a2a3";
-        let fake = Fake::on_go(&format!("echo info depth 1 score cp 7 nodes 9 pv h2h3; {cut}"));
-        let (answer, finding) = seek(&fake.spec, &line(START, ""), 2, 100).await;
-        assert_eq!((finding, answer.eval, answer.nodes), (Finding::CutOff, Eval::Cp(7), 100));
-        assert_eq!(seek(&Fake::on_go(cut).spec, &line(START, ""), 2, 100).await.1, Finding::CutOff);
-    }
-
-    #[test]
-    fn odd_handshake_lines_are_harmless() {
-        let huge = "9".repeat(30);
-        for values in
-            [format!("default {huge} min 1"), format!("min {huge}"), format!("max {huge}")]
-        {
-            let read = read_handshake(&format!("option name Hash type spin {values}"));
-            assert!(matches!(read, Some(UciMessage::Option(o)) if o.get_name() == "Hash"));
-        }
-        assert_eq!(read_handshake("info depth 300"), None);
-        assert_eq!(read_handshake(""), None);
-    }
-
-    #[tokio::test]
-    async fn each_fault_is_named() {
-        let cases = [
-            ("echo 'out of memory' >&2; exit 3", "exit status: 3; it said: out of memory"),
-            ("sleep 60", "gave no `bestmove`"),
-            ("yes info depth 1", "gave no `bestmove`"),
-            ("yes >&2", "gave no `bestmove`"),
-            ("yes | tr -d '\\n'", "a line of over"),
-            ("echo 'bestmove (none)'", "no move"),
-            ("printf '\\377\\376\\nbestmove e2e5\\n'", "illegal move e2e5"),
-        ];
-        for (on_go, expected) in cases {
-            let fake = Fake::on_go(on_go);
-            let fault = search(&fake.spec, &line(START, "")).await.unwrap_err().to_string();
-            assert!(fault.contains(expected), "{on_go}: {fault}");
-        }
-    }
-
-    #[tokio::test]
-    async fn a_flood_on_stderr_does_not_block_the_engine() {
-        let fake =
-            Fake::on_go("head -c 300000 /dev/zero >&2; echo info score cp 9; echo bestmove a2a3");
-        assert_eq!(search(&fake.spec, &line(START, "")).await.unwrap().eval, Eval::Cp(9));
-    }
-
-    #[tokio::test]
-    async fn a_program_that_is_no_engine_is_refused() {
-        for script in ["exit 0", "cat", "read line; echo uciok; cat"] {
-            let error = Engine::start(&Fake::script(script).spec, 1).await.err().unwrap();
-            assert!(matches!(error, EngineError::Unusable { .. }), "{error}");
-        }
-    }
-
-    #[tokio::test]
-    async fn chess960_needs_the_option() {
-        let fake = Fake::on_go("exit");
-        let mut engine = Engine::start(&fake.spec, 1).await.unwrap();
-        assert!(matches!(engine.new_game(CastlingMode::Chess960).await, Err(Fault::NoOption(_))));
-    }
-
-    #[tokio::test]
-    async fn dropping_an_engine_kills_what_it_started() {
-        let fake = Fake::on_go("sleep 600 & echo $! > pid; echo bestmove; wait");
-        search(&fake.spec, &line(START, "")).await.unwrap_err();
-        fake.assert_gone().await;
-    }
-
-    #[tokio::test]
-    async fn an_engine_that_will_not_quit_is_killed() {
-        let fake = Fake::script("echo $$ > pid; echo id name Fake; echo uciok; exec sleep 600");
-        Engine::start(&fake.spec, 1).await.unwrap().quit().await;
-        fake.assert_gone().await;
-    }
-
-    #[cfg(target_os = "linux")]
-    #[tokio::test]
-    async fn an_engine_dies_with_a_parent_that_cleans_nothing_up() {
-        let fake = Fake::script("echo $$ > pid; echo id name Fake; echo uciok; exec sleep 600");
-        let spec = fake.spec.clone();
-        let parent = std::thread::spawn(move || {
-            let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
-            std::mem::forget(runtime.unwrap().block_on(Engine::start(&spec, 1)).unwrap());
-        });
-        parent.join().unwrap();
-        fake.assert_gone().await;
-    }
 }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumIter, EnumString, IntoStaticStr};
 
-use crate::chess::{Eval, Score};
+use crate::chess::{Eval, Score, Wdl};
 
 /// The score that Lichess gives the standard start. Marks and accuracy use it in place of any other.
 pub const STANDARD_START: Eval = Eval::Cp(15);
@@ -73,7 +73,12 @@ impl MarkRules {
             // A slower mate, or a quicker end to a lost game, is no error.
             (Score::Mating(before), Score::Mating(after)) if after > before => Mark::Excellent,
             (Score::Mated(before), Score::Mated(after)) if after < before => Mark::Excellent,
-            (Score::Mated(_), _) | (_, Score::Mating(_)) => Mark::Best,
+            (Score::Mating(_), Score::Tablebase(Wdl::Win)) => Mark::Excellent,
+            (Score::Mated(_) | Score::Tablebase(Wdl::Loss), _) => Mark::Best,
+            (_, Score::Mating(_) | Score::Tablebase(Wdl::Win)) => Mark::Best,
+            // A tablebase result that changes is graded as a fall from or to ten pawns.
+            (Score::Tablebase(_), _) => self.grade(Score::Cp(before.clamped_cp()), after),
+            (_, Score::Tablebase(_)) => self.grade(before, Score::Cp(after.clamped_cp())),
             (Score::Mating(_), Score::Mated(_)) => Mark::Blunder,
             (Score::Mating(_), Score::Cp(after)) => self.grade_mate(after),
             (Score::Cp(before), Score::Mated(_)) => self.grade_mate(before.saturating_neg()),
@@ -128,6 +133,20 @@ mod tests {
         for (cp, up_to, beyond) in edges {
             assert_eq!(LICHESS.grade(Cp(0), Cp(-cp)), up_to, "{cp}");
             assert_eq!(LICHESS.grade(Cp(0), Cp(-cp - 1)), beyond, "{cp}");
+        }
+    }
+
+    #[test]
+    fn a_tablebase_result_that_is_kept_is_no_error_and_one_that_is_lost_is_a_blunder() {
+        let [loss, draw, win] = [Wdl::Loss, Wdl::Draw, Wdl::Win].map(Score::Tablebase);
+        let kept = [(win, win), (draw, draw), (loss, Mated(1)), (Mating(1), win), (Cp(3000), win)];
+        for (before, after) in kept {
+            assert!(LICHESS.grade(before, after) <= Mark::Excellent, "{before} to {after}");
+            assert!(!before.falls_by(after, 1), "{before} to {after}");
+        }
+        for (before, after) in [(win, draw), (draw, loss), (draw, Mated(9)), (Mating(4), draw)] {
+            assert_eq!(LICHESS.grade(before, after), Mark::Blunder, "{before} to {after}");
+            assert!(before.falls_by(after, 300), "{before} to {after}");
         }
     }
 

@@ -109,6 +109,7 @@ fn stop<'a>(line: &Line, row: &'a MoveRow) -> Stop<'a> {
             Some(Eval::Mate(moves)) => {
                 format!("{}M{}", if moves < 0 { "-" } else { "+" }, moves.abs())
             }
+            Some(eval @ Eval::Tablebase(_)) => eval.to_string(),
             Some(Eval::Checkmate) => row.color.fold_wb("1-0", "0-1").to_owned(),
         },
         win: row.win_after.map(|win| whites(row.color, win)),

@@ -9,7 +9,7 @@ use tokio::task::JoinSet;
 
 use super::progress::Progress;
 use super::{Stop, note};
-use crate::analysis::{MATE_DEPTH, MateSearch, WorkerError, seek_mate};
+use crate::analysis::{MATE_DEPTH, MateSearch, WorkerError, probe, seek_mate};
 use crate::chess::{Finding, Game, Replay, is_lone_mate, scored_by_both};
 use crate::engine::EngineSpec;
 use crate::store::{Batch, Confirmation, Dataset, Pair, Run};
@@ -21,6 +21,7 @@ pub struct Settings {
     pub workers: usize,
     pub max_nodes: NonZeroU64,
     pub max_time: Option<Duration>,
+    pub hash_mb: u32,
 }
 
 #[derive(Debug, Default, Serialize)]
@@ -63,10 +64,15 @@ pub fn confirm(
         count(total, "position"),
         number(settings.max_nodes.get()),
     ));
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let mut settings = settings.clone();
+    if total > 0 {
+        settings.engine = runtime.block_on(probe(&settings.engine, 1))?.timed(&settings.engine);
+    }
     let progress = Progress::new("confirm", "positions", Some(total));
     let (tasks, done) = (JoinSet::new(), Confirmed::default());
-    let mut job = Job { dataset, settings, stop, started, progress, tasks, done };
-    tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
+    let mut job = Job { dataset, settings: &settings, stop, started, progress, tasks, done };
+    runtime.block_on(async {
         let ended = job.work(run, batches).await;
         job.tasks.shutdown().await;
         ended
@@ -128,10 +134,10 @@ impl Job<'_> {
     }
 
     fn start(&mut self, batch: Batch, game: Game, ply: usize) -> Result<()> {
-        let Settings { engine, max_nodes, .. } = self.settings.clone();
+        let Settings { engine, max_nodes, hash_mb, .. } = self.settings.clone();
         let (line, castling) = (Replay::of(&game)?.line, game.variant.castling_mode());
         self.tasks.spawn(async move {
-            let outcome = seek_mate(&engine, (&line, ply), castling, max_nodes).await;
+            let outcome = seek_mate(&engine, (&line, ply), castling, max_nodes, hash_mb).await;
             Searched { batch, game, ply, outcome }
         });
         Ok(())

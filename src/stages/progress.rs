@@ -29,7 +29,8 @@ pub(super) struct Progress {
 impl Progress {
     /// `total` is in the units of `advance`'s `done`, and unknown for a pipe.
     pub fn new(stage: &'static str, unit: &'static str, total: Option<u64>) -> Progress {
-        let target = if io::stderr().is_terminal() {
+        // A bar would be torn apart by the lines of the log.
+        let target = if io::stderr().is_terminal() && !tracing::enabled!(tracing::Level::INFO) {
             ProgressDrawTarget::stderr()
         } else {
             ProgressDrawTarget::hidden()

@@ -93,7 +93,7 @@ pub fn decide(situation: &Situation, rules: &TabRules, trace: &mut Trace) -> Dec
 }
 
 fn drop_size(before: Score, after: Score, rules: &TabRules, trace: &mut Trace) -> Option<DropSize> {
-    if trace.ask("drop", matches!(after, Score::Mating(_)), || {
+    if trace.ask("drop", after.is_won(), || {
         format!("Does the move mate, or keep a forced mate? ({after})")
     }) {
         return None;

@@ -23,9 +23,10 @@ pub(super) struct Reviewer {
 
 impl Reviewer {
     pub async fn new(spec: EngineSpec, pipeline: Pipeline) -> Result<Reviewer, EngineError> {
-        let engine = probe(&EngineSpec { slice: None, ..spec.clone() }).await?.name;
+        let engine = probe(&EngineSpec { slice: None, ..spec.clone() }, pipeline.hash_mb()).await?;
         let first_pass = (100.0 * pipeline.first_pass_share()) as usize;
-        let worker = Worker::new(spec, Arc::new(Analysis::new(pipeline, engine)));
+        let analysis = Analysis::new(pipeline, &engine.name, engine.signature.as_deref());
+        let worker = Worker::new(engine.timed(&spec), Arc::new(analysis));
         Ok(Reviewer { worker, first_pass })
     }
 

@@ -61,6 +61,11 @@ impl Server {
         if let Some(Reviews { pipeline, engine, queue }) = settings.reviews {
             match engine.and_then(|spec| runtime.block_on(Reviewer::new(spec, pipeline))) {
                 Ok(ready) => (reviewer, tables) = (Some(ready), Ok(Tables::new(queue))),
+                Err(
+                    error @ (EngineError::UnknownOption { .. } | EngineError::OptionValue { .. }),
+                ) => {
+                    return Err(error.into());
+                }
                 Err(error) => {
                     note(&format!("Reviews are off: {error}"));
                     tables = Err("This server has no chess engine, so it cannot review games.");

@@ -1,5 +1,6 @@
 """The workflow under its local profile."""
 
+import re
 import shutil
 from pathlib import Path
 
@@ -51,3 +52,15 @@ def test_refuses_bad_settings(tmp_path: Path, setting: dict[str, object], compla
     flow = Workflow(tmp_path, "local", inputs=[str(SAMPLE)], **setting)
     assert flow.run("--dry-run") != 0
     assert complaint in flow.output()
+
+
+def test_asks_for_the_memory_that_the_engine_takes(tmp_path: Path) -> None:
+    flow = Workflow(tmp_path, "local", inputs=[str(SAMPLE)], shards=1)
+
+    def requested(**changes: object) -> int:
+        assert flow.run("--dry-run", **changes) == 0, flow.output()
+        found = re.search(r"^rule analyze:.*?mem_mb=(\d+)", flow.output(), re.M | re.S)
+        return int(found[1])
+
+    assert requested(engine_mb=1000) == 1450
+    assert requested(analyze_flags=["--engine-option", "Hash=516"]) > requested() + 300 > 850

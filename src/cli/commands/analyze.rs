@@ -1,6 +1,5 @@
 //! `koga analyze`.
 
-use std::path::PathBuf;
 use std::thread;
 use std::time::Duration;
 
@@ -12,15 +11,13 @@ use crate::analysis::Pipeline;
 use crate::cli::context::Context;
 use crate::cli::flags;
 use crate::cli::flags::choice;
-use crate::engine::{self, EngineSpec};
+use crate::cli::flags::engine::{EngineFlags, EngineProgram, SearchSettings};
+use crate::engine::EngineSpec;
 use crate::filter::GameFilter;
 use crate::stages::analyze::{Analysed, Job, Order, Plan, Settings};
 use crate::stages::{Stop, note};
 use crate::store::{Dataset, Shard, Stage};
 use crate::words::{count, span};
-
-const SLOW_BUILD: &str = "This Stockfish is a generic build, and your processor can run a faster one. \
-    Get the AVX2 build from stockfishchess.org/download, and name it in --engine or KOGA_ENGINE.";
 
 /// Search the games that still lack an analysis by the pipeline
 #[derive(Debug, clap::Args)]
@@ -43,9 +40,8 @@ pub struct Command {
 pub struct Args {
     #[command(flatten)]
     search: Search,
-    /// The UCI engine [default: KOGA_ENGINE, else stockfish]
-    #[arg(long, value_name = "PATH")]
-    engine: Option<PathBuf>,
+    #[command(flatten)]
+    engine: EngineProgram,
     /// Engines to run side by side [default: one a core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     workers: Option<u16>,
@@ -55,7 +51,7 @@ pub struct Args {
     /// Stop after this long, such as 6h; the same command goes on later
     #[arg(long, value_name = "TIME", value_parser = flags::duration)]
     max_time: Option<Duration>,
-    /// Replace an engine that takes longer than this to answer [default: scaled to the nodes]
+    /// Replace an engine that takes longer than this to answer [default: scaled to its speed]
     #[arg(long, value_name = "TIME", value_parser = flags::duration)]
     engine_timeout: Option<Duration>,
     /// Try again the games on which the engine kept failing
@@ -82,15 +78,21 @@ pub struct Search {
     /// Do not search suspect moves again
     #[arg(long)]
     no_recheck: bool,
+    #[command(flatten)]
+    engine: EngineFlags,
 }
 
 impl Search {
     pub fn pipeline(&self) -> Result<Pipeline> {
+        Ok(self.settings()?.pipeline)
+    }
+
+    fn settings(&self) -> Result<SearchSettings> {
         let mut pipeline = Pipeline::load(self.pipeline.as_deref().unwrap_or("standard"))?;
         if let Some(nodes) = self.nodes {
             pipeline = pipeline.with_nodes(nodes)?;
         }
-        Ok(if self.no_recheck { pipeline.without_recheck() } else { pipeline })
+        self.engine.apply_to(if self.no_recheck { pipeline.without_recheck() } else { pipeline })
     }
 }
 
@@ -120,13 +122,10 @@ impl Command {
 impl Args {
     pub fn settings(&self) -> Result<Settings> {
         let cores = || thread::available_parallelism().map_or(1, usize::from);
+        let search = self.search.settings()?;
         Ok(Settings {
-            pipeline: self.search.pipeline()?,
-            engine: EngineSpec {
-                path: engine::locate(self.engine.as_deref())?,
-                timeout: self.engine_timeout,
-                slice: None,
-            },
+            engine: EngineSpec { timeout: self.engine_timeout, ..self.engine.spec(&search)? },
+            pipeline: search.pipeline,
             workers: self.workers.map_or_else(cores, usize::from),
             order: self.order,
             max_time: self.max_time,
@@ -144,8 +143,8 @@ impl Args {
     ) -> Result<Outcome> {
         let job = Job::prepare(dataset, settings, choice, stop)?;
         let plan = job.plan.clone();
-        if plan.is_slow_build && plan.waiting > 0 {
-            note(SLOW_BUILD);
+        if plan.waiting > 0 {
+            super::engine::advice(&plan.probe).for_each(note);
         }
         if self.dry_run {
             return Ok(Outcome { plan, done: None });
@@ -188,6 +187,9 @@ impl Outcome {
         if done.failed > 0 {
             text +=
                 &format!("; the engine failed on {} (--retry-failed)", count(done.failed, "game"));
+        }
+        if done.engine_restarts > 0 {
+            text += &format!("; {}", count(done.engine_restarts, "engine restart"));
         }
         if done.done_elsewhere > 0 {
             text += &format!("; another koga did {}", count(done.done_elsewhere, "game"));

@@ -1,16 +1,17 @@
 //! `koga mix`.
 
 use std::num::NonZeroU64;
-use std::path::PathBuf;
 use std::thread;
 use std::time::Duration;
 
 use anyhow::Result;
 use serde_json::json;
 
+use crate::analysis::{MATE_HASH_MB, Pipeline};
 use crate::cli::context::{Context, Limit, RunChoice};
 use crate::cli::flags;
-use crate::engine::{self, EngineSpec};
+use crate::cli::flags::engine::{EngineFlags, EngineProgram};
+use crate::engine::EngineSpec;
 use crate::report::Mix;
 use crate::stages::Stop;
 use crate::stages::confirm::{Settings, confirm};
@@ -18,6 +19,8 @@ use crate::stages::confirm::{Settings, confirm};
 /// Say what rests on koga's evals and on Lichess's, and how far the two agree
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  koga mix --confirm --max-time 1h")]
+#[command(mut_group("engine_program", |group| group.requires("confirm")))]
+#[command(mut_group("engine_settings", |group| group.requires("confirm").multiple(true)))]
 pub struct Args {
     #[command(flatten)]
     run: RunChoice,
@@ -28,6 +31,10 @@ pub struct Args {
     confirm: bool,
     #[command(flatten, next_help_heading = "With --confirm")]
     search: Search,
+    #[command(flatten)]
+    engine: EngineProgram,
+    #[command(flatten)]
+    engine_flags: EngineFlags,
 }
 
 #[derive(Debug, clap::Args)]
@@ -39,13 +46,10 @@ struct Search {
     /// Stop after this long, such as 1h; the same command goes on later
     #[arg(long, value_name = "TIME", value_parser = flags::duration)]
     max_time: Option<Duration>,
-    /// The UCI engine [default: KOGA_ENGINE, else stockfish]
-    #[arg(long, value_name = "PATH")]
-    engine: Option<PathBuf>,
     /// Engines to run side by side [default: one a core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     workers: Option<u16>,
-    /// Replace an engine that takes longer than this to answer [default: scaled to the nodes]
+    /// Replace an engine that takes longer than this to answer [default: scaled to its speed]
     #[arg(long, value_name = "TIME", value_parser = flags::duration)]
     engine_timeout: Option<Duration>,
 }
@@ -55,24 +59,25 @@ fn nodes(text: &str) -> Result<NonZeroU64, &'static str> {
     nodes.ok_or("give a whole number from 1 to 1000000000000")
 }
 
-impl Search {
+impl Args {
     fn settings(&self) -> Result<Settings> {
         let cores = || thread::available_parallelism().map_or(1, usize::from);
-        let path = engine::locate(self.engine.as_deref())?;
+        let search =
+            self.engine_flags.apply_to(Pipeline::load("standard")?.with_hash_mb(MATE_HASH_MB))?;
+        let engine = self.engine.spec(&search)?;
         Ok(Settings {
-            engine: EngineSpec { path, timeout: self.engine_timeout, slice: None },
-            workers: self.workers.map_or_else(cores, usize::from),
-            max_nodes: self.max_nodes,
-            max_time: self.max_time,
+            engine: EngineSpec { timeout: self.search.engine_timeout, ..engine },
+            workers: self.search.workers.map_or_else(cores, usize::from),
+            max_nodes: self.search.max_nodes,
+            hash_mb: search.pipeline.hash_mb(),
+            max_time: self.search.max_time,
         })
     }
-}
 
-impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
         let dataset = context.open()?;
         let run = self.run.open(&dataset)?;
-        let search = || confirm(&dataset, &run, &self.search.settings()?, &Stop::on_signals()?);
+        let search = || confirm(&dataset, &run, &self.settings()?, &Stop::on_signals()?);
         let confirmed = self.confirm.then(search).transpose()?;
         let mix = Mix::of(&dataset, &run, self.limit.resolve(context))?;
         context.report((&dataset, &run), &mix, || {

@@ -5,6 +5,7 @@ pub mod cards;
 pub mod classify;
 pub mod compact;
 pub mod diff;
+pub mod engine;
 pub mod explain;
 pub mod export;
 pub mod fetch;

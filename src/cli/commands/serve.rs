@@ -1,14 +1,14 @@
 //! `koga serve`.
 
 use std::net::{IpAddr, SocketAddr, TcpListener};
-use std::path::PathBuf;
 
 use anyhow::Result;
 use serde_json::json;
 
 use crate::analysis::Pipeline;
 use crate::cli::context::{Context, RunChoice, Usage};
-use crate::engine::{self, EngineSpec, TimeSlice};
+use crate::cli::flags::engine::{EngineFlags, EngineProgram};
+use crate::engine::{EngineSpec, TimeSlice};
 use crate::stages::{Stop, note};
 use crate::store::{Dataset, StoreError};
 use crate::web::{Reviews, Server, Settings};
@@ -48,9 +48,10 @@ struct Review {
     #[arg(long, value_name = "N", default_value_t = 16)]
     #[arg(value_parser = clap::value_parser!(u8).range(1..=100))]
     review_queue: u8,
-    /// The UCI engine [default: KOGA_ENGINE, else stockfish]
-    #[arg(long, value_name = "PATH")]
-    engine: Option<PathBuf>,
+    #[command(flatten)]
+    engine: EngineProgram,
+    #[command(flatten)]
+    engine_flags: EngineFlags,
 }
 
 impl Args {
@@ -85,11 +86,11 @@ impl Review {
         if let Some(nodes) = self.review_nodes {
             pipeline = pipeline.with_nodes(nodes)?;
         }
+        let search = self.engine_flags.apply_to(pipeline)?;
         let slice = TimeSlice::of_millis(self.review_slice);
         Ok((!self.no_review).then(|| {
-            let path = engine::locate(self.engine.as_deref());
-            let engine = path.map(|path| EngineSpec { path, timeout: None, slice });
-            Reviews { pipeline, engine, queue: self.review_queue.into() }
+            let engine = self.engine.spec(&search).map(|spec| EngineSpec { slice, ..spec });
+            Reviews { pipeline: search.pipeline, engine, queue: self.review_queue.into() }
         }))
     }
 }

@@ -1,6 +1,7 @@
 //! The groups of flags that several commands share, and the readers of their values.
 
 pub mod choice;
+pub mod engine;
 pub mod import_filter;
 pub mod report_filter;
 pub mod roster;

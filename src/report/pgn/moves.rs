@@ -2,7 +2,7 @@
 
 use shakmaty::{Move, Position};
 
-use crate::chess::{Eval, Game, Line, PositionEval, travel};
+use crate::chess::{Eval, Game, Line, PositionEval, Wdl, travel};
 use crate::marks::Mark;
 use crate::report::reasoning::SHOWN_PLIES;
 use crate::store::{CardRow, GameRows, MoveRow};
@@ -106,6 +106,9 @@ fn eval(eval: Eval) -> Option<String> {
         Eval::Cp(cp) => Some(format!("[%eval {:.2}]", f64::from(cp) / 100.0)),
         Eval::Mate(moves) => Some(format!("[%eval #{moves}]")),
         Eval::Checkmate => None,
+        Eval::Tablebase(Wdl::Draw) => Some("[%eval 0.00]".to_owned()),
+        // `[%eval]` has no form for a win of unknown length.
+        Eval::Tablebase(_) => Some(format!("{eval} by the tablebases.")),
     }
 }
 

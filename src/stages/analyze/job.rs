@@ -13,7 +13,7 @@ use super::backlog::{Backlog, analyses_by};
 use super::feed::Feed;
 use super::pool::Pool;
 use super::record::record;
-use crate::analysis::{Analysis, Pipeline, probe};
+use crate::analysis::{Analysis, Pipeline, Probe, probe};
 use crate::chess::Source;
 use crate::engine::EngineSpec;
 use crate::filter::GameFilter;
@@ -43,7 +43,7 @@ pub struct Plan {
     pub analysis: String,
     pub engine: String,
     #[serde(skip)]
-    pub is_slow_build: bool,
+    pub probe: Probe,
     pub workers: usize,
     pub waiting: u64,
     pub waiting_positions: u64,
@@ -68,6 +68,8 @@ pub struct Analysed {
     pub seconds: f64,
     /// The time that its engines spent searching, added up.
     pub engine_seconds: f64,
+    /// How often an engine crashed, hung or sent nonsense, and was replaced.
+    pub engine_restarts: u64,
 }
 
 impl Analysed {
@@ -99,8 +101,9 @@ impl<'a> Job<'a> {
         let started = Instant::now();
         let lock = stop.wait_for("another koga", || dataset.try_lock_shared("logs"))?;
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-        let engine = runtime.block_on(probe(&settings.engine))?;
-        let analysis = Analysis::new(settings.pipeline.clone(), engine.name);
+        let engine = runtime.block_on(probe(&settings.engine, settings.pipeline.hash_mb()))?;
+        let analysis =
+            Analysis::new(settings.pipeline.clone(), &engine.name, engine.signature.as_deref());
         dataset.publish_logs()?;
         let mut done_by = analyses_by(dataset, &settings.pipeline)?;
         done_by.retain(|name| !settings.redo_older && *name != analysis.name);
@@ -115,7 +118,7 @@ impl<'a> Job<'a> {
         let plan = Plan {
             analysis: analysis.name.clone(),
             engine: analysis.engine.clone(),
-            is_slow_build: engine.is_slow_build,
+            probe: engine.clone(),
             workers,
             waiting: waiting.games,
             waiting_positions: waiting.positions,
@@ -124,7 +127,8 @@ impl<'a> Job<'a> {
             without_lichess_evals: survey.without_lichess_evals,
             estimated_seconds: nodes / engine.nodes_per_second / cores as f64,
         };
-        let pool = Pool { engine: settings.engine.clone(), analysis: Arc::new(analysis), workers };
+        let pool =
+            Pool { engine: engine.timed(&settings.engine), analysis: Arc::new(analysis), workers };
         Ok(Job { plan, dataset, settings, started, backlog, pool, runtime, lock })
     }
 
@@ -175,7 +179,7 @@ impl<'a> Job<'a> {
             let feeder = scope
                 .spawn(|| Feed::new(backlog, &plan.analysis, queue).run(order, plan.waiting, last));
             let recorder = scope.spawn(|| record(dataset, stint, outcomes, &progress));
-            let busy = self.runtime.block_on(self.pool.run(games, finished, |positions| {
+            let tally = self.runtime.block_on(self.pool.run(games, finished, |positions| {
                 progress.advance(positions, positions);
                 let is_late = settings.max_time.is_some_and(|time| self.started.elapsed() >= time);
                 !(stop.is_requested() || is_late || recorder.is_finished())
@@ -183,10 +187,12 @@ impl<'a> Job<'a> {
             let seconds = started.elapsed().as_secs_f64();
             let analysed = join(recorder)?;
             let done_elsewhere = join(feeder)?;
+            let tally = tally?;
             Ok(Analysed {
                 done_elsewhere,
                 seconds,
-                engine_seconds: busy?.as_secs_f64(),
+                engine_seconds: tally.busy.as_secs_f64(),
+                engine_restarts: plan.probe.restarts + tally.restarts,
                 ..analysed
             })
         })
@@ -197,13 +203,14 @@ fn join<T>(thread: ScopedJoinHandle<T>) -> T {
     thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }
 
-fn record_of(Analysis { name, pipeline, engine, method }: &Analysis) -> AnalysisRecord {
+fn record_of(Analysis { name, pipeline, engine, signature, method }: &Analysis) -> AnalysisRecord {
     AnalysisRecord {
         name: name.clone(),
         pipeline: pipeline.name.clone(),
         rank: pipeline.rank,
         keeps_lichess_scores: pipeline.source() == Source::Lichess,
         engine: engine.clone(),
+        engine_signature: signature.clone(),
         method: *method,
         nodes_per_position: pipeline.thoroughness(),
         created: chrono::Utc::now(),

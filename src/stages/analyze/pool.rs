@@ -3,12 +3,11 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::Sender;
-use std::time::Duration;
 
 use tokio::sync::{Mutex, mpsc, watch};
 use tokio::task::JoinSet;
 
-use crate::analysis::{Analysis, Step, Worker, WorkerError};
+use crate::analysis::{Analysis, Step, Worker, WorkerError, WorkerTally};
 use crate::chess::{GameEvals, PositionEval};
 use crate::engine::{EngineError, EngineSpec};
 use crate::stages::Stop;
@@ -57,13 +56,13 @@ struct Shared {
 
 impl Pool {
     /// Works until `games` runs dry or `go_on`, given the positions searched so far, says no.
-    /// The games in hand are then dropped. Returns the time that the engines spent searching.
+    /// The games in hand are then dropped. Returns what the engines did, added up.
     pub async fn run(
         &self,
         games: mpsc::Receiver<Task>,
         outcomes: Sender<Outcome>,
         mut go_on: impl FnMut(u64) -> bool,
-    ) -> anyhow::Result<Duration> {
+    ) -> anyhow::Result<WorkerTally> {
         let (halt, halted) = watch::channel(false);
         let positions = Arc::new(Positions::default());
         let shared = Shared { games: Arc::new(Mutex::new(games)), outcomes, positions, halted };
@@ -73,14 +72,17 @@ impl Pool {
             tasks.spawn(work(worker, shared.clone()));
         }
 
-        let (mut busy, mut failure) = (Duration::ZERO, None);
+        let (mut total, mut failure) = (WorkerTally::default(), None);
         let mut ticks = tokio::time::interval(Stop::POLL);
         loop {
             tokio::select! {
                 ended = tasks.join_next() => match ended.transpose()? {
-                    Some(Ok(searched)) => busy += searched,
+                    Some(Ok(WorkerTally { busy, restarts })) => {
+                        total.busy += busy;
+                        total.restarts += restarts;
+                    }
                     Some(Err(error)) => failure = Some(error),
-                    None => return failure.map_or(Ok(busy), |error| Err(error.into())),
+                    None => return failure.map_or(Ok(total), |error| Err(error.into())),
                 },
                 _ = ticks.tick() => {
                     let done = shared.positions.done(self.analysis.pipeline.first_pass_share());
@@ -93,15 +95,15 @@ impl Pool {
     }
 }
 
-async fn work(mut worker: Worker, shared: Shared) -> Result<Duration, EngineError> {
+async fn work(mut worker: Worker, shared: Shared) -> Result<WorkerTally, EngineError> {
     let mut halted = shared.halted.clone();
     let ended = tokio::select! {
         ended = take_games(&mut worker, &shared) => ended,
         _ = halted.changed() => Ok(()),
     };
-    let busy = worker.busy();
+    let tally = worker.tally();
     worker.finish().await;
-    ended.map(|()| busy)
+    ended.map(|()| tally)
 }
 
 async fn take_games(worker: &mut Worker, shared: &Shared) -> Result<(), EngineError> {
@@ -110,8 +112,14 @@ async fn take_games(worker: &mut Worker, shared: &Shared) -> Result<(), EngineEr
     };
     loop {
         let Some(task) = shared.games.lock().await.recv().await else { return Ok(()) };
-        let evals = match worker.analyze(&task.stored.game, &task.given, count).await {
-            Ok(evals) => Ok(evals),
+        let game = &task.stored.game;
+        tracing::info!(game = %game.id, plies = game.moves.len(), "searching");
+        let evals = match worker.analyze(game, &task.given, count).await {
+            Ok(evals) => {
+                let nodes: u64 = evals.positions.iter().filter_map(|position| position.nodes).sum();
+                tracing::info!(game = %game.id, nodes, "finished");
+                Ok(evals)
+            }
             Err(WorkerError::Game(why)) => Err(why),
             Err(WorkerError::Engine(error)) => return Err(error),
         };

@@ -20,6 +20,9 @@ pub struct AnalysisRecord {
     #[serde(default)]
     pub keeps_lichess_scores: bool,
     pub engine: String,
+    /// A hash of how the engine searches. Unknown in format 1, and for an engine that does not repeat.
+    #[serde(default)]
+    pub engine_signature: Option<String>,
     /// The version of koga's search method.
     pub method: u32,
     /// An estimate, which orders analyses of one rank.

@@ -181,6 +181,7 @@ fn summary(verdict: &Verdict) -> String {
 fn eval(score: Score, side: Color) -> Eval {
     let sign = side.fold_wb(1, -1);
     match score {
+        Score::Tablebase(result) => Eval::Tablebase(result.for_side(side)),
         Score::Cp(cp) => Eval::Cp(sign * cp),
         Score::Mating(moves) => Eval::Mate(sign * moves as i32),
         Score::Mated(moves) => Eval::Mate(-sign * moves as i32),

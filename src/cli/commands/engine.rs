@@ -1,0 +1,84 @@
+//! `koga engine`.
+
+use anyhow::Result;
+use nix::sys::resource::{UsageWho, getrusage};
+use serde_json::json;
+
+use crate::analysis::{Pipeline, Probe, probe};
+use crate::cli::context::Context;
+use crate::cli::flags::engine::{EngineFlags, EngineProgram};
+use crate::engine::{Build, EngineSpec};
+use crate::words::number;
+
+const SLOW_BUILD: &str = "This Stockfish is a generic build, and your processor can run a faster one. \
+    `koga engine install` gets it.";
+const NO_REPEAT: &str = "This engine does not repeat its own searches exactly, so the same game can \
+    get other evals another time, and koga knows the engine only by its name and settings.";
+
+/// Show the engine that would be used, with its build, speed and memory
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Example:\n  koga engine --syzygy tables --json")]
+pub struct EngineCommand {
+    #[command(flatten)]
+    program: EngineProgram,
+    /// The pipeline whose engine settings and hash size apply
+    #[arg(long, value_name = "NAME|FILE", default_value = "standard")]
+    pipeline: String,
+    #[command(flatten)]
+    flags: EngineFlags,
+}
+
+impl EngineCommand {
+    pub fn run(self, context: &Context) -> Result<()> {
+        let search = self.flags.apply_to(Pipeline::load(&self.pipeline)?)?;
+        let spec = self.program.spec(&search)?;
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        let probe = runtime.block_on(probe(&spec, search.pipeline.hash_mb()))?;
+        let memory_mb = peak_memory_of_children_mb()?;
+        context.print(describe(&spec, &probe, memory_mb), || {
+            json!({
+                "name": probe.name,
+                "path": spec.path.to_string_lossy(),
+                "build": probe.build.as_ref().map(|build| &build.0),
+                "generic_build": probe.build.as_ref().is_some_and(Build::is_needlessly_slow),
+                "signature": probe.signature,
+                "nodes_per_second": probe.nodes_per_second.round(),
+                "memory_mb": memory_mb,
+                "settings": spec.settings,
+                "offered_options": probe.options,
+            })
+        })
+    }
+}
+
+/// What the user should know about an engine before it searches.
+pub fn advice(probe: &Probe) -> impl Iterator<Item = &'static str> {
+    let is_slow = probe.build.as_ref().is_some_and(Build::is_needlessly_slow);
+    is_slow.then_some(SLOW_BUILD).into_iter().chain(probe.signature.is_none().then_some(NO_REPEAT))
+}
+
+fn describe(spec: &EngineSpec, probe: &Probe, memory_mb: u64) -> String {
+    let settings = &spec.settings;
+    let options = settings.options.iter().map(|(name, value)| format!("{name}={value}"));
+    let rows = [
+        ("Engine", probe.name.clone()),
+        ("Program", spec.path.display().to_string()),
+        ("Arguments", settings.arguments.join(" ")),
+        ("Options", options.collect::<Vec<_>>().join(", ")),
+        ("Tablebases", settings.tablebases.clone().unwrap_or_default()),
+        ("Build", probe.build.clone().map(|build| build.0).unwrap_or_default()),
+        ("Signature", probe.signature.clone().unwrap_or_default()),
+        ("Speed", format!("{} nodes a second", number(probe.nodes_per_second as u64))),
+        ("Memory", format!("{} MB for each worker", number(memory_mb))),
+    ];
+    let rows = rows.into_iter().filter(|(_, value)| !value.is_empty());
+    let lines = rows.map(|(label, value)| format!("{label:<11}{value}"));
+    lines.chain(advice(probe).map(str::to_owned)).collect::<Vec<_>>().join("\n")
+}
+
+/// The most memory that any process which koga started and waited for has held.
+fn peak_memory_of_children_mb() -> Result<u64> {
+    let bytes_per_unit = if cfg!(target_os = "macos") { 1 } else { 1024 };
+    let peak = u64::try_from(getrusage(UsageWho::RUSAGE_CHILDREN)?.max_rss())?;
+    Ok((peak * bytes_per_unit).div_ceil(1 << 20))
+}
