@@ -5,9 +5,19 @@ use shakmaty::Chess;
 
 use super::notation::result_suffix;
 use super::reading::read_moves;
-use super::split::Edge;
 use super::tag::{EVENT_TAG, bare_fen, ends_tag, line_end, opens_tag, space_length, tag_at};
 use crate::ingest::limits;
+
+/// What lies past the end of the text at hand.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Edge {
+    /// More can be read.
+    More,
+    /// The input ends.
+    End,
+    /// There is more, but no game may be this long.
+    Limit,
+}
 
 /// The bytes that shape the moves, and one at least of every result.
 const NOTABLE: [bool; 256] = {

@@ -10,11 +10,14 @@ mod repair;
 mod resolve;
 mod split;
 mod tag;
+mod tag_section;
 mod token;
 
 pub use comment::{clocks, has_score};
+pub use ending::Edge;
 pub use moves::Moves;
 pub use notation::result_suffix;
 pub use reading::{read_legal_prefix, read_moves};
-pub use split::{Edge, Piece, first_piece};
-pub use tag::{Tags, opens_tag};
+pub use split::{Piece, first_piece};
+pub use tag::opens_tag;
+pub use tag_section::Tags;

@@ -1,21 +1,10 @@
 //! Where one game ends and the next begins. This works on bytes, before any encoding is chosen.
 
-use super::ending::{after_moves, has_blank_line};
+use super::ending::{Edge, after_moves, has_blank_line};
 use super::prose::{
     after_tag, first_line, has_moves, is_open_comment, may_be_asides, plain_comment,
 };
 use super::tag::{after_blanks, bare_fen, opens_tag, tag_at};
-
-/// What lies past the end of the text at hand.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Edge {
-    /// More can be read.
-    More,
-    /// The input ends.
-    End,
-    /// There is more, but no game may be this long.
-    Limit,
-}
 
 /// What a text starts with, and its length.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

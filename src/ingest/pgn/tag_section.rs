@@ -1,0 +1,86 @@
+//! All the tags of a game, with their values cleaned.
+
+use std::borrow::Cow;
+
+use unicode_normalization::UnicodeNormalization;
+
+use super::prose::after_tag;
+use super::tag::{after_blanks, bare_fen, tag_at};
+use crate::ingest::limits;
+use crate::ingest::reject::{Fault, RejectKind, excerpt};
+
+/// What stands for `"` in text from a word processor or a script.
+const OTHER_QUOTES: [char; 6] = ['\'', '‘', '’', '“', '”', '„'];
+
+/// A game's tags, in the file's order.
+#[derive(Debug)]
+pub struct Tags<'a>(Vec<(&'a str, Cow<'a, str>)>);
+
+impl<'a> Tags<'a> {
+    /// The tags at the start of a game, and the place where its moves begin.
+    pub fn read(game: &'a str) -> Result<(Tags<'a>, usize), Fault> {
+        let mut tags = Vec::with_capacity(24);
+        let mut at = after_blanks(game.as_bytes(), 0);
+        if let Some(length) = bare_fen(&game.as_bytes()[at..]) {
+            tags.push(("FEN", plain(game[at..at + length].trim())));
+            at = after_blanks(game.as_bytes(), at + length);
+        }
+        while let Some(tag) = tag_at(game.as_bytes(), at) {
+            let name = &game[tag.name];
+            if tag.value.len() + name.len() > limits::TAG_BYTES {
+                let (name, most) = (excerpt(name), limits::TAG_BYTES >> 10);
+                let reason = format!("the tag {name} is longer than {most} KiB");
+                return Err(Fault::new(RejectKind::TooLarge, at, reason));
+            }
+            if tags.len() == limits::TAGS {
+                let reason = format!("the game has more than {} tags", limits::TAGS);
+                return Err(Fault::new(RejectKind::TooLarge, at, reason));
+            }
+            let quoted = game[..tag.value.start].ends_with('"');
+            let value = game[tag.value].trim_ascii();
+            tags.push((name, plain(if quoted { value } else { unquote(value) })));
+            at = after_tag(game.as_bytes(), tag.end);
+        }
+        Ok((Tags(tags), at))
+    }
+
+    /// The first value of a tag that says something, whatever the case of its name.
+    pub fn get(&self, name: &str) -> Option<&str> {
+        let says = |&(key, value): &(&str, &str)| {
+            key.eq_ignore_ascii_case(name) && !matches!(value, "" | "?")
+        };
+        self.iter().find(says).map(|(_, value)| value)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.0.iter().map(|(name, value)| (*name, value.as_ref()))
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+}
+
+fn unquote(value: &str) -> &str {
+    let is_quote = |c| c == '"' || OTHER_QUOTES.contains(&c);
+    value.strip_prefix(is_quote).and_then(|rest| rest.strip_suffix(is_quote)).unwrap_or(value)
+}
+
+/// A value without its escapes, with ordinary spaces and with each accent on its letter, so that
+/// a name is the same name in every file.
+fn plain(value: &str) -> Cow<'_, str> {
+    if value.bytes().fold(true, |plain, b| plain & matches!(b, b' '..=b'~') & (b != b'\\')) {
+        return value.into();
+    }
+    let mut plain = String::with_capacity(value.len());
+    let mut chars = value.nfc().peekable();
+    while let Some(c) = chars.next() {
+        let second =
+            chars.next_if(|&next| matches!((c, next), ('\\', '\\' | '"' | '\'') | ('\r', '\n')));
+        plain.push(match second.unwrap_or(c) {
+            '\n' | '\r' | '\u{a0}' | '\u{202f}' => ' ',
+            c => c,
+        });
+    }
+    plain.trim_ascii().to_owned().into()
+}
