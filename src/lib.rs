@@ -28,28 +28,43 @@
 //! ```
 //!
 //! For a game that brings its evals from Lichess, pass [`Game::evals`].
+//!
+//! The default feature `cli` builds the command. With `default-features = false` all of this library
+//! remains, and the crates for the engine, the dataset and the server are not built.
 
 #![warn(missing_docs)]
+// The modules that the library shares with the command also hold what only the command uses.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
+#[cfg(feature = "cli")]
 mod analysis;
 mod api;
 mod chess;
+#[cfg(feature = "cli")]
 mod cli;
+#[cfg(feature = "cli")]
 mod engine;
+#[cfg(feature = "cli")]
 mod filter;
 mod ingest;
 mod judge;
 mod marks;
+#[cfg(feature = "cli")]
 mod pages;
+#[cfg(feature = "cli")]
 mod report;
+#[cfg(feature = "cli")]
 mod stages;
+#[cfg(feature = "cli")]
 mod store;
 mod tabs;
 mod tactics;
+#[cfg(feature = "cli")]
 mod web;
 mod words;
 
 pub use api::{Card, Classification, Error, Eval, Game, Rules, Verdict, classify};
 /// The `koga` command, for its binary alone. It is no part of the library's stable surface.
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main;

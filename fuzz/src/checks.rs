@@ -11,7 +11,7 @@ use crate::ingest::record::{Parsed, Record};
 use crate::ingest::text::Text;
 
 fn records(bytes: &[u8], chunk_bytes: usize) -> (Vec<Record>, Option<String>) {
-    let stream = Box::new(Cursor::new(bytes.to_vec()));
+    let stream = Cursor::new(bytes.to_vec());
     let mut games = PgnGames::new(Text::new("fuzz".into(), stream, chunk_bytes));
     let mut records = Vec::new();
     loop {

@@ -18,6 +18,7 @@ mod engine {
 #[path = "../../src/ingest"]
 mod ingest {
     mod embedded;
+    mod encoding;
     mod error;
     pub mod formats {
         pub mod pgn;
@@ -33,14 +34,6 @@ mod ingest {
     pub mod text;
     mod time_control;
     mod utf16;
-
-    mod container {
-        mod meter;
-        mod source;
-
-        pub use meter::Bomb;
-        pub use source::Stream;
-    }
 
     use error::InputError;
     use record::Record;

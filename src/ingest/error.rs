@@ -4,8 +4,12 @@ use std::io;
 
 use thiserror::Error;
 
-use super::container::Bomb;
 use super::limits;
+
+/// The error of a reader that was stopped as a decompression bomb.
+#[derive(Debug, Error)]
+#[error("it unpacks to far more than a file of games can")]
+pub struct Bomb;
 
 #[derive(Debug, Error)]
 pub enum InputError {

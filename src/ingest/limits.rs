@@ -20,16 +20,19 @@ pub const ZSTD_WINDOW_LOG: u32 = if usize::BITS < 64 { 30 } else { 31 };
 /// Containers inside one another.
 pub const CONTAINERS: usize = 4;
 /// Bytes that an input may unpack to for each of its own. Real games reach about 10.
-pub const UNPACK_RATIO: u64 = 500;
+const UNPACK_RATIO: u64 = 500;
 /// Bytes that an input may unpack to beyond that ratio.
-pub const UNPACK_FREE_BYTES: u64 = 128 << 20;
+const UNPACK_FREE_BYTES: u64 = 128 << 20;
 /// Games, archived files and members that an input may hold beyond one for each of its bytes.
 pub const UNPACK_FREE_GAMES: u64 = 100_000;
 /// Bytes in a Parquet file's footer.
-pub const PARQUET_FOOTER_BYTES: u32 = 64 << 20;
-/// Bytes in the largest pages of a Parquet row group's columns. DuckDB writes pages of 100 MB.
-pub const PARQUET_PAGE_BYTES: u64 = 256 << 20;
+pub const PARQUET_FOOTER_BYTES: usize = 64 << 20;
 /// Bytes of Parquet from a pipe or a container, which go to a temporary file.
 pub const SPOOL_BYTES: u64 = 4 << 30;
 /// Bytes of a rejected game's text that are kept.
 pub const REJECT_BYTES: usize = 64 << 10;
+
+/// The most that `packed` bytes of an input may unpack to.
+pub fn most_unpacked_bytes(packed: u64) -> u64 {
+    packed.saturating_mul(UNPACK_RATIO).saturating_add(UNPACK_FREE_BYTES)
+}

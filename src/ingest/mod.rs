@@ -3,35 +3,45 @@
 //! An [`Input`] is unpacked and cut into [`Record`]s, one a game, on one thread. Each record is
 //! then parsed on its own, on any thread, into a game or a [`Reject`].
 
+#[cfg(feature = "cli")]
 mod container;
 mod embedded;
+mod encoding;
 mod error;
 mod formats;
 mod header;
 mod identity;
+#[cfg(feature = "cli")]
 mod input;
 mod limits;
 mod names;
 mod pgn;
 mod preview;
+#[cfg(feature = "cli")]
 mod puzzles;
 mod record;
+#[cfg(feature = "cli")]
 mod records;
 mod reject;
 mod single;
+#[cfg(feature = "cli")]
 pub mod sites;
 mod start;
-#[cfg(test)]
+#[cfg(all(test, feature = "cli"))]
 mod tests;
 mod text;
 mod time_control;
 mod utf16;
 
+pub use encoding::read_text_file;
 pub use error::InputError;
 pub use identity::id_from_tags;
+#[cfg(feature = "cli")]
 pub use input::{Input, inputs};
+#[cfg(feature = "cli")]
 pub use puzzles::{PuzzleRow, PuzzleRows};
 pub use record::{Parsed, Record};
+#[cfg(feature = "cli")]
 pub use records::Records;
 pub use reject::{Reject, RejectKind};
 pub use single::single_game;

@@ -3,13 +3,14 @@
 //! No field that we read can hold a line end or a separator, so a row is one line, and a stray
 //! quote spoils only its own row.
 
-use std::io::{self, BufRead, Read};
+use std::io::{self, BufRead, BufReader, Read};
 
 use shakmaty::fen::Fen;
 use shakmaty::uci::UciMove;
 use shakmaty::{CastlingMode, Chess, Move, PositionError};
 
 use super::container::Source;
+use super::encoding::{CHUNK_BYTES, Utf8Reader};
 use super::reject::excerpt;
 use super::{Input, InputError};
 use crate::chess::Line;
@@ -38,7 +39,7 @@ impl Layout {
 }
 
 fn fields(text: &str) -> impl Iterator<Item = &str> {
-    text.split([',', ';', '\t']).map(|field| field.trim().trim_matches(['"', '\u{feff}']))
+    text.split([',', ';', '\t']).map(|field| field.trim().trim_matches('"'))
 }
 
 /// A row that is not yet parsed.
@@ -92,14 +93,14 @@ fn position(fen: &str) -> Result<Chess, String> {
 /// The rows of one input, without its header and its blank lines. An error is the last item.
 pub struct PuzzleRows {
     file: String,
-    lines: Option<Source>,
+    lines: Option<BufReader<Utf8Reader<Source>>>,
     line: u64,
     layout: Layout,
 }
 
 impl PuzzleRows {
     pub fn open(input: &Input) -> Result<PuzzleRows, InputError> {
-        let lines = Some(input.unpacked()?);
+        let lines = Some(BufReader::new(Utf8Reader::new(input.unpacked()?, CHUNK_BYTES)));
         Ok(PuzzleRows { file: input.name().to_owned(), lines, line: 0, layout: Layout([0, 1, 2]) })
     }
 
@@ -110,9 +111,6 @@ impl PuzzleRows {
         let length = lines.take(LINE_BYTES).read_until(b'\n', &mut bytes)?;
         if length as u64 == LINE_BYTES {
             return Err(io::Error::other(format!("a line of over {} MiB", LINE_BYTES >> 20)));
-        }
-        if self.line == 1 && matches!(bytes[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) {
-            return Err(io::Error::other("it is UTF-16, and must be UTF-8"));
         }
         bytes.truncate(ROW_BYTES + 1);
         Ok((length > 0).then(|| String::from_utf8_lossy(&bytes).into_owned()))

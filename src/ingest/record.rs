@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use encoding_rs::WINDOWS_1252;
+use encoding_rs::UTF_8;
 
 use super::embedded::take_evals;
 use super::identity::{Origin, hashed_id};
@@ -110,19 +110,9 @@ impl Record {
         })
     }
 
-    /// Each line is UTF-8 if it can be, else Windows-1252.
+    /// The bytes are UTF-8, but a record that was cut at a limit can end inside a character.
     fn text(&self) -> Cow<'_, str> {
-        if let Ok(text) = str::from_utf8(&self.bytes) {
-            return text.strip_suffix('\u{feff}').unwrap_or(text).into();
-        }
-        // A byte-order mark says nothing about the line that it was glued to.
-        let bytes = self.bytes.strip_suffix("\u{feff}".as_bytes()).unwrap_or(&self.bytes);
-        let lines = bytes.split_inclusive(|byte| matches!(byte, b'\n' | b'\r')).map(|line| {
-            let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line);
-            let as_1252 = |_| WINDOWS_1252.decode_without_bom_handling(line).0;
-            str::from_utf8(line).map_or_else(as_1252, Cow::Borrowed)
-        });
-        lines.collect::<String>().into()
+        UTF_8.decode_without_bom_handling(&self.bytes).0
     }
 
     fn line_of(&self, fault: &Fault, text: &str) -> u64 {

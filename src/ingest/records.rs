@@ -5,17 +5,13 @@ use std::io::Read;
 use std::os::unix::fs::FileExt;
 use std::sync::Arc;
 
-use memchr::memchr_iter;
-
 use super::container::{Content, Meter, PARQUET_MAGIC, Packed, Source, Zip};
-use super::formats::{JsonGames, ParquetGames, PgnGames, is_empty_json, is_json};
+use super::encoding::CHUNK_BYTES;
+use super::formats::{ParquetGames, TextGames};
 use super::names::{Claim, claim, is_hidden};
-use super::pgn::opens_tag;
-use super::text::{CHUNK_BYTES, Text};
+use super::text::Text;
 use super::{InputError, Record};
 
-/// Enough of a file to tell its format.
-const START_BYTES: usize = 2 << 10;
 /// The errors of an archive's files that are named. The rest are counted.
 const ERRORS_SHOWN: usize = 10;
 
@@ -38,8 +34,7 @@ pub struct Records {
 enum Part {
     Packed(Packed),
     Zip(Zip),
-    Pgn(PgnGames),
-    Json(JsonGames),
+    Text(TextGames),
     Parquet(ParquetGames),
 }
 
@@ -95,8 +90,7 @@ impl Records {
     /// Gives a record, or opens or closes one part.
     fn step(&mut self) -> Result<Option<Record>, InputError> {
         let read = match self.open.last_mut() {
-            Some((Part::Pgn(games), _)) => games.read(),
-            Some((Part::Json(games), _)) => games.read(),
+            Some((Part::Text(games), _)) => games.read(),
             Some((Part::Parquet(games), _)) => games.read(),
             _ => return self.descend().map(|()| None),
         };
@@ -143,21 +137,7 @@ impl Records {
                 return ParquetGames::spooled(&file, source, &self.meter).map(Part::Parquet);
             }
         };
-        let mut text = Text::new(file.as_str().into(), Box::new(source), self.chunk_bytes);
-        let start = text.look(START_BYTES);
-        let tag = memchr_iter(b'[', start).find(|&at| opens_tag(&start[at..]));
-        // A comment, or the headers that `curl -i` prints, can stand before JSON.
-        let mut line_ends = memchr_iter(b'\n', &start[..tag.unwrap_or(start.len())]);
-        if is_json(start)
-            || is_empty_json(start)
-            || (claim != Claim::Nothing && line_ends.any(|end| is_json(&start[end..])))
-        {
-            Ok(Part::Json(JsonGames::new(text)))
-        } else if claim == Claim::Games || tag.is_some() || text.has_failed() {
-            Ok(Part::Pgn(PgnGames::new(text)))
-        } else {
-            Err(InputError::NotGames { file, what: "not a file of games" })
-        }
+        TextGames::open(Text::new(file.into(), source, self.chunk_bytes), claim).map(Part::Text)
     }
 
     fn note(&mut self, error: InputError) {

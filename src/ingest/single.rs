@@ -2,13 +2,18 @@
 
 use std::io::Cursor;
 
-use super::{Parsed, Records};
+use super::Parsed;
+use super::encoding::CHUNK_BYTES;
+use super::formats::TextGames;
+use super::names::Claim;
+use super::text::Text;
 use crate::chess::Flag;
 
 /// The error names the place and the cause, and calls the text `name`.
 pub fn single_game(name: &str, bytes: Vec<u8>) -> Result<Parsed, String> {
-    let mut records = Records::from_reader(name, Cursor::new(bytes)).map_err(|e| e.to_string())?;
-    let mut next = || records.next().transpose().map_err(|error| error.to_string());
+    let text = Text::new(name.into(), Cursor::new(bytes), CHUNK_BYTES);
+    let mut games = TextGames::open(text, Claim::Games).map_err(|error| error.to_string())?;
+    let mut next = || games.read().map_err(|error| error.to_string());
     let first = next()?.ok_or_else(|| format!("{name}: the text holds no game"))?;
     let parsed = first.parse().map_err(|reject| reject.to_string())?;
     if let Some(second) = next()? {

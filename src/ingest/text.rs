@@ -5,21 +5,17 @@ use std::sync::Arc;
 
 use memchr::memchr_iter;
 
-use super::container::Stream;
-use super::utf16::Narrower;
+use super::encoding::Utf8Reader;
 use super::{InputError, limits};
 
-pub const CHUNK_BYTES: usize = 256 << 10;
 /// Enough of a line to tell what it opens.
 const GLANCE_BYTES: usize = 256;
 
 pub struct Text {
     pub file: Arc<str>,
-    stream: Stream,
+    stream: Utf8Reader<Box<dyn Read + Send>>,
     chunk_bytes: usize,
-    narrower: Narrower,
-    raw: Vec<u8>,
-    /// Everything before `start` is used.
+    /// UTF-8, of which everything before `start` is used.
     text: Vec<u8>,
     start: usize,
     line: u64,
@@ -31,13 +27,11 @@ pub struct Text {
 }
 
 impl Text {
-    pub fn new(file: Arc<str>, stream: Stream, chunk_bytes: usize) -> Text {
+    pub fn new(file: Arc<str>, stream: impl Read + Send + 'static, chunk_bytes: usize) -> Text {
         Text {
             file,
-            stream,
+            stream: Utf8Reader::new(Box::new(stream), chunk_bytes),
             chunk_bytes,
-            narrower: Narrower::default(),
-            raw: Vec::new(),
             text: Vec::new(),
             start: 0,
             line: 1,
@@ -71,12 +65,11 @@ impl Text {
         self.text.drain(..self.start);
         self.start = 0;
         let wanted = self.chunk_bytes.max(self.text.len());
-        self.raw.reserve(wanted);
-        match self.stream.by_ref().take(wanted as u64).read_to_end(&mut self.raw) {
+        self.text.reserve(wanted);
+        match self.stream.by_ref().take(wanted as u64).read_to_end(&mut self.text) {
             Ok(n) => self.drained = n < wanted,
             Err(cause) => (self.drained, self.failure) = (true, Some(cause)),
         }
-        self.narrower.convert(&mut self.raw, self.drained, &mut self.text);
     }
 
     /// The next few bytes; none at the end.

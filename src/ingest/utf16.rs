@@ -1,5 +1,6 @@
 //! Turns each stretch of UTF-16 into UTF-8, and passes 8-bit text as it is. Files of both kinds
-//! get joined, so the width can change in mid-stream.
+//! get joined, as by PowerShell's `>>`. A decoder that chose one encoding for the whole stream would
+//! turn the later games into prose, and they would be skipped without a word.
 
 use memchr::{memchr, memchr_iter};
 
@@ -7,7 +8,8 @@ use super::pgn::opens_tag;
 
 /// Bytes that are held back until what follows them is known.
 const LOOKAHEAD: usize = 32;
-const BOM: &[u8] = "\u{feff}".as_bytes();
+/// In UTF-8.
+pub const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 enum Width {
@@ -18,7 +20,7 @@ enum Width {
 }
 
 #[derive(Debug, Default)]
-pub struct Narrower {
+pub struct Utf16Converter {
     width: Width,
     /// Whether the last wide character can be the end of a file.
     at_break: bool,
@@ -26,7 +28,7 @@ pub struct Narrower {
     in_line: bool,
 }
 
-impl Narrower {
+impl Utf16Converter {
     /// Moves text from `raw` to `out`. A few bytes stay in `raw` unless these are the `last`.
     pub fn convert(&mut self, raw: &mut Vec<u8>, last: bool, out: &mut Vec<u8>) {
         let stop = if last { raw.len() } else { raw.len().saturating_sub(LOOKAHEAD) };
@@ -109,6 +111,6 @@ fn width(raw: &[u8]) -> Option<Width> {
 
 fn starts_narrow_game(raw: &[u8]) -> bool {
     let near = &raw[..raw.len().min(LOOKAHEAD)];
-    let text = near.strip_prefix(BOM).unwrap_or(near).trim_ascii_start();
+    let text = near.strip_prefix(BYTE_ORDER_MARK).unwrap_or(near).trim_ascii_start();
     !near.contains(&0) && (opens_tag(text) || text.starts_with(b"1."))
 }

@@ -1,17 +1,15 @@
 //! Readers for the values of flags.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 use std::str::FromStr;
 use std::time::Duration;
 
 use chrono::NaiveDate;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use encoding_rs::{UTF_8, WINDOWS_1252};
 use strum::IntoEnumIterator;
 
 use crate::cli::context::Usage;
+use crate::ingest::read_text_file;
 
 /// One of an enumeration's names, which `--help` lists.
 pub fn one_of<T>() -> impl TypedValueParser<Value = T>
@@ -57,16 +55,9 @@ pub fn game_id(text: &str) -> Result<String, String> {
     })
 }
 
-/// The text of a small file that a flag names, in UTF-8, UTF-16 with its mark, or Windows-1252.
+/// The text of a small file that a flag names.
 pub fn read_text(path: &Path, max_bytes: u64) -> Result<String, Usage> {
-    let invalid = |why: String| Usage(format!("{}: {why}", path.display()));
-    let mut bytes = Vec::new();
-    let read = File::open(path).and_then(|file| file.take(max_bytes + 1).read_to_end(&mut bytes));
-    if read.map_err(|error| invalid(error.to_string()))? as u64 > max_bytes {
-        return Err(invalid(format!("the file is larger than {} KiB", max_bytes >> 10)));
-    }
-    let encoding = if str::from_utf8(&bytes).is_ok() { UTF_8 } else { WINDOWS_1252 };
-    Ok(encoding.decode(&bytes).0.into_owned())
+    read_text_file(path, max_bytes).map_err(|error| Usage(format!("{}: {error}", path.display())))
 }
 
 #[cfg(test)]

@@ -5,13 +5,8 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use thiserror::Error;
-
+use crate::ingest::error::Bomb;
 use crate::ingest::limits;
-
-#[derive(Debug, Error)]
-#[error("it unpacks to far more than a file of games can")]
-pub struct Bomb;
 
 /// One count for all the containers of an input, however they nest.
 #[derive(Debug, Clone, Default)]
@@ -35,8 +30,7 @@ impl Meter {
     }
 
     pub fn add_unpacked(&self, bytes: usize) -> Result<(), Bomb> {
-        let earned = self.packed().saturating_mul(limits::UNPACK_RATIO);
-        add(&self.0.unpacked, bytes as u64, earned.saturating_add(limits::UNPACK_FREE_BYTES))
+        add(&self.0.unpacked, bytes as u64, limits::most_unpacked_bytes(self.packed()))
     }
 
     /// Counts a game, a file in an archive, or a member of a compressed file.

@@ -7,7 +7,7 @@ mod unpack;
 mod zip;
 mod zip_data;
 
-pub use meter::{Bomb, Meter};
+pub use meter::Meter;
 pub use source::{Source, Stream};
 pub use unpack::{Content, PARQUET_MAGIC, Packed};
 pub use zip::Zip;

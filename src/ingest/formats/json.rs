@@ -11,8 +11,6 @@ use crate::ingest::reject::{Fault, RejectKind};
 use crate::ingest::text::Text;
 use crate::ingest::{InputError, Record, limits};
 
-const BOM: &[u8] = "\u{feff}".as_bytes();
-
 /// Whether a text starts with an object's first key, alone or in a list.
 pub fn is_json(start: &[u8]) -> bool {
     let mut marks = start.iter().filter(|byte| byte.is_ascii_graphic()).skip_while(|&&b| b == b'[');
@@ -57,7 +55,7 @@ impl JsonGames {
         }
         loop {
             let near = self.text.glance();
-            let is_filler = |byte: &&u8| **byte <= b' ' || **byte == b',' || BOM.contains(byte);
+            let is_filler = |byte: &&u8| **byte <= b' ' || **byte == b',';
             let filler = near.iter().take_while(is_filler).count();
             match near.first() {
                 None => return self.end().map(|()| None),

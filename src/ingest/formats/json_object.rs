@@ -1,8 +1,5 @@
 //! Whose game a JSON object is, by its keys.
 
-use std::borrow::Cow;
-
-use encoding_rs::WINDOWS_1252;
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 
@@ -17,22 +14,20 @@ pub enum Object {
     Other { message: Option<String> },
 }
 
-pub fn transcribe(bytes: &[u8]) -> Result<Object, Fault> {
-    let as_1252 = |_| WINDOWS_1252.decode_without_bom_handling(bytes).0;
-    let json = str::from_utf8(bytes).map_or_else(as_1252, Cow::Borrowed);
-    let keys: Keys = parse(&json)?;
+pub fn transcribe(json: &[u8]) -> Result<Object, Fault> {
+    let keys: Keys = parse(json)?;
     if keys.id.is_some() && keys.players.or(keys.moves).is_some() {
-        parse::<lichess::Game>(&json)?.transcribe().map(Object::Game)
+        parse::<lichess::Game>(json)?.transcribe().map(Object::Game)
     } else if keys.pgn.or(keys.time_class).is_some() {
-        parse::<chesscom::Game>(&json)?.transcribe().map(Object::Game)
+        parse::<chesscom::Game>(json)?.transcribe().map(Object::Game)
     } else {
         let message = keys.error.or(keys.message);
         Ok(Object::Other { message: message.and_then(|message| message.as_str().map(excerpt)) })
     }
 }
 
-fn parse<T: DeserializeOwned>(json: &str) -> Result<T, Fault> {
-    serde_json::from_str(json).map_err(|error| {
+fn parse<T: DeserializeOwned>(json: &[u8]) -> Result<T, Fault> {
+    serde_json::from_slice(json).map_err(|error| {
         unreadable(format!("the game's JSON cannot be read: {}", excerpt(&error.to_string())))
     })
 }

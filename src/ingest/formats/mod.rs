@@ -8,12 +8,14 @@ mod json;
 mod json_object;
 mod json_split;
 mod lichess;
+#[cfg(feature = "cli")]
 mod parquet;
-mod parquet_column;
-mod parquet_pages;
+#[cfg(feature = "cli")]
+mod parquet_row;
 mod pgn;
+mod text_games;
 mod transcript;
 
-pub use json::{JsonGames, is_empty_json, is_json};
+#[cfg(feature = "cli")]
 pub use parquet::ParquetGames;
-pub use pgn::PgnGames;
+pub use text_games::TextGames;

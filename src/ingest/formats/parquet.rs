@@ -6,41 +6,45 @@ use std::os::unix::fs::FileExt;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 
-use parquet::basic::CompressionCodec;
-use parquet::errors::{ParquetError, Result as ParquetResult};
-use parquet::file::metadata::{ParquetMetaData, ParquetMetaDataReader};
+use arrow_array::RecordBatch;
+use arrow_schema::{DataType, FieldRef, Schema};
+use parquet::arrow::ProjectionMask;
+use parquet::arrow::arrow_reader::{
+    ArrowReaderMetadata, ArrowReaderOptions, ParquetRecordBatchReader,
+    ParquetRecordBatchReaderBuilder,
+};
+use parquet::basic::{CompressionCodec, ConvertedType, Type};
+use parquet::errors::ParquetError;
+use parquet::file::FOOTER_SIZE;
+use parquet::file::metadata::{FooterTail, ParquetMetaData, ParquetMetaDataReader};
+use parquet::schema::types::ColumnDescriptor;
 
-use super::parquet_column::Column;
-use super::parquet_pages::Pages;
-use super::transcript::{Transcript, unreadable};
-use crate::ingest::container::{Meter, PARQUET_MAGIC};
-use crate::ingest::pgn::result_suffix;
+use super::parquet_row::{MOVETEXT, text_bytes, transcribe};
+use super::transcript::Transcript;
+use crate::ingest::container::Meter;
 use crate::ingest::reject::Fault;
 use crate::ingest::{InputError, Record, limits};
 
-const MOVETEXT: &str = "movetext";
+/// Rows that are decoded at a time. They are few, since each can keep a large page in memory.
+const BATCH_ROWS: usize = 16;
 
 /// A record's line is its row, from 1.
 pub struct ParquetGames {
     file: Arc<str>,
-    source: Arc<File>,
-    metadata: Box<ParquetMetaData>,
-    meter: Meter,
-    /// The bytes on disk that each row stands for, unless they were counted on the way in.
-    row_bytes: u64,
-    next_group: usize,
-    columns: Vec<Column>,
-    left_in_group: i64,
+    reader: ParquetRecordBatchReader,
+    /// The rows that are decoded and not yet given.
+    batch: RecordBatch,
+    place_in_batch: usize,
     row: u64,
+    meter: Meter,
+    /// The bytes on disk that each row stands for, or 0 if the meter has counted them already.
+    row_bytes: u64,
 }
 
 impl ParquetGames {
     pub fn in_place(file: &str, source: File, meter: &Meter) -> Result<Self, InputError> {
         let size = source.metadata().map_err(|cause| InputError::at(file, 1, cause))?.len();
-        let games = ParquetGames::open(file, source, size, meter)?;
-        let groups = games.metadata.row_groups().iter();
-        let rows = groups.map(|group| group.num_rows().unsigned_abs()).fold(0, u64::saturating_add);
-        Ok(ParquetGames { row_bytes: size / rows.max(1), ..games })
+        ParquetGames::open(file, source, size, meter)
     }
 
     /// Parquet is read from its end, so a stream goes to a temporary file first.
@@ -53,124 +57,136 @@ impl ParquetGames {
             let (format, advice) = ("a very large stream of Parquet", "give it as a plain file");
             return Err(InputError::Unsupported { file: file.into(), format, advice });
         }
-        ParquetGames::open(file, copy, size, meter)
+        Ok(ParquetGames { row_bytes: 0, ..ParquetGames::open(file, copy, size, meter)? })
     }
 
     fn open(file: &str, source: File, size: u64, meter: &Meter) -> Result<Self, InputError> {
-        let metadata =
-            read_footer(&source, size).map_err(|cause| InputError::without_line(file, cause))?;
-        let columns = metadata.file_metadata().schema_descr().columns();
-        let mut readable = columns.iter().filter(|column| Column::can_read(column));
-        if !readable.any(|column| column.name().eq_ignore_ascii_case(MOVETEXT)) {
-            let what = "Parquet with no `movetext` column, so it is not Lichess's games";
-            return Err(InputError::NotGames { file: file.into(), what });
-        }
-        let mut chunks = metadata.row_groups().iter().flat_map(|group| group.columns());
-        if !chunks.all(|chunk| is_built_in(chunk.compression_codec())) {
-            let (format, advice) =
-                ("Parquet in a rare compression", "write it with Snappy or zstd");
-            return Err(InputError::Unsupported { file: file.into(), format, advice });
-        }
+        let damaged = |cause| InputError::without_line(file, cause);
+        let metadata = read_footer(&source, size).map_err(damaged)?;
+        check_readable(file, &metadata, size)?;
+        let rows = metadata.file_metadata().num_rows().unsigned_abs();
         Ok(ParquetGames {
             file: file.into(),
-            source: Arc::new(source),
-            metadata: Box::new(metadata),
-            meter: meter.clone(),
-            row_bytes: 0,
-            next_group: 0,
-            columns: Vec::new(),
-            left_in_group: 0,
+            reader: guarded(|| arrow_reader(source, metadata)).map_err(damaged)?,
+            batch: RecordBatch::new_empty(Arc::new(Schema::empty())),
+            place_in_batch: 0,
             row: 0,
+            meter: meter.clone(),
+            row_bytes: size / rows.max(1),
         })
     }
 
     pub fn read(&mut self) -> Result<Option<Record>, InputError> {
         self.row += 1;
-        let read = guarded(|| self.read_row()).and_then(|row| {
-            let Some((record, bytes)) = row else { return Ok(None) };
-            self.meter.add_packed(self.row_bytes);
-            self.meter.add_unpacked(bytes).map_err(io::Error::other)?;
-            Ok(Some(record))
-        });
-        read.map_err(|cause| InputError::at(&self.file, self.row, cause))
+        self.read_row().map_err(|cause| InputError::at(&self.file, self.row, cause))
     }
 
-    /// The next row, and the bytes of its values.
-    fn read_row(&mut self) -> ParquetResult<Option<(Record, usize)>> {
-        while self.left_in_group <= 0 {
-            self.columns.clear();
-            let Some(group) = self.metadata.row_groups().get(self.next_group) else {
+    fn read_row(&mut self) -> io::Result<Option<Record>> {
+        while self.place_in_batch == self.batch.num_rows() {
+            let Some(batch) = guarded(|| Ok(self.reader.next().transpose()?))? else {
                 return Ok(None);
             };
-            let pages = Pages::new(Arc::clone(&self.source));
-            let chunks = group.columns().iter().filter(|c| Column::can_read(c.column_descr()));
-            // One more than a game may have, so that it is refused as any such game is.
-            for chunk in chunks.take(limits::TAGS + 2) {
-                self.columns.push(Column::new(chunk.column_descr_ptr(), pages.of(chunk)?));
-            }
-            (self.next_group, self.left_in_group) = (self.next_group + 1, group.num_rows());
+            (self.batch, self.place_in_batch) = (batch, 0);
         }
-        self.left_in_group -= 1;
-        let bytes = self.columns.iter_mut().map(Column::advance).sum::<ParquetResult<usize>>()?;
-        Ok(Some((self.record(bytes), bytes)))
-    }
-
-    fn record(&self, bytes: usize) -> Record {
-        let file = Arc::clone(&self.file);
+        let (file, place) = (Arc::clone(&self.file), self.place_in_batch);
+        self.place_in_batch += 1;
+        let bytes = text_bytes(&self.batch, place);
+        self.meter.add_packed(self.row_bytes);
+        self.meter.add_unpacked(bytes).map_err(io::Error::other)?;
         if bytes > limits::GAME_BYTES {
-            return Record::refused(file, self.row, &[], Fault::too_large());
+            return Ok(Some(Record::refused(file, self.row, &[], Fault::too_large())));
         }
-        let (mut pgn, mut movetext, mut result) = (Transcript::default(), None, None);
-        for column in &self.columns {
-            let Some(value) = column.value() else { continue };
-            if column.name().eq_ignore_ascii_case(MOVETEXT) {
-                movetext = Some(value);
-                continue;
-            }
-            pgn.tag(column.name(), &value);
-            if column.name().eq_ignore_ascii_case("Result") {
-                result = Some(value);
-            }
-        }
-        let Some(movetext) = movetext else {
-            let fault = unreadable("the row's `movetext` is null");
-            return Record::refused(file, self.row, pgn.finish().as_bytes(), fault);
-        };
-        pgn.write(format_args!("\n{}\n", movetext.trim()));
-        // A row is whole, whether or not its moves end with the result.
-        if result_suffix(movetext.trim_end().as_bytes()).is_none() {
-            let is_result = |tag: &&str| result_suffix(tag.as_bytes()).is_some_and(|r| r.0 == 0);
-            pgn.write(result.as_deref().filter(is_result).unwrap_or("*"));
-        }
-        Record::transcribed(file, self.row, pgn.finish())
+        let mut pgn = Transcript::default();
+        Ok(Some(match transcribe(&self.batch, place, &mut pgn) {
+            Ok(()) => Record::transcribed(file, self.row, pgn.finish()),
+            Err(fault) => Record::refused(file, self.row, pgn.finish().as_bytes(), fault),
+        }))
     }
 }
 
+/// A file that does not end as Parquet does is taken for a download that was cut short.
 fn read_footer(source: &File, size: u64) -> io::Result<ParquetMetaData> {
-    let (mut length, mut magic) = ([0; 4], [0; 4]);
-    let end = size.checked_sub(8).ok_or(io::ErrorKind::UnexpectedEof)?;
-    source.read_exact_at(&mut length, end)?;
-    source.read_exact_at(&mut magic, end + 4)?;
-    if magic != *PARQUET_MAGIC {
-        return Err(io::ErrorKind::UnexpectedEof.into());
-    }
-    if u32::from_le_bytes(length) > limits::PARQUET_FOOTER_BYTES {
+    let mut tail = [0; FOOTER_SIZE];
+    source.read_exact_at(&mut tail, size.saturating_sub(FOOTER_SIZE as u64))?;
+    let tail = FooterTail::try_new(&tail).map_err(|_| io::ErrorKind::UnexpectedEof)?;
+    if tail.metadata_length() > limits::PARQUET_FOOTER_BYTES {
         let most = limits::PARQUET_FOOTER_BYTES >> 20;
         return Err(io::Error::other(format!("its footer is larger than {most} MiB")));
     }
     guarded(|| ParquetMetaDataReader::new().parse_and_finish(source))
 }
 
-fn is_built_in(codec: CompressionCodec) -> bool {
+/// Refuses, from its footer alone, a file that has no games or that koga cannot unpack.
+fn check_readable(file: &str, metadata: &ParquetMetaData, size: u64) -> Result<(), InputError> {
     use CompressionCodec::{SNAPPY, UNCOMPRESSED, ZSTD};
-    matches!(codec, UNCOMPRESSED | SNAPPY | ZSTD)
+    let file = file.to_owned();
+    let columns = metadata.file_metadata().schema_descr().columns();
+    if !columns.iter().any(|column| is_tag(column) && column.name().eq_ignore_ascii_case(MOVETEXT))
+    {
+        let what = "Parquet with no `movetext` column, so it is not Lichess's games";
+        return Err(InputError::NotGames { file, what });
+    }
+    for group in metadata.row_groups() {
+        let chunks = || group.columns().iter();
+        if !chunks().all(|chunk| matches!(chunk.compression_codec(), UNCOMPRESSED | SNAPPY | ZSTD))
+        {
+            let format = "Parquet in a rare compression";
+            let advice = "write it with Snappy or zstd";
+            return Err(InputError::Unsupported { file, format, advice });
+        }
+        let unpacked = chunks().map(|chunk| chunk.uncompressed_size().unsigned_abs());
+        if unpacked.fold(0, u64::saturating_add) > limits::most_unpacked_bytes(size) {
+            return Err(InputError::Bomb { file });
+        }
+    }
+    Ok(())
+}
+
+/// Whether a column has one plain value a row, and a name that a tag may have.
+fn is_tag(column: &ColumnDescriptor) -> bool {
+    let name = column.name();
+    column.path().parts().len() == 1
+        && column.max_rep_level() == 0
+        && !matches!(column.physical_type(), Type::INT96 | Type::FIXED_LEN_BYTE_ARRAY)
+        && column.converted_type() != ConvertedType::DECIMAL
+        && name.len() <= 256
+        && name.starts_with(|c: char| c.is_ascii_alphabetic())
+        && name.bytes().all(|b| b.is_ascii_alphanumeric() || b == b'_')
+}
+
+/// Text is read as views into the file's pages, so a huge value that a dictionary repeats in every
+/// row is not copied for each.
+fn arrow_reader(
+    source: File,
+    metadata: ParquetMetaData,
+) -> Result<ParquetRecordBatchReader, ParquetError> {
+    let as_view = |field: &FieldRef| {
+        field.as_ref().clone().with_data_type(match field.data_type() {
+            DataType::Utf8 => DataType::Utf8View,
+            DataType::Binary => DataType::BinaryView,
+            other => other.clone(),
+        })
+    };
+    let (metadata, options) = (Arc::new(metadata), ArrowReaderOptions::new());
+    let plain_types = options.clone().with_skip_arrow_metadata(true);
+    let stored = ArrowReaderMetadata::try_new(Arc::clone(&metadata), plain_types)?;
+    let schema = Schema::new(stored.schema().fields().iter().map(as_view).collect::<Vec<_>>());
+    let wanted = ArrowReaderMetadata::try_new(metadata, options.with_schema(Arc::new(schema)))?;
+
+    let columns = stored.parquet_schema();
+    let tags = (0..columns.num_columns()).filter(|&index| is_tag(&columns.column(index)));
+    // This leaves one tag more than a game may have, so that it is rejected as any such game is.
+    let projection = ProjectionMask::leaves(columns, tags.take(limits::TAGS + 2));
+    let builder = ParquetRecordBatchReaderBuilder::new_with_metadata(source, wanted);
+    builder.with_projection(projection).with_batch_size(BATCH_ROWS).build()
 }
 
 /// The parquet crate panics on some damaged files.
-fn guarded<T>(read: impl FnOnce() -> ParquetResult<T>) -> io::Result<T> {
+fn guarded<T>(read: impl FnOnce() -> Result<T, ParquetError>) -> io::Result<T> {
     match panic::catch_unwind(AssertUnwindSafe(read)) {
         Ok(Ok(value)) => Ok(value),
         Ok(Err(ParquetError::General(why))) => Err(io::Error::other(why)),
+        Ok(Err(ParquetError::External(cause))) => Err(io::Error::other(cause)),
         Ok(Err(error)) => Err(io::Error::other(error)),
         Err(_) => Err(io::Error::other("the Parquet data is malformed")),
     }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use memchr::{memchr2, memmem};
 
+use crate::ingest::encoding::starts_character;
 use crate::ingest::pgn::{Edge, Piece, first_piece, opens_tag};
 use crate::ingest::record::End;
 use crate::ingest::text::Text;
@@ -112,7 +113,6 @@ impl PgnGames {
                 return Ok(());
             }
             if at_line_start && !matches!(near[0], b'\n' | b'\r') {
-                let near = near.strip_prefix("\u{feff}".as_bytes()).unwrap_or(near);
                 let is_tag = opens_tag(near.trim_ascii_start());
                 if is_tag && !in_tags {
                     return Ok(());
@@ -156,10 +156,11 @@ fn has_tag(game: &[u8]) -> bool {
 fn describe(start: &[u8]) -> Option<&'static str> {
     // Old editors end a text with Ctrl-Z.
     let is_binary = |b: &u8| b.is_ascii_control() && !b.is_ascii_whitespace() && *b != 0x1a;
-    let start = start.strip_prefix("\u{feff}".as_bytes()).unwrap_or(start).trim_ascii_start();
+    let start = start.trim_ascii_start();
     if start.starts_with(b"<") {
         Some(WEB_PAGE)
     } else {
-        (start.iter().filter(|byte| is_binary(byte)).count() * 16 > start.len()).then_some(BINARY)
+        let characters = start.iter().filter(|&&byte| starts_character(byte)).count();
+        (start.iter().filter(|byte| is_binary(byte)).count() * 16 > characters).then_some(BINARY)
     }
 }

@@ -120,7 +120,7 @@ fn is_numbered(text: &[u8]) -> bool {
 fn is_move_one(text: &[u8]) -> bool {
     let [b'1', mark @ (b'.' | b')' | b':' | b' '), rest @ ..] = text else { return false };
     match rest[rest.iter().take_while(|&&byte| byte == b' ').count()..] {
-        [b'.' | b'-' | 0x85, ..] | [0xe2, 0x80, 0xa6, ..] => false,
+        [b'.' | b'-', ..] | [0xe2, 0x80, 0xa6, ..] => false,
         [next, ..] if next.is_ascii_alphabetic() => true,
         _ => *mark == b'.',
     }
@@ -142,9 +142,8 @@ fn is_whole_game(text: &[u8]) -> bool {
         && read_moves(&moves, 0, &Chess::new(), false).is_ok_and(|read| read.moves.len() > 2)
 }
 
-/// Windows-1252 has `½` in one byte.
 fn ends_in_result(text: &[u8]) -> bool {
-    result_suffix(text).is_some() || matches!(text, [.., 0..0x80 | 0x96 | 0xa0, 0xbd])
+    result_suffix(text).is_some()
 }
 
 /// Whether `text` ends with a result or a blank line.
@@ -174,7 +173,7 @@ fn after_comment(text: &[u8], open: usize, edge: Edge) -> Result<usize, usize> {
         }
         let closed = text.get(brace) == Some(&b'}');
         for at in memchr2_iter(b'[', b'1', &text[from..brace]).map(|n| from + n) {
-            let indent = text[from..at].iter().rev().take_while(|b| b" \t\xef\xbb\xbf".contains(b));
+            let indent = text[from..at].iter().rev().take_while(|b| b" \t".contains(b));
             let before = &text[from..at - indent.count()];
             let follows_result = ends_in_result(before.trim_ascii_end());
             let is_tag = || {

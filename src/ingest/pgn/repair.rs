@@ -37,7 +37,7 @@ pub fn repair(
     letters: Letters,
     forfeit: bool,
 ) -> Result<Repaired<'_>, Fault> {
-    let game = game.trim_end_matches(|c| c <= ' ' || c == '\u{feff}');
+    let game = game.trim_end_matches(|c| c <= ' ');
     let start = start.min(game.len());
     let done = Repaired {
         text: Cow::Borrowed(&game[start..]),

@@ -1,4 +1,4 @@
-//! Where one game ends and the next begins. This works on bytes, before any encoding is chosen.
+//! Where one game ends and the next begins.
 
 use super::ending::{Edge, after_moves, has_blank_line};
 use super::prose::{

@@ -14,12 +14,12 @@ pub struct TagSpan {
 /// How a file starts that was joined to one cut short, in the middle of any line.
 pub const EVENT_TAG: &[u8] = b"[Event \"";
 
-/// Whether `text` starts with `[Name "`, or with one of the other quotes in UTF-8 or Windows-1252.
+/// Whether `text` starts with `[Name "`, or with one of the other quotes.
 pub fn opens_tag(text: &[u8]) -> bool {
     name_at(text, 0).is_some_and(|name| match text[after_spaces(text, name.end)..] {
         [b'"', ..] => true,
-        [b'\'' | 0x84 | 0x91..=0x94, ..] | [0xe2, 0x80, 0x98..=0x9e, ..] => {
-            matches!(text[name.end], b' ' | 0xa0 | 0xc2)
+        [b'\'', ..] | [0xe2, 0x80, 0x98..=0x9e, ..] => {
+            matches!(text[name.end], b' ' | 0xc2)
         }
         _ => false,
     })
@@ -107,7 +107,7 @@ fn odd_name_at(text: &[u8], at: usize) -> Option<Range<usize>> {
 fn after_spaces(text: &[u8], mut at: usize) -> usize {
     loop {
         at += match text[at..] {
-            [b' ' | b'\t' | 0xa0, ..] => 1,
+            [b' ' | b'\t', ..] => 1,
             [0xc2, 0xa0, ..] => 2,
             _ => return at,
         };
@@ -119,7 +119,7 @@ pub fn line_end(text: &[u8], at: usize) -> usize {
     memchr2(b'\n', b'\r', &text[at..]).map_or(text.len(), |n| at + n)
 }
 
-/// Passes over white space, byte-order marks, padding, and lines of `;` or `%`.
+/// Passes over white space, padding, and lines of `;` or `%`.
 pub fn after_blanks(text: &[u8], mut at: usize) -> usize {
     loop {
         at = match (text.get(at), space_length(&text[at..])) {
@@ -130,15 +130,13 @@ pub fn after_blanks(text: &[u8], mut at: usize) -> usize {
     }
 }
 
-/// The length of the space that `text` starts with, in UTF-8 or Windows-1252, or 0.
+/// The length of the space that `text` starts with, or 0.
 pub fn space_length(text: &[u8]) -> usize {
     match text {
-        [0..=b' ' | 0xa0, ..] => 1,
+        [0..=b' ', ..] => 1,
         [0xc2, 0x85 | 0xa0, ..] => 2,
-        // U+2000 to U+200F, U+2028 to U+202F, U+3000 and the byte-order mark.
-        [0xe2, 0x80, 0x80..=0x8f | 0xa8..=0xaf, ..]
-        | [0xe3, 0x80, 0x80, ..]
-        | [0xef, 0xbb, 0xbf, ..] => 3,
+        // U+2000 to U+200F, U+2028 to U+202F, and U+3000.
+        [0xe2, 0x80, 0x80..=0x8f | 0xa8..=0xaf, ..] | [0xe3, 0x80, 0x80, ..] => 3,
         _ => 0,
     }
 }

@@ -14,7 +14,7 @@ pub fn is_move_at(game: &str, at: usize, letters: Letters) -> bool {
 
 /// The end of the word at `start`; `start` itself when a space outside ASCII is there.
 pub fn word_end(game: &str, start: usize) -> usize {
-    let is_space = |c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}'..='\u{200f}');
+    let is_space = |c: char| c.is_whitespace() || matches!(c, '\u{200b}'..='\u{200f}');
     let bytes = game.as_bytes();
     let is_plain = |b: &&u8| matches!(b, b'-'..=b':' | b'A'..=b'Z' | b'a'..=b'z');
     let mut at = start + bytes[start..].iter().take_while(is_plain).count();

@@ -101,10 +101,11 @@ fn a_file_that_is_cut_says_so_and_a_damaged_one_ends_in_a_game_or_an_error() {
 }
 
 #[test]
-fn a_page_that_claims_a_gigabyte_is_not_unpacked() {
-    let mut bytes = write(vec![("movetext", text([Some("1. c4 *")]))], Compression::SNAPPY);
-    bytes[7..12].copy_from_slice(&[0x80, 0x80, 0x80, 0x80, 0x08]);
-    assert!(outline(bytes).contains("its pages unpack to more than the limit of 256 MiB"));
+fn a_row_group_that_unpacks_to_too_much_is_refused_before_any_row() {
+    let huge = "x".repeat(160 << 20);
+    let columns = vec![("movetext", text([Some("1. c4 *"), Some(&huge)]))];
+    let mut read = records(write(columns, Compression::ZSTD(Default::default())));
+    assert!(matches!(read.next(), Some(Err(InputError::Bomb { .. }))));
 }
 
 #[test]
