@@ -46,6 +46,8 @@ mod cli;
 mod engine;
 #[cfg(feature = "cli")]
 mod filter;
+#[cfg(feature = "cli")]
+mod http;
 mod ingest;
 mod judge;
 mod marks;

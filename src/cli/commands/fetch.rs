@@ -12,7 +12,8 @@ use serde_json::{Value as Json, json};
 use crate::cli::context::{Context, Usage};
 use crate::cli::flags;
 use crate::cli::flags::roster;
-use crate::ingest::sites::{Account, Address, Client, Site, Token};
+use crate::http::Address;
+use crate::ingest::sites::{Account, Client, Site, Token};
 use crate::stages::fetch::{Fetched, Plan, Reach, fetch};
 use crate::stages::{Stop, note};
 use crate::words::{count, number};
@@ -121,7 +122,7 @@ impl Args {
         let address = match (&self.base_url, variable(&name)) {
             (Some(address), _) => address.clone(),
             (None, Some(text)) => text.parse().map_err(|why| Usage(format!("{name}: {why}")))?,
-            (None, None) => Address::of(site),
+            (None, None) => site.address(),
         };
         let token = variable(TOKEN).filter(|_| site == Site::Lichess).map(|text| {
             if !address.is_private() {

@@ -6,6 +6,7 @@ use serde::Serialize;
 use strum::{Display, EnumIter, EnumString, IntoStaticStr};
 
 use super::Trouble;
+use crate::http::Address;
 
 /// Well above what either site allows.
 const NAME_BYTES: usize = 64;
@@ -18,6 +19,16 @@ const NAME_BYTES: usize = 64;
 pub enum Site {
     Lichess,
     Chesscom,
+}
+
+impl Site {
+    /// Where the site's API is.
+    pub fn address(self) -> Address {
+        Address::https(match self {
+            Site::Lichess => "lichess.org",
+            Site::Chesscom => "api.chess.com",
+        })
+    }
 }
 
 /// A name as it was given, which may be nobody's.

@@ -8,10 +8,10 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 use ureq::Body;
 use ureq::http::Response;
 
-use super::client::header;
 use super::cursor::Month;
 use super::news::Listener;
 use super::{Client, Cursor, News, Parcel, Trouble};
+use crate::http::header;
 
 /// The newest months stay open. One is not enough: the site's cache may show a new month before
 /// the last games of the month before.

@@ -1,19 +1,16 @@
 //! Requests to one site: one at a time, named, and patient with a 429.
 
-use std::sync::Arc;
 use std::thread;
 use std::time::{Duration, Instant};
 
 use chrono::{DateTime, Utc};
 use ureq::http::{HeaderValue, Response};
-use ureq::tls::TlsConfig;
-use ureq::{Agent, Body, Proxy};
+use ureq::{Agent, Body};
 
 use super::news::Listener;
-use super::{Address, Cursor, News, Site, Trouble, chesscom, lichess};
+use super::{Cursor, News, Site, Trouble, chesscom, lichess};
+use crate::http::{Address, agent_config, header};
 
-/// How long a connection may stay silent.
-const SILENCE: Duration = Duration::from_secs(60);
 const REDIRECTS: usize = 5;
 /// How many 429s one request may get.
 const REFUSALS: usize = 3;
@@ -45,24 +42,7 @@ pub struct Client {
 impl Client {
     /// `contact` is printable ASCII. The token goes to `address` and nowhere else.
     pub fn new(site: Site, address: Address, contact: Option<&str>, token: Option<Token>) -> Self {
-        let contact = contact.map(|contact| format!("; contact: {contact}")).unwrap_or_default();
-        let version = env!("CARGO_PKG_VERSION");
-        #[expect(
-            deprecated,
-            reason = "ring has no post-quantum key exchange, but is small to build"
-        )]
-        let ring = Arc::new(rustls::crypto::ring::default_provider());
-        let config = Agent::config_builder()
-            .user_agent(format!("koga/{version} (batch chess analysis{contact})"))
-            .tls_config(TlsConfig::builder().unversioned_rustls_crypto_provider(ring).build())
-            .proxy(Proxy::try_from_env().filter(|_| !address.is_loopback()))
-            .http_status_as_error(false)
-            .max_redirects(0)
-            .timeout_resolve(Some(SILENCE))
-            .timeout_connect(Some(SILENCE))
-            .timeout_per_write(Some(SILENCE))
-            .timeout_per_read(Some(SILENCE));
-        let agent = config.build().new_agent();
+        let agent = agent_config(&address, contact).build().new_agent();
         Client { site, address, token, agent, not_before: Instant::now() }
     }
 
@@ -153,10 +133,6 @@ impl Client {
             (Site::Chesscom, _) => "it wants an e-mail address or a user name in --contact",
         }
     }
-}
-
-pub(super) fn header<'a>(response: &'a Response<Body>, name: &str) -> Option<&'a str> {
-    response.headers().get(name)?.to_str().ok()
 }
 
 /// How long to wait after a 429 with this `Retry-After`. Lichess asks for a full minute.

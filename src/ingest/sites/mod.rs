@@ -4,7 +4,6 @@
 //! site's own JSON, each with the [`Cursor`] that holds once its games are stored.
 
 mod account;
-mod address;
 mod chesscom;
 mod client;
 mod cursor;
@@ -13,7 +12,6 @@ mod news;
 mod trouble;
 
 pub use account::{Account, Site};
-pub use address::Address;
 pub use client::{Client, Token};
 pub use cursor::Cursor;
 pub use news::{News, Parcel};

@@ -1,11 +1,9 @@
-//! Where a site's API is.
+//! The address of a server's API.
 
 use std::net::IpAddr;
 use std::str::FromStr;
 
 use ureq::http::Uri;
-
-use super::Site;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Address {
@@ -17,12 +15,9 @@ pub struct Address {
 }
 
 impl Address {
-    pub fn of(site: Site) -> Address {
-        let origin = match site {
-            Site::Lichess => "https://lichess.org",
-            Site::Chesscom => "https://api.chess.com",
-        };
-        Address { origin: origin.into(), prefix: String::new(), is_loopback: false }
+    /// The root of `host`, over HTTPS.
+    pub fn https(host: &str) -> Address {
+        Address { origin: format!("https://{host}"), prefix: String::new(), is_loopback: false }
     }
 
     /// Whether nobody on the way can read what is sent here.
@@ -30,20 +25,20 @@ impl Address {
         self.is_loopback || self.origin.starts_with("https:")
     }
 
-    pub(super) fn is_loopback(&self) -> bool {
+    pub fn is_loopback(&self) -> bool {
         self.is_loopback
     }
 
-    pub(super) fn origin(&self) -> &str {
+    pub fn origin(&self) -> &str {
         &self.origin
     }
 
-    pub(super) fn url(&self, path: &str) -> String {
+    pub fn url(&self, path: &str) -> String {
         format!("{}{}{path}", self.origin, self.prefix)
     }
 
     /// Where a redirect leads, unless that is another scheme, host or port.
-    pub(super) fn follow(&self, location: &str) -> Option<String> {
+    pub fn follow(&self, location: &str) -> Option<String> {
         let path = location.strip_prefix(&self.origin).unwrap_or(location);
         (path.starts_with('/') && !path.starts_with("//")).then(|| format!("{}{path}", self.origin))
     }
@@ -89,7 +84,7 @@ mod tests {
     #[test]
     fn an_address_is_a_host_and_perhaps_a_path() {
         assert_eq!(address("http://127.0.0.1:81/m/").url("/api"), "http://127.0.0.1:81/m/api");
-        assert_eq!(address("https://lichess.org/"), Address::of(Site::Lichess));
+        assert_eq!(address("https://lichess.org/"), Address::https("lichess.org"));
         for text in
             ["", "host", "ftp://h", "http://u:p@h", "http://h:x", "http://h/?a", "http://h#a"]
         {

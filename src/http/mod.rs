@@ -1,0 +1,7 @@
+//! What koga's HTTP clients share: a server's address, and how requests are made.
+
+mod address;
+mod agent;
+
+pub use address::Address;
+pub use agent::{agent_config, header};
