@@ -5,6 +5,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use super::EngineError;
+use super::install::installed_path;
 
 /// Where packages put Stockfish. Debian's `/usr/games` is often not on PATH, and cron's has none
 /// of Homebrew's.
@@ -18,8 +19,9 @@ const USUAL_PLACES: [&str; 7] = [
     "/opt/local/bin",
 ];
 
-/// The engine to run: `explicit`, else `KOGA_ENGINE`, else `stockfish` on PATH or in its usual
-/// places. An engine that was named and is missing is an error, never a reason to take another.
+/// The engine to run: `explicit`, else `KOGA_ENGINE`, else the one from `koga engine install`, else
+/// `stockfish` on PATH or in its usual places. An engine that was chosen and cannot be run is an
+/// error, never a reason to take another.
 pub fn locate(explicit: Option<&Path>) -> Result<PathBuf, EngineError> {
     let variable = env::var_os("KOGA_ENGINE").filter(|value| !value.is_empty()).map(PathBuf::from);
     let path = env::var_os("PATH").unwrap_or_default();
@@ -27,19 +29,22 @@ pub fn locate(explicit: Option<&Path>) -> Result<PathBuf, EngineError> {
         .filter(|folder| !folder.as_os_str().is_empty())
         .chain(USUAL_PLACES.map(PathBuf::from))
         .collect();
-    choose(explicit, variable.as_deref(), &folders)
+    let installed = installed_path().ok().filter(|path| path.exists());
+    choose(explicit, variable.as_deref(), installed.as_deref(), &folders)
 }
 
 fn choose(
     explicit: Option<&Path>,
     variable: Option<&Path>,
+    installed: Option<&Path>,
     folders: &[PathBuf],
 ) -> Result<PathBuf, EngineError> {
     let search = |name: &Path| folders.iter().map(|dir| dir.join(name)).find(|p| is_program(p));
-    let (named, origin) = match (explicit, variable) {
+    let (named, origin) = match (explicit, variable, installed) {
         // The command line fills `--engine` from the variable.
-        (Some(named), _) if explicit != variable => (named, "--engine"),
-        (_, Some(named)) => (named, "KOGA_ENGINE"),
+        (Some(named), ..) if explicit != variable => (named, "--engine"),
+        (_, Some(named), _) => (named, "KOGA_ENGINE"),
+        (.., Some(installed)) => (installed, "`koga engine install`"),
         _ => return search(Path::new("stockfish")).ok_or(EngineError::NotFound),
     };
     let is_bare_name = named.parent() == Some(Path::new(""));
@@ -67,14 +72,16 @@ mod tests {
     }
 
     #[test]
-    fn the_flag_comes_before_the_variable_and_the_variable_before_the_path() {
+    fn the_order_is_the_flag_the_variable_the_installed_engine_and_the_path() {
         let dir = tempfile::tempdir().unwrap();
-        let [a, b, stockfish] = ["a", "b", "stockfish"].map(|name| file(dir.path(), name, 0o755));
+        let [a, b, c, stockfish] =
+            ["a", "b", "c", "stockfish"].map(|name| file(dir.path(), name, 0o755));
         let folders = [dir.path().join("missing"), dir.path().to_owned()];
-        assert_eq!(choose(Some(&a), Some(&b), &folders).unwrap(), a);
-        assert_eq!(choose(None, Some(&b), &folders).unwrap(), b);
-        assert_eq!(choose(None, None, &folders).unwrap(), stockfish);
-        assert_eq!(choose(Some(Path::new("b")), None, &folders).unwrap(), b);
+        assert_eq!(choose(Some(&a), Some(&b), Some(&c), &folders).unwrap(), a);
+        assert_eq!(choose(None, Some(&b), Some(&c), &folders).unwrap(), b);
+        assert_eq!(choose(None, None, Some(&c), &folders).unwrap(), c);
+        assert_eq!(choose(None, None, None, &folders).unwrap(), stockfish);
+        assert_eq!(choose(Some(Path::new("b")), None, Some(&c), &folders).unwrap(), b);
     }
 
     #[test]
@@ -83,13 +90,18 @@ mod tests {
         file(dir.path(), "stockfish", 0o755);
         let folders = [dir.path().to_owned()];
         for bad in [file(dir.path(), "text", 0o644), dir.path().join("gone"), folders[0].clone()] {
-            let message = choose(None, Some(&bad), &folders).unwrap_err().to_string();
+            let message = choose(None, Some(&bad), None, &folders).unwrap_err().to_string();
             assert!(message.contains("from KOGA_ENGINE is not an executable"), "{message}");
         }
     }
 
     #[test]
     fn with_no_engine_the_error_says_how_to_install_one() {
-        assert!(choose(None, None, &[]).unwrap_err().to_string().contains("apt install stockfish"));
+        assert!(
+            choose(None, None, None, &[])
+                .unwrap_err()
+                .to_string()
+                .contains("apt install stockfish")
+        );
     }
 }

@@ -4,6 +4,7 @@ mod answer;
 mod budget;
 mod build;
 mod error;
+pub mod install;
 mod locate;
 mod options;
 mod output;

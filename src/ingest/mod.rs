@@ -27,7 +27,8 @@ mod single;
 #[cfg(feature = "cli")]
 pub mod sites;
 mod start;
-#[cfg(all(test, feature = "cli"))]
+#[cfg(test)]
+#[cfg(feature = "cli")]
 mod tests;
 mod text;
 mod time_control;

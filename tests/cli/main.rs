@@ -7,6 +7,7 @@ mod cards;
 mod choosing;
 mod copies;
 mod diff;
+mod engine_install;
 mod engines;
 mod errors;
 mod examples;

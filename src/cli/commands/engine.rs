@@ -4,6 +4,7 @@ use anyhow::Result;
 use nix::sys::resource::{UsageWho, getrusage};
 use serde_json::json;
 
+use super::engine_install::EngineInstallArgs;
 use crate::analysis::{Pipeline, Probe, probe};
 use crate::cli::context::Context;
 use crate::cli::flags::engine::{EngineFlags, EngineProgram};
@@ -17,8 +18,11 @@ const NO_REPEAT: &str = "This engine does not repeat its own searches exactly, s
 
 /// Show the engine that would be used, with its build, speed and memory
 #[derive(Debug, clap::Args)]
+#[command(args_conflicts_with_subcommands = true)]
 #[command(after_help = "Example:\n  koga engine --syzygy tables --json")]
 pub struct EngineCommand {
+    #[command(subcommand)]
+    action: Option<EngineAction>,
     #[command(flatten)]
     program: EngineProgram,
     /// The pipeline whose engine settings and hash size apply
@@ -28,8 +32,16 @@ pub struct EngineCommand {
     flags: EngineFlags,
 }
 
+#[derive(Debug, clap::Subcommand)]
+enum EngineAction {
+    Install(EngineInstallArgs),
+}
+
 impl EngineCommand {
     pub fn run(self, context: &Context) -> Result<()> {
+        if let Some(EngineAction::Install(install)) = self.action {
+            return install.run(context);
+        }
         let search = self.flags.apply_to(Pipeline::load(&self.pipeline)?)?;
         let spec = self.program.spec(&search)?;
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;

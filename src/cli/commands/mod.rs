@@ -6,6 +6,7 @@ pub mod classify;
 pub mod compact;
 pub mod diff;
 pub mod engine;
+mod engine_install;
 pub mod explain;
 pub mod export;
 pub mod fetch;

@@ -9,7 +9,7 @@ mod sites;
 
 pub use engine::{Fault, FaultyEngine, stockfish, wait_until};
 pub use games::{QUICK, SAMPLE, SHORT_GAMES, game, game_from};
-pub use http::Reply;
+pub use http::{Reply, serve};
 pub use output::Output;
 pub use sandbox::{Sandbox, python};
 pub use sites::{DAY, Sites, chesscom_game, lichess_game};
