@@ -15,6 +15,7 @@ use super::logging::Verbosity;
 
 use crate::analysis::PipelineError;
 use crate::engine::EngineError;
+use crate::engine::install::InstallError;
 use crate::report::{NotFound, UnknownPlayer};
 use crate::stages::classify::Refusal;
 use crate::stages::{Interrupted, note};
@@ -111,7 +112,8 @@ fn exit_code(error: &anyhow::Error) -> u8 {
             .downcast_ref()
             .is_some_and(|e: &EngineError| !matches!(e, EngineError::Changed { .. }))
         || matches!(error.downcast_ref(), Some(StoreError::NoDataset(_)));
-    if error.is::<Interrupted>() {
+    if error.is::<Interrupted>() || matches!(error.downcast_ref(), Some(InstallError::Interrupted))
+    {
         130
     } else if is_usage {
         2
