@@ -64,7 +64,7 @@ impl Eval {
 
     /// A forced mate in this many moves: positive when White mates, and 0 for mate on the board.
     pub fn mate(moves: i32) -> Eval {
-        Eval { score: chess::Eval::from_columns(None, Some(moves)), ..Eval::unknown() }
+        Eval { score: chess::Eval::from_columns(None, Some(moves), None), ..Eval::unknown() }
     }
 
     /// No score. Checkmate and a draw by rule need none, and neither does the standard start.

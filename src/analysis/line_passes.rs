@@ -6,7 +6,7 @@ use shakmaty::Color;
 
 use super::pipeline::LichessScores;
 use super::searches::Searches;
-use crate::chess::{Ending, Eval, Line, PositionEval};
+use crate::chess::{Ending, Eval, Line, MissingLine, PositionEval};
 use crate::engine::Fault;
 
 /// The longest mate, in moves, that the default rules show.
@@ -36,6 +36,7 @@ impl<'a> LinePasses<'a> {
             row.eval = Ending::at(game, index).map(Ending::eval).or(score);
             let legal = Line::legal_prefix(game.position(index).clone(), &given.line).len();
             row.line = given.line[..legal].to_vec();
+            row.missing_line = row.missing_line.filter(|_| legal == 0);
         }
         LinePasses { own: vec![None; searches.evals.len()], searches, rules, given }
     }
@@ -130,6 +131,7 @@ impl<'a> LinePasses<'a> {
         for index in 0..self.own.len() {
             if self.is_disputed(index) {
                 self.searches.evals[index].line.clear();
+                self.searches.evals[index].missing_line = Some(MissingLine::Disputed);
             }
         }
         let mut evals = self.searches.evals;

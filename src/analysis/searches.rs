@@ -6,7 +6,7 @@ use shakmaty::{CastlingMode, Color, Position};
 
 use super::Pipeline;
 use super::suspect::Played;
-use crate::chess::{Ending, Eval, PositionEval, Replay, Wdl, mating_side};
+use crate::chess::{Ending, Eval, MissingLine, PositionEval, Replay, Wdl, mating_side};
 use crate::engine::{Answer, Budget, Engine, Fault, Unrest};
 
 /// One try at a game.
@@ -34,7 +34,12 @@ impl<'a> Searches<'a> {
         busy: &'a mut Duration,
     ) -> Result<Searches<'a>, Fault> {
         engine.new_game(castling).await?;
-        let unsearched = PositionEval { depth: Some(0), nodes: Some(0), ..Default::default() };
+        let unsearched = PositionEval {
+            depth: Some(0),
+            nodes: Some(0),
+            missing_line: Some(MissingLine::NotSearched),
+            ..Default::default()
+        };
         let evals = vec![unsearched; replay.line.len() + 1];
         let unrest = vec![Unrest::default(); evals.len()];
         Ok(Searches { engine, pipeline, replay, castling, table_results, busy, evals, unrest })
@@ -83,6 +88,7 @@ impl<'a> Searches<'a> {
         own.eval = next.eval.map(|eval| before_a_move(eval, game.position(index).turn()));
         own.line = [vec![game.moves()[index].to_uci(self.castling)], next.line].concat();
         own.depth = next.depth.map(|depth| depth.saturating_add(1));
+        own.missing_line = None;
         own.rechecked = next.rechecked;
         self.unrest[index] = self.unrest[index + 1];
     }
@@ -115,6 +121,7 @@ impl<'a> Searches<'a> {
     fn append(&mut self, index: usize, answer: &Answer) {
         let position = &mut self.evals[index];
         position.line.extend(answer.line.iter().map(|m| m.to_uci(self.castling)));
+        position.missing_line = None;
         // An engine need not count its nodes, and only a position that was passed over has none.
         position.nodes = Some(position.nodes.unwrap_or(0).saturating_add(answer.nodes).max(1));
         *self.busy += answer.elapsed;

@@ -41,6 +41,17 @@ pub struct PositionEval {
     pub rechecked: bool,
     /// The score before any recheck.
     pub first_pass: Option<Eval>,
+    /// Why an analysis of ours has no line here.
+    pub missing_line: Option<MissingLine>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, EnumString, IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+pub enum MissingLine {
+    /// The pipeline had no use for a line here, or the game is over.
+    NotSearched,
+    /// A line was found, and dropped because it contradicts the score.
+    Disputed,
 }
 
 impl PositionEval {
@@ -56,11 +67,11 @@ impl PositionEval {
 
     /// Whether an analysis of ours searched for a line, and dropped it as at odds with the score.
     pub(crate) fn is_disputed(&self) -> bool {
-        self.line.is_empty() && self.nodes > Some(0)
+        self.missing_line == Some(MissingLine::Disputed)
     }
 
     /// Whether an analysis of ours did not search for a line.
     pub(crate) fn is_passed_over(&self) -> bool {
-        self.line.is_empty() && self.nodes == Some(0)
+        self.missing_line == Some(MissingLine::NotSearched)
     }
 }

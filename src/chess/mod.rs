@@ -18,7 +18,7 @@ pub mod testing;
 
 pub use attackers::attackers;
 pub use book::{BOOK_PLIES, is_book};
-pub use evals::{GameEvals, PositionEval, Source};
+pub use evals::{GameEvals, MissingLine, PositionEval, Source};
 pub use forcing::Gain;
 pub use game::{Flag, Game, GameResult, Player, Variant};
 pub use legal::{has_one_move, move_of_san};

@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::LazyLock;
 
 use shakmaty::Color;
+use strum::{EnumString, IntoStaticStr};
 
 /// How a position stands, from White's side. This is what a dataset stores.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -19,7 +20,8 @@ pub enum Eval {
 }
 
 /// The result of perfect play, for one side.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, EnumString, IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 pub enum Wdl {
     Loss = -1,
     Draw = 0,
@@ -66,12 +68,16 @@ impl Eval {
         }
     }
 
-    /// Reads the `cp` and `mate` columns.
-    pub(crate) fn from_columns(cp: Option<i32>, mate: Option<i32>) -> Option<Eval> {
+    /// Reads the `cp`, `mate` and `tablebase` columns.
+    pub(crate) fn from_columns(
+        cp: Option<i32>,
+        mate: Option<i32>,
+        tablebase: Option<Wdl>,
+    ) -> Option<Eval> {
         match mate {
             Some(0) => Some(Eval::Checkmate),
             Some(n) => Some(Eval::Mate(n)),
-            None => cp.map(Eval::Cp),
+            None => tablebase.map(Eval::Tablebase).or(cp.map(Eval::Cp)),
         }
     }
 
@@ -82,6 +88,11 @@ impl Eval {
             Eval::Tablebase(Wdl::Draw) => Some(0),
             Eval::Mate(_) | Eval::Checkmate | Eval::Tablebase(_) => None,
         }
+    }
+
+    /// The `tablebase` column.
+    pub(crate) fn tablebase(self) -> Option<Wdl> {
+        if let Eval::Tablebase(result) = self { Some(result) } else { None }
     }
 
     /// The `mate` column.
@@ -220,8 +231,12 @@ mod tests {
 
     #[test]
     fn evals_survive_their_columns() {
-        for eval in [Eval::Cp(0), Eval::Cp(-7), Eval::Mate(128), Eval::Mate(-1), Eval::Checkmate] {
-            assert_eq!(Eval::from_columns(eval.cp(), eval.mate()), Some(eval));
+        let searched =
+            [Eval::Cp(0), Eval::Cp(-7), Eval::Mate(128), Eval::Mate(-1), Eval::Checkmate];
+        for eval in
+            searched.into_iter().chain([Wdl::Loss, Wdl::Draw, Wdl::Win].map(Eval::Tablebase))
+        {
+            assert_eq!(Eval::from_columns(eval.cp(), eval.mate(), eval.tablebase()), Some(eval));
         }
     }
 }

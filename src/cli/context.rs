@@ -10,7 +10,8 @@ use thiserror::Error;
 
 use crate::report::Coverage;
 use crate::stages::Stop;
-use crate::store::{Dataset, Exclusive, Run, RunName};
+use crate::stages::migrate::before_writing;
+use crate::store::{Dataset, Exclusive, Run, RunName, Shard, Stage, StoreError};
 use crate::words::{printable, quoted};
 
 const DEFAULT_DATASET: &str = "koga-data";
@@ -32,12 +33,29 @@ pub struct Context {
 }
 
 impl Context {
+    /// Opens the dataset to read it, in whatever format it has.
     pub fn open(&self) -> Result<Dataset> {
         Ok(Dataset::open(&self.dataset)?)
     }
 
+    /// Opens the dataset, and migrates it if it has an older format.
+    pub fn open_to_write(&self) -> Result<Dataset> {
+        before_writing(self.open()?)
+    }
+
+    /// The same, but makes a dataset where there is none.
     pub fn open_or_create(&self) -> Result<Dataset> {
-        Ok(Dataset::open_or_create(&self.dataset)?)
+        before_writing(Dataset::open_or_create(&self.dataset)?)
+    }
+
+    /// Opens the dataset for a stage that may be one of many shards. A shard never migrates, as it
+    /// cannot know that no other is running.
+    pub fn open_for_stage(&self, stage: Stage, shard: Option<Shard>) -> Result<Dataset> {
+        let dataset = self.open()?;
+        if shard.is_some() && dataset.needs_migration() {
+            return Err(StoreError::NotMigrated(self.dataset.clone()).into());
+        }
+        Ok(before_writing(dataset)?.seen_by(stage, shard))
     }
 
     pub fn open_to_verify(&self) -> Result<Dataset> {

@@ -7,8 +7,8 @@ use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use super::commands::{
-    analyze, cards, classify, compact, diff, engine, explain, export, fetch, import, manual, mix,
-    motifs, players, remove, review, run, serve, status, verify, xray,
+    analyze, cards, classify, compact, diff, engine, explain, export, fetch, import, manual,
+    migrate, mix, motifs, players, remove, review, run, serve, status, verify, xray,
 };
 use super::context::{Context, Usage};
 use super::logging::Verbosity;
@@ -57,6 +57,7 @@ enum Command {
     Remove(remove::Args),
     Compact(compact::Args),
     Verify(verify::Args),
+    Migrate(migrate::Args),
     Engine(engine::EngineCommand),
     Motifs(motifs::Args),
     Completions(manual::Completions),
@@ -95,6 +96,7 @@ fn dispatch(Cli { command, context, verbosity }: Cli) -> Result<()> {
         Command::Remove(args) => args.run(&context),
         Command::Compact(args) => args.run(&context),
         Command::Verify(args) => args.run(&context),
+        Command::Migrate(args) => args.run(&context),
         Command::Engine(args) => args.run(&context),
         Command::Motifs(args) => args.run(),
         Command::Completions(args) => args.run(Cli::command()),

@@ -101,7 +101,7 @@ fn stop<'a>(line: &Line, row: &'a MoveRow) -> Stop<'a> {
         row: Some(row),
         number: (index == 0 || row.color.is_white()).then(|| before.fullmoves().get()),
         frame: Frame::after(line, index + 1).with(arrow).with(mark),
-        eval: match Eval::from_columns(row.cp_after, row.mate_after) {
+        eval: match row.eval_after() {
             None => String::new(),
             Some(Eval::Cp(cp)) => format!("{:+.1}", f64::from(cp) / 100.0)
                 .replace("-0.0", "0.0")

@@ -10,7 +10,7 @@ use thiserror::Error;
 
 use super::cards::name;
 use super::table::table;
-use crate::chess::{Eval, Game, Line, Replay};
+use crate::chess::{Game, Line, Replay};
 use crate::marks::Mark;
 use crate::store::{Dataset, GameRows, MoveRow, Row, Run, SideRow, StoredGame};
 
@@ -117,8 +117,7 @@ impl GameReview {
 }
 
 fn move_cells(row: &MoveRow) -> [String; 2] {
-    let eval = Eval::from_columns(row.cp_after, row.mate_after);
-    let eval = eval.map_or(String::new(), |eval| eval.to_string());
+    let eval = row.eval_after().map_or(String::new(), |eval| eval.to_string());
     [format!("{} {}", row.san, row.mark.map_or("", Mark::symbol)), format!("{eval:>6}  ")]
 }
 

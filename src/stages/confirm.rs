@@ -51,7 +51,6 @@ pub fn confirm(
     let started = Instant::now();
     let _writing = stop.wait_for("another koga", || dataset.try_lock_writing())?;
     let _alone = stop.wait_for("another mix --confirm", || dataset.try_lock("confirm"))?;
-    dataset.create_confirmations()?;
     let (mut batches, mut total) = (Vec::new(), 0);
     for batch in dataset.batches()? {
         stop.check()?;
@@ -181,6 +180,7 @@ impl Job<'_> {
             engine: engine.into(),
             cp: answer.eval.cp(),
             mate: answer.eval.mate(),
+            tablebase: answer.eval.tablebase(),
             depth: answer.depth.map(i32::from),
             nodes: signed(answer.nodes),
             max_nodes: signed(self.settings.max_nodes.get()),

@@ -5,6 +5,7 @@ pub mod classify;
 pub mod confirm;
 pub mod fetch;
 pub mod import;
+pub mod migrate;
 pub mod motifs;
 mod progress;
 pub mod shards;

@@ -1,25 +1,19 @@
 //! A dataset's folder, and where everything in it lives.
 
 use std::fmt;
-use std::fs;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::disk::file::{self, Scratch};
-use super::disk::parquet::Writer;
-use super::error::{At, Result};
-use super::tables::evals::EvalRow;
-use super::tables::games::GameRow;
-use super::tables::run::folder::TABLES;
-use super::{RejectRow, Row, Shard, Share, Stage, StoreError};
+use super::disk::file;
+use super::disk::root::Root;
+use super::disk::table::Owner;
+use super::error::Result;
+use super::{Shard, Share, Stage, StoreError, catalog};
 
 /// The newest layout that this program reads, and the one that it writes.
-const FORMAT_VERSION: u32 = 1;
-
-/// Every table holds this file of no rows, so that a glob never comes up empty.
-pub(super) const SCHEMA_FILE: &str = "schema.parquet";
+pub const FORMAT_VERSION: u32 = 2;
 
 /// Games are numbered as they arrive, and each table has one file for each batch of numbers.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -60,6 +54,8 @@ impl fmt::Display for Batch {
     }
 }
 
+const MANIFEST: &str = "koga.json";
+
 #[derive(Serialize, Deserialize)]
 struct Manifest {
     format_version: u32,
@@ -67,30 +63,38 @@ struct Manifest {
 
 #[derive(Debug, Clone)]
 pub struct Dataset {
-    pub(super) root: PathBuf,
+    pub(super) root: Root,
+    format: u32,
     /// In a shard's view of the dataset, the batches without its games are not there.
     pub(super) share: Option<Share>,
 }
 
 impl Dataset {
-    pub fn open(root: &Path) -> Result<Dataset> {
-        let dataset = Dataset { root: root.to_owned(), share: None };
-        match file::read_json(&dataset.manifest())? {
-            None => Err(StoreError::NoDataset(dataset.root)),
-            Some(Manifest { format_version: found }) if found > FORMAT_VERSION => {
-                Err(StoreError::NewerFormat { path: dataset.root, found, known: FORMAT_VERSION })
-            }
-            Some(_) => Ok(dataset),
+    pub fn open(path: &Path) -> Result<Dataset> {
+        let absent = || StoreError::NoDataset(path.to_owned());
+        let root = Root::open(path)?.ok_or_else(absent)?;
+        let Manifest { format_version: format } =
+            file::read_json(&root.join(MANIFEST))?.ok_or_else(absent)?;
+        if format > FORMAT_VERSION {
+            let path = path.to_owned();
+            return Err(StoreError::NewerFormat { path, found: format, known: FORMAT_VERSION });
         }
+        Ok(Dataset { root, format, share: None })
     }
 
-    pub fn open_or_create(root: &Path) -> Result<Dataset> {
-        match Dataset::open(root) {
-            Err(StoreError::NoDataset(root)) => {
-                let dataset = Dataset { root, share: None };
-                dataset.create_table::<GameRow>(&dataset.games_folder())?;
-                dataset.create_table::<EvalRow>(&dataset.evals_folder())?;
-                dataset.create_table::<RejectRow>(&dataset.rejects_folder())?;
+    pub fn open_or_create(path: &Path) -> Result<Dataset> {
+        match Dataset::open(path) {
+            Err(StoreError::NoDataset(_)) => {
+                let dataset =
+                    Dataset { root: Root::create(path)?, format: FORMAT_VERSION, share: None };
+                // Games without a manifest are a dataset that has lost it, unless another koga has
+                // just made them. Their format is unknown, so it is taken for the oldest.
+                if !dataset.batches()?.is_empty() {
+                    return Dataset::open_to_verify(path);
+                }
+                for (table, folder) in catalog::folders_in(path, Owner::Dataset) {
+                    table.create(&dataset.root, &folder)?;
+                }
                 dataset.write_manifest()?;
                 Ok(dataset)
             }
@@ -98,21 +102,33 @@ impl Dataset {
         }
     }
 
-    /// Opens a dataset even if its manifest is lost or damaged.
-    pub fn open_to_verify(root: &Path) -> Result<Dataset> {
-        let dataset = Dataset { root: root.to_owned(), share: None };
-        match Dataset::open(root) {
-            Err(StoreError::Damaged { .. } | StoreError::NoDataset(_))
-                if !dataset.batches()?.is_empty() =>
-            {
-                Ok(dataset)
+    /// Opens a dataset even if its manifest is lost or damaged, and then as one of the oldest format.
+    pub fn open_to_verify(path: &Path) -> Result<Dataset> {
+        match (Dataset::open(path), Root::open(path)?) {
+            (Err(error @ (StoreError::Damaged { .. } | StoreError::NoDataset(_))), Some(root)) => {
+                let dataset = Dataset { root, format: 1, share: None };
+                if dataset.batches()?.is_empty() { Err(error) } else { Ok(dataset) }
             }
-            opened => opened,
+            (opened, _) => opened,
         }
     }
 
+    pub fn path(&self) -> &Path {
+        self.root.path()
+    }
+
+    /// The version of the layout when the dataset was opened.
+    pub fn format(&self) -> u32 {
+        self.format
+    }
+
+    /// An older format is read as it is, and must be migrated before anything is written.
+    pub fn needs_migration(&self) -> bool {
+        self.format < FORMAT_VERSION
+    }
+
     pub(super) fn write_manifest(&self) -> Result<()> {
-        self.scratch().write_json(&self.manifest(), &Manifest { format_version: FORMAT_VERSION })
+        self.root.write_json(&self.manifest(), &Manifest { format_version: FORMAT_VERSION })
     }
 
     pub fn batches(&self) -> Result<Vec<Batch>> {
@@ -136,49 +152,14 @@ impl Dataset {
         Ok(Batch::all_in(folder)?.into_iter().filter(|&batch| self.sees(batch)).collect())
     }
 
-    /// Makes a table's folder appear with its schema file already in it.
-    pub(super) fn create_table<R: Row>(&self, folder: &Path) -> Result<()> {
-        let scratch = self.scratch();
-        let staging = scratch.folder()?;
-        let staged = staging.path().join("table");
-        Writer::<R>::create(&scratch, staged.join(SCHEMA_FILE))?.commit("")?;
-        file::create_dir(file::parent(folder))?;
-        if fs::rename(&staged, folder).is_err() {
-            // The folder is there already: another koga made it, or one that was killed.
-            fs::rename(staged.join(SCHEMA_FILE), folder.join(SCHEMA_FILE)).at(folder)?;
-        }
-        file::sync_dir(file::parent(folder))
-    }
-
-    /// Takes a folder out of the dataset all at once.
+    /// Takes a folder out of the ledger, and then out of the dataset all at once.
     pub(super) fn discard_folder(&self, folder: &Path) -> Result<()> {
         self.strike_out(folder)?;
-        let bin = self.scratch().folder()?;
-        let moved = file::if_exists(fs::rename(folder, bin.path().join("gone")), folder)?;
-        moved.map_or(Ok(()), |()| file::sync_dir(file::parent(folder)))
-    }
-
-    /// A path as seen from the dataset's folder.
-    pub(super) fn within<'a>(&self, path: &'a Path) -> &'a Path {
-        path.strip_prefix(&self.root).unwrap_or(path)
-    }
-
-    /// The folders that hold a file for each batch.
-    pub(super) fn tables(&self) -> Result<Vec<PathBuf>> {
-        let mut tables = vec![self.games_folder(), self.confirmations_folder()];
-        tables.extend(self.eval_names()?.iter().map(|name| self.evals_folder().join(name)));
-        for run in self.run_names()? {
-            tables.extend(TABLES.map(|table| self.runs_folder().join(&run.0).join(table)));
-        }
-        Ok(tables)
-    }
-
-    pub(super) fn path(&self, name: &str) -> PathBuf {
-        self.root.join(name)
+        self.root.discard_folder(folder)
     }
 
     pub(super) fn manifest(&self) -> PathBuf {
-        self.path("koga.json")
+        self.root.join(MANIFEST)
     }
 
     pub(super) fn games_folder(&self) -> PathBuf {
@@ -195,18 +176,5 @@ impl Dataset {
 
     pub(super) fn analyses_folder(&self) -> PathBuf {
         self.root.join("analyses")
-    }
-
-    pub(super) fn runs_folder(&self) -> PathBuf {
-        self.root.join("runs")
-    }
-
-    /// A folder for koga's own bookkeeping.
-    pub(super) fn work_folder(&self, name: &str) -> PathBuf {
-        self.root.join("work").join(name)
-    }
-
-    pub(super) fn scratch(&self) -> Scratch {
-        Scratch(self.work_folder("scratch"))
     }
 }

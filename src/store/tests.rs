@@ -8,7 +8,9 @@ use tempfile::TempDir;
 
 use super::*;
 use crate::chess::testing::{START, game, seeded};
-use crate::chess::{Eval, Flag, Game, GameEvals, GameResult, Player, PositionEval, Source, Speed};
+use crate::chess::{
+    Eval, Flag, Game, GameEvals, GameResult, MissingLine, Player, PositionEval, Source, Speed, Wdl,
+};
 
 const OURS: &str = "standard-00000000";
 
@@ -174,7 +176,8 @@ fn a_repeated_tag_keeps_every_value() {
 
 fn any_eval() -> impl Strategy<Value = Option<Eval>> {
     let mate = (-300..300).prop_map(|n| if n == 0 { Eval::Checkmate } else { Eval::Mate(n) });
-    prop::option::of(prop_oneof![any::<i32>().prop_map(Eval::Cp), mate])
+    let tablebase = (-1..=1).prop_map(|sign| Eval::Tablebase(Wdl::of_sign(sign)));
+    prop::option::of(prop_oneof![any::<i32>().prop_map(Eval::Cp), mate, tablebase])
 }
 
 proptest! {
@@ -200,7 +203,7 @@ proptest! {
         };
         game.players.black = Player { name: Some(name.into()), elo };
         let positions = scores.into_iter().map(|(eval, first_pass, depth, rechecked)| {
-            PositionEval { eval, first_pass, depth, rechecked, line: game.moves.clone(), nodes: Some(7) }
+            PositionEval { eval, first_pass, depth, rechecked, line: game.moves.clone(), nodes: Some(7), ..Default::default() }
         });
         let ours = GameEvals { engine: Some("An engine".into()), positions: positions.collect(), ..evals(OURS, &[]) };
 
@@ -212,4 +215,18 @@ proptest! {
         dataset.fold_logs().unwrap();
         prop_assert_eq!(stored_evals(&dataset, OURS, "game0"), Some(ours));
     }
+}
+
+#[test]
+fn why_a_line_is_missing_is_stored_whatever_the_nodes() {
+    let (_folder, dataset) = dataset();
+    import(&dataset, [(numbered(0), None)]);
+    let reasons = [Some(MissingLine::Disputed), Some(MissingLine::NotSearched), None];
+    let position =
+        |missing_line| PositionEval { missing_line, nodes: Some(5), ..Default::default() };
+    let ours = GameEvals { positions: reasons.map(position).into(), ..evals(OURS, &[]) };
+    let stored = StoredGame { number: 0, game: numbered(0) };
+    Journal::new(&dataset, OURS).append(&stored, &ours).unwrap();
+    dataset.fold_logs().unwrap();
+    assert_eq!(stored_evals(&dataset, OURS, "game0"), Some(ours));
 }

@@ -20,6 +20,7 @@ mod import;
 mod library;
 mod lines;
 mod manual;
+mod migrate;
 mod mix;
 mod motifs;
 mod nightly;

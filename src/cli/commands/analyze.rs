@@ -107,13 +107,12 @@ pub struct Outcome {
 impl Command {
     pub fn run(self, context: &Context) -> Result<()> {
         let settings = self.args.settings()?;
-        let dataset = context.open()?;
+        let dataset = context.open_for_stage(Stage::Analyze, self.shard)?;
         // A shard does not read the other games to see whether each player has any.
         let choice = match self.shard {
             Some(_) => self.choice.resolve(&dataset, None)?,
             None => self.choice.resolve_among_stored(&dataset)?,
         };
-        let dataset = dataset.seen_by(Stage::Analyze, self.shard);
         let outcome = self.args.analyze(&dataset, &settings, &choice, &Stop::on_signals()?)?;
         context.print(outcome.summary(), || json!(outcome))
     }

@@ -80,8 +80,8 @@ impl Args {
 
 impl Command {
     pub fn run(self, context: &Context) -> Result<()> {
-        let (settings, dataset) = (self.args.settings()?, context.open()?);
-        let dataset = dataset.seen_by(Stage::Classify, self.shard);
+        let settings = self.args.settings()?;
+        let dataset = context.open_for_stage(Stage::Classify, self.shard)?;
         let done = classify(&dataset, &settings, &Stop::on_signals()?)?;
         if let Some(shard) = self.shard {
             let text = format!("Classified {} of shard {shard}.", count(done.classified, "game"));

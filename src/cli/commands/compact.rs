@@ -14,7 +14,7 @@ pub struct Args {}
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
-        let alone = alone_with(&context.open()?)?;
+        let alone = alone_with(&context.open_to_write()?)?;
         let done = alone.compact()?;
         forget_finished(&alone.dataset)?;
         let text = format!(

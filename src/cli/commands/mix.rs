@@ -75,7 +75,7 @@ impl Args {
     }
 
     pub fn run(self, context: &Context) -> Result<()> {
-        let dataset = context.open()?;
+        let dataset = if self.confirm { context.open_to_write()? } else { context.open()? };
         let run = self.run.open(&dataset)?;
         let search = || confirm(&dataset, &run, &self.settings()?, &Stop::on_signals()?);
         let confirmed = self.confirm.then(search).transpose()?;

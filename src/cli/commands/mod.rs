@@ -12,6 +12,7 @@ pub mod export;
 pub mod fetch;
 pub mod import;
 pub mod manual;
+pub mod migrate;
 pub mod mix;
 pub mod motifs;
 pub mod players;

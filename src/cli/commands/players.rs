@@ -30,8 +30,8 @@ impl Args {
         if !self.alias.is_empty() {
             return alias(context, &context.open_or_create()?, &self.alias);
         }
-        let dataset = context.open()?;
         if !self.unalias.is_empty() {
+            let dataset = context.open_to_write()?;
             let names = self.unalias.iter().collect();
             let forgotten = dataset.change_aliases(|aliases| aliases.forget(&names))?;
             if forgotten == 0 {
@@ -42,7 +42,7 @@ impl Args {
                 || json!({"forgotten": forgotten}),
             );
         }
-        let mut list = PlayerList::of(&dataset)?;
+        let mut list = PlayerList::of(&context.open()?)?;
         if let Some(text) = &self.search {
             list = list.search(text)?;
         }

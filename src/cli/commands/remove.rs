@@ -63,7 +63,7 @@ struct Removed {
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
-        let dataset = context.open()?;
+        let dataset = if self.dry_run { context.open()? } else { context.open_to_write()? };
         let alone = (!self.dry_run).then(|| alone_with(&dataset)).transpose()?;
         let alone = alone.as_ref();
         let Removed { what, games, runs } = match &self.object {

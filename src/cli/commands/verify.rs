@@ -4,8 +4,8 @@ use anyhow::{Result, bail};
 use serde_json::json;
 
 use crate::cli::context::{Context, alone_with};
-use crate::stages::Stop;
 use crate::stages::shards::missing_shards;
+use crate::stages::{Stop, note};
 use crate::store::{Damage, Dataset, Verified};
 use crate::words::{count, number};
 
@@ -68,17 +68,18 @@ impl Args {
 }
 
 fn verify(dataset: &Dataset) -> Result<Verified> {
-    // Where no lock can be made the dataset is read-only, and no import can run either.
-    let _lock = Stop::default().wait_for("an import", || dataset.try_lock_shared("import")).ok();
+    let _lock = Stop::default().wait_for("an import", || Ok(dataset.try_lock_to_read("import")))?;
     Ok(dataset.verify()?)
 }
 
 /// Returns what was mended, and how the dataset stands afterwards.
 fn mend(dataset: &Dataset) -> Result<(Vec<Damage>, Verified)> {
-    let alone = alone_with(dataset)?;
-    let mut mended = dataset.verify()?.damage;
-    alone.mend(&mended)?;
-    let after = dataset.verify()?;
+    let mut alone = alone_with(dataset)?;
+    let mut mended = alone.mend()?;
+    if dataset.needs_migration() {
+        note(&format!("The dataset is now in format {}.", alone.dataset.format()));
+    }
+    let after = alone.dataset.verify()?;
     mended.retain(|damage| after.damage.iter().all(|left| left.file != damage.file));
     Ok((mended, after))
 }

@@ -52,7 +52,7 @@ impl Notes<'_> {
         let targets = targets.unwrap_or_default().split_whitespace().map(|at| format!("R{at}"));
 
         let mut comment: Vec<String> = [
-            row.and_then(|row| eval(Eval::from_columns(row.cp_after, row.mate_after)?)),
+            row.and_then(|row| eval(row.eval_after()?)),
             self.game.clocks.get(index).copied().flatten().map(clock),
             command("csl", targets),
             command("cal", arrows),

@@ -91,6 +91,7 @@ impl Judged<'_> {
             punished: tactic.is_some_and(|listing| listing.punished),
             clock: verdict.seconds_left,
             phase: verdict.phase,
+            tablebase_after: after.and_then(Eval::tablebase),
         }
     }
 
@@ -154,6 +155,8 @@ impl Judged<'_> {
             time_trouble: row.clock.is_some_and(|left| self.rules.tabs.is_time_trouble(left)),
             sentence: card.sentence.clone(),
             link: game.link_at(ply, row.color),
+            tablebase_before: before.and_then(Eval::tablebase),
+            tablebase_after: row.tablebase_after,
         }
     }
 

@@ -8,6 +8,7 @@ use arrow_array::{Array, ArrayRef, BooleanArray, Float64Array, ListArray, Primit
 use arrow_buffer::{BooleanBuffer, NullBuffer, OffsetBuffer};
 use arrow_schema::{DataType, Field, TimeUnit};
 use chrono::{NaiveDate, NaiveTime, Timelike};
+use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
 /// A value that a column can hold.
@@ -18,6 +19,7 @@ pub trait Value: Sized + 'static {
     /// Reads the value at an index that is not null. Either `None` says that it is not of this type.
     fn reader(array: &dyn Array) -> Option<impl Fn(usize) -> Option<Self>>;
     fn json(&self) -> Json;
+    fn parse_json(json: &Json) -> Option<Self>;
 }
 
 /// A field of a row: a value, or an optional one.
@@ -25,7 +27,12 @@ pub trait Cell: Sized {
     type Value: Value;
     const NULLABLE: bool;
     fn value(&self) -> Option<&Self::Value>;
-    fn reader(array: &dyn Array) -> Option<impl Fn(usize) -> Option<Self>>;
+    /// `array` is `None` where the file has no such column.
+    fn reader(array: Option<&dyn Array>) -> Option<impl Fn(usize) -> Option<Self>>;
+    fn from_json(json: &Json) -> Option<Self>;
+    fn to_json(&self) -> Json {
+        self.value().map_or(Json::Null, Value::json)
+    }
 }
 
 impl<T: Value> Cell for T {
@@ -34,8 +41,11 @@ impl<T: Value> Cell for T {
     fn value(&self) -> Option<&T> {
         Some(self)
     }
-    fn reader(array: &dyn Array) -> Option<impl Fn(usize) -> Option<T>> {
-        <T as Value>::reader(array).filter(|_| array.null_count() == 0)
+    fn reader(array: Option<&dyn Array>) -> Option<impl Fn(usize) -> Option<T>> {
+        <T as Value>::reader(array.filter(|array| array.null_count() == 0)?)
+    }
+    fn from_json(json: &Json) -> Option<T> {
+        T::parse_json(json)
     }
 }
 
@@ -45,12 +55,20 @@ impl<T: Value> Cell for Option<T> {
     fn value(&self) -> Option<&T> {
         self.as_ref()
     }
-    fn reader(array: &dyn Array) -> Option<impl Fn(usize) -> Option<Option<T>>> {
-        let (read, nulls) = (<T as Value>::reader(array)?, array.nulls());
-        Some(move |index| match nulls {
-            Some(nulls) if nulls.is_null(index) => Some(None),
-            _ => read(index).map(Some),
+    fn reader(array: Option<&dyn Array>) -> Option<impl Fn(usize) -> Option<Option<T>>> {
+        let column = match array {
+            Some(array) => Some((<T as Value>::reader(array)?, array.nulls())),
+            None => None,
+        };
+        Some(move |index| match &column {
+            Some((read, nulls)) if nulls.is_none_or(|nulls| nulls.is_valid(index)) => {
+                read(index).map(Some)
+            }
+            _ => Some(None),
         })
+    }
+    fn from_json(json: &Json) -> Option<Option<T>> {
+        if json.is_null() { Some(None) } else { T::parse_json(json).map(Some) }
     }
 }
 
@@ -78,12 +96,20 @@ macro_rules! primitive {
             fn json(&self) -> Json {
                 json!(self)
             }
+            fn parse_json(json: &Json) -> Option<Self> {
+                Self::deserialize(json).ok()
+            }
         }
     };
 }
 
 primitive!(i32, Int32Type, DataType::Int32, i32::from, Some);
 primitive!(i64, Int64Type, DataType::Int64, i64::from, Some);
+// Other tools read unsigned columns badly, so these two are stored as signed.
+primitive!(u16, Int32Type, DataType::Int32, i32::from, |n| u16::try_from(n).ok());
+primitive!(u64, Int64Type, DataType::Int64, |n| i64::try_from(n).unwrap_or(i64::MAX), |n| {
+    u64::try_from(n).ok()
+});
 primitive!(f64, Float64Type, DataType::Float64, f64::from, Some);
 primitive!(
     NaiveDate,
@@ -115,6 +141,9 @@ impl Value for bool {
     fn json(&self) -> Json {
         json!(self)
     }
+    fn parse_json(json: &Json) -> Option<Self> {
+        Self::deserialize(json).ok()
+    }
 }
 
 /// A list of numbers, some of them unknown.
@@ -142,5 +171,8 @@ impl Value for Vec<Option<f64>> {
     }
     fn json(&self) -> Json {
         json!(self)
+    }
+    fn parse_json(json: &Json) -> Option<Self> {
+        Self::deserialize(json).ok()
     }
 }

@@ -1,82 +1,60 @@
-//! Files that change all at once or not at all.
+//! Reading, listing and removing plain files.
 
-use std::fs::{self, File, Permissions};
-use std::io::{self, ErrorKind, Write};
-use std::os::unix::fs::PermissionsExt;
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
-use serde::Serialize;
 use serde::de::DeserializeOwned;
-use tempfile::{NamedTempFile, TempDir};
 
-use crate::store::error::{At, Result, damaged};
+use crate::store::error::{At, Result, StoreError, damaged, is_refusal};
 
-/// A folder outside the tables where files are written before they are renamed into place.
-#[derive(Debug, Clone)]
-pub struct Scratch(pub PathBuf);
+/// How often a file is opened before koga gives up on reading it between two replacements.
+const OPENINGS: usize = 20;
 
-impl Scratch {
-    pub fn file(&self) -> Result<NamedTempFile> {
-        create_dir(&self.0)?;
-        let mut builder = tempfile::Builder::new();
-        builder.permissions(Permissions::from_mode(0o666)).tempfile_in(&self.0).at(&self.0)
-    }
-
-    pub fn folder(&self) -> Result<TempDir> {
-        create_dir(&self.0)?;
-        tempfile::tempdir_in(&self.0).at(&self.0)
-    }
-
-    pub fn write(&self, path: &Path, bytes: &[u8]) -> Result<()> {
-        let mut file = self.file()?;
-        file.write_all(bytes).at(path)?;
-        commit(file, path)
-    }
-
-    pub fn write_json(&self, path: &Path, value: &impl Serialize) -> Result<()> {
-        let text = serde_json::to_string_pretty(value).map_err(io::Error::other).at(path)?;
-        self.write(path, (text + "\n").as_bytes())
+/// Opens a file and hands it to `read`; `None` when there is no such file.
+///
+/// On NFS, an open file that another machine replaces can no longer be read. It is then opened
+/// again, and `read` starts over.
+pub fn read_with<T>(path: &Path, mut read: impl FnMut(File) -> Result<T>) -> Result<Option<T>> {
+    let mut openings = 0;
+    loop {
+        openings += 1;
+        match if_exists(File::open(path), path).and_then(|file| file.map(&mut read).transpose()) {
+            Err(StoreError::Io { cause, .. })
+                if cause.kind() == ErrorKind::StaleNetworkFileHandle && openings < OPENINGS => {}
+            outcome => return outcome,
+        }
     }
 }
 
-/// Syncs a scratch file and renames it over `path`.
-pub fn commit(file: NamedTempFile, path: &Path) -> Result<()> {
-    file.as_file().sync_all().at(path)?;
-    create_dir(parent(path))?;
-    file.persist(path).map_err(|failure| failure.error).at(path)?;
-    sync_dir(parent(path))
+pub fn read(path: &Path) -> Result<Option<Vec<u8>>> {
+    read_with(path, |mut file| {
+        let mut bytes = Vec::new();
+        file.read_to_end(&mut bytes).at(path).map(|_| bytes)
+    })
 }
 
-/// Puts the folder `new` at `path`. Whatever was there ends up at `new`.
-pub fn swap_folder(new: &Path, path: &Path) -> Result<()> {
-    use rustix::fs::{CWD, RenameFlags, renameat_with};
-    create_dir(parent(path))?;
-    if !path.exists() {
-        fs::rename(new, path).at(path)?;
-    } else if renameat_with(CWD, new, CWD, path, RenameFlags::EXCHANGE).is_err() {
-        // Network file systems cannot exchange. There the folder is absent for an instant.
-        let aside = new.with_extension("old");
-        fs::rename(path, &aside).at(path)?;
-        fs::rename(new, path).at(path)?;
-        fs::rename(&aside, new).at(new)?;
-    }
-    sync_dir(parent(path))
+pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
+    let parse = |bytes: Vec<u8>| serde_json::from_slice(&bytes).map_err(|e| damaged(path, e));
+    read(path)?.map(parse).transpose()
 }
 
-/// Makes a folder and its parents so that they outlive a power cut.
-pub fn create_dir(path: &Path) -> Result<()> {
-    if path.is_dir() {
-        return Ok(());
-    }
-    create_dir(parent(path))?;
-    match fs::create_dir(path) {
-        Err(error) if error.kind() == ErrorKind::AlreadyExists && path.is_dir() => Ok(()),
-        made => made.at(path).and_then(|()| sync_dir(parent(path))),
-    }
+/// Every JSON file of a folder, in the order of their names.
+pub fn read_json_folder<T: DeserializeOwned>(folder: &Path) -> Result<Vec<T>> {
+    let names = names_in(folder)?.into_iter().filter(|name| name.ends_with(".json"));
+    names.filter_map(|name| read_json(&folder.join(name)).transpose()).collect()
 }
 
 pub fn sync_dir(path: &Path) -> Result<()> {
-    File::open(path).and_then(|folder| folder.sync_all()).at(path)
+    synced(File::open(path).at(path)?.sync_all(), path)
+}
+
+/// Tells a file system that cannot sync at all from one on which this sync failed.
+pub fn synced(outcome: io::Result<()>, path: &Path) -> Result<()> {
+    match outcome {
+        Err(cause) if is_refusal(&cause) => Err(StoreError::NoSync { path: path.into(), cause }),
+        outcome => outcome.at(path),
+    }
 }
 
 pub fn parent(path: &Path) -> &Path {
@@ -123,13 +101,6 @@ pub fn files_under(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
-    let bytes = if_exists(fs::read(path), path)?;
-    bytes.map(|bytes| serde_json::from_slice(&bytes).map_err(|e| damaged(path, e))).transpose()
-}
-
-/// Every JSON file of a folder, in the order of their names.
-pub fn read_json_folder<T: DeserializeOwned>(folder: &Path) -> Result<Vec<T>> {
-    let names = names_in(folder)?.into_iter().filter(|name| name.ends_with(".json"));
-    names.filter_map(|name| read_json(&folder.join(name)).transpose()).collect()
+pub fn is_parquet(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "parquet")
 }

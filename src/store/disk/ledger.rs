@@ -14,7 +14,7 @@ impl Dataset {
     pub(in crate::store) fn enter(&self, parquet_file: &Path) -> Result<()> {
         let entry = self.entry(parquet_file);
         if !entry.exists() {
-            file::create_dir(file::parent(&entry))?;
+            self.root.create_dir(file::parent(&entry))?;
             File::create(&entry).at(&entry)?;
         }
         Ok(())
@@ -27,8 +27,8 @@ impl Dataset {
 
     /// In one folder of the dataset, and below it.
     pub(in crate::store) fn missing_files(&self, folder: &Path) -> Result<Vec<PathBuf>> {
-        let ledger = self.work_folder("ledger");
-        let entries = file::files_under(&ledger.join(self.within(folder)))?;
+        let ledger = self.root.work("ledger");
+        let entries = file::files_under(&ledger.join(self.root.within(folder)))?;
         let files = entries.iter().filter_map(|entry| entry.strip_prefix(&ledger).ok());
         let batch = |file: &Path| Batch::of_name(file.file_name()?.to_str()?);
         let files = files.filter(|file| batch(file).is_none_or(|batch| self.sees(batch)));
@@ -55,7 +55,7 @@ impl Dataset {
 
     /// Without the extension, so that no glob for Parquet files finds it.
     fn entry(&self, path: &Path) -> PathBuf {
-        let mut entry = self.work_folder("ledger").join(self.within(path));
+        let mut entry = self.root.work("ledger").join(self.root.within(path));
         if entry.extension().is_some_and(|extension| extension == "parquet") && !path.is_dir() {
             entry.set_extension("");
         }

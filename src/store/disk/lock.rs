@@ -4,8 +4,9 @@ use std::fs::{File, TryLockError};
 use std::path::Path;
 
 use super::file;
+use super::root::Root;
 use crate::store::Dataset;
-use crate::store::error::{At, Result};
+use crate::store::error::{At, Result, StoreError, is_refusal};
 
 type Take = fn(&File) -> std::result::Result<(), TryLockError>;
 
@@ -37,6 +38,16 @@ impl Dataset {
         }
     }
 
+    /// The same for a command that only reads, and so makes no file. Where the lock's file is absent,
+    /// or the file system has no locks, it goes on without.
+    pub fn try_lock_to_read(&self, name: &str) -> Option<Lock> {
+        let file = File::open(self.root.work("locks").join(name)).ok();
+        match file.as_ref().map(File::try_lock_shared) {
+            Some(Err(TryLockError::WouldBlock)) => None,
+            _ => Some(Lock { _file: file }),
+        }
+    }
+
     /// Held by whatever writes to the dataset under neither the `import` nor the `logs` lock.
     pub fn try_lock_writing(&self) -> Result<Option<Lock>> {
         self.try_lock_shared("writing")
@@ -55,18 +66,21 @@ impl Dataset {
     }
 
     fn try_lock_with(&self, name: &str, take: Take) -> Result<Option<Lock>> {
-        Ok(locked(&self.work_folder("locks").join(name), take)?
+        Ok(locked(&self.root, &self.root.work("locks").join(name), take)?
             .map(|file| Lock { _file: Some(file) }))
     }
 }
 
 /// Opens or makes a file and locks it, unless another process has.
-pub fn locked(path: &Path, take: Take) -> Result<Option<File>> {
-    file::create_dir(file::parent(path))?;
+pub fn locked(root: &Root, path: &Path, take: Take) -> Result<Option<File>> {
+    root.create_dir(file::parent(path))?;
     let file = File::options().create(true).read(true).append(true).open(path).at(path)?;
     match take(&file) {
         Ok(()) => Ok(Some(file)),
         Err(TryLockError::WouldBlock) => Ok(None),
+        Err(TryLockError::Error(cause)) if is_refusal(&cause) => {
+            Err(StoreError::NoLocks { path: path.to_owned(), cause })
+        }
         Err(TryLockError::Error(error)) => Err(error).at(path),
     }
 }

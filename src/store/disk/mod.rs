@@ -2,8 +2,12 @@
 
 pub mod cell;
 pub mod file;
+pub mod footer;
 pub mod ledger;
 pub mod lock;
-pub mod parquet;
+pub mod reader;
+pub mod root;
 pub mod row;
+pub mod table;
 pub mod text;
+pub mod writer;

@@ -4,13 +4,18 @@ use arrow_array::{ArrayRef, RecordBatch};
 use arrow_schema::Schema;
 use serde_json::Value as Json;
 
+/// Rows are encoded and decoded this many at a time.
+pub const ROWS_AT_ONCE: usize = 2048;
+
 /// The error names the column at fault.
 pub type Decoded<T> = Result<T, &'static str>;
 
 /// Implemented by [`row!`]. A row may name only some of a file's columns, and reads just those.
-pub trait Row: Sized {
+/// An `Option` is null where an older file lacks its column.
+pub trait Row: Sized + 'static {
     fn schema() -> Schema;
-    fn columns(rows: &[Self]) -> Vec<ArrayRef>;
+    /// The columns of the `row` that each item has.
+    fn columns<T>(items: &[T], row: impl Fn(&T) -> &Self) -> Vec<ArrayRef>;
     /// Reads the row at an index of the batch.
     fn reader(batch: &RecordBatch) -> Decoded<impl Fn(usize) -> Decoded<Self>>;
     fn from_batch(batch: &RecordBatch) -> Decoded<Vec<Self>> {
@@ -20,8 +25,12 @@ pub trait Row: Sized {
         }
         Ok(rows)
     }
+    /// The name and value of each column.
+    fn cells(&self) -> Vec<(&'static str, Json)>;
     /// An object with a key for each column.
-    fn json(&self) -> Json;
+    fn json(&self) -> Json {
+        self.cells().into_iter().collect()
+    }
 }
 
 /// Declares a struct whose fields are the columns of a table.
@@ -51,23 +60,18 @@ macro_rules! row {
                     ),)+])
                 }
 
-                fn columns(rows: &[Self]) -> Vec<ArrayRef> {
-                    vec![$(Value::array(rows, |row| Cell::value(&row.$field)),)+]
+                fn columns<T>(items: &[T], row: impl Fn(&T) -> &Self) -> Vec<ArrayRef> {
+                    vec![$(Value::array(items, |item| Cell::value(&row(item).$field)),)+]
                 }
 
                 fn reader(batch: &RecordBatch) -> Decoded<impl Fn(usize) -> Decoded<Self>> {
-                    $(let $field = batch
-                        .column_by_name(stringify!($field))
-                        .and_then(|column| <$type as Cell>::reader(column.as_ref()))
-                        .ok_or(stringify!($field))?;)+
+                    $(let $field = batch.column_by_name(stringify!($field)).map(AsRef::as_ref);
+                    let $field = <$type as Cell>::reader($field).ok_or(stringify!($field))?;)+
                     Ok(move |index| Ok($name { $($field: $field(index).ok_or(stringify!($field))?,)+ }))
                 }
 
-                fn json(&self) -> Json {
-                    Json::Object(serde_json::Map::from_iter([$((
-                        stringify!($field).to_owned(),
-                        Cell::value(&self.$field).map_or(Json::Null, Value::json),
-                    ),)+]))
+                fn cells(&self) -> Vec<(&'static str, Json)> {
+                    vec![$((stringify!($field), Cell::to_json(&self.$field)),)+]
                 }
             }
         };

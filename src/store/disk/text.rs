@@ -13,7 +13,7 @@ use shakmaty::san::SanPlus;
 use shakmaty::uci::UciMove;
 
 use super::cell::{Value, nulls};
-use crate::chess::{Finding, GameResult, Phase, Source, Speed, Variant};
+use crate::chess::{Finding, GameResult, MissingLine, Phase, Source, Speed, Variant, Wdl};
 use crate::judge::Tab;
 use crate::marks::Mark;
 use crate::tabs::{DropSize, Reason, Rule};
@@ -34,6 +34,9 @@ pub trait Text: PartialEq + Sized + 'static {
     }
     fn json(&self) -> Json {
         Json::String(self.text())
+    }
+    fn parse_json(json: &Json) -> Option<Self> {
+        Self::parse(json.as_str()?)
     }
 }
 
@@ -74,6 +77,10 @@ impl<T: Text> Value for T {
     fn json(&self) -> Json {
         Text::json(self)
     }
+
+    fn parse_json(json: &Json) -> Option<T> {
+        Text::parse_json(json)
+    }
 }
 
 macro_rules! text {
@@ -99,7 +106,8 @@ text!(|m, out| m.append_to_string(out), |_| None => SanPlus, UciMove);
 text!(|color, out| out.push_str(color.fold_wb("white", "black")), |&color| Some(color as u8) => Color);
 text!(
     |name, out| out.push_str(name.into()), |&name| Some(name as u8) =>
-    DropSize, Finding, GameResult, Kind, Mark, Phase, Reason, Rule, Source, Speed, Tab, Variant
+    DropSize, Finding, GameResult, Kind, Mark, MissingLine, Phase, Reason, Rule, Source, Speed,
+    Tab, Variant, Wdl
 );
 
 /// Moves, with spaces between.
@@ -131,5 +139,8 @@ impl Text for Json {
     }
     fn json(&self) -> Json {
         self.clone()
+    }
+    fn parse_json(json: &Json) -> Option<Json> {
+        Some(json.clone())
     }
 }

@@ -6,9 +6,10 @@ use std::mem;
 use compact_str::CompactString;
 
 use crate::chess::{Game, GameEvals, Source};
+use crate::store::disk::table::Owner;
 use crate::store::error::Result;
 use crate::store::tables::games::pairing;
-use crate::store::{Arrival, Batch, Dataset, StoredGame};
+use crate::store::{Arrival, Batch, Dataset, StoredGame, catalog};
 
 pub enum Merge {
     Duplicate,
@@ -187,8 +188,12 @@ impl OpenBatch {
     pub fn save(&mut self, dataset: &Dataset) -> Result<()> {
         let replaced = mem::take(&mut self.replaced);
         if !replaced.is_empty() {
-            dataset.drop_evals(self.batch, &replaced)?;
-            dataset.drop_confirmations(self.batch, &replaced)?;
+            // The games' own file is written anew below, and `classify` renews the runs.
+            let tables = catalog::folders_in(dataset.root.path(), Owner::Dataset).rev();
+            for (table, folder) in tables.filter(|(_, folder)| *folder != dataset.games_folder()) {
+                let _lock = dataset.lock(table.name)?;
+                table.drop_games(&dataset.root, &folder, self.batch, &replaced)?;
+            }
         }
         if mem::take(&mut self.games_changed) {
             dataset.write_games(self.batch, &self.games)?;

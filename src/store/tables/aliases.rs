@@ -67,11 +67,11 @@ impl Dataset {
         let _lock = self.lock("aliases")?;
         let mut aliases = self.aliases()?;
         let outcome = change(&mut aliases);
-        self.scratch().write_json(&self.aliases_file(), &aliases)?;
+        self.root.write_json(&self.aliases_file(), &aliases)?;
         Ok(outcome)
     }
 
     pub(in crate::store) fn aliases_file(&self) -> PathBuf {
-        self.path("aliases.json")
+        self.root.join("aliases.json")
     }
 }

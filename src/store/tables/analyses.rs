@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
-use super::evals::is_embedded;
+use super::evals_file::is_embedded;
 use crate::chess::Source;
 use crate::store::disk::file;
 use crate::store::error::Result;
@@ -70,7 +70,7 @@ impl Dataset {
     /// Records an analysis, unless it is known already.
     pub fn record_analysis(&self, record: &AnalysisRecord) -> Result<()> {
         let path = self.analysis_file(&record.name);
-        if path.exists() { Ok(()) } else { self.scratch().write_json(&path, record) }
+        if path.exists() { Ok(()) } else { self.root.write_json(&path, record) }
     }
 
     pub(in crate::store) fn analysis_file(&self, name: &str) -> PathBuf {

@@ -1,15 +1,15 @@
 //! The `confirmations` table: what a deep search found in single positions.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use compact_str::CompactString;
 use shakmaty::uci::UciMove;
 
-use crate::chess::Finding;
-use crate::store::dataset::SCHEMA_FILE;
-use crate::store::disk::parquet::{Reader, Writer};
+use crate::chess::{Finding, Wdl};
+use crate::store::disk::reader::Reader;
 use crate::store::disk::row::row;
+use crate::store::disk::writer::Writer;
 use crate::store::error::Result;
 use crate::store::{Batch, Dataset};
 
@@ -25,6 +25,7 @@ row! {
         pub depth: Option<i32>,
         pub nodes: i64,
         pub max_nodes: i64,
+        pub tablebase: Option<Wdl>,
     }
 }
 
@@ -33,7 +34,7 @@ pub type Confirmations = BTreeMap<(CompactString, i32), Confirmation>;
 
 impl Dataset {
     pub fn confirmations(&self, batch: Batch) -> Result<Confirmations> {
-        let rows = Reader::<Confirmation>::checked(self.confirmations_file(batch))?;
+        let rows = Reader::<Confirmation>::checked(&self.confirmations_file(batch))?;
         rows.map(|row| row.map(|row| ((row.game_id.clone(), row.ply), row))).collect()
     }
 
@@ -49,19 +50,6 @@ impl Dataset {
         })
     }
 
-    /// Takes some games out of a batch.
-    pub(in crate::store) fn drop_confirmations(
-        &self,
-        batch: Batch,
-        ids: &HashSet<CompactString>,
-    ) -> Result<()> {
-        self.change_confirmations(batch, |rows| {
-            let before = rows.len();
-            rows.retain(|(game_id, _), _| !ids.contains(game_id));
-            Ok(rows.len() < before)
-        })
-    }
-
     /// Writes the batch anew if `change` says that it changed something.
     fn change_confirmations(
         &self,
@@ -73,25 +61,15 @@ impl Dataset {
         if !change(&mut rows)? {
             return Ok(());
         }
-        self.create_confirmations()?;
         let path = self.confirmations_file(batch);
-        let mut writer = Writer::create(&self.scratch(), path.clone())?;
+        let mut writer = Writer::create(&self.root, &path)?;
         writer.extend(rows.into_values())?;
         writer.commit("")?;
         self.enter(&path)
     }
 
-    /// A dataset has no such table until its mates are first confirmed.
-    pub fn create_confirmations(&self) -> Result<()> {
-        let folder = self.confirmations_folder();
-        if folder.join(SCHEMA_FILE).exists() {
-            return Ok(());
-        }
-        self.create_table::<Confirmation>(&folder)
-    }
-
     pub(in crate::store) fn confirmations_folder(&self) -> PathBuf {
-        self.path("confirmations")
+        self.root.join("confirmations")
     }
 
     fn confirmations_file(&self, batch: Batch) -> PathBuf {

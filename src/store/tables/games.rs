@@ -11,9 +11,11 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::tags::Tags;
 use crate::chess::{Flag, Game, GameResult, NameSet, Player, Speed, Variant};
-use crate::store::disk::parquet::{Footer, Reader, Writer};
+use crate::store::disk::footer::Footer;
+use crate::store::disk::reader::Reader;
 use crate::store::disk::row::row;
 use crate::store::disk::text::Text;
+use crate::store::disk::writer::Writer;
 use crate::store::error::Result;
 use crate::store::{Batch, Dataset};
 
@@ -121,7 +123,8 @@ impl StoredGame {
 
 impl Dataset {
     pub fn games(&self, batch: Batch) -> Result<impl Iterator<Item = Result<StoredGame>> + use<>> {
-        Ok(Reader::<GameRow>::checked(self.games_file(batch))?.map(|row| row.map(StoredGame::from)))
+        Ok(Reader::<GameRow>::checked(&self.games_file(batch))?
+            .map(|row| row.map(StoredGame::from)))
     }
 
     /// The games whose headers are `wanted`. The others are not decoded.
@@ -130,20 +133,20 @@ impl Dataset {
         batch: Batch,
         wanted: impl Fn(&GameHeader) -> bool + Send + 'static,
     ) -> Result<Vec<StoredGame>> {
-        let rows = Reader::<GameRow>::filtered(self.games_file(batch), wanted)?;
+        let rows = Reader::<GameRow>::filtered(&self.games_file(batch), wanted)?;
         rows.map(|row| row.map(StoredGame::from)).collect()
     }
 
     pub fn game_keys(&self, batch: Batch) -> Result<Vec<GameKey>> {
-        Reader::open(self.games_file(batch))?.collect()
+        Reader::open(&self.games_file(batch))?.collect()
     }
 
     pub fn game_headers(&self, batch: Batch) -> Result<Reader<GameHeader>> {
-        Reader::open(self.games_file(batch))
+        Reader::open(&self.games_file(batch))
     }
 
     pub(in crate::store) fn import_keys(&self, batch: Batch) -> Result<Reader<ImportKey>> {
-        Reader::open(self.games_file(batch))
+        Reader::open(&self.games_file(batch))
     }
 
     pub fn game_count(&self) -> Result<u64> {
@@ -157,20 +160,21 @@ impl Dataset {
     pub fn find_game(&self, id: &str) -> Result<Option<StoredGame>> {
         for batch in self.batches()? {
             if self.game_keys(batch)?.iter().any(|key| key.game_id == id) {
-                let rows = Reader::<GameRow>::checked(self.games_file(batch))?;
-                return Ok(rows.run_of(|row| row.game_id == id)?.pop().map(StoredGame::from));
+                let is_wanted =
+                    |game: &Result<StoredGame>| game.as_ref().map_or(true, |own| own.game.id == id);
+                return self.games(batch)?.find(is_wanted).transpose();
             }
         }
         Ok(None)
     }
 
     /// Changes whenever the batch's games do.
-    pub(in crate::store) fn games_checksum(&self, batch: Batch) -> Result<String> {
-        Ok(Footer::read(&self.games_file(batch))?.map(|footer| footer.checksum).unwrap_or_default())
+    pub(in crate::store) fn games_revision(&self, batch: Batch) -> Result<String> {
+        Ok(Footer::read(&self.games_file(batch))?.map(|footer| footer.revision).unwrap_or_default())
     }
 
     pub(in crate::store) fn write_games(&self, batch: Batch, games: &[StoredGame]) -> Result<()> {
-        let mut writer = Writer::create(&self.scratch(), self.games_file(batch))?;
+        let mut writer = Writer::create(&self.root, &self.games_file(batch))?;
         writer.extend(games.iter().map(GameRow::from))?;
         writer.commit("")?;
         self.enter(&self.games_file(batch))

@@ -8,8 +8,9 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 use crate::chess::NameSet;
 use crate::store::Dataset;
 use crate::store::disk::file;
-use crate::store::disk::parquet::{Reader, Writer};
+use crate::store::disk::reader::Reader;
 use crate::store::disk::row::row;
+use crate::store::disk::writer::Writer;
 use crate::store::error::Result;
 
 row! {
@@ -61,7 +62,7 @@ impl RejectWriter {
     fn writer(&mut self) -> Result<&mut Writer<RejectRow>> {
         Ok(match &mut self.writer {
             Some(writer) => writer,
-            empty => empty.insert(Writer::create(&self.dataset.scratch(), self.path.clone())?),
+            empty => empty.insert(Writer::create(&self.dataset.root, &self.path)?),
         })
     }
 
@@ -69,12 +70,12 @@ impl RejectWriter {
     pub fn commit(mut self, stale: impl Fn(&RejectRow) -> bool) -> Result<()> {
         let earlier = Reader::<RejectRow>::checked;
         if self.writer.is_none()
-            && !earlier(self.path.clone())?.any(|old| old.is_ok_and(|old| stale(&old)))
+            && !earlier(&self.path)?.any(|old| old.is_ok_and(|old| stale(&old)))
         {
             return Ok(());
         }
         self.writer()?;
-        for old in earlier(self.path.clone())? {
+        for old in earlier(&self.path)? {
             Some(old?).filter(|old| !stale(old)).map_or(Ok(()), |old| self.add(old))?;
         }
         self.writer.map_or(Ok(()), |writer| writer.commit(""))?;
@@ -88,8 +89,8 @@ impl Dataset {
         let folder = self.rejects_folder();
         for name in file::names_in(&folder)?.iter().filter(|name| name.ends_with(".parquet")) {
             let path = folder.join(name);
-            let (mut writer, mut dropped) = (Writer::create(&self.scratch(), path.clone())?, false);
-            for row in Reader::<RejectRow>::checked(path)? {
+            let (mut writer, mut dropped) = (Writer::create(&self.root, &path)?, false);
+            for row in Reader::<RejectRow>::checked(&path)? {
                 let kept = Some(row?).filter(|row| !row.names(players));
                 dropped |= kept.is_none();
                 writer.extend(kept)?;

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use crate::store::disk::file;
 use crate::store::error::{At, Result};
-use crate::store::{Batch, Exclusive, Failure};
+use crate::store::{Batch, Exclusive, Failure, migrate};
 
 #[derive(Debug, Clone, Copy, Serialize)]
 pub struct Compacted {
@@ -20,7 +20,7 @@ pub struct Compacted {
 impl Exclusive {
     pub fn compact(&self) -> Result<Compacted> {
         let dataset = &self.dataset;
-        let bytes_freed = size(&dataset.work_folder("logs"))? + size(&dataset.scratch().0)?;
+        let bytes_freed = size(&dataset.root.work("logs"))? + size(&dataset.root.work("scratch"))?;
         self.clear_scratch()?;
         dataset.fold_logs()?;
         dataset.trim_history()?;
@@ -40,8 +40,9 @@ impl Exclusive {
     }
 
     pub(in crate::store) fn clear_scratch(&self) -> Result<()> {
+        migrate::clean_up(&self.dataset.root)?;
         let _aliases = self.dataset.lock("aliases")?;
-        file::remove(&self.dataset.scratch().0)
+        file::remove(&self.dataset.root.work("scratch"))
     }
 
     fn still_stands(&self, failure: &Failure) -> Result<bool> {

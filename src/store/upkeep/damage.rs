@@ -1,15 +1,13 @@
 //! What can be wrong with a dataset, and how each kind is mended.
 
-use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::store::disk::file;
+use crate::store::disk::table::Owner;
 use crate::store::error::{At, Result};
-use crate::store::tables::evals::{EvalRow, is_embedded};
-use crate::store::tables::games::GameRow;
-use crate::store::tables::run::folder::TABLES;
-use crate::store::{Batch, CardRow, Confirmation, Exclusive, MoveRow, RejectRow, RunName, SideRow};
+use crate::store::tables::evals_file::is_embedded;
+use crate::store::{Batch, Exclusive, RunName, catalog, migrate};
 use crate::words::quoted;
 
 #[derive(Debug, Clone)]
@@ -18,6 +16,8 @@ pub struct Damage {
     pub file: PathBuf,
     pub problem: String,
     pub(in crate::store) part: Part,
+    /// What the catalog says brings back the rows, for a file of a table.
+    pub(in crate::store) refill: Option<&'static str>,
 }
 
 /// The part of a dataset that a damaged file belongs to.
@@ -37,8 +37,10 @@ pub enum Part {
     AnalysisRecord,
     /// Evals of ours whose record is gone.
     NoAnalysisRecord,
-    Confirmations,
-    Rejects,
+    /// A file of any other table.
+    Rows,
+    /// A sound file with the columns of an older format.
+    Outdated,
     RunBatch(RunName, Batch),
     RunSettings(RunName),
     Aliases,
@@ -59,18 +61,17 @@ impl Damage {
     /// What fills the gap that mending leaves.
     pub fn next_step(&self) -> Option<String> {
         Some(match &self.part {
-            Part::Manifest | Part::Schema | Part::Stray | Part::Other => return None,
+            Part::Manifest | Part::Schema | Part::Stray | Part::Outdated | Part::Other => {
+                return None;
+            }
             Part::Twin(id) => format!("`koga remove game {}`, and import it again", quoted(id)),
-            Part::Games(_) => "import or fetch the games again, analyze and classify".into(),
             Part::Evals(name) | Part::Misfit(name, _) if is_embedded(name) => {
                 "import the games again".into()
             }
-            Part::Evals(_) | Part::Misfit(..) => "`koga analyze` with its pipeline".into(),
-            Part::Confirmations => "`koga mix --confirm`".into(),
+            Part::Games(_) | Part::Evals(_) | Part::Misfit(..) | Part::Rows => self.refill?.into(),
             Part::AnalysisRecord | Part::NoAnalysisRecord => {
                 "`koga analyze` with its pipeline and engine".into()
             }
-            Part::Rejects => "import that input again".into(),
             Part::RunBatch(run, _) => format!("`koga classify --name {run}`"),
             Part::RunSettings(run) => format!("`koga classify --name {run}` with its rules"),
             Part::Aliases => "`koga players --alias` for each player".into(),
@@ -80,29 +81,34 @@ impl Damage {
 
 impl Exclusive {
     /// Makes the dataset read whole again. What it takes out is kept under `work/set-aside`.
-    pub fn mend(&self, damage: &[Damage]) -> Result<()> {
+    /// A migration comes last: it writes the manifest, and upgrades what came from an older backup.
+    /// Returns what was wrong.
+    pub fn mend(&mut self) -> Result<Vec<Damage>> {
+        migrate::clean_up(&self.dataset.root)?;
+        let damage = self.dataset.verify()?.damage;
         // A run that is set aside whole goes last, or mending its files would make its folder again.
         let (runs, files): (Vec<_>, Vec<_>) =
             damage.iter().partition(|damage| matches!(damage.part, Part::RunSettings(_)));
-        files.into_iter().chain(runs).try_for_each(|damage| self.mend_one(damage))
+        files.into_iter().chain(runs).try_for_each(|damage| self.mend_one(damage))?;
+        if self.dataset.needs_migration() || damage.iter().any(|own| own.part == Part::Outdated) {
+            self.migrate()?;
+        }
+        Ok(damage)
     }
 
     fn mend_one(&self, damage: &Damage) -> Result<()> {
         let dataset = &self.dataset;
         let path = dataset.root.join(&damage.file);
         match &damage.part {
-            Part::Twin(_) | Part::NoAnalysisRecord => Ok(()),
-            Part::Manifest => dataset.write_manifest(),
-            Part::Schema => self.write_schema(file::parent(&path)),
+            Part::Twin(_) | Part::NoAnalysisRecord | Part::Manifest | Part::Outdated => Ok(()),
+            Part::Schema => catalog::locate(&damage.file)
+                .map_or(Ok(()), |place| place.table.create(&dataset.root, file::parent(&path))),
             Part::Games(batch) => {
                 // Games that are imported again get other numbers, and so other batches.
-                let tables = self
-                    .dataset
-                    .tables()?
-                    .into_iter()
-                    .filter(|table| *table != dataset.games_folder());
-                let files: Vec<PathBuf> = tables.map(|table| batch.file_in(&table)).collect();
-                files.iter().chain([&path]).try_for_each(|file| self.set_aside(file))?;
+                for (table, folder) in catalog::folders(&dataset.root)?.iter().rev() {
+                    let folders = table.batch_folders(folder)?;
+                    folders.iter().try_for_each(|own| self.set_aside(&batch.file_in(own)))?;
+                }
                 // Or `fetch` would not ask for the lost games.
                 file::remove(&dataset.cursors_folder())?;
                 dataset.write_games(*batch, &[])
@@ -113,27 +119,11 @@ impl Exclusive {
                 dataset.rewrite_evals(analysis, *batch, |_, old| Ok(old))
             }
             Part::RunBatch(run, batch) => {
-                let folder = dataset.runs_folder().join(&run.0);
-                TABLES
-                    .iter()
-                    .try_for_each(|table| self.set_aside(&batch.file_in(&folder.join(table))))
+                catalog::folders_in(&run.folder_in(&dataset.root), Owner::Run)
+                    .try_for_each(|(_, folder)| self.set_aside(&batch.file_in(&folder)))
             }
-            Part::RunSettings(run) => self.set_aside(&dataset.runs_folder().join(&run.0)),
+            Part::RunSettings(run) => self.set_aside(&run.folder_in(&dataset.root)),
             _ => self.set_aside(&path),
-        }
-    }
-
-    fn write_schema(&self, table: &Path) -> Result<()> {
-        let dataset = &self.dataset;
-        match table.file_name().and_then(OsStr::to_str).unwrap_or_default() {
-            "games" => dataset.create_table::<GameRow>(table),
-            "evals" => dataset.create_table::<EvalRow>(table),
-            "rejects" => dataset.create_table::<RejectRow>(table),
-            "confirmations" => dataset.create_table::<Confirmation>(table),
-            "moves" => dataset.create_table::<MoveRow>(table),
-            "cards" => dataset.create_table::<CardRow>(table),
-            "sides" => dataset.create_table::<SideRow>(table),
-            _ => Ok(()),
         }
     }
 
@@ -148,9 +138,9 @@ impl Exclusive {
 
     /// A name that is free, and that says where the file was.
     fn place_aside(&self, path: &Path) -> Result<PathBuf> {
-        let folder = self.dataset.work_folder("set-aside");
-        file::create_dir(&folder)?;
-        let name = self.dataset.within(path).to_string_lossy().replace('/', "-");
+        let folder = self.dataset.root.work("set-aside");
+        self.dataset.root.create_dir(&folder)?;
+        let name = self.dataset.root.within(path).to_string_lossy().replace('/', "-");
         let mut places = (1..).map(|n| folder.join(format!("{name}.{n}")));
         Ok(places.find(|place| !place.exists()).unwrap_or_default())
     }

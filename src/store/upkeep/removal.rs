@@ -11,7 +11,7 @@ use serde_json::json;
 use crate::chess::NameSet;
 use crate::store::disk::file;
 use crate::store::error::Result;
-use crate::store::{Batch, Dataset, Exclusive, GameHeader, Run, RunName, Stage};
+use crate::store::{Batch, Dataset, Exclusive, GameHeader, Run, RunName, Stage, catalog};
 
 /// Some games of a dataset, by batch.
 #[derive(Debug, Default)]
@@ -62,17 +62,15 @@ impl Dataset {
 impl Exclusive {
     pub fn remove_games(&self, games: &Selection) -> Result<()> {
         let dataset = &self.dataset;
-        let runs = self.settle()?;
+        self.settle()?;
+        let tables = catalog::folders(&dataset.root)?;
         for failure in dataset.failures()?.iter().filter(|f| games.contains(&f.game_id)) {
             dataset.forget_failure(failure)?;
         }
         for (&batch, ids) in &games.0 {
-            runs.iter().try_for_each(|run| run.drop_games(batch, ids))?;
-            dataset.drop_evals(batch, ids)?;
-            dataset.drop_confirmations(batch, ids)?;
-            let mut kept = dataset.games(batch)?.collect::<Result<Vec<_>>>()?;
-            kept.retain(|stored| !ids.contains(&stored.game.id));
-            dataset.write_games(batch, &kept)?;
+            for (table, folder) in tables.iter().rev() {
+                table.drop_games(&dataset.root, folder, batch, ids)?;
+            }
         }
         Ok(())
     }
@@ -114,15 +112,15 @@ impl Exclusive {
 
     pub fn remove_run(&self, name: &RunName) -> Result<()> {
         self.dataset.forget_divisions_of(Stage::Classify, &name.0)?;
-        self.dataset.discard_folder(&self.dataset.work_folder("staged").join(&name.0))?;
-        self.dataset.discard_folder(&self.dataset.runs_folder().join(&name.0))
+        self.dataset.discard_folder(&self.dataset.root.work("staged").join(&name.0))?;
+        self.dataset.discard_folder(&name.folder_in(&self.dataset.root))
     }
 
     /// Leaves no copy of a row outside the tables, where it could come back from. Returns the runs.
     fn settle(&self) -> Result<Vec<Run>> {
         self.clear_scratch()?;
         self.dataset.fold_logs()?;
-        self.dataset.discard_folder(&self.dataset.work_folder("staged"))?;
+        self.dataset.discard_folder(&self.dataset.root.work("staged"))?;
         self.dataset.runs()
     }
 }

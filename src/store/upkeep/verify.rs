@@ -1,18 +1,18 @@
 //! Reads a whole dataset, and names what is missing or damaged.
 
 use std::collections::{BTreeSet, HashMap};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::damage::Part;
-use crate::store::dataset::SCHEMA_FILE;
+use crate::store::catalog::{self, Place};
 use crate::store::disk::file;
-use crate::store::disk::parquet::{Reader, check_whole};
+use crate::store::disk::reader::{Loaded, Reader};
+use crate::store::disk::table::{FileFor, SCHEMA_FILE};
 use crate::store::error::Result;
-use crate::store::tables::evals::{EvalKey, is_embedded};
-use crate::store::tables::run::folder::TABLES;
+use crate::store::tables::evals_file::{EvalKey, is_embedded};
 use crate::store::{AnalysisRecord, Batch, Damage, Dataset, Failure, Stint, StoreError};
 
 #[derive(Debug, Default)]
@@ -42,11 +42,11 @@ impl Check<'_> {
     /// The JSON and TOML files.
     fn settings(&mut self) -> Result<()> {
         let dataset = self.dataset;
-        self.expect(&dataset.manifest(), Part::Manifest, Dataset::open(&dataset.root));
+        self.expect(&dataset.manifest(), Part::Manifest, Dataset::open(dataset.root.path()));
         self.expect(&dataset.aliases_file(), Part::Aliases, dataset.aliases());
         self.json_folder::<AnalysisRecord>(&dataset.analyses_folder(), Part::AnalysisRecord)?;
-        self.json_folder::<Failure>(&dataset.work_folder("failures"), Part::Other)?;
-        self.json_folder::<Stint>(&dataset.work_folder("history"), Part::Other)?;
+        self.json_folder::<Failure>(&dataset.root.work("failures"), Part::Other)?;
+        self.json_folder::<Stint>(&dataset.root.work("history"), Part::Other)?;
         for path in file::files_under(&dataset.cursors_folder())? {
             self.expect(&path, Part::Other, file::read_json::<serde_json::Value>(&path));
         }
@@ -54,7 +54,7 @@ impl Check<'_> {
             self.note(&path, "it is missing", Part::NoAnalysisRecord);
         }
         for name in dataset.run_names()? {
-            let path = dataset.runs_folder().join(&name.0).join("run.json");
+            let path = name.folder_in(&dataset.root).join("run.json");
             let run = dataset.run(&name);
             if matches!(run, Ok(None)) {
                 self.note(&path, "it is missing", Part::RunSettings(name));
@@ -80,35 +80,34 @@ impl Check<'_> {
     /// Every file that a table's glob finds, or should.
     fn files(&mut self) -> Result<()> {
         let dataset = self.dataset;
-        let mut tables =
-            vec![dataset.games_folder(), dataset.evals_folder(), dataset.rejects_folder()];
-        tables.extend(Some(dataset.confirmations_folder()).filter(|folder| folder.exists()));
-        for run in dataset.run_names()? {
-            tables.extend(TABLES.map(|table| dataset.runs_folder().join(&run.0).join(table)));
-        }
-        let mut paths: BTreeSet<PathBuf> =
-            dataset.missing_files(&dataset.root)?.into_iter().collect();
-        for table in tables {
-            paths.insert(table.join(SCHEMA_FILE));
-            let found = file::files_under(&table)?.into_iter();
-            paths.extend(found.filter(|path| path.extension().is_some_and(|e| e == "parquet")));
-        }
-        for table in dataset.tables()? {
-            let batches = Batch::all_in(&table)?.into_iter();
-            paths.extend(batches.map(|batch| dataset.games_file(batch)));
+        let mut paths = BTreeSet::from_iter(dataset.missing_files(dataset.root.path())?);
+        for (table, folder) in catalog::folders(&dataset.root)? {
+            if table.since_format <= dataset.format() || folder.exists() {
+                paths.insert(folder.join(SCHEMA_FILE));
+            }
+            paths.extend(file::files_under(&folder)?.into_iter().filter(|p| file::is_parquet(p)));
+            for own in table.batch_folders(&folder)? {
+                paths.extend(
+                    Batch::all_in(&own)?.into_iter().map(|batch| dataset.games_file(batch)),
+                );
+            }
         }
 
         let (strays, own): (Vec<_>, Vec<_>) = paths
             .into_iter()
-            .map(|path| (part_of(dataset.within(&path)), path))
+            .map(|path| (part_of(dataset.root.within(&path)), path))
             .partition(|(part, _)| *part == Part::Stray);
         for (part, path) in strays {
             self.note(&path, "it is not koga's file, and a glob would read it as rows", part);
         }
-        let read: Vec<_> = own.par_iter().map(|(_, path)| check_whole(path)).collect();
-        for ((part, path), rows) in own.into_iter().zip(read) {
+        let read: Vec<_> = own.par_iter().map(|(_, path)| read_whole(dataset, path)).collect();
+        for ((part, path), read) in own.into_iter().zip(read) {
+            let (rows, is_outdated) = self.expect(&path, part, read).unwrap_or_default();
             self.found.files += 1;
-            self.found.rows += self.expect(&path, part, rows).unwrap_or(0);
+            self.found.rows += rows;
+            if is_outdated && !dataset.needs_migration() {
+                self.note(&path, "it has the columns of an older format", Part::Outdated);
+            }
         }
         Ok(())
     }
@@ -178,37 +177,46 @@ impl Check<'_> {
             Err(StoreError::Io { path, cause }) if path.exists() => {
                 self.note(&path, &format!("it cannot be read: {cause}"), part)
             }
-            Err(StoreError::Io { path, .. }) => self.note(&path, "it is missing", part),
+            Err(StoreError::Io { path, .. } | StoreError::Missing(path)) => {
+                self.note(&path, "it is missing", part)
+            }
             Err(_) => self.note(path, "it is missing", part),
         }
         None
     }
 
     fn note(&mut self, path: &Path, problem: &str, part: Part) {
-        let file = self.dataset.within(path).to_owned();
-        self.found.damage.push(Damage { file, problem: problem.to_owned(), part });
+        let file = self.dataset.root.within(path).to_owned();
+        let refill = catalog::locate(&file).map(|place| place.table.refill);
+        self.found.damage.push(Damage { file, problem: problem.to_owned(), part, refill });
     }
 
     fn is_noted(&self, path: &Path) -> bool {
-        self.found.damage.iter().any(|damage| damage.file == self.dataset.within(path))
+        self.found.damage.iter().any(|damage| damage.file == self.dataset.root.within(path))
     }
+}
+
+/// Checks a file's checksum and decodes it. Returns its rows, and whether an older koga wrote it.
+fn read_whole(dataset: &Dataset, path: &Path) -> Result<(u64, bool)> {
+    let file = Loaded::checked(path)?.ok_or_else(|| StoreError::Missing(path.to_owned()))?;
+    let place = catalog::locate(dataset.root.within(path));
+    let is_outdated = place.is_some_and(|place| place.table.columns.are_newer_than(&file.footer));
+    Ok((file.count_rows()?, is_outdated))
 }
 
 /// What a Parquet file is, by its path within the dataset.
 fn part_of(path: &Path) -> Part {
-    let names: Vec<&str> = path.iter().map(|name| name.to_str().unwrap_or_default()).collect();
-    let batch = Batch::of_name(names.last().copied().unwrap_or_default());
+    let Some(Place { table, run, names }) = catalog::locate(path) else { return Part::Stray };
+    let batch = names.last().and_then(|name| Batch::of_name(name));
     let is_input =
         |name: &str| name.len() == 24 && name.bytes().take(16).all(|b| b.is_ascii_hexdigit());
-    match (&names[..], batch) {
-        ([_, SCHEMA_FILE] | ["runs", _, _, SCHEMA_FILE], _) => Part::Schema,
-        (["games", _], Some(batch)) => Part::Games(batch),
-        (["evals", analysis, _], Some(_)) => Part::Evals((*analysis).to_owned()),
-        (["confirmations", _], Some(_)) => Part::Confirmations,
-        (["rejects", name], _) if is_input(name) => Part::Rejects,
-        (["runs", run, _, _], Some(batch)) => {
-            run.parse().map_or(Part::Stray, |run| Part::RunBatch(run, batch))
-        }
+    match (table.files, &names[..], batch, run) {
+        (_, [SCHEMA_FILE], ..) => Part::Schema,
+        (FileFor::Batch(_), [_], Some(batch), Some(run)) => Part::RunBatch(run, batch),
+        (FileFor::Batch(_), [_], Some(batch), _) if table.name == "games" => Part::Games(batch),
+        (FileFor::Batch(_), [_], Some(_), _) => Part::Rows,
+        (FileFor::AnalysisAndBatch(_), [name, _], Some(_), _) => Part::Evals((*name).to_owned()),
+        (FileFor::Input, [name], ..) if is_input(name) => Part::Rows,
         _ => Part::Stray,
     }
 }
@@ -221,7 +229,7 @@ fn first_misfit(
     places: &HashMap<&str, (i64, i32)>,
 ) -> Result<Option<String>> {
     let mut games: Vec<(EvalKey, i32)> = Vec::new();
-    for row in Reader::<EvalKey>::open(path.to_owned())? {
+    for row in Reader::<EvalKey>::open(path)? {
         let row = row?;
         let earlier = games.pop_if(|(last, _)| last.game_id == row.game_id && last.ply < row.ply);
         games.push((row, earlier.map_or(1, |(_, rows)| rows + 1)));

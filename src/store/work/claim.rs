@@ -31,7 +31,9 @@ impl Dataset {
         }
         let name = format!("{}-{}.claim", stored.number, stored.game.moves.len());
         let path = self.log_folder(analysis, stored.batch()).join(name);
-        let Some(file) = lock::locked(&path, File::try_lock)? else { return Ok(Claimed::InHand) };
+        let Some(file) = lock::locked(&self.root, &path, File::try_lock)? else {
+            return Ok(Claimed::InHand);
+        };
         let is_done = file.metadata().at(&path)?.len() > 0;
         Ok(if is_done { Claimed::Done } else { Claimed::Ours(Claim(Some((file, path)))) })
     }

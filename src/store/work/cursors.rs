@@ -18,7 +18,7 @@ impl Dataset {
 
     /// Call this only after the games that the cursor has passed are committed.
     pub fn save_cursor(&self, site: &str, handle: &str, cursor: &impl Serialize) -> Result<()> {
-        self.scratch().write_json(&self.cursor_file(site, handle), cursor)
+        self.root.write_json(&self.cursor_file(site, handle), cursor)
     }
 
     /// Makes the next fetch of these users, on any site, their first. Returns how many cursors
@@ -38,7 +38,7 @@ impl Dataset {
     }
 
     pub(in crate::store) fn cursors_folder(&self) -> PathBuf {
-        self.work_folder("cursors")
+        self.root.work("cursors")
     }
 
     fn cursor_file(&self, site: &str, handle: &str) -> PathBuf {

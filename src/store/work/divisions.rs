@@ -40,13 +40,13 @@ impl Dataset {
         if file::read_json(&path).ok().flatten().as_ref() == Some(division) {
             return Ok(());
         }
-        self.scratch().write_json(&path, division)
+        self.root.write_json(&path, division)
     }
 
     pub fn divisions(&self) -> Result<Vec<Division>> {
         let mut divisions = Vec::new();
-        for name in file::names_in(&self.work_folder("shards"))? {
-            divisions.extend(file::read_json_folder(&self.work_folder("shards").join(name))?);
+        for name in file::names_in(&self.root.work("shards"))? {
+            divisions.extend(file::read_json_folder(&self.root.work("shards").join(name))?);
         }
         Ok(divisions)
     }
@@ -63,14 +63,14 @@ impl Dataset {
     }
 
     pub fn forget_all_divisions(&self) -> Result<()> {
-        file::remove(&self.work_folder("shards"))
+        file::remove(&self.root.work("shards"))
     }
 
     /// Tells the others that a shard of `classify` has started.
     pub fn announce(&self, run: &RunName, shard: Shard) -> Result<()> {
         let folder = self.started_folder(run, shard.count);
         let path = folder.join(shard.index.to_string());
-        file::create_dir(&folder)?;
+        self.root.create_dir(&folder)?;
         File::create(&path).at(&path).map(drop)
     }
 
@@ -89,7 +89,7 @@ impl Dataset {
     }
 
     fn shards_folder(&self, stage: Stage, name: &str) -> PathBuf {
-        self.work_folder("shards").join(format!("{stage}-{name}"))
+        self.root.work("shards").join(format!("{stage}-{name}"))
     }
 }
 

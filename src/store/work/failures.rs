@@ -25,14 +25,14 @@ impl Failure {
 
 impl Dataset {
     pub fn failures(&self) -> Result<Vec<Failure>> {
-        file::read_json_folder(&self.work_folder("failures"))
+        file::read_json_folder(&self.root.work("failures"))
     }
 
     pub fn record_failure(&self, failure: &Failure) -> Result<()> {
-        self.scratch().write_json(&self.work_folder("failures").join(failure.file_name()), failure)
+        self.root.write_json(&self.root.work("failures").join(failure.file_name()), failure)
     }
 
     pub fn forget_failure(&self, failure: &Failure) -> Result<()> {
-        file::remove(&self.work_folder("failures").join(failure.file_name()))
+        file::remove(&self.root.work("failures").join(failure.file_name()))
     }
 }

@@ -29,16 +29,16 @@ pub struct Stint {
 impl Dataset {
     /// The oldest first.
     pub fn stints(&self) -> Result<Vec<Stint>> {
-        file::read_json_folder(&self.work_folder("history"))
+        file::read_json_folder(&self.root.work("history"))
     }
 
     pub fn record_stint(&self, stint: &Stint) -> Result<()> {
         let name = format!("{}.json", stint.started.format("%Y%m%dT%H%M%S%.9f"));
-        self.scratch().write_json(&self.work_folder("history").join(name), stint)
+        self.root.write_json(&self.root.work("history").join(name), stint)
     }
 
     pub(in crate::store) fn trim_history(&self) -> Result<()> {
-        let folder = self.work_folder("history");
+        let folder = self.root.work("history");
         let names = file::names_in(&folder)?;
         names.iter().rev().skip(KEPT).try_for_each(|name| file::remove(&folder.join(name)))
     }

@@ -13,12 +13,13 @@ use std::path::{Path, PathBuf};
 
 use compact_str::CompactString;
 use serde::{Deserialize, Serialize};
+use serde_json::Value as Json;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::chess::{Eval, GameEvals, PositionEval};
+use crate::chess::GameEvals;
 use crate::store::disk::file;
-use crate::store::disk::text::Text;
 use crate::store::error::{At, Result, damaged};
+use crate::store::tables::position::PositionRow;
 use crate::store::{Batch, Dataset, StoredGame};
 
 /// One process's log of the games that it finished under one analysis.
@@ -44,11 +45,12 @@ impl Journal {
         let folder = self.dataset.log_folder(&self.analysis, game.batch());
         let path = folder.join(&self.file_name);
         let head = serde_json::json!([game.game.id, game.game.moves.len()]);
-        let record = format!("{head}\t{}", serde_json::json!(Record::from(evals)));
+        let record = format!("{head}\t{}", serde_json::json!(LogRecord::from(evals)));
         let line = format!("{:016x} {record}\n", xxh3_64(record.as_bytes()));
-        file::create_dir(&folder)?;
+        self.dataset.root.create_dir(&folder)?;
         let mut log = File::options().create(true).append(true).open(&path).at(&path)?;
-        log.write_all(line.as_bytes()).and_then(|()| log.sync_data()).at(&path)?;
+        log.write_all(line.as_bytes()).at(&path)?;
+        file::synced(log.sync_data(), &path)?;
         if self.unpublished.insert(game.batch()) {
             file::sync_dir(&folder)?;
         }
@@ -79,11 +81,11 @@ impl Dataset {
     /// Publishes the logs and deletes them. No `analyze` may be running.
     pub fn fold_logs(&self) -> Result<()> {
         self.publish_logs()?;
-        file::remove(&self.work_folder("logs"))
+        file::remove(&self.root.work("logs"))
     }
 
     pub(in crate::store) fn logged_batches(&self) -> Result<Vec<(String, Batch)>> {
-        let logs = self.work_folder("logs");
+        let logs = self.root.work("logs");
         let mut found = Vec::new();
         for analysis in file::names_in(&logs)? {
             let batches = self.batches_in(&logs.join(&analysis))?;
@@ -112,7 +114,7 @@ impl Dataset {
     }
 
     pub(in crate::store) fn log_folder(&self, analysis: &str, batch: Batch) -> PathBuf {
-        self.work_folder("logs").join(analysis).join(batch.to_string())
+        self.root.work("logs").join(analysis).join(batch.to_string())
     }
 }
 
@@ -146,57 +148,53 @@ fn read_record(path: &Path, offset: u64, analysis: &str) -> Result<GameEvals> {
     let mut log = BufReader::new(File::open(path).at(path)?);
     let mut line = Vec::new();
     log.seek(SeekFrom::Start(offset)).and_then(|_| log.read_until(b'\n', &mut line)).at(path)?;
-    let record = checked(&line).and_then(|(_, body)| serde_json::from_str::<Record>(body).ok());
+    let record = checked(&line).and_then(|(_, body)| serde_json::from_str::<LogRecord>(body).ok());
     let evals = record.and_then(|record| record.into_evals(analysis));
     evals.ok_or_else(|| damaged(path, format!("cannot read the record at byte {offset}")))
 }
 
-/// A score as its `cp` and `mate` columns.
-type Columns = (Option<i32>, Option<i32>);
-
+/// A game's evals as a log holds them.
 #[derive(Serialize, Deserialize)]
-struct Record {
+struct LogRecord {
     source: String,
     engine: Option<CompactString>,
-    positions: Vec<PositionRecord>,
+    /// What the values of each position are. A record of format 1 does not say.
+    columns: Option<Vec<String>>,
+    positions: Vec<Vec<Json>>,
 }
 
-/// Score, line, depth, nodes, rechecked and first score.
-#[derive(Serialize, Deserialize)]
-struct PositionRecord(Columns, String, Option<u16>, Option<u64>, bool, Columns);
+const FORMAT_1_COLUMNS: [&str; 8] =
+    ["cp", "mate", "line", "depth", "nodes", "rechecked", "first_cp", "first_mate"];
 
-impl From<&GameEvals> for Record {
-    fn from(evals: &GameEvals) -> Record {
-        let columns = |eval: Option<Eval>| (eval.and_then(Eval::cp), eval.and_then(Eval::mate));
-        let position = |p: &PositionEval| {
-            let (eval, first) = (columns(p.eval), columns(p.first_pass));
-            PositionRecord(eval, p.line.text(), p.depth, p.nodes, p.rechecked, first)
-        };
-        Record {
+impl From<&GameEvals> for LogRecord {
+    fn from(evals: &GameEvals) -> LogRecord {
+        let rows = evals.positions.iter().cloned().map(PositionRow::from);
+        LogRecord {
             source: evals.source.to_string(),
             engine: evals.engine.clone(),
-            positions: evals.positions.iter().map(position).collect(),
+            columns: Some(PositionRow::COLUMNS.iter().map(ToString::to_string).collect()),
+            positions: rows.map(|row| row.values()).collect(),
         }
     }
 }
 
-impl Record {
+impl LogRecord {
     fn into_evals(self, analysis: &str) -> Option<GameEvals> {
-        let position = |PositionRecord(eval, line, depth, nodes, rechecked, first)| {
-            Some(PositionEval {
-                eval: Eval::from_columns(eval.0, eval.1),
-                line: Text::parse(&line)?,
-                depth,
-                nodes,
-                rechecked,
-                first_pass: Eval::from_columns(first.0, first.1),
-            })
+        let position = |values: &Vec<Json>| match &self.columns {
+            Some(columns) => PositionRow::from_values(columns, values),
+            None => {
+                // Format 1 wrote the two columns of a score as a pair.
+                let flat =
+                    values.iter().flat_map(|v| v.as_array().cloned().unwrap_or(vec![v.clone()]));
+                PositionRow::from_values(&FORMAT_1_COLUMNS.map(String::from), &Vec::from_iter(flat))
+            }
         };
+        let positions = self.positions.iter().map(|values| position(values).map(Into::into));
         Some(GameEvals {
             analysis: analysis.into(),
             source: self.source.parse().ok()?,
+            positions: positions.collect::<Option<_>>()?,
             engine: self.engine,
-            positions: self.positions.into_iter().map(position).collect::<Option<_>>()?,
         })
     }
 }

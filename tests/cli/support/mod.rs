@@ -1,5 +1,6 @@
 //! What every test of the binary uses: a dataset, games for it, and engines with faults.
 
+mod disk;
 mod engine;
 mod games;
 mod http;

@@ -5,27 +5,27 @@ use std::fs;
 use std::iter::{self, Peekable};
 
 use compact_str::CompactString;
-use serde::{Deserialize, Serialize};
 
-use super::folder::{GameIds, TABLES};
+use super::note::RunNote;
 use crate::store::disk::file;
-use crate::store::disk::parquet::{Footer, Reader, Writer};
+use crate::store::disk::reader::Reader;
 use crate::store::disk::row::row;
-use crate::store::error::{Result, damaged};
-use crate::store::{Batch, CardRow, GameKey, GameRows, MoveRow, Row, Run, SideRow, Tally};
-
-#[derive(Serialize, Deserialize)]
-struct Note {
-    /// A hash of the files that the batch was classified from.
-    inputs: String,
-    tally: Tally,
-}
+use crate::store::disk::table::{Owner, Table};
+use crate::store::disk::writer::Writer;
+use crate::store::error::Result;
+use crate::store::{
+    Batch, CardRow, GameIds, GameKey, GameRows, MoveRow, Row, Run, SideRow, Tally, catalog,
+};
 
 row! {
     struct Resting {
         pub game_id: CompactString,
         pub analysis: CompactString,
     }
+}
+
+fn tables() -> impl Iterator<Item = &'static Table> {
+    catalog::owned_by(Owner::Run)
 }
 
 impl Run {
@@ -39,17 +39,17 @@ impl Run {
 
     /// What the batch was made from, unless a file of it is missing, damaged or of another pass.
     pub fn inputs(&self, batch: Batch) -> Option<String> {
-        let [moves, cards, sides] = TABLES.map(|table| Some(self.note(table, batch).ok()??.inputs));
-        if moves == sides && cards == sides { sides } else { None }
+        let inputs = |table: &Table| Some(self.note(table.name, batch).ok()??.inputs);
+        tables().map(inputs).reduce(|one, other| one.filter(|one| Some(one) == other.as_ref()))?
     }
 
     /// The batch's present rows, if its files are sound and agree. `keys` are the batch's games.
     pub fn earlier_rows(&self, batch: Batch, keys: &[GameKey]) -> Option<RowsByGame> {
         self.inputs(batch)?;
         Some(RowsByGame {
-            moves: Reader::checked(self.file("moves", batch)).ok()?.peekable(),
-            cards: Reader::checked(self.file("cards", batch)).ok()?.peekable(),
-            sides: Reader::checked(self.file("sides", batch)).ok()?.peekable(),
+            moves: Reader::checked(&self.file("moves", batch)).ok()?.peekable(),
+            cards: Reader::checked(&self.file("cards", batch)).ok()?.peekable(),
+            sides: Reader::checked(&self.file("sides", batch)).ok()?.peekable(),
             to_come: keys.iter().map(|key| key.game_id.clone()).collect(),
         })
     }
@@ -74,7 +74,7 @@ impl Run {
         if !fits {
             return Ok(false);
         }
-        for table in TABLES {
+        for Table { name: table, .. } in tables() {
             let path = self.file(table, batch);
             file::remove(&path)?;
             // Some file systems have no links.
@@ -91,7 +91,7 @@ impl Run {
             moves: self.table_writer("moves", batch)?,
             cards: self.table_writer("cards", batch)?,
             sides: self.table_writer("sides", batch)?,
-            note: Note { inputs, tally: Tally::default() },
+            note: RunNote { inputs, tally: Tally::default() },
         })
     }
 
@@ -103,7 +103,7 @@ impl Run {
     ) -> Result<HashSet<CompactString>> {
         let mut ids = HashSet::new();
         for table in ["moves", "sides"] {
-            for row in Reader::<Resting>::open(self.file(table, batch))? {
+            for row in Reader::<Resting>::open(&self.file(table, batch))? {
                 ids.extend(
                     Some(row?).filter(|row| row.analysis == analysis).map(|row| row.game_id),
                 );
@@ -118,46 +118,26 @@ impl Run {
         batch: Batch,
         ids: &HashSet<CompactString>,
     ) -> Result<()> {
-        self.retain("moves", batch, |row: &MoveRow, _| !ids.contains(&row.game_id))?;
-        self.retain("cards", batch, |row: &CardRow, _| !ids.contains(&row.game_id))?;
-        self.retain("sides", batch, |row: &SideRow, tally| {
-            (!ids.contains(&row.game_id)).then(|| tally.count(row)).is_some()
+        let mut tables = catalog::folders_in(&self.folder, Owner::Run).rev();
+        tables.try_for_each(|(table, folder)| {
+            table.drop_games(&self.dataset.root, &folder, batch, ids)
         })
-    }
-
-    fn retain<R: Row>(
-        &self,
-        table: &str,
-        batch: Batch,
-        keep: impl Fn(&R, &mut Tally) -> bool,
-    ) -> Result<()> {
-        let Some(old) = self.note(table, batch)? else { return Ok(()) };
-        // The batch no longer matches its inputs, and its files disagree until all are rewritten.
-        let mut note = Note { inputs: old.inputs + "-", tally: Tally::default() };
-        let mut writer = self.table_writer(table, batch)?;
-        for row in Reader::<R>::checked(self.file(table, batch))? {
-            writer.extend(Some(row?).filter(|row| keep(row, &mut note.tally)))?;
-        }
-        writer.commit(&serde_json::json!(note).to_string())
     }
 
     /// Enters the files of an installed run in the ledger.
     pub fn enter_in_ledger(&self) -> Result<()> {
         for batch in self.batches()? {
-            TABLES.iter().try_for_each(|table| self.dataset.enter(&self.file(table, batch)))?;
+            tables().try_for_each(|table| self.dataset.enter(&self.file(table.name, batch)))?;
         }
         Ok(())
     }
 
     fn table_writer<R: Row>(&self, table: &str, batch: Batch) -> Result<Writer<R>> {
-        Writer::create(&self.dataset.scratch(), self.file(table, batch))
+        Writer::create(&self.dataset.root, &self.file(table, batch))
     }
 
-    fn note(&self, table: &str, batch: Batch) -> Result<Option<Note>> {
-        let path = self.file(table, batch);
-        let parse =
-            |footer: Footer| serde_json::from_str(&footer.note).map_err(|e| damaged(&path, e));
-        Footer::read(&path)?.map(parse).transpose()
+    fn note(&self, table: &str, batch: Batch) -> Result<Option<RunNote>> {
+        RunNote::read(&self.file(table, batch))
     }
 }
 
@@ -200,7 +180,7 @@ pub struct RunWriter {
     moves: Writer<MoveRow>,
     cards: Writer<CardRow>,
     sides: Writer<SideRow>,
-    note: Note,
+    note: RunNote,
 }
 
 impl RunWriter {
@@ -212,7 +192,7 @@ impl RunWriter {
     }
 
     pub fn commit(self) -> Result<()> {
-        let note = serde_json::json!(self.note).to_string();
+        let note = self.note.text();
         self.moves.commit(&note)?;
         self.cards.commit(&note)?;
         self.sides.commit(&note)

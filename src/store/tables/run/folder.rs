@@ -1,25 +1,23 @@
 //! A run: one classification of the dataset, under one set of rules.
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::{fmt, fs};
 
-use compact_str::CompactString;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
-use super::rows::{CardKey, OfGame, OfPlayer};
+use super::rows::{CardKey, OfPlayer};
 use crate::chess::NameSet;
 use crate::judge::{Rules, Tab};
 use crate::store::disk::file;
-use crate::store::disk::parquet::{Footer, Reader};
-use crate::store::error::{At, Result, damaged};
-use crate::store::{Batch, CardRow, Dataset, GameRows, MoveRow, Row, RunName, SideRow, StoredGame};
-
-/// In the order in which their files are written.
-pub const TABLES: [&str; 3] = ["moves", "cards", "sides"];
-
-pub type GameIds = HashSet<CompactString>;
+use crate::store::disk::footer::Footer;
+use crate::store::disk::reader::Reader;
+use crate::store::disk::table::Owner;
+use crate::store::error::{At, Result, StoreError, damaged};
+use crate::store::tables::of_games::{GameIds, rows_of};
+use crate::store::{
+    Batch, CardRow, Dataset, GameRows, MoveRow, Row, RunName, SideRow, StoredGame, catalog,
+};
 
 /// The evals that a run's games may rest on.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -76,20 +74,17 @@ pub struct Run {
 
 impl Dataset {
     pub fn run_names(&self) -> Result<Vec<RunName>> {
-        Ok(file::names_in(&self.runs_folder())?
-            .iter()
-            .filter_map(|name| name.parse().ok())
-            .collect())
+        RunName::all_in(&self.root)
     }
 
     pub fn run(&self, name: &RunName) -> Result<Option<Run>> {
-        self.run_in(self.runs_folder().join(&name.0), name)
+        self.run_in(name.folder_in(&self.root), name)
     }
 
     /// A run that is built out of sight until `Run::install`. One that was left half built under
     /// the same settings is taken up again.
     pub fn stage_run(&self, name: &RunName, settings: RunSettings) -> Result<Run> {
-        let folder = self.work_folder("staged").join(&name.0);
+        let folder = self.root.work("staged").join(&name.0);
         if let Ok(Some(run)) = self.run_in(folder.clone(), name)
             && run.settings == settings
         {
@@ -105,26 +100,26 @@ impl Dataset {
         if let Some(run) = self.run(name)? {
             return Ok(run);
         }
-        let (scratch, folder) = (self.scratch().folder()?, self.runs_folder().join(&name.0));
+        let (scratch, folder) = (self.root.scratch_folder()?, name.folder_in(&self.root));
         let made = self.create_run(scratch.path().join("run"), name, settings)?;
-        file::create_dir(&self.runs_folder())?;
+        self.root.create_dir(file::parent(&folder))?;
         let renamed = fs::rename(&made.folder, &folder).at(&folder);
-        file::sync_dir(&self.runs_folder())?;
+        file::sync_dir(file::parent(&folder))?;
         self.run(name)?.map_or_else(|| renamed.map(|()| Run { folder, ..made }), Ok)
     }
 
     fn create_run(&self, folder: PathBuf, name: &RunName, settings: RunSettings) -> Result<Run> {
-        self.create_table::<MoveRow>(&folder.join("moves"))?;
-        self.create_table::<CardRow>(&folder.join("cards"))?;
-        self.create_table::<SideRow>(&folder.join("sides"))?;
+        for (table, path) in catalog::folders_in(&folder, Owner::Run) {
+            table.create(&self.root, &path)?;
+        }
         let rules = settings.rules.to_toml();
-        self.scratch().write(&folder.join("rules.toml"), rules.as_bytes())?;
+        self.root.write(&folder.join("rules.toml"), rules.as_bytes())?;
         let manifest = Manifest {
             classifier: settings.classifier,
             evals: settings.basis.clone(),
             rules: hash_of(&rules),
         };
-        self.scratch().write_json(&folder.join("run.json"), &manifest)?;
+        self.root.write_json(&folder.join("run.json"), &manifest)?;
         Ok(Run { dataset: self.clone(), folder, name: name.clone(), settings })
     }
 
@@ -135,7 +130,8 @@ impl Dataset {
             return Ok(None);
         };
         let path = folder.join("rules.toml");
-        let text = fs::read_to_string(&path).at(&path)?;
+        let bytes = file::read(&path)?.ok_or_else(|| StoreError::Missing(path.clone()))?;
+        let text = String::from_utf8_lossy(&bytes);
         if hash_of(&text) != hash {
             let cause = "it was edited after the run was made (`classify --rules FILE --replace` applies an edit)";
             return Err(damaged(&path, cause));
@@ -148,10 +144,10 @@ impl Dataset {
     /// A hash that changes whenever the batch's games do, or its evals under one of `analyses`.
     pub fn inputs_hash(&self, batch: Batch, analyses: &[String]) -> Result<String> {
         let mut hash = Xxh3::new();
-        hash.update(self.games_checksum(batch)?.as_bytes());
+        hash.update(self.games_revision(batch)?.as_bytes());
         for analysis in analyses {
             if let Some(footer) = Footer::read(&self.evals_file(analysis, batch))? {
-                hash.update(format!(" {analysis} {}", footer.checksum).as_bytes());
+                hash.update(format!(" {analysis} {}", footer.revision).as_bytes());
             }
         }
         Ok(format!("{:016x}", hash.digest()))
@@ -171,8 +167,8 @@ fn discard(folder: &Path) -> Result<()> {
 impl Run {
     /// Puts a staged run in the place of the run of its name.
     pub fn install(self) -> Result<Run> {
-        let folder = self.dataset.runs_folder().join(&self.name.0);
-        file::swap_folder(&self.folder, &folder)?;
+        let folder = self.name.folder_in(&self.dataset.root);
+        self.dataset.root.swap_folder(&self.folder, &folder)?;
         discard(&self.folder)?;
         Ok(Run { folder, ..self })
     }
@@ -182,7 +178,7 @@ impl Run {
     }
 
     pub fn cards(&self, batch: Batch) -> Result<Reader<CardRow>> {
-        Reader::open(self.file("cards", batch))
+        Reader::open(&self.file("cards", batch))
     }
 
     /// The cards of one tab; of some `players` only, if any are named.
@@ -192,19 +188,19 @@ impl Run {
         tab: Tab,
         players: Option<NameSet>,
     ) -> Result<Reader<CardRow>> {
-        Reader::filtered(self.file("cards", batch), move |card: &CardKey| {
+        Reader::filtered(&self.file("cards", batch), move |card: &CardKey| {
             card.tab == tab
                 && players.as_ref().is_none_or(|names| names.contains(card.player.as_deref()))
         })
     }
 
     pub fn sides(&self, batch: Batch) -> Result<Reader<SideRow>> {
-        Reader::open(self.file("sides", batch))
+        Reader::open(&self.file("sides", batch))
     }
 
     /// The sides that some players had.
     pub fn sides_by(&self, batch: Batch, players: NameSet) -> Result<Reader<SideRow>> {
-        Reader::filtered(self.file("sides", batch), move |side: &OfPlayer| {
+        Reader::filtered(&self.file("sides", batch), move |side: &OfPlayer| {
             players.contains(side.player.as_deref())
         })
     }
@@ -228,8 +224,7 @@ impl Run {
         batch: Batch,
         ids: &GameIds,
     ) -> Result<Reader<R>> {
-        let ids = ids.clone();
-        Reader::filtered(self.file(table, batch), move |row: &OfGame| ids.contains(&row.game_id))
+        rows_of(&self.file(table, batch), ids)
     }
 
     pub(in crate::store) fn file(&self, table: &str, batch: Batch) -> PathBuf {

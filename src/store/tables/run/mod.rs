@@ -3,6 +3,7 @@
 pub mod batch;
 pub mod folder;
 pub mod name;
+pub mod note;
 pub mod pairs;
 pub mod rows;
 pub mod tally;

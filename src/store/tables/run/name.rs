@@ -1,7 +1,12 @@
 //! The name of a run.
 
 use std::fmt;
+use std::path::PathBuf;
 use std::str::FromStr;
+
+use crate::store::disk::file;
+use crate::store::disk::root::Root;
+use crate::store::error::Result;
 
 /// A name that is safe as a folder's.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -31,6 +36,15 @@ impl Default for RunName {
 
 impl RunName {
     pub const DEFAULT: &str = "default";
+
+    pub(in crate::store) fn all_in(root: &Root) -> Result<Vec<RunName>> {
+        let names = file::names_in(&root.join("runs"))?;
+        Ok(names.iter().filter_map(|name| name.parse().ok()).collect())
+    }
+
+    pub(in crate::store) fn folder_in(&self, root: &Root) -> PathBuf {
+        root.join("runs").join(&self.0)
+    }
 
     pub fn is_default(&self) -> bool {
         self.0 == RunName::DEFAULT

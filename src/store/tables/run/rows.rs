@@ -1,4 +1,6 @@
 //! The three tables of a run. docs/dataset.md explains each column.
+//!
+//! A new column is an `Option` at the end of its row. It is null in the runs that were made before it.
 
 use chrono::{NaiveDate, NaiveTime};
 use compact_str::CompactString;
@@ -6,7 +8,7 @@ use shakmaty::Color;
 use shakmaty::san::SanPlus;
 use shakmaty::uci::UciMove;
 
-use crate::chess::{Game, Phase, Source, Speed, Variant};
+use crate::chess::{Eval, Game, Phase, Source, Speed, Variant, Wdl};
 use crate::judge::Tab;
 use crate::marks::Mark;
 use crate::store::disk::row::row;
@@ -39,6 +41,13 @@ row! {
         pub punished: bool,
         pub clock: Option<f64>,
         pub phase: Phase,
+        pub tablebase_after: Option<Wdl>,
+    }
+}
+
+impl MoveRow {
+    pub fn eval_after(&self) -> Option<Eval> {
+        Eval::from_columns(self.cp_after, self.mate_after, self.tablebase_after)
     }
 }
 
@@ -94,12 +103,8 @@ row! {
         pub time_trouble: bool,
         pub sentence: String,
         pub link: Option<String>,
-    }
-}
-
-row! {
-    pub struct OfGame {
-        pub game_id: CompactString,
+        pub tablebase_before: Option<Wdl>,
+        pub tablebase_after: Option<Wdl>,
     }
 }
 

@@ -1,0 +1,196 @@
+//! One file of the `evals` table: its rows, its note, and how it is read game by game.
+
+use std::collections::HashMap;
+use std::iter::Peekable;
+use std::ops::Range;
+use std::path::Path;
+
+use arrow_array::cast::AsArray;
+use arrow_array::{ArrayRef, RecordBatch};
+use arrow_schema::Schema;
+use compact_str::CompactString;
+use serde::{Deserialize, Serialize};
+
+use super::games::GameKey;
+use super::of_games::{GameIds, present, rewrite_without};
+use super::position::PositionRow;
+use crate::chess::{GameEvals, PositionEval, Source};
+use crate::store::disk::reader::Reader;
+use crate::store::disk::root::Root;
+use crate::store::disk::row::{Decoded, Row, row};
+use crate::store::error::Result;
+
+row! {
+    /// The columns that say whose position a row is of. All but `ply` hold for a whole game.
+    struct Heading {
+        pub game_id: CompactString,
+        pub analysis: CompactString,
+        pub ply: i32,
+        pub source: Source,
+        pub engine: Option<CompactString>,
+    }
+}
+
+row! {
+    struct Ply {
+        pub ply: i32,
+    }
+}
+
+row! {
+    pub struct EvalKey {
+        pub game_id: CompactString,
+        pub ply: i32,
+    }
+}
+
+pub struct EvalRow(Heading, PositionRow);
+
+impl Row for EvalRow {
+    fn schema() -> Schema {
+        Schema::new([&Heading::schema().fields[..], &PositionRow::schema().fields[..]].concat())
+    }
+
+    fn columns<T>(items: &[T], row: impl Fn(&T) -> &EvalRow) -> Vec<ArrayRef> {
+        let heading = Heading::columns(items, |item| &row(item).0);
+        [heading, PositionRow::columns(items, |item| &row(item).1)].concat()
+    }
+
+    fn reader(batch: &RecordBatch) -> Decoded<impl Fn(usize) -> Decoded<EvalRow>> {
+        let (heading, position) = (Heading::reader(batch)?, PositionRow::in_batch(batch)?);
+        Ok(move |index| Ok(EvalRow(heading(index)?, position(index)?)))
+    }
+
+    fn cells(&self) -> Vec<(&'static str, serde_json::Value)> {
+        [self.0.cells(), self.1.cells()].concat()
+    }
+}
+
+impl EvalRow {
+    pub fn of_game(game_id: &CompactString, evals: GameEvals) -> impl Iterator<Item = EvalRow> {
+        let GameEvals { analysis, source, engine, positions } = evals;
+        let embedded = is_embedded(&analysis);
+        let kept = positions.into_iter().zip(0..).filter(move |(p, _)| !(embedded && p.is_blank()));
+        kept.map(move |(position, ply)| {
+            let (game_id, analysis, engine) = (game_id.clone(), analysis.clone(), engine.clone());
+            EvalRow(Heading { game_id, analysis, ply, source, engine }, position.into())
+        })
+    }
+}
+
+/// Whether the evals came with their games. Those have rows only where they say something, while an
+/// analysis of ours has a row for every position.
+pub fn is_embedded(analysis: &str) -> bool {
+    analysis.parse::<Source>().is_ok()
+}
+
+/// A file's footer says how many games it holds, so a finished batch need not be read.
+#[derive(Default, Serialize, Deserialize)]
+pub struct EvalsNote {
+    pub games: usize,
+    /// The revision of the batch's games when the file was written.
+    pub of: String,
+}
+
+pub fn drop_games(root: &Root, path: &Path, ids: &GameIds) -> Result<()> {
+    let dropped = present(path, ids)?.len();
+    if dropped == 0 {
+        return Ok(());
+    }
+    rewrite_without::<EvalRow>(root, path, ids, |old| {
+        let old: EvalsNote = serde_json::from_str(old).unwrap_or_default();
+        let note = EvalsNote { games: old.games.saturating_sub(dropped), ..old };
+        Ok(serde_json::json!(note).to_string())
+    })
+}
+
+/// The last row of each game.
+pub fn last_plies(path: &Path) -> Result<Vec<EvalKey>> {
+    let ends = Reader::<EvalKey>::open(path)?.decoded_by(|batch| {
+        let read = EvalKey::reader(batch)?;
+        rows_by_game(batch)?.map(|rows| read(rows.end - 1)).collect()
+    });
+    let mut last_plies: Vec<EvalKey> = Vec::new();
+    for row in ends {
+        let row = row?;
+        last_plies.pop_if(|last| last.game_id == row.game_id);
+        last_plies.push(row);
+    }
+    Ok(last_plies)
+}
+
+/// Adjacent rows of one game. A game that is decoded in two steps has two.
+struct Stretch {
+    heading: Heading,
+    positions: Vec<(Ply, PositionRow)>,
+}
+
+impl Stretch {
+    fn all_in(batch: &RecordBatch) -> Decoded<Vec<Stretch>> {
+        let (heading, ply) = (Heading::reader(batch)?, Ply::reader(batch)?);
+        let position = PositionRow::in_batch(batch)?;
+        let stretch = |rows: Range<usize>| {
+            let mut positions = Vec::with_capacity(rows.len());
+            for index in rows.clone() {
+                positions.push((ply(index)?, position(index)?));
+            }
+            Ok(Stretch { heading: heading(rows.start)?, positions })
+        };
+        rows_by_game(batch)?.map(stretch).collect()
+    }
+}
+
+/// The rows of each game in turn.
+fn rows_by_game(batch: &RecordBatch) -> Decoded<impl Iterator<Item = Range<usize>>> {
+    let ids = batch.column_by_name("game_id").and_then(|ids| ids.as_string_opt::<i32>());
+    let (ids, rows, mut end) = (ids.ok_or("game_id")?, batch.num_rows(), 0);
+    Ok(std::iter::from_fn(move || {
+        let start = Some(end).filter(|&start| start < rows)?;
+        let id = ids.value(start);
+        end = (start + 1..rows).find(|&index| ids.value(index) != id).unwrap_or(rows);
+        Some(start..end)
+    }))
+}
+
+/// Streams one batch of one analysis. Games must be asked for in their order, and may be skipped.
+pub struct EvalsReader {
+    stretches: Peekable<Reader<Stretch>>,
+    numbers: HashMap<CompactString, i64>,
+}
+
+impl EvalsReader {
+    pub(in crate::store) fn open(path: &Path, keys: &[GameKey]) -> Result<EvalsReader> {
+        Ok(EvalsReader {
+            stretches: Reader::<EvalRow>::checked(path)?.decoded_by(Stretch::all_in).peekable(),
+            numbers: keys.iter().map(|key| (key.game_id.clone(), key.game_number)).collect(),
+        })
+    }
+
+    /// The game's evals, unless there are none or they are of a shorter copy of it.
+    pub fn of(&mut self, key: &GameKey) -> Result<Option<GameEvals>> {
+        let is_other = |stretch: &Stretch| stretch.heading.game_id != key.game_id;
+        let is_passed = |stretch: &Stretch| {
+            let number = || self.numbers.get(&stretch.heading.game_id);
+            is_other(stretch) && number().is_none_or(|&number| number < key.game_number)
+        };
+        while self.stretches.next_if(|next| next.as_ref().is_ok_and(is_passed)).is_some() {}
+
+        let (mut found, mut last_ply) = (None::<GameEvals>, 0);
+        while let Some(next) = self.stretches.next_if(|next| !next.as_ref().is_ok_and(is_other)) {
+            let Stretch { heading, positions } = next?;
+            let evals = found.get_or_insert_with(|| GameEvals {
+                analysis: heading.analysis,
+                source: heading.source,
+                engine: heading.engine,
+                positions: PositionEval::unknown(key.plies.unsigned_abs() as usize + 1),
+            });
+            for (Ply { ply }, row) in positions {
+                last_ply = ply;
+                if let Some(position) = evals.positions.get_mut(ply as usize) {
+                    *position = row.into();
+                }
+            }
+        }
+        Ok(found.filter(|evals| is_embedded(&evals.analysis) || last_ply == key.plies))
+    }
+}

@@ -1,0 +1,57 @@
+//! What the footer of a run's file says.
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::rows::SideRow;
+use super::tally::Tally;
+use crate::store::disk::footer::Footer;
+use crate::store::disk::reader::Reader;
+use crate::store::disk::root::Root;
+use crate::store::disk::row::Row;
+use crate::store::error::{Result, damaged};
+use crate::store::tables::of_games::{GameIds, rewrite_without};
+
+#[derive(Serialize, Deserialize)]
+pub struct RunNote {
+    /// A hash of the revisions of the files that the batch was classified from.
+    pub inputs: String,
+    /// Only that of `sides` is read.
+    pub tally: Tally,
+}
+
+impl RunNote {
+    pub fn read(path: &Path) -> Result<Option<RunNote>> {
+        Footer::read(path)?.map(|footer| RunNote::parse(&footer.note, path)).transpose()
+    }
+
+    fn parse(text: &str, path: &Path) -> Result<RunNote> {
+        serde_json::from_str(text).map_err(|error| damaged(path, error))
+    }
+
+    pub fn text(&self) -> String {
+        serde_json::json!(self).to_string()
+    }
+}
+
+/// Takes some games out of a run's file.
+pub fn drop_games<R: Row>(root: &Root, path: &Path, ids: &GameIds) -> Result<()> {
+    drop_and_note::<R>(root, path, ids, Tally::default())
+}
+
+/// The same for `sides`, whose note counts what is left.
+pub fn drop_sides(root: &Root, path: &Path, ids: &GameIds) -> Result<()> {
+    let mut tally = Tally::default();
+    for side in Reader::<SideRow>::open(path)? {
+        Some(side?).filter(|side| !ids.contains(&side.game_id)).inspect(|side| tally.count(side));
+    }
+    drop_and_note::<SideRow>(root, path, ids, tally)
+}
+
+fn drop_and_note<R: Row>(root: &Root, path: &Path, ids: &GameIds, tally: Tally) -> Result<()> {
+    rewrite_without::<R>(root, path, ids, |old| {
+        // The batch no longer matches its inputs, and its files disagree until all are rewritten.
+        Ok(RunNote { inputs: RunNote::parse(old, path)?.inputs + "-", tally }.text())
+    })
+}
