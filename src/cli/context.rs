@@ -11,7 +11,7 @@ use thiserror::Error;
 use crate::report::Coverage;
 use crate::stages::Stop;
 use crate::stages::migrate::before_writing;
-use crate::store::{Dataset, Exclusive, Run, RunName, Shard, Stage, StoreError};
+use crate::store::{self, Dataset, Exclusive, Locks, Run, RunName, Runs, Shard, Stage, StoreError};
 use crate::words::{printable, quoted};
 
 const DEFAULT_DATASET: &str = "koga-data";
@@ -45,7 +45,7 @@ impl Context {
 
     /// The same, but makes a dataset where there is none.
     pub fn open_or_create(&self) -> Result<Dataset> {
-        before_writing(Dataset::open_or_create(&self.dataset)?)
+        before_writing(store::open_or_create(&self.dataset)?)
     }
 
     /// Opens the dataset for a stage that may be one of many shards. A shard never migrates, as it
@@ -99,7 +99,7 @@ impl Context {
 /// Waits until no other koga writes to the dataset, and keeps it so. What is done under it is safe
 /// to kill, so a signal may simply end it.
 pub fn alone_with(dataset: &Dataset) -> Result<Exclusive> {
-    Stop::default().wait_for("another koga", || dataset.try_lock_all())
+    Stop::default().wait_for("another koga", || Locks(dataset).try_all())
 }
 
 /// The flag of the commands that print a list.
@@ -136,7 +136,7 @@ impl RunChoice {
     /// For a command that can do without a run, unless one is asked for by name.
     pub fn open_unless_default(&self, dataset: &Dataset) -> Result<Option<Run>> {
         if self.run.is_default() {
-            Ok(dataset.run(&self.run)?)
+            Ok(Runs(dataset).open(&self.run)?)
         } else {
             self.open(dataset).map(Some)
         }
@@ -148,10 +148,10 @@ impl RunChoice {
 }
 
 pub fn open_run(dataset: &Dataset, name: &RunName) -> Result<Run> {
-    if let Some(run) = dataset.run(name)? {
+    if let Some(run) = Runs(dataset).open(name)? {
         return Ok(run);
     }
-    let names: Vec<String> = dataset.run_names()?.iter().map(RunName::to_string).collect();
+    let names: Vec<String> = Runs(dataset).names()?.iter().map(RunName::to_string).collect();
     let hint = if names.is_empty() {
         "`koga classify` makes one".to_owned()
     } else {

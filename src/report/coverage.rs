@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::store::{Dataset, Run, StoreError, Tally};
+use crate::store::{Dataset, GamesTable, Run, StoreError, Tally};
 use crate::words::{count, number};
 
 #[derive(Debug, Clone, Serialize)]
@@ -19,7 +19,7 @@ pub struct Coverage {
 impl Coverage {
     pub fn of(dataset: &Dataset, run: &Run) -> Result<Coverage, StoreError> {
         let tally = run.tally()?;
-        let waiting = dataset.game_count()?.saturating_sub(tally.games);
+        let waiting = GamesTable(dataset).count()?.saturating_sub(tally.games);
         Ok(Coverage { run: run.name.to_string(), tally, waiting })
     }
 

@@ -11,7 +11,8 @@ use compact_str::CompactString;
 use crate::chess::GameEvals;
 use crate::filter::{Condition, GameFacts, GameFilter};
 use crate::store::{
-    Batch, Dataset, EvalsReader, GameHeader, GameIds, GameRows, Run, StoreError, StoredGame,
+    Batch, Dataset, EvalsReader, EvalsTable, GameHeader, GameIds, GameRows, GamesTable, Run,
+    StoreError, StoredGame,
 };
 
 /// A game, with its rows if the run has all of it.
@@ -57,7 +58,8 @@ impl GameFilter {
 
     pub fn games_in(&self, dataset: &Dataset, batch: Batch) -> Result<Vec<StoredGame>, StoreError> {
         let filter = self.clone();
-        let mut games = dataset.games_where(batch, move |game| filter.may_admit(game))?;
+        let mut games =
+            GamesTable(dataset).read_where(batch, move |game| filter.may_admit(game))?;
         games.retain(|stored| self.admits(&stored.game));
         Ok(games)
     }
@@ -98,7 +100,10 @@ impl PartialDates {
         for batch in batches {
             let filter = filter.clone();
             let wanted = move |game: &GameHeader| game.date.is_none() && filter.may_admit(game);
-            let games = dataset.games_where(batch, wanted)?.into_iter().map(|stored| stored.game);
+            let games = GamesTable(dataset)
+                .read_where(batch, wanted)?
+                .into_iter()
+                .map(|stored| stored.game);
             dates.extend(games.filter_map(|game| game.days().map(|days| (game.id, days))));
         }
         Ok(PartialDates(dates))
@@ -137,9 +142,11 @@ impl<'a> EvalsFinder<'a> {
         }
         let reader = match self.readers.entry(analysis.into()) {
             Entry::Occupied(open) => open.into_mut(),
-            Entry::Vacant(place) => {
-                place.insert(dataset.evals(analysis, batch, &dataset.game_keys(batch)?)?)
-            }
+            Entry::Vacant(place) => place.insert(EvalsTable(dataset).read(
+                analysis,
+                batch,
+                &GamesTable(dataset).keys(batch)?,
+            )?),
         };
         reader.of(&stored.key())
     }

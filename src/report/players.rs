@@ -11,7 +11,7 @@ use thiserror::Error;
 
 use super::table::table;
 use crate::chess::{NameSet, name_key, near_names};
-use crate::store::{Dataset, StoreError};
+use crate::store::{Aliases, Dataset, GamesTable, StoreError};
 use crate::words::{count, number};
 
 #[derive(Debug, Error)]
@@ -48,14 +48,14 @@ pub struct PlayerList {
 
 impl PlayerList {
     pub fn of(dataset: &Dataset) -> Result<PlayerList, StoreError> {
-        let aliases = dataset.aliases()?;
+        let aliases = Aliases::read(dataset)?;
         let groups = aliases.groups().iter();
         let group_of: HashMap<String, &[String]> = groups
             .flat_map(|group| group.iter().map(|name| (name_key(name), &group[..])))
             .collect();
         let mut players: HashMap<String, PlayerEntry> = HashMap::new();
         for batch in dataset.batches()? {
-            for game in dataset.game_headers(batch)? {
+            for game in GamesTable(dataset).headers(batch)? {
                 let game = game?;
                 for name in [game.white, game.black].into_iter().flatten() {
                     let key = name_key(&name);
@@ -113,9 +113,9 @@ impl PlayerEntry {
 
 /// All the names of a player who has a game in the dataset.
 pub fn find_player(dataset: &Dataset, name: &str) -> Result<NameSet> {
-    let names = dataset.aliases()?.widen(&[name]);
+    let names = Aliases::read(dataset)?.widen(&[name]);
     for batch in dataset.batches()? {
-        for game in dataset.game_headers(batch)? {
+        for game in GamesTable(dataset).headers(batch)? {
             if game?.is_by(&names) {
                 return Ok(names);
             }
@@ -126,7 +126,7 @@ pub fn find_player(dataset: &Dataset, name: &str) -> Result<NameSet> {
 
 /// Those of `names` who have no game in the dataset, under any alias.
 pub fn without_games(dataset: &Dataset, mut names: Vec<String>) -> Result<Vec<String>, StoreError> {
-    let main_names = dataset.aliases()?.main_names();
+    let main_names = Aliases::read(dataset)?.main_names();
     let person = |name: &str| {
         let key = name_key(name);
         main_names.get(&key).cloned().unwrap_or(key)
@@ -136,7 +136,7 @@ pub fn without_games(dataset: &Dataset, mut names: Vec<String>) -> Result<Vec<St
         if unseen.is_empty() {
             break;
         }
-        for game in dataset.game_headers(batch)? {
+        for game in GamesTable(dataset).headers(batch)? {
             let game = game?;
             for name in [game.white, game.black].into_iter().flatten() {
                 unseen.remove(&person(&name));

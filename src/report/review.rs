@@ -12,7 +12,7 @@ use super::cards::name;
 use super::table::table;
 use crate::chess::{Game, Line, Replay};
 use crate::marks::Mark;
-use crate::store::{Dataset, GameRows, MoveRow, Row, Run, SideRow, StoredGame};
+use crate::store::{Dataset, GameRows, GamesTable, MoveRow, Row, Run, SideRow, StoredGame};
 
 #[derive(Debug, Error)]
 pub enum NotFound {
@@ -34,7 +34,7 @@ pub struct GameReview {
 
 impl GameReview {
     pub fn load(dataset: &Dataset, run: &Run, id: &str) -> Result<GameReview> {
-        let stored = dataset.find_game(id)?.ok_or_else(|| NotFound::Game(id.to_owned()))?;
+        let stored = GamesTable(dataset).find(id)?.ok_or_else(|| NotFound::Game(id.to_owned()))?;
         let rows = run.rows_of(&stored)?;
         if !rows.cover(&stored.game) {
             return Err(NotFound::InRun { game: id.to_owned(), run: run.name.to_string() }.into());

@@ -7,7 +7,7 @@ use chrono::{DateTime, Utc};
 use serde::Serialize;
 
 use super::table::table;
-use crate::store::{Dataset, Failure, MissingShards, Stint, StoreError};
+use crate::store::{Analyses, Dataset, EvalsTable, Failure, MissingShards, Stint, StoreError};
 use crate::words::{count, number, span};
 
 /// The rate is that of this many of the latest runs of `analyze`, or of as many as there are shards.
@@ -115,13 +115,18 @@ impl AnalysisEntry {
 
     /// Ours, the preferred one first, and then the evals that came with the games.
     pub fn all(dataset: &Dataset) -> Result<Vec<AnalysisEntry>, StoreError> {
-        let records = dataset.analyses()?;
-        let mut embedded = dataset.eval_names()?;
+        let records = Analyses(dataset).all()?;
+        let mut embedded = EvalsTable(dataset).analysis_names()?;
         embedded.retain(|name| records.iter().all(|record| record.name != *name));
         let ours = records.into_iter().map(|r| (r.name, Some(r.pipeline), Some(r.engine)));
         let entries = ours.chain(embedded.into_iter().map(|name| (name, None, None)));
         let counted = entries.map(|(name, pipeline, engine)| {
-            Ok(AnalysisEntry { games: dataset.games_analysed(&name)?, name, pipeline, engine })
+            Ok(AnalysisEntry {
+                games: EvalsTable(dataset).count_games(&name)?,
+                name,
+                pipeline,
+                engine,
+            })
         });
         counted.collect()
     }

@@ -12,7 +12,7 @@ use super::{Stop, note};
 use crate::analysis::{MATE_DEPTH, MateSearch, WorkerError, probe, seek_mate};
 use crate::chess::{Finding, Game, Replay, is_lone_mate, scored_by_both};
 use crate::engine::EngineSpec;
-use crate::store::{Batch, Confirmation, Dataset, Pair, Run};
+use crate::store::{Batch, Confirmation, Dataset, Locks, MateSearches, Pair, Run};
 use crate::words::{count, number};
 
 #[derive(Debug, Clone)]
@@ -49,8 +49,8 @@ pub fn confirm(
     stop: &Stop,
 ) -> Result<Confirmed> {
     let started = Instant::now();
-    let _writing = stop.wait_for("another koga", || dataset.try_lock_writing())?;
-    let _alone = stop.wait_for("another mix --confirm", || dataset.try_lock("confirm"))?;
+    let _writing = stop.wait_for("another koga", || Locks(dataset).try_writing())?;
+    let _alone = stop.wait_for("another mix --confirm", || Locks(dataset).try_alone("confirm"))?;
     let (mut batches, mut total) = (Vec::new(), 0);
     for batch in dataset.batches()? {
         stop.check()?;
@@ -90,7 +90,7 @@ fn waiting(
     batch: Batch,
     settings: &Settings,
 ) -> Result<Vec<Waiting>> {
-    let stored = dataset.confirmations(batch)?;
+    let stored = MateSearches(dataset).read(batch)?;
     let stands = |row: &Confirmation| {
         row.finding != Finding::CutOff || row.max_nodes.unsigned_abs() >= settings.max_nodes.get()
     };
@@ -185,7 +185,7 @@ impl Job<'_> {
             nodes: signed(answer.nodes),
             max_nodes: signed(self.settings.max_nodes.get()),
         };
-        self.dataset.record_confirmation(batch, row)?;
+        MateSearches(self.dataset).record(batch, row)?;
         self.done.searched += 1;
         self.done.nodes = self.done.nodes.saturating_add(answer.nodes);
         Ok(())

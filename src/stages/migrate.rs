@@ -5,7 +5,7 @@ use std::fmt;
 use anyhow::Result;
 
 use super::{Stop, note};
-use crate::store::{Dataset, Migrated};
+use crate::store::{Dataset, Locks, Migrated};
 use crate::words::count;
 
 /// Returns the dataset in today's format, and says so if that took a migration.
@@ -16,7 +16,7 @@ pub fn before_writing(dataset: Dataset) -> Result<Dataset> {
     let reopen = || Dataset::open_to_verify(dataset.path());
     // Another koga may migrate it first and then write for hours. That one is not waited for.
     let alone = Stop::default().wait_for("another koga", || {
-        let alone = dataset.try_lock_all()?;
+        let alone = Locks(&dataset).try_all()?;
         Ok(if reopen()?.needs_migration() { alone.map(Some) } else { Some(None) })
     })?;
     if let Some(mut alone) = alone {

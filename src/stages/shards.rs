@@ -11,7 +11,7 @@ use super::analyze::backlog::{Backlog, analyses_by};
 use super::classify::{absent_from, eligible};
 use crate::analysis::Pipeline;
 use crate::filter::GameFilter;
-use crate::store::{Batch, Dataset, Division, MissingShards, Stage};
+use crate::store::{Batch, Dataset, Division, GamesTable, MissingShards, Runs, ShardPlans, Stage};
 
 pub(super) fn of_analysis(pipeline: &Pipeline, choice: &GameFilter, shards: u32) -> Division {
     let (name, work) = (pipeline.name.clone(), json!((pipeline, choice)));
@@ -20,7 +20,7 @@ pub(super) fn of_analysis(pipeline: &Pipeline, choice: &GameFilter, shards: u32)
 
 pub fn missing_shards(dataset: &Dataset) -> Result<Vec<MissingShards>> {
     let mut found = Vec::new();
-    for division in dataset.divisions()? {
+    for division in ShardPlans(dataset).all()? {
         let missing = Vec::from_iter(with_work(dataset, &division)?);
         let Division { stage, name, shards, .. } = division;
         found.extend((!missing.is_empty()).then_some(MissingShards {
@@ -35,9 +35,9 @@ pub fn missing_shards(dataset: &Dataset) -> Result<Vec<MissingShards>> {
 
 /// Games that come later are then no longer owed to those shards.
 pub fn forget_finished(dataset: &Dataset) -> Result<()> {
-    for division in dataset.divisions()? {
+    for division in ShardPlans(dataset).all()? {
         if with_work(dataset, &division)?.is_empty() {
-            dataset.forget_division(&division)?;
+            ShardPlans(dataset).forget(&division)?;
         }
     }
     Ok(())
@@ -55,16 +55,16 @@ fn with_work(dataset: &Dataset, division: &Division) -> Result<BTreeSet<u32>> {
                 .collect())
         });
     }
-    let run = division.name.parse().ok().map(|name| dataset.run(&name)).transpose()?;
+    let run = division.name.parse().ok().map(|name| Runs(dataset).open(&name)).transpose()?;
     let Some(run) = run.flatten() else { return Ok(BTreeSet::new()) };
     // A run whose analysis has been removed has nothing left to be made from.
     let Ok(analyses) = eligible(dataset, &run.settings.basis) else { return Ok(BTreeSet::new()) };
     in_any_batch(dataset, |batch| {
-        let inputs = dataset.inputs_hash(batch, &analyses)?;
+        let inputs = Runs(dataset).inputs_hash(batch, &analyses)?;
         match run.inputs(batch).and_then(|note| absent_from(&note, &inputs, division.shards)) {
             Some(absent) => Ok(absent),
-            None => Ok(dataset
-                .game_keys(batch)?
+            None => Ok(GamesTable(dataset)
+                .keys(batch)?
                 .iter()
                 .map(|key| division.owner(key.game_number))
                 .collect()),

@@ -1,58 +1,18 @@
-//! A dataset's folder, and where everything in it lives.
+//! A dataset's folder: opening it, its manifest, and the paths in it.
+//!
+//! Each table is read and written through a view of its own, such as `GamesTable(&dataset)`.
 
-use std::fmt;
-use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
 use super::disk::file;
 use super::disk::root::Root;
-use super::disk::table::Owner;
 use super::error::Result;
-use super::{Shard, Share, Stage, StoreError, catalog};
+use super::{Batch, Shard, Share, Stage, StoreError};
 
 /// The newest layout that this program reads, and the one that it writes.
 pub const FORMAT_VERSION: u32 = 2;
-
-/// Games are numbered as they arrive, and each table has one file for each batch of numbers.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Batch(pub u32);
-
-impl Batch {
-    pub(super) const GAMES: i64 = 8192;
-
-    pub fn of_game(number: i64) -> Batch {
-        Batch((number / Batch::GAMES) as u32)
-    }
-
-    pub(super) fn numbers(self) -> Range<i64> {
-        i64::from(self.0) * Batch::GAMES..(i64::from(self.0) + 1) * Batch::GAMES
-    }
-
-    pub(super) fn file_in(self, folder: &Path) -> PathBuf {
-        folder.join(format!("{self}.parquet"))
-    }
-
-    /// The batches that have a file or a folder in `folder`.
-    pub(super) fn all_in(folder: &Path) -> Result<Vec<Batch>> {
-        let mut batches: Vec<Batch> =
-            file::names_in(folder)?.iter().filter_map(|name| Batch::of_name(name)).collect();
-        batches.sort();
-        Ok(batches)
-    }
-
-    pub(super) fn of_name(name: &str) -> Option<Batch> {
-        let stem = name.strip_suffix(".parquet").unwrap_or(name);
-        stem.parse().ok().map(Batch).filter(|batch| batch.to_string() == stem)
-    }
-}
-
-impl fmt::Display for Batch {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:06}", self.0)
-    }
-}
 
 const MANIFEST: &str = "koga.json";
 
@@ -82,24 +42,9 @@ impl Dataset {
         Ok(Dataset { root, format, share: None })
     }
 
-    pub fn open_or_create(path: &Path) -> Result<Dataset> {
-        match Dataset::open(path) {
-            Err(StoreError::NoDataset(_)) => {
-                let dataset =
-                    Dataset { root: Root::create(path)?, format: FORMAT_VERSION, share: None };
-                // Games without a manifest are a dataset that has lost it, unless another koga has
-                // just made them. Their format is unknown, so it is taken for the oldest.
-                if !dataset.batches()?.is_empty() {
-                    return Dataset::open_to_verify(path);
-                }
-                for (table, folder) in catalog::folders_in(path, Owner::Dataset) {
-                    table.create(&dataset.root, &folder)?;
-                }
-                dataset.write_manifest()?;
-                Ok(dataset)
-            }
-            opened => opened,
-        }
+    /// A folder that is yet to be given its tables and its manifest.
+    pub(super) fn in_new_folder(path: &Path) -> Result<Dataset> {
+        Ok(Dataset { root: Root::create(path)?, format: FORMAT_VERSION, share: None })
     }
 
     /// Opens a dataset even if its manifest is lost or damaged, and then as one of the oldest format.
@@ -150,12 +95,6 @@ impl Dataset {
 
     pub(super) fn batches_in(&self, folder: &Path) -> Result<Vec<Batch>> {
         Ok(Batch::all_in(folder)?.into_iter().filter(|&batch| self.sees(batch)).collect())
-    }
-
-    /// Takes a folder out of the ledger, and then out of the dataset all at once.
-    pub(super) fn discard_folder(&self, folder: &Path) -> Result<()> {
-        self.strike_out(folder)?;
-        self.root.discard_folder(folder)
     }
 
     pub(super) fn manifest(&self) -> PathBuf {

@@ -19,7 +19,7 @@ use super::disk::reader::Loaded;
 use super::disk::root::Root;
 use super::disk::table::Table;
 use super::error::{Result, StoreError, unless_damaged};
-use super::{Dataset, Exclusive};
+use super::{Dataset, Exclusive, Logs};
 
 #[derive(Debug, Default, Serialize)]
 pub struct Migrated {
@@ -37,7 +37,7 @@ const STEPS: [Step; 5] = [
     |dataset, _| dataset.root.discard_folder(&dataset.root.work("staged")),
     upgrade_tables,
     // Logs come after the tables, because they are published under today's columns.
-    |dataset, _| match dataset.fold_logs() {
+    |dataset, _| match Logs(dataset).fold() {
         // The logs stay readable, and are folded in once the dataset has been mended.
         Err(StoreError::Damaged { .. } | StoreError::Missing(_)) => Ok(()),
         folded => folded,

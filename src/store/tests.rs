@@ -16,7 +16,7 @@ const OURS: &str = "standard-00000000";
 
 fn dataset() -> (TempDir, Dataset) {
     let folder = tempfile::tempdir().unwrap();
-    let dataset = Dataset::open_or_create(folder.path()).unwrap();
+    let dataset = open_or_create(folder.path()).unwrap();
     (folder, dataset)
 }
 
@@ -46,9 +46,9 @@ fn import(
 }
 
 fn stored_evals(dataset: &Dataset, analysis: &str, id: &str) -> Option<GameEvals> {
-    let stored = dataset.find_game(id).unwrap().unwrap();
-    let keys = dataset.game_keys(stored.batch()).unwrap();
-    dataset.evals(analysis, stored.batch(), &keys).unwrap().of(&stored.key()).unwrap()
+    let stored = GamesTable(dataset).find(id).unwrap().unwrap();
+    let keys = GamesTable(dataset).keys(stored.batch()).unwrap();
+    EvalsTable(dataset).read(analysis, stored.batch(), &keys).unwrap().of(&stored.key()).unwrap()
 }
 
 fn log(journal: &mut Journal, n: i64) {
@@ -57,7 +57,10 @@ fn log(journal: &mut Journal, n: i64) {
 }
 
 fn analysed(dataset: &Dataset) -> usize {
-    dataset.analysed(OURS, Batch(0), &dataset.game_keys(Batch(0)).unwrap()).unwrap().len()
+    EvalsTable(dataset)
+        .analysed(OURS, Batch(0), &GamesTable(dataset).keys(Batch(0)).unwrap())
+        .unwrap()
+        .len()
 }
 
 #[test]
@@ -77,7 +80,7 @@ fn copies_are_found_in_every_batch_and_add_only_what_was_missing() {
         stored_evals(&dataset, "lichess", "game5"),
         Some(evals("lichess", &[None, Some(1), Some(3)]))
     );
-    assert_eq!(dataset.game_count().unwrap(), total as u64);
+    assert_eq!(GamesTable(&dataset).count().unwrap(), total as u64);
 }
 
 #[test]
@@ -85,11 +88,14 @@ fn every_game_of_a_long_import_has_its_evals_whole() {
     let (_folder, dataset) = dataset();
     let own = |n: i64| evals("lichess", &[0, 1, 2].map(|ply| Some(3 * n as i32 + ply)));
     import(&dataset, (0..Batch::GAMES + 1).map(|n| (numbered(n), Some(own(n)))));
-    assert_eq!(dataset.games_analysed("lichess").unwrap(), Batch::GAMES as u64 + 1);
+    assert_eq!(EvalsTable(&dataset).count_games("lichess").unwrap(), Batch::GAMES as u64 + 1);
     for batch in [Batch(0), Batch(1)] {
-        let keys = dataset.game_keys(batch).unwrap();
-        assert_eq!(dataset.analysed("lichess", batch, &keys).unwrap().len(), keys.len());
-        let mut reader = dataset.evals("lichess", batch, &keys).unwrap();
+        let keys = GamesTable(&dataset).keys(batch).unwrap();
+        assert_eq!(
+            EvalsTable(&dataset).analysed("lichess", batch, &keys).unwrap().len(),
+            keys.len()
+        );
+        let mut reader = EvalsTable(&dataset).read("lichess", batch, &keys).unwrap();
         for key in keys.iter().filter(|key| key.game_number % 5 != 4) {
             assert_eq!(reader.of(key).unwrap(), Some(own(key.game_number)));
         }
@@ -117,7 +123,7 @@ fn other_moves_under_a_stored_id_are_a_conflict() {
     importer.add(Arrival { game: other, evals: None, line: 7 }).unwrap();
     assert_eq!(importer.end_input().unwrap()[0].line, 7);
     importer.commit().unwrap();
-    assert_eq!(dataset.find_game("game0").unwrap().unwrap().game, numbered(0));
+    assert_eq!(GamesTable(&dataset).find("game0").unwrap().unwrap().game, numbered(0));
 }
 
 #[test]
@@ -131,14 +137,14 @@ fn one_process_publishes_the_games_of_all_and_none_twice() {
     assert_eq!(analysed(&dataset), 0);
     one.publish().unwrap();
     assert_eq!(analysed(&dataset), 2);
-    assert!(!dataset.is_batch_analysed(OURS, Batch(0)).unwrap());
+    assert!(!EvalsTable(&dataset).covers_batch(OURS, Batch(0)).unwrap());
 
     log(&mut other, 1);
-    dataset.fold_logs().unwrap();
-    assert!(dataset.is_batch_analysed(OURS, Batch(0)).unwrap());
+    Logs(&dataset).fold().unwrap();
+    assert!(EvalsTable(&dataset).covers_batch(OURS, Batch(0)).unwrap());
     assert_eq!(stored_evals(&dataset, OURS, "game1"), Some(evals(OURS, &[Some(1); 3])));
     import(&dataset, [(numbered(3), None)]);
-    assert!(!dataset.is_batch_analysed(OURS, Batch(0)).unwrap());
+    assert!(!EvalsTable(&dataset).covers_batch(OURS, Batch(0)).unwrap());
 }
 
 #[test]
@@ -152,7 +158,7 @@ fn a_log_cut_by_a_crash_keeps_its_whole_records() {
     let path = fs::read_dir(logs).unwrap().next().unwrap().unwrap().path();
     let whole = fs::read(&path).unwrap();
     fs::write(&path, &whole[..whole.len() - 9]).unwrap();
-    dataset.publish_logs().unwrap();
+    Logs(&dataset).publish_all().unwrap();
     assert_eq!(analysed(&dataset), 1);
 }
 
@@ -161,7 +167,7 @@ fn a_damaged_file_is_named() {
     let (folder, dataset) = dataset();
     import(&dataset, [(numbered(0), None)]);
     fs::write(folder.path().join("games/000000.parquet"), "PAR1 not really").unwrap();
-    let error = dataset.find_game("game0").unwrap_err().to_string();
+    let error = GamesTable(&dataset).find("game0").unwrap_err().to_string();
     assert!(error.contains("games/000000.parquet is damaged"), "{error}");
 }
 
@@ -170,7 +176,7 @@ fn a_repeated_tag_keeps_every_value() {
     let (_folder, dataset) = dataset();
     let tags = vec![("Note".into(), "a".into()), ("Note".into(), "b".into())];
     import(&dataset, [(Game { tags, ..numbered(0) }, None)]);
-    let stored = dataset.find_game("game0").unwrap().unwrap().game;
+    let stored = GamesTable(&dataset).find("game0").unwrap().unwrap().game;
     assert_eq!((stored.tag("Note"), stored.tag("Note_2")), (Some("a"), Some("b")));
 }
 
@@ -209,10 +215,10 @@ proptest! {
 
         let (_folder, dataset) = dataset();
         import(&dataset, [(game.clone(), None)]);
-        let stored = dataset.find_game("game0").unwrap().unwrap();
+        let stored = GamesTable(&dataset).find("game0").unwrap().unwrap();
         prop_assert_eq!(&stored.game, &game);
         Journal::new(&dataset, OURS).append(&stored, &ours).unwrap();
-        dataset.fold_logs().unwrap();
+        Logs(&dataset).fold().unwrap();
         prop_assert_eq!(stored_evals(&dataset, OURS, "game0"), Some(ours));
     }
 }
@@ -227,6 +233,6 @@ fn why_a_line_is_missing_is_stored_whatever_the_nodes() {
     let ours = GameEvals { positions: reasons.map(position).into(), ..evals(OURS, &[]) };
     let stored = StoredGame { number: 0, game: numbered(0) };
     Journal::new(&dataset, OURS).append(&stored, &ours).unwrap();
-    dataset.fold_logs().unwrap();
+    Logs(&dataset).fold().unwrap();
     assert_eq!(stored_evals(&dataset, OURS, "game0"), Some(ours));
 }

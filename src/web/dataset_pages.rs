@@ -14,7 +14,7 @@ use crate::filter::GameFilter;
 use crate::judge::Tab;
 use crate::pages::{self, Options, Page, Site};
 use crate::report::{CardFilter, Coverage, Explanation, GameReview, XRay, find_player};
-use crate::store::{Dataset, Run};
+use crate::store::{Dataset, Run, Runs};
 
 type Shared = State<Arc<App>>;
 
@@ -45,7 +45,7 @@ async fn answer(
 ) -> Answer {
     let made = tokio::task::spawn_blocking(move || {
         let dataset = Dataset::open(&app.dataset)?;
-        let run = dataset.run(&app.run)?.ok_or_else(|| {
+        let run = Runs(&dataset).open(&app.run)?.ok_or_else(|| {
             let why =
                 format!("The dataset has no run `{}` yet; `koga classify` makes one.", app.run);
             Problem::new(StatusCode::NOT_FOUND, why)

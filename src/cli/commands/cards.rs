@@ -9,7 +9,7 @@ use crate::filter::GameFilter;
 use crate::judge::Tab;
 use crate::report::{CardFilter, CardList, CardOrder, NotFound, find_player, undecided};
 use crate::stages::note;
-use crate::store::Dataset;
+use crate::store::{Dataset, GamesTable};
 use crate::tactics::Kind;
 
 /// List the cards of the Blunders or the Tactics tab
@@ -98,7 +98,7 @@ impl Args {
 impl Filter {
     fn resolve(self, dataset: &Dataset) -> Result<CardFilter> {
         if let Some(id) = &self.game {
-            dataset.find_game(id)?.ok_or_else(|| NotFound::Game(id.clone()))?;
+            GamesTable(dataset).find(id)?.ok_or_else(|| NotFound::Game(id.clone()))?;
         }
         Ok(CardFilter {
             games: GameFilter {

@@ -13,7 +13,7 @@ use crate::cli::flags::report_filter;
 use crate::filter::GameFilter;
 use crate::pages::{self, MAX_GAMES};
 use crate::report::{NotFound, RunTable, find_player, write_csv, write_pgn};
-use crate::store::Run;
+use crate::store::{GamesTable, Run};
 use crate::words::{count, number};
 
 /// Write games as annotated PGN, as a web page in one file, or as a table
@@ -58,7 +58,7 @@ impl Args {
         let run = self.run.open_unless_default(&dataset)?;
         let needed = || run.clone().map_or_else(|| self.run.open(&dataset), Ok::<Run, _>);
         for id in &self.game {
-            dataset.find_game(id)?.ok_or_else(|| NotFound::Game(id.clone()))?;
+            GamesTable(&dataset).find(id)?.ok_or_else(|| NotFound::Game(id.clone()))?;
         }
         let filter = GameFilter {
             ids: self.game.iter().map(Into::into).collect(),

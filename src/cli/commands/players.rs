@@ -6,7 +6,7 @@ use serde_json::json;
 use crate::cli::context::{Context, Limit, Usage};
 use crate::report::{PlayerList, find_player};
 use crate::stages::note;
-use crate::store::Dataset;
+use crate::store::{Aliases, Dataset};
 
 /// List who is in the dataset, or tell it which names are one person's
 #[derive(Debug, clap::Args)]
@@ -33,7 +33,7 @@ impl Args {
         if !self.unalias.is_empty() {
             let dataset = context.open_to_write()?;
             let names = self.unalias.iter().collect();
-            let forgotten = dataset.change_aliases(|aliases| aliases.forget(&names))?;
+            let forgotten = Aliases::change(&dataset, |aliases| aliases.forget(&names))?;
             if forgotten == 0 {
                 return Err(Usage(format!("`{}` is no alias", self.unalias.join("`, `"))).into());
             }
@@ -61,6 +61,6 @@ fn alias(context: &Context, dataset: &Dataset, names: &[String]) -> Result<()> {
             note(&format!("So far {unknown}"));
         }
     }
-    let group = dataset.change_aliases(|aliases| aliases.join(names).to_vec())?;
+    let group = Aliases::change(dataset, |aliases| aliases.join(names).to_vec())?;
     context.print(format!("One player: {}.", group.join("; ")), || json!({"names": group}))
 }

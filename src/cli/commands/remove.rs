@@ -11,7 +11,10 @@ use crate::cli::context::{Context, Usage, alone_with};
 use crate::cli::flags;
 use crate::cli::flags::roster;
 use crate::report::find_player;
-use crate::store::{Basis, Dataset, Exclusive, Run, RunName};
+use crate::store::{
+    Aliases, Analyses, Basis, Dataset, EvalsTable, Exclusive, Run, RunName, Runs, Selection,
+    ShardPlans, runs_using,
+};
 use crate::words::count;
 
 /// Take games, a player, an analysis or a run out of the dataset, with all that rests on it
@@ -74,7 +77,7 @@ impl Args {
             Object::Analysis { name } => analysis(&dataset, alone, name)?,
             Object::Run { name } => run(&dataset, alone, name)?,
             Object::Shards => {
-                alone.map(|_| dataset.forget_all_divisions()).transpose()?;
+                alone.map(|_| ShardPlans(&dataset).forget_all()).transpose()?;
                 Removed { what: "the note of the shards".to_owned(), games: 0, runs: Vec::new() }
             }
         };
@@ -92,7 +95,7 @@ impl Args {
 
 fn games(dataset: &Dataset, alone: Option<&Exclusive>, ids: &[String]) -> Result<Removed> {
     let wanted: HashSet<&str> = ids.iter().map(String::as_str).collect();
-    let games = dataset.select(|game| wanted.contains(&*game.game_id))?;
+    let games = Selection::of(dataset, |game| wanted.contains(&*game.game_id))?;
     if let Some(id) = ids.iter().find(|id| !games.contains(id)) {
         return Err(
             Usage(format!("there is no game `{id}` in this dataset; nothing was removed")).into()
@@ -108,7 +111,7 @@ fn player(
     name: &str,
     keep_against: Option<&Path>,
 ) -> Result<Removed> {
-    let aliases = dataset.aliases()?;
+    let aliases = Aliases::read(dataset)?;
     // The aliases go last, so they may be all that an interrupted removal left.
     let names = if aliases.main_names().contains_key(&name_key(name)) {
         aliases.widen(&[name])
@@ -119,23 +122,23 @@ fn player(
     let mut staying: Vec<String> = members.into_iter().map(|member| member.name).collect();
     staying.retain(|member| !names.contains(Some(member)));
     let staying: NameSet = aliases.widen(&staying);
-    let games = dataset.select(|game| game.is_by(&names) && !game.is_by(&staying))?;
+    let games = Selection::of(dataset, |game| game.is_by(&names) && !game.is_by(&staying))?;
     alone.map(|alone| alone.remove_player(&names, &games)).transpose()?;
     let what = format!("{name}, with {}", count(games.count(), "game"));
     Ok(Removed { what, games: games.count(), runs: Vec::new() })
 }
 
 fn analysis(dataset: &Dataset, alone: Option<&Exclusive>, name: &str) -> Result<Removed> {
-    let mut known = dataset.eval_names()?;
-    known.extend(dataset.analyses()?.into_iter().map(|record| record.name));
+    let mut known = EvalsTable(dataset).analysis_names()?;
+    known.extend(Analyses(dataset).all()?.into_iter().map(|record| record.name));
     must_have("analysis", name, known)?;
-    let games = dataset.games_analysed(name)?;
+    let games = EvalsTable(dataset).count_games(name)?;
     let next = |run: Run| {
         let has_no_other = run.settings.basis == Basis::Analysis(name.to_owned());
         let command = if has_no_other { "remove run" } else { "classify --name" };
         (run.name.to_string(), format!("{command} {}", run.name))
     };
-    let runs = dataset.runs_resting_on(name)?.into_iter().map(next).collect();
+    let runs = runs_using(dataset, name)?.into_iter().map(next).collect();
     alone.map(|alone| alone.remove_analysis(name)).transpose()?;
     Ok(Removed { what: format!("the analysis {name}, of {}", count(games, "game")), games, runs })
 }
@@ -144,10 +147,10 @@ fn run(dataset: &Dataset, alone: Option<&Exclusive>, name: &RunName) -> Result<R
     must_have(
         "run",
         &name.to_string(),
-        dataset.run_names()?.iter().map(RunName::to_string).collect(),
+        Runs(dataset).names()?.iter().map(RunName::to_string).collect(),
     )?;
     // A damaged run can be removed too.
-    let tally = dataset.run(name).ok().flatten().and_then(|run| run.tally().ok());
+    let tally = Runs(dataset).open(name).ok().flatten().and_then(|run| run.tally().ok());
     alone.map(|alone| alone.remove_run(name)).transpose()?;
     Ok(Removed {
         what: format!("the run {name}"),

@@ -14,7 +14,7 @@ use crate::cli::flags::choice;
 use crate::report::{AnalysisEntry, Coverage, Pace, Searched, Status};
 use crate::stages::analyze::backlog::{Backlog, analyses_by};
 use crate::stages::shards::missing_shards;
-use crate::store::{Dataset, RunName, Stint};
+use crate::store::{Analyses, AnalyzeHistory, Dataset, GamesTable, RunName, Runs, Stint};
 
 /// Say how many games are done, waiting and failed, and how many nights are left
 #[derive(Debug, clap::Args)]
@@ -46,7 +46,7 @@ fn night(text: &str) -> Result<Duration, String> {
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
         let dataset = context.open()?;
-        let mut stints = dataset.stints()?;
+        let mut stints = AnalyzeHistory(&dataset).all()?;
         let last =
             if self.search == Search::default() { last_used(&dataset, &stints)? } else { None };
         let pipeline = last.map_or_else(|| self.search.pipeline(), Ok)?;
@@ -71,7 +71,7 @@ impl Args {
                 nodes: pipeline.nodes(),
                 recheck: pipeline.has_recheck(),
             },
-            games: dataset.game_count()?,
+            games: GamesTable(&dataset).count()?,
             done: survey.done,
             waiting: survey.waiting.games,
             waiting_positions: survey.waiting.positions,
@@ -84,7 +84,7 @@ impl Args {
         };
         let run = match &self.run {
             Some(name) => Some(open_run(&dataset, name)?),
-            None => dataset.run(&RunName::default())?,
+            None => Runs(&dataset).open(&RunName::default())?,
         };
         let coverage = run.map(|run| Coverage::of(&dataset, &run)).transpose()?;
         let opening = coverage.as_ref().map(|coverage| format!("{coverage}\n")).unwrap_or_default();
@@ -97,7 +97,7 @@ impl Args {
 }
 
 fn last_used(dataset: &Dataset, stints: &[Stint]) -> Result<Option<Pipeline>> {
-    let records = dataset.analyses()?;
+    let records = Analyses(dataset).all()?;
     let settings =
         stints.last().map(|stint| &stint.pipeline).or(records.first().map(|r| &r.settings));
     Ok(settings.and_then(|settings| Pipeline::deserialize(settings).ok()))

@@ -6,7 +6,7 @@ use serde_json::json;
 use crate::cli::context::{Context, alone_with};
 use crate::stages::shards::missing_shards;
 use crate::stages::{Stop, note};
-use crate::store::{Damage, Dataset, Verified};
+use crate::store::{Damage, Dataset, Locks, Verified, verify};
 use crate::words::{count, number};
 
 /// Read the whole dataset, and name what is missing or damaged
@@ -21,8 +21,11 @@ pub struct Args {
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
         let dataset = context.open_to_verify()?;
-        let (mended, found) =
-            if self.mend { mend(&dataset)? } else { (Vec::new(), verify(&dataset)?) };
+        let (mended, found) = if self.mend {
+            mend(&dataset)?
+        } else {
+            (Vec::new(), verify_between_imports(&dataset)?)
+        };
         let mut lines: Vec<String> = Vec::new();
         for damage in &mended {
             let next = damage.next_step().map(|step| format!(" Next: {step}.")).unwrap_or_default();
@@ -67,9 +70,10 @@ impl Args {
     }
 }
 
-fn verify(dataset: &Dataset) -> Result<Verified> {
-    let _lock = Stop::default().wait_for("an import", || Ok(dataset.try_lock_to_read("import")))?;
-    Ok(dataset.verify()?)
+fn verify_between_imports(dataset: &Dataset) -> Result<Verified> {
+    let _lock =
+        Stop::default().wait_for("an import", || Ok(Locks(dataset).try_to_read("import")))?;
+    Ok(verify(dataset)?)
 }
 
 /// Returns what was mended, and how the dataset stands afterwards.
@@ -79,7 +83,7 @@ fn mend(dataset: &Dataset) -> Result<(Vec<Damage>, Verified)> {
     if dataset.needs_migration() {
         note(&format!("The dataset is now in format {}.", alone.dataset.format()));
     }
-    let after = alone.dataset.verify()?;
+    let after = verify(&alone.dataset)?;
     mended.retain(|damage| after.damage.iter().all(|left| left.file != damage.file));
     Ok((mended, after))
 }

@@ -9,7 +9,7 @@ use crate::filter::GameFilter;
 use crate::judge::Rules;
 use crate::report::{find_player, without_games};
 use crate::stages::note;
-use crate::store::{Dataset, RunName};
+use crate::store::{Aliases, Dataset, RunName, Runs};
 
 #[derive(Debug, clap::Args)]
 #[group(id = "choice")]
@@ -43,12 +43,12 @@ impl Args {
         let names = [self.members()?, self.player.clone()].concat();
         let mut filter = GameFilter::default();
         if !names.is_empty() {
-            filter.players = Some(dataset.aliases()?.widen(&names));
+            filter.players = Some(Aliases::read(dataset)?.widen(&names));
         }
         if self.judged {
             let rules = match rules {
                 Some(rules) => Some(rules),
-                None => dataset.run(&RunName::default())?.map(|run| run.settings.rules),
+                None => Runs(dataset).open(&RunName::default())?.map(|run| run.settings.rules),
             };
             filter.judged_by = Some(rules.unwrap_or_default().tabs);
         }

@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::agreement::{Agreement, Compared};
 use super::mates::LoneMates;
 use super::shares::Shares;
-use crate::store::{Dataset, Pair, Run};
+use crate::store::{Dataset, MateSearches, Pair, Run};
 
 /// The games that are in memory, and judged side by side, at one time.
 const CHUNK_GAMES: usize = 256;
@@ -27,7 +27,8 @@ impl Mix {
     pub fn of(dataset: &Dataset, run: &Run, limit: usize) -> Result<Mix> {
         let (mut both, mut lone_mates) = (Agreement::default(), LoneMates::new(limit));
         for batch in dataset.batches()? {
-            let (mut pairs, confirmations) = (run.pairs(batch)?, dataset.confirmations(batch)?);
+            let (mut pairs, confirmations) =
+                (run.pairs(batch)?, MateSearches(dataset).read(batch)?);
             loop {
                 let chunk: Vec<Pair> =
                     pairs.by_ref().take(CHUNK_GAMES).collect::<Result<_, _>>()?;

@@ -10,7 +10,7 @@ use serde_json::json;
 use crate::chess::{Source, name_key};
 use crate::report::AnalysisEntry;
 use crate::report::table::table;
-use crate::store::{Dataset, Run, SideRow, StoreError};
+use crate::store::{Aliases, Dataset, Run, SideRow, StoreError};
 use crate::words::{count, number, percent};
 
 /// A count, by source.
@@ -146,7 +146,7 @@ struct Players {
 
 impl Players {
     fn new(dataset: &Dataset) -> Result<Players, StoreError> {
-        let aliases = dataset.aliases()?;
+        let aliases = Aliases::read(dataset)?;
         let groups = aliases.groups().iter();
         let names = groups.flat_map(|all| all.iter().map(|name| (name_key(name), all[0].clone())));
         Ok(Players { main_names: names.collect(), groups: HashMap::new(), previous: None })

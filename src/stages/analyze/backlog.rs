@@ -8,7 +8,10 @@ use serde::Deserialize;
 use crate::analysis::Pipeline;
 use crate::chess::Source;
 use crate::filter::GameFilter;
-use crate::store::{AnalysisRecord, Batch, Dataset, Failure, GameHeader, GameKey, StoreError};
+use crate::store::{
+    Analyses, AnalysisRecord, Batch, Dataset, EvalsTable, Failure, Failures, GameHeader, GameKey,
+    GamesTable, StoreError,
+};
 
 /// How the chosen games stand.
 #[derive(Debug, Clone, Default)]
@@ -51,7 +54,7 @@ pub fn analyses_by(dataset: &Dataset, pipeline: &Pipeline) -> Result<Vec<String>
     let is_alike = |record: &AnalysisRecord| {
         Pipeline::deserialize(&record.settings).is_ok_and(|own| pipeline.is_met_by(&own))
     };
-    Ok(dataset.analyses()?.into_iter().filter(is_alike).map(|record| record.name).collect())
+    Ok(Analyses(dataset).all()?.into_iter().filter(is_alike).map(|record| record.name).collect())
 }
 
 impl Backlog {
@@ -61,7 +64,8 @@ impl Backlog {
         done_by: Vec<String>,
         choice: &GameFilter,
     ) -> Result<Backlog, StoreError> {
-        let failures = dataset.failures()?.into_iter().filter(|f| done_by.contains(&f.analysis));
+        let failures =
+            Failures(dataset).all()?.into_iter().filter(|f| done_by.contains(&f.analysis));
         let failures = failures.map(|f| ((f.game_id.clone(), f.plies), f)).collect();
         let given = (pipeline.source() != Source::Koga).then(|| pipeline.source().into());
         Ok(Backlog { dataset: dataset.clone(), choice: choice.clone(), given, done_by, failures })
@@ -76,7 +80,7 @@ impl Backlog {
         let mut survey = Survey::default();
         for batch in self.dataset.batches()? {
             if self.choice.admits_all() && self.dataset.share().is_none() && self.is_done(batch)? {
-                survey.done += self.dataset.games_in(batch)?;
+                survey.done += GamesTable(&self.dataset).count_in(batch)?;
                 continue;
             }
             for (standing, game) in self.chosen(batch)? {
@@ -102,7 +106,7 @@ impl Backlog {
 
     /// A batch's chosen games, and how each stands.
     pub(super) fn chosen(&self, batch: Batch) -> Result<Vec<(Standing, GameHeader)>, StoreError> {
-        let mut games = self.dataset.game_headers(batch)?.collect::<Result<Vec<_>, _>>()?;
+        let mut games = GamesTable(&self.dataset).headers(batch)?.collect::<Result<Vec<_>, _>>()?;
         games.retain(|game| {
             self.dataset.share().is_none_or(|share| share.has(game.game_number))
                 && self.choice.admits(game)
@@ -110,11 +114,13 @@ impl Backlog {
         let is_all_done = games.is_empty() || self.is_done(batch)?;
         let keys: Vec<GameKey> = games.iter().map(GameHeader::key).collect();
         let to_read = self.done_by.iter().filter(|_| !is_all_done);
-        let done = to_read.map(|analysis| self.dataset.analysed(analysis, batch, &keys));
+        let done =
+            to_read.map(|analysis| EvalsTable(&self.dataset).analysed(analysis, batch, &keys));
         let done = done.collect::<Result<Vec<_>, _>>()?;
         let given = self.given.filter(|_| !is_all_done);
-        let evaluated =
-            given.map(|given| self.dataset.analysed(given, batch, &keys)).transpose()?;
+        let evaluated = given
+            .map(|given| EvalsTable(&self.dataset).analysed(given, batch, &keys))
+            .transpose()?;
         let standing = |game: &GameHeader| {
             if is_all_done || done.iter().any(|ids| ids.contains(&game.game_id)) {
                 Standing::Done
@@ -136,7 +142,7 @@ impl Backlog {
     /// Whether the footers alone show that the whole batch is done.
     fn is_done(&self, batch: Batch) -> Result<bool, StoreError> {
         for analysis in &self.done_by {
-            if self.dataset.is_batch_analysed(analysis, batch)? {
+            if EvalsTable(&self.dataset).covers_batch(analysis, batch)? {
                 return Ok(true);
             }
         }

@@ -11,7 +11,7 @@ use super::order::{self, Order};
 use super::pool::Task;
 use crate::chess::PositionEval;
 use crate::stages::Stop;
-use crate::store::{Batch, Claimed, StoreError, StoredGame};
+use crate::store::{Batch, Claim, Claimed, EvalsTable, GamesTable, StoreError, StoredGame};
 
 /// The games that are read from the dataset at one time.
 const WINDOW: usize = 1024;
@@ -65,9 +65,10 @@ impl<'a> Feed<'a> {
         let mut games = vec![None; numbers.len()];
         for batch in batches.into_iter().take_while(|_| !self.queue.is_closed()) {
             let Backlog { dataset, given, .. } = self.backlog;
-            let open = |given| dataset.evals(given, batch, &dataset.game_keys(batch)?);
+            let open =
+                |given| EvalsTable(dataset).read(given, batch, &GamesTable(dataset).keys(batch)?);
             let mut reader = given.map(open).transpose()?;
-            for stored in dataset.games(batch)? {
+            for stored in GamesTable(dataset).read(batch)? {
                 let stored = stored?;
                 if let Some(&place) = places.get(&stored.number) {
                     let evals =
@@ -81,7 +82,7 @@ impl<'a> Feed<'a> {
     }
 
     fn offer(&mut self, (stored, given): Loaded) -> Result<(), StoreError> {
-        match self.backlog.dataset.claim(self.analysis, &stored)? {
+        match Claim::take(&self.backlog.dataset, self.analysis, &stored)? {
             // A pool that has stopped takes no more, and the claim lapses.
             Claimed::Ours(claim) => drop(self.queue.blocking_send(Task { stored, given, claim })),
             Claimed::InHand => self.deferred.push((stored, given)),

@@ -12,14 +12,17 @@ use super::Order;
 use super::backlog::{Backlog, analyses_by};
 use super::feed::Feed;
 use super::pool::Pool;
-use super::record::record;
+use super::record::{Analysed, record};
 use crate::analysis::{Analysis, Pipeline, Probe, probe};
 use crate::chess::Source;
 use crate::engine::EngineSpec;
 use crate::filter::GameFilter;
 use crate::stages::progress::Progress;
 use crate::stages::{Stop, shards};
-use crate::store::{AnalysisRecord, Dataset, Lock, Stint};
+use crate::store::{
+    Analyses, AnalysisRecord, AnalyzeHistory, Dataset, EvalsTable, Lock, Locks, Logs, ShardPlans,
+    Stint,
+};
 
 /// The last games, this many for each worker, go longest first, so that the workers end together.
 const LAST_GAMES: u64 = 4;
@@ -56,29 +59,6 @@ pub struct Plan {
     pub estimated_seconds: f64,
 }
 
-#[derive(Debug, Clone, Default, Serialize)]
-pub struct Analysed {
-    pub analysed: u64,
-    pub failed: u64,
-    /// Games that another `analyze` finished meanwhile.
-    pub done_elsewhere: u64,
-    pub positions: u64,
-    pub nodes: u64,
-    /// The time that the pool ran.
-    pub seconds: f64,
-    /// The time that its engines spent searching, added up.
-    pub engine_seconds: f64,
-    /// How often an engine crashed, hung or sent nonsense, and was replaced.
-    pub engine_restarts: u64,
-}
-
-impl Analysed {
-    /// The games that no longer wait.
-    pub fn settled(&self) -> u64 {
-        self.analysed + self.failed + self.done_elsewhere
-    }
-}
-
 pub struct Job<'a> {
     pub plan: Plan,
     dataset: &'a Dataset,
@@ -99,12 +79,12 @@ impl<'a> Job<'a> {
         stop: &Stop,
     ) -> Result<Job<'a>> {
         let started = Instant::now();
-        let lock = stop.wait_for("another koga", || dataset.try_lock_shared("logs"))?;
+        let lock = stop.wait_for("another koga", || Locks(dataset).try_shared("logs"))?;
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         let engine = runtime.block_on(probe(&settings.engine, settings.pipeline.hash_mb()))?;
         let analysis =
             Analysis::new(settings.pipeline.clone(), &engine.name, engine.signature.as_deref());
-        dataset.publish_logs()?;
+        Logs(dataset).publish_all()?;
         let mut done_by = analyses_by(dataset, &settings.pipeline)?;
         done_by.retain(|name| !settings.redo_older && *name != analysis.name);
         done_by.push(analysis.name.clone());
@@ -135,14 +115,14 @@ impl<'a> Job<'a> {
     /// Works until the backlog is empty, the time is up or the user asks for a stop.
     pub fn run(self, stop: &Stop) -> Result<Analysed> {
         let has_work = self.plan.waiting > 0;
-        if has_work || self.dataset.games_analysed(&self.plan.analysis)? > 0 {
-            self.dataset.record_analysis(&record_of(&self.pool.analysis))?;
+        if has_work || EvalsTable(self.dataset).count_games(&self.plan.analysis)? > 0 {
+            Analyses(self.dataset).record(&record_of(&self.pool.analysis))?;
         }
         let shards = self.dataset.share().map(|share| share.shard.count);
         if let Some(count) = shards {
             let division =
                 shards::of_analysis(&self.settings.pipeline, &self.backlog.choice, count);
-            self.dataset.record_division(&division)?;
+            ShardPlans(self.dataset).record(&division)?;
         }
         let stint = Stint {
             analysis: self.plan.analysis.clone(),
@@ -152,14 +132,14 @@ impl<'a> Job<'a> {
             shards,
             ..Stint::default()
         };
-        self.dataset.record_stint(&stint)?;
+        AnalyzeHistory(self.dataset).record(&stint)?;
         let analysed = if has_work { self.work(stint, stop)? } else { Analysed::default() };
         drop(self.lock);
         // A shard cannot know that no other is running, so its logs stay until `compact`.
         if shards.is_none()
-            && let Some(_alone) = self.dataset.try_lock("logs")?
+            && let Some(_alone) = Locks(self.dataset).try_alone("logs")?
         {
-            self.dataset.fold_logs()?;
+            Logs(self.dataset).fold()?;
         }
         stop.check()?;
         Ok(analysed)

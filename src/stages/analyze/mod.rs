@@ -7,5 +7,6 @@ mod order;
 mod pool;
 mod record;
 
-pub use job::{Analysed, Job, Plan, Settings};
+pub use job::{Job, Plan, Settings};
 pub use order::Order;
+pub use record::Analysed;

@@ -7,7 +7,7 @@ use strum::{EnumIter, EnumString, IntoStaticStr};
 
 use super::backlog::{Backlog, Standing};
 use crate::chess::{Source, name_key};
-use crate::store::{GameHeader, GameKey, StoreError};
+use crate::store::{Aliases, EvalsTable, GameHeader, GameKey, StoreError};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, EnumIter, EnumString, IntoStaticStr)]
 #[strum(serialize_all = "kebab-case")]
@@ -67,7 +67,8 @@ pub(super) fn each_part(
             Order::Oldest => tickets.extend(waiting.iter().map(Ticket::oldest)),
             Order::NoEvalsFirst if !waiting.is_empty() => {
                 let keys: Vec<GameKey> = waiting.iter().map(GameHeader::key).collect();
-                let evaluated = backlog.dataset.analysed(Source::Lichess.into(), batch, &keys)?;
+                let evaluated =
+                    EvalsTable(&backlog.dataset).analysed(Source::Lichess.into(), batch, &keys)?;
                 tickets.extend(waiting.iter().map(|game| Ticket {
                     round: u32::from(evaluated.contains(&game.game_id)),
                     ..Ticket::newest(game)
@@ -84,7 +85,7 @@ pub(super) fn each_part(
 /// A game's round is its place among its player's games, newest first. Finished games count, so a
 /// night takes up where the last one stopped.
 fn fair(backlog: &Backlog) -> Result<Vec<Ticket>, StoreError> {
-    let aliases = backlog.dataset.aliases()?;
+    let aliases = Aliases::read(&backlog.dataset)?;
     let main_names = aliases.main_names();
     let members = backlog.choice.players.as_ref();
     let mut numbers: HashMap<String, usize> = HashMap::new();

@@ -4,15 +4,40 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
+use serde::Serialize;
 
-use super::job::Analysed;
 use super::pool::{Outcome, Task};
 use crate::stages::progress::Progress;
-use crate::store::{Dataset, Failure, GameKey, Journal, Stint, StoreError};
+use crate::store::{
+    AnalyzeHistory, Dataset, Failure, Failures, GameKey, Journal, Stint, StoreError,
+};
 
 const PUBLISH_EVERY: Duration = Duration::from_secs(60);
 /// When this many games fail in a row, the fault is the engine's and not theirs.
 const FAILURES_IN_A_ROW: u32 = 10;
+
+#[derive(Debug, Clone, Default, Serialize)]
+pub struct Analysed {
+    pub analysed: u64,
+    pub failed: u64,
+    /// Games that another `analyze` finished meanwhile.
+    pub done_elsewhere: u64,
+    pub positions: u64,
+    pub nodes: u64,
+    /// The time that the pool ran.
+    pub seconds: f64,
+    /// The time that its engines spent searching, added up.
+    pub engine_seconds: f64,
+    /// How often an engine crashed, hung or sent nonsense, and was replaced.
+    pub engine_restarts: u64,
+}
+
+impl Analysed {
+    /// The games that no longer wait.
+    pub fn settled(&self) -> u64 {
+        self.analysed + self.failed + self.done_elsewhere
+    }
+}
 
 /// Logs each game as it is finished. Publishes the first at once, and then once a minute.
 pub(super) fn record(
@@ -26,7 +51,7 @@ pub(super) fn record(
         journal.publish()?;
         let (games, positions) = (done.analysed, done.positions);
         let seconds = started.elapsed().as_secs_f64();
-        dataset.record_stint(&Stint { seconds, games, positions, ..stint.clone() })
+        AnalyzeHistory(dataset).record(&Stint { seconds, games, positions, ..stint.clone() })
     };
     let (mut done, mut in_a_row) = (Analysed::default(), 0);
     let mut published: Option<Instant> = None;
@@ -45,7 +70,7 @@ pub(super) fn record(
                 progress.note(&format!("game {game_id}: {reason}; passed over"));
                 let analysis = stint.analysis.clone();
                 let failure = Failure { game_id, game_number, plies, analysis, reason };
-                dataset.record_failure(&failure)?;
+                Failures(dataset).record(&failure)?;
                 done.failed += 1;
                 in_a_row += 1;
             }

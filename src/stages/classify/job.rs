@@ -8,7 +8,10 @@ use super::judging::Pass;
 use crate::chess::Source;
 use crate::judge::{CLASSIFIER_VERSION, Change, Rules, RulesError};
 use crate::stages::{Stop, note};
-use crate::store::{Basis, Dataset, Division, Run, RunName, RunSettings, Share};
+use crate::store::{
+    Analyses, Basis, Dataset, Division, EvalsTable, Locks, Run, RunName, RunSettings, Runs,
+    ShardPlans, Share, check_present,
+};
 use crate::words::count;
 
 #[derive(Debug, Clone, Default)]
@@ -51,7 +54,7 @@ pub struct Classified {
 
 /// What the run would be made with, or why it may not be.
 pub fn resolve(dataset: &Dataset, settings: &Settings) -> Result<RunSettings> {
-    let existing = if settings.replace { None } else { dataset.run(&settings.name)? };
+    let existing = if settings.replace { None } else { Runs(dataset).open(&settings.name)? };
     let saved = existing.map(|run| run.settings);
     let rules = settings.rules.clone().or_else(|| Some(saved.as_ref()?.rules.clone()));
     let rules = rules.unwrap_or_default().with(&settings.changes).map_err(Refusal::BadChange)?;
@@ -74,25 +77,26 @@ pub fn resolve(dataset: &Dataset, settings: &Settings) -> Result<RunSettings> {
 /// Brings a run up to date, batch by batch. Under new settings it is built anew, out of sight.
 pub fn classify(dataset: &Dataset, settings: &Settings, stop: &Stop) -> Result<Classified> {
     let name = &settings.name;
-    let _writing = stop.wait_for("another koga", || dataset.try_lock_writing())?;
-    dataset.check_present()?;
-    dataset.check_recorded()?;
+    let _writing = stop.wait_for("another koga", || Locks(dataset).try_writing())?;
+    check_present(dataset)?;
+    Analyses(dataset).check_recorded()?;
     if let Some(share) = dataset.share() {
         return classify_share(dataset, settings, share, stop);
     }
-    let _lock = stop.wait_for("another classify", || dataset.try_lock(&format!("run-{name}")))?;
+    let _lock =
+        stop.wait_for("another classify", || Locks(dataset).try_alone(&format!("run-{name}")))?;
     let wanted = resolve(dataset, settings)?;
     let analyses = eligible(dataset, &wanted.basis)?;
-    let old = dataset.run(name).ok().flatten();
+    let old = Runs(dataset).open(name).ok().flatten();
     let current = old.clone().filter(|old| old.settings == wanted);
     let is_new = current.is_none();
-    let run = current.map_or_else(|| dataset.stage_run(name, wanted), Ok)?;
+    let run = current.map_or_else(|| Runs(dataset).stage(name, wanted), Ok)?;
 
     // Another choice of evals often leaves a batch resting on the same files.
     let lender = old.filter(|_| is_new && !settings.replace);
     let mut stale = Vec::new();
     for batch in dataset.batches()? {
-        let inputs = dataset.inputs_hash(batch, &analyses)?;
+        let inputs = Runs(dataset).inputs_hash(batch, &analyses)?;
         let is_done = run.inputs(batch).as_ref() == Some(&inputs)
             || lender.as_ref().map_or(Ok(false), |old| run.take_over(old, batch, &inputs))?;
         if !is_done {
@@ -117,13 +121,13 @@ fn classify_share(
 ) -> Result<Classified> {
     let wanted = resolve(dataset, settings)?;
     let analyses = eligible(dataset, &wanted.basis)?;
-    let run = dataset.join_run(&settings.name, wanted.clone())?;
+    let run = Runs(dataset).join(&settings.name, wanted.clone())?;
     if run.settings != wanted {
         return Err(Refusal::NotForShards(run.name).into());
     }
     let (name, shards) = (run.name.to_string(), share.shard.count);
-    dataset.record_division(&Division { stage: share.stage, name, work: ().into(), shards })?;
-    dataset.announce(&run.name, share.shard)?;
+    ShardPlans(dataset).record(&Division { stage: share.stage, name, work: ().into(), shards })?;
+    ShardPlans(dataset).announce(&run.name, share.shard)?;
     let batches = dataset.batches()?;
     let pass = Pass::new(dataset, &run, analyses, batches.iter().copied(), stop)?;
     let classified = pass.side_by_side(&batches, |&batch| pass.renew_share(batch, share))?;
@@ -163,15 +167,15 @@ pub fn check_basis(dataset: &Dataset, basis: &Basis, pipeline: Option<&str>) -> 
 
 /// The analyses that a game may rest on, the preferred one first.
 pub fn eligible(dataset: &Dataset, basis: &Basis) -> Result<Vec<String>> {
-    let records = dataset.analyses()?;
+    let records = Analyses(dataset).all()?;
     let ours = records.iter().map(|record| record.name.clone());
     let lichess = Source::Lichess.to_string();
     Ok(match basis {
         Basis::Mixed => ours.chain([lichess]).collect(),
-        Basis::Koga => dataset.analyses_of(Source::Koga)?,
-        Basis::Lichess => dataset.analyses_of(Source::Lichess)?,
+        Basis::Koga => Analyses(dataset).names_of(Source::Koga)?,
+        Basis::Lichess => Analyses(dataset).names_of(Source::Lichess)?,
         Basis::Analysis(name) => {
-            let known = dataset.eval_names()?;
+            let known = EvalsTable(dataset).analysis_names()?;
             let of_pipeline = records.iter().filter(|record| record.pipeline == *name);
             let mut found: Vec<String> = of_pipeline.map(|record| record.name.clone()).collect();
             if known.contains(name) {

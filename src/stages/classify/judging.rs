@@ -12,7 +12,8 @@ use crate::chess::{Game, GameEvals};
 use crate::stages::Stop;
 use crate::stages::progress::Progress;
 use crate::store::{
-    Batch, Dataset, EvalsReader, GameIds, GameKey, RowsByGame, Run, Share, StoredGame,
+    Batch, Dataset, EvalsReader, EvalsTable, GameIds, GameKey, GamesTable, RowsByGame, Run, Runs,
+    ShardPlans, Share, StoredGame,
 };
 
 /// The games of a batch that are in memory, and judged side by side, at one time.
@@ -37,7 +38,8 @@ impl<'a> Pass<'a> {
         batches: impl Iterator<Item = Batch>,
         stop: &'a Stop,
     ) -> Result<Pass<'a>> {
-        let total = batches.map(|batch| dataset.games_in(batch)).sum::<Result<u64, _>>()?;
+        let total =
+            batches.map(|batch| GamesTable(dataset).count_in(batch)).sum::<Result<u64, _>>()?;
         let progress = Progress::new("classify", "games", Some(total));
         Ok(Pass { dataset, run, analyses, progress, stop, seen: AtomicU64::new(0) })
     }
@@ -62,7 +64,7 @@ impl<'a> Pass<'a> {
 
     /// Returns the number of games that were judged. The others keep their rows, or have no evals.
     pub fn renew(&self, batch: Batch, inputs: &str) -> Result<u64> {
-        let keys = self.dataset.game_keys(batch)?;
+        let keys = GamesTable(self.dataset).keys(batch)?;
         self.write(batch, &keys, self.run.earlier_rows(batch, &keys), inputs)
     }
 
@@ -73,14 +75,14 @@ impl<'a> Pass<'a> {
         self.stop.check()?;
         let (count, mut judged) = (share.shard.count, 0);
         loop {
-            let inputs = self.dataset.inputs_hash(batch, &self.analyses)?;
-            let started = self.dataset.started_shards(&self.run.name, count)?;
+            let inputs = Runs(self.dataset).inputs_hash(batch, &self.analyses)?;
+            let started = ShardPlans(self.dataset).started_shards(&self.run.name, count)?;
             let lacking =
                 self.run.inputs(batch).and_then(|note| absent_from(&note, &inputs, count));
             if lacking.is_some_and(|lacking| lacking.is_disjoint(&started)) {
                 return Ok(judged);
             }
-            let mut keys = self.dataset.game_keys(batch)?;
+            let mut keys = GamesTable(self.dataset).keys(batch)?;
             let owner = |key: &GameKey| share.owner(key.game_number);
             let absent: BTreeSet<u32> =
                 keys.iter().map(owner).filter(|i| !started.contains(i)).collect();
@@ -107,12 +109,12 @@ impl<'a> Pass<'a> {
         mut earlier: Option<RowsByGame>,
         inputs: &str,
     ) -> Result<u64> {
-        let open = |analysis: &String| self.dataset.evals(analysis, batch, keys);
+        let open = |analysis: &String| EvalsTable(self.dataset).read(analysis, batch, keys);
         let mut readers = self.analyses.iter().map(open).collect::<Result<Vec<_>, _>>()?;
         let is_wanted = |stored: &StoredGame| {
             keys.binary_search_by_key(&stored.number, |key| key.game_number).is_ok()
         };
-        let games = self.dataset.games(batch)?;
+        let games = GamesTable(self.dataset).read(batch)?;
         let mut games = games.filter(|game| game.as_ref().map_or(true, is_wanted)).peekable();
         let mut writer = self.run.writer(batch, inputs.to_owned())?;
         let (rules, mut judged) = (&self.run.settings.rules, 0);

@@ -16,7 +16,7 @@ use crate::ingest::sites::{Account, Client, Cursor, News, Parcel, Trouble};
 use crate::stages::import::{Settings, import};
 use crate::stages::progress::Progress;
 use crate::stages::{Stop, note};
-use crate::store::{Dataset, ImportCounts, StoreError};
+use crate::store::{Cursors, Dataset, ImportCounts, Locks, StoreError};
 use crate::words::span;
 
 /// What has come is stored when it is this old, or this large.
@@ -108,14 +108,15 @@ impl Download<'_> {
         };
         drop(progress);
         // After a stop the games in hand are still stored, unless that would mean waiting.
-        let is_last_chance = self.stop.is_requested() && self.dataset.try_lock("import")?.is_some();
+        let is_last_chance =
+            self.stop.is_requested() && Locks(self.dataset).try_alone("import")?.is_some();
         hold.store(fetched, &if is_last_chance { Stop::default() } else { self.stop.clone() })?;
         fetched.trouble = fetched.trouble.take().or(outcome.err());
         Ok(client)
     }
 
     fn saved_cursor(&self, account: &Account, handle: &str) -> Result<Cursor> {
-        match self.dataset.cursor(account.site.into(), handle) {
+        match Cursors(self.dataset).read(account.site.into(), handle) {
             Err(StoreError::Damaged { path, .. }) => {
                 note(&format!("{} is damaged; fetching all of {account} again", path.display()));
                 Ok(Cursor::default())
@@ -177,7 +178,7 @@ impl<'a> Hold<'a> {
         }
         let cursor = self.cursor.take().filter(|cursor| *cursor != self.saved);
         if let Some(cursor) = cursor.filter(|_| fetched.trouble.is_none()) {
-            self.dataset.save_cursor(fetched.account.site.into(), &self.handle, &cursor)?;
+            Cursors(self.dataset).save(fetched.account.site.into(), &self.handle, &cursor)?;
             self.saved = cursor;
         }
         fetched.in_play = self.saved.in_play();

@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::download::{Download, Fetched, Reach};
 use crate::ingest::sites::{Account, Client, Site, Trouble};
 use crate::stages::Stop;
-use crate::store::Dataset;
+use crate::store::{Dataset, Locks};
 
 /// A site that fails this many users in a row is left alone until the next fetch.
 const FAILURES_IN_A_ROW: usize = 3;
@@ -30,8 +30,8 @@ pub fn fetch(
 ) -> Result<()> {
     let deadline = plan.max_time.map(|time| Instant::now() + time);
     // Both sites ask for one request at a time.
-    let _lock = stop.wait_for("another fetch", || dataset.try_lock("fetch"))?;
-    let _writing = stop.wait_for("another koga", || dataset.try_lock_writing())?;
+    let _lock = stop.wait_for("another fetch", || Locks(dataset).try_alone("fetch"))?;
+    let _writing = stop.wait_for("another koga", || Locks(dataset).try_writing())?;
     let download = Download { dataset, reach: plan.reach, deadline, stop };
     let mut clients: HashMap<Site, Client> =
         plan.clients.into_iter().map(|client| (client.site(), client)).collect();

@@ -16,7 +16,7 @@ use crate::filter::Condition;
 use crate::ingest::{Input, Reject, RejectKind};
 use crate::stages::Stop;
 use crate::stages::progress::Progress;
-use crate::store::{Arrival, Dataset, ImportCounts, Importer, RejectRow, RejectWriter};
+use crate::store::{Arrival, Dataset, ImportCounts, Importer, Locks, RejectRow, RejectWriter};
 
 /// The rejects that are named on stderr, and as many games cut short. The table has all rejects.
 const REJECTS_SHOWN: u64 = 20;
@@ -48,7 +48,7 @@ pub fn import(
     settings: &Settings,
     stop: &Stop,
 ) -> Result<Imported> {
-    let _lock = stop.wait_for("another import", || dataset.try_lock("import"))?;
+    let _lock = stop.wait_for("another import", || Locks(dataset).try_alone("import"))?;
     let total = inputs.iter().map(Input::size).sum();
     let mut import = Import {
         dataset,

@@ -23,25 +23,28 @@ pub struct Exclusive {
     _locks: Vec<Lock>,
 }
 
-impl Dataset {
+/// The locks of a dataset, each known by a name.
+pub struct Locks<'a>(pub &'a Dataset);
+
+impl Locks<'_> {
     /// Takes the lock of this name, unless another process holds it.
-    pub fn try_lock(&self, name: &str) -> Result<Option<Lock>> {
-        self.try_lock_with(name, File::try_lock)
+    pub fn try_alone(&self, name: &str) -> Result<Option<Lock>> {
+        self.take(name, File::try_lock)
     }
 
     /// Takes the lock of this name together with others, unless one process holds it alone. Shards
     /// are right without locks, so a shard goes on where the file system has none.
-    pub fn try_lock_shared(&self, name: &str) -> Result<Option<Lock>> {
-        match self.try_lock_with(name, File::try_lock_shared) {
-            Err(_) if self.share.is_some() => Ok(Some(Lock { _file: None })),
+    pub fn try_shared(&self, name: &str) -> Result<Option<Lock>> {
+        match self.take(name, File::try_lock_shared) {
+            Err(_) if self.0.share.is_some() => Ok(Some(Lock { _file: None })),
             taken => taken,
         }
     }
 
     /// The same for a command that only reads, and so makes no file. Where the lock's file is absent,
     /// or the file system has no locks, it goes on without.
-    pub fn try_lock_to_read(&self, name: &str) -> Option<Lock> {
-        let file = File::open(self.root.work("locks").join(name)).ok();
+    pub fn try_to_read(&self, name: &str) -> Option<Lock> {
+        let file = File::open(self.0.root.work("locks").join(name)).ok();
         match file.as_ref().map(File::try_lock_shared) {
             Some(Err(TryLockError::WouldBlock)) => None,
             _ => Some(Lock { _file: file }),
@@ -49,24 +52,24 @@ impl Dataset {
     }
 
     /// Held by whatever writes to the dataset under neither the `import` nor the `logs` lock.
-    pub fn try_lock_writing(&self) -> Result<Option<Lock>> {
-        self.try_lock_shared("writing")
+    pub fn try_writing(&self) -> Result<Option<Lock>> {
+        self.try_shared("writing")
     }
 
     /// Shuts out every other writer, unless one is at work.
-    pub fn try_lock_all(&self) -> Result<Option<Exclusive>> {
-        let locks = ["logs", "import", "writing"].into_iter().map(|name| self.try_lock(name));
+    pub fn try_all(&self) -> Result<Option<Exclusive>> {
+        let locks = ["logs", "import", "writing"].into_iter().map(|name| self.try_alone(name));
         let locks = locks.collect::<Result<Option<Vec<Lock>>>>()?;
-        Ok(locks.map(|_locks| Exclusive { dataset: self.clone(), _locks }))
+        Ok(locks.map(|_locks| Exclusive { dataset: self.0.clone(), _locks }))
     }
 
     /// Waits for a lock that is only ever held for an instant.
-    pub(in crate::store) fn lock(&self, name: &str) -> Result<Option<Lock>> {
-        self.try_lock_with(name, |file| file.lock().map_err(TryLockError::Error))
+    pub(in crate::store) fn wait_for(&self, name: &str) -> Result<Option<Lock>> {
+        self.take(name, |file| file.lock().map_err(TryLockError::Error))
     }
 
-    fn try_lock_with(&self, name: &str, take: Take) -> Result<Option<Lock>> {
-        Ok(locked(&self.root, &self.root.work("locks").join(name), take)?
+    fn take(&self, name: &str, take: Take) -> Result<Option<Lock>> {
+        Ok(locked(&self.0.root, &self.0.root.work("locks").join(name), take)?
             .map(|file| Lock { _file: Some(file) }))
     }
 }

@@ -9,7 +9,7 @@ use crate::chess::{Game, GameEvals, Source};
 use crate::store::disk::table::Owner;
 use crate::store::error::Result;
 use crate::store::tables::games::pairing;
-use crate::store::{Arrival, Batch, Dataset, StoredGame, catalog};
+use crate::store::{Arrival, Batch, Dataset, EvalsTable, GamesTable, Locks, StoredGame, catalog};
 
 pub enum Merge {
     Duplicate,
@@ -52,7 +52,7 @@ impl OpenBatch {
             embedded: BTreeMap::new(),
             replaced: HashSet::new(),
         };
-        for stored in dataset.games(batch)? {
+        for stored in GamesTable(dataset).read(batch)? {
             open.push(stored?);
         }
         Ok(open)
@@ -173,7 +173,7 @@ impl OpenBatch {
         let embedded = self.embedded.entry(analysis.into()).or_default();
         if !mem::replace(&mut embedded.loaded, true) {
             let keys: Vec<_> = self.games.iter().map(StoredGame::key).collect();
-            let mut reader = dataset.evals(analysis, self.batch, &keys)?;
+            let mut reader = EvalsTable(dataset).read(analysis, self.batch, &keys)?;
             for key in keys {
                 if let Some(evals) = reader.of(&key)? {
                     embedded.evals.entry(key.game_id).or_insert(evals);
@@ -191,16 +191,16 @@ impl OpenBatch {
             // The games' own file is written anew below, and `classify` renews the runs.
             let tables = catalog::folders_in(dataset.root.path(), Owner::Dataset).rev();
             for (table, folder) in tables.filter(|(_, folder)| *folder != dataset.games_folder()) {
-                let _lock = dataset.lock(table.name)?;
+                let _lock = Locks(dataset).wait_for(table.name)?;
                 table.drop_games(&dataset.root, &folder, self.batch, &replaced)?;
             }
         }
         if mem::take(&mut self.games_changed) {
-            dataset.write_games(self.batch, &self.games)?;
+            GamesTable(dataset).write(self.batch, &self.games)?;
         }
         for (analysis, mut embedded) in mem::take(&mut self.embedded) {
             if embedded.changed {
-                dataset.rewrite_evals(&analysis, self.batch, |key, old| {
+                EvalsTable(dataset).rewrite(&analysis, self.batch, |key, old| {
                     Ok(embedded.evals.remove(&key.game_id).or(old))
                 })?;
             }

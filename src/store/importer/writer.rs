@@ -13,7 +13,7 @@ use super::saver::Saver;
 use crate::chess::{Game, GameEvals};
 use crate::store::error::Result;
 use crate::store::tables::games::pairing;
-use crate::store::{Batch, Dataset};
+use crate::store::{Batch, Dataset, GamesTable, check_present};
 
 /// Copies of stored games wait until there are this many, so that a batch is opened once for many.
 const WAITING_COPIES: usize = 4096;
@@ -68,10 +68,10 @@ pub struct Importer {
 
 impl Importer {
     pub fn new(dataset: &Dataset) -> Result<Importer> {
-        dataset.check_present()?;
+        check_present(dataset)?;
         let (mut ids, mut pairings, mut next_number) = (Index::default(), Index::default(), 0);
         for batch in dataset.batches()? {
-            for key in dataset.import_keys(batch)? {
+            for key in GamesTable(dataset).import_keys(batch)? {
                 let key = key?;
                 ids.insert(hash(&key.game_id), batch);
                 if let Some(pairing) = key.pairing {

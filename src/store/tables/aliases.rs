@@ -6,15 +6,32 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use crate::chess::{NameSet, name_key};
-use crate::store::Dataset;
 use crate::store::disk::file;
 use crate::store::error::Result;
+use crate::store::{Dataset, Locks};
 
 /// Groups of names. The first of a group is the one that its player is listed under.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Aliases(Vec<Vec<String>>);
 
 impl Aliases {
+    pub fn read(dataset: &Dataset) -> Result<Aliases> {
+        Ok(file::read_json(&Aliases::file(dataset))?.unwrap_or_default())
+    }
+
+    /// Reads the dataset's aliases, changes them and writes them back.
+    pub fn change<T>(dataset: &Dataset, change: impl FnOnce(&mut Aliases) -> T) -> Result<T> {
+        let _lock = Locks(dataset).wait_for("aliases")?;
+        let mut aliases = Aliases::read(dataset)?;
+        let outcome = change(&mut aliases);
+        dataset.root.write_json(&Aliases::file(dataset), &aliases)?;
+        Ok(outcome)
+    }
+
+    pub(in crate::store) fn file(dataset: &Dataset) -> PathBuf {
+        dataset.root.join("aliases.json")
+    }
+
     pub fn groups(&self) -> &[Vec<String>] {
         &self.0
     }
@@ -55,23 +72,5 @@ impl Aliases {
         let forgotten = before - self.0.iter().map(Vec::len).sum::<usize>();
         self.0.retain(|group| group.len() > 1);
         forgotten
-    }
-}
-
-impl Dataset {
-    pub fn aliases(&self) -> Result<Aliases> {
-        Ok(file::read_json(&self.aliases_file())?.unwrap_or_default())
-    }
-
-    pub fn change_aliases<T>(&self, change: impl FnOnce(&mut Aliases) -> T) -> Result<T> {
-        let _lock = self.lock("aliases")?;
-        let mut aliases = self.aliases()?;
-        let outcome = change(&mut aliases);
-        self.root.write_json(&self.aliases_file(), &aliases)?;
-        Ok(outcome)
-    }
-
-    pub(in crate::store) fn aliases_file(&self) -> PathBuf {
-        self.root.join("aliases.json")
     }
 }

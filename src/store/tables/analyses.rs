@@ -9,7 +9,7 @@ use super::evals_file::is_embedded;
 use crate::chess::Source;
 use crate::store::disk::file;
 use crate::store::error::Result;
-use crate::store::{Dataset, StoreError};
+use crate::store::{Dataset, EvalsTable, StoreError};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct AnalysisRecord {
@@ -38,25 +38,29 @@ impl AnalysisRecord {
     }
 }
 
-impl Dataset {
+/// The records of the analyses that koga made in a dataset.
+pub struct Analyses<'a>(pub &'a Dataset);
+
+impl Analyses<'_> {
     /// Our analyses, the one that a game should rest on first: by rank, then depth, then age.
-    pub fn analyses(&self) -> Result<Vec<AnalysisRecord>> {
-        let mut records: Vec<AnalysisRecord> = file::read_json_folder(&self.analyses_folder())?;
+    pub fn all(&self) -> Result<Vec<AnalysisRecord>> {
+        let mut records: Vec<AnalysisRecord> = file::read_json_folder(&self.0.analyses_folder())?;
         records.sort_by_key(|r| std::cmp::Reverse((r.rank, r.nodes_per_position, r.created)));
         Ok(records)
     }
 
     /// The names of the analyses that hold one source's scores, the preferred one first.
-    pub fn analyses_of(&self, source: Source) -> Result<Vec<String>> {
-        let records = self.analyses()?.into_iter().filter(|record| record.source() == source);
+    pub fn names_of(&self, source: Source) -> Result<Vec<String>> {
+        let records = self.all()?.into_iter().filter(|record| record.source() == source);
         let embedded = (source != Source::Koga).then(|| source.to_string());
         Ok(records.map(|record| record.name).chain(embedded).collect())
     }
 
     /// The files of the records that evals of ours lack.
     pub(in crate::store) fn lost_records(&self) -> Result<Vec<PathBuf>> {
-        let ours = self.eval_names()?.into_iter().filter(|name| !is_embedded(name));
-        Ok(ours.map(|name| self.analysis_file(&name)).filter(|path| !path.exists()).collect())
+        let ours =
+            EvalsTable(self.0).analysis_names()?.into_iter().filter(|name| !is_embedded(name));
+        Ok(ours.map(|name| self.file(&name)).filter(|path| !path.exists()).collect())
     }
 
     /// Without its record an analysis has no rank, and games would silently rest on other evals.
@@ -68,12 +72,12 @@ impl Dataset {
     }
 
     /// Records an analysis, unless it is known already.
-    pub fn record_analysis(&self, record: &AnalysisRecord) -> Result<()> {
-        let path = self.analysis_file(&record.name);
-        if path.exists() { Ok(()) } else { self.root.write_json(&path, record) }
+    pub fn record(&self, record: &AnalysisRecord) -> Result<()> {
+        let path = self.file(&record.name);
+        if path.exists() { Ok(()) } else { self.0.root.write_json(&path, record) }
     }
 
-    pub(in crate::store) fn analysis_file(&self, name: &str) -> PathBuf {
-        self.analyses_folder().join(format!("{name}.json"))
+    pub(in crate::store) fn file(&self, name: &str) -> PathBuf {
+        self.0.analyses_folder().join(format!("{name}.json"))
     }
 }

@@ -11,7 +11,7 @@ use crate::store::disk::reader::Reader;
 use crate::store::disk::row::row;
 use crate::store::disk::writer::Writer;
 use crate::store::error::Result;
-use crate::store::{Batch, Dataset};
+use crate::store::{Batch, Dataset, GamesTable, Ledger, Locks};
 
 row! {
     pub struct Confirmation {
@@ -32,17 +32,21 @@ row! {
 /// A batch's rows, by game and ply.
 pub type Confirmations = BTreeMap<(CompactString, i32), Confirmation>;
 
-impl Dataset {
-    pub fn confirmations(&self, batch: Batch) -> Result<Confirmations> {
-        let rows = Reader::<Confirmation>::checked(&self.confirmations_file(batch))?;
+/// The mate searches of a dataset.
+pub struct MateSearches<'a>(pub &'a Dataset);
+
+impl MateSearches<'_> {
+    pub fn read(&self, batch: Batch) -> Result<Confirmations> {
+        let rows = Reader::<Confirmation>::checked(&self.file(batch))?;
         rows.map(|row| row.map(|row| ((row.game_id.clone(), row.ply), row))).collect()
     }
 
     /// Takes the place of any earlier row for the position. The caller holds the `writing` lock.
-    pub fn record_confirmation(&self, batch: Batch, row: Confirmation) -> Result<()> {
-        self.change_confirmations(batch, |rows| {
+    pub fn record(&self, batch: Batch, row: Confirmation) -> Result<()> {
+        self.change(batch, |rows| {
             // An import may have replaced the game during the search.
-            let is_stored = self.game_keys(batch)?.iter().any(|key| key.game_id == row.game_id);
+            let is_stored =
+                GamesTable(self.0).keys(batch)?.iter().any(|key| key.game_id == row.game_id);
             if is_stored {
                 rows.insert((row.game_id.clone(), row.ply), row);
             }
@@ -51,28 +55,28 @@ impl Dataset {
     }
 
     /// Writes the batch anew if `change` says that it changed something.
-    fn change_confirmations(
+    fn change(
         &self,
         batch: Batch,
         change: impl FnOnce(&mut Confirmations) -> Result<bool>,
     ) -> Result<()> {
-        let _lock = self.lock("confirmations")?;
-        let mut rows = self.confirmations(batch)?;
+        let _lock = Locks(self.0).wait_for("confirmations")?;
+        let mut rows = self.read(batch)?;
         if !change(&mut rows)? {
             return Ok(());
         }
-        let path = self.confirmations_file(batch);
-        let mut writer = Writer::create(&self.root, &path)?;
+        let path = self.file(batch);
+        let mut writer = Writer::create(&self.0.root, &path)?;
         writer.extend(rows.into_values())?;
         writer.commit("")?;
-        self.enter(&path)
+        Ledger(self.0).enter(&path)
     }
 
-    pub(in crate::store) fn confirmations_folder(&self) -> PathBuf {
-        self.root.join("confirmations")
+    pub(in crate::store) fn folder(&self) -> PathBuf {
+        self.0.root.join("confirmations")
     }
 
-    fn confirmations_file(&self, batch: Batch) -> PathBuf {
-        batch.file_in(&self.confirmations_folder())
+    fn file(&self, batch: Batch) -> PathBuf {
+        batch.file_in(&self.folder())
     }
 }

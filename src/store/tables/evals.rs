@@ -11,49 +11,52 @@ use crate::store::disk::file;
 use crate::store::disk::footer::Footer;
 use crate::store::disk::writer::Writer;
 use crate::store::error::Result;
-use crate::store::{Batch, Dataset, EvalsReader, GameKey};
+use crate::store::{Batch, Dataset, EvalsReader, GameKey, GamesTable, Ledger};
 
-impl Dataset {
+/// The evals of a dataset.
+pub struct EvalsTable<'a>(pub &'a Dataset);
+
+impl EvalsTable<'_> {
     /// The names of the analyses that have evals, embedded ones included.
-    pub fn eval_names(&self) -> Result<Vec<String>> {
-        let folder = self.evals_folder();
+    pub fn analysis_names(&self) -> Result<Vec<String>> {
+        let folder = self.0.evals_folder();
         Ok(file::names_in(&folder)?.into_iter().filter(|name| folder.join(name).is_dir()).collect())
     }
 
     /// Opens a batch's evals. `keys` are the batch's games.
-    pub fn evals(&self, analysis: &str, batch: Batch, keys: &[GameKey]) -> Result<EvalsReader> {
-        EvalsReader::open(&self.evals_file(analysis, batch), keys)
+    pub fn read(&self, analysis: &str, batch: Batch, keys: &[GameKey]) -> Result<EvalsReader> {
+        EvalsReader::open(&self.file(analysis, batch), keys)
     }
 
     /// Whether the footers alone show that every game of the batch has this analysis.
-    pub fn is_batch_analysed(&self, analysis: &str, batch: Batch) -> Result<bool> {
-        let Some(note) = self.evals_note(analysis, batch)? else { return Ok(false) };
-        let games = Footer::read(&self.games_file(batch))?;
+    pub fn covers_batch(&self, analysis: &str, batch: Batch) -> Result<bool> {
+        let Some(note) = self.note(analysis, batch)? else { return Ok(false) };
+        let games = Footer::read(&GamesTable(self.0).file(batch))?;
         Ok(games.is_some_and(|games| games.revision == note.of && games.rows == note.games as u64))
     }
 
     /// The number of games that have this analysis, from the footers alone.
-    pub fn games_analysed(&self, analysis: &str) -> Result<u64> {
+    pub fn count_games(&self, analysis: &str) -> Result<u64> {
         let mut games = 0;
-        for batch in self.batches_in(&self.evals_folder().join(analysis))? {
-            games += self.evals_note(analysis, batch)?.map_or(0, |note| note.games as u64);
+        for batch in self.0.batches_in(&self.0.evals_folder().join(analysis))? {
+            games += self.note(analysis, batch)?.map_or(0, |note| note.games as u64);
         }
         Ok(games)
     }
 
-    fn evals_note(&self, analysis: &str, batch: Batch) -> Result<Option<EvalsNote>> {
-        let footer = Footer::read(&self.evals_file(analysis, batch))?;
+    fn note(&self, analysis: &str, batch: Batch) -> Result<Option<EvalsNote>> {
+        let footer = Footer::read(&self.file(analysis, batch))?;
         Ok(footer.and_then(|footer| serde_json::from_str(&footer.note).ok()))
     }
 
     /// Lets the footer vouch again for a batch that is fully analysed, after its games were rewritten.
-    pub(in crate::store) fn renew_evals_note(&self, analysis: &str, batch: Batch) -> Result<()> {
-        let Some(note) = self.evals_note(analysis, batch)? else { return Ok(()) };
-        if note.games as u64 == self.games_in(batch)?
-            && !self.is_batch_analysed(analysis, batch)?
-            && self.analysed(analysis, batch, &self.game_keys(batch)?)?.len() == note.games
+    pub(in crate::store) fn renew_note(&self, analysis: &str, batch: Batch) -> Result<()> {
+        let Some(note) = self.note(analysis, batch)? else { return Ok(()) };
+        if note.games as u64 == GamesTable(self.0).count_in(batch)?
+            && !self.covers_batch(analysis, batch)?
+            && self.analysed(analysis, batch, &GamesTable(self.0).keys(batch)?)?.len() == note.games
         {
-            self.rewrite_evals(analysis, batch, |_, old| Ok(old))?;
+            self.rewrite(analysis, batch, |_, old| Ok(old))?;
         }
         Ok(())
     }
@@ -65,7 +68,7 @@ impl Dataset {
         batch: Batch,
         keys: &[GameKey],
     ) -> Result<HashSet<CompactString>> {
-        let last_plies = last_plies(&self.evals_file(analysis, batch))?;
+        let last_plies = last_plies(&self.file(analysis, batch))?;
         let plies: HashMap<&str, i32> = keys.iter().map(|key| (&*key.game_id, key.plies)).collect();
         let is_whole = |last: &EvalKey| {
             plies
@@ -77,17 +80,17 @@ impl Dataset {
 
     /// Replaces a batch's evals with what `evals_of` makes of each game's present ones.
     /// Rows of games that the batch no longer holds are dropped.
-    pub(in crate::store) fn rewrite_evals(
+    pub(in crate::store) fn rewrite(
         &self,
         analysis: &str,
         batch: Batch,
         mut evals_of: impl FnMut(&GameKey, Option<GameEvals>) -> Result<Option<GameEvals>>,
     ) -> Result<()> {
         // Read first: if the games change meanwhile, the note is stale rather than wrong.
-        let mut note = EvalsNote { games: 0, of: self.games_revision(batch)? };
-        let keys = self.game_keys(batch)?;
-        let mut old = self.evals(analysis, batch, &keys)?;
-        let mut writer = Writer::create(&self.root, &self.evals_file(analysis, batch))?;
+        let mut note = EvalsNote { games: 0, of: GamesTable(self.0).revision(batch)? };
+        let keys = GamesTable(self.0).keys(batch)?;
+        let mut old = self.read(analysis, batch, &keys)?;
+        let mut writer = Writer::create(&self.0.root, &self.file(analysis, batch))?;
         for key in &keys {
             if let Some(evals) = evals_of(key, old.of(key)?)? {
                 note.games += 1;
@@ -95,10 +98,10 @@ impl Dataset {
             }
         }
         writer.commit(&serde_json::json!(note).to_string())?;
-        self.enter(&self.evals_file(analysis, batch))
+        Ledger(self.0).enter(&self.file(analysis, batch))
     }
 
-    pub(in crate::store) fn evals_file(&self, analysis: &str, batch: Batch) -> PathBuf {
-        batch.file_in(&self.evals_folder().join(analysis))
+    pub(in crate::store) fn file(&self, analysis: &str, batch: Batch) -> PathBuf {
+        batch.file_in(&self.0.evals_folder().join(analysis))
     }
 }

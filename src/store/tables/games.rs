@@ -17,7 +17,7 @@ use crate::store::disk::row::row;
 use crate::store::disk::text::Text;
 use crate::store::disk::writer::Writer;
 use crate::store::error::Result;
-use crate::store::{Batch, Dataset};
+use crate::store::{Batch, Dataset, Ledger};
 
 row! {
     pub struct GameRow {
@@ -121,67 +121,69 @@ impl StoredGame {
     }
 }
 
-impl Dataset {
-    pub fn games(&self, batch: Batch) -> Result<impl Iterator<Item = Result<StoredGame>> + use<>> {
-        Ok(Reader::<GameRow>::checked(&self.games_file(batch))?
-            .map(|row| row.map(StoredGame::from)))
+/// The games of a dataset.
+pub struct GamesTable<'a>(pub &'a Dataset);
+
+impl GamesTable<'_> {
+    pub fn read(&self, batch: Batch) -> Result<impl Iterator<Item = Result<StoredGame>> + use<>> {
+        Ok(Reader::<GameRow>::checked(&self.file(batch))?.map(|row| row.map(StoredGame::from)))
     }
 
     /// The games whose headers are `wanted`. The others are not decoded.
-    pub fn games_where(
+    pub fn read_where(
         &self,
         batch: Batch,
         wanted: impl Fn(&GameHeader) -> bool + Send + 'static,
     ) -> Result<Vec<StoredGame>> {
-        let rows = Reader::<GameRow>::filtered(&self.games_file(batch), wanted)?;
+        let rows = Reader::<GameRow>::filtered(&self.file(batch), wanted)?;
         rows.map(|row| row.map(StoredGame::from)).collect()
     }
 
-    pub fn game_keys(&self, batch: Batch) -> Result<Vec<GameKey>> {
-        Reader::open(&self.games_file(batch))?.collect()
+    pub fn keys(&self, batch: Batch) -> Result<Vec<GameKey>> {
+        Reader::open(&self.file(batch))?.collect()
     }
 
-    pub fn game_headers(&self, batch: Batch) -> Result<Reader<GameHeader>> {
-        Reader::open(&self.games_file(batch))
+    pub fn headers(&self, batch: Batch) -> Result<Reader<GameHeader>> {
+        Reader::open(&self.file(batch))
     }
 
     pub(in crate::store) fn import_keys(&self, batch: Batch) -> Result<Reader<ImportKey>> {
-        Reader::open(&self.games_file(batch))
+        Reader::open(&self.file(batch))
     }
 
-    pub fn game_count(&self) -> Result<u64> {
-        self.batches()?.into_iter().map(|batch| self.games_in(batch)).sum()
+    pub fn count(&self) -> Result<u64> {
+        self.0.batches()?.into_iter().map(|batch| self.count_in(batch)).sum()
     }
 
-    pub fn games_in(&self, batch: Batch) -> Result<u64> {
-        Ok(Footer::read(&self.games_file(batch))?.map_or(0, |footer| footer.rows))
+    pub fn count_in(&self, batch: Batch) -> Result<u64> {
+        Ok(Footer::read(&self.file(batch))?.map_or(0, |footer| footer.rows))
     }
 
-    pub fn find_game(&self, id: &str) -> Result<Option<StoredGame>> {
-        for batch in self.batches()? {
-            if self.game_keys(batch)?.iter().any(|key| key.game_id == id) {
+    pub fn find(&self, id: &str) -> Result<Option<StoredGame>> {
+        for batch in self.0.batches()? {
+            if self.keys(batch)?.iter().any(|key| key.game_id == id) {
                 let is_wanted =
                     |game: &Result<StoredGame>| game.as_ref().map_or(true, |own| own.game.id == id);
-                return self.games(batch)?.find(is_wanted).transpose();
+                return self.read(batch)?.find(is_wanted).transpose();
             }
         }
         Ok(None)
     }
 
     /// Changes whenever the batch's games do.
-    pub(in crate::store) fn games_revision(&self, batch: Batch) -> Result<String> {
-        Ok(Footer::read(&self.games_file(batch))?.map(|footer| footer.revision).unwrap_or_default())
+    pub(in crate::store) fn revision(&self, batch: Batch) -> Result<String> {
+        Ok(Footer::read(&self.file(batch))?.map(|footer| footer.revision).unwrap_or_default())
     }
 
-    pub(in crate::store) fn write_games(&self, batch: Batch, games: &[StoredGame]) -> Result<()> {
-        let mut writer = Writer::create(&self.root, &self.games_file(batch))?;
+    pub(in crate::store) fn write(&self, batch: Batch, games: &[StoredGame]) -> Result<()> {
+        let mut writer = Writer::create(&self.0.root, &self.file(batch))?;
         writer.extend(games.iter().map(GameRow::from))?;
         writer.commit("")?;
-        self.enter(&self.games_file(batch))
+        Ledger(self.0).enter(&self.file(batch))
     }
 
-    pub(in crate::store) fn games_file(&self, batch: Batch) -> PathBuf {
-        batch.file_in(&self.games_folder())
+    pub(in crate::store) fn file(&self, batch: Batch) -> PathBuf {
+        batch.file_in(&self.0.games_folder())
     }
 }
 

@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use crate::chess::NameSet;
-use crate::store::Dataset;
 use crate::store::disk::file;
 use crate::store::disk::reader::Reader;
 use crate::store::disk::row::row;
 use crate::store::disk::writer::Writer;
 use crate::store::error::Result;
+use crate::store::{Dataset, Ledger};
 
 row! {
     pub struct RejectRow {
@@ -79,26 +79,24 @@ impl RejectWriter {
             Some(old?).filter(|old| !stale(old)).map_or(Ok(()), |old| self.add(old))?;
         }
         self.writer.map_or(Ok(()), |writer| writer.commit(""))?;
-        self.dataset.enter(&self.path)
+        Ledger(&self.dataset).enter(&self.path)
     }
 }
 
-impl Dataset {
-    /// Drops the rejected games of some players.
-    pub(in crate::store) fn drop_rejects(&self, players: &NameSet) -> Result<()> {
-        let folder = self.rejects_folder();
-        for name in file::names_in(&folder)?.iter().filter(|name| name.ends_with(".parquet")) {
-            let path = folder.join(name);
-            let (mut writer, mut dropped) = (Writer::create(&self.root, &path)?, false);
-            for row in Reader::<RejectRow>::checked(&path)? {
-                let kept = Some(row?).filter(|row| !row.names(players));
-                dropped |= kept.is_none();
-                writer.extend(kept)?;
-            }
-            if dropped {
-                writer.commit("")?;
-            }
+/// Drops the rejected games of some players.
+pub fn drop_rejects(dataset: &Dataset, players: &NameSet) -> Result<()> {
+    let folder = dataset.rejects_folder();
+    for name in file::names_in(&folder)?.iter().filter(|name| name.ends_with(".parquet")) {
+        let path = folder.join(name);
+        let (mut writer, mut dropped) = (Writer::create(&dataset.root, &path)?, false);
+        for row in Reader::<RejectRow>::checked(&path)? {
+            let kept = Some(row?).filter(|row| !row.names(players));
+            dropped |= kept.is_none();
+            writer.extend(kept)?;
         }
-        Ok(())
+        if dropped {
+            writer.commit("")?;
+        }
     }
+    Ok(())
 }

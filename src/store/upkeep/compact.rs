@@ -7,7 +7,10 @@ use serde::Serialize;
 
 use crate::store::disk::file;
 use crate::store::error::{At, Result};
-use crate::store::{Batch, Exclusive, Failure, migrate};
+use crate::store::{
+    AnalyzeHistory, Batch, EvalsTable, Exclusive, Failure, Failures, GamesTable, Locks, Logs,
+    migrate,
+};
 
 #[derive(Debug, Clone, Copy, Serialize)]
 pub struct Compacted {
@@ -22,17 +25,17 @@ impl Exclusive {
         let dataset = &self.dataset;
         let bytes_freed = size(&dataset.root.work("logs"))? + size(&dataset.root.work("scratch"))?;
         self.clear_scratch()?;
-        dataset.fold_logs()?;
-        dataset.trim_history()?;
-        for analysis in dataset.eval_names()? {
+        Logs(dataset).fold()?;
+        AnalyzeHistory(dataset).trim()?;
+        for analysis in EvalsTable(dataset).analysis_names()? {
             for batch in dataset.batches()? {
-                dataset.renew_evals_note(&analysis, batch)?;
+                EvalsTable(dataset).renew_note(&analysis, batch)?;
             }
         }
         let mut failures_cleared = 0;
-        for failure in dataset.failures()? {
+        for failure in Failures(dataset).all()? {
             if !self.still_stands(&failure)? {
-                dataset.forget_failure(&failure)?;
+                Failures(dataset).forget(&failure)?;
                 failures_cleared += 1;
             }
         }
@@ -41,15 +44,16 @@ impl Exclusive {
 
     pub(in crate::store) fn clear_scratch(&self) -> Result<()> {
         migrate::clean_up(&self.dataset.root)?;
-        let _aliases = self.dataset.lock("aliases")?;
+        let _aliases = Locks(&self.dataset).wait_for("aliases")?;
         file::remove(&self.dataset.root.work("scratch"))
     }
 
     fn still_stands(&self, failure: &Failure) -> Result<bool> {
         let batch = Batch::of_game(failure.game_number);
-        let mut keys = self.dataset.game_keys(batch)?;
+        let mut keys = GamesTable(&self.dataset).keys(batch)?;
         keys.retain(|key| key.game_id == failure.game_id && key.plies == failure.plies);
-        Ok(!keys.is_empty() && self.dataset.analysed(&failure.analysis, batch, &keys)?.is_empty())
+        Ok(!keys.is_empty()
+            && EvalsTable(&self.dataset).analysed(&failure.analysis, batch, &keys)?.is_empty())
     }
 }
 

@@ -7,7 +7,9 @@ use crate::store::disk::file;
 use crate::store::disk::table::Owner;
 use crate::store::error::{At, Result};
 use crate::store::tables::evals_file::is_embedded;
-use crate::store::{Batch, Exclusive, RunName, catalog, migrate};
+use crate::store::{
+    Batch, Cursors, EvalsTable, Exclusive, GamesTable, Ledger, RunName, catalog, migrate, verify,
+};
 use crate::words::quoted;
 
 #[derive(Debug, Clone)]
@@ -85,7 +87,7 @@ impl Exclusive {
     /// Returns what was wrong.
     pub fn mend(&mut self) -> Result<Vec<Damage>> {
         migrate::clean_up(&self.dataset.root)?;
-        let damage = self.dataset.verify()?.damage;
+        let damage = verify(&self.dataset)?.damage;
         // A run that is set aside whole goes last, or mending its files would make its folder again.
         let (runs, files): (Vec<_>, Vec<_>) =
             damage.iter().partition(|damage| matches!(damage.part, Part::RunSettings(_)));
@@ -110,13 +112,13 @@ impl Exclusive {
                     folders.iter().try_for_each(|own| self.set_aside(&batch.file_in(own)))?;
                 }
                 // Or `fetch` would not ask for the lost games.
-                file::remove(&dataset.cursors_folder())?;
-                dataset.write_games(*batch, &[])
+                file::remove(&Cursors(dataset).folder())?;
+                GamesTable(dataset).write(*batch, &[])
             }
             Part::Misfit(analysis, batch) if path.exists() => {
                 let copy = self.place_aside(&path)?;
                 fs::copy(&path, &copy).at(&copy)?;
-                dataset.rewrite_evals(analysis, *batch, |_, old| Ok(old))
+                EvalsTable(dataset).rewrite(analysis, *batch, |_, old| Ok(old))
             }
             Part::RunBatch(run, batch) => {
                 catalog::folders_in(&run.folder_in(&dataset.root), Owner::Run)
@@ -128,7 +130,7 @@ impl Exclusive {
     }
 
     fn set_aside(&self, path: &Path) -> Result<()> {
-        self.dataset.strike_out(path)?;
+        Ledger(&self.dataset).strike_out(path)?;
         if fs::symlink_metadata(path).is_err() {
             return Ok(());
         }

@@ -13,7 +13,10 @@ use crate::store::disk::reader::{Loaded, Reader};
 use crate::store::disk::table::{FileFor, SCHEMA_FILE};
 use crate::store::error::Result;
 use crate::store::tables::evals_file::{EvalKey, is_embedded};
-use crate::store::{AnalysisRecord, Batch, Damage, Dataset, Failure, Stint, StoreError};
+use crate::store::{
+    Aliases, Analyses, AnalysisRecord, Batch, Cursors, Damage, Dataset, EvalsTable, Failure,
+    GamesTable, Ledger, Runs, Stint, StoreError,
+};
 
 #[derive(Debug, Default)]
 pub struct Verified {
@@ -27,15 +30,13 @@ struct Check<'a> {
     found: Verified,
 }
 
-impl Dataset {
-    /// No import may be running: evals are checked against the games.
-    pub fn verify(&self) -> Result<Verified> {
-        let mut check = Check { dataset: self, found: Verified::default() };
-        check.settings()?;
-        check.files()?;
-        check.games()?;
-        Ok(check.found)
-    }
+/// No import may be running: evals are checked against the games.
+pub fn verify(dataset: &Dataset) -> Result<Verified> {
+    let mut check = Check { dataset, found: Verified::default() };
+    check.settings()?;
+    check.files()?;
+    check.games()?;
+    Ok(check.found)
 }
 
 impl Check<'_> {
@@ -43,19 +44,19 @@ impl Check<'_> {
     fn settings(&mut self) -> Result<()> {
         let dataset = self.dataset;
         self.expect(&dataset.manifest(), Part::Manifest, Dataset::open(dataset.root.path()));
-        self.expect(&dataset.aliases_file(), Part::Aliases, dataset.aliases());
+        self.expect(&Aliases::file(dataset), Part::Aliases, Aliases::read(dataset));
         self.json_folder::<AnalysisRecord>(&dataset.analyses_folder(), Part::AnalysisRecord)?;
         self.json_folder::<Failure>(&dataset.root.work("failures"), Part::Other)?;
         self.json_folder::<Stint>(&dataset.root.work("history"), Part::Other)?;
-        for path in file::files_under(&dataset.cursors_folder())? {
+        for path in file::files_under(&Cursors(dataset).folder())? {
             self.expect(&path, Part::Other, file::read_json::<serde_json::Value>(&path));
         }
-        for path in dataset.lost_records()? {
+        for path in Analyses(dataset).lost_records()? {
             self.note(&path, "it is missing", Part::NoAnalysisRecord);
         }
-        for name in dataset.run_names()? {
+        for name in Runs(dataset).names()? {
             let path = name.folder_in(&dataset.root).join("run.json");
-            let run = dataset.run(&name);
+            let run = Runs(dataset).open(&name);
             if matches!(run, Ok(None)) {
                 self.note(&path, "it is missing", Part::RunSettings(name));
             } else {
@@ -80,7 +81,7 @@ impl Check<'_> {
     /// Every file that a table's glob finds, or should.
     fn files(&mut self) -> Result<()> {
         let dataset = self.dataset;
-        let mut paths = BTreeSet::from_iter(dataset.missing_files(dataset.root.path())?);
+        let mut paths = BTreeSet::from_iter(Ledger(dataset).missing_files(dataset.root.path())?);
         for (table, folder) in catalog::folders(&dataset.root)? {
             if table.since_format <= dataset.format() || folder.exists() {
                 paths.insert(folder.join(SCHEMA_FILE));
@@ -88,7 +89,7 @@ impl Check<'_> {
             paths.extend(file::files_under(&folder)?.into_iter().filter(|p| file::is_parquet(p)));
             for own in table.batch_folders(&folder)? {
                 paths.extend(
-                    Batch::all_in(&own)?.into_iter().map(|batch| dataset.games_file(batch)),
+                    Batch::all_in(&own)?.into_iter().map(|batch| GamesTable(dataset).file(batch)),
                 );
             }
         }
@@ -117,11 +118,12 @@ impl Check<'_> {
         let dataset = self.dataset;
         let (mut hashes, mut sound) = (Vec::new(), Vec::new());
         for batch in dataset.batches()? {
-            let path = dataset.games_file(batch);
+            let path = GamesTable(dataset).file(batch);
             if self.is_noted(&path) {
                 continue;
             }
-            let Some(keys) = self.expect(&path, Part::Games(batch), dataset.game_keys(batch))
+            let Some(keys) =
+                self.expect(&path, Part::Games(batch), GamesTable(dataset).keys(batch))
             else {
                 continue;
             };
@@ -133,8 +135,8 @@ impl Check<'_> {
             hashes.extend(keys.iter().map(|key| xxh3_64(key.game_id.as_bytes())));
             let places =
                 keys.iter().map(|key| (&*key.game_id, (key.game_number, key.plies))).collect();
-            for name in dataset.eval_names()? {
-                let path = dataset.evals_file(&name, batch);
+            for name in EvalsTable(dataset).analysis_names()? {
+                let path = EvalsTable(dataset).file(&name, batch);
                 if !self.is_noted(&path)
                     && let Some(Some(id)) = self.expect(
                         &path,
@@ -157,10 +159,14 @@ impl Check<'_> {
             hashes.windows(2).filter(|pair| pair[0] == pair[1]).map(|pair| pair[0]).collect();
         let mut seen = BTreeSet::new();
         for &batch in batches.iter().filter(|_| !twice.is_empty()) {
-            for id in self.dataset.game_keys(batch)?.into_iter().map(|key| key.game_id) {
+            for id in GamesTable(self.dataset).keys(batch)?.into_iter().map(|key| key.game_id) {
                 if twice.contains(&xxh3_64(id.as_bytes())) && !seen.insert(id.clone()) {
                     let problem = format!("game {id} is stored twice");
-                    self.note(&self.dataset.games_file(batch), &problem, Part::Twin(id.into()));
+                    self.note(
+                        &GamesTable(self.dataset).file(batch),
+                        &problem,
+                        Part::Twin(id.into()),
+                    );
                 }
             }
         }

@@ -10,7 +10,7 @@ use std::path::PathBuf;
 
 use crate::store::disk::lock;
 use crate::store::error::{At, Result};
-use crate::store::{Dataset, StoredGame};
+use crate::store::{Dataset, Logs, StoredGame};
 
 #[derive(Debug)]
 pub struct Claim(Option<(File, PathBuf)>);
@@ -24,22 +24,20 @@ pub enum Claimed {
     Done,
 }
 
-impl Dataset {
-    pub fn claim(&self, analysis: &str, stored: &StoredGame) -> Result<Claimed> {
-        if self.share.is_some() {
+impl Claim {
+    pub fn take(dataset: &Dataset, analysis: &str, stored: &StoredGame) -> Result<Claimed> {
+        if dataset.share.is_some() {
             return Ok(Claimed::Ours(Claim(None)));
         }
         let name = format!("{}-{}.claim", stored.number, stored.game.moves.len());
-        let path = self.log_folder(analysis, stored.batch()).join(name);
-        let Some(file) = lock::locked(&self.root, &path, File::try_lock)? else {
+        let path = Logs(dataset).folder(analysis, stored.batch()).join(name);
+        let Some(file) = lock::locked(&dataset.root, &path, File::try_lock)? else {
             return Ok(Claimed::InHand);
         };
         let is_done = file.metadata().at(&path)?.len() > 0;
         Ok(if is_done { Claimed::Done } else { Claimed::Ours(Claim(Some((file, path)))) })
     }
-}
 
-impl Claim {
     /// Call this when the game is in a log.
     pub fn settle(self) -> Result<()> {
         self.0.map_or(Ok(()), |(mut file, path)| file.write_all(b"\n").at(&path))

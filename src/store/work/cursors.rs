@@ -10,23 +10,26 @@ use crate::store::Dataset;
 use crate::store::disk::file;
 use crate::store::error::Result;
 
-impl Dataset {
+/// The cursors of a dataset.
+pub struct Cursors<'a>(pub &'a Dataset);
+
+impl Cursors<'_> {
     /// `site` and `handle` must be safe as names of files.
-    pub fn cursor<C: DeserializeOwned>(&self, site: &str, handle: &str) -> Result<Option<C>> {
-        file::read_json(&self.cursor_file(site, handle))
+    pub fn read<C: DeserializeOwned>(&self, site: &str, handle: &str) -> Result<Option<C>> {
+        file::read_json(&self.file(site, handle))
     }
 
     /// Call this only after the games that the cursor has passed are committed.
-    pub fn save_cursor(&self, site: &str, handle: &str, cursor: &impl Serialize) -> Result<()> {
-        self.root.write_json(&self.cursor_file(site, handle), cursor)
+    pub fn save(&self, site: &str, handle: &str, cursor: &impl Serialize) -> Result<()> {
+        self.0.root.write_json(&self.file(site, handle), cursor)
     }
 
     /// Makes the next fetch of these users, on any site, their first. Returns how many cursors
     /// there were. Call it before their games are removed, with other writers shut out.
-    pub fn forget_cursors(&self, users: &NameSet) -> Result<usize> {
+    pub fn forget(&self, users: &NameSet) -> Result<usize> {
         let mut forgotten = 0;
-        for site in file::names_in(&self.cursors_folder())? {
-            let folder = self.cursors_folder().join(site);
+        for site in file::names_in(&self.folder())? {
+            let folder = self.folder().join(site);
             for name in file::names_in(&folder)? {
                 if users.contains(name.strip_suffix(".json")) {
                     file::remove(&folder.join(name))?;
@@ -37,12 +40,12 @@ impl Dataset {
         Ok(forgotten)
     }
 
-    pub(in crate::store) fn cursors_folder(&self) -> PathBuf {
-        self.root.work("cursors")
+    pub(in crate::store) fn folder(&self) -> PathBuf {
+        self.0.root.work("cursors")
     }
 
-    fn cursor_file(&self, site: &str, handle: &str) -> PathBuf {
-        self.cursors_folder().join(site).join(format!("{handle}.json"))
+    fn file(&self, site: &str, handle: &str) -> PathBuf {
+        self.folder().join(site).join(format!("{handle}.json"))
     }
 }
 
@@ -53,15 +56,15 @@ mod tests {
     #[test]
     fn a_player_is_forgotten_on_every_site_and_alone() {
         let dir = tempfile::tempdir().unwrap();
-        let dataset = Dataset::open_or_create(dir.path()).unwrap();
+        let dataset = crate::store::open_or_create(dir.path()).unwrap();
         let ann: NameSet = ["Ann"].into_iter().collect();
-        assert_eq!(dataset.forget_cursors(&ann).unwrap(), 0);
+        assert_eq!(Cursors(&dataset).forget(&ann).unwrap(), 0);
         let users = [("lichess", "ann"), ("chesscom", "ann"), ("lichess", "anna")];
         for (site, handle) in users {
-            dataset.save_cursor(site, handle, &7).unwrap();
+            Cursors(&dataset).save(site, handle, &7).unwrap();
         }
-        assert_eq!(dataset.forget_cursors(&ann).unwrap(), 2);
-        let left = users.map(|(site, handle)| dataset.cursor::<u8>(site, handle).unwrap());
+        assert_eq!(Cursors(&dataset).forget(&ann).unwrap(), 2);
+        let left = users.map(|(site, handle)| Cursors(&dataset).read::<u8>(site, handle).unwrap());
         assert_eq!(left, [None, None, Some(7)]);
     }
 }

@@ -33,44 +33,47 @@ impl Division {
     }
 }
 
-impl Dataset {
+/// The shard plans of a dataset.
+pub struct ShardPlans<'a>(pub &'a Dataset);
+
+impl ShardPlans<'_> {
     /// Replaces any other division of the same work.
-    pub fn record_division(&self, division: &Division) -> Result<()> {
-        let path = self.division_file(division);
+    pub fn record(&self, division: &Division) -> Result<()> {
+        let path = self.file(division);
         if file::read_json(&path).ok().flatten().as_ref() == Some(division) {
             return Ok(());
         }
-        self.root.write_json(&path, division)
+        self.0.root.write_json(&path, division)
     }
 
-    pub fn divisions(&self) -> Result<Vec<Division>> {
+    pub fn all(&self) -> Result<Vec<Division>> {
         let mut divisions = Vec::new();
-        for name in file::names_in(&self.root.work("shards"))? {
-            divisions.extend(file::read_json_folder(&self.root.work("shards").join(name))?);
+        for name in file::names_in(&self.0.root.work("shards"))? {
+            divisions.extend(file::read_json_folder(&self.0.root.work("shards").join(name))?);
         }
         Ok(divisions)
     }
 
-    pub fn forget_division(&self, division: &Division) -> Result<()> {
+    pub fn forget(&self, division: &Division) -> Result<()> {
         if division.stage == Stage::Classify {
-            return self.forget_divisions_of(division.stage, &division.name);
+            return self.forget_all_of(division.stage, &division.name);
         }
-        file::remove(&self.division_file(division))
+        file::remove(&self.file(division))
     }
 
-    pub(in crate::store) fn forget_divisions_of(&self, stage: Stage, name: &str) -> Result<()> {
-        file::remove(&self.shards_folder(stage, name))
+    pub(in crate::store) fn forget_all_of(&self, stage: Stage, name: &str) -> Result<()> {
+        file::remove(&self.folder(stage, name))
     }
 
-    pub fn forget_all_divisions(&self) -> Result<()> {
-        file::remove(&self.root.work("shards"))
+    pub fn forget_all(&self) -> Result<()> {
+        file::remove(&self.0.root.work("shards"))
     }
 
     /// Tells the others that a shard of `classify` has started.
     pub fn announce(&self, run: &RunName, shard: Shard) -> Result<()> {
         let folder = self.started_folder(run, shard.count);
         let path = folder.join(shard.index.to_string());
-        self.root.create_dir(&folder)?;
+        self.0.root.create_dir(&folder)?;
         File::create(&path).at(&path).map(drop)
     }
 
@@ -80,16 +83,16 @@ impl Dataset {
     }
 
     fn started_folder(&self, run: &RunName, count: u32) -> PathBuf {
-        self.shards_folder(Stage::Classify, &run.0).join(count.to_string())
+        self.folder(Stage::Classify, &run.0).join(count.to_string())
     }
 
-    fn division_file(&self, Division { stage, name, work, .. }: &Division) -> PathBuf {
+    fn file(&self, Division { stage, name, work, .. }: &Division) -> PathBuf {
         let hash = xxh3_64(work.to_string().as_bytes());
-        self.shards_folder(*stage, name).join(format!("{hash:016x}.json"))
+        self.folder(*stage, name).join(format!("{hash:016x}.json"))
     }
 
-    fn shards_folder(&self, stage: Stage, name: &str) -> PathBuf {
-        self.root.work("shards").join(format!("{stage}-{name}"))
+    fn folder(&self, stage: Stage, name: &str) -> PathBuf {
+        self.0.root.work("shards").join(format!("{stage}-{name}"))
     }
 }
 

@@ -23,16 +23,19 @@ impl Failure {
     }
 }
 
-impl Dataset {
-    pub fn failures(&self) -> Result<Vec<Failure>> {
-        file::read_json_folder(&self.root.work("failures"))
+/// The failures that a dataset remembers.
+pub struct Failures<'a>(pub &'a Dataset);
+
+impl Failures<'_> {
+    pub fn all(&self) -> Result<Vec<Failure>> {
+        file::read_json_folder(&self.0.root.work("failures"))
     }
 
-    pub fn record_failure(&self, failure: &Failure) -> Result<()> {
-        self.root.write_json(&self.root.work("failures").join(failure.file_name()), failure)
+    pub fn record(&self, failure: &Failure) -> Result<()> {
+        self.0.root.write_json(&self.0.root.work("failures").join(failure.file_name()), failure)
     }
 
-    pub fn forget_failure(&self, failure: &Failure) -> Result<()> {
-        file::remove(&self.root.work("failures").join(failure.file_name()))
+    pub fn forget(&self, failure: &Failure) -> Result<()> {
+        file::remove(&self.0.root.work("failures").join(failure.file_name()))
     }
 }

@@ -26,19 +26,22 @@ pub struct Stint {
     pub positions: u64,
 }
 
-impl Dataset {
+/// The runs of `analyze` that a dataset remembers.
+pub struct AnalyzeHistory<'a>(pub &'a Dataset);
+
+impl AnalyzeHistory<'_> {
     /// The oldest first.
-    pub fn stints(&self) -> Result<Vec<Stint>> {
-        file::read_json_folder(&self.root.work("history"))
+    pub fn all(&self) -> Result<Vec<Stint>> {
+        file::read_json_folder(&self.0.root.work("history"))
     }
 
-    pub fn record_stint(&self, stint: &Stint) -> Result<()> {
+    pub fn record(&self, stint: &Stint) -> Result<()> {
         let name = format!("{}.json", stint.started.format("%Y%m%dT%H%M%S%.9f"));
-        self.root.write_json(&self.root.work("history").join(name), stint)
+        self.0.root.write_json(&self.0.root.work("history").join(name), stint)
     }
 
-    pub(in crate::store) fn trim_history(&self) -> Result<()> {
-        let folder = self.root.work("history");
+    pub(in crate::store) fn trim(&self) -> Result<()> {
+        let folder = self.0.root.work("history");
         let names = file::names_in(&folder)?;
         names.iter().rev().skip(KEPT).try_for_each(|name| file::remove(&folder.join(name)))
     }

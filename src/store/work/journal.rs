@@ -20,7 +20,7 @@ use crate::chess::GameEvals;
 use crate::store::disk::file;
 use crate::store::error::{At, Result, damaged};
 use crate::store::tables::position::PositionRow;
-use crate::store::{Batch, Dataset, StoredGame};
+use crate::store::{Batch, Dataset, EvalsTable, GamesTable, StoredGame, check_present};
 
 /// One process's log of the games that it finished under one analysis.
 pub struct Journal {
@@ -42,7 +42,7 @@ impl Journal {
 
     /// When this returns, the game survives a power cut.
     pub fn append(&mut self, game: &StoredGame, evals: &GameEvals) -> Result<()> {
-        let folder = self.dataset.log_folder(&self.analysis, game.batch());
+        let folder = Logs(&self.dataset).folder(&self.analysis, game.batch());
         let path = folder.join(&self.file_name);
         let head = serde_json::json!([game.game.id, game.game.moves.len()]);
         let record = format!("{head}\t{}", serde_json::json!(LogRecord::from(evals)));
@@ -59,7 +59,7 @@ impl Journal {
 
     pub fn publish(&mut self) -> Result<()> {
         while let Some(&batch) = self.unpublished.first() {
-            self.dataset.publish(&self.analysis, batch)?;
+            Logs(&self.dataset).publish(&self.analysis, batch)?;
             self.unpublished.remove(&batch);
         }
         Ok(())
@@ -69,41 +69,42 @@ impl Journal {
 /// Where a game's record starts, by its id and length.
 type LogIndex = HashMap<(CompactString, i32), (PathBuf, u64)>;
 
-impl Dataset {
+/// The logs of every `analyze` on a dataset.
+pub struct Logs<'a>(pub &'a Dataset);
+
+impl Logs<'_> {
     /// Publishes what an interrupted `analyze` left in its logs.
-    pub fn publish_logs(&self) -> Result<()> {
-        self.check_present()?;
-        self.logged_batches()?
-            .iter()
-            .try_for_each(|(analysis, batch)| self.publish(analysis, *batch))
+    pub fn publish_all(&self) -> Result<()> {
+        check_present(self.0)?;
+        self.batches()?.iter().try_for_each(|(analysis, batch)| self.publish(analysis, *batch))
     }
 
     /// Publishes the logs and deletes them. No `analyze` may be running.
-    pub fn fold_logs(&self) -> Result<()> {
-        self.publish_logs()?;
-        file::remove(&self.root.work("logs"))
+    pub fn fold(&self) -> Result<()> {
+        self.publish_all()?;
+        file::remove(&self.0.root.work("logs"))
     }
 
-    pub(in crate::store) fn logged_batches(&self) -> Result<Vec<(String, Batch)>> {
-        let logs = self.root.work("logs");
+    pub(in crate::store) fn batches(&self) -> Result<Vec<(String, Batch)>> {
+        let logs = self.0.root.work("logs");
         let mut found = Vec::new();
         for analysis in file::names_in(&logs)? {
-            let batches = self.batches_in(&logs.join(&analysis))?;
+            let batches = self.0.batches_in(&logs.join(&analysis))?;
             found.extend(batches.into_iter().map(|batch| (analysis.clone(), batch)));
         }
         Ok(found)
     }
 
     fn publish(&self, analysis: &str, batch: Batch) -> Result<()> {
-        while !self.is_batch_analysed(analysis, batch)? {
-            let logged = index_logs(&self.log_folder(analysis, batch))?;
-            let keys = self.game_keys(batch)?;
-            let published = self.analysed(analysis, batch, &keys)?;
+        while !EvalsTable(self.0).covers_batch(analysis, batch)? {
+            let logged = index_logs(&self.folder(analysis, batch))?;
+            let keys = GamesTable(self.0).keys(batch)?;
+            let published = EvalsTable(self.0).analysed(analysis, batch, &keys)?;
             let mut missing = keys.iter().filter(|key| !published.contains(&key.game_id));
             if !missing.any(|key| logged.contains_key(&(key.game_id.clone(), key.plies))) {
                 break;
             }
-            self.rewrite_evals(analysis, batch, |key, old| {
+            EvalsTable(self.0).rewrite(analysis, batch, |key, old| {
                 match (old, logged.get(&(key.game_id.clone(), key.plies))) {
                     (None, Some((path, offset))) => read_record(path, *offset, analysis).map(Some),
                     (old, _) => Ok(old),
@@ -113,8 +114,8 @@ impl Dataset {
         Ok(())
     }
 
-    pub(in crate::store) fn log_folder(&self, analysis: &str, batch: Batch) -> PathBuf {
-        self.root.work("logs").join(analysis).join(batch.to_string())
+    pub(in crate::store) fn folder(&self, analysis: &str, batch: Batch) -> PathBuf {
+        self.0.root.work("logs").join(analysis).join(batch.to_string())
     }
 }
 

@@ -14,7 +14,8 @@ use crate::store::disk::table::{Owner, Table};
 use crate::store::disk::writer::Writer;
 use crate::store::error::Result;
 use crate::store::{
-    Batch, CardRow, GameIds, GameKey, GameRows, MoveRow, Row, Run, SideRow, Tally, catalog,
+    Batch, CardRow, GameIds, GameKey, GameRows, Ledger, MoveRow, Row, Run, SideRow, StoredGame,
+    Tally, catalog,
 };
 
 row! {
@@ -52,6 +53,11 @@ impl Run {
             sides: Reader::checked(&self.file("sides", batch)).ok()?.peekable(),
             to_come: keys.iter().map(|key| key.game_id.clone()).collect(),
         })
+    }
+
+    pub fn rows_of(&self, stored: &StoredGame) -> Result<GameRows> {
+        let id = &stored.game.id;
+        self.rows_of_games(stored.batch(), &GameIds::from([id.clone()]))?.of(id)
     }
 
     /// The rows of some of a batch's games, to be asked for in the games' order.
@@ -127,7 +133,8 @@ impl Run {
     /// Enters the files of an installed run in the ledger.
     pub fn enter_in_ledger(&self) -> Result<()> {
         for batch in self.batches()? {
-            tables().try_for_each(|table| self.dataset.enter(&self.file(table.name, batch)))?;
+            tables()
+                .try_for_each(|table| Ledger(&self.dataset).enter(&self.file(table.name, batch)))?;
         }
         Ok(())
     }

@@ -16,7 +16,7 @@ use crate::store::disk::table::Owner;
 use crate::store::error::{At, Result, StoreError, damaged};
 use crate::store::tables::of_games::{GameIds, rows_of};
 use crate::store::{
-    Batch, CardRow, Dataset, GameRows, MoveRow, Row, RunName, SideRow, StoredGame, catalog,
+    Batch, CardRow, Dataset, EvalsTable, GamesTable, MoveRow, Row, RunName, SideRow, catalog,
 };
 
 /// The evals that a run's games may rest on.
@@ -72,58 +72,65 @@ pub struct Run {
     pub settings: RunSettings,
 }
 
-impl Dataset {
-    pub fn run_names(&self) -> Result<Vec<RunName>> {
-        RunName::all_in(&self.root)
+/// The runs of a dataset.
+pub struct Runs<'a>(pub &'a Dataset);
+
+impl Runs<'_> {
+    pub fn names(&self) -> Result<Vec<RunName>> {
+        RunName::all_in(&self.0.root)
     }
 
-    pub fn run(&self, name: &RunName) -> Result<Option<Run>> {
-        self.run_in(name.folder_in(&self.root), name)
+    pub(in crate::store) fn all(&self) -> Result<Vec<Run>> {
+        self.names()?.iter().filter_map(|name| self.open(name).transpose()).collect()
+    }
+
+    pub fn open(&self, name: &RunName) -> Result<Option<Run>> {
+        self.open_in(name.folder_in(&self.0.root), name)
     }
 
     /// A run that is built out of sight until `Run::install`. One that was left half built under
     /// the same settings is taken up again.
-    pub fn stage_run(&self, name: &RunName, settings: RunSettings) -> Result<Run> {
-        let folder = self.root.work("staged").join(&name.0);
-        if let Ok(Some(run)) = self.run_in(folder.clone(), name)
+    pub fn stage(&self, name: &RunName, settings: RunSettings) -> Result<Run> {
+        let folder = self.0.root.work("staged").join(&name.0);
+        if let Ok(Some(run)) = self.open_in(folder.clone(), name)
             && run.settings == settings
         {
             return Ok(run);
         }
         discard(&folder)?;
-        self.create_run(folder, name, settings)
+        self.create(folder, name, settings)
     }
 
     /// The run of this name, which is made with these settings if there is none. Of several
     /// processes that do this at once, one makes it and all get that one.
-    pub fn join_run(&self, name: &RunName, settings: RunSettings) -> Result<Run> {
-        if let Some(run) = self.run(name)? {
+    pub fn join(&self, name: &RunName, settings: RunSettings) -> Result<Run> {
+        if let Some(run) = self.open(name)? {
             return Ok(run);
         }
-        let (scratch, folder) = (self.root.scratch_folder()?, name.folder_in(&self.root));
-        let made = self.create_run(scratch.path().join("run"), name, settings)?;
-        self.root.create_dir(file::parent(&folder))?;
+        let (scratch, folder) = (self.0.root.scratch_folder()?, name.folder_in(&self.0.root));
+        let made = self.create(scratch.path().join("run"), name, settings)?;
+        self.0.root.create_dir(file::parent(&folder))?;
         let renamed = fs::rename(&made.folder, &folder).at(&folder);
         file::sync_dir(file::parent(&folder))?;
-        self.run(name)?.map_or_else(|| renamed.map(|()| Run { folder, ..made }), Ok)
+        self.open(name)?.map_or_else(|| renamed.map(|()| Run { folder, ..made }), Ok)
     }
 
-    fn create_run(&self, folder: PathBuf, name: &RunName, settings: RunSettings) -> Result<Run> {
+    fn create(&self, folder: PathBuf, name: &RunName, settings: RunSettings) -> Result<Run> {
         for (table, path) in catalog::folders_in(&folder, Owner::Run) {
-            table.create(&self.root, &path)?;
+            table.create(&self.0.root, &path)?;
         }
         let rules = settings.rules.to_toml();
-        self.root.write(&folder.join("rules.toml"), rules.as_bytes())?;
+        self.0.root.write(&folder.join("rules.toml"), rules.as_bytes())?;
         let manifest = Manifest {
             classifier: settings.classifier,
             evals: settings.basis.clone(),
             rules: hash_of(&rules),
         };
-        self.root.write_json(&folder.join("run.json"), &manifest)?;
-        Ok(Run { dataset: self.clone(), folder, name: name.clone(), settings })
+        self.0.root.write_json(&folder.join("run.json"), &manifest)?;
+        Ok(Run { dataset: self.0.clone(), folder, name: name.clone(), settings })
     }
 
-    fn run_in(&self, folder: PathBuf, name: &RunName) -> Result<Option<Run>> {
+    fn open_in(&self, folder: PathBuf, name: &RunName) -> Result<Option<Run>> {
         let Some(Manifest { classifier, evals, rules: hash }) =
             file::read_json(&folder.join("run.json"))?
         else {
@@ -138,15 +145,15 @@ impl Dataset {
         }
         let rules = Rules::from_toml(&text).map_err(|error| damaged(&path, error))?;
         let settings = RunSettings { rules, basis: evals, classifier };
-        Ok(Some(Run { dataset: self.clone(), folder, name: name.clone(), settings }))
+        Ok(Some(Run { dataset: self.0.clone(), folder, name: name.clone(), settings }))
     }
 
     /// A hash that changes whenever the batch's games do, or its evals under one of `analyses`.
     pub fn inputs_hash(&self, batch: Batch, analyses: &[String]) -> Result<String> {
         let mut hash = Xxh3::new();
-        hash.update(self.games_revision(batch)?.as_bytes());
+        hash.update(GamesTable(self.0).revision(batch)?.as_bytes());
         for analysis in analyses {
-            if let Some(footer) = Footer::read(&self.evals_file(analysis, batch))? {
+            if let Some(footer) = Footer::read(&EvalsTable(self.0).file(analysis, batch))? {
                 hash.update(format!(" {analysis} {}", footer.revision).as_bytes());
             }
         }
@@ -211,11 +218,6 @@ impl Run {
 
     pub fn sides_of(&self, batch: Batch, ids: &GameIds) -> Result<Reader<SideRow>> {
         self.of_games("sides", batch, ids)
-    }
-
-    pub fn rows_of(&self, stored: &StoredGame) -> Result<GameRows> {
-        let id = &stored.game.id;
-        self.rows_of_games(stored.batch(), &GameIds::from([id.clone()]))?.of(id)
     }
 
     pub(in crate::store) fn of_games<R: Row>(

@@ -2,7 +2,9 @@
 
 use crate::chess::{Game, GameEvals, Source};
 use crate::store::error::Result;
-use crate::store::{Basis, Batch, EvalsReader, GameKey, Run, StoredGame};
+use crate::store::{
+    Analyses, Basis, Batch, EvalsReader, EvalsTable, GameKey, GamesTable, Run, StoredGame,
+};
 
 /// Wherever two values stand side by side, ours comes first and Lichess's second.
 pub struct Pair {
@@ -16,16 +18,16 @@ impl Run {
         let dataset = &self.dataset;
         let mut names = [self.compared(Source::Koga)?, self.compared(Source::Lichess)?];
         for names in &mut names {
-            names.retain(|name| dataset.evals_file(name, batch).exists());
+            names.retain(|name| EvalsTable(dataset).file(name, batch).exists());
         }
         let (mut games, mut readers) = (None, [Vec::new(), Vec::new()]);
         if names.iter().all(|names| !names.is_empty()) {
-            let keys = dataset.game_keys(batch)?;
+            let keys = GamesTable(dataset).keys(batch)?;
             for (readers, names) in readers.iter_mut().zip(names) {
-                let opened = names.iter().map(|name| dataset.evals(name, batch, &keys));
+                let opened = names.iter().map(|name| EvalsTable(dataset).read(name, batch, &keys));
                 *readers = opened.collect::<Result<_>>()?;
             }
-            games = Some(dataset.games(batch)?);
+            games = Some(GamesTable(dataset).read(batch)?);
         }
         let mut pair = move |stored: Result<StoredGame>| {
             let stored = stored?;
@@ -36,9 +38,9 @@ impl Run {
     }
 
     fn compared(&self, source: Source) -> Result<Vec<String>> {
-        let mut names = self.dataset.analyses_of(source)?;
+        let mut names = Analyses(&self.dataset).names_of(source)?;
         if let Basis::Analysis(chosen) = &self.settings.basis {
-            let records = self.dataset.analyses()?;
+            let records = Analyses(&self.dataset).all()?;
             let is_chosen = |name: &String| {
                 name == chosen || records.iter().any(|r| r.name == *name && r.pipeline == *chosen)
             };
