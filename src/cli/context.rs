@@ -11,7 +11,9 @@ use thiserror::Error;
 use crate::report::Coverage;
 use crate::stages::Stop;
 use crate::stages::migrate::before_writing;
-use crate::store::{self, Dataset, Exclusive, Locks, Run, RunName, Runs, Shard, Stage, StoreError};
+use crate::store::{
+    self, Dataset, Exclusive, Locks, Run, RunName, Runs, Shard, ShardedStage, StoreError,
+};
 use crate::words::{printable, quoted};
 
 const DEFAULT_DATASET: &str = "koga-data";
@@ -50,7 +52,7 @@ impl Context {
 
     /// Opens the dataset for a stage that may be one of many shards. A shard never migrates, as it
     /// cannot know that no other is running.
-    pub fn open_for_stage(&self, stage: Stage, shard: Option<Shard>) -> Result<Dataset> {
+    pub fn open_for_stage(&self, stage: ShardedStage, shard: Option<Shard>) -> Result<Dataset> {
         let dataset = self.open()?;
         if shard.is_some() && dataset.needs_migration() {
             return Err(StoreError::NotMigrated(self.dataset.clone()).into());

@@ -7,11 +7,11 @@ use chrono::{DateTime, Utc};
 use serde::Serialize;
 
 use super::table::table;
-use crate::store::{Analyses, Dataset, EvalsTable, Failure, MissingShards, Stint, StoreError};
+use crate::store::{Analyses, AnalyzeRun, Dataset, EvalsTable, Failure, MissingShards, StoreError};
 use crate::words::{count, number, span};
 
 /// The rate is that of this many of the latest runs of `analyze`, or of as many as there are shards.
-const RECENT_STINTS: usize = 7;
+const RECENT_RUNS: usize = 7;
 const DEFAULT_NIGHT: Duration = Duration::from_secs(6 * 3600);
 const FAILURES_SHOWN: usize = 10;
 
@@ -59,27 +59,35 @@ pub struct Pace {
 }
 
 impl Pace {
-    /// `stints` are those of the pipeline, the oldest first. A night is as long as the last one
-    /// was allowed to be, unless `night` says otherwise.
-    pub fn of(stints: &[Stint], waiting_positions: u64, night: Option<Duration>) -> Pace {
-        let allowed =
-            || stints.iter().rev().find_map(|stint| stint.allowed_seconds.filter(|s| *s > 0.0));
+    /// `analyze_runs` are those of the pipeline, the oldest first. A night is as long as the last
+    /// one was allowed to be, unless `night` says otherwise.
+    pub fn of(
+        analyze_runs: &[AnalyzeRun],
+        waiting_positions: u64,
+        night: Option<Duration>,
+    ) -> Pace {
+        let allowed = || {
+            analyze_runs
+                .iter()
+                .rev()
+                .find_map(|analyze_run| analyze_run.allowed_seconds.filter(|s| *s > 0.0))
+        };
         let night = night.map(|night| night.as_secs_f64()).or_else(allowed);
         let night_hours = night.unwrap_or(DEFAULT_NIGHT.as_secs_f64()) / 3600.0;
-        let worked = || stints.iter().rev().filter(|stint| stint.games > 0);
-        let shards = worked().next().and_then(|stint| stint.shards).unwrap_or(1);
-        let recent = || worked().take(RECENT_STINTS.max(shards as usize));
+        let worked = || analyze_runs.iter().rev().filter(|analyze_run| analyze_run.games > 0);
+        let shards = worked().next().and_then(|analyze_run| analyze_run.shards).unwrap_or(1);
+        let recent = || worked().take(RECENT_RUNS.max(shards as usize));
         let hours = seconds_at_work(recent().collect()) / 3600.0;
-        let per_hour = |done: fn(&Stint) -> u64| {
+        let per_hour = |done: fn(&AnalyzeRun) -> u64| {
             (hours > 0.0).then(|| recent().map(done).sum::<u64>() as f64 / hours)
         };
         let hours_left = match waiting_positions {
             0 => Some(0.0),
-            left => per_hour(|stint| stint.positions).map(|rate| left as f64 / rate),
+            left => per_hour(|analyze_run| analyze_run.positions).map(|rate| left as f64 / rate),
         };
         Pace {
-            last_worked: stints.last().map(|stint| stint.started),
-            games_per_hour: per_hour(|stint| stint.games),
+            last_worked: analyze_runs.last().map(|analyze_run| analyze_run.started),
+            games_per_hour: per_hour(|analyze_run| analyze_run.games),
             hours_left,
             night_hours,
             nights_left: hours_left.map(|hours| (hours / night_hours).ceil() as u64),
@@ -87,13 +95,13 @@ impl Pace {
     }
 }
 
-/// Time in which several stints overlap counts once.
-fn seconds_at_work(mut stints: Vec<&Stint>) -> f64 {
-    stints.sort_by_key(|stint| stint.started);
+/// Time in which several runs overlap counts once.
+fn seconds_at_work(mut analyze_runs: Vec<&AnalyzeRun>) -> f64 {
+    analyze_runs.sort_by_key(|analyze_run| analyze_run.started);
     let (mut seconds, mut counted_to) = (0.0, f64::MIN);
-    for stint in stints {
-        let start = stint.started.timestamp_millis() as f64 / 1000.0;
-        let end = start + stint.seconds;
+    for analyze_run in analyze_runs {
+        let start = analyze_run.started.timestamp_millis() as f64 / 1000.0;
+        let end = start + analyze_run.seconds;
         seconds += (end - start.max(counted_to)).max(0.0);
         counted_to = counted_to.max(end);
     }
@@ -191,29 +199,35 @@ impl fmt::Display for Status {
 mod tests {
     use super::*;
 
-    fn stint(hours: f64, games: u64) -> Stint {
-        Stint { seconds: hours * 3600.0, games, positions: games * 80, ..Stint::default() }
+    fn analyze_run(hours: f64, games: u64) -> AnalyzeRun {
+        AnalyzeRun {
+            seconds: hours * 3600.0,
+            games,
+            positions: games * 80,
+            ..AnalyzeRun::default()
+        }
     }
 
     #[test]
     fn the_nights_left_follow_the_recent_rate() {
-        let mut stints = vec![stint(1.0, 9999)];
-        stints.extend([stint(2.0, 200), stint(1.0, 100)].iter().cycle().take(7).cloned());
-        stints.push(Stint { allowed_seconds: Some(7200.0), ..stint(0.5, 0) });
-        stints
+        let mut analyze_runs = vec![analyze_run(1.0, 9999)];
+        analyze_runs
+            .extend([analyze_run(2.0, 200), analyze_run(1.0, 100)].iter().cycle().take(7).cloned());
+        analyze_runs.push(AnalyzeRun { allowed_seconds: Some(7200.0), ..analyze_run(0.5, 0) });
+        analyze_runs
             .iter_mut()
             .zip(0..)
-            .for_each(|(stint, day)| stint.started += chrono::TimeDelta::days(day));
-        let pace = Pace::of(&stints, 500 * 80, None);
+            .for_each(|(analyze_run, day)| analyze_run.started += chrono::TimeDelta::days(day));
+        let pace = Pace::of(&analyze_runs, 500 * 80, None);
         assert_eq!((pace.games_per_hour, pace.hours_left), (Some(100.0), Some(5.0)));
         assert_eq!(pace.nights_left, Some(3));
-        assert_eq!(Pace::of(&stints, 500 * 80, Some(DEFAULT_NIGHT)).nights_left, Some(1));
+        assert_eq!(Pace::of(&analyze_runs, 500 * 80, Some(DEFAULT_NIGHT)).nights_left, Some(1));
     }
 
     #[test]
     fn nights_side_by_side_add_their_rates() {
         assert_eq!(
-            Pace::of(&[stint(2.0, 200), stint(1.0, 100)], 1, None).games_per_hour,
+            Pace::of(&[analyze_run(2.0, 200), analyze_run(1.0, 100)], 1, None).games_per_hour,
             Some(150.0)
         );
     }

@@ -2,9 +2,9 @@
 
 pub mod analyze;
 pub mod classify;
-pub mod confirm;
 pub mod fetch;
 pub mod import;
+pub mod mate_search;
 pub mod migrate;
 pub mod motifs;
 mod progress;

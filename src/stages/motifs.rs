@@ -13,20 +13,20 @@ use crate::tactics::{Motif, tag_puzzle};
 const CHUNK_ROWS: usize = 2048;
 
 #[derive(Debug, Default)]
-pub struct Counts {
+pub struct PuzzleCounts {
     pub tagged: u64,
     pub bad: u64,
 }
 
 #[derive(Serialize)]
-struct Tags<'a> {
+struct PuzzleTags<'a> {
     id: &'a str,
     themes: &'a [&'static str],
     motifs: &'a [Motif],
 }
 
-pub fn tag(inputs: &[Input], out: impl Write) -> Result<Counts> {
-    let (mut out, mut counts) = (BufWriter::with_capacity(1 << 16, out), Counts::default());
+pub fn tag(inputs: &[Input], out: impl Write) -> Result<PuzzleCounts> {
+    let (mut out, mut counts) = (BufWriter::with_capacity(1 << 16, out), PuzzleCounts::default());
     let progress = Progress::new("motifs", "puzzles", None);
     for input in inputs {
         let mut rows = PuzzleRows::open(input)?.peekable();
@@ -58,6 +58,6 @@ pub fn tag(inputs: &[Input], out: impl Write) -> Result<Counts> {
 fn json_line(row: &PuzzleRow) -> Result<String, String> {
     let puzzle = row.parse()?;
     let tagged = tag_puzzle(puzzle.error, &puzzle.solution);
-    let tags = Tags { id: &puzzle.id, themes: &tagged.themes, motifs: &tagged.motifs };
+    let tags = PuzzleTags { id: &puzzle.id, themes: &tagged.themes, motifs: &tagged.motifs };
     serde_json::to_string(&tags).map_err(|error| error.to_string())
 }

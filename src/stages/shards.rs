@@ -11,18 +11,20 @@ use super::analyze::backlog::{Backlog, analyses_by};
 use super::classify::{absent_from, eligible};
 use crate::analysis::Pipeline;
 use crate::filter::GameFilter;
-use crate::store::{Batch, Dataset, Division, GamesTable, MissingShards, Runs, ShardPlans, Stage};
+use crate::store::{
+    Batch, Dataset, GamesTable, MissingShards, Runs, ShardPlan, ShardPlans, ShardedStage,
+};
 
-pub(super) fn of_analysis(pipeline: &Pipeline, choice: &GameFilter, shards: u32) -> Division {
+pub(super) fn of_analysis(pipeline: &Pipeline, choice: &GameFilter, shards: u32) -> ShardPlan {
     let (name, work) = (pipeline.name.clone(), json!((pipeline, choice)));
-    Division { stage: Stage::Analyze, name, work, shards }
+    ShardPlan { stage: ShardedStage::Analyze, name, work, shards }
 }
 
 pub fn missing_shards(dataset: &Dataset) -> Result<Vec<MissingShards>> {
     let mut found = Vec::new();
-    for division in ShardPlans(dataset).all()? {
-        let missing = Vec::from_iter(with_work(dataset, &division)?);
-        let Division { stage, name, shards, .. } = division;
+    for plan in ShardPlans(dataset).all()? {
+        let missing = Vec::from_iter(with_work(dataset, &plan)?);
+        let ShardPlan { stage, name, shards, .. } = plan;
         found.extend((!missing.is_empty()).then_some(MissingShards {
             stage,
             name,
@@ -35,38 +37,34 @@ pub fn missing_shards(dataset: &Dataset) -> Result<Vec<MissingShards>> {
 
 /// Games that come later are then no longer owed to those shards.
 pub fn forget_finished(dataset: &Dataset) -> Result<()> {
-    for division in ShardPlans(dataset).all()? {
-        if with_work(dataset, &division)?.is_empty() {
-            ShardPlans(dataset).forget(&division)?;
+    for plan in ShardPlans(dataset).all()? {
+        if with_work(dataset, &plan)?.is_empty() {
+            ShardPlans(dataset).forget(&plan)?;
         }
     }
     Ok(())
 }
 
-fn with_work(dataset: &Dataset, division: &Division) -> Result<BTreeSet<u32>> {
-    if division.stage == Stage::Analyze {
-        let (pipeline, choice) = <(Pipeline, GameFilter)>::deserialize(&division.work)?;
+fn with_work(dataset: &Dataset, plan: &ShardPlan) -> Result<BTreeSet<u32>> {
+    if plan.stage == ShardedStage::Analyze {
+        let (pipeline, choice) = <(Pipeline, GameFilter)>::deserialize(&plan.work)?;
         let backlog = Backlog::new(dataset, &pipeline, analyses_by(dataset, &pipeline)?, &choice)?;
         return in_any_batch(dataset, |batch| {
-            Ok(backlog
-                .waiting(batch)?
-                .iter()
-                .map(|game| division.owner(game.game_number))
-                .collect())
+            Ok(backlog.waiting(batch)?.iter().map(|game| plan.owner(game.game_number)).collect())
         });
     }
-    let run = division.name.parse().ok().map(|name| Runs(dataset).open(&name)).transpose()?;
+    let run = plan.name.parse().ok().map(|name| Runs(dataset).open(&name)).transpose()?;
     let Some(run) = run.flatten() else { return Ok(BTreeSet::new()) };
     // A run whose analysis has been removed has nothing left to be made from.
     let Ok(analyses) = eligible(dataset, &run.settings.basis) else { return Ok(BTreeSet::new()) };
     in_any_batch(dataset, |batch| {
         let inputs = Runs(dataset).inputs_hash(batch, &analyses)?;
-        match run.inputs(batch).and_then(|note| absent_from(&note, &inputs, division.shards)) {
+        match run.inputs(batch).and_then(|note| absent_from(&note, &inputs, plan.shards)) {
             Some(absent) => Ok(absent),
             None => Ok(GamesTable(dataset)
                 .keys(batch)?
                 .iter()
-                .map(|key| division.owner(key.game_number))
+                .map(|key| plan.owner(key.game_number))
                 .collect()),
         }
     })

@@ -4,11 +4,11 @@
 use std::path::{Path, PathBuf};
 
 use super::disk::root::Root;
-use super::disk::table::{Columns, FileFor, Owner, Table};
+use super::disk::table::{Columns, FileFor, Owner, TableSpec};
 use super::error::Result;
-use super::tables::confirmations::Confirmation;
 use super::tables::evals_file::{self, EvalRow};
 use super::tables::games::GameRow;
+use super::tables::mate_searches::MateSearchRow;
 use super::tables::of_games::drop_games;
 use super::tables::rejects::RejectRow;
 use super::tables::run::name::RunName;
@@ -16,8 +16,8 @@ use super::tables::run::note;
 use super::tables::run::rows::{CardRow, MoveRow, SideRow};
 
 /// A table comes after those that it is made from, and loses a game before they do.
-pub static TABLES: &[Table] = &[
-    Table {
+pub static TABLES: &[TableSpec] = &[
+    TableSpec {
         name: "games",
         owner: Owner::Dataset,
         files: FileFor::Batch(drop_games::<GameRow>),
@@ -25,7 +25,7 @@ pub static TABLES: &[Table] = &[
         since_format: 1,
         refill: "import or fetch the games again, analyze and classify",
     },
-    Table {
+    TableSpec {
         name: "rejects",
         owner: Owner::Dataset,
         files: FileFor::Input,
@@ -33,7 +33,7 @@ pub static TABLES: &[Table] = &[
         since_format: 1,
         refill: "import that input again",
     },
-    Table {
+    TableSpec {
         name: "evals",
         owner: Owner::Dataset,
         files: FileFor::AnalysisAndBatch(evals_file::drop_games),
@@ -41,25 +41,25 @@ pub static TABLES: &[Table] = &[
         since_format: 1,
         refill: "`koga analyze` with its pipeline",
     },
-    Table {
+    TableSpec {
         name: "confirmations",
         owner: Owner::Dataset,
-        files: FileFor::Batch(drop_games::<Confirmation>),
-        columns: Columns::of::<Confirmation>(),
+        files: FileFor::Batch(drop_games::<MateSearchRow>),
+        columns: Columns::of::<MateSearchRow>(),
         since_format: 2,
         refill: "`koga mix --confirm`",
     },
-    Table::of_run::<MoveRow>("moves", 1, note::drop_games::<MoveRow>),
-    Table::of_run::<CardRow>("cards", 1, note::drop_games::<CardRow>),
-    Table::of_run::<SideRow>("sides", 1, note::drop_sides),
+    TableSpec::of_run::<MoveRow>("moves", 1, note::drop_games::<MoveRow>),
+    TableSpec::of_run::<CardRow>("cards", 1, note::drop_games::<CardRow>),
+    TableSpec::of_run::<SideRow>("sides", 1, note::drop_sides),
 ];
 
-pub fn owned_by(owner: Owner) -> impl DoubleEndedIterator<Item = &'static Table> {
+pub fn owned_by(owner: Owner) -> impl DoubleEndedIterator<Item = &'static TableSpec> {
     TABLES.iter().filter(move |table| table.owner == owner)
 }
 
 /// Every table of a dataset with its folder, in the catalog's order, and then run by run.
-pub fn folders(root: &Root) -> Result<Vec<(&'static Table, PathBuf)>> {
+pub fn folders(root: &Root) -> Result<Vec<(&'static TableSpec, PathBuf)>> {
     let mut folders = Vec::from_iter(folders_in(root.path(), Owner::Dataset));
     for run in RunName::all_in(root)? {
         folders.extend(folders_in(&run.folder_in(root), Owner::Run));
@@ -71,27 +71,27 @@ pub fn folders(root: &Root) -> Result<Vec<(&'static Table, PathBuf)>> {
 pub fn folders_in(
     folder: &Path,
     owner: Owner,
-) -> impl DoubleEndedIterator<Item = (&'static Table, PathBuf)> {
+) -> impl DoubleEndedIterator<Item = (&'static TableSpec, PathBuf)> {
     owned_by(owner).map(|table| (table, folder.join(table.name)))
 }
 
 /// Where in a table a file lies.
-pub struct Place<'a> {
-    pub table: &'static Table,
+pub struct FilePlace<'a> {
+    pub table: &'static TableSpec,
     pub run: Option<RunName>,
     /// The parts of its path below the table's folder.
     pub names: Vec<&'a str>,
 }
 
 /// `path` is as seen from the dataset's folder.
-pub fn locate(path: &Path) -> Option<Place<'_>> {
+pub fn locate(path: &Path) -> Option<FilePlace<'_>> {
     let names = path.iter().map(|name| name.to_str()).collect::<Option<Vec<_>>>()?;
     let (owner, run, names) = match &names[..] {
         ["runs", run, rest @ ..] => (Owner::Run, Some(run.parse().ok()?), rest),
         names => (Owner::Dataset, None, names),
     };
     let (name, below) = names.split_first()?;
-    Some(Place {
+    Some(FilePlace {
         table: owned_by(owner).find(|table| table.name == *name)?,
         run,
         names: below.into(),

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::disk::file;
 use super::disk::root::Root;
 use super::error::Result;
-use super::{Batch, Shard, Share, Stage, StoreError};
+use super::{Batch, Shard, ShardedStage, Share, StoreError};
 
 /// The newest layout that this program reads, and the one that it writes.
 pub const FORMAT_VERSION: u32 = 2;
@@ -81,7 +81,7 @@ impl Dataset {
     }
 
     /// The view of one shard or, with none, of the whole.
-    pub fn seen_by(self, stage: Stage, shard: Option<Shard>) -> Dataset {
+    pub fn seen_by(self, stage: ShardedStage, shard: Option<Shard>) -> Dataset {
         Dataset { share: shard.map(|shard| Share { stage, shard }), ..self }
     }
 

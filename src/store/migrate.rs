@@ -15,9 +15,9 @@ use super::catalog;
 use super::dataset::FORMAT_VERSION;
 use super::disk::file;
 use super::disk::footer::Footer;
-use super::disk::reader::Loaded;
+use super::disk::reader::LoadedFile;
 use super::disk::root::Root;
-use super::disk::table::Table;
+use super::disk::table::TableSpec;
 use super::error::{Result, StoreError, unless_damaged};
 use super::{Dataset, Exclusive, Logs};
 
@@ -30,9 +30,9 @@ pub struct Migrated {
     pub damaged: Vec<PathBuf>,
 }
 
-type Step = fn(&Dataset, &mut Migrated) -> Result<()>;
+type MigrationStep = fn(&Dataset, &mut Migrated) -> Result<()>;
 
-const STEPS: [Step; 5] = [
+const STEPS: [MigrationStep; 5] = [
     // A run that `classify` left half built has the old columns, and is quick to make again.
     |dataset, _| dataset.root.discard_folder(&dataset.root.work("staged")),
     upgrade_tables,
@@ -86,13 +86,13 @@ fn upgrade_tables(dataset: &Dataset, done: &mut Migrated) -> Result<()> {
 /// A table is rebuilt out of sight and its folder then exchanged, so a glob never sees two schemas.
 struct Upgrade<'a> {
     root: &'a Root,
-    table: &'a Table,
+    table: &'a TableSpec,
     folder: &'a Path,
     staged: &'a Path,
 }
 
 #[derive(PartialEq)]
-enum Found {
+enum FileState {
     /// The file has today's columns, or is not Parquet.
     Current,
     Outdated(String),
@@ -103,8 +103,9 @@ impl Upgrade<'_> {
     fn run(&self, done: &mut Migrated) -> Result<()> {
         let paths = file::files_under(self.folder)?;
         let mut found = paths.par_iter().map(|path| self.look(path)).collect::<Result<Vec<_>>>()?;
-        let outdated =
-            |found: &[Found]| found.iter().filter(|f| matches!(f, Found::Outdated(_))).count();
+        let outdated = |found: &[FileState]| {
+            found.iter().filter(|f| matches!(f, FileState::Outdated(_))).count()
+        };
         if outdated(&found) > 0 {
             // What an earlier attempt staged may since have left the table.
             let targets: BTreeSet<PathBuf> = paths.iter().map(|path| self.target(path)).collect();
@@ -121,38 +122,38 @@ impl Upgrade<'_> {
             file::remove(self.staged)?;
         }
         done.files_rewritten += outdated(&found) as u64;
-        let damaged = paths.iter().zip(found).filter(|(_, found)| *found == Found::Damaged);
+        let damaged = paths.iter().zip(found).filter(|(_, found)| *found == FileState::Damaged);
         done.damaged.extend(damaged.map(|(path, _)| self.root.within(path).to_owned()));
         Ok(())
     }
 
-    fn look(&self, path: &Path) -> Result<Found> {
+    fn look(&self, path: &Path) -> Result<FileState> {
         if !file::is_parquet(path) {
-            return Ok(Found::Current);
+            return Ok(FileState::Current);
         }
         Ok(match unless_damaged(Footer::read(path))?.flatten() {
             Some(footer) if self.table.columns.are_newer_than(&footer) => {
-                Found::Outdated(footer.revision + &footer.note)
+                FileState::Outdated(footer.revision + &footer.note)
             }
-            Some(_) => Found::Current,
-            None => Found::Damaged,
+            Some(_) => FileState::Current,
+            None => FileState::Damaged,
         })
     }
 
-    fn stage(&self, path: &Path, found: &mut Found) -> Result<()> {
+    fn stage(&self, path: &Path, found: &mut FileState) -> Result<()> {
         let target = self.target(path);
-        if let Found::Outdated(source) = found {
+        if let FileState::Outdated(source) = found {
             let is_staged =
                 unless_damaged(Footer::read(&target))?.flatten().is_some_and(|staged| {
                     !self.table.columns.are_newer_than(&staged)
                         && staged.revision + &staged.note == *source
                 });
             let upgrade = |old| (self.table.columns.upgrade)(self.root, old, &target);
-            let upgraded = || Loaded::checked(path)?.map_or(Ok(()), upgrade);
+            let upgraded = || LoadedFile::checked(path)?.map_or(Ok(()), upgrade);
             if is_staged || unless_damaged(upgraded())?.is_some() {
                 return Ok(());
             }
-            *found = Found::Damaged;
+            *found = FileState::Damaged;
         }
         self.root.link_or_copy(path, &target)?;
         file::sync_dir(file::parent(&target))

@@ -14,9 +14,9 @@ use crate::cli::flags::choice;
 use crate::cli::flags::engine::{EngineFlags, EngineProgram, SearchSettings};
 use crate::engine::EngineSpec;
 use crate::filter::GameFilter;
-use crate::stages::analyze::{Analysed, Job, Order, Plan, Settings};
+use crate::stages::analyze::{Analysed, AnalyzeJob, AnalyzePlan, AnalyzeSettings, Order};
 use crate::stages::{Stop, note};
-use crate::store::{Dataset, Shard, Stage};
+use crate::store::{Dataset, Shard, ShardedStage};
 use crate::words::{count, span};
 
 /// Search the games that still lack an analysis by the pipeline
@@ -99,7 +99,7 @@ impl Search {
 #[derive(Debug, Serialize)]
 pub struct Outcome {
     #[serde(flatten)]
-    plan: Plan,
+    plan: AnalyzePlan,
     #[serde(flatten)]
     done: Option<Analysed>,
 }
@@ -107,7 +107,7 @@ pub struct Outcome {
 impl Command {
     pub fn run(self, context: &Context) -> Result<()> {
         let settings = self.args.settings()?;
-        let dataset = context.open_for_stage(Stage::Analyze, self.shard)?;
+        let dataset = context.open_for_stage(ShardedStage::Analyze, self.shard)?;
         // A shard does not read the other games to see whether each player has any.
         let choice = match self.shard {
             Some(_) => self.choice.resolve(&dataset, None)?,
@@ -119,10 +119,10 @@ impl Command {
 }
 
 impl Args {
-    pub fn settings(&self) -> Result<Settings> {
+    pub fn settings(&self) -> Result<AnalyzeSettings> {
         let cores = || thread::available_parallelism().map_or(1, usize::from);
         let search = self.search.settings()?;
-        Ok(Settings {
+        Ok(AnalyzeSettings {
             engine: EngineSpec { timeout: self.engine_timeout, ..self.engine.spec(&search)? },
             pipeline: search.pipeline,
             workers: self.workers.map_or_else(cores, usize::from),
@@ -136,11 +136,11 @@ impl Args {
     pub fn analyze(
         &self,
         dataset: &Dataset,
-        settings: &Settings,
+        settings: &AnalyzeSettings,
         choice: &GameFilter,
         stop: &Stop,
     ) -> Result<Outcome> {
-        let job = Job::prepare(dataset, settings, choice, stop)?;
+        let job = AnalyzeJob::prepare(dataset, settings, choice, stop)?;
         let plan = job.plan.clone();
         if plan.waiting > 0 {
             super::engine::advice(&plan.probe).for_each(note);
@@ -153,7 +153,7 @@ impl Args {
     }
 }
 
-fn forecast(plan: &Plan) -> String {
+fn forecast(plan: &AnalyzePlan) -> String {
     let mut text = format!("{} waiting for {}", count(plan.waiting, "game"), plan.analysis);
     if plan.waiting > 0 {
         text += &format!(
@@ -171,7 +171,7 @@ fn forecast(plan: &Plan) -> String {
     text + &without_evals(plan) + "."
 }
 
-fn without_evals(plan: &Plan) -> String {
+fn without_evals(plan: &AnalyzePlan) -> String {
     match plan.without_lichess_evals {
         0 => String::new(),
         games => format!("; passing over {} without Lichess's evals", count(games, "game")),
@@ -193,7 +193,7 @@ impl Outcome {
         if done.done_elsewhere > 0 {
             text += &format!("; another koga did {}", count(done.done_elsewhere, "game"));
         }
-        let left = self.plan.waiting.saturating_sub(done.settled());
+        let left = self.plan.waiting.saturating_sub(done.finished());
         if left > 0 {
             text += &format!("; time is up with {} still waiting", count(left, "game"));
         }

@@ -10,8 +10,8 @@ use crate::cli::flags;
 use crate::judge::{Change, Rules};
 use crate::report::Coverage;
 use crate::stages::Stop;
-use crate::stages::classify::{Settings, classify};
-use crate::store::{Basis, RunName, Shard, Stage};
+use crate::stages::classify::{ClassifySettings, classify};
+use crate::store::{Basis, RunName, Shard, ShardedStage};
 use crate::words::count;
 
 const MAX_RULES_BYTES: u64 = 64 * 1024;
@@ -40,10 +40,10 @@ pub struct Args {
     /// The run to make or bring up to date
     #[arg(long, value_name = "RUN", default_value = RunName::DEFAULT)]
     name: RunName,
-    /// The evals that games rest on [default: mixed, or what a named run has]
+    /// The evals that games use [default: mixed, or what a named run has]
     #[arg(long, value_enum)]
     evals: Option<Evals>,
-    /// Rest on one stored analysis, or on those of one pipeline
+    /// Use one stored analysis, or those of one pipeline
     #[arg(long, value_name = "NAME", conflicts_with = "evals")]
     analysis: Option<String>,
     /// Make the run anew, from the defaults and these flags, whatever rules and evals it had
@@ -62,13 +62,13 @@ enum Evals {
 }
 
 impl Args {
-    pub fn settings(&self) -> Result<Settings> {
+    pub fn settings(&self) -> Result<ClassifySettings> {
         let basis = self.evals.map(|evals| match evals {
             Evals::Mixed => Basis::Mixed,
             Evals::Koga => Basis::Koga,
             Evals::Lichess => Basis::Lichess,
         });
-        Ok(Settings {
+        Ok(ClassifySettings {
             name: self.name.clone(),
             rules: self.rules.as_deref().map(read_rules).transpose()?,
             changes: self.set.clone(),
@@ -81,7 +81,7 @@ impl Args {
 impl Command {
     pub fn run(self, context: &Context) -> Result<()> {
         let settings = self.args.settings()?;
-        let dataset = context.open_for_stage(Stage::Classify, self.shard)?;
+        let dataset = context.open_for_stage(ShardedStage::Classify, self.shard)?;
         let done = classify(&dataset, &settings, &Stop::on_signals()?)?;
         if let Some(shard) = self.shard {
             let text = format!("Classified {} of shard {shard}.", count(done.classified, "game"));

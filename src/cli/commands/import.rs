@@ -12,7 +12,7 @@ use crate::cli::context::Context;
 use crate::cli::flags::{choice, import_filter};
 use crate::filter::{Condition, GameFilter};
 use crate::ingest::{self, Input};
-use crate::stages::import::{Imported, Settings, import};
+use crate::stages::import::{ImportSettings, Imported, import};
 use crate::stages::{Stop, note};
 use crate::store::ImportCounts;
 use crate::words::{count, number};
@@ -60,8 +60,8 @@ impl Args {
     }
 
     /// The choice of players and of judged games needs the dataset, and is the caller's to add.
-    pub fn settings(&self) -> Result<Settings> {
-        Ok(Settings {
+    pub fn settings(&self) -> Result<ImportSettings> {
+        Ok(ImportSettings {
             filter: self.filter.filter()?,
             limit: self.filter.limit,
             keep_legal_prefix: self.keep_legal_prefix,
@@ -70,7 +70,7 @@ impl Args {
 }
 
 /// Says so if no game was by a chosen player, with the names that come near.
-pub fn suggest_players(imported: &Imported, settings: &Settings) {
+pub fn suggest_players(imported: &Imported, settings: &ImportSettings) {
     /// A long list of members is not a list of slips.
     const NAMES_TRIED: usize = 10;
     let by_others = imported.left_out_by_filter.get(&Condition::Player) == Some(&imported.left_out);

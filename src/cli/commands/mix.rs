@@ -14,9 +14,9 @@ use crate::cli::flags::engine::{EngineFlags, EngineProgram};
 use crate::engine::EngineSpec;
 use crate::report::Mix;
 use crate::stages::Stop;
-use crate::stages::confirm::{Settings, confirm};
+use crate::stages::mate_search::{MateSearchSettings, search_mates};
 
-/// Say what rests on koga's evals and on Lichess's, and how far the two agree
+/// Say which games use koga's evals and which Lichess's, and how far the two agree
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  koga mix --confirm --max-time 1h")]
 #[command(mut_group("engine_program", |group| group.requires("confirm")))]
@@ -60,12 +60,12 @@ fn nodes(text: &str) -> Result<NonZeroU64, &'static str> {
 }
 
 impl Args {
-    fn settings(&self) -> Result<Settings> {
+    fn settings(&self) -> Result<MateSearchSettings> {
         let cores = || thread::available_parallelism().map_or(1, usize::from);
         let search =
             self.engine_flags.apply_to(Pipeline::load("standard")?.with_hash_mb(MATE_HASH_MB))?;
         let engine = self.engine.spec(&search)?;
-        Ok(Settings {
+        Ok(MateSearchSettings {
             engine: EngineSpec { timeout: self.search.engine_timeout, ..engine },
             workers: self.search.workers.map_or_else(cores, usize::from),
             max_nodes: self.search.max_nodes,
@@ -77,7 +77,7 @@ impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
         let dataset = if self.confirm { context.open_to_write()? } else { context.open()? };
         let run = self.run.open(&dataset)?;
-        let search = || confirm(&dataset, &run, &self.settings()?, &Stop::on_signals()?);
+        let search = || search_mates(&dataset, &run, &self.settings()?, &Stop::on_signals()?);
         let confirmed = self.confirm.then(search).transpose()?;
         let mix = Mix::of(&dataset, &run, self.limit.resolve(context))?;
         context.report((&dataset, &run), &mix, || {

@@ -17,7 +17,7 @@ use crate::store::{
 };
 use crate::words::count;
 
-/// Take games, a player, an analysis or a run out of the dataset, with all that rests on it
+/// Take games, a player, an analysis or a run out of the dataset, with all that was made from it
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  koga remove player alice --keep-against members.txt --dry-run")]
 pub struct Args {
@@ -45,7 +45,7 @@ enum Object {
         #[arg(long, value_name = "FILE")]
         keep_against: Option<PathBuf>,
     },
-    /// An analysis, by the name that `status` shows, and the runs' rows that rest on it
+    /// An analysis, by the name that `status` shows, and the runs' rows that were made from it
     #[command(after_help = "Example:\n  koga remove analysis review-c2d0ede2 --dry-run")]
     Analysis { name: String },
     /// A classification
@@ -84,7 +84,7 @@ impl Args {
         let mut text = format!("{} {what}.", if self.dry_run { "Would remove" } else { "Removed" });
         for (run, next) in &runs {
             text += &format!(
-                "\nRun {run} loses the games that rest on it; next: {}",
+                "\nRun {run} loses the games that use it; next: {}",
                 context.command(next)
             );
         }

@@ -18,7 +18,7 @@ use crate::words::quoted;
 pub struct Args {
     #[command(flatten)]
     import: import::Args,
-    /// Search nothing, and rest on the evals that the games bring from Lichess
+    /// Search nothing, and use the evals that the games bring from Lichess
     #[arg(long, conflicts_with = "dry_run")]
     no_engine: bool,
     #[command(flatten)]

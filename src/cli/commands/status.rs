@@ -14,7 +14,7 @@ use crate::cli::flags::choice;
 use crate::report::{AnalysisEntry, Coverage, Pace, Searched, Status};
 use crate::stages::analyze::backlog::{Backlog, analyses_by};
 use crate::stages::shards::missing_shards;
-use crate::store::{Analyses, AnalyzeHistory, Dataset, GamesTable, RunName, Runs, Stint};
+use crate::store::{Analyses, AnalyzeHistory, AnalyzeRun, Dataset, GamesTable, RunName, Runs};
 
 /// Say how many games are done, waiting and failed, and how many nights are left
 #[derive(Debug, clap::Args)]
@@ -46,18 +46,21 @@ fn night(text: &str) -> Result<Duration, String> {
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
         let dataset = context.open()?;
-        let mut stints = AnalyzeHistory(&dataset).all()?;
-        let last =
-            if self.search == Search::default() { last_used(&dataset, &stints)? } else { None };
+        let mut analyze_runs = AnalyzeHistory(&dataset).all()?;
+        let last = if self.search == Search::default() {
+            last_used(&dataset, &analyze_runs)?
+        } else {
+            None
+        };
         let pipeline = last.map_or_else(|| self.search.pipeline(), Ok)?;
-        stints.retain(|stint| {
-            Pipeline::deserialize(&stint.pipeline).is_ok_and(|own| pipeline.is_met_by(&own))
+        analyze_runs.retain(|analyze_run| {
+            Pipeline::deserialize(&analyze_run.pipeline).is_ok_and(|own| pipeline.is_met_by(&own))
         });
         let mut names = analyses_by(&dataset, &pipeline)?;
         if self.redo_older {
-            names = stints
+            names = analyze_runs
                 .last()
-                .map(|stint| &stint.analysis)
+                .map(|analyze_run| &analyze_run.analysis)
                 .or(names.first())
                 .into_iter()
                 .cloned()
@@ -78,7 +81,7 @@ impl Args {
             failed: survey.failed.len() as u64,
             failures: survey.failed,
             without_lichess_evals: survey.without_lichess_evals,
-            pace: Pace::of(&stints, survey.waiting.positions, self.night),
+            pace: Pace::of(&analyze_runs, survey.waiting.positions, self.night),
             analyses: AnalysisEntry::all(&dataset)?,
             missing_shards: missing_shards(&dataset)?,
         };
@@ -96,9 +99,11 @@ impl Args {
     }
 }
 
-fn last_used(dataset: &Dataset, stints: &[Stint]) -> Result<Option<Pipeline>> {
+fn last_used(dataset: &Dataset, analyze_runs: &[AnalyzeRun]) -> Result<Option<Pipeline>> {
     let records = Analyses(dataset).all()?;
-    let settings =
-        stints.last().map(|stint| &stint.pipeline).or(records.first().map(|r| &r.settings));
+    let settings = analyze_runs
+        .last()
+        .map(|analyze_run| &analyze_run.pipeline)
+        .or(records.first().map(|r| &r.settings));
     Ok(settings.and_then(|settings| Pipeline::deserialize(settings).ok()))
 }

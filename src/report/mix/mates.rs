@@ -11,7 +11,7 @@ use shakmaty::{EnPassantMode, Position};
 use super::agreement::Compared;
 use crate::chess::{Eval, Finding, is_lone_mate, mating_side};
 use crate::report::table::table;
-use crate::store::{Confirmation, Confirmations, Row};
+use crate::store::{MateSearchRow, MateSearchesByPosition, Row};
 use crate::words::{count, number};
 
 #[derive(Debug, Default, Serialize)]
@@ -34,7 +34,7 @@ struct LoneMate {
     fen: String,
     link: Option<String>,
     evals: [Eval; 2],
-    search: Option<Confirmation>,
+    search: Option<MateSearchRow>,
 }
 
 #[derive(Debug, Default, Serialize)]
@@ -58,7 +58,7 @@ impl LoneMates {
         LoneMates { limit, ..LoneMates::default() }
     }
 
-    pub fn add(&mut self, compared: &Compared, confirmations: &Confirmations) {
+    pub fn add(&mut self, compared: &Compared, confirmations: &MateSearchesByPosition) {
         let Compared { game, line, positions, .. } = compared;
         let before = self.total;
         for &(ply, evals) in positions.iter().filter(|(_, evals)| is_lone_mate(*evals)) {
@@ -79,7 +79,7 @@ impl LoneMates {
         self.games += u64::from(self.total > before);
     }
 
-    fn count(&mut self, evals: [Eval; 2], search: Option<&Confirmation>) {
+    fn count(&mut self, evals: [Eval; 2], search: Option<&MateSearchRow>) {
         let winners = evals.map(mating_side);
         self.total += 1;
         self.seen_only_by.add(winners.map(|winner| winner.is_some()));

@@ -31,7 +31,7 @@ pub struct Size {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Standing {
+pub(super) enum GameState {
     Done,
     Failed,
     NoEvals,
@@ -83,12 +83,12 @@ impl Backlog {
                 survey.done += GamesTable(&self.dataset).count_in(batch)?;
                 continue;
             }
-            for (standing, game) in self.chosen(batch)? {
-                match standing {
-                    Standing::Done => survey.done += 1,
-                    Standing::Failed => survey.failed.extend(self.failure(&game).cloned()),
-                    Standing::NoEvals => survey.without_lichess_evals += 1,
-                    Standing::Waiting => {
+            for (state, game) in self.chosen(batch)? {
+                match state {
+                    GameState::Done => survey.done += 1,
+                    GameState::Failed => survey.failed.extend(self.failure(&game).cloned()),
+                    GameState::NoEvals => survey.without_lichess_evals += 1,
+                    GameState::Waiting => {
                         survey.waiting.games += 1;
                         survey.waiting.positions += u64::from(game.plies.unsigned_abs()) + 1;
                     }
@@ -100,12 +100,12 @@ impl Backlog {
 
     pub fn waiting(&self, batch: Batch) -> Result<Vec<GameHeader>, StoreError> {
         let chosen = if self.is_done(batch)? { Vec::new() } else { self.chosen(batch)? };
-        let waiting = chosen.into_iter().filter(|(standing, _)| *standing == Standing::Waiting);
+        let waiting = chosen.into_iter().filter(|(state, _)| *state == GameState::Waiting);
         Ok(waiting.map(|(_, game)| game).collect())
     }
 
     /// A batch's chosen games, and how each stands.
-    pub(super) fn chosen(&self, batch: Batch) -> Result<Vec<(Standing, GameHeader)>, StoreError> {
+    pub(super) fn chosen(&self, batch: Batch) -> Result<Vec<(GameState, GameHeader)>, StoreError> {
         let mut games = GamesTable(&self.dataset).headers(batch)?.collect::<Result<Vec<_>, _>>()?;
         games.retain(|game| {
             self.dataset.share().is_none_or(|share| share.has(game.game_number))
@@ -121,18 +121,18 @@ impl Backlog {
         let evaluated = given
             .map(|given| EvalsTable(&self.dataset).analysed(given, batch, &keys))
             .transpose()?;
-        let standing = |game: &GameHeader| {
+        let state = |game: &GameHeader| {
             if is_all_done || done.iter().any(|ids| ids.contains(&game.game_id)) {
-                Standing::Done
+                GameState::Done
             } else if evaluated.as_ref().is_some_and(|ids| !ids.contains(&game.game_id)) {
-                Standing::NoEvals
+                GameState::NoEvals
             } else if self.failure(game).is_some() {
-                Standing::Failed
+                GameState::Failed
             } else {
-                Standing::Waiting
+                GameState::Waiting
             }
         };
-        Ok(games.into_iter().map(|game| (standing(&game), game)).collect())
+        Ok(games.into_iter().map(|game| (state(&game), game)).collect())
     }
 
     fn failure(&self, game: &GameHeader) -> Option<&Failure> {

@@ -11,20 +11,20 @@ use super::order::{self, Order};
 use super::pool::Task;
 use crate::chess::PositionEval;
 use crate::stages::Stop;
-use crate::store::{Batch, Claim, Claimed, EvalsTable, GamesTable, StoreError, StoredGame};
+use crate::store::{Batch, Claimed, EvalsTable, GameClaim, GamesTable, StoreError, StoredGame};
 
 /// The games that are read from the dataset at one time.
 const WINDOW: usize = 1024;
 
 /// A game, with the evals that its pipeline starts from.
-type Loaded = (StoredGame, Vec<PositionEval>);
+type GameWithEvals = (StoredGame, Vec<PositionEval>);
 
 pub(super) struct Feed<'a> {
     backlog: &'a Backlog,
     analysis: &'a str,
     queue: Sender<Task>,
-    /// Games that another process had in hand when their turn came.
-    deferred: Vec<Loaded>,
+    /// Games that another process was searching when their turn came.
+    deferred: Vec<GameWithEvals>,
     done_elsewhere: u64,
 }
 
@@ -59,7 +59,7 @@ impl<'a> Feed<'a> {
         Ok(self.done_elsewhere)
     }
 
-    fn load(&self, numbers: &[i64]) -> Result<Vec<Loaded>, StoreError> {
+    fn load(&self, numbers: &[i64]) -> Result<Vec<GameWithEvals>, StoreError> {
         let places: HashMap<i64, usize> = numbers.iter().copied().zip(0..).collect();
         let batches: BTreeSet<Batch> = numbers.iter().copied().map(Batch::of_game).collect();
         let mut games = vec![None; numbers.len()];
@@ -81,11 +81,11 @@ impl<'a> Feed<'a> {
         Ok(games.into_iter().flatten().collect())
     }
 
-    fn offer(&mut self, (stored, given): Loaded) -> Result<(), StoreError> {
-        match Claim::take(&self.backlog.dataset, self.analysis, &stored)? {
+    fn offer(&mut self, (stored, given): GameWithEvals) -> Result<(), StoreError> {
+        match GameClaim::take(&self.backlog.dataset, self.analysis, &stored)? {
             // A pool that has stopped takes no more, and the claim lapses.
             Claimed::Ours(claim) => drop(self.queue.blocking_send(Task { stored, given, claim })),
-            Claimed::InHand => self.deferred.push((stored, given)),
+            Claimed::Busy => self.deferred.push((stored, given)),
             Claimed::Done => self.done_elsewhere += 1,
         }
         Ok(())

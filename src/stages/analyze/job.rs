@@ -20,15 +20,15 @@ use crate::filter::GameFilter;
 use crate::stages::progress::Progress;
 use crate::stages::{Stop, shards};
 use crate::store::{
-    Analyses, AnalysisRecord, AnalyzeHistory, Dataset, EvalsTable, Lock, Locks, Logs, ShardPlans,
-    Stint,
+    Analyses, AnalysisRecord, AnalyzeHistory, AnalyzeRun, Dataset, EvalsTable, Lock, Locks, Logs,
+    ShardPlans,
 };
 
 /// The last games, this many for each worker, go longest first, so that the workers end together.
 const LAST_GAMES: u64 = 4;
 
 #[derive(Debug, Clone)]
-pub struct Settings {
+pub struct AnalyzeSettings {
     pub pipeline: Pipeline,
     pub engine: EngineSpec,
     pub workers: usize,
@@ -42,7 +42,7 @@ pub struct Settings {
 
 /// What `analyze` is about to do.
 #[derive(Debug, Clone, Serialize)]
-pub struct Plan {
+pub struct AnalyzePlan {
     pub analysis: String,
     pub engine: String,
     #[serde(skip)]
@@ -59,10 +59,10 @@ pub struct Plan {
     pub estimated_seconds: f64,
 }
 
-pub struct Job<'a> {
-    pub plan: Plan,
+pub struct AnalyzeJob<'a> {
+    pub plan: AnalyzePlan,
     dataset: &'a Dataset,
-    settings: &'a Settings,
+    settings: &'a AnalyzeSettings,
     started: Instant,
     backlog: Backlog,
     pool: Pool,
@@ -71,13 +71,13 @@ pub struct Job<'a> {
     lock: Lock,
 }
 
-impl<'a> Job<'a> {
+impl<'a> AnalyzeJob<'a> {
     pub fn prepare(
         dataset: &'a Dataset,
-        settings: &'a Settings,
+        settings: &'a AnalyzeSettings,
         choice: &GameFilter,
         stop: &Stop,
-    ) -> Result<Job<'a>> {
+    ) -> Result<AnalyzeJob<'a>> {
         let started = Instant::now();
         let lock = stop.wait_for("another koga", || Locks(dataset).try_shared("logs"))?;
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
@@ -95,7 +95,7 @@ impl<'a> Job<'a> {
         let workers = settings.workers.min(waiting.games.max(1) as usize);
         let cores = thread::available_parallelism().map_or(1, usize::from).min(workers);
         let nodes = waiting.positions as f64 * settings.pipeline.nodes_per_position();
-        let plan = Plan {
+        let plan = AnalyzePlan {
             analysis: analysis.name.clone(),
             engine: analysis.engine.clone(),
             probe: engine.clone(),
@@ -109,7 +109,7 @@ impl<'a> Job<'a> {
         };
         let pool =
             Pool { engine: engine.timed(&settings.engine), analysis: Arc::new(analysis), workers };
-        Ok(Job { plan, dataset, settings, started, backlog, pool, runtime, lock })
+        Ok(AnalyzeJob { plan, dataset, settings, started, backlog, pool, runtime, lock })
     }
 
     /// Works until the backlog is empty, the time is up or the user asks for a stop.
@@ -120,20 +120,19 @@ impl<'a> Job<'a> {
         }
         let shards = self.dataset.share().map(|share| share.shard.count);
         if let Some(count) = shards {
-            let division =
-                shards::of_analysis(&self.settings.pipeline, &self.backlog.choice, count);
-            ShardPlans(self.dataset).record(&division)?;
+            let plan = shards::of_analysis(&self.settings.pipeline, &self.backlog.choice, count);
+            ShardPlans(self.dataset).record(&plan)?;
         }
-        let stint = Stint {
+        let analyze_run = AnalyzeRun {
             analysis: self.plan.analysis.clone(),
             pipeline: serde_json::json!(self.settings.pipeline),
             started: chrono::Utc::now(),
             allowed_seconds: self.settings.max_time.map(|time| time.as_secs_f64()),
             shards,
-            ..Stint::default()
+            ..AnalyzeRun::default()
         };
-        AnalyzeHistory(self.dataset).record(&stint)?;
-        let analysed = if has_work { self.work(stint, stop)? } else { Analysed::default() };
+        AnalyzeHistory(self.dataset).record(&analyze_run)?;
+        let analysed = if has_work { self.work(analyze_run, stop)? } else { Analysed::default() };
         drop(self.lock);
         // A shard cannot know that no other is running, so its logs stay until `compact`.
         if shards.is_none()
@@ -145,8 +144,8 @@ impl<'a> Job<'a> {
         Ok(analysed)
     }
 
-    fn work(&self, stint: Stint, stop: &Stop) -> Result<Analysed> {
-        let Job { dataset, backlog, plan, settings, .. } = self;
+    fn work(&self, analyze_run: AnalyzeRun, stop: &Stop) -> Result<Analysed> {
+        let AnalyzeJob { dataset, backlog, plan, settings, .. } = self;
         let (order, last) = match settings.order {
             Some(order) => (order, 0),
             None => (Order::Imported, LAST_GAMES * plan.workers as u64),
@@ -158,7 +157,7 @@ impl<'a> Job<'a> {
         thread::scope(|scope| {
             let feeder = scope
                 .spawn(|| Feed::new(backlog, &plan.analysis, queue).run(order, plan.waiting, last));
-            let recorder = scope.spawn(|| record(dataset, stint, outcomes, &progress));
+            let recorder = scope.spawn(|| record(dataset, analyze_run, outcomes, &progress));
             let tally = self.runtime.block_on(self.pool.run(games, finished, |positions| {
                 progress.advance(positions, positions);
                 let is_late = settings.max_time.is_some_and(|time| self.started.elapsed() >= time);

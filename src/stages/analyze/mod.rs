@@ -7,6 +7,6 @@ mod order;
 mod pool;
 mod record;
 
-pub use job::{Job, Plan, Settings};
+pub use job::{AnalyzeJob, AnalyzePlan, AnalyzeSettings};
 pub use order::Order;
 pub use record::Analysed;

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use chrono::NaiveTime;
 use strum::{EnumIter, EnumString, IntoStaticStr};
 
-use super::backlog::{Backlog, Standing};
+use super::backlog::{Backlog, GameState};
 use crate::chess::{Source, name_key};
 use crate::store::{Aliases, EvalsTable, GameHeader, GameKey, StoreError};
 
@@ -23,21 +23,25 @@ pub enum Order {
 
 /// A waiting game's place: the lowest goes first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Ticket {
+struct Priority {
     round: u32,
     time: i64,
     number: i64,
 }
 
-impl Ticket {
+impl Priority {
     /// Games with no date go last.
-    fn oldest(game: &GameHeader) -> Ticket {
-        Ticket { round: 0, time: started(game).unwrap_or(i64::MAX), number: game.game_number }
+    fn oldest(game: &GameHeader) -> Priority {
+        Priority { round: 0, time: started(game).unwrap_or(i64::MAX), number: game.game_number }
     }
 
     /// Of two games that started together, the one imported later counts as the newer.
-    fn newest(game: &GameHeader) -> Ticket {
-        Ticket { round: 0, time: started(game).map_or(i64::MAX, |t| -t), number: -game.game_number }
+    fn newest(game: &GameHeader) -> Priority {
+        Priority {
+            round: 0,
+            time: started(game).map_or(i64::MAX, |t| -t),
+            number: -game.game_number,
+        }
     }
 }
 
@@ -52,9 +56,9 @@ pub(super) fn each_part(
     order: Order,
     mut take: impl FnMut(&[i64]) -> Result<bool, StoreError>,
 ) -> Result<(), StoreError> {
-    let mut tickets = Vec::new();
+    let mut priorities = Vec::new();
     if order == Order::Fair {
-        tickets = fair(backlog)?;
+        priorities = fair(backlog)?;
     }
     for batch in backlog.dataset.batches()?.into_iter().filter(|_| order != Order::Fair) {
         let waiting = backlog.waiting(batch)?;
@@ -64,34 +68,34 @@ pub(super) fn each_part(
                     break;
                 }
             }
-            Order::Oldest => tickets.extend(waiting.iter().map(Ticket::oldest)),
+            Order::Oldest => priorities.extend(waiting.iter().map(Priority::oldest)),
             Order::NoEvalsFirst if !waiting.is_empty() => {
                 let keys: Vec<GameKey> = waiting.iter().map(GameHeader::key).collect();
                 let evaluated =
                     EvalsTable(&backlog.dataset).analysed(Source::Lichess.into(), batch, &keys)?;
-                tickets.extend(waiting.iter().map(|game| Ticket {
+                priorities.extend(waiting.iter().map(|game| Priority {
                     round: u32::from(evaluated.contains(&game.game_id)),
-                    ..Ticket::newest(game)
+                    ..Priority::newest(game)
                 }));
             }
-            _ => tickets.extend(waiting.iter().map(Ticket::newest)),
+            _ => priorities.extend(waiting.iter().map(Priority::newest)),
         }
     }
-    tickets.sort_unstable();
-    let numbers: Vec<i64> = tickets.into_iter().map(|ticket| ticket.number.abs()).collect();
+    priorities.sort_unstable();
+    let numbers: Vec<i64> = priorities.into_iter().map(|priority| priority.number.abs()).collect();
     take(&numbers).map(drop)
 }
 
 /// A game's round is its place among its player's games, newest first. Finished games count, so a
 /// night takes up where the last one stopped.
-fn fair(backlog: &Backlog) -> Result<Vec<Ticket>, StoreError> {
+fn fair(backlog: &Backlog) -> Result<Vec<Priority>, StoreError> {
     let aliases = Aliases::read(&backlog.dataset)?;
     let main_names = aliases.main_names();
     let members = backlog.choice.players.as_ref();
     let mut numbers: HashMap<String, usize> = HashMap::new();
     let mut games = Vec::new();
     for batch in backlog.dataset.batches()? {
-        for (standing, game) in backlog.chosen(batch)? {
+        for (state, game) in backlog.chosen(batch)? {
             let players = [&game.white, &game.black].map(|name| {
                 let name = name
                     .as_deref()
@@ -100,21 +104,21 @@ fn fair(backlog: &Backlog) -> Result<Vec<Ticket>, StoreError> {
                 let next = numbers.len();
                 Some(*numbers.entry(main_names.get(&key).cloned().unwrap_or(key)).or_insert(next))
             });
-            games.push((Ticket::newest(&game), players, standing));
+            games.push((Priority::newest(&game), players, state));
         }
     }
-    games.sort_unstable_by_key(|(ticket, ..)| *ticket);
+    games.sort_unstable_by_key(|(priority, ..)| *priority);
 
     let mut seen = vec![0; numbers.len()];
-    let tickets = games.into_iter().filter_map(|(ticket, players, standing)| {
+    let priorities = games.into_iter().filter_map(|(priority, players, state)| {
         let rounds = players.into_iter().flatten().map(|player| {
             seen[player] += 1;
             seen[player]
         });
         // With no list of members, an opponent who is met once must not put the game first.
         let round = if members.is_some() { rounds.min() } else { rounds.max() };
-        (standing == Standing::Waiting)
-            .then_some(Ticket { round: round.unwrap_or(u32::MAX), ..ticket })
+        (state == GameState::Waiting)
+            .then_some(Priority { round: round.unwrap_or(u32::MAX), ..priority })
     });
-    Ok(tickets.collect())
+    Ok(priorities.collect())
 }

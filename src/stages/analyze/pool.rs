@@ -11,17 +11,17 @@ use crate::analysis::{Analysis, Step, Worker, WorkerError, WorkerTally};
 use crate::chess::{GameEvals, PositionEval};
 use crate::engine::{EngineError, EngineSpec};
 use crate::stages::Stop;
-use crate::store::{Claim, StoredGame};
+use crate::store::{GameClaim, StoredGame};
 
 pub(super) struct Task {
     pub stored: StoredGame,
     /// Lichess's evals, for a pipeline that keeps them.
     pub given: Vec<PositionEval>,
-    pub claim: Claim,
+    pub claim: GameClaim,
 }
 
 /// A game with its evals, or with why the engine kept failing on it.
-pub(super) type Outcome = (Task, Result<GameEvals, String>);
+pub(super) type SearchedGame = (Task, Result<GameEvals, String>);
 
 pub(super) struct Pool {
     pub engine: EngineSpec,
@@ -41,31 +41,32 @@ impl Positions {
     /// Counts a position in part until its game's recheck is over.
     fn done(&self, first_pass_share: f64) -> u64 {
         let finished = self.finished.load(Ordering::Relaxed);
-        let in_hand = self.begun.load(Ordering::Relaxed).saturating_sub(finished);
-        finished + (in_hand as f64 * first_pass_share) as u64
+        let in_progress = self.begun.load(Ordering::Relaxed).saturating_sub(finished);
+        finished + (in_progress as f64 * first_pass_share) as u64
     }
 }
 
 #[derive(Clone)]
-struct Shared {
+struct WorkerContext {
     games: Arc<Mutex<mpsc::Receiver<Task>>>,
-    outcomes: Sender<Outcome>,
+    outcomes: Sender<SearchedGame>,
     positions: Arc<Positions>,
     halted: watch::Receiver<bool>,
 }
 
 impl Pool {
     /// Works until `games` runs dry or `go_on`, given the positions searched so far, says no.
-    /// The games in hand are then dropped. Returns what the engines did, added up.
+    /// Unfinished games are then dropped. Returns what the engines did, added up.
     pub async fn run(
         &self,
         games: mpsc::Receiver<Task>,
-        outcomes: Sender<Outcome>,
+        outcomes: Sender<SearchedGame>,
         mut go_on: impl FnMut(u64) -> bool,
     ) -> anyhow::Result<WorkerTally> {
         let (halt, halted) = watch::channel(false);
         let positions = Arc::new(Positions::default());
-        let shared = Shared { games: Arc::new(Mutex::new(games)), outcomes, positions, halted };
+        let shared =
+            WorkerContext { games: Arc::new(Mutex::new(games)), outcomes, positions, halted };
         let mut tasks = JoinSet::new();
         for _ in 0..self.workers {
             let worker = Worker::new(self.engine.clone(), self.analysis.clone());
@@ -95,7 +96,7 @@ impl Pool {
     }
 }
 
-async fn work(mut worker: Worker, shared: Shared) -> Result<WorkerTally, EngineError> {
+async fn work(mut worker: Worker, shared: WorkerContext) -> Result<WorkerTally, EngineError> {
     let mut halted = shared.halted.clone();
     let ended = tokio::select! {
         ended = take_games(&mut worker, &shared) => ended,
@@ -106,7 +107,7 @@ async fn work(mut worker: Worker, shared: Shared) -> Result<WorkerTally, EngineE
     ended.map(|()| tally)
 }
 
-async fn take_games(worker: &mut Worker, shared: &Shared) -> Result<(), EngineError> {
+async fn take_games(worker: &mut Worker, shared: &WorkerContext) -> Result<(), EngineError> {
     let count = |step| {
         shared.positions.begun.fetch_add(u64::from(step == Step::FirstPass), Ordering::Relaxed);
     };

@@ -6,10 +6,10 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, bail};
 use serde::Serialize;
 
-use super::pool::{Outcome, Task};
+use super::pool::{SearchedGame, Task};
 use crate::stages::progress::Progress;
 use crate::store::{
-    AnalyzeHistory, Dataset, Failure, Failures, GameKey, Journal, Stint, StoreError,
+    AnalyzeHistory, AnalyzeRun, Dataset, Failure, Failures, GameKey, Journal, StoreError,
 };
 
 const PUBLISH_EVERY: Duration = Duration::from_secs(60);
@@ -34,7 +34,7 @@ pub struct Analysed {
 
 impl Analysed {
     /// The games that no longer wait.
-    pub fn settled(&self) -> u64 {
+    pub fn finished(&self) -> u64 {
         self.analysed + self.failed + self.done_elsewhere
     }
 }
@@ -42,16 +42,21 @@ impl Analysed {
 /// Logs each game as it is finished. Publishes the first at once, and then once a minute.
 pub(super) fn record(
     dataset: &Dataset,
-    stint: Stint,
-    outcomes: Receiver<Outcome>,
+    analyze_run: AnalyzeRun,
+    outcomes: Receiver<SearchedGame>,
     progress: &Progress,
 ) -> Result<Analysed> {
-    let (mut journal, started) = (Journal::new(dataset, &stint.analysis), Instant::now());
+    let (mut journal, started) = (Journal::new(dataset, &analyze_run.analysis), Instant::now());
     let publish = |journal: &mut Journal, done: &Analysed| -> Result<(), StoreError> {
         journal.publish()?;
         let (games, positions) = (done.analysed, done.positions);
         let seconds = started.elapsed().as_secs_f64();
-        AnalyzeHistory(dataset).record(&Stint { seconds, games, positions, ..stint.clone() })
+        AnalyzeHistory(dataset).record(&AnalyzeRun {
+            seconds,
+            games,
+            positions,
+            ..analyze_run.clone()
+        })
     };
     let (mut done, mut in_a_row) = (Analysed::default(), 0);
     let mut published: Option<Instant> = None;
@@ -59,7 +64,7 @@ pub(super) fn record(
         match outcomes.recv_timeout(Duration::from_secs(1)) {
             Ok((Task { stored, claim, .. }, Ok(evals))) => {
                 journal.append(&stored, &evals)?;
-                claim.settle()?;
+                claim.mark_done()?;
                 done.analysed += 1;
                 done.positions += evals.positions.len() as u64;
                 done.nodes += evals.positions.iter().filter_map(|p| p.nodes).sum::<u64>();
@@ -68,7 +73,7 @@ pub(super) fn record(
             Ok((task, Err(reason))) => {
                 let GameKey { game_id, game_number, plies } = task.stored.key();
                 progress.note(&format!("game {game_id}: {reason}; passed over"));
-                let analysis = stint.analysis.clone();
+                let analysis = analyze_run.analysis.clone();
                 let failure = Failure { game_id, game_number, plies, analysis, reason };
                 Failures(dataset).record(&failure)?;
                 done.failed += 1;

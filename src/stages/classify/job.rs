@@ -9,13 +9,13 @@ use crate::chess::Source;
 use crate::judge::{CLASSIFIER_VERSION, Change, Rules, RulesError};
 use crate::stages::{Stop, note};
 use crate::store::{
-    Analyses, Basis, Dataset, Division, EvalsTable, Locks, Run, RunName, RunSettings, Runs,
+    Analyses, Basis, Dataset, EvalsTable, Locks, Run, RunName, RunSettings, Runs, ShardPlan,
     ShardPlans, Share, check_present,
 };
 use crate::words::count;
 
 #[derive(Debug, Clone, Default)]
-pub struct Settings {
+pub struct ClassifySettings {
     pub name: RunName,
     /// `None` keeps the run's rules, or takes the defaults for a new run.
     pub rules: Option<Rules>,
@@ -53,7 +53,7 @@ pub struct Classified {
 }
 
 /// What the run would be made with, or why it may not be.
-pub fn resolve(dataset: &Dataset, settings: &Settings) -> Result<RunSettings> {
+pub fn resolve(dataset: &Dataset, settings: &ClassifySettings) -> Result<RunSettings> {
     let existing = if settings.replace { None } else { Runs(dataset).open(&settings.name)? };
     let saved = existing.map(|run| run.settings);
     let rules = settings.rules.clone().or_else(|| Some(saved.as_ref()?.rules.clone()));
@@ -75,7 +75,7 @@ pub fn resolve(dataset: &Dataset, settings: &Settings) -> Result<RunSettings> {
 }
 
 /// Brings a run up to date, batch by batch. Under new settings it is built anew, out of sight.
-pub fn classify(dataset: &Dataset, settings: &Settings, stop: &Stop) -> Result<Classified> {
+pub fn classify(dataset: &Dataset, settings: &ClassifySettings, stop: &Stop) -> Result<Classified> {
     let name = &settings.name;
     let _writing = stop.wait_for("another koga", || Locks(dataset).try_writing())?;
     check_present(dataset)?;
@@ -92,13 +92,13 @@ pub fn classify(dataset: &Dataset, settings: &Settings, stop: &Stop) -> Result<C
     let is_new = current.is_none();
     let run = current.map_or_else(|| Runs(dataset).stage(name, wanted), Ok)?;
 
-    // Another choice of evals often leaves a batch resting on the same files.
-    let lender = old.filter(|_| is_new && !settings.replace);
+    // Another choice of evals often leaves a batch using the same files.
+    let replaced = old.filter(|_| is_new && !settings.replace);
     let mut stale = Vec::new();
     for batch in dataset.batches()? {
         let inputs = Runs(dataset).inputs_hash(batch, &analyses)?;
         let is_done = run.inputs(batch).as_ref() == Some(&inputs)
-            || lender.as_ref().map_or(Ok(false), |old| run.take_over(old, batch, &inputs))?;
+            || replaced.as_ref().map_or(Ok(false), |old| run.take_over(old, batch, &inputs))?;
         if !is_done {
             stale.push((batch, inputs));
         }
@@ -115,7 +115,7 @@ pub fn classify(dataset: &Dataset, settings: &Settings, stop: &Stop) -> Result<C
 /// Brings a shard's games up to date, in the run itself: no shard knows when the others are done.
 fn classify_share(
     dataset: &Dataset,
-    settings: &Settings,
+    settings: &ClassifySettings,
     share: Share,
     stop: &Stop,
 ) -> Result<Classified> {
@@ -126,7 +126,7 @@ fn classify_share(
         return Err(Refusal::NotForShards(run.name).into());
     }
     let (name, shards) = (run.name.to_string(), share.shard.count);
-    ShardPlans(dataset).record(&Division { stage: share.stage, name, work: ().into(), shards })?;
+    ShardPlans(dataset).record(&ShardPlan { stage: share.stage, name, work: ().into(), shards })?;
     ShardPlans(dataset).announce(&run.name, share.shard)?;
     let batches = dataset.batches()?;
     let pass = Pass::new(dataset, &run, analyses, batches.iter().copied(), stop)?;
@@ -165,7 +165,7 @@ pub fn check_basis(dataset: &Dataset, basis: &Basis, pipeline: Option<&str>) -> 
     }
 }
 
-/// The analyses that a game may rest on, the preferred one first.
+/// The analyses that a game may use, the preferred one first.
 pub fn eligible(dataset: &Dataset, basis: &Basis) -> Result<Vec<String>> {
     let records = Analyses(dataset).all()?;
     let ours = records.iter().map(|record| record.name.clone());

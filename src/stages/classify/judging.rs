@@ -18,8 +18,8 @@ use crate::store::{
 
 /// The games of a batch that are in memory, and judged side by side, at one time.
 const CHUNK_GAMES: usize = 32;
-/// The most batches that are in hand at one time. Further cores help to judge their games.
-const LANES: usize = 6;
+/// The most batches that are open at one time. Further cores help to judge their games.
+const BATCHES_AT_ONCE: usize = 6;
 
 pub(super) struct Pass<'a> {
     dataset: &'a Dataset,
@@ -59,7 +59,7 @@ impl<'a> Pass<'a> {
             }
             Ok(judged)
         };
-        (0..LANES.min(rayon::current_num_threads())).into_par_iter().map(lane).sum()
+        (0..BATCHES_AT_ONCE.min(rayon::current_num_threads())).into_par_iter().map(lane).sum()
     }
 
     /// Returns the number of games that were judged. The others keep their rows, or have no evals.
@@ -68,9 +68,10 @@ impl<'a> Pass<'a> {
         self.write(batch, &keys, self.run.earlier_rows(batch, &keys), inputs)
     }
 
-    /// The same for a shard, which holds no lock. The first batch is every shard's, and a twin may
-    /// be at work on any other. So it writes the games of all the shards that have started, copies
-    /// no row from files that may be changing, and repeats until the files are as they should be.
+    /// The same for a shard, which holds no lock. The first batch is every shard's, and a second copy
+    /// of this shard may be at work on any other. So it writes the games of all the shards that
+    /// have started, copies no row from files that may be changing, and repeats until the files are
+    /// as they should be.
     pub fn renew_share(&self, batch: Batch, share: Share) -> Result<u64> {
         self.stop.check()?;
         let (count, mut judged) = (share.shard.count, 0);
@@ -152,7 +153,7 @@ impl<'a> Pass<'a> {
 }
 
 /// The shards, out of `count`, whose games a batch with this note lacks. `None` if it was made from
-/// other inputs, or in part by shards of another division.
+/// other inputs, or in part by shards of another plan.
 pub fn absent_from(note: &str, inputs: &str, count: u32) -> Option<BTreeSet<u32>> {
     match note.strip_prefix(inputs)? {
         "" => Some(BTreeSet::new()),
@@ -160,7 +161,7 @@ pub fn absent_from(note: &str, inputs: &str, count: u32) -> Option<BTreeSet<u32>
     }
 }
 
-/// A game rests on one analysis throughout: the first that has it.
+/// A game uses one analysis throughout: the first that has it.
 fn with_evals(
     stored: StoredGame,
     readers: &mut [EvalsReader],

@@ -4,5 +4,5 @@ mod job;
 mod judging;
 pub mod rows;
 
-pub use job::{Refusal, Settings, check_basis, classify, eligible, resolve};
+pub use job::{ClassifySettings, Refusal, check_basis, classify, eligible, resolve};
 pub use judging::absent_from;

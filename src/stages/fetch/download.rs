@@ -13,7 +13,7 @@ use chrono::NaiveDate;
 
 use crate::ingest::Input;
 use crate::ingest::sites::{Account, Client, Cursor, News, Parcel, Trouble};
-use crate::stages::import::{Settings, import};
+use crate::stages::import::{ImportSettings, import};
 use crate::stages::progress::Progress;
 use crate::stages::{Stop, note};
 use crate::store::{Cursors, Dataset, ImportCounts, Locks, StoreError};
@@ -169,7 +169,7 @@ impl<'a> Hold<'a> {
     fn store(&mut self, fetched: &mut Fetched, stop: &Stop) -> Result<()> {
         if !self.inputs.is_empty() {
             let inputs = mem::take(&mut self.inputs);
-            let imported = import(self.dataset, &inputs, &Settings::default(), stop)?;
+            let imported = import(self.dataset, &inputs, &ImportSettings::default(), stop)?;
             fetched.games += imported.games;
             fetched.rejected += imported.rejected;
             if let Some(failure) = imported.failed_inputs.into_iter().next() {

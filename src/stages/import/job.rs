@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use compact_str::CompactString;
 use serde::Serialize;
 
-use super::reader::Settings;
+use super::reader::ImportSettings;
 use super::reader::{Read, read_in_background};
 use crate::chess::Replay;
 use crate::filter::Condition;
@@ -45,7 +45,7 @@ pub struct Imported {
 pub fn import(
     dataset: &Dataset,
     inputs: &[Input],
-    settings: &Settings,
+    settings: &ImportSettings,
     stop: &Stop,
 ) -> Result<Imported> {
     let _lock = stop.wait_for("another import", || Locks(dataset).try_alone("import"))?;
@@ -73,7 +73,7 @@ pub fn import(
 
 struct Import<'a> {
     dataset: &'a Dataset,
-    settings: &'a Settings,
+    settings: &'a ImportSettings,
     importer: Importer,
     progress: Progress,
     outcome: Imported,

@@ -4,4 +4,4 @@ mod job;
 mod reader;
 
 pub use job::{Imported, import};
-pub use reader::Settings;
+pub use reader::ImportSettings;

@@ -16,7 +16,7 @@ const CHUNK_BYTES: usize = 2 << 20;
 
 /// How games are read. The default takes them all, and rejects those with a mistake.
 #[derive(Debug, Clone, Default)]
-pub struct Settings {
+pub struct ImportSettings {
     pub filter: GameFilter,
     /// Stop after this many chosen games that could be read.
     pub limit: Option<u64>,
@@ -40,7 +40,7 @@ pub struct Chunk<T> {
 }
 
 /// The threads are never joined: one may be blocked on a pipe when the user asks for a stop.
-pub fn read_in_background(input: Input, settings: Settings) -> Receiver<Chunk<Read>> {
+pub fn read_in_background(input: Input, settings: ImportSettings) -> Receiver<Chunk<Read>> {
     let (cut, to_parse) = mpsc::sync_channel(2);
     thread::spawn(move || match input.open() {
         Ok(records) => send_chunks(records, &cut),
@@ -79,7 +79,7 @@ fn send_chunks(mut records: Records, sender: &SyncSender<Chunk<Record>>) {
     }
 }
 
-fn read(record: &Record, settings: &Settings) -> Read {
+fn read(record: &Record, settings: &ImportSettings) -> Read {
     if !settings.filter.admits_all()
         && let Some(preview) = record.preview()
     {

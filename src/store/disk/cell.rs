@@ -12,7 +12,7 @@ use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
 /// A value that a column can hold.
-pub trait Value: Sized + 'static {
+pub trait ColumnValue: Sized + 'static {
     fn data_type() -> DataType;
     /// The column of one `field` of the rows.
     fn array<R>(rows: &[R], field: impl Fn(&R) -> Option<&Self>) -> ArrayRef;
@@ -24,32 +24,32 @@ pub trait Value: Sized + 'static {
 
 /// A field of a row: a value, or an optional one.
 pub trait Cell: Sized {
-    type Value: Value;
+    type Value: ColumnValue;
     const NULLABLE: bool;
     fn value(&self) -> Option<&Self::Value>;
     /// `array` is `None` where the file has no such column.
     fn reader(array: Option<&dyn Array>) -> Option<impl Fn(usize) -> Option<Self>>;
     fn from_json(json: &Json) -> Option<Self>;
     fn to_json(&self) -> Json {
-        self.value().map_or(Json::Null, Value::json)
+        self.value().map_or(Json::Null, ColumnValue::json)
     }
 }
 
-impl<T: Value> Cell for T {
+impl<T: ColumnValue> Cell for T {
     type Value = T;
     const NULLABLE: bool = false;
     fn value(&self) -> Option<&T> {
         Some(self)
     }
     fn reader(array: Option<&dyn Array>) -> Option<impl Fn(usize) -> Option<T>> {
-        <T as Value>::reader(array.filter(|array| array.null_count() == 0)?)
+        <T as ColumnValue>::reader(array.filter(|array| array.null_count() == 0)?)
     }
     fn from_json(json: &Json) -> Option<T> {
         T::parse_json(json)
     }
 }
 
-impl<T: Value> Cell for Option<T> {
+impl<T: ColumnValue> Cell for Option<T> {
     type Value = T;
     const NULLABLE: bool = true;
     fn value(&self) -> Option<&T> {
@@ -57,7 +57,7 @@ impl<T: Value> Cell for Option<T> {
     }
     fn reader(array: Option<&dyn Array>) -> Option<impl Fn(usize) -> Option<Option<T>>> {
         let column = match array {
-            Some(array) => Some((<T as Value>::reader(array)?, array.nulls())),
+            Some(array) => Some((<T as ColumnValue>::reader(array)?, array.nulls())),
             None => None,
         };
         Some(move |index| match &column {
@@ -80,7 +80,7 @@ pub fn nulls<R, T>(rows: &[R], field: impl Fn(&R) -> Option<&T>) -> Option<NullB
 
 macro_rules! primitive {
     ($type:ty, $arrow:ty, $data_type:expr, $store:expr, $load:expr) => {
-        impl Value for $type {
+        impl ColumnValue for $type {
             fn data_type() -> DataType {
                 $data_type
             }
@@ -126,7 +126,7 @@ primitive!(
     |ms| NaiveTime::from_num_seconds_from_midnight_opt(u32::try_from(ms / 1000).ok()?, 0)
 );
 
-impl Value for bool {
+impl ColumnValue for bool {
     fn data_type() -> DataType {
         DataType::Boolean
     }
@@ -147,7 +147,7 @@ impl Value for bool {
 }
 
 /// A list of numbers, some of them unknown.
-impl Value for Vec<Option<f64>> {
+impl ColumnValue for Vec<Option<f64>> {
     fn data_type() -> DataType {
         DataType::new_list(DataType::Float64, true)
     }

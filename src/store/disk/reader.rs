@@ -22,23 +22,23 @@ use super::row::{Decoded, ROWS_AT_ONCE, Row};
 use crate::store::error::{At, Result, damaged};
 
 /// A file in memory, of which only some columns may have been read.
-pub struct Loaded {
+pub struct LoadedFile {
     pub footer: Footer,
     path: PathBuf,
     builder: ParquetRecordBatchReaderBuilder<Bytes>,
 }
 
-impl Loaded {
+impl LoadedFile {
     /// Reads and checks every byte, so that damage is never copied into a new file.
-    pub fn checked(path: &Path) -> Result<Option<Loaded>> {
-        file::read_with(path, |file| Loaded::read(&file, path, None))
+    pub fn checked(path: &Path) -> Result<Option<LoadedFile>> {
+        file::read_with(path, |file| LoadedFile::read(&file, path, None))
     }
 
-    fn columns(path: &Path, schemas: &[Schema]) -> Result<Option<Loaded>> {
-        file::read_with(path, |file| Loaded::read(&file, path, Some(schemas)))
+    fn columns(path: &Path, schemas: &[Schema]) -> Result<Option<LoadedFile>> {
+        file::read_with(path, |file| LoadedFile::read(&file, path, Some(schemas)))
     }
 
-    fn read(file: &File, path: &Path, only: Option<&[Schema]>) -> Result<Loaded> {
+    fn read(file: &File, path: &Path, only: Option<&[Schema]>) -> Result<LoadedFile> {
         let metadata = read_metadata(file, path)?;
         let footer = Footer::of(&metadata);
         let mut bytes = vec![0; file.metadata().at(path)?.len() as usize];
@@ -61,17 +61,17 @@ impl Loaded {
         let metadata = ArrowReaderMetadata::try_new(metadata.into(), Default::default());
         let metadata = metadata.map_err(|error| damaged(path, error))?;
         let builder = ParquetRecordBatchReaderBuilder::new_with_metadata(bytes.into(), metadata);
-        Ok(Loaded { footer, path: path.to_owned(), builder })
+        Ok(LoadedFile { footer, path: path.to_owned(), builder })
     }
 
     /// Keeps the rows whose columns `K` are `wanted`. The other columns of the rest are not decoded.
-    pub fn filter<K: Row>(self, wanted: impl Fn(&K) -> bool + Send + 'static) -> Loaded {
+    pub fn filter<K: Row>(self, wanted: impl Fn(&K) -> bool + Send + 'static) -> LoadedFile {
         let test = move |batch: RecordBatch| match K::from_batch(&batch) {
             Ok(keys) => Ok(keys.iter().map(|key| Some(wanted(key))).collect()),
             Err(column) => Err(ArrowError::SchemaError(unreadable(column))),
         };
         let filter = RowFilter::new(vec![Box::new(ArrowPredicateFn::new(self.mask::<K>(), test))]);
-        Loaded { builder: self.builder.with_row_filter(filter), ..self }
+        LoadedFile { builder: self.builder.with_row_filter(filter), ..self }
     }
 
     pub fn rows<R: Row>(self) -> Result<Reader<R>> {
@@ -104,7 +104,7 @@ pub struct Reader<R> {
 
 impl<R: Row> Reader<R> {
     pub fn open(path: &Path) -> Result<Reader<R>> {
-        Reader::of(Loaded::columns(path, &[R::schema()])?)
+        Reader::of(LoadedFile::columns(path, &[R::schema()])?)
     }
 
     /// See [`Loaded::filter`].
@@ -112,17 +112,17 @@ impl<R: Row> Reader<R> {
         path: &Path,
         wanted: impl Fn(&K) -> bool + Send + 'static,
     ) -> Result<Reader<R>> {
-        let loaded = Loaded::columns(path, &[R::schema(), K::schema()])?;
+        let loaded = LoadedFile::columns(path, &[R::schema(), K::schema()])?;
         Reader::of(loaded.map(|loaded| loaded.filter(wanted)))
     }
 
     /// See [`Loaded::checked`].
     pub fn checked(path: &Path) -> Result<Reader<R>> {
-        Reader::of(Loaded::checked(path)?)
+        Reader::of(LoadedFile::checked(path)?)
     }
 
-    fn of(loaded: Option<Loaded>) -> Result<Reader<R>> {
-        loaded.map_or_else(|| Ok(Reader::empty()), Loaded::rows)
+    fn of(loaded: Option<LoadedFile>) -> Result<Reader<R>> {
+        loaded.map_or_else(|| Ok(Reader::empty()), LoadedFile::rows)
     }
 
     fn empty() -> Reader<R> {

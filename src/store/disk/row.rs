@@ -48,7 +48,7 @@ macro_rules! row {
             use arrow_array::{ArrayRef, RecordBatch};
             use arrow_schema::{Field, Schema};
             use serde_json::Value as Json;
-            use $crate::store::disk::cell::{Cell, Value};
+            use $crate::store::disk::cell::{Cell, ColumnValue};
             use $crate::store::disk::row::Decoded;
 
             impl $crate::store::Row for $name {
@@ -61,7 +61,7 @@ macro_rules! row {
                 }
 
                 fn columns<T>(items: &[T], row: impl Fn(&T) -> &Self) -> Vec<ArrayRef> {
-                    vec![$(Value::array(items, |item| Cell::value(&row(item).$field)),)+]
+                    vec![$(ColumnValue::array(items, |item| Cell::value(&row(item).$field)),)+]
                 }
 
                 fn reader(batch: &RecordBatch) -> Decoded<impl Fn(usize) -> Decoded<Self>> {

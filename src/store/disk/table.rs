@@ -7,7 +7,7 @@ use arrow_schema::Schema;
 
 use super::file;
 use super::footer::Footer;
-use super::reader::Loaded;
+use super::reader::LoadedFile;
 use super::root::Root;
 use super::row::Row;
 use super::writer::Writer;
@@ -18,7 +18,7 @@ use crate::store::tables::of_games::GameIds;
 /// Every table holds this file of no rows, so that a glob never comes up empty.
 pub const SCHEMA_FILE: &str = "schema.parquet";
 
-pub struct Table {
+pub struct TableSpec {
     /// Also the name of its folder.
     pub name: &'static str,
     pub owner: Owner,
@@ -55,7 +55,7 @@ pub struct Columns {
     schema: fn() -> Schema,
     write_empty: fn(&Root, &Path) -> Result<()>,
     /// Writes the rows of a file to another path under today's columns. Its revision and note stay.
-    pub upgrade: fn(&Root, Loaded, &Path) -> Result<()>,
+    pub upgrade: fn(&Root, LoadedFile, &Path) -> Result<()>,
 }
 
 impl Columns {
@@ -79,10 +79,21 @@ impl Columns {
     }
 }
 
-impl Table {
-    pub const fn of_run<R: Row>(name: &'static str, since_format: u32, drop: DropGames) -> Table {
+impl TableSpec {
+    pub const fn of_run<R: Row>(
+        name: &'static str,
+        since_format: u32,
+        drop: DropGames,
+    ) -> TableSpec {
         let (files, columns) = (FileFor::Batch(drop), Columns::of::<R>());
-        Table { name, owner: Owner::Run, files, columns, since_format, refill: "`koga classify`" }
+        TableSpec {
+            name,
+            owner: Owner::Run,
+            files,
+            columns,
+            since_format,
+            refill: "`koga classify`",
+        }
     }
 
     /// Makes the table's folder appear with its schema file already in it.

@@ -12,7 +12,7 @@ use shakmaty::Color;
 use shakmaty::san::SanPlus;
 use shakmaty::uci::UciMove;
 
-use super::cell::{Value, nulls};
+use super::cell::{ColumnValue, nulls};
 use crate::chess::{Finding, GameResult, MissingLine, Phase, Source, Speed, Variant, Wdl};
 use crate::judge::Tab;
 use crate::marks::Mark;
@@ -20,7 +20,7 @@ use crate::tabs::{DropSize, Reason, Rule};
 use crate::tactics::Kind;
 
 /// A value that is stored as text.
-pub trait Text: PartialEq + Sized + 'static {
+pub trait TextValue: PartialEq + Sized + 'static {
     fn write(&self, out: &mut String);
     fn parse(text: &str) -> Option<Self>;
     /// A number that no other value has, in a type of few values.
@@ -40,7 +40,7 @@ pub trait Text: PartialEq + Sized + 'static {
     }
 }
 
-impl<T: Text> Value for T {
+impl<T: TextValue> ColumnValue for T {
     fn data_type() -> DataType {
         DataType::Utf8
     }
@@ -75,17 +75,17 @@ impl<T: Text> Value for T {
     }
 
     fn json(&self) -> Json {
-        Text::json(self)
+        TextValue::json(self)
     }
 
     fn parse_json(json: &Json) -> Option<T> {
-        Text::parse_json(json)
+        TextValue::parse_json(json)
     }
 }
 
 macro_rules! text {
     ($write:expr, $ordinal:expr => $($type:ty),+) => {$(
-        impl Text for $type {
+        impl TextValue for $type {
             fn write(&self, out: &mut String) {
                 let write: fn(&$type, &mut String) = $write;
                 write(self, out);
@@ -111,7 +111,7 @@ text!(
 );
 
 /// Moves, with spaces between.
-impl Text for Vec<UciMove> {
+impl TextValue for Vec<UciMove> {
     fn write(&self, out: &mut String) {
         for (i, uci) in self.iter().enumerate() {
             if i > 0 {
@@ -130,7 +130,7 @@ impl Text for Vec<UciMove> {
 }
 
 /// A structure, stored as JSON text.
-impl Text for Json {
+impl TextValue for Json {
     fn write(&self, out: &mut String) {
         out.push_str(&self.to_string());
     }

@@ -42,7 +42,7 @@ impl AnalysisRecord {
 pub struct Analyses<'a>(pub &'a Dataset);
 
 impl Analyses<'_> {
-    /// Our analyses, the one that a game should rest on first: by rank, then depth, then age.
+    /// The preferred analysis comes first: by rank, then by depth, then the newest.
     pub fn all(&self) -> Result<Vec<AnalysisRecord>> {
         let mut records: Vec<AnalysisRecord> = file::read_json_folder(&self.0.analyses_folder())?;
         records.sort_by_key(|r| std::cmp::Reverse((r.rank, r.nodes_per_position, r.created)));
@@ -63,7 +63,7 @@ impl Analyses<'_> {
         Ok(ours.map(|name| self.file(&name)).filter(|path| !path.exists()).collect())
     }
 
-    /// Without its record an analysis has no rank, and games would silently rest on other evals.
+    /// Without its record an analysis has no rank, and games would silently use other evals.
     pub fn check_recorded(&self) -> Result<()> {
         self.lost_records()?
             .into_iter()

@@ -49,7 +49,8 @@ impl EvalsTable<'_> {
         Ok(footer.and_then(|footer| serde_json::from_str(&footer.note).ok()))
     }
 
-    /// Lets the footer vouch again for a batch that is fully analysed, after its games were rewritten.
+    /// Rewrites a fully analysed batch whose note names an older revision of its games, so that
+    /// `covers_batch` again need read only the footers.
     pub(in crate::store) fn renew_note(&self, analysis: &str, batch: Batch) -> Result<()> {
         let Some(note) = self.note(analysis, batch)? else { return Ok(()) };
         if note.games as u64 == GamesTable(self.0).count_in(batch)?

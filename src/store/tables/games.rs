@@ -9,12 +9,12 @@ use shakmaty::ByColor;
 use shakmaty::uci::UciMove;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::tags::Tags;
+use super::tags::TagsColumn;
 use crate::chess::{Flag, Game, GameResult, NameSet, Player, Speed, Variant};
 use crate::store::disk::footer::Footer;
 use crate::store::disk::reader::Reader;
 use crate::store::disk::row::row;
-use crate::store::disk::text::Text;
+use crate::store::disk::text::TextValue;
 use crate::store::disk::writer::Writer;
 use crate::store::error::Result;
 use crate::store::{Batch, Dataset, Ledger};
@@ -42,7 +42,7 @@ row! {
         pub clocks: Option<Vec<Option<f64>>>,
         pub link: Option<String>,
         pub flags: Option<Vec<Flag>>,
-        pub tags: Tags,
+        pub tags: TagsColumn,
         pub pairing: Option<i64>,
     }
 }
@@ -212,7 +212,7 @@ impl From<&StoredGame> for GameRow {
             clocks: (!game.clocks.is_empty()).then(|| game.clocks.iter().map(seconds).collect()),
             link: game.link.clone(),
             flags: (!game.flags.is_empty()).then(|| game.flags.clone()),
-            tags: Tags(game.tags.clone()),
+            tags: TagsColumn(game.tags.clone()),
             pairing: pairing(game),
         }
     }
@@ -247,7 +247,7 @@ impl From<GameRow> for StoredGame {
     }
 }
 
-impl Text for Vec<Flag> {
+impl TextValue for Vec<Flag> {
     fn write(&self, out: &mut String) {
         out.push_str(&self.iter().map(<&str>::from).collect::<Vec<_>>().join(" "));
     }

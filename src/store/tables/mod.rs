@@ -2,10 +2,10 @@
 
 pub mod aliases;
 pub mod analyses;
-pub mod confirmations;
 pub mod evals;
 pub mod evals_file;
 pub mod games;
+pub mod mate_searches;
 pub mod of_games;
 pub mod position;
 pub mod rejects;

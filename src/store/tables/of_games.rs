@@ -5,7 +5,7 @@ use std::path::Path;
 
 use compact_str::CompactString;
 
-use crate::store::disk::reader::{Loaded, Reader};
+use crate::store::disk::reader::{LoadedFile, Reader};
 use crate::store::disk::root::Root;
 use crate::store::disk::row::{Row, row};
 use crate::store::disk::writer::Writer;
@@ -45,7 +45,7 @@ pub fn rewrite_without<R: Row>(
     ids: &GameIds,
     new_note: impl FnOnce(&str) -> Result<String>,
 ) -> Result<()> {
-    let Some(old) = Loaded::checked(path)? else { return Ok(()) };
+    let Some(old) = LoadedFile::checked(path)? else { return Ok(()) };
     let (note, ids) = (new_note(&old.footer.note)?, ids.clone());
     let mut writer = Writer::<R>::create(root, path)?;
     writer.copy(old.filter(move |row: &OfGame| !ids.contains(&row.game_id)).rows()?)?;

@@ -17,14 +17,14 @@ pub struct Damage {
     /// Within the dataset.
     pub file: PathBuf,
     pub problem: String,
-    pub(in crate::store) part: Part,
+    pub(in crate::store) part: DamagedPart,
     /// What the catalog says brings back the rows, for a file of a table.
     pub(in crate::store) refill: Option<&'static str>,
 }
 
 /// The part of a dataset that a damaged file belongs to.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Part {
+pub enum DamagedPart {
     Manifest,
     /// A table's file of no rows.
     Schema,
@@ -32,16 +32,16 @@ pub enum Part {
     Stray,
     Games(Batch),
     /// A game that is stored twice.
-    Twin(String),
+    Duplicate(String),
     Evals(String),
-    /// Evals that are sound, but do not fit the batch's games.
-    Misfit(String, Batch),
+    /// Evals that are intact, but do not fit the batch's games.
+    MismatchedEvals(String, Batch),
     AnalysisRecord,
     /// Evals of ours whose record is gone.
     NoAnalysisRecord,
     /// A file of any other table.
     Rows,
-    /// A sound file with the columns of an older format.
+    /// An intact file with the columns of an older format.
     Outdated,
     RunBatch(RunName, Batch),
     RunSettings(RunName),
@@ -54,7 +54,7 @@ impl Damage {
     /// What to do where there is no backup of the file.
     pub fn remedy(&self) -> String {
         match (&self.part, self.next_step()) {
-            (Part::Twin(_) | Part::NoAnalysisRecord, Some(step)) => step,
+            (DamagedPart::Duplicate(_) | DamagedPart::NoAnalysisRecord, Some(step)) => step,
             (_, Some(step)) => format!("`koga verify --mend`, then {step}"),
             (_, None) => "`koga verify --mend`".to_owned(),
         }
@@ -63,20 +63,31 @@ impl Damage {
     /// What fills the gap that mending leaves.
     pub fn next_step(&self) -> Option<String> {
         Some(match &self.part {
-            Part::Manifest | Part::Schema | Part::Stray | Part::Outdated | Part::Other => {
+            DamagedPart::Manifest
+            | DamagedPart::Schema
+            | DamagedPart::Stray
+            | DamagedPart::Outdated
+            | DamagedPart::Other => {
                 return None;
             }
-            Part::Twin(id) => format!("`koga remove game {}`, and import it again", quoted(id)),
-            Part::Evals(name) | Part::Misfit(name, _) if is_embedded(name) => {
+            DamagedPart::Duplicate(id) => {
+                format!("`koga remove game {}`, and import it again", quoted(id))
+            }
+            DamagedPart::Evals(name) | DamagedPart::MismatchedEvals(name, _)
+                if is_embedded(name) =>
+            {
                 "import the games again".into()
             }
-            Part::Games(_) | Part::Evals(_) | Part::Misfit(..) | Part::Rows => self.refill?.into(),
-            Part::AnalysisRecord | Part::NoAnalysisRecord => {
+            DamagedPart::Games(_)
+            | DamagedPart::Evals(_)
+            | DamagedPart::MismatchedEvals(..)
+            | DamagedPart::Rows => self.refill?.into(),
+            DamagedPart::AnalysisRecord | DamagedPart::NoAnalysisRecord => {
                 "`koga analyze` with its pipeline and engine".into()
             }
-            Part::RunBatch(run, _) => format!("`koga classify --name {run}`"),
-            Part::RunSettings(run) => format!("`koga classify --name {run}` with its rules"),
-            Part::Aliases => "`koga players --alias` for each player".into(),
+            DamagedPart::RunBatch(run, _) => format!("`koga classify --name {run}`"),
+            DamagedPart::RunSettings(run) => format!("`koga classify --name {run}` with its rules"),
+            DamagedPart::Aliases => "`koga players --alias` for each player".into(),
         })
     }
 }
@@ -90,9 +101,11 @@ impl Exclusive {
         let damage = verify(&self.dataset)?.damage;
         // A run that is set aside whole goes last, or mending its files would make its folder again.
         let (runs, files): (Vec<_>, Vec<_>) =
-            damage.iter().partition(|damage| matches!(damage.part, Part::RunSettings(_)));
+            damage.iter().partition(|damage| matches!(damage.part, DamagedPart::RunSettings(_)));
         files.into_iter().chain(runs).try_for_each(|damage| self.mend_one(damage))?;
-        if self.dataset.needs_migration() || damage.iter().any(|own| own.part == Part::Outdated) {
+        if self.dataset.needs_migration()
+            || damage.iter().any(|own| own.part == DamagedPart::Outdated)
+        {
             self.migrate()?;
         }
         Ok(damage)
@@ -102,10 +115,13 @@ impl Exclusive {
         let dataset = &self.dataset;
         let path = dataset.root.join(&damage.file);
         match &damage.part {
-            Part::Twin(_) | Part::NoAnalysisRecord | Part::Manifest | Part::Outdated => Ok(()),
-            Part::Schema => catalog::locate(&damage.file)
+            DamagedPart::Duplicate(_)
+            | DamagedPart::NoAnalysisRecord
+            | DamagedPart::Manifest
+            | DamagedPart::Outdated => Ok(()),
+            DamagedPart::Schema => catalog::locate(&damage.file)
                 .map_or(Ok(()), |place| place.table.create(&dataset.root, file::parent(&path))),
-            Part::Games(batch) => {
+            DamagedPart::Games(batch) => {
                 // Games that are imported again get other numbers, and so other batches.
                 for (table, folder) in catalog::folders(&dataset.root)?.iter().rev() {
                     let folders = table.batch_folders(folder)?;
@@ -115,16 +131,16 @@ impl Exclusive {
                 file::remove(&Cursors(dataset).folder())?;
                 GamesTable(dataset).write(*batch, &[])
             }
-            Part::Misfit(analysis, batch) if path.exists() => {
+            DamagedPart::MismatchedEvals(analysis, batch) if path.exists() => {
                 let copy = self.place_aside(&path)?;
                 fs::copy(&path, &copy).at(&copy)?;
                 EvalsTable(dataset).rewrite(analysis, *batch, |_, old| Ok(old))
             }
-            Part::RunBatch(run, batch) => {
+            DamagedPart::RunBatch(run, batch) => {
                 catalog::folders_in(&run.folder_in(&dataset.root), Owner::Run)
                     .try_for_each(|(_, folder)| self.set_aside(&batch.file_in(&folder)))
             }
-            Part::RunSettings(run) => self.set_aside(&run.folder_in(&dataset.root)),
+            DamagedPart::RunSettings(run) => self.set_aside(&run.folder_in(&dataset.root)),
             _ => self.set_aside(&path),
         }
     }

@@ -1,7 +1,7 @@
 //! Taking games, a player or an analysis out of a dataset.
 //!
-//! What rests on a thing goes before the thing itself. So a removal that is killed leaves a whole
-//! dataset, in which the same command still finds its object and finishes.
+//! Rows go before the rows that they were made from. So a removal that is killed leaves a whole
+//! dataset, in which the same command still finds what it is to remove, and finishes.
 
 use std::collections::{BTreeMap, HashSet};
 
@@ -14,7 +14,7 @@ use crate::store::error::Result;
 use crate::store::tables::rejects::drop_rejects;
 use crate::store::{
     Aliases, Analyses, Batch, Cursors, Dataset, Exclusive, Failures, GameHeader, GamesTable,
-    Ledger, Logs, Run, RunName, Runs, ShardPlans, Stage, catalog,
+    Ledger, Logs, Run, RunName, Runs, ShardPlans, ShardedStage, catalog,
 };
 
 /// Some games of a dataset, by batch.
@@ -49,7 +49,7 @@ pub fn runs_using(dataset: &Dataset, analysis: &str) -> Result<Vec<Run>> {
     let mut using = Vec::new();
     for run in Runs(dataset).all()? {
         for batch in run.batches()? {
-            if !run.games_resting_on(analysis, batch)?.is_empty() {
+            if !run.games_using(analysis, batch)?.is_empty() {
                 using.push(run);
                 break;
             }
@@ -61,7 +61,7 @@ pub fn runs_using(dataset: &Dataset, analysis: &str) -> Result<Vec<Run>> {
 impl Exclusive {
     pub fn remove_games(&self, games: &Selection) -> Result<()> {
         let dataset = &self.dataset;
-        self.settle()?;
+        self.remove_copies_of_rows()?;
         let tables = catalog::folders(&dataset.root)?;
         for failure in Failures(dataset).all()?.iter().filter(|f| games.contains(&f.game_id)) {
             Failures(dataset).forget(failure)?;
@@ -78,23 +78,22 @@ impl Exclusive {
     pub fn remove_player(&self, names: &NameSet, games: &Selection) -> Result<()> {
         Cursors(&self.dataset).forget(names)?;
         drop_rejects(&self.dataset, names)?;
-        for division in ShardPlans(&self.dataset).all()? {
-            if names.keys().any(|name| division.work.to_string().contains(&json!(name).to_string()))
-            {
-                ShardPlans(&self.dataset).forget(&division)?;
+        for plan in ShardPlans(&self.dataset).all()? {
+            if names.keys().any(|name| plan.work.to_string().contains(&json!(name).to_string())) {
+                ShardPlans(&self.dataset).forget(&plan)?;
             }
         }
         self.remove_games(games)?;
         Aliases::change(&self.dataset, |aliases| aliases.forget(names)).map(drop)
     }
 
-    /// The runs lose the games that rest on it.
+    /// The runs lose the games that use it.
     pub fn remove_analysis(&self, name: &str) -> Result<()> {
         let dataset = &self.dataset;
 
-        for run in self.settle()? {
+        for run in self.remove_copies_of_rows()? {
             for batch in run.batches()? {
-                let ids = run.games_resting_on(name, batch)?;
+                let ids = run.games_using(name, batch)?;
                 if !ids.is_empty() {
                     run.drop_games(batch, &ids)?;
                 }
@@ -104,19 +103,19 @@ impl Exclusive {
             Failures(dataset).forget(failure)?;
         }
         let pipeline = name.rsplit_once('-').map_or(name, |(pipeline, _)| pipeline);
-        ShardPlans(dataset).forget_all_of(Stage::Analyze, pipeline)?;
+        ShardPlans(dataset).forget_all_of(ShardedStage::Analyze, pipeline)?;
         Ledger(dataset).discard_folder(&dataset.evals_folder().join(name))?;
         file::remove(&Analyses(dataset).file(name))
     }
 
     pub fn remove_run(&self, name: &RunName) -> Result<()> {
-        ShardPlans(&self.dataset).forget_all_of(Stage::Classify, &name.0)?;
+        ShardPlans(&self.dataset).forget_all_of(ShardedStage::Classify, &name.0)?;
         Ledger(&self.dataset).discard_folder(&self.dataset.root.work("staged").join(&name.0))?;
         Ledger(&self.dataset).discard_folder(&name.folder_in(&self.dataset.root))
     }
 
     /// Leaves no copy of a row outside the tables, where it could come back from. Returns the runs.
-    fn settle(&self) -> Result<Vec<Run>> {
+    fn remove_copies_of_rows(&self) -> Result<Vec<Run>> {
         self.clear_scratch()?;
         Logs(&self.dataset).fold()?;
         Ledger(&self.dataset).discard_folder(&self.dataset.root.work("staged"))?;

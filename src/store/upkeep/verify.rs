@@ -6,16 +6,16 @@ use std::path::Path;
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::damage::Part;
-use crate::store::catalog::{self, Place};
+use super::damage::DamagedPart;
+use crate::store::catalog::{self, FilePlace};
 use crate::store::disk::file;
-use crate::store::disk::reader::{Loaded, Reader};
+use crate::store::disk::reader::{LoadedFile, Reader};
 use crate::store::disk::table::{FileFor, SCHEMA_FILE};
 use crate::store::error::Result;
 use crate::store::tables::evals_file::{EvalKey, is_embedded};
 use crate::store::{
-    Aliases, Analyses, AnalysisRecord, Batch, Cursors, Damage, Dataset, EvalsTable, Failure,
-    GamesTable, Ledger, Runs, Stint, StoreError,
+    Aliases, Analyses, AnalysisRecord, AnalyzeRun, Batch, Cursors, Damage, Dataset, EvalsTable,
+    Failure, GamesTable, Ledger, Runs, StoreError,
 };
 
 #[derive(Debug, Default)]
@@ -43,24 +43,27 @@ impl Check<'_> {
     /// The JSON and TOML files.
     fn settings(&mut self) -> Result<()> {
         let dataset = self.dataset;
-        self.expect(&dataset.manifest(), Part::Manifest, Dataset::open(dataset.root.path()));
-        self.expect(&Aliases::file(dataset), Part::Aliases, Aliases::read(dataset));
-        self.json_folder::<AnalysisRecord>(&dataset.analyses_folder(), Part::AnalysisRecord)?;
-        self.json_folder::<Failure>(&dataset.root.work("failures"), Part::Other)?;
-        self.json_folder::<Stint>(&dataset.root.work("history"), Part::Other)?;
+        self.expect(&dataset.manifest(), DamagedPart::Manifest, Dataset::open(dataset.root.path()));
+        self.expect(&Aliases::file(dataset), DamagedPart::Aliases, Aliases::read(dataset));
+        self.json_folder::<AnalysisRecord>(
+            &dataset.analyses_folder(),
+            DamagedPart::AnalysisRecord,
+        )?;
+        self.json_folder::<Failure>(&dataset.root.work("failures"), DamagedPart::Other)?;
+        self.json_folder::<AnalyzeRun>(&dataset.root.work("history"), DamagedPart::Other)?;
         for path in file::files_under(&Cursors(dataset).folder())? {
-            self.expect(&path, Part::Other, file::read_json::<serde_json::Value>(&path));
+            self.expect(&path, DamagedPart::Other, file::read_json::<serde_json::Value>(&path));
         }
         for path in Analyses(dataset).lost_records()? {
-            self.note(&path, "it is missing", Part::NoAnalysisRecord);
+            self.note(&path, "it is missing", DamagedPart::NoAnalysisRecord);
         }
         for name in Runs(dataset).names()? {
             let path = name.folder_in(&dataset.root).join("run.json");
             let run = Runs(dataset).open(&name);
             if matches!(run, Ok(None)) {
-                self.note(&path, "it is missing", Part::RunSettings(name));
+                self.note(&path, "it is missing", DamagedPart::RunSettings(name));
             } else {
-                self.expect(&path, Part::RunSettings(name), run);
+                self.expect(&path, DamagedPart::RunSettings(name), run);
             }
         }
         Ok(())
@@ -69,7 +72,7 @@ impl Check<'_> {
     fn json_folder<T: serde::de::DeserializeOwned>(
         &mut self,
         folder: &Path,
-        part: Part,
+        part: DamagedPart,
     ) -> Result<()> {
         for name in file::names_in(folder)?.iter().filter(|name| name.ends_with(".json")) {
             let path = folder.join(name);
@@ -97,7 +100,7 @@ impl Check<'_> {
         let (strays, own): (Vec<_>, Vec<_>) = paths
             .into_iter()
             .map(|path| (part_of(dataset.root.within(&path)), path))
-            .partition(|(part, _)| *part == Part::Stray);
+            .partition(|(part, _)| *part == DamagedPart::Stray);
         for (part, path) in strays {
             self.note(&path, "it is not koga's file, and a glob would read it as rows", part);
         }
@@ -107,7 +110,7 @@ impl Check<'_> {
             self.found.files += 1;
             self.found.rows += rows;
             if is_outdated && !dataset.needs_migration() {
-                self.note(&path, "it has the columns of an older format", Part::Outdated);
+                self.note(&path, "it has the columns of an older format", DamagedPart::Outdated);
             }
         }
         Ok(())
@@ -116,22 +119,22 @@ impl Check<'_> {
     /// That each game is stored once, and that the evals are of those games.
     fn games(&mut self) -> Result<()> {
         let dataset = self.dataset;
-        let (mut hashes, mut sound) = (Vec::new(), Vec::new());
+        let (mut hashes, mut intact) = (Vec::new(), Vec::new());
         for batch in dataset.batches()? {
             let path = GamesTable(dataset).file(batch);
             if self.is_noted(&path) {
                 continue;
             }
             let Some(keys) =
-                self.expect(&path, Part::Games(batch), GamesTable(dataset).keys(batch))
+                self.expect(&path, DamagedPart::Games(batch), GamesTable(dataset).keys(batch))
             else {
                 continue;
             };
             if keys.iter().any(|key| Batch::of_game(key.game_number) != batch) {
-                self.note(&path, "it holds the games of another file", Part::Games(batch));
+                self.note(&path, "it holds the games of another file", DamagedPart::Games(batch));
                 continue;
             }
-            sound.push(batch);
+            intact.push(batch);
             hashes.extend(keys.iter().map(|key| xxh3_64(key.game_id.as_bytes())));
             let places =
                 keys.iter().map(|key| (&*key.game_id, (key.game_number, key.plies))).collect();
@@ -140,20 +143,20 @@ impl Check<'_> {
                 if !self.is_noted(&path)
                     && let Some(Some(id)) = self.expect(
                         &path,
-                        Part::Evals(name.clone()),
-                        first_misfit(&path, &name, &places),
+                        DamagedPart::Evals(name.clone()),
+                        first_mismatch(&path, &name, &places),
                     )
                 {
                     let problem = format!("its rows of game {id} do not fit the games table");
-                    self.note(&path, &problem, Part::Misfit(name, batch));
+                    self.note(&path, &problem, DamagedPart::MismatchedEvals(name, batch));
                 }
             }
         }
-        self.twins(hashes, &sound)
+        self.duplicates(hashes, &intact)
     }
 
     /// `hashes` are those of the ids in `batches`. The ids themselves are read only if two collide.
-    fn twins(&mut self, mut hashes: Vec<u64>, batches: &[Batch]) -> Result<()> {
+    fn duplicates(&mut self, mut hashes: Vec<u64>, batches: &[Batch]) -> Result<()> {
         hashes.par_sort_unstable();
         let twice: BTreeSet<u64> =
             hashes.windows(2).filter(|pair| pair[0] == pair[1]).map(|pair| pair[0]).collect();
@@ -165,7 +168,7 @@ impl Check<'_> {
                     self.note(
                         &GamesTable(self.dataset).file(batch),
                         &problem,
-                        Part::Twin(id.into()),
+                        DamagedPart::Duplicate(id.into()),
                     );
                 }
             }
@@ -174,7 +177,7 @@ impl Check<'_> {
     }
 
     /// Notes an error as damage, at the error's own file if it names one.
-    fn expect<T>(&mut self, path: &Path, part: Part, outcome: Result<T>) -> Option<T> {
+    fn expect<T>(&mut self, path: &Path, part: DamagedPart, outcome: Result<T>) -> Option<T> {
         match outcome {
             Ok(value) => return Some(value),
             Err(StoreError::Damaged { path, cause }) => {
@@ -191,7 +194,7 @@ impl Check<'_> {
         None
     }
 
-    fn note(&mut self, path: &Path, problem: &str, part: Part) {
+    fn note(&mut self, path: &Path, problem: &str, part: DamagedPart) {
         let file = self.dataset.root.within(path).to_owned();
         let refill = catalog::locate(&file).map(|place| place.table.refill);
         self.found.damage.push(Damage { file, problem: problem.to_owned(), part, refill });
@@ -204,32 +207,38 @@ impl Check<'_> {
 
 /// Checks a file's checksum and decodes it. Returns its rows, and whether an older koga wrote it.
 fn read_whole(dataset: &Dataset, path: &Path) -> Result<(u64, bool)> {
-    let file = Loaded::checked(path)?.ok_or_else(|| StoreError::Missing(path.to_owned()))?;
+    let file = LoadedFile::checked(path)?.ok_or_else(|| StoreError::Missing(path.to_owned()))?;
     let place = catalog::locate(dataset.root.within(path));
     let is_outdated = place.is_some_and(|place| place.table.columns.are_newer_than(&file.footer));
     Ok((file.count_rows()?, is_outdated))
 }
 
 /// What a Parquet file is, by its path within the dataset.
-fn part_of(path: &Path) -> Part {
-    let Some(Place { table, run, names }) = catalog::locate(path) else { return Part::Stray };
+fn part_of(path: &Path) -> DamagedPart {
+    let Some(FilePlace { table, run, names }) = catalog::locate(path) else {
+        return DamagedPart::Stray;
+    };
     let batch = names.last().and_then(|name| Batch::of_name(name));
     let is_input =
         |name: &str| name.len() == 24 && name.bytes().take(16).all(|b| b.is_ascii_hexdigit());
     match (table.files, &names[..], batch, run) {
-        (_, [SCHEMA_FILE], ..) => Part::Schema,
-        (FileFor::Batch(_), [_], Some(batch), Some(run)) => Part::RunBatch(run, batch),
-        (FileFor::Batch(_), [_], Some(batch), _) if table.name == "games" => Part::Games(batch),
-        (FileFor::Batch(_), [_], Some(_), _) => Part::Rows,
-        (FileFor::AnalysisAndBatch(_), [name, _], Some(_), _) => Part::Evals((*name).to_owned()),
-        (FileFor::Input, [name], ..) if is_input(name) => Part::Rows,
-        _ => Part::Stray,
+        (_, [SCHEMA_FILE], ..) => DamagedPart::Schema,
+        (FileFor::Batch(_), [_], Some(batch), Some(run)) => DamagedPart::RunBatch(run, batch),
+        (FileFor::Batch(_), [_], Some(batch), _) if table.name == "games" => {
+            DamagedPart::Games(batch)
+        }
+        (FileFor::Batch(_), [_], Some(_), _) => DamagedPart::Rows,
+        (FileFor::AnalysisAndBatch(_), [name, _], Some(_), _) => {
+            DamagedPart::Evals((*name).to_owned())
+        }
+        (FileFor::Input, [name], ..) if is_input(name) => DamagedPart::Rows,
+        _ => DamagedPart::Stray,
     }
 }
 
 /// The first game whose rows are out of order, too few, or of no game among `places`, which has
 /// each game's number and plies.
-fn first_misfit(
+fn first_mismatch(
     path: &Path,
     analysis: &str,
     places: &HashMap<&str, (i64, i32)>,
@@ -241,11 +250,11 @@ fn first_misfit(
         games.push((row, earlier.map_or(1, |(_, rows)| rows + 1)));
     }
     let mut previous = -1;
-    let misfit = games.into_iter().find(|(last, rows)| {
+    let mismatch = games.into_iter().find(|(last, rows)| {
         places.get(&*last.game_id).is_none_or(|&(number, plies)| {
             let is_whole = is_embedded(analysis) || *rows == plies + 1;
             std::mem::replace(&mut previous, number) >= number || last.ply > plies || !is_whole
         })
     });
-    Ok(misfit.map(|(last, _)| last.game_id.into()))
+    Ok(mismatch.map(|(last, _)| last.game_id.into()))
 }

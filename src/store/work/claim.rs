@@ -13,33 +13,33 @@ use crate::store::error::{At, Result};
 use crate::store::{Dataset, Logs, StoredGame};
 
 #[derive(Debug)]
-pub struct Claim(Option<(File, PathBuf)>);
+pub struct GameClaim(Option<(File, PathBuf)>);
 
 #[derive(Debug)]
 pub enum Claimed {
-    Ours(Claim),
+    Ours(GameClaim),
     /// Another process is searching the game.
-    InHand,
+    Busy,
     /// Another process has finished it.
     Done,
 }
 
-impl Claim {
+impl GameClaim {
     pub fn take(dataset: &Dataset, analysis: &str, stored: &StoredGame) -> Result<Claimed> {
         if dataset.share.is_some() {
-            return Ok(Claimed::Ours(Claim(None)));
+            return Ok(Claimed::Ours(GameClaim(None)));
         }
         let name = format!("{}-{}.claim", stored.number, stored.game.moves.len());
         let path = Logs(dataset).folder(analysis, stored.batch()).join(name);
         let Some(file) = lock::locked(&dataset.root, &path, File::try_lock)? else {
-            return Ok(Claimed::InHand);
+            return Ok(Claimed::Busy);
         };
         let is_done = file.metadata().at(&path)?.len() > 0;
-        Ok(if is_done { Claimed::Done } else { Claimed::Ours(Claim(Some((file, path)))) })
+        Ok(if is_done { Claimed::Done } else { Claimed::Ours(GameClaim(Some((file, path)))) })
     }
 
     /// Call this when the game is in a log.
-    pub fn settle(self) -> Result<()> {
+    pub fn mark_done(self) -> Result<()> {
         self.0.map_or(Ok(()), |(mut file, path)| file.write_all(b"\n").at(&path))
     }
 }

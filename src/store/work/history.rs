@@ -7,12 +7,12 @@ use crate::store::Dataset;
 use crate::store::disk::file;
 use crate::store::error::Result;
 
-/// `compact` keeps this many stints.
+/// `compact` keeps this many.
 const KEPT: usize = 100;
 
 /// One `analyze` process's work so far.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Stint {
+pub struct AnalyzeRun {
     pub analysis: String,
     /// The pipeline's resolved settings.
     pub pipeline: serde_json::Value,
@@ -31,13 +31,13 @@ pub struct AnalyzeHistory<'a>(pub &'a Dataset);
 
 impl AnalyzeHistory<'_> {
     /// The oldest first.
-    pub fn all(&self) -> Result<Vec<Stint>> {
+    pub fn all(&self) -> Result<Vec<AnalyzeRun>> {
         file::read_json_folder(&self.0.root.work("history"))
     }
 
-    pub fn record(&self, stint: &Stint) -> Result<()> {
-        let name = format!("{}.json", stint.started.format("%Y%m%dT%H%M%S%.9f"));
-        self.0.root.write_json(&self.0.root.work("history").join(name), stint)
+    pub fn record(&self, analyze_run: &AnalyzeRun) -> Result<()> {
+        let name = format!("{}.json", analyze_run.started.format("%Y%m%dT%H%M%S%.9f"));
+        self.0.root.write_json(&self.0.root.work("history").join(name), analyze_run)
     }
 
     pub(in crate::store) fn trim(&self) -> Result<()> {

@@ -2,8 +2,8 @@
 
 pub mod claim;
 pub mod cursors;
-pub mod divisions;
 pub mod failures;
 pub mod history;
 pub mod journal;
 pub mod shard;
+pub mod shard_plans;

@@ -24,19 +24,19 @@ pub struct Shard {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Display, Serialize, Deserialize)]
 #[strum(serialize_all = "snake_case")]
 #[serde(rename_all = "snake_case")]
-pub enum Stage {
+pub enum ShardedStage {
     Analyze,
     Classify,
 }
 
-impl Stage {
+impl ShardedStage {
     /// Games are dealt out in blocks, and the first batch game by game. After that, small blocks
     /// keep the hours of `analyze` even, and whole batches spare `classify` from sharing files.
     fn block_of(self, number: i64) -> i64 {
         if number < Batch::GAMES {
             return number;
         }
-        if self == Stage::Classify {
+        if self == ShardedStage::Classify {
             return Batch::GAMES - 1 + number / Batch::GAMES;
         }
         let blocks_a_doubling = Batch::GAMES / 2;
@@ -48,7 +48,7 @@ impl Stage {
 /// A shard's games in one stage.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Share {
-    pub stage: Stage,
+    pub stage: ShardedStage,
     pub shard: Shard,
 }
 
@@ -99,12 +99,12 @@ mod tests {
     use super::*;
     use crate::chess::testing::seeded;
 
-    fn share(stage: Stage, index: u32, count: u32) -> Share {
+    fn share(stage: ShardedStage, index: u32, count: u32) -> Share {
         Share { stage, shard: Shard { index, count } }
     }
 
     /// The least and the most games that a shard gets. `step` must divide every later block.
-    fn extremes(stage: Stage, games: i64, count: u32) -> (i64, i64) {
+    fn extremes(stage: ShardedStage, games: i64, count: u32) -> (i64, i64) {
         let (any, mut sizes, mut number) = (share(stage, 1, count), vec![0; count as usize], 0);
         while number < games {
             let step = if number < 1 << 20 { 1 } else { LARGEST_BLOCK.min(games - number) };
@@ -116,13 +116,13 @@ mod tests {
 
     #[test]
     fn shares_are_even_for_a_dozen_games_and_for_ninety_million() {
-        assert_eq!(extremes(Stage::Analyze, 12, 5), (2, 3));
-        assert_eq!(extremes(Stage::Classify, 12, 5), (2, 3));
+        assert_eq!(extremes(ShardedStage::Analyze, 12, 5), (2, 3));
+        assert_eq!(extremes(ShardedStage::Classify, 12, 5), (2, 3));
         for (stage, games, count, spread) in [
-            (Stage::Analyze, 20_000, 100, 1.03),
-            (Stage::Analyze, 1_000_000, 100, 1.03),
-            (Stage::Analyze, 90_000_000, 10_000, 1.06),
-            (Stage::Classify, 90_000_000, 100, 1.01),
+            (ShardedStage::Analyze, 20_000, 100, 1.03),
+            (ShardedStage::Analyze, 1_000_000, 100, 1.03),
+            (ShardedStage::Analyze, 90_000_000, 10_000, 1.06),
+            (ShardedStage::Classify, 90_000_000, 100, 1.01),
         ] {
             let (least, most) = extremes(stage, games, count);
             assert!(most as f64 <= least as f64 * spread, "{games}/{count}: {least} to {most}");
@@ -133,8 +133,8 @@ mod tests {
     #[test]
     fn the_owners_are_stable() {
         let owners = |stage| [0, 8_191, 8_194, 89_999_999].map(|n| share(stage, 1, 1_000).owner(n));
-        assert_eq!(owners(Stage::Analyze), [1, 192, 194, 331]);
-        assert_eq!(owners(Stage::Classify), [1, 192, 193, 178]);
+        assert_eq!(owners(ShardedStage::Analyze), [1, 192, 194, 331]);
+        assert_eq!(owners(ShardedStage::Classify), [1, 192, 193, 178]);
     }
 
     #[test]
@@ -150,7 +150,7 @@ mod tests {
 
         #[test]
         fn a_range_has_a_game_of_the_share_just_when_one_of_its_games_is(
-            stage in prop::sample::select(&[Stage::Analyze, Stage::Classify]),
+            stage in prop::sample::select(&[ShardedStage::Analyze, ShardedStage::Classify]),
             (power, before, length) in (10..24_u32, 0..1_000_i64, 0..2_000_i64),
             (pick, count) in (any::<u32>(), 1..40_u32),
         ) {

@@ -10,7 +10,7 @@ use super::note::RunNote;
 use crate::store::disk::file;
 use crate::store::disk::reader::Reader;
 use crate::store::disk::row::row;
-use crate::store::disk::table::{Owner, Table};
+use crate::store::disk::table::{Owner, TableSpec};
 use crate::store::disk::writer::Writer;
 use crate::store::error::Result;
 use crate::store::{
@@ -19,13 +19,13 @@ use crate::store::{
 };
 
 row! {
-    struct Resting {
+    struct GameAnalysis {
         pub game_id: CompactString,
         pub analysis: CompactString,
     }
 }
 
-fn tables() -> impl Iterator<Item = &'static Table> {
+fn tables() -> impl Iterator<Item = &'static TableSpec> {
     catalog::owned_by(Owner::Run)
 }
 
@@ -40,11 +40,11 @@ impl Run {
 
     /// What the batch was made from, unless a file of it is missing, damaged or of another pass.
     pub fn inputs(&self, batch: Batch) -> Option<String> {
-        let inputs = |table: &Table| Some(self.note(table.name, batch).ok()??.inputs);
+        let inputs = |table: &TableSpec| Some(self.note(table.name, batch).ok()??.inputs);
         tables().map(inputs).reduce(|one, other| one.filter(|one| Some(one) == other.as_ref()))?
     }
 
-    /// The batch's present rows, if its files are sound and agree. `keys` are the batch's games.
+    /// The batch's present rows, if its files are intact and agree. `keys` are the batch's games.
     pub fn earlier_rows(&self, batch: Batch, keys: &[GameKey]) -> Option<RowsByGame> {
         self.inputs(batch)?;
         Some(RowsByGame {
@@ -70,7 +70,7 @@ impl Run {
         })
     }
 
-    /// Shares the batch's files with `other`, if they are sound and hold what this run would make
+    /// Shares the batch's files with `other`, if they are intact and hold what this run would make
     /// from `inputs`. Returns whether it did. This run must be out of sight.
     pub fn take_over(&self, other: &Run, batch: Batch, inputs: &str) -> Result<bool> {
         let (own, theirs) = (&self.settings, &other.settings);
@@ -80,7 +80,7 @@ impl Run {
         if !fits {
             return Ok(false);
         }
-        for Table { name: table, .. } in tables() {
+        for TableSpec { name: table, .. } in tables() {
             let path = self.file(table, batch);
             file::remove(&path)?;
             // Some file systems have no links.
@@ -102,14 +102,14 @@ impl Run {
     }
 
     /// Both tables are asked, as a `classify` that was killed may have left them at odds.
-    pub(in crate::store) fn games_resting_on(
+    pub(in crate::store) fn games_using(
         &self,
         analysis: &str,
         batch: Batch,
     ) -> Result<HashSet<CompactString>> {
         let mut ids = HashSet::new();
         for table in ["moves", "sides"] {
-            for row in Reader::<Resting>::open(&self.file(table, batch))? {
+            for row in Reader::<GameAnalysis>::open(&self.file(table, batch))? {
                 ids.extend(
                     Some(row?).filter(|row| row.analysis == analysis).map(|row| row.game_id),
                 );

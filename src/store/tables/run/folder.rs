@@ -19,7 +19,7 @@ use crate::store::{
     Batch, CardRow, Dataset, EvalsTable, GamesTable, MoveRow, Row, RunName, SideRow, catalog,
 };
 
-/// The evals that a run's games may rest on.
+/// The evals that a run's games may use.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Basis {
@@ -57,7 +57,7 @@ impl RunSettings {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Manifest {
+struct RunManifest {
     classifier: u32,
     evals: Basis,
     /// A hash of `rules.toml` as the rows were made under it.
@@ -121,7 +121,7 @@ impl Runs<'_> {
         }
         let rules = settings.rules.to_toml();
         self.0.root.write(&folder.join("rules.toml"), rules.as_bytes())?;
-        let manifest = Manifest {
+        let manifest = RunManifest {
             classifier: settings.classifier,
             evals: settings.basis.clone(),
             rules: hash_of(&rules),
@@ -131,7 +131,7 @@ impl Runs<'_> {
     }
 
     fn open_in(&self, folder: PathBuf, name: &RunName) -> Result<Option<Run>> {
-        let Some(Manifest { classifier, evals, rules: hash }) =
+        let Some(RunManifest { classifier, evals, rules: hash }) =
             file::read_json(&folder.join("run.json"))?
         else {
             return Ok(None);

@@ -13,7 +13,7 @@ pub struct Pair {
 }
 
 impl Run {
-    /// Each game has the preferred analysis of each source, or the one that the run rests on.
+    /// Each game has the preferred analysis of each source, or the one that the run uses.
     pub fn pairs(&self, batch: Batch) -> Result<impl Iterator<Item = Result<Pair>> + use<>> {
         let dataset = &self.dataset;
         let mut names = [self.compared(Source::Koga)?, self.compared(Source::Lichess)?];

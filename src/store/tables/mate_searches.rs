@@ -1,4 +1,4 @@
-//! The `confirmations` table: what a deep search found in single positions.
+//! The mate searches, in the folder `confirmations`: what a deep search found in single positions.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -14,7 +14,7 @@ use crate::store::error::Result;
 use crate::store::{Batch, Dataset, GamesTable, Ledger, Locks};
 
 row! {
-    pub struct Confirmation {
+    pub struct MateSearchRow {
         pub game_id: CompactString,
         pub ply: i32,
         pub finding: Finding,
@@ -30,19 +30,19 @@ row! {
 }
 
 /// A batch's rows, by game and ply.
-pub type Confirmations = BTreeMap<(CompactString, i32), Confirmation>;
+pub type MateSearchesByPosition = BTreeMap<(CompactString, i32), MateSearchRow>;
 
 /// The mate searches of a dataset.
 pub struct MateSearches<'a>(pub &'a Dataset);
 
 impl MateSearches<'_> {
-    pub fn read(&self, batch: Batch) -> Result<Confirmations> {
-        let rows = Reader::<Confirmation>::checked(&self.file(batch))?;
+    pub fn read(&self, batch: Batch) -> Result<MateSearchesByPosition> {
+        let rows = Reader::<MateSearchRow>::checked(&self.file(batch))?;
         rows.map(|row| row.map(|row| ((row.game_id.clone(), row.ply), row))).collect()
     }
 
     /// Takes the place of any earlier row for the position. The caller holds the `writing` lock.
-    pub fn record(&self, batch: Batch, row: Confirmation) -> Result<()> {
+    pub fn record(&self, batch: Batch, row: MateSearchRow) -> Result<()> {
         self.change(batch, |rows| {
             // An import may have replaced the game during the search.
             let is_stored =
@@ -58,7 +58,7 @@ impl MateSearches<'_> {
     fn change(
         &self,
         batch: Batch,
-        change: impl FnOnce(&mut Confirmations) -> Result<bool>,
+        change: impl FnOnce(&mut MateSearchesByPosition) -> Result<bool>,
     ) -> Result<()> {
         let _lock = Locks(self.0).wait_for("confirmations")?;
         let mut rows = self.read(batch)?;

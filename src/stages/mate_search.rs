@@ -12,11 +12,11 @@ use super::{Stop, note};
 use crate::analysis::{MATE_DEPTH, MateSearch, WorkerError, probe, seek_mate};
 use crate::chess::{Finding, Game, Replay, is_lone_mate, scored_by_both};
 use crate::engine::EngineSpec;
-use crate::store::{Batch, Confirmation, Dataset, Locks, MateSearches, Pair, Run};
+use crate::store::{Batch, Dataset, Locks, MateSearchRow, MateSearches, Pair, Run};
 use crate::words::{count, number};
 
 #[derive(Debug, Clone)]
-pub struct Settings {
+pub struct MateSearchSettings {
     pub engine: EngineSpec,
     pub workers: usize,
     pub max_nodes: NonZeroU64,
@@ -25,7 +25,7 @@ pub struct Settings {
 }
 
 #[derive(Debug, Default, Serialize)]
-pub struct Confirmed {
+pub struct MateSearchCounts {
     pub searched: u64,
     pub failed: u64,
     pub nodes: u64,
@@ -34,7 +34,7 @@ pub struct Confirmed {
 /// A game, and the plies at which it waits for a search.
 type Waiting = (Game, Vec<usize>);
 
-struct Searched {
+struct SearchedPosition {
     batch: Batch,
     game: Game,
     ply: usize,
@@ -42,12 +42,12 @@ struct Searched {
 }
 
 /// Works until every position has a result, the time is up or the user asks for a stop.
-pub fn confirm(
+pub fn search_mates(
     dataset: &Dataset,
     run: &Run,
-    settings: &Settings,
+    settings: &MateSearchSettings,
     stop: &Stop,
-) -> Result<Confirmed> {
+) -> Result<MateSearchCounts> {
     let started = Instant::now();
     let _writing = stop.wait_for("another koga", || Locks(dataset).try_writing())?;
     let _alone = stop.wait_for("another mix --confirm", || Locks(dataset).try_alone("confirm"))?;
@@ -69,8 +69,9 @@ pub fn confirm(
         settings.engine = runtime.block_on(probe(&settings.engine, 1))?.timed(&settings.engine);
     }
     let progress = Progress::new("confirm", "positions", Some(total));
-    let (tasks, done) = (JoinSet::new(), Confirmed::default());
-    let mut job = Job { dataset, settings: &settings, stop, started, progress, tasks, done };
+    let (tasks, done) = (JoinSet::new(), MateSearchCounts::default());
+    let mut job =
+        MateSearchJob { dataset, settings: &settings, stop, started, progress, tasks, done };
     runtime.block_on(async {
         let ended = job.work(run, batches).await;
         job.tasks.shutdown().await;
@@ -88,10 +89,10 @@ fn waiting(
     dataset: &Dataset,
     run: &Run,
     batch: Batch,
-    settings: &Settings,
+    settings: &MateSearchSettings,
 ) -> Result<Vec<Waiting>> {
     let stored = MateSearches(dataset).read(batch)?;
-    let stands = |row: &Confirmation| {
+    let stands = |row: &MateSearchRow| {
         row.finding != Finding::CutOff || row.max_nodes.unsigned_abs() >= settings.max_nodes.get()
     };
     let mut games = Vec::new();
@@ -107,17 +108,17 @@ fn waiting(
     Ok(games)
 }
 
-struct Job<'a> {
+struct MateSearchJob<'a> {
     dataset: &'a Dataset,
-    settings: &'a Settings,
+    settings: &'a MateSearchSettings,
     stop: &'a Stop,
     started: Instant,
     progress: Progress,
-    tasks: JoinSet<Searched>,
-    done: Confirmed,
+    tasks: JoinSet<SearchedPosition>,
+    done: MateSearchCounts,
 }
 
-impl Job<'_> {
+impl MateSearchJob<'_> {
     async fn work(&mut self, run: &Run, batches: Vec<Batch>) -> Result<()> {
         for batch in batches {
             for (game, plies) in waiting(self.dataset, run, batch, self.settings)? {
@@ -133,11 +134,11 @@ impl Job<'_> {
     }
 
     fn start(&mut self, batch: Batch, game: Game, ply: usize) -> Result<()> {
-        let Settings { engine, max_nodes, hash_mb, .. } = self.settings.clone();
+        let MateSearchSettings { engine, max_nodes, hash_mb, .. } = self.settings.clone();
         let (line, castling) = (Replay::of(&game)?.line, game.variant.castling_mode());
         self.tasks.spawn(async move {
             let outcome = seek_mate(&engine, (&line, ply), castling, max_nodes, hash_mb).await;
-            Searched { batch, game, ply, outcome }
+            SearchedPosition { batch, game, ply, outcome }
         });
         Ok(())
     }
@@ -161,7 +162,10 @@ impl Job<'_> {
         }
     }
 
-    fn store(&mut self, Searched { batch, game, ply, outcome }: Searched) -> Result<()> {
+    fn store(
+        &mut self,
+        SearchedPosition { batch, game, ply, outcome }: SearchedPosition,
+    ) -> Result<()> {
         let MateSearch { engine, finding, answer } = match outcome {
             Ok(search) => search,
             Err(WorkerError::Engine(error)) => return Err(error.into()),
@@ -172,7 +176,7 @@ impl Job<'_> {
             }
         };
         let signed = |nodes: u64| i64::try_from(nodes).unwrap_or(i64::MAX);
-        let row = Confirmation {
+        let row = MateSearchRow {
             line: answer.line.iter().map(|m| m.to_uci(game.variant.castling_mode())).collect(),
             game_id: game.id,
             ply: ply as i32,

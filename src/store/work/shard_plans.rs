@@ -11,14 +11,14 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::store::disk::file;
 use crate::store::error::{At, Result};
-use crate::store::{Dataset, RunName, Shard, Share, Stage};
+use crate::store::{Dataset, RunName, Shard, ShardedStage, Share};
 
 /// More ranges than this are cut short in a message.
 const RANGES_SHOWN: usize = 50;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Division {
-    pub stage: Stage,
+pub struct ShardPlan {
+    pub stage: ShardedStage,
     /// Of the pipeline, or of the run.
     pub name: String,
     /// What the stage needs to know which games are meant.
@@ -26,7 +26,7 @@ pub struct Division {
     pub shards: u32,
 }
 
-impl Division {
+impl ShardPlan {
     /// The index of the shard that has this game.
     pub fn owner(&self, number: i64) -> u32 {
         Share { stage: self.stage, shard: Shard { index: 1, count: self.shards } }.owner(number)
@@ -37,31 +37,31 @@ impl Division {
 pub struct ShardPlans<'a>(pub &'a Dataset);
 
 impl ShardPlans<'_> {
-    /// Replaces any other division of the same work.
-    pub fn record(&self, division: &Division) -> Result<()> {
-        let path = self.file(division);
-        if file::read_json(&path).ok().flatten().as_ref() == Some(division) {
+    /// Replaces any other plan for the same work.
+    pub fn record(&self, plan: &ShardPlan) -> Result<()> {
+        let path = self.file(plan);
+        if file::read_json(&path).ok().flatten().as_ref() == Some(plan) {
             return Ok(());
         }
-        self.0.root.write_json(&path, division)
+        self.0.root.write_json(&path, plan)
     }
 
-    pub fn all(&self) -> Result<Vec<Division>> {
-        let mut divisions = Vec::new();
+    pub fn all(&self) -> Result<Vec<ShardPlan>> {
+        let mut shard_plans = Vec::new();
         for name in file::names_in(&self.0.root.work("shards"))? {
-            divisions.extend(file::read_json_folder(&self.0.root.work("shards").join(name))?);
+            shard_plans.extend(file::read_json_folder(&self.0.root.work("shards").join(name))?);
         }
-        Ok(divisions)
+        Ok(shard_plans)
     }
 
-    pub fn forget(&self, division: &Division) -> Result<()> {
-        if division.stage == Stage::Classify {
-            return self.forget_all_of(division.stage, &division.name);
+    pub fn forget(&self, plan: &ShardPlan) -> Result<()> {
+        if plan.stage == ShardedStage::Classify {
+            return self.forget_all_of(plan.stage, &plan.name);
         }
-        file::remove(&self.file(division))
+        file::remove(&self.file(plan))
     }
 
-    pub(in crate::store) fn forget_all_of(&self, stage: Stage, name: &str) -> Result<()> {
+    pub(in crate::store) fn forget_all_of(&self, stage: ShardedStage, name: &str) -> Result<()> {
         file::remove(&self.folder(stage, name))
     }
 
@@ -83,23 +83,23 @@ impl ShardPlans<'_> {
     }
 
     fn started_folder(&self, run: &RunName, count: u32) -> PathBuf {
-        self.folder(Stage::Classify, &run.0).join(count.to_string())
+        self.folder(ShardedStage::Classify, &run.0).join(count.to_string())
     }
 
-    fn file(&self, Division { stage, name, work, .. }: &Division) -> PathBuf {
+    fn file(&self, ShardPlan { stage, name, work, .. }: &ShardPlan) -> PathBuf {
         let hash = xxh3_64(work.to_string().as_bytes());
         self.folder(*stage, name).join(format!("{hash:016x}.json"))
     }
 
-    fn folder(&self, stage: Stage, name: &str) -> PathBuf {
+    fn folder(&self, stage: ShardedStage, name: &str) -> PathBuf {
         self.0.root.work("shards").join(format!("{stage}-{name}"))
     }
 }
 
-/// The shards of a division that still have work.
+/// The shards of a plan that still have work.
 #[derive(Debug, Clone, Serialize)]
 pub struct MissingShards {
-    pub stage: Stage,
+    pub stage: ShardedStage,
     pub name: String,
     pub of: u32,
     pub missing: Vec<u32>,
