@@ -1,17 +1,16 @@
 //! Where an export goes: a file that appears whole or not at all, or standard output.
 
-use std::fs::{self, File, Permissions};
+use std::fs::{self, File};
 use std::io::{self, BufWriter, IsTerminal, Write};
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use tempfile::NamedTempFile;
 
+use super::whole_file::WholeFile;
 use crate::words::printable;
 
 pub enum Destination {
-    File(BufWriter<NamedTempFile>, PathBuf),
+    File(BufWriter<WholeFile>, PathBuf),
     /// Standard output, a pipe or a device.
     Stream(BufWriter<Box<dyn Write>>),
     /// Holds a line until it is whole, and can be made printable.
@@ -30,8 +29,7 @@ impl Destination {
             });
         };
         let place = || format!("cannot write {}", path.display());
-        let old = fs::metadata(path).ok();
-        if old.as_ref().is_some_and(|old| !old.is_file()) {
+        if fs::metadata(path).is_ok_and(|old| !old.is_file()) {
             return Ok(stream(Box::new(File::create(path).with_context(place)?)));
         }
         // A link stays a link, and the file that it leads to is replaced.
@@ -40,10 +38,8 @@ impl Destination {
         } else {
             path.to_owned()
         };
-        let folder = path.parent().filter(|&folder| folder != "").unwrap_or(Path::new("."));
-        let mode = old.map_or(Permissions::from_mode(0o666), |old| old.permissions());
-        let file = tempfile::Builder::new().permissions(mode).tempfile_in(folder);
-        let file = file.map_err(|error| io::Error::from(error.kind())).with_context(place)?;
+        let file = WholeFile::create(path).map_err(|error| io::Error::from(error.kind()));
+        let file = file.with_context(place)?;
         Ok(Destination::File(BufWriter::new(file), path.to_owned()))
     }
 
@@ -51,7 +47,7 @@ impl Destination {
     pub fn finish(mut self) -> Result<Option<PathBuf>> {
         self.flush()?;
         let Destination::File(file, path) = self else { return Ok(None) };
-        let kept = file.into_parts().0.persist(&path);
+        let kept = file.into_parts().0.put_in_place();
         kept.with_context(|| format!("cannot write {}", path.display()))?;
         Ok(Some(path))
     }

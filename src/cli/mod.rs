@@ -6,5 +6,6 @@ mod destination;
 mod entry;
 mod flags;
 mod logging;
+mod whole_file;
 
 pub use entry::main;

@@ -17,6 +17,7 @@ mod fetch;
 mod filters;
 mod format;
 mod import;
+mod interrupted_export;
 mod library;
 mod lines;
 mod manual;
