@@ -4,6 +4,7 @@ use compact_str::{CompactString, format_compact};
 use shakmaty::uci::UciMove;
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::limits;
 use super::pgn::Tags;
 use crate::chess::Game;
 
@@ -99,19 +100,39 @@ fn is_number(text: &str) -> bool {
 
 fn is_plain_address(url: &str) -> bool {
     let plain = |b: u8| b.is_ascii_alphanumeric() || b"-._~:/?#&=%+".contains(&b);
-    url.strip_prefix("https://").is_some_and(|rest| !rest.is_empty() && rest.bytes().all(plain))
+    url.len() <= limits::NAME_BYTES
+        && url
+            .strip_prefix("https://")
+            .is_some_and(|rest| !rest.is_empty() && rest.bytes().all(plain))
 }
 
-/// The id of a game that has none from its site. Datasets depend on this never changing.
-pub fn hashed_id(tags: &Tags, game: &Game) -> CompactString {
-    id_from_tags(|name| tags.get(name), game)
+/// The tag by which an export keeps a game's id, where its other tags would give another. Its value
+/// is the id and then that other one, so it has no effect on a game that was edited since.
+pub const ID_TAG: &str = "KogaId";
+
+/// A game's id: its site's, or else a hash of its tags and moves, unless an [`ID_TAG`] overrides it.
+pub fn game_id(tags: &Tags, site_id: Option<CompactString>, game: &Game) -> CompactString {
+    let is_id = |id: &str| {
+        (1..=40).contains(&id.len()) && id.bytes().all(|b| b.is_ascii_alphanumeric() || b == b'-')
+    };
+    let own = site_id.unwrap_or_else(|| hashed_id(tags, game));
+    match tags.get(ID_TAG).and_then(|value| value.split_once(' ')) {
+        Some((exported, check)) if own == check && is_id(exported) => exported.into(),
+        _ => own,
+    }
 }
 
-/// The same, given each tag's first value that is not empty or `?`.
-pub fn id_from_tags<'a>(tag: impl Fn(&str) -> Option<&'a str>, game: &Game) -> CompactString {
+/// The id that importing `game` would give it, if it had this tag section.
+pub fn id_with_tags(section: &str, game: &Game) -> Option<CompactString> {
+    let (tags, _) = Tags::read(section).ok()?;
+    Some(game_id(&tags, Origin::of(&tags).id, game))
+}
+
+/// Stored games have these ids, so this function must never change.
+fn hashed_id(tags: &Tags, game: &Game) -> CompactString {
     let mut bytes = Vec::with_capacity(256 + 3 * game.moves.len());
     for name in ["Event", "Site", "Date", "Round", "White", "Black", "TimeControl", "FEN"] {
-        let value = tag(name).filter(|&value| value != "????.??.??").unwrap_or_default();
+        let value = tags.get(name).filter(|&value| value != "????.??.??").unwrap_or_default();
         bytes.extend((value.len() as u32).to_le_bytes());
         bytes.extend(value.as_bytes());
     }

@@ -36,7 +36,8 @@ mod utf16;
 
 pub use encoding::read_text_file;
 pub use error::InputError;
-pub use identity::id_from_tags;
+pub use formats::Transcript;
+pub use identity::{ID_TAG, id_with_tags};
 #[cfg(feature = "cli")]
 pub use input::{Input, inputs};
 #[cfg(feature = "cli")]

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use encoding_rs::UTF_8;
 
 use super::embedded::take_evals;
-use super::identity::{Origin, hashed_id};
+use super::identity::{Origin, game_id};
 use super::pgn::{Moves, Tags, read_legal_prefix, read_moves, result_suffix};
 use super::preview::Preview;
 use super::reject::{Fault, Reject, RejectKind};
@@ -196,7 +196,7 @@ fn assemble(tags: &Tags, origin: Origin, start: Start, mut read: Moves) -> Parse
     (game.variant, game.start_fen) = (start.variant, start.fen);
     (game.moves, game.clocks, game.link) = (read.moves, read.clocks, origin.link);
     time_control::settle(&mut game, origin.site);
-    game.id = origin.id.unwrap_or_else(|| hashed_id(tags, &game));
+    game.id = game_id(tags, origin.id, &game);
     Parsed { game, evals }
 }
 

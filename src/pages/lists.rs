@@ -126,7 +126,8 @@ pub fn games_page(
         let entry = |game: Game| Entry {
             side: side_of(&game, filter.players.as_ref()),
             rows: sides.remove(&game.id).unwrap_or_default(),
-            game,
+            // The list holds all of a player's games at once, and shows no tag.
+            game: Game { tags: Vec::new(), ..game },
         };
         Ok(games.into_iter().map(|stored| stored.game).map(entry).collect())
     };

@@ -121,7 +121,7 @@ fn other_moves_under_a_stored_id_are_a_conflict() {
     let other = Game { id: "game0".into(), ..game(START, "d4 d5") };
     let mut importer = Importer::new(&dataset).unwrap();
     importer.add(Arrival { game: other, evals: None, line: 7 }).unwrap();
-    assert_eq!(importer.end_input().unwrap()[0].line, 7);
+    assert_eq!(importer.end_input().unwrap()[0].1.line, 7);
     importer.commit().unwrap();
     assert_eq!(GamesTable(&dataset).find("game0").unwrap().unwrap().game, numbered(0));
 }

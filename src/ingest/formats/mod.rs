@@ -19,3 +19,4 @@ mod transcript;
 #[cfg(feature = "cli")]
 pub use parquet::ParquetGames;
 pub use text_games::TextGames;
+pub use transcript::Transcript;

@@ -2,6 +2,7 @@
 
 use std::fmt::{Display, Write};
 
+use crate::ingest::pgn::opens_tag;
 use crate::ingest::reject::{Fault, RejectKind};
 
 #[derive(Debug, Default)]
@@ -19,7 +20,8 @@ impl Transcript {
             }
         }
         // A value that ends in `"] [Name` would read as two tags. The reader trims this form feed.
-        if value.as_ref().contains('"') && value.as_ref().contains('[') {
+        let last_bracket = value.as_ref().rsplit_once('[').filter(|(start, _)| start.contains('"'));
+        if last_bracket.is_some_and(|(_, end)| opens_tag(format!("[{end}\"").as_bytes())) {
             self.0.push('\x0c');
         }
         self.0.push_str("\"]\n");

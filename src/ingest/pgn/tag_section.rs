@@ -19,7 +19,7 @@ pub struct Tags<'a>(Vec<(&'a str, Cow<'a, str>)>);
 impl<'a> Tags<'a> {
     /// The tags at the start of a game, and the place where its moves begin.
     pub fn read(game: &'a str) -> Result<(Tags<'a>, usize), Fault> {
-        let mut tags = Vec::with_capacity(24);
+        let (mut tags, mut bytes) = (Vec::with_capacity(24), 0);
         let mut at = after_blanks(game.as_bytes(), 0);
         if let Some(length) = bare_fen(&game.as_bytes()[at..]) {
             tags.push(("FEN", plain(game[at..at + length].trim())));
@@ -27,15 +27,9 @@ impl<'a> Tags<'a> {
         }
         while let Some(tag) = tag_at(game.as_bytes(), at) {
             let name = &game[tag.name];
-            if tag.value.len() + name.len() > limits::TAG_BYTES {
-                let (name, most) = (excerpt(name), limits::TAG_BYTES >> 10);
-                let reason = format!("the tag {name} is longer than {most} KiB");
-                return Err(Fault::new(RejectKind::TooLarge, at, reason));
-            }
-            if tags.len() == limits::TAGS {
-                let reason = format!("the game has more than {} tags", limits::TAGS);
-                return Err(Fault::new(RejectKind::TooLarge, at, reason));
-            }
+            bytes += name.len() + tag.value.len();
+            check_limits(name, tag.value.len(), tags.len() + 1, bytes)
+                .map_err(|reason| Fault::new(RejectKind::TooLarge, at, reason))?;
             let quoted = game[..tag.value.start].ends_with('"');
             let value = game[tag.value].trim_ascii();
             tags.push((name, plain(if quoted { value } else { unquote(value) })));
@@ -59,6 +53,27 @@ impl<'a> Tags<'a> {
     pub fn len(&self) -> usize {
         self.0.len()
     }
+}
+
+/// `count` and `section_bytes` are those of the game's tags up to and including this one.
+fn check_limits(
+    name: &str,
+    value_bytes: usize,
+    count: usize,
+    section_bytes: usize,
+) -> Result<(), String> {
+    let is_player = || name.eq_ignore_ascii_case("White") || name.eq_ignore_ascii_case("Black");
+    Err(if value_bytes > limits::NAME_BYTES && is_player() {
+        format!("the name in the tag {name} is longer than {} KiB", limits::NAME_BYTES >> 10)
+    } else if name.len() + value_bytes > limits::TAG_BYTES {
+        format!("the tag {} is longer than {} KiB", excerpt(name), limits::TAG_BYTES >> 10)
+    } else if count > limits::TAGS {
+        format!("the game has more than {} tags", limits::TAGS)
+    } else if section_bytes > limits::TAG_SECTION_BYTES {
+        format!("the game's tags are longer than {} KiB together", limits::TAG_SECTION_BYTES >> 10)
+    } else {
+        return Ok(());
+    })
 }
 
 fn unquote(value: &str) -> &str {

@@ -181,6 +181,11 @@ fn a_game_past_a_limit_is_rejected_and_the_next_is_read() {
     for game in [
         format!("[Note \"{}\"]\n[White \"a\"]\n1. d4 *", long(limits::TAG_BYTES)),
         format!("[Note \"{}\"]\n[White \"a\"]\n1. d4 *", long(limits::GAME_BYTES)),
+        format!(
+            "{} 1. d4 *",
+            format!("[Note \"{}\"]", long(limits::TAG_SECTION_BYTES / 3)).repeat(3)
+        ),
+        format!("[black \"{}\"] 1. d4 *", long(limits::NAME_BYTES + 1)),
         format!("{} 1. d4 *", "[Note \"a\"]".repeat(limits::TAGS + 1)),
         format!("1. d4 {{{}}} *", long(limits::COMMENT_BYTES + 1)),
         format!("1. d4 {} *", "(".repeat(limits::NESTING + 1)),

@@ -1,33 +1,48 @@
 //! A game's tags, such that importing them gives the same game under the same id.
 
-use crate::chess::Game;
-use crate::ingest::id_from_tags;
+use crate::chess::{Game, Variant};
+use crate::ingest::{ID_TAG, Transcript, id_with_tags};
 
 const ANNOTATOR: &str = "koga";
 const NO_DATE: &str = "????.??.??";
-/// The ways in which a Date tag is read. An id is a hash of it as it was written.
-const DATE_FORMS: [&str; 7] =
-    ["%Y.%m.%d", "%Y-%m-%d", "%Y/%m/%d", "%Y.%-m.%-d", "%Y-%-m-%-d", "%Y/%-m/%-d", NO_DATE];
+const STANDARD_DATE: &str = "%Y.%m.%d";
 const ROSTER: [&str; 7] = ["Event", "Site", "Date", "Round", "White", "Black", "Result"];
 
-type Tags = Vec<(String, String)>;
+type TagList = Vec<(String, String)>;
 
+/// An id is a hash of the tags as they were written, but the dataset keeps only what they mean. So
+/// the date is spelled in the way that gives the same id, and if no usual way does, a tag holds the id.
 pub(super) fn section(game: &Game, is_annotated: bool) -> String {
-    let keeps_id = |tags: &Tags| id_from_tags(|name| value(tags, name), game) == game.id;
-    let same_id = DATE_FORMS.iter().map(|form| tags(game, form)).find(keeps_id);
-    let mut tags = same_id.unwrap_or_else(|| tags(game, DATE_FORMS[0]));
+    let id_of = |tags: &TagList| id_with_tags(&written(tags), game);
+    let mut spellings = date_forms().map(|form| tags(game, &form));
+    let same_id = spellings.find(|tags| id_of(tags).is_some_and(|id| id == game.id));
+    let mut tags = same_id.unwrap_or_else(|| {
+        let mut tags = tags(game, STANDARD_DATE);
+        let id_tag = id_of(&tags).map(|other| (ID_TAG.to_owned(), format!("{} {other}", game.id)));
+        tags.extend(id_tag);
+        tags
+    });
     if is_annotated {
         sign(&mut tags);
     }
-    let line = |(name, value): &(String, String)| {
-        let value = value.replace('\\', "\\\\").replace('"', "\\\"").replace(['\n', '\r'], " ");
-        format!("[{name} \"{value}\"]\n")
-    };
-    tags.iter().map(line).collect()
+    written(&tags)
+}
+
+/// The usual ways to write a date, the standard one first.
+fn date_forms() -> impl Iterator<Item = String> {
+    let forms = ["%Y.%m.%d", "%Y.%-m.%-d", "%Y.%-m.%d", "%Y.%m.%-d"].into_iter();
+    let forms = forms.flat_map(|form| [".", "-", "/"].map(|between| form.replace('.', between)));
+    forms.chain([NO_DATE.to_owned()])
+}
+
+fn written(tags: &TagList) -> String {
+    let mut pgn = Transcript::default();
+    tags.iter().for_each(|(name, value)| pgn.tag(name, value));
+    pgn.finish()
 }
 
 /// The signature is what keeps these evals from being taken for Lichess's.
-fn sign(tags: &mut Tags) {
+fn sign(tags: &mut TagList) {
     tags.retain(|(name, value)| !(name == "Annotator" && value == ANNOTATOR));
     for (name, _) in tags.iter_mut().filter(|(name, _)| name.eq_ignore_ascii_case("Annotator")) {
         *name = "SourceAnnotator".to_owned();
@@ -35,14 +50,7 @@ fn sign(tags: &mut Tags) {
     tags.push(("Annotator".to_owned(), ANNOTATOR.to_owned()));
 }
 
-fn value<'a>(tags: &'a Tags, name: &str) -> Option<&'a str> {
-    let says = |(own, value): &&(String, String)| {
-        own.eq_ignore_ascii_case(name) && !matches!(value.as_str(), "" | "?")
-    };
-    tags.iter().find(says).map(|(_, value)| value.as_str())
-}
-
-fn tags(game: &Game, date_form: &str) -> Tags {
+fn tags(game: &Game, date_form: &str) -> TagList {
     let (white, black) = (&game.players.white, &game.players.black);
     let date = |form: &str| game.date.map(|date| date.format(form).to_string());
     let time = game.time.map(|time| time.to_string());
@@ -56,15 +64,20 @@ fn tags(game: &Game, date_form: &str) -> Tags {
         ("White", white.name.as_ref().map(ToString::to_string)),
         ("Black", black.name.as_ref().map(ToString::to_string)),
         ("Result", Some(game.result.map_or("*".to_owned(), |result| result.to_string()))),
-        ("UTCDate", date(DATE_FORMS[0]).filter(|_| is_utc)),
+        ("UTCDate", date(STANDARD_DATE).filter(|_| is_utc)),
         ("UTCTime", time.filter(|_| is_utc)),
         ("WhiteElo", white.elo.map(|elo| elo.to_string())),
         ("BlackElo", black.elo.map(|elo| elo.to_string())),
         ("TimeControl", game.time_control.as_ref().map(ToString::to_string)),
     ];
-    let mut tags: Tags =
+    let mut tags: TagList =
         held.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?))).collect();
-    for (name, value) in &game.tags {
+    // An unknown FEN or Variant would stand in the way of the one that the game needs.
+    let is_left_out = |name: &str, value: &str| {
+        let is = |known: &str| name.eq_ignore_ascii_case(known);
+        is(ID_TAG) || ((is("FEN") || is("Variant")) && matches!(value, "" | "?"))
+    };
+    for (name, value) in game.tags.iter().filter(|(name, value)| !is_left_out(name, value)) {
         let known = ROSTER.iter().find(|known| known.eq_ignore_ascii_case(name));
         let name = known.map_or(name.as_str(), |known| known);
         if tags.iter().all(|(own, _)| own != name) {
@@ -76,6 +89,7 @@ fn tags(game: &Game, date_form: &str) -> Tags {
     needed.extend(
         game.start_fen.as_deref().into_iter().flat_map(|fen| [("SetUp", "1"), ("FEN", fen)]),
     );
+    needed.extend((game.variant == Variant::Chess960).then_some(("Variant", "Chess960")));
     for (name, value) in needed {
         if tags.iter().all(|(own, _)| !own.eq_ignore_ascii_case(name)) {
             tags.push((name.to_owned(), value.to_owned()));

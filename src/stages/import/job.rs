@@ -20,6 +20,11 @@ use crate::store::{Arrival, Dataset, ImportCounts, Importer, Locks, RejectRow, R
 
 /// The rejects that are named on stderr, and as many games cut short. The table has all rejects.
 const REJECTS_SHOWN: u64 = 20;
+/// Once an input's rejects have this much text, only the start of each further one is kept. The
+/// table is read and written thousands of rows at a time, so this bounds the memory for it.
+const WHOLE_REJECTS_BYTES: usize = 16 << 20;
+const SHORT_REJECT_BYTES: usize = 8 << 10;
+/// The most names that are kept for suggesting a player.
 const OTHER_PLAYERS: usize = 20_000;
 
 #[derive(Debug, Default, Serialize)]
@@ -59,6 +64,7 @@ pub fn import(
         games_seen: 0,
         games_taken: 0,
         bytes_before: 0,
+        rejects_bytes: 0,
     };
     for input in inputs.iter().take_while(|_| !stop.is_requested()) {
         import.read(input, stop)?;
@@ -80,6 +86,8 @@ struct Import<'a> {
     games_seen: u64,
     games_taken: u64,
     bytes_before: u64,
+    /// The text of the present input's rejects.
+    rejects_bytes: usize,
 }
 
 impl Import<'_> {
@@ -87,6 +95,7 @@ impl Import<'_> {
         let mut rejects = RejectWriter::new(self.dataset, input.name());
         let chunks = read_in_background(input.clone(), self.settings.clone());
         let mut is_whole = false;
+        self.rejects_bytes = 0;
         'input: while !stop.is_requested() {
             let chunk = match chunks.recv_timeout(Stop::POLL) {
                 Err(RecvTimeoutError::Timeout) => continue,
@@ -102,6 +111,9 @@ impl Import<'_> {
                     break 'input;
                 }
             }
+            for refused in self.importer.take_refused() {
+                self.reject(refused_copy(input, refused), &mut rejects)?;
+            }
             self.progress.advance(self.bytes_before + chunk.bytes_read, self.games_seen);
             if let Some(end) = chunk.end {
                 is_whole = end.is_ok() && input.is_file();
@@ -109,8 +121,8 @@ impl Import<'_> {
                 break;
             }
         }
-        for conflict in self.importer.end_input()? {
-            self.reject(conflict_reject(input, &conflict), &mut rejects)?;
+        for refused in self.importer.end_input()? {
+            self.reject(refused_copy(input, refused), &mut rejects)?;
         }
         self.bytes_before += input.size().unwrap_or(0);
         // A download that was cut short has come to its end since.
@@ -151,7 +163,11 @@ impl Import<'_> {
         if self.outcome.rejected <= REJECTS_SHOWN {
             self.progress.note(&format!("{reject}; game skipped"));
         }
-        let Reject { file, line, kind, reason, text } = reject;
+        let Reject { file, line, kind, reason, mut text } = reject;
+        self.rejects_bytes += text.len();
+        if self.rejects_bytes > WHOLE_REJECTS_BYTES {
+            text = text[..text.floor_char_boundary(SHORT_REJECT_BYTES)].to_owned();
+        }
         Ok(rejects.add(RejectRow {
             file,
             line: line as i64,
@@ -162,12 +178,19 @@ impl Import<'_> {
     }
 }
 
-fn conflict_reject(input: &Input, Arrival { game, line, .. }: &Arrival) -> Reject {
+fn refused_copy(input: &Input, (kind, copy): (RejectKind, Arrival)) -> Reject {
+    let Arrival { game, line, .. } = &copy;
+    let why = match kind {
+        RejectKind::TooLarge => {
+            "and its batch has no room for a larger copy; `koga remove` it first"
+        }
+        _ => "with other moves",
+    };
     Reject {
         file: input.name().to_owned(),
         line: *line,
-        kind: RejectKind::Conflict,
-        reason: format!("game {} is in the dataset already, with other moves", game.id),
+        kind,
+        reason: format!("game {} is in the dataset already, {why}", game.id),
         text: Replay::of(game).map(|replay| replay.line.notation(usize::MAX)).unwrap_or_default(),
     }
 }

@@ -5,6 +5,7 @@ use std::mem;
 
 use compact_str::CompactString;
 
+use super::size::{GROWN_BATCH_BYTES, arrival_bytes, game_bytes};
 use crate::chess::{Game, GameEvals, Source};
 use crate::store::disk::table::Owner;
 use crate::store::error::Result;
@@ -17,6 +18,8 @@ pub enum Merge {
     /// It is a longer copy of an unfinished game, and took its place.
     Replaced,
     Conflict(Arrival),
+    /// It is larger than the stored game, and the batch has no room for the difference.
+    NoRoom(Arrival),
     /// The batch does not hold the game.
     Stranger(Arrival),
 }
@@ -32,6 +35,8 @@ struct Embedded {
 
 pub struct OpenBatch {
     pub batch: Batch,
+    /// The size of its games, as `size.rs` counts it.
+    pub bytes: usize,
     games: Vec<StoredGame>,
     places: HashMap<CompactString, usize>,
     pairings: HashMap<i64, Vec<usize>>,
@@ -45,6 +50,7 @@ impl OpenBatch {
     pub fn open(dataset: &Dataset, batch: Batch) -> Result<OpenBatch> {
         let mut open = OpenBatch {
             batch,
+            bytes: 0,
             games: Vec::new(),
             places: HashMap::new(),
             pairings: HashMap::new(),
@@ -53,7 +59,9 @@ impl OpenBatch {
             replaced: HashSet::new(),
         };
         for stored in GamesTable(dataset).read(batch)? {
-            open.push(stored?);
+            let stored = stored?;
+            open.bytes += game_bytes(&stored.game);
+            open.push(stored);
         }
         Ok(open)
     }
@@ -67,6 +75,7 @@ impl OpenBatch {
     }
 
     pub fn append(&mut self, number: i64, Arrival { game, evals, .. }: Arrival) {
+        self.bytes += arrival_bytes(&game, evals.as_ref());
         if let Some(evals) = evals {
             let embedded = self.embedded.entry(evals.analysis.clone()).or_default();
             embedded.evals.insert(game.id.clone(), evals);
@@ -89,7 +98,18 @@ impl OpenBatch {
         let Some(place) = self.places.get(&new.id).copied().or_else(relative) else {
             return Ok(Merge::Stranger(copy));
         };
-        let old = &self.games[place].game;
+        let old_bytes = game_bytes(&self.games[place].game);
+        let growth = game_bytes(new).saturating_sub(old_bytes);
+        if growth > 0 && self.bytes + growth > GROWN_BATCH_BYTES {
+            return Ok(Merge::NoRoom(copy));
+        }
+        let merged = self.merge_at(dataset, place, copy)?;
+        self.bytes = self.bytes + game_bytes(&self.games[place].game) - old_bytes;
+        Ok(merged)
+    }
+
+    fn merge_at(&mut self, dataset: &Dataset, place: usize, copy: Arrival) -> Result<Merge> {
+        let (old, new) = (&self.games[place].game, &copy.game);
         if (&old.start_fen, &old.moves) == (&new.start_fen, &new.moves) {
             Ok(if self.complete(dataset, place, copy)? { Merge::Updated } else { Merge::Duplicate })
         } else if grows_into(old, new) {

@@ -3,4 +3,5 @@
 pub mod index;
 pub mod merge;
 pub mod saver;
+pub mod size;
 pub mod writer;

@@ -10,7 +10,9 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::index::Index;
 use super::merge::{Merge, OpenBatch};
 use super::saver::Saver;
+use super::size::{BATCH_BYTES, arrival_bytes};
 use crate::chess::{Game, GameEvals};
+use crate::ingest::RejectKind;
 use crate::store::error::Result;
 use crate::store::tables::games::pairing;
 use crate::store::{Batch, Dataset, GamesTable, check_present};
@@ -62,7 +64,8 @@ pub struct Importer {
     /// Has the batch before `tail`, until that is on disk.
     saver: Saver,
     copies: Vec<Arrival>,
-    conflicts: Vec<Arrival>,
+    copies_bytes: usize,
+    refused: Vec<(RejectKind, Arrival)>,
     counts: ImportCounts,
 }
 
@@ -90,7 +93,8 @@ impl Importer {
             tail: OpenBatch::open(dataset, Batch::of_game(next_number))?,
             saver: Saver::default(),
             copies: Vec::new(),
-            conflicts: Vec::new(),
+            copies_bytes: 0,
+            refused: Vec::new(),
             counts: ImportCounts::default(),
         })
     }
@@ -99,17 +103,24 @@ impl Importer {
         if self.homes(&arrival.game).is_empty() {
             return self.append(arrival);
         }
+        self.copies_bytes += arrival_bytes(&arrival.game, arrival.evals.as_ref());
         self.copies.push(arrival);
-        if self.copies.len() >= WAITING_COPIES { self.settle_copies() } else { Ok(()) }
+        let is_due = self.copies.len() >= WAITING_COPIES || self.copies_bytes >= BATCH_BYTES;
+        if is_due { self.settle_copies() } else { Ok(()) }
     }
 
-    /// Settles all that an input added. Returns the games that have a stored game's id and other
-    /// moves, which were not stored.
-    pub fn end_input(&mut self) -> Result<Vec<Arrival>> {
+    /// The copies of stored games that were refused since the last call: those with other moves,
+    /// and those that are too large for their game's batch.
+    pub fn take_refused(&mut self) -> Vec<(RejectKind, Arrival)> {
+        mem::take(&mut self.refused)
+    }
+
+    /// Settles all that an input added. Returns the last of the refused copies.
+    pub fn end_input(&mut self) -> Result<Vec<(RejectKind, Arrival)>> {
         self.settle_copies()?;
         self.pairings.absorb(mem::take(&mut self.new_pairings));
         self.input_start = self.next_number;
-        Ok(mem::take(&mut self.conflicts))
+        Ok(self.take_refused())
     }
 
     /// Writes all that was added so far, and returns the counts since the last time.
@@ -132,6 +143,9 @@ impl Importer {
     }
 
     fn append(&mut self, arrival: Arrival) -> Result<()> {
+        if self.tail.bytes >= BATCH_BYTES {
+            self.next_number = self.tail.batch.numbers().end;
+        }
         let batch = Batch::of_game(self.next_number);
         if batch != self.tail.batch {
             let full = mem::replace(&mut self.tail, OpenBatch::open(&self.dataset, batch)?);
@@ -148,6 +162,7 @@ impl Importer {
     }
 
     fn settle_copies(&mut self) -> Result<()> {
+        self.copies_bytes = 0;
         let mut by_batch: BTreeMap<Batch, Vec<usize>> = BTreeMap::new();
         for (i, copy) in self.copies.iter().enumerate() {
             self.homes(&copy.game)
@@ -173,7 +188,8 @@ impl Importer {
                         self.ids.insert(id, batch);
                         self.counts.replaced += 1;
                     }
-                    Merge::Conflict(copy) => self.conflicts.push(copy),
+                    Merge::Conflict(copy) => self.refused.push((RejectKind::Conflict, copy)),
+                    Merge::NoRoom(copy) => self.refused.push((RejectKind::TooLarge, copy)),
                     Merge::Stranger(copy) => copies[i] = Some(copy),
                 }
             }
