@@ -8,7 +8,7 @@ use ureq::http::{HeaderValue, Response};
 use ureq::{Agent, Body};
 
 use super::news::Listener;
-use super::{Cursor, News, Site, Trouble, chesscom, lichess};
+use super::{News, Site, Trouble};
 use crate::http::{Address, agent_config, header};
 
 const REDIRECTS: usize = 5;
@@ -48,19 +48,6 @@ impl Client {
 
     pub fn site(&self) -> Site {
         self.site
-    }
-
-    /// Tells `listener` all that is new since `cursor`. `handle` is an account's.
-    pub fn fetch(
-        &mut self,
-        handle: &str,
-        cursor: Cursor,
-        listener: Listener,
-    ) -> Result<(), Trouble> {
-        match self.site {
-            Site::Lichess => lichess::fetch(self, handle, cursor, listener),
-            Site::Chesscom => chesscom::fetch(self, handle, cursor, listener),
-        }
     }
 
     /// The answer for `path`, after any waits and redirects.

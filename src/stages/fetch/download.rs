@@ -12,7 +12,7 @@ use anyhow::{Context, Result};
 use chrono::NaiveDate;
 
 use crate::ingest::Input;
-use crate::ingest::sites::{Account, Client, Cursor, News, Parcel, Trouble};
+use crate::ingest::sites::{Account, Client, Cursor, News, Parcel, Trouble, fetch_new_games};
 use crate::stages::import::{ImportSettings, import};
 use crate::stages::progress::Progress;
 use crate::stages::{Stop, note};
@@ -130,7 +130,8 @@ impl Download<'_> {
 fn fetch_in_background(mut client: Client, handle: String, cursor: Cursor) -> Receiver<Event> {
     let (sender, events) = mpsc::sync_channel(2);
     thread::spawn(move || {
-        let outcome = client.fetch(&handle, cursor, &|news| drop(sender.send(Event::News(news))));
+        let listener = |news| drop(sender.send(Event::News(news)));
+        let outcome = fetch_new_games(&mut client, &handle, cursor, &listener);
         let _ = sender.send(Event::End(client, outcome));
     });
     events

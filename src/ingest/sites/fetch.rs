@@ -1,0 +1,17 @@
+//! A fetch from either site.
+
+use super::news::Listener;
+use super::{Client, Cursor, Site, Trouble, chesscom, lichess};
+
+/// Passes `listener` every game that is new since `cursor`. `handle` comes from `Account::handle`.
+pub fn fetch_new_games(
+    client: &mut Client,
+    handle: &str,
+    cursor: Cursor,
+    listener: Listener,
+) -> Result<(), Trouble> {
+    match client.site() {
+        Site::Lichess => lichess::fetch(client, handle, cursor, listener),
+        Site::Chesscom => chesscom::fetch(client, handle, cursor, listener),
+    }
+}
