@@ -21,7 +21,12 @@ pub fn read_text_file(path: &Path, max_bytes: u64) -> io::Result<String> {
     if File::open(path)?.take(max_bytes + 1).read_to_end(&mut bytes)? as u64 > max_bytes {
         return Err(io::Error::other(format!("the file is larger than {} KiB", max_bytes >> 10)));
     }
-    io::read_to_string(Utf8Reader::new(&bytes[..], CHUNK_BYTES))
+    decode_text(&bytes)
+}
+
+/// The text of a file that is in memory.
+pub fn decode_text(bytes: &[u8]) -> io::Result<String> {
+    io::read_to_string(Utf8Reader::new(bytes, CHUNK_BYTES))
 }
 
 /// Reads a source as UTF-8. If the source fails, all the text before the failure is given first.

@@ -34,7 +34,7 @@ mod text;
 mod time_control;
 mod utf16;
 
-pub use encoding::read_text_file;
+pub use encoding::{decode_text, read_text_file};
 pub use error::InputError;
 pub use formats::Transcript;
 pub use identity::{ID_TAG, id_with_tags};

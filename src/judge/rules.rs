@@ -49,7 +49,6 @@ impl Default for Rules {
 impl Rules {
     /// Reads a rules file. A key that the file leaves out keeps its default.
     pub fn from_toml(text: &str) -> Result<Rules, RulesError> {
-        let text = text.trim_start_matches('\u{feff}');
         let file: Table = text.parse().map_err(|error| RulesError(format!("{error}")))?;
         let changes = flatten(file).into_iter().map(|(key, value)| Change { key, value });
         DEFAULT.with(&changes.collect::<Vec<_>>())
@@ -196,6 +195,7 @@ mod tests {
         expected.tabs.big_drop = 25.0;
         assert_eq!(rules, expected);
         assert_eq!(Rules::from_toml("big_drop = 25").unwrap(), expected);
+        assert_eq!(Rules::from_toml("\u{feff}big_drop = 25").unwrap(), expected);
         assert_eq!(Rules::from_toml(&rules.to_toml()).unwrap(), expected);
     }
 

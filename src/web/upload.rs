@@ -9,7 +9,7 @@ use axum::http::header::{CONTENT_LENGTH, CONTENT_TYPE};
 
 use super::problem::Problem;
 use crate::chess::Game;
-use crate::ingest::single_game;
+use crate::ingest::{decode_text, single_game};
 
 pub(super) const MAX_BYTES: usize = 256 << 10;
 /// The longest game on record has 538.
@@ -20,15 +20,14 @@ pub(super) async fn game_in(request: Request) -> Result<Game, Problem> {
     let late = |_| Problem::new(StatusCode::REQUEST_TIMEOUT, "The upload took too long.");
     let bytes = tokio::time::timeout(PATIENCE, bytes_in(request)).await.map_err(late)??;
     let unusable = |why: String| Problem::new(StatusCode::BAD_REQUEST, why);
-    // A small archive can unpack to a great deal.
-    let is_utf16 = bytes.starts_with(b"\xff\xfe") || bytes.starts_with(b"\xfe\xff");
-    if !is_utf16 && bytes.iter().any(|&byte| byte < b'\t') {
+    let text = decode_text(&bytes).map_err(|error| unusable(error.to_string()))?;
+    if text.bytes().any(|byte| byte < b'\t') {
         return Err(unusable("This is no text. Give one game as plain PGN.".to_owned()));
     }
     let read = tokio::task::spawn_blocking(move || {
         // Those who paste a game often leave its result behind, which a file would have.
-        let with_result = || single_game("PGN", [&bytes[..], b"\n*\n"].concat()).ok();
-        let read = single_game("PGN", bytes.to_vec());
+        let with_result = || single_game("PGN", format!("{text}\n*\n").into_bytes()).ok();
+        let read = single_game("PGN", text.clone().into_bytes());
         read.or_else(|why| with_result().filter(|own| !own.game.moves.is_empty()).ok_or(why))
     });
     let game = read.await?.map_err(unusable)?.game;

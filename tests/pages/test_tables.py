@@ -70,6 +70,11 @@ def test_a_refused_game_stays_in_the_form_with_the_place_and_the_cause(slow_serv
     expect(page.get_by_label("Paste its PGN")).to_have_value("1. e4 e5\n2. Ke3 <b>")
 
 
+def test_a_game_in_utf16_needs_no_result(slow_server):
+    assert slow_server.ask("/table/a", "1. e4 e5 2. Nf3".encode("utf-16"))[0] < 400
+    assert slow_server.state("a")["state"] != "empty"
+
+
 def test_uploads_have_limits(slow_server):
     endless = " ".join(f"{n}. Nf3 Nf6 {n + 1}. Ng1 Ng8" for n in range(1, 303, 2))
     for body, status, cause in [
