@@ -1,7 +1,8 @@
 //! Quick answers about plain moves, which need no list of moves to be made.
 //!
 //! A plain move is any but castling, a promotion or a capture en passant. Each function leaves
-//! all other cases to shakmaty, and gives the answer that shakmaty would.
+//! all other cases to shakmaty, and gives the answer that shakmaty would. docs/figures.md has
+//! what they save.
 
 use shakmaty::san::{San, SanError};
 use shakmaty::uci::UciMove;
