@@ -8,11 +8,11 @@ use crate::engine::answer::Transcript;
 use crate::engine::output::Output;
 use crate::ingest::formats::pgn::PgnGames;
 use crate::ingest::record::{Parsed, Record};
-use crate::ingest::text::Text;
+use crate::ingest::text::TextWindow;
 
 fn records(bytes: &[u8], chunk_bytes: usize) -> (Vec<Record>, Option<String>) {
     let stream = Cursor::new(bytes.to_vec());
-    let mut games = PgnGames::new(Text::new("fuzz".into(), stream, chunk_bytes));
+    let mut games = PgnGames::new(TextWindow::new("fuzz".into(), stream, chunk_bytes));
     let mut records = Vec::new();
     loop {
         match games.read() {

@@ -45,13 +45,13 @@ pub enum InputError {
          it, unpack it first"
     )]
     Bomb { file: String },
-    /// Those of several files in one archive.
+    /// The errors of several files in one archive.
     #[error("{}", list(errors, *more))]
     Several { errors: Vec<InputError>, more: u64 },
 }
 
 impl InputError {
-    /// What a failure to read on from `line` means.
+    /// The error for a read that failed at `line`.
     pub(super) fn at(file: &str, line: u64, cause: io::Error) -> InputError {
         match InputError::without_line(file, cause) {
             InputError::Incomplete { file } => InputError::CutShort { file, line },
@@ -60,7 +60,7 @@ impl InputError {
         }
     }
 
-    /// What a failure to read on means, in a file that has no lines.
+    /// The error for a read that failed in a file that has no lines.
     pub(super) fn without_line(file: &str, cause: io::Error) -> InputError {
         let file = file.to_owned();
         if cause.get_ref().is_some_and(|inner| inner.is::<Bomb>()) {
@@ -72,7 +72,7 @@ impl InputError {
         }
     }
 
-    /// Whether the file is sound, and something other than games.
+    /// Whether the file is undamaged, but holds something other than games.
     pub(super) fn is_not_games(&self) -> bool {
         matches!(self, InputError::NotPgn { .. } | InputError::NotGames { .. })
     }

@@ -3,11 +3,11 @@
 use chrono::{NaiveDate, NaiveTime};
 use shakmaty::ByColor;
 
-use super::pgn::{Tags, result_suffix};
+use super::pgn::{TagSection, result_suffix};
 use crate::chess::{Game, GameResult, Player};
 
 /// A game with its players, result, date and other tags, and nothing else.
-pub fn describe(tags: &Tags) -> Game {
+pub fn describe(tags: &TagSection) -> Game {
     let player = |name, elo| Player {
         name: tags.get(name).map(Into::into),
         elo: tags.get(elo).and_then(rating),
@@ -35,7 +35,7 @@ pub fn describe(tags: &Tags) -> Game {
     game
 }
 
-/// Whether a field of `game` says all that this tag does.
+/// Whether a field of `game` already holds this tag's value, so that the tag need not be kept.
 fn holds(game: &Game, name: &str, value: &str) -> bool {
     let is = |known: &str| name.eq_ignore_ascii_case(known);
     let unknown = matches!(value, "" | "?" | "????.??.??");
@@ -79,7 +79,8 @@ fn three_numbers(text: &str, separators: &[char]) -> Option<[u32; 3]> {
     parts.next().is_none().then_some(numbers)
 }
 
-/// Only a date that starts with its year: the order of any other is a guess.
+/// Reads only a date that starts with its year. In any other, the day and the month could be
+/// swapped.
 fn date(text: &str) -> Option<NaiveDate> {
     let [year, month, day] = three_numbers(text, &['.', '-', '/'])?;
     NaiveDate::from_ymd_opt((1000..=9999).contains(&year).then_some(year as i32)?, month, day)
@@ -90,8 +91,8 @@ fn time_of_day(text: &str) -> Option<NaiveTime> {
     NaiveTime::from_hms_opt(hour, minute, second)
 }
 
-/// A change of rating proves a rated game; its absence proves nothing.
-fn rated(tags: &Tags) -> Option<bool> {
+/// A rating change proves that a game was rated. The lack of one proves nothing.
+fn rated(tags: &TagSection) -> Option<bool> {
     if let Some(stated) = tags.get("Rated").and_then(|value| value.to_lowercase().parse().ok()) {
         return Some(stated);
     }

@@ -5,11 +5,11 @@ use shakmaty::uci::UciMove;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::limits;
-use super::pgn::Tags;
+use super::pgn::TagSection;
 use crate::chess::Game;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Site {
+pub enum SiteKind {
     /// A game played on Lichess.
     Lichess,
     /// A study or a broadcast there, which may have been played anywhere.
@@ -20,15 +20,15 @@ pub enum Site {
     Unnamed,
 }
 
-pub struct Origin {
-    pub site: Site,
+pub struct GameOrigin {
+    pub site: SiteKind,
     /// The id that the site gave the game.
     pub id: Option<CompactString>,
     pub link: Option<String>,
 }
 
-impl Origin {
-    pub fn of(tags: &Tags) -> Origin {
+impl GameOrigin {
+    pub fn of(tags: &TagSection) -> GameOrigin {
         let names = ["Site", "Link", "LichessURL", "GameURL", "ChapterURL"];
         let places = || names.into_iter().filter_map(|name| tags.get(name));
         if let Some(origin) = places().find_map(|url| lichess_game(url).or_else(|| chesscom(url))) {
@@ -36,16 +36,16 @@ impl Origin {
         }
         let place = places().next().map(str::to_lowercase);
         let site = match place.as_deref() {
-            None | Some("-") => Site::Unnamed,
-            Some(place) if path_on("lichess.org", place).is_some() => Site::LichessPage,
-            Some(place) if SERVERS.iter().any(|server| place.contains(server)) => Site::Server,
-            Some(_) => Site::Other,
+            None | Some("-") => SiteKind::Unnamed,
+            Some(place) if path_on("lichess.org", place).is_some() => SiteKind::LichessPage,
+            Some(place) if SERVERS.iter().any(|server| place.contains(server)) => SiteKind::Server,
+            Some(_) => SiteKind::Other,
         };
         let number = tags.get("FICSGamesDBGameNo").filter(|number| is_number(number));
-        // A Site that is an address is most often a front page.
-        let page = tags.get("Site").filter(|_| site == Site::LichessPage);
+        // When the Site tag is an address, it is usually a front page and not a link to the game.
+        let page = tags.get("Site").filter(|_| site == SiteKind::LichessPage);
         let mut pages = names[1..].iter().filter_map(|name| tags.get(name)).chain(page);
-        Origin {
+        GameOrigin {
             site,
             id: number.map(|number| format_compact!("fics-{number}")),
             link: pages.find(|url| is_plain_address(url)).map(String::from),
@@ -64,7 +64,7 @@ pub fn path_on<'a>(host: &str, url: &'a str) -> Option<&'a str> {
     (subdomain.is_empty() || subdomain.strip_suffix('.').is_some_and(is_label)).then_some(path)
 }
 
-fn lichess_game(url: &str) -> Option<Origin> {
+fn lichess_game(url: &str) -> Option<GameOrigin> {
     const PAGES: [&str; 5] = ["analysis", "training", "practice", "streamer", "insights"];
     let path = path_on("lichess.org", url)?.split(['#', '?']).next()?;
     let (name, side) = path.split_once('/').unwrap_or((path, ""));
@@ -75,10 +75,10 @@ fn lichess_game(url: &str) -> Option<Origin> {
         && !PAGES.contains(&name);
     let id = name.get(..8).filter(|_| is_game)?;
     let link = ["https://lichess.org/", id].concat();
-    Some(Origin { site: Site::Lichess, id: Some(id.into()), link: Some(link) })
+    Some(GameOrigin { site: SiteKind::Lichess, id: Some(id.into()), link: Some(link) })
 }
 
-fn chesscom(url: &str) -> Option<Origin> {
+fn chesscom(url: &str) -> Option<GameOrigin> {
     let path = path_on("chess.com", url)?.split(['#', '?']).next()?;
     let parts: Vec<_> = path.split('/').filter(|&part| !matches!(part, "" | "analysis")).collect();
     // Live and daily games are numbered apart.
@@ -87,8 +87,8 @@ fn chesscom(url: &str) -> Option<Origin> {
         ["game", "daily", n, ..] | ["daily", "game", n] => ("daily", "chesscom-daily", n),
         _ => return None,
     };
-    is_number(number).then(|| Origin {
-        site: Site::Server,
+    is_number(number).then(|| GameOrigin {
+        site: SiteKind::Server,
         id: Some(format_compact!("{prefix}-{number}")),
         link: Some(format!("https://www.chess.com/game/{kind}/{number}")),
     })
@@ -111,7 +111,7 @@ fn is_plain_address(url: &str) -> bool {
 pub const ID_TAG: &str = "KogaId";
 
 /// A game's id: its site's, or else a hash of its tags and moves, unless an [`ID_TAG`] overrides it.
-pub fn game_id(tags: &Tags, site_id: Option<CompactString>, game: &Game) -> CompactString {
+pub fn game_id(tags: &TagSection, site_id: Option<CompactString>, game: &Game) -> CompactString {
     let is_id = |id: &str| {
         (1..=40).contains(&id.len()) && id.bytes().all(|b| b.is_ascii_alphanumeric() || b == b'-')
     };
@@ -124,12 +124,12 @@ pub fn game_id(tags: &Tags, site_id: Option<CompactString>, game: &Game) -> Comp
 
 /// The id that importing `game` would give it, if it had this tag section.
 pub fn id_with_tags(section: &str, game: &Game) -> Option<CompactString> {
-    let (tags, _) = Tags::read(section).ok()?;
-    Some(game_id(&tags, Origin::of(&tags).id, game))
+    let (tags, _) = TagSection::read(section).ok()?;
+    Some(game_id(&tags, GameOrigin::of(&tags).id, game))
 }
 
 /// Stored games have these ids, so this function must never change.
-fn hashed_id(tags: &Tags, game: &Game) -> CompactString {
+fn hashed_id(tags: &TagSection, game: &Game) -> CompactString {
     let mut bytes = Vec::with_capacity(256 + 3 * game.moves.len());
     for name in ["Event", "Site", "Date", "Round", "White", "Black", "TimeControl", "FEN"] {
         let value = tags.get(name).filter(|&value| value != "????.??.??").unwrap_or_default();

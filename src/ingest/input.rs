@@ -7,20 +7,20 @@ use std::path::{Path, PathBuf};
 
 use bytes::Bytes;
 
-use super::container::{Content, Meter, Packed, Source};
-use super::names::{Claim, claim, is_hidden};
+use super::container::{Content, Meter, Packed, PeekReader};
+use super::names::{NameHint, hint, is_hidden};
 use super::{InputError, Records};
 
 /// One stream of games.
 #[derive(Debug, Clone)]
 pub struct Input {
     name: String,
-    place: Place,
+    place: InputLocation,
     size: Option<u64>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
-enum Place {
+enum InputLocation {
     Stdin,
     File(PathBuf),
     Memory(Bytes),
@@ -28,7 +28,7 @@ enum Place {
 
 impl Input {
     pub fn in_memory(name: String, bytes: Vec<u8>) -> Input {
-        Input { name, size: Some(bytes.len() as u64), place: Place::Memory(bytes.into()) }
+        Input { name, size: Some(bytes.len() as u64), place: InputLocation::Memory(bytes.into()) }
     }
 
     pub fn name(&self) -> &str {
@@ -40,24 +40,26 @@ impl Input {
         self.size
     }
 
-    /// Whether its name stands for the same bytes each time, as a pipe's does not.
+    /// Whether reading it again gives the same bytes. A pipe does not.
     pub(crate) fn is_file(&self) -> bool {
-        matches!(self.place, Place::File(_)) && self.size.is_some()
+        matches!(self.place, InputLocation::File(_)) && self.size.is_some()
     }
 
     pub fn open(&self) -> Result<Records, InputError> {
         match &self.place {
-            Place::File(path) => {
+            InputLocation::File(path) => {
                 Records::from_file(&self.name, File::open(path).map_err(unreadable(path))?)
             }
-            Place::Stdin | Place::Memory(_) => Records::from_reader(&self.name, self.reader()?),
+            InputLocation::Stdin | InputLocation::Memory(_) => {
+                Records::from_reader(&self.name, self.reader()?)
+            }
         }
     }
 
-    /// The bytes under the input's compression.
-    pub(super) fn unpacked(&self) -> Result<Source, InputError> {
+    /// The input's bytes after decompression.
+    pub(super) fn unpacked(&self) -> Result<PeekReader, InputError> {
         let meter = Meter::default();
-        let source = Source::new(meter.input(self.reader()?));
+        let source = PeekReader::new(meter.input(self.reader()?));
         let packed = Packed { file: self.name.clone(), source, depth: 0 };
         let (format, advice) = match packed.unpack(&meter)? {
             Content::Plain(source) => return Ok(source),
@@ -69,9 +71,9 @@ impl Input {
 
     fn reader(&self) -> Result<Box<dyn Read + Send>, InputError> {
         Ok(match &self.place {
-            Place::Stdin => Box::new(io::stdin()),
-            Place::File(path) => Box::new(File::open(path).map_err(unreadable(path))?),
-            Place::Memory(bytes) => Box::new(Cursor::new(bytes.clone())),
+            InputLocation::Stdin => Box::new(io::stdin()),
+            InputLocation::File(path) => Box::new(File::open(path).map_err(unreadable(path))?),
+            InputLocation::Memory(bytes) => Box::new(Cursor::new(bytes.clone())),
         })
     }
 }
@@ -82,8 +84,12 @@ pub fn inputs(paths: &[PathBuf]) -> Result<Vec<Input>, InputError> {
     let mut walk = Walk::default();
     for path in paths {
         if path.as_os_str() == "-" {
-            if walk.found.iter().all(|input| input.place != Place::Stdin) {
-                walk.found.push(Input { name: "<stdin>".into(), place: Place::Stdin, size: None });
+            if walk.found.iter().all(|input| input.place != InputLocation::Stdin) {
+                walk.found.push(Input {
+                    name: "<stdin>".into(),
+                    place: InputLocation::Stdin,
+                    size: None,
+                });
             }
         } else if !walk.add(path)? {
             return Err(InputError::EmptyFolder { file: path.display().to_string() });
@@ -95,7 +101,7 @@ pub fn inputs(paths: &[PathBuf]) -> Result<Vec<Input>, InputError> {
 #[derive(Default)]
 struct Walk {
     found: Vec<Input>,
-    /// Real paths, so that a link neither doubles a file nor makes a loop.
+    /// Canonical paths, so that a symbolic link can neither add a file twice nor cause a loop.
     seen: HashSet<PathBuf>,
 }
 
@@ -110,7 +116,7 @@ impl Walk {
         if !metadata.is_dir() {
             let size = metadata.is_file().then_some(metadata.len());
             let name = path.display().to_string();
-            self.found.push(Input { name, place: Place::File(path.to_owned()), size });
+            self.found.push(Input { name, place: InputLocation::File(path.to_owned()), size });
             return Ok(true);
         }
         let mut entries: Vec<PathBuf> = fs::read_dir(path)
@@ -128,18 +134,20 @@ impl Walk {
     }
 }
 
-/// A file that games share a kind with, such as JSON, is looked into.
+/// A file whose extension is also used for other data, such as `.json`, is opened to find out.
 fn holds_games(path: &Path, name: &str) -> bool {
-    let claim = claim(name);
+    let hint = hint(name);
     let look = |file| match Records::from_file(name, file) {
-        Ok(records) => records.has_games(claim),
+        Ok(records) => records.has_games(hint),
         Err(error) => !error.is_not_games(),
     };
-    match claim {
-        Claim::Games => true,
-        Claim::Nothing if !name.to_lowercase().ends_with(".txt") => false,
+    match hint {
+        NameHint::Games => true,
+        NameHint::Nothing if !name.to_lowercase().ends_with(".txt") => false,
         // One that cannot be opened is kept, so that it is reported.
-        Claim::Perhaps | Claim::Nothing => path.is_file() && File::open(path).map_or(true, look),
+        NameHint::Perhaps | NameHint::Nothing => {
+            path.is_file() && File::open(path).map_or(true, look)
+        }
     }
 }
 

@@ -16,14 +16,14 @@ pub const COMMENT_BYTES: usize = 1 << 20;
 pub const PLIES: usize = 20_000;
 /// Variations inside one another.
 pub const NESTING: usize = 256;
-/// Bytes in a row that belong to no readable game, after which an input is given up.
+/// Consecutive bytes that belong to no readable game, after which the rest of an input is not read.
 pub const GAP_BYTES: usize = 32 << 20;
 /// The base-2 logarithm of a zstd window: 2 GiB, which `zstd --long=31` writes. The decoder fills
 /// only as much of it as the file unpacks to.
 pub const ZSTD_WINDOW_LOG: u32 = if usize::BITS < 64 { 30 } else { 31 };
 /// Containers inside one another.
 pub const CONTAINERS: usize = 4;
-/// Bytes that an input may unpack to for each of its own. Real games reach about 10.
+/// Unpacked bytes for each packed byte. Real games reach about 10.
 const UNPACK_RATIO: u64 = 500;
 /// Bytes that an input may unpack to beyond that ratio.
 const UNPACK_FREE_BYTES: u64 = 128 << 20;

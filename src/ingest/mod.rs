@@ -36,7 +36,7 @@ mod utf16;
 
 pub use encoding::{decode_text, read_text_file};
 pub use error::InputError;
-pub use formats::Transcript;
+pub use formats::PgnBuilder;
 pub use identity::{ID_TAG, id_with_tags};
 #[cfg(feature = "cli")]
 pub use input::{Input, inputs};

@@ -1,18 +1,19 @@
-//! What the name of a file in a folder or an archive says about reading it.
+//! What the name of a file in a folder or an archive suggests about its content.
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Claim {
+pub enum NameHint {
     /// It should hold games, and it is an error if it does not.
     Games,
-    /// Games are kept in such files, and so are other things.
+    /// It may hold games, or something else.
     Perhaps,
     Nothing,
 }
 
-/// `.xz` and the like count too, so that they are refused by name and not passed over.
+/// Formats that koga cannot unpack, such as `.xz`, are listed too, so that they get an error and
+/// are not silently skipped.
 const COMPRESSED: [&str; 6] = [".zst", ".zstd", ".gz", ".bz2", ".xz", ".lz4"];
 
-pub fn claim(name: &str) -> Claim {
+pub fn hint(name: &str) -> NameHint {
     let name = name.to_lowercase();
     let mut stem = name.as_str();
     while let Some(shorter) = COMPRESSED.iter().find_map(|end| stem.strip_suffix(end)) {
@@ -20,13 +21,13 @@ pub fn claim(name: &str) -> Claim {
     }
     let ends_in = |ends: &[&str]| ends.iter().any(|end| stem.ends_with(end));
     if ends_in(&[".pgn", ".pgn.txt", ".pgn.zip", ".pgn.7z", ".pgn.rar"]) {
-        Claim::Games
+        NameHint::Games
     } else if ends_in(&[".ndjson", ".json", ".jsonl", ".parquet", ".zip"])
         || (stem.len() < name.len() && !ends_in(&[".tar"]))
     {
-        Claim::Perhaps
+        NameHint::Perhaps
     } else {
-        Claim::Nothing
+        NameHint::Nothing
     }
 }
 

@@ -2,8 +2,8 @@
 
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
 
-use super::identity::Origin;
-use super::pgn::{Tags, clocks, has_score};
+use super::identity::GameOrigin;
+use super::pgn::{TagSection, clocks, has_score};
 use super::start::Start;
 use super::{header, time_control};
 use crate::chess::Game;
@@ -23,8 +23,8 @@ pub struct Preview {
 impl Preview {
     /// `None` when even the tags cannot be read.
     pub(super) fn of(text: &str) -> Option<Preview> {
-        let (tags, moves_at) = Tags::read(text).ok()?;
-        let (origin, moves) = (Origin::of(&tags), &text.as_bytes()[moves_at..]);
+        let (tags, moves_at) = TagSection::read(text).ok()?;
+        let (origin, moves) = (GameOrigin::of(&tags), &text.as_bytes()[moves_at..]);
         let mut game = header::describe(&tags);
         game.variant = Start::of(&tags).map(|start| start.variant).unwrap_or_default();
         game.clocks = clocks(moves).take(EARLY_CLOCKS).map(Some).collect();
@@ -37,7 +37,7 @@ impl Preview {
     }
 }
 
-/// The same whatever the line ends and the wrapping.
+/// A hash that does not depend on line ends or wrapping.
 fn hash_words(text: &str) -> u64 {
     let mut hasher = Xxh3Default::new();
     text.split_whitespace().for_each(|word| hasher.update(word.as_bytes()));

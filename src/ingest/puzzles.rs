@@ -9,14 +9,14 @@ use shakmaty::fen::Fen;
 use shakmaty::uci::UciMove;
 use shakmaty::{CastlingMode, Chess, Move, PositionError};
 
-use super::container::Source;
+use super::container::PeekReader;
 use super::encoding::{CHUNK_BYTES, Utf8Reader};
 use super::reject::excerpt;
 use super::{Input, InputError};
 use crate::chess::Line;
 
 const ROW_BYTES: usize = 16 << 10;
-/// Past this, a line is no row that went wrong, and the rest of the input is refused.
+/// A longer line cannot be a malformed row, so the rest of the input is refused.
 const LINE_BYTES: u64 = 32 << 20;
 
 #[derive(Debug)]
@@ -29,12 +29,12 @@ pub struct Puzzle {
 
 /// Where the id, the FEN and the moves are. A file with no header has them first, in that order.
 #[derive(Debug, Clone, Copy)]
-struct Layout([usize; 3]);
+struct PuzzleColumns([usize; 3]);
 
-impl Layout {
-    fn of_header(text: &str) -> Option<Layout> {
+impl PuzzleColumns {
+    fn of_header(text: &str) -> Option<PuzzleColumns> {
         let place = |name: &str| fields(text).position(|field| field.eq_ignore_ascii_case(name));
-        Some(Layout([place("PuzzleId").or(place("id"))?, place("FEN")?, place("Moves")?]))
+        Some(PuzzleColumns([place("PuzzleId").or(place("id"))?, place("FEN")?, place("Moves")?]))
     }
 }
 
@@ -47,7 +47,7 @@ fn fields(text: &str) -> impl Iterator<Item = &str> {
 pub struct PuzzleRow {
     pub line: u64,
     text: String,
-    layout: Layout,
+    layout: PuzzleColumns,
 }
 
 impl PuzzleRow {
@@ -93,15 +93,20 @@ fn position(fen: &str) -> Result<Chess, String> {
 /// The rows of one input, without its header and its blank lines. An error is the last item.
 pub struct PuzzleRows {
     file: String,
-    lines: Option<BufReader<Utf8Reader<Source>>>,
+    lines: Option<BufReader<Utf8Reader<PeekReader>>>,
     line: u64,
-    layout: Layout,
+    layout: PuzzleColumns,
 }
 
 impl PuzzleRows {
     pub fn open(input: &Input) -> Result<PuzzleRows, InputError> {
         let lines = Some(BufReader::new(Utf8Reader::new(input.unpacked()?, CHUNK_BYTES)));
-        Ok(PuzzleRows { file: input.name().to_owned(), lines, line: 0, layout: Layout([0, 1, 2]) })
+        Ok(PuzzleRows {
+            file: input.name().to_owned(),
+            lines,
+            line: 0,
+            layout: PuzzleColumns([0, 1, 2]),
+        })
     }
 
     fn read_line(&mut self) -> io::Result<Option<String>> {
@@ -134,7 +139,7 @@ impl Iterator for PuzzleRows {
                 }
             };
             // Every FEN has a slash, and no header does.
-            let header = if text.contains('/') { None } else { Layout::of_header(&text) };
+            let header = if text.contains('/') { None } else { PuzzleColumns::of_header(&text) };
             if let Some(layout) = header {
                 self.layout = layout;
             } else if fields(&text).any(|field| !field.is_empty()) {

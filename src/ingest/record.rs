@@ -6,10 +6,10 @@ use std::sync::Arc;
 use encoding_rs::UTF_8;
 
 use super::embedded::take_evals;
-use super::identity::{Origin, game_id};
-use super::pgn::{Moves, Tags, read_legal_prefix, read_moves, result_suffix};
+use super::identity::{GameOrigin, game_id};
+use super::pgn::{Moves, TagSection, read_legal_prefix, read_moves, result_suffix};
 use super::preview::Preview;
-use super::reject::{Fault, Reject, RejectKind};
+use super::reject::{GameFault, Reject, RejectKind};
 use super::start::Start;
 use super::text::line_ends;
 use super::{header, limits, time_control};
@@ -30,7 +30,7 @@ pub struct Record {
 enum Form {
     /// The file's own PGN.
     Written,
-    /// PGN that stands for a game of another format, so its lines are not the file's.
+    /// PGN that was converted from another format, so its line numbers are not the file's.
     Transcribed,
     /// What could not be transcribed, and why.
     Refused(RejectKind, Box<str>),
@@ -63,7 +63,7 @@ impl Record {
         Record { file, line, bytes, end: End::BeforeMore, form: Form::Transcribed }
     }
 
-    pub(super) fn refused(file: Arc<str>, line: u64, bytes: &[u8], fault: Fault) -> Record {
+    pub(super) fn refused(file: Arc<str>, line: u64, bytes: &[u8], fault: GameFault) -> Record {
         let bytes = bytes[..bytes.len().min(limits::REJECT_BYTES)].into();
         let form = Form::Refused(fault.kind, fault.reason.into());
         Record { file, line, bytes, end: End::BeforeMore, form }
@@ -79,7 +79,7 @@ impl Record {
         self.bytes.len()
     }
 
-    /// `None` for a record that is rejected whatever its game.
+    /// Returns `None` if the record will be rejected whatever game it holds.
     pub fn preview(&self) -> Option<Preview> {
         let refused = self.end == End::Oversized || matches!(self.form, Form::Refused(..));
         (!refused).then(|| Preview::of(&self.text()))?
@@ -94,13 +94,13 @@ impl Record {
     pub fn parse_legal_prefix(&self) -> Option<(Parsed, Box<Reject>)> {
         let text = self.text();
         let fault = self.read(&text).err().filter(|_| !matches!(self.form, Form::Refused(..)))?;
-        let (tags, moves_at) = Tags::read(&text).ok()?;
+        let (tags, moves_at) = TagSection::read(&text).ok()?;
         let start = Start::of(&tags).ok()?;
         let (read, fault) = read_legal_prefix(&text, moves_at, &start.position, &fault)?;
-        Some((assemble(&tags, Origin::of(&tags), start, read), self.reject(fault, &text)))
+        Some((assemble(&tags, GameOrigin::of(&tags), start, read), self.reject(fault, &text)))
     }
 
-    fn reject(&self, fault: Fault, text: &str) -> Box<Reject> {
+    fn reject(&self, fault: GameFault, text: &str) -> Box<Reject> {
         Box::new(Reject {
             file: self.file.to_string(),
             line: self.line_of(&fault, text),
@@ -115,36 +115,36 @@ impl Record {
         UTF_8.decode_without_bom_handling(&self.bytes).0
     }
 
-    fn line_of(&self, fault: &Fault, text: &str) -> u64 {
+    fn line_of(&self, fault: &GameFault, text: &str) -> u64 {
         match self.form {
             Form::Written => self.line + line_ends(text.as_bytes(), fault.at.min(text.len())),
             Form::Transcribed | Form::Refused(..) => self.line,
         }
     }
 
-    fn read(&self, text: &str) -> Result<Parsed, Fault> {
+    fn read(&self, text: &str) -> Result<Parsed, GameFault> {
         if let Form::Refused(kind, reason) = &self.form {
-            return Err(Fault::new(*kind, 0, &**reason));
+            return Err(GameFault::new(*kind, 0, &**reason));
         }
         if self.end == End::Oversized {
-            return Err(Fault::too_large());
+            return Err(GameFault::too_large());
         }
-        let (tags, moves_at) = Tags::read(text)?;
-        let origin = Origin::of(&tags);
-        let start = Start::of(&tags).map_err(|fault| self.blame(fault, text))?;
+        let (tags, moves_at) = TagSection::read(text)?;
+        let origin = GameOrigin::of(&tags);
+        let start = Start::of(&tags).map_err(|fault| self.as_truncated(fault, text))?;
 
         let only_zeros = text[moves_at..].trim_ascii() == "0-0";
         let forfeit = only_zeros || tags.get("Result") == Some("0-0");
         let read = read_moves(text, moves_at, &start.position, forfeit)
-            .map_err(|fault| self.blame(fault, text))?;
+            .map_err(|fault| self.as_truncated(fault, text))?;
         if !read.terminated && self.is_cut_off(text, &tags, &origin, &read) {
             return Err(truncated(text));
         }
         Ok(assemble(&tags, origin, start, read))
     }
 
-    /// Puts a fault down to the end of the input, when that came before any result.
-    fn blame(&self, fault: Fault, text: &str) -> Fault {
+    /// Reports the game as truncated, if the input ended before any result.
+    fn as_truncated(&self, fault: GameFault, text: &str) -> GameFault {
         let last_word = text.split_ascii_whitespace().next_back().unwrap_or_default();
         // A clock that is cut can end as a result does: `0:01:0`.
         let has_result = result_suffix(last_word.as_bytes())
@@ -164,13 +164,13 @@ impl Record {
         if cut { truncated(text) } else { fault }
     }
 
-    /// Whether a game with no result after its moves lost its end. People leave the result out,
-    /// so this needs a further sign.
-    fn is_cut_off(&self, text: &str, tags: &Tags, origin: &Origin, read: &Moves) -> bool {
+    /// Whether a game with no result after its moves was truncated. People often leave the result
+    /// out, so there must be other evidence too.
+    fn is_cut_off(&self, text: &str, tags: &TagSection, origin: &GameOrigin, read: &Moves) -> bool {
         let promised = tags.get("PlyCount").and_then(|count| count.parse::<usize>().ok());
-        // A site always writes the result, and a part of its game would take the whole one's id.
+        // A site always writes the result, and a truncated copy would take the whole game's id.
         let from_site = origin.id.is_some();
-        // The `N` of a knight's move would pass for a novelty's.
+        // The `N` of a truncated knight move would be mistaken for the sign of a novelty.
         let mut words = text.trim_end().trim_end_matches('N').split_ascii_whitespace();
         let last_word = words.next_back().unwrap_or_default();
         let number = last_word.trim_end_matches('.');
@@ -189,7 +189,7 @@ impl Record {
     }
 }
 
-fn assemble(tags: &Tags, origin: Origin, start: Start, mut read: Moves) -> Parsed {
+fn assemble(tags: &TagSection, origin: GameOrigin, start: Start, mut read: Moves) -> Parsed {
     let mut game = header::describe(tags);
     let evals = take_evals(&mut read, tags, origin.site);
     settle_result(&mut game, &read);
@@ -200,9 +200,9 @@ fn assemble(tags: &Tags, origin: Origin, start: Start, mut read: Moves) -> Parse
     Parsed { game, evals }
 }
 
-fn truncated(text: &str) -> Fault {
+fn truncated(text: &str) -> GameFault {
     let reason = "the game breaks off before its result; it looks truncated";
-    Fault::new(RejectKind::Truncated, text.trim_end().len(), reason)
+    GameFault::new(RejectKind::Truncated, text.trim_end().len(), reason)
 }
 
 /// The Result tag wins over the end of the moves, unless it names no result.

@@ -5,14 +5,14 @@ use std::io::Read;
 use std::os::unix::fs::FileExt;
 use std::sync::Arc;
 
-use super::container::{Content, Meter, PARQUET_MAGIC, Packed, Source, Zip};
+use super::container::{Content, Meter, PARQUET_MAGIC, Packed, PeekReader, Zip};
 use super::encoding::CHUNK_BYTES;
 use super::formats::{ParquetGames, TextGames};
-use super::names::{Claim, claim, is_hidden};
-use super::text::Text;
+use super::names::{NameHint, hint, is_hidden};
+use super::text::TextWindow;
 use super::{InputError, Record};
 
-/// The errors of an archive's files that are named. The rest are counted.
+/// How many errors from an archive's files are listed. The rest are only counted.
 const ERRORS_SHOWN: usize = 10;
 
 /// The games of one input. An error is the last item; every whole game before it has been given.
@@ -22,7 +22,7 @@ pub struct Records {
     meter: Meter,
     chunk_bytes: usize,
     /// The archives that are open, each inside the one before, and then the file being read.
-    open: Vec<(Part, Claim)>,
+    open: Vec<(OpenFile, NameHint)>,
     /// Whether any file has been read as games.
     found: bool,
     errors: Vec<InputError>,
@@ -31,7 +31,7 @@ pub struct Records {
     just_cut: bool,
 }
 
-enum Part {
+enum OpenFile {
     Packed(Packed),
     Zip(Zip),
     Text(TextGames),
@@ -42,12 +42,12 @@ impl Records {
     /// The games in `source`, whatever its container and format. Errors and rejects call it `file`.
     pub fn from_reader(file: &str, source: impl Read + Send + 'static) -> Result<Self, InputError> {
         let meter = Meter::default();
-        let source = Source::new(meter.input(source));
+        let source = PeekReader::new(meter.input(source));
         let packed = Packed { file: file.into(), source, depth: 0 };
-        Ok(Records::new(file, meter, Part::Packed(packed)))
+        Ok(Records::new(file, meter, OpenFile::Packed(packed)))
     }
 
-    /// As `from_reader`, but Parquet is read where it lies.
+    /// Like `from_reader`, but a Parquet file is read in place and not copied.
     pub(super) fn from_file(file: &str, source: File) -> Result<Self, InputError> {
         let mut start = [0; 4];
         if source.read_exact_at(&mut start, 0).is_err() || start != *PARQUET_MAGIC {
@@ -55,15 +55,15 @@ impl Records {
         }
         let meter = Meter::default();
         let games = ParquetGames::in_place(file, source, &meter)?;
-        Ok(Records { found: true, ..Records::new(file, meter, Part::Parquet(games)) })
+        Ok(Records { found: true, ..Records::new(file, meter, OpenFile::Parquet(games)) })
     }
 
-    fn new(file: &str, meter: Meter, part: Part) -> Records {
+    fn new(file: &str, meter: Meter, part: OpenFile) -> Records {
         Records {
             file: file.into(),
             meter,
             chunk_bytes: CHUNK_BYTES,
-            open: vec![(part, Claim::Games)],
+            open: vec![(part, NameHint::Games)],
             found: false,
             errors: Vec::new(),
             errors_not_shown: 0,
@@ -81,17 +81,17 @@ impl Records {
         self.meter.packed()
     }
 
-    /// Whether a file that need not hold games seems to.
-    pub(super) fn has_games(mut self, claim: Claim) -> bool {
-        self.open.iter_mut().for_each(|part| part.1 = claim);
+    /// Whether a file seems to hold games, when its name does not say.
+    pub(super) fn has_games(mut self, hint: NameHint) -> bool {
+        self.open.iter_mut().for_each(|part| part.1 = hint);
         !self.next().is_some_and(|first| first.is_err_and(|error| error.is_not_games()))
     }
 
     /// Gives a record, or opens or closes one part.
     fn step(&mut self) -> Result<Option<Record>, InputError> {
         let read = match self.open.last_mut() {
-            Some((Part::Text(games), _)) => games.read(),
-            Some((Part::Parquet(games), _)) => games.read(),
+            Some((OpenFile::Text(games), _)) => games.read(),
+            Some((OpenFile::Parquet(games), _)) => games.read(),
             _ => return self.descend().map(|()| None),
         };
         if let Ok(Some(_)) = read {
@@ -99,27 +99,27 @@ impl Records {
             self.meter.add_item().map_err(|_| InputError::Bomb { file: self.file.to_string() })?;
             return read;
         }
-        let claim = self.open.pop().map_or(Claim::Games, |(_, claim)| claim);
-        let read = forgive(read, claim)?;
+        let hint = self.open.pop().map_or(NameHint::Games, |(_, hint)| hint);
+        let read = allow_no_games(read, hint)?;
         self.found |= read.is_some();
         Ok(None)
     }
 
     fn descend(&mut self) -> Result<(), InputError> {
         match self.open.pop() {
-            Some((Part::Packed(packed), claim)) => {
-                let part = forgive(self.unpack(packed, claim), claim)?;
-                self.open.extend(part.map(|part| (part, claim)));
+            Some((OpenFile::Packed(packed), hint)) => {
+                let part = allow_no_games(self.unpack(packed, hint), hint)?;
+                self.open.extend(part.map(|part| (part, hint)));
             }
-            Some((Part::Zip(mut zip), its_claim)) => {
+            Some((OpenFile::Zip(mut zip), its_claim)) => {
                 let Some(member) = zip.next_member(&self.meter)? else { return Ok(()) };
-                self.open.push((Part::Zip(zip), its_claim));
+                self.open.push((OpenFile::Zip(zip), its_claim));
                 self.just_cut = false;
                 if !member.path.ends_with('/') && !member.path.split('/').any(is_hidden) {
-                    let claim = claim(&member.path);
+                    let hint = hint(&member.path);
                     match member.packed {
-                        Err(_) if claim == Claim::Nothing => {}
-                        packed => self.open.push((Part::Packed(packed?), claim)),
+                        Err(_) if hint == NameHint::Nothing => {}
+                        packed => self.open.push((OpenFile::Packed(packed?), hint)),
                     }
                 }
             }
@@ -128,16 +128,17 @@ impl Records {
         Ok(())
     }
 
-    fn unpack(&self, packed: Packed, claim: Claim) -> Result<Part, InputError> {
+    fn unpack(&self, packed: Packed, hint: NameHint) -> Result<OpenFile, InputError> {
         let file = packed.file.clone();
         let source = match packed.unpack(&self.meter)? {
             Content::Plain(source) => source,
-            Content::Zip(zip) => return Ok(Part::Zip(zip)),
+            Content::Zip(zip) => return Ok(OpenFile::Zip(zip)),
             Content::Parquet(source) => {
-                return ParquetGames::spooled(&file, source, &self.meter).map(Part::Parquet);
+                return ParquetGames::spooled(&file, source, &self.meter).map(OpenFile::Parquet);
             }
         };
-        TextGames::open(Text::new(file.into(), source, self.chunk_bytes), claim).map(Part::Text)
+        TextGames::open(TextWindow::new(file.into(), source, self.chunk_bytes), hint)
+            .map(OpenFile::Text)
     }
 
     fn note(&mut self, error: InputError) {
@@ -145,16 +146,16 @@ impl Records {
         if is_bomb {
             self.open.clear();
         }
-        // What breaks a file off breaks off the archives around it too.
-        let is_echo = std::mem::replace(&mut self.just_cut, error.is_cut()) && error.is_cut();
-        match is_echo {
+        // When a file is truncated, so are the archives around it. That is reported only once.
+        let is_repeat = std::mem::replace(&mut self.just_cut, error.is_cut()) && error.is_cut();
+        match is_repeat {
             true => {}
             false if self.errors.len() < ERRORS_SHOWN || is_bomb => self.errors.push(error),
             false => self.errors_not_shown += 1,
         }
     }
 
-    /// The last item, once.
+    /// The error that ends the stream, if any. It is returned only once.
     fn end(&mut self) -> Option<InputError> {
         let found = std::mem::replace(&mut self.found, true);
         let mut errors = std::mem::take(&mut self.errors);
@@ -170,10 +171,13 @@ impl Records {
     }
 }
 
-/// A file that did not claim to hold games may hold none.
-fn forgive<T>(outcome: Result<T, InputError>, claim: Claim) -> Result<Option<T>, InputError> {
+/// It is not an error for a file to hold no games, unless its name says that it should.
+fn allow_no_games<T>(
+    outcome: Result<T, InputError>,
+    hint: NameHint,
+) -> Result<Option<T>, InputError> {
     match outcome {
-        Err(error) if claim != Claim::Games && error.is_not_games() => Ok(None),
+        Err(error) if hint != NameHint::Games && error.is_not_games() => Ok(None),
         outcome => outcome.map(Some),
     }
 }

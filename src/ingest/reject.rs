@@ -9,7 +9,7 @@ use super::limits;
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Reject {
     pub file: String,
-    /// The line at fault, from 1; the game's first line when no one line is.
+    /// The line of the mistake, from 1, or the game's first line if no single line is wrong.
     pub line: u64,
     pub kind: RejectKind,
     pub reason: String,
@@ -30,7 +30,7 @@ pub enum RejectKind {
     IllegalMove,
     /// Text that is not PGN, or that can be read in more than one way.
     Syntax,
-    /// A FEN tag that is no legal position.
+    /// A FEN tag that is not a legal position.
     StartPosition,
     /// Past one of the limits.
     TooLarge,
@@ -46,25 +46,25 @@ impl fmt::Display for Reject {
 
 /// What is wrong with a game, before its file and line are known.
 #[derive(Debug, Clone)]
-pub struct Fault {
+pub struct GameFault {
     pub kind: RejectKind,
     pub reason: String,
     /// The byte of the game's text that is at fault.
     pub at: usize,
 }
 
-impl Fault {
-    pub fn new(kind: RejectKind, at: usize, reason: impl Into<String>) -> Fault {
-        Fault { kind, reason: reason.into(), at }
+impl GameFault {
+    pub fn new(kind: RejectKind, at: usize, reason: impl Into<String>) -> GameFault {
+        GameFault { kind, reason: reason.into(), at }
     }
 
-    pub fn too_large() -> Fault {
+    pub fn too_large() -> GameFault {
         let reason = format!("the game is larger than {} MiB", limits::GAME_BYTES >> 20);
-        Fault::new(RejectKind::TooLarge, 0, reason)
+        GameFault::new(RejectKind::TooLarge, 0, reason)
     }
 }
 
-/// A user's text, made short and printable for a reason.
+/// Shortens a user's text and makes it printable, for use in a message.
 pub fn excerpt(text: &str) -> String {
     const CHARS: usize = 100;
     let printable = text.chars().map(|c| if c.is_control() { '\u{fffd}' } else { c });

@@ -3,8 +3,8 @@
 use shakmaty::fen::Fen;
 use shakmaty::{Board, CastlingMode, Chess, Color, EnPassantMode, Position, PositionError, Rank};
 
-use super::pgn::Tags;
-use super::reject::{Fault, RejectKind, excerpt};
+use super::pgn::TagSection;
+use super::reject::{GameFault, RejectKind, excerpt};
 use crate::chess::Variant;
 
 pub struct Start {
@@ -15,7 +15,7 @@ pub struct Start {
 }
 
 impl Start {
-    pub fn of(tags: &Tags) -> Result<Start, Fault> {
+    pub fn of(tags: &TagSection) -> Result<Start, GameFault> {
         let named = tags.get("Variant").map(variant).transpose()?;
         let written = tags.get("FEN").filter(|fen| !matches!(*fen, "-" | "startpos"));
         if written.is_none() && named != Some(Variant::Chess960) {
@@ -23,7 +23,7 @@ impl Start {
         }
         let refuse = |why: String| {
             let fen = excerpt(written.unwrap_or_default());
-            Fault::new(RejectKind::StartPosition, 0, format!("the FEN `{fen}` {why}"))
+            GameFault::new(RejectKind::StartPosition, 0, format!("the FEN `{fen}` {why}"))
         };
         let fen = match written {
             Some(text) => {
@@ -52,7 +52,7 @@ fn tidy(fen: &str) -> String {
     kept.collect::<Vec<_>>().join(" ")
 }
 
-fn variant(name: &str) -> Result<Variant, Fault> {
+fn variant(name: &str) -> Result<Variant, GameFault> {
     let letters = name.chars().filter(|c| c.is_alphanumeric());
     match letters.collect::<String>().to_lowercase().replace("chess", "").as_str() {
         "" | "standard" | "normal" | "orthodox" | "fromposition" | "thematic" | "classic"
@@ -63,7 +63,7 @@ fn variant(name: &str) -> Result<Variant, Fault> {
         | "freestyle" => Ok(Variant::Chess960),
         _ => {
             let reason = format!("the variant {} is neither chess nor Chess960", excerpt(name));
-            Err(Fault::new(RejectKind::Variant, 0, reason))
+            Err(GameFault::new(RejectKind::Variant, 0, reason))
         }
     }
 }
@@ -83,7 +83,8 @@ fn needs_chess960(fen: &Fen, written: &str) -> bool {
 /// The position without stale rights, if an engine can search it.
 fn playable(fen: Fen, mode: CastlingMode) -> Result<Chess, String> {
     let mut setup = fen.into_setup();
-    // Engines index and scale by the counters. Past these values they say nothing new.
+    // Engines use the move counters as indices and scale factors, so they are capped. Higher values
+    // would not change the position's meaning.
     setup.halfmoves = setup.halfmoves.min(100);
     setup.fullmoves = setup.fullmoves.min(std::num::NonZero::new(9_999).unwrap_or(setup.fullmoves));
     let position: Chess = setup
@@ -99,7 +100,7 @@ fn playable(fen: Fen, mode: CastlingMode) -> Result<Chess, String> {
         men.count() > 16 || (men & board.pawns()).count() > 8 || (men & board.queens()).count() > 9
     };
     if Color::ALL.into_iter().any(crowded) {
-        Err("a side has more than 16 men, 8 pawns or 9 queens".into())
+        Err("a side has more than 16 pieces and pawns, 8 pawns or 9 queens".into())
     } else if position.checkers().count() > 2 {
         Err("more than two pieces give check".into())
     } else {

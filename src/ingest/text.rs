@@ -1,4 +1,5 @@
-//! A window on a stream's text, which knows its line and holds only what is yet to be used.
+//! A sliding window on a stream's text. It counts lines, and holds only the text that is still
+//! unread.
 
 use std::io::{self, Read};
 use std::sync::Arc;
@@ -8,10 +9,10 @@ use memchr::memchr_iter;
 use super::encoding::Utf8Reader;
 use super::{InputError, limits};
 
-/// Enough of a line to tell what it opens.
+/// Enough of a line to tell what kind of line it is.
 const GLANCE_BYTES: usize = 256;
 
-pub struct Text {
+pub struct TextWindow {
     pub file: Arc<str>,
     stream: Utf8Reader<Box<dyn Read + Send>>,
     chunk_bytes: usize,
@@ -19,16 +20,20 @@ pub struct Text {
     text: Vec<u8>,
     start: usize,
     line: u64,
-    /// Bytes passed over since the last game.
+    /// Bytes skipped since the last game.
     gap: usize,
     drained: bool,
-    /// What ended the stream, if not its end.
+    /// The error that ended the stream early, if any.
     failure: Option<io::Error>,
 }
 
-impl Text {
-    pub fn new(file: Arc<str>, stream: impl Read + Send + 'static, chunk_bytes: usize) -> Text {
-        Text {
+impl TextWindow {
+    pub fn new(
+        file: Arc<str>,
+        stream: impl Read + Send + 'static,
+        chunk_bytes: usize,
+    ) -> TextWindow {
+        TextWindow {
             file,
             stream: Utf8Reader::new(Box::new(stream), chunk_bytes),
             chunk_bytes,
@@ -60,7 +65,7 @@ impl Text {
         self.failure.is_some()
     }
 
-    /// Reads on. The unread text at least doubles, so a long game is not scanned many times.
+    /// Reads more. The unread text at least doubles, so a long game is not scanned many times.
     pub fn fill(&mut self) {
         self.text.drain(..self.start);
         self.start = 0;
@@ -85,14 +90,14 @@ impl Text {
         &self.unread()[..self.unread().len().min(n)]
     }
 
-    /// Uses up `n` bytes that are a game.
+    /// Consumes `n` bytes that are a game.
     pub fn take_game(&mut self, n: usize) {
         self.advance(n);
         self.gap = 0;
     }
 
-    /// Uses up `n` bytes that belong to no readable game.
-    pub fn pass_over(&mut self, n: usize) -> Result<(), InputError> {
+    /// Consumes `n` bytes that belong to no readable game.
+    pub fn skip(&mut self, n: usize) -> Result<(), InputError> {
         self.advance(n);
         self.gap += n;
         if self.gap > limits::GAP_BYTES {
@@ -106,7 +111,7 @@ impl Text {
         self.start += n;
     }
 
-    /// Whether the stream ended as it should.
+    /// Returns the error that ended the stream early, if any.
     pub fn end(&mut self) -> Result<(), InputError> {
         match self.failure.take() {
             Some(cause) => Err(InputError::at(&self.file, self.line, cause)),

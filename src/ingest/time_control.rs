@@ -1,23 +1,23 @@
 //! The TimeControl tag, which over-the-board files write in minutes.
 
-use super::identity::Site;
+use super::identity::SiteKind;
 use crate::chess::{Game, Speed};
 
 /// Sets the base, the increment and the speed of a game whose tags and clocks are read.
-pub fn settle(game: &mut Game, site: Site) {
+pub fn settle(game: &mut Game, site: SiteKind) {
     read_clock(game, site);
-    // The site's own word for the speed, which its JSON gives.
+    // The speed that the site itself gives in its JSON comes first.
     game.speed = match game.tag("TimeClass").map(str::to_lowercase).as_deref() {
         Some("daily") => Some(Speed::Correspondence),
         class => class.and_then(|class| class.parse().ok()).or(game.speed),
     };
 }
 
-fn read_clock(game: &mut Game, site: Site) {
+fn read_clock(game: &mut Game, site: SiteKind) {
     let Some(text) = game.time_control.as_deref() else { return };
     let Some(period) = Period::first_of(text) else {
-        // Lichess has no other games without a clock.
-        let is_slow = (text == "-" && site == Site::Lichess)
+        // On Lichess, only correspondence games have no clock.
+        let is_slow = (text == "-" && site == SiteKind::Lichess)
             || text.ends_with(" day per move")
             || text.ends_with(" days per move");
         game.speed = is_slow.then_some(Speed::Correspondence);
@@ -31,7 +31,7 @@ fn read_clock(game: &mut Game, site: Site) {
         game.speed = Some(Speed::Correspondence);
         return;
     }
-    let in_seconds = period.has_unit || matches!(site, Site::Lichess | Site::Server);
+    let in_seconds = period.has_unit || matches!(site, SiteKind::Lichess | SiteKind::Server);
     game.base_seconds = if in_seconds { Some(period.base) } else { period.base_seconds(game) };
     game.increment_seconds = Some(period.increment);
     game.speed = game.base_seconds.map(|base| Speed::of_clock(base, period.increment));

@@ -22,9 +22,9 @@ enum Width {
 #[derive(Debug, Default)]
 pub struct Utf16Converter {
     width: Width,
-    /// Whether the last wide character can be the end of a file.
+    /// Whether the last UTF-16 character can be the end of a file.
     at_break: bool,
-    /// Whether the narrow text so far ends inside a line.
+    /// Whether the 8-bit text so far ends inside a line.
     in_line: bool,
 }
 
@@ -42,13 +42,13 @@ impl Utf16Converter {
         raw.drain(..at);
     }
 
-    /// Copies up to `most` bytes, or up to the start of wide text.
+    /// Copies up to `most` bytes, or up to the start of UTF-16 text.
     fn copy(&mut self, raw: &[u8], most: usize, out: &mut Vec<u8>) -> usize {
-        // A run of zeros starts among the first four bytes of wide text.
+        // UTF-16 text in Latin letters has a zero among its first four bytes.
         let near_zero = runs_of_zeros(raw).flat_map(|zero| zero.saturating_sub(3)..=zero);
         let wide = near_zero.filter(|&at| at < most).find_map(|at| Some((at, width(&raw[at..])?)));
         let (n, width) = wide.unwrap_or((most, Width::Narrow));
-        // Text in another script has no zeros to show its width, and only its mark does.
+        // UTF-16 text in another script has no zeros, so only its byte-order mark reveals it.
         let in_line = |at: usize| raw[..at].last().map_or(self.in_line, |b| !b"\n\r".contains(b));
         let near_mark = memchr_iter(0xfe, &raw[..raw.len().min(n + 1)])
             .flat_map(|at| at.saturating_sub(1)..=at);
@@ -78,7 +78,7 @@ impl Utf16Converter {
     }
 }
 
-/// Where each starts.
+/// The offset at which each run of zeros starts.
 fn runs_of_zeros(raw: &[u8]) -> impl Iterator<Item = usize> {
     let mut from = 0;
     std::iter::from_fn(move || {
@@ -88,7 +88,7 @@ fn runs_of_zeros(raw: &[u8]) -> impl Iterator<Item = usize> {
     })
 }
 
-/// The byte order, if its mark is here, and is not UTF-32's.
+/// The byte order, if `raw` starts with a byte-order mark of UTF-16 and not of UTF-32.
 fn marked(raw: &[u8]) -> Option<Width> {
     match raw {
         [0xff, 0xfe, 0, 0, ..] => None,
@@ -98,7 +98,7 @@ fn marked(raw: &[u8]) -> Option<Width> {
     }
 }
 
-/// The byte order, if wide text starts here.
+/// The byte order, if `raw` starts with UTF-16 text.
 fn width(raw: &[u8]) -> Option<Width> {
     match raw {
         [0xff, 0xfe, 1..=127, 0, ..] | [1..=127, 0, 1..=127, 0, 1..=127, 0, ..] => {

@@ -61,15 +61,15 @@ impl Args {
         let plan = Plan { accounts, clients, reach, max_time: self.max_time };
         let (mut users, mut printed) = (Vec::new(), Ok(()));
         fetch(&context.open_or_create()?, plan, &Stop::on_signals()?, |fetched| {
-            if let Some(trouble) = &fetched.trouble {
-                note(&format!("{}: {trouble}", fetched.account));
+            if let Some(error) = &fetched.error {
+                note(&format!("{}: {error}", fetched.account));
             }
             if !context.json && printed.is_ok() {
                 printed = context.print(line(&fetched), Json::default);
             }
             users.push(fetched);
         })?;
-        let failed = users.iter().filter(|user| user.trouble.is_some()).count() as u64;
+        let failed = users.iter().filter(|user| user.error.is_some()).count() as u64;
         let added: u64 = users.iter().map(|user| user.games.added).sum();
         let all = count(users.len() as u64, "user");
         if context.json || users.len() > 1 {
@@ -89,7 +89,7 @@ impl Args {
         let mut accounts = Vec::new();
         for (user, site) in self.users.iter().zip(self.site.into_iter().cycle()) {
             let account = Account { site, user: user.clone() };
-            account.handle().map_err(|trouble| Usage(format!("{account}: {trouble}")))?;
+            account.handle().map_err(|error| Usage(format!("{account}: {error}")))?;
             accounts.push(account);
         }
         if let Some(path) = &self.players {
@@ -167,14 +167,14 @@ fn line(fetched: &Fetched) -> String {
     if !fetched.empty_months.is_empty() {
         parts.push(format!("no games in {}", fetched.empty_months.join(", ")));
     }
-    if fetched.trouble.is_some() {
+    if fetched.error.is_some() {
         parts.push(format!("failed ({})", result(fetched).replace('_', " ")));
     }
     format!("{}: {}.", fetched.account, parts.join("; "))
 }
 
 fn result(fetched: &Fetched) -> &'static str {
-    fetched.trouble.as_ref().map_or("ok", Into::into)
+    fetched.error.as_ref().map_or("ok", Into::into)
 }
 
 fn as_json(fetched: &Fetched) -> Json {
@@ -182,7 +182,7 @@ fn as_json(fetched: &Fetched) -> Json {
     json["site"] = json!(fetched.account.site);
     json["user"] = json!(fetched.account.user);
     json["result"] = json!(result(fetched));
-    json["error"] = json!(fetched.trouble.as_ref().map(ToString::to_string));
+    json["error"] = json!(fetched.error.as_ref().map(ToString::to_string));
     json["rejected"] = json!(fetched.rejected);
     json["in_play"] = json!(fetched.in_play);
     json["empty_months"] = json!(fetched.empty_months);

@@ -5,31 +5,31 @@ use std::io::{self, BufRead, Read};
 use bzip2::bufread::BzDecoder;
 use flate2::bufread::GzDecoder;
 
-use super::{Meter, Source};
+use super::{Meter, PeekReader};
 use crate::ingest::limits;
 
 /// The decoder of one member.
 pub trait Decoder: Read {
-    fn open(source: Source) -> Self;
-    fn close(self) -> Source;
+    fn open(source: PeekReader) -> Self;
+    fn close(self) -> PeekReader;
 }
 
-impl Decoder for GzDecoder<Source> {
-    fn open(source: Source) -> Self {
+impl Decoder for GzDecoder<PeekReader> {
+    fn open(source: PeekReader) -> Self {
         GzDecoder::new(source)
     }
 
-    fn close(self) -> Source {
+    fn close(self) -> PeekReader {
         self.into_inner()
     }
 }
 
-impl Decoder for BzDecoder<Source> {
-    fn open(source: Source) -> Self {
+impl Decoder for BzDecoder<PeekReader> {
+    fn open(source: PeekReader) -> Self {
         BzDecoder::new(source)
     }
 
-    fn close(self) -> Source {
+    fn close(self) -> PeekReader {
         self.into_inner()
     }
 }
@@ -37,7 +37,7 @@ impl Decoder for BzDecoder<Source> {
 pub struct Members<D> {
     /// `None` after the last member, or a failure.
     current: Option<D>,
-    /// Counts the members, since a bomb can be made of empty ones.
+    /// Counts the members, because a decompression bomb can consist of empty ones.
     meter: Meter,
 }
 
@@ -65,8 +65,9 @@ impl<D: Decoder> Read for Members<D> {
     }
 }
 
-/// Whether anything follows. More zeros than any padding are left, and so are an error.
-fn skip_zeros(source: &mut Source) -> io::Result<bool> {
+/// Skips the padding, and returns whether any data follows. Zeros beyond the longest possible
+/// padding are not skipped, so they cause an error.
+fn skip_zeros(source: &mut PeekReader) -> io::Result<bool> {
     let mut skipped = 0;
     loop {
         let near = source.fill_buf()?;

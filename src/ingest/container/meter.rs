@@ -1,4 +1,4 @@
-//! Weighs what an input unpacks to against its size, so that a decompression bomb is stopped.
+//! Compares an input's unpacked size with its packed size, to stop a decompression bomb.
 
 use std::io::{self, Read};
 use std::sync::Arc;
@@ -8,12 +8,12 @@ use std::sync::atomic::Ordering::Relaxed;
 use crate::ingest::error::Bomb;
 use crate::ingest::limits;
 
-/// One count for all the containers of an input, however they nest.
+/// The counts for one input, shared by all the containers nested in it.
 #[derive(Debug, Clone, Default)]
-pub struct Meter(Arc<Counts>);
+pub struct Meter(Arc<MeterCounts>);
 
 #[derive(Debug, Default)]
-struct Counts {
+struct MeterCounts {
     packed: AtomicU64,
     unpacked: AtomicU64,
     items: AtomicU64,
@@ -38,7 +38,7 @@ impl Meter {
         add(&self.0.items, 1, self.packed().saturating_add(limits::UNPACK_FREE_GAMES))
     }
 
-    /// `source`, counted as the input itself.
+    /// Wraps `source` so that its bytes count as the packed input.
     pub fn input<R: Read>(&self, source: R) -> impl Read + use<R> {
         let meter = self.clone();
         Counted(source, move |bytes| {
@@ -47,7 +47,7 @@ impl Meter {
         })
     }
 
-    /// `decoder`, which fails when it has given too much.
+    /// Wraps `decoder` so that it fails once its output passes the limit.
     pub fn output<R: Read>(&self, decoder: R) -> impl Read + use<R> {
         let meter = self.clone();
         Counted(decoder, move |bytes| meter.add_unpacked(bytes))

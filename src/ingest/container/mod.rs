@@ -1,13 +1,13 @@
-//! Containers, known by their first bytes and never by a file's name.
+//! Compressed files and archives. They are recognised by their first bytes, never by their names.
 
 mod members;
 mod meter;
-mod source;
+mod peek_reader;
 mod unpack;
 mod zip;
 mod zip_data;
 
 pub use meter::Meter;
-pub use source::{Source, Stream};
+pub use peek_reader::{PeekReader, Stream};
 pub use unpack::{Content, PARQUET_MAGIC, Packed};
 pub use zip::Zip;

@@ -1,4 +1,4 @@
-//! Takes off each layer of compression, and says what lies under the last.
+//! Removes each layer of compression, and reports what kind of content is inside.
 
 use std::io::{self, BufRead};
 
@@ -6,7 +6,7 @@ use bzip2::bufread::BzDecoder;
 use flate2::bufread::GzDecoder;
 
 use super::members::Members;
-use super::{Meter, Source, Stream, Zip};
+use super::{Meter, PeekReader, Stream, Zip};
 use crate::ingest::{InputError, limits};
 
 pub const PARQUET_MAGIC: &[u8; 4] = b"PAR1";
@@ -16,16 +16,16 @@ const TAR_MAGIC_AT: usize = 257;
 /// A file that may be in containers: an input, or a file in an archive.
 pub struct Packed {
     pub file: String,
-    pub source: Source,
+    pub source: PeekReader,
     /// The containers that are already open around it.
     pub depth: usize,
 }
 
 pub enum Content {
-    /// Anything that is no container.
-    Plain(Source),
+    /// Anything that is not a container.
+    Plain(PeekReader),
     Zip(Zip),
-    Parquet(Source),
+    Parquet(PeekReader),
 }
 
 impl Packed {
@@ -54,7 +54,7 @@ impl Packed {
             };
             depth = deeper(depth, &file)?;
             let decoder = decoder.map_err(|cause| InputError::at(&file, 1, cause))?;
-            source = Source::new(meter.output(decoder));
+            source = PeekReader::new(meter.output(decoder));
         }
     }
 }

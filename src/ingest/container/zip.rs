@@ -1,7 +1,8 @@
 //! A zip archive, read from front to back.
 //!
-//! Libraries start from the directory at the archive's end, which a download cut short lacks and a
-//! pipe cannot reach. Read this way no byte counts twice, as bombs of overlapping files need.
+//! Zip libraries start from the directory at the end of the archive. A truncated download has no
+//! directory, and a pipe cannot seek to it. Reading from the front also reads no byte twice, which
+//! defeats decompression bombs made of overlapping files.
 
 use std::io::{self, BufReader, Read};
 
@@ -10,19 +11,19 @@ use flate2::CrcReader;
 use flate2::read::DeflateDecoder;
 
 use super::unpack::unzstd;
-use super::zip_data::{DESCRIPTOR, Data, Place, number};
-use super::{Meter, Packed, Source, Stream};
+use super::zip_data::{DESCRIPTOR, EntryData, ZipPart, number};
+use super::{Meter, Packed, PeekReader, Stream};
 use crate::ingest::InputError;
 use crate::ingest::reject::excerpt;
 
 pub struct Zip {
     file: String,
-    data: Data,
+    data: EntryData,
     depth: usize,
 }
 
 /// A file in the archive, which can be read until the next is asked for.
-pub struct Member {
+pub struct ZipEntry {
     pub path: String,
     pub packed: Result<Packed, InputError>,
 }
@@ -31,15 +32,15 @@ struct Header {
     path: String,
     encrypted: bool,
     method: u64,
-    place: Place,
+    place: ZipPart,
 }
 
 impl Zip {
-    pub(super) fn new(file: String, source: Source, depth: usize) -> Zip {
-        Zip { file, data: Data::new(source), depth }
+    pub(super) fn new(file: String, source: PeekReader, depth: usize) -> Zip {
+        Zip { file, data: EntryData::new(source), depth }
     }
 
-    pub fn next_member(&mut self, meter: &Meter) -> Result<Option<Member>, InputError> {
+    pub fn next_member(&mut self, meter: &Meter) -> Result<Option<ZipEntry>, InputError> {
         let header = self.next_header(meter);
         let Some(header) = header.map_err(|cause| InputError::without_line(&self.file, cause))?
         else {
@@ -48,9 +49,9 @@ impl Zip {
         let file = format!("{}/{}", self.file, excerpt(&header.path));
         let packed = self.decoder(&header, &file).map(|decoder| {
             let checked = Checked { decoder: CrcReader::new(decoder), data: self.data.clone() };
-            Packed { file, source: Source::new(meter.output(checked)), depth: self.depth }
+            Packed { file, source: PeekReader::new(meter.output(checked)), depth: self.depth }
         });
-        Ok(Some(Member { path: header.path, packed }))
+        Ok(Some(ZipEntry { path: header.path, packed }))
     }
 
     fn next_header(&mut self, meter: &Meter) -> io::Result<Option<Header>> {
@@ -83,9 +84,9 @@ impl Zip {
     }
 }
 
-/// Goes past the signature of the next file's header, or to the end. The directory is passed
-/// over, since another archive may have been joined on after it.
-fn find_header(source: &mut Source) -> io::Result<bool> {
+/// Moves past the signature of the next file's header, or to the end. The directory is skipped,
+/// because another archive may have been appended after it.
+fn find_header(source: &mut PeekReader) -> io::Result<bool> {
     loop {
         let skipped = match &read::<4>(source)? {
             b"PK\x03\x04" => return Ok(true),
@@ -101,7 +102,7 @@ fn find_header(source: &mut Source) -> io::Result<bool> {
                 }
                 0
             }
-            // An archive that was meant to span disks starts so.
+            // An archive that was meant to span several disks starts with this signature.
             DESCRIPTOR => 0,
             _ => return Err(io::Error::other("no file starts where one should")),
         };
@@ -110,7 +111,7 @@ fn find_header(source: &mut Source) -> io::Result<bool> {
 }
 
 /// The local file header of PKWARE's APPNOTE, section 4.3.7.
-fn read_header(source: &mut Source) -> io::Result<Header> {
+fn read_header(source: &mut PeekReader) -> io::Result<Header> {
     const ENCRYPTED: u64 = 1;
     const SIZE_FOLLOWS: u64 = 1 << 3;
     let fixed = read::<26>(source)?;
@@ -126,8 +127,8 @@ fn read_header(source: &mut Source) -> io::Result<Header> {
         encrypted: flags & ENCRYPTED != 0,
         method,
         place: match flags & SIZE_FOLLOWS {
-            0 => Place::InSized { left, checksum },
-            _ => Place::InUnsized { read: 0 },
+            0 => ZipPart::InSized { left, checksum },
+            _ => ZipPart::InUnsized { read: 0 },
         },
     })
 }
@@ -144,15 +145,15 @@ fn wide_size(mut extra: &[u8]) -> Option<u64> {
     }
 }
 
-fn read<const N: usize>(source: &mut Source) -> io::Result<[u8; N]> {
+fn read<const N: usize>(source: &mut PeekReader) -> io::Result<[u8; N]> {
     let mut bytes = [0; N];
     source.read_exact(&mut bytes).map(|()| bytes)
 }
 
-/// Fails at the end of a file that is not what was packed.
+/// A reader that fails at the end of a file whose checksum is wrong.
 struct Checked {
     decoder: CrcReader<Stream>,
-    data: Data,
+    data: EntryData,
 }
 
 impl Read for Checked {

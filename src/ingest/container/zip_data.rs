@@ -1,47 +1,47 @@
-//! The packed bytes of one file in a zip archive, which may say its size only after them.
+//! The packed bytes of one file in a zip archive. Their size may be stated only after them.
 
 use std::io::{self, BufRead, Read};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use memchr::memmem;
 
-use super::Source;
+use super::PeekReader;
 
 /// The start of the record that follows a file of unstated size.
 pub const DESCRIPTOR: &[u8; 4] = b"PK\x07\x08";
 /// Its signature, the checksum, and the low half of the packed size.
 const DESCRIPTOR_BYTES: usize = 12;
 
-/// Where in the archive its stream stands.
+/// The part of the archive that the stream is in.
 #[derive(Debug, Clone, Copy)]
-pub enum Place {
+pub enum ZipPart {
     InSized { left: u64, checksum: u32 },
     InUnsized { read: u64 },
     After { checksum: u32 },
 }
 
-pub struct Archive {
-    pub source: Source,
-    pub place: Place,
+pub struct ZipStream {
+    pub source: PeekReader,
+    pub place: ZipPart,
 }
 
 /// Reads to the end of the current file. The archive and that file's decoder each hold one.
 #[derive(Clone)]
-pub struct Data(Arc<Mutex<Archive>>);
+pub struct EntryData(Arc<Mutex<ZipStream>>);
 
-impl Data {
-    pub fn new(source: Source) -> Data {
-        Data(Arc::new(Mutex::new(Archive { source, place: Place::After { checksum: 0 } })))
+impl EntryData {
+    pub fn new(source: PeekReader) -> EntryData {
+        EntryData(Arc::new(Mutex::new(ZipStream { source, place: ZipPart::After { checksum: 0 } })))
     }
 
-    pub fn archive(&self) -> MutexGuard<'_, Archive> {
+    pub fn archive(&self) -> MutexGuard<'_, ZipStream> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Passes over what is left of the file, and gives the checksum that the archive has for it.
+    /// Skips the rest of the file, and returns the checksum that the archive states for it.
     pub fn finish(&mut self) -> io::Result<u32> {
         loop {
-            if let Place::After { checksum } = self.archive().place {
+            if let ZipPart::After { checksum } = self.archive().place {
                 return Ok(checksum);
             }
             io::copy(self, &mut io::sink())?;
@@ -49,17 +49,17 @@ impl Data {
     }
 }
 
-impl Read for Data {
+impl Read for EntryData {
     fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
-        let Archive { source, place } = &mut *self.archive();
+        let ZipStream { source, place } = &mut *self.archive();
         let most = match *place {
-            Place::After { .. } => return Ok(0),
-            Place::InSized { left: 0, checksum } => {
-                *place = Place::After { checksum };
+            ZipPart::After { .. } => return Ok(0),
+            ZipPart::InSized { left: 0, checksum } => {
+                *place = ZipPart::After { checksum };
                 return Ok(0);
             }
-            Place::InSized { left, .. } => left,
-            Place::InUnsized { read } => match before_descriptor(source, read, into.len()) {
+            ZipPart::InSized { left, .. } => left,
+            ZipPart::InUnsized { read } => match before_descriptor(source, read, into.len()) {
                 0 => return leave_unsized(source).map(|after| *place = after).map(|()| 0),
                 n => n as u64,
             },
@@ -67,16 +67,17 @@ impl Read for Data {
         let n = source.take(most).read(into)?;
         match place {
             _ if n == 0 && !into.is_empty() => return Err(io::ErrorKind::UnexpectedEof.into()),
-            Place::InSized { left, .. } => *left -= n as u64,
-            Place::InUnsized { read } => *read += n as u64,
-            Place::After { .. } => {}
+            ZipPart::InSized { left, .. } => *left -= n as u64,
+            ZipPart::InUnsized { read } => *read += n as u64,
+            ZipPart::After { .. } => {}
         }
         Ok(n)
     }
 }
 
-/// How many bytes are surely data. The descriptor is the signature that states the size so far.
-fn before_descriptor(source: &mut Source, read: u64, wanted: usize) -> usize {
+/// The number of bytes that are certainly data. A signature starts the descriptor only if the size
+/// after it equals the number of bytes read so far.
+fn before_descriptor(source: &mut PeekReader, read: u64, wanted: usize) -> usize {
     let near = source.peek(DESCRIPTOR_BYTES);
     let near = &near[..near.len().min(wanted + DESCRIPTOR_BYTES)];
     let states_size = |&at: &usize| {
@@ -87,18 +88,18 @@ fn before_descriptor(source: &mut Source, read: u64, wanted: usize) -> usize {
     memmem::find_iter(near, DESCRIPTOR).find(states_size).unwrap_or(undecided)
 }
 
-fn leave_unsized(source: &mut Source) -> io::Result<Place> {
+fn leave_unsized(source: &mut PeekReader) -> io::Result<ZipPart> {
     let mut descriptor = [0; DESCRIPTOR_BYTES + 4];
     source.read_exact(&mut descriptor)?;
-    // Sizes of 64 bits make it longer.
+    // The descriptor is longer when its sizes have 64 bits.
     if !matches!(source.peek(4), [b'P', b'K', 1, 2, ..] | [b'P', b'K', 3, 4, ..]) {
         let rest = source.peek(8).len().min(8);
         source.consume(rest);
     }
-    Ok(Place::After { checksum: number(&descriptor[4..8]) as u32 })
+    Ok(ZipPart::After { checksum: number(&descriptor[4..8]) as u32 })
 }
 
-/// Little-endian, as all of zip's are.
+/// Reads a little-endian number, the only kind that zip has.
 pub fn number(bytes: &[u8]) -> u64 {
     bytes.iter().rev().fold(0, |number, &byte| number << 8 | u64::from(byte))
 }

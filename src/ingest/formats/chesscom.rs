@@ -2,12 +2,12 @@
 
 use serde::Deserialize;
 
-use super::transcript::{Transcript, unreadable};
-use crate::ingest::pgn::Tags;
-use crate::ingest::reject::Fault;
+use super::pgn_builder::{PgnBuilder, unreadable};
+use crate::ingest::pgn::TagSection;
+use crate::ingest::reject::GameFault;
 
 #[derive(Deserialize)]
-pub struct Game {
+pub struct ChesscomGame {
     url: Option<String>,
     pgn: Option<String>,
     rated: Option<bool>,
@@ -16,17 +16,17 @@ pub struct Game {
     rules: Option<String>,
 }
 
-impl Game {
-    pub fn transcribe(self) -> Result<String, Fault> {
+impl ChesscomGame {
+    pub fn transcribe(self) -> Result<String, GameFault> {
         let variant = self.rules.filter(|rules| rules != "chess");
         let text = match self.pgn.as_deref().map(str::trim) {
             Some(text) if !text.is_empty() => text,
-            // Bughouse has no PGN, and is refused as the variant that it is.
+            // Bughouse games have no PGN. With an empty one they are rejected as a variant.
             _ if variant.as_deref() == Some("bughouse") => "*",
             _ => return Err(unreadable("the game has no `pgn`, so its moves are unknown")),
         };
-        let (tags, moves_at) = Tags::read(text)?;
-        let mut pgn = Transcript::default();
+        let (tags, moves_at) = TagSection::read(text)?;
+        let mut pgn = PgnBuilder::default();
         if moves_at > 0 {
             pgn.write(format_args!("{}\n", text[..moves_at].trim_end()));
         }

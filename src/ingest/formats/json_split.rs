@@ -1,4 +1,4 @@
-//! Where one JSON object ends and the next begins. A damaged line costs only its own game.
+//! Finds where one JSON object ends and the next begins. A damaged line loses only its own game.
 
 use memchr::memchr3;
 
@@ -16,13 +16,13 @@ pub enum Span {
 /// Scans the object that `text` starts with, or with `inside` the rest of one. `None` means that
 /// only more text can tell.
 pub fn span(text: &[u8], inside: bool) -> Option<Span> {
-    // One game a line: a line that starts as this one did is the next game.
+    // In a file with one game per line, a line that starts as this one did is the next game.
     let opening = text.strip_prefix(b"{\"").and_then(|key| {
         let length = key.iter().take(32).position(|&byte| byte == b'"')?;
         Some(&text[..length + 3])
     });
     let (mut at, mut depth) = (0, usize::from(inside));
-    // The last byte that is no space, and whether the last string was `games`.
+    // The last byte that is not white space, and whether the last string was `games`.
     let (mut last, mut after_games) = (if inside { b']' } else { b',' }, false);
     loop {
         let byte = *text.get(at)?;
@@ -48,7 +48,8 @@ pub fn span(text: &[u8], inside: bool) -> Option<Span> {
     }
 }
 
-/// The place after a string's closing quote, or as an error after the line that ends first.
+/// The offset after a string's closing quote. If the line ends first, the error holds the offset
+/// after the line.
 fn string_end(text: &[u8], mut at: usize) -> Option<Result<usize, usize>> {
     loop {
         at += memchr3(b'"', b'\\', b'\n', &text[at..])? + 1;

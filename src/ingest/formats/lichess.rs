@@ -3,12 +3,12 @@
 use chrono::DateTime;
 use serde::Deserialize;
 
-use super::transcript::{Transcript, unreadable};
-use crate::ingest::reject::{Fault, excerpt};
+use super::pgn_builder::{PgnBuilder, unreadable};
+use crate::ingest::reject::{GameFault, excerpt};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Game {
+pub struct LichessGame {
     id: String,
     rated: Option<bool>,
     variant: Option<String>,
@@ -18,30 +18,30 @@ pub struct Game {
     status: Option<String>,
     winner: Option<String>,
     #[serde(default)]
-    players: Players,
+    players: LichessPlayers,
     initial_fen: Option<String>,
     opening: Option<Opening>,
     arena_tour: Option<Tournament>,
-    clock: Option<Clock>,
+    clock: Option<LichessClock>,
     days_per_turn: Option<u32>,
     moves: Option<String>,
     pgn: Option<String>,
     /// Centiseconds left after each move.
     clocks: Option<Vec<i64>>,
     /// An entry for the position after each move.
-    analysis: Option<Vec<Analysis>>,
+    analysis: Option<Vec<LichessEval>>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Players {
-    white: Player,
-    black: Player,
+struct LichessPlayers {
+    white: LichessPlayer,
+    black: LichessPlayer,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Player {
+struct LichessPlayer {
     user: Option<User>,
     name: Option<String>,
     ai_level: Option<u32>,
@@ -68,25 +68,25 @@ struct Tournament {
 }
 
 #[derive(Deserialize)]
-struct Clock {
+struct LichessClock {
     initial: u32,
     increment: u32,
 }
 
 /// Scores are White's. The variation is the best line instead of the move.
 #[derive(Deserialize)]
-struct Analysis {
+struct LichessEval {
     eval: Option<i32>,
     mate: Option<i32>,
     variation: Option<String>,
 }
 
-impl Game {
-    pub fn transcribe(self) -> Result<String, Fault> {
+impl LichessGame {
+    pub fn transcribe(self) -> Result<String, GameFault> {
         if !matches!(self.id.len(), 8 | 12) || !self.id.bytes().all(|b| b.is_ascii_alphanumeric()) {
             return Err(unreadable(format!("`{}` is no Lichess game id", excerpt(&self.id))));
         }
-        let mut pgn = Transcript::default();
+        let mut pgn = PgnBuilder::default();
         match (&self.moves, &self.pgn) {
             (Some(moves), _) => {
                 self.write_tags(&mut pgn);
@@ -106,7 +106,7 @@ impl Game {
         format!("https://lichess.org/{}", self.id)
     }
 
-    fn write_tags(&self, pgn: &mut Transcript) {
+    fn write_tags(&self, pgn: &mut PgnBuilder) {
         let arena = self.arena_tour.as_ref().and_then(|arena| arena.name.clone());
         let lobby = self.rated.zip(self.speed.as_ref()).map(|(rated, speed)| {
             format!("{} {speed} game", if rated { "rated" } else { "casual" })
@@ -124,7 +124,7 @@ impl Game {
         pgn.tag_if("Variant", self.variant.as_deref().map(variant_name));
         pgn.tag_if("FEN", self.initial_fen.as_ref().filter(|fen| *fen != "startpos"));
         match (&self.clock, self.days_per_turn, self.speed.as_deref()) {
-            (Some(Clock { initial, increment }), ..) => {
+            (Some(LichessClock { initial, increment }), ..) => {
                 pgn.tag("TimeControl", format!("{initial}+{increment}"));
             }
             (_, Some(1), _) => pgn.tag("TimeControl", "1 day per move"),
@@ -139,7 +139,7 @@ impl Game {
         pgn.tag_if("Termination", self.status.as_deref().map(termination));
     }
 
-    fn write_moves(&self, moves: &str, pgn: &mut Transcript) -> Result<(), Fault> {
+    fn write_moves(&self, moves: &str, pgn: &mut PgnBuilder) -> Result<(), GameFault> {
         pgn.write('\n');
         for (ply, word) in moves.split_ascii_whitespace().enumerate() {
             if !is_move(word) {
@@ -169,8 +169,8 @@ impl Game {
     }
 }
 
-impl Player {
-    fn write_tags(&self, color: &str, pgn: &mut Transcript) {
+impl LichessPlayer {
+    fn write_tags(&self, color: &str, pgn: &mut PgnBuilder) {
         let user = self.user.as_ref();
         let name = user.and_then(|user| user.name.as_ref().or(user.id.as_ref()));
         match (name.or(self.name.as_ref()), self.ai_level) {
@@ -185,8 +185,8 @@ impl Player {
     }
 }
 
-impl Analysis {
-    fn write(&self, pgn: &mut Transcript) {
+impl LichessEval {
+    fn write(&self, pgn: &mut PgnBuilder) {
         match (self.mate, self.eval) {
             (Some(moves), _) => pgn.write(format_args!("{{[%eval #{moves}]}} ")),
             (None, Some(cp)) => {
@@ -202,7 +202,7 @@ impl Analysis {
     }
 }
 
-/// Whether a word can be nothing else in PGN. Its legality is for the replay to find.
+/// Whether PGN can read the word only as a move. Its legality is checked when the game is replayed.
 fn is_move(word: &str) -> bool {
     word.starts_with(|c: char| c.is_ascii_alphabetic() || c == '@')
         && word.bytes().all(|b| b.is_ascii_alphanumeric() || b"+#=@-".contains(&b))

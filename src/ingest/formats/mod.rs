@@ -1,7 +1,7 @@
-//! Each format's way from an unpacked stream to records.
+//! The readers that turn an unpacked stream into records, one for each format.
 //!
-//! A game that is not PGN is transcribed into it, with no move replayed. So one reader gives every
-//! game its header, its id and its evals, and a game is the same in every format.
+//! A game in another format is converted to PGN, without replaying its moves. The PGN reader then
+//! gives every game its header, id and evals, so a game is the same in every format.
 
 mod chesscom;
 mod json;
@@ -13,10 +13,10 @@ mod parquet;
 #[cfg(feature = "cli")]
 mod parquet_row;
 mod pgn;
+mod pgn_builder;
 mod text_games;
-mod transcript;
 
 #[cfg(feature = "cli")]
 pub use parquet::ParquetGames;
+pub use pgn_builder::PgnBuilder;
 pub use text_games::TextGames;
-pub use transcript::Transcript;

@@ -20,9 +20,9 @@ use parquet::file::metadata::{FooterTail, ParquetMetaData, ParquetMetaDataReader
 use parquet::schema::types::ColumnDescriptor;
 
 use super::parquet_row::{MOVETEXT, text_bytes, transcribe};
-use super::transcript::Transcript;
+use super::pgn_builder::PgnBuilder;
 use crate::ingest::container::Meter;
-use crate::ingest::reject::Fault;
+use crate::ingest::reject::GameFault;
 use crate::ingest::{InputError, Record, limits};
 
 /// Rows that are decoded at a time. They are few, since each can keep a large page in memory.
@@ -32,7 +32,7 @@ const BATCH_ROWS: usize = 16;
 pub struct ParquetGames {
     file: Arc<str>,
     reader: ParquetRecordBatchReader,
-    /// The rows that are decoded and not yet given.
+    /// The rows that are decoded but not yet returned.
     batch: RecordBatch,
     place_in_batch: usize,
     row: u64,
@@ -94,9 +94,9 @@ impl ParquetGames {
         self.meter.add_packed(self.row_bytes);
         self.meter.add_unpacked(bytes).map_err(io::Error::other)?;
         if bytes > limits::GAME_BYTES {
-            return Ok(Some(Record::refused(file, self.row, &[], Fault::too_large())));
+            return Ok(Some(Record::refused(file, self.row, &[], GameFault::too_large())));
         }
-        let mut pgn = Transcript::default();
+        let mut pgn = PgnBuilder::default();
         Ok(Some(match transcribe(&self.batch, place, &mut pgn) {
             Ok(()) => Record::transcribed(file, self.row, pgn.finish()),
             Err(fault) => Record::refused(file, self.row, pgn.finish().as_bytes(), fault),
@@ -175,7 +175,7 @@ fn arrow_reader(
 
     let columns = stored.parquet_schema();
     let tags = (0..columns.num_columns()).filter(|&index| is_tag(&columns.column(index)));
-    // This leaves one tag more than a game may have, so that it is rejected as any such game is.
+    // One tag more than the limit is kept, so that the game is rejected for having too many.
     let projection = ProjectionMask::leaves(columns, tags.take(limits::TAGS + 2));
     let builder = ParquetRecordBatchReaderBuilder::new_with_metadata(source, wanted);
     builder.with_projection(projection).with_batch_size(BATCH_ROWS).build()

@@ -5,10 +5,10 @@ use arrow_array::types::{Float32Type, Float64Type};
 use arrow_array::{Array, RecordBatch, downcast_integer_array, downcast_temporal_array};
 use arrow_schema::DataType;
 
-use super::transcript::{Transcript, unreadable};
+use super::pgn_builder::{PgnBuilder, unreadable};
 use crate::ingest::encoding::decode;
 use crate::ingest::pgn::result_suffix;
-use crate::ingest::reject::Fault;
+use crate::ingest::reject::GameFault;
 
 pub const MOVETEXT: &str = "movetext";
 
@@ -18,7 +18,7 @@ pub fn text_bytes(batch: &RecordBatch, row: usize) -> usize {
 }
 
 /// Writes the row's tags and moves. If it has no moves, only its tags are written.
-pub fn transcribe(batch: &RecordBatch, row: usize, pgn: &mut Transcript) -> Result<(), Fault> {
+pub fn transcribe(batch: &RecordBatch, row: usize, pgn: &mut PgnBuilder) -> Result<(), GameFault> {
     let (mut movetext, mut result) = (None, None);
     for (field, column) in batch.schema_ref().fields().iter().zip(batch.columns()) {
         let name = field.name();

@@ -8,7 +8,7 @@ use memchr::{memchr2, memmem};
 use crate::ingest::encoding::starts_character;
 use crate::ingest::pgn::{Edge, Piece, first_piece, opens_tag};
 use crate::ingest::record::End;
-use crate::ingest::text::Text;
+use crate::ingest::text::TextWindow;
 use crate::ingest::{InputError, Record, limits};
 
 const WEB_PAGE: &str = "a web page, such as the error page of a failed download";
@@ -16,26 +16,26 @@ const BINARY: &str = "binary data";
 const PROSE: &str = "text with no tags and no moves";
 /// Enough of a file to show that it is not text.
 const START_BYTES: usize = 512;
-/// A file with this many unreadable games is a file of games.
-const DOUBTED: usize = 20;
+/// A file with this many unreadable games is taken for a file of games, and they are rejected.
+const MAX_UNCERTAIN_GAMES: usize = 20;
 
 pub struct PgnGames {
-    text: Text,
+    text: TextWindow,
     /// What the input looks like, while it has shown text but no game.
     looks_like: Option<&'static str>,
     any_game: bool,
-    doubted: VecDeque<Record>,
+    uncertain: VecDeque<Record>,
     in_oversized_game: bool,
 }
 
 impl PgnGames {
-    pub fn new(mut text: Text) -> PgnGames {
+    pub fn new(mut text: TextWindow) -> PgnGames {
         let looks_like = describe(text.look(START_BYTES));
         PgnGames {
             text,
             looks_like,
             any_game: false,
-            doubted: VecDeque::new(),
+            uncertain: VecDeque::new(),
             in_oversized_game: false,
         }
     }
@@ -55,21 +55,21 @@ impl PgnGames {
             let length = window.len();
             match first_piece(window, edge) {
                 None => self.text.fill(),
-                Some(Piece::Blank(n)) => self.text.pass_over(n)?,
+                Some(Piece::Blank(n)) => self.text.skip(n)?,
                 Some(Piece::Prose(n)) => {
                     self.looks_like.get_or_insert_with(|| describe(&window[..n]).unwrap_or(PROSE));
-                    self.text.pass_over(n)?;
+                    self.text.skip(n)?;
                 }
                 Some(Piece::Oversized) => {
                     self.in_oversized_game = true;
                     return Ok(Some(self.record(limits::REJECT_BYTES, End::Oversized)));
                 }
                 Some(Piece::Game(n)) => {
-                    if self.doubt(n) {
-                        self.text.pass_over(n)?;
+                    if self.may_be_chance(n) {
+                        self.text.skip(n)?;
                         continue;
                     }
-                    if let Some(earlier) = self.doubted.pop_front() {
+                    if let Some(earlier) = self.uncertain.pop_front() {
                         self.any_game = true;
                         return Ok(Some(earlier));
                     }
@@ -86,12 +86,17 @@ impl PgnGames {
         }
     }
 
-    /// Whether the next `n` bytes may look like a game by chance, as `h4 {` does in a page's styles.
-    /// One that has a move 1 and cannot be read is held, to be rejected if true games follow.
-    fn doubt(&mut self, n: usize) -> bool {
+    /// Whether the next `n` bytes may look like a game by chance, as `h4 {` does in a web page's
+    /// CSS. If they have a move 1 but cannot be read, they are kept, and rejected if real games
+    /// follow.
+    fn may_be_chance(&mut self, n: usize) -> bool {
         let game = &self.text.unread()[..n];
         let is_odd_file = matches!(self.looks_like, Some(WEB_PAGE | BINARY));
-        if !is_odd_file || self.any_game || has_tag(game) || self.doubted.len() == DOUBTED {
+        if !is_odd_file
+            || self.any_game
+            || has_tag(game)
+            || self.uncertain.len() == MAX_UNCERTAIN_GAMES
+        {
             return false;
         }
         let (file, line) = (Arc::clone(&self.text.file), self.text.line());
@@ -99,7 +104,7 @@ impl PgnGames {
         if record.parse().is_ok() {
             return !game.starts_with(b"1");
         }
-        self.doubted.extend(memmem::find(game, b"1.").map(|_| record));
+        self.uncertain.extend(memmem::find(game, b"1.").map(|_| record));
         true
     }
 
@@ -121,13 +126,13 @@ impl PgnGames {
             }
             let line_end = memchr2(b'\n', b'\r', text.unread());
             at_line_start = line_end.is_some();
-            // The last byte waits, in case it is half of a line end.
+            // The last byte stays unread, because it may be the CR of a CR LF.
             let all_but_last = (text.unread().len() - 1).max(1);
             let n = line_end.map_or(all_but_last, |end| end + 1);
             if n == text.unread().len() && !text.is_drained() {
                 text.fill();
             }
-            text.pass_over(n)?;
+            text.skip(n)?;
         }
     }
 
@@ -148,7 +153,7 @@ impl PgnGames {
     }
 }
 
-/// Noise makes an opening `[a"` now and then, but hardly a whole tag.
+/// Random bytes sometimes contain `[a"`, but hardly ever a whole tag.
 fn has_tag(game: &[u8]) -> bool {
     opens_tag(game) && game[1..].iter().take(3).all(|byte| byte.is_ascii_alphabetic())
 }

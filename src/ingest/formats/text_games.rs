@@ -4,9 +4,9 @@ use memchr::memchr_iter;
 
 use super::json::{JsonGames, is_empty_json, is_json};
 use super::pgn::PgnGames;
-use crate::ingest::names::Claim;
+use crate::ingest::names::NameHint;
 use crate::ingest::pgn::opens_tag;
-use crate::ingest::text::Text;
+use crate::ingest::text::TextWindow;
 use crate::ingest::{InputError, Record};
 
 /// Enough of a file to tell its format.
@@ -19,17 +19,17 @@ pub enum TextGames {
 
 impl TextGames {
     /// Tells the format from the start of the text, and from what the file's name claims.
-    pub fn open(mut text: Text, claim: Claim) -> Result<TextGames, InputError> {
+    pub fn open(mut text: TextWindow, hint: NameHint) -> Result<TextGames, InputError> {
         let start = text.look(START_BYTES);
         let tag = memchr_iter(b'[', start).find(|&at| opens_tag(&start[at..]));
         // A comment, or the headers that `curl -i` prints, can stand before JSON.
         let mut line_ends = memchr_iter(b'\n', &start[..tag.unwrap_or(start.len())]);
         if is_json(start)
             || is_empty_json(start)
-            || (claim != Claim::Nothing && line_ends.any(|end| is_json(&start[end..])))
+            || (hint != NameHint::Nothing && line_ends.any(|end| is_json(&start[end..])))
         {
             Ok(TextGames::Json(JsonGames::new(text)))
-        } else if claim == Claim::Games || tag.is_some() || text.has_failed() {
+        } else if hint == NameHint::Games || tag.is_some() || text.has_failed() {
             Ok(TextGames::Pgn(PgnGames::new(text)))
         } else {
             Err(InputError::NotGames { file: text.file.to_string(), what: "not a file of games" })

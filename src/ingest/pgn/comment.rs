@@ -7,7 +7,7 @@ use crate::chess::Eval;
 
 /// One `[%eval]`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Score {
+pub struct CommentScore {
     pub eval: Eval,
     pub depth: Option<u16>,
     /// Whether it is written exactly as Lichess writes it.
@@ -27,9 +27,9 @@ pub fn commands(comment: &[u8]) -> impl Iterator<Item = (&[u8], &[u8])> {
     })
 }
 
-/// The score, if any, and the clock of a comment that is just as Lichess's dumps have it on every
-/// move. `commands` would find the same, in several times as long.
-pub fn dump_comment(comment: &[u8]) -> Option<(Option<Score>, u32)> {
+/// A fast path for the comment that Lichess's dumps have on every move: a clock, and perhaps a
+/// score. `commands` finds the same, but takes several times as long.
+pub fn dump_comment(comment: &[u8]) -> Option<(Option<CommentScore>, u32)> {
     let (rest, time) = comment.strip_suffix(b"] ")?.split_last_chunk()?;
     let (left, rest) = (short_clock(*time)?, rest.strip_suffix(b" [%clk ")?);
     if rest.is_empty() {
@@ -75,7 +75,7 @@ pub fn clock(value: &[u8]) -> Option<u32> {
 
 /// Pawns or `#N`, with or without `,depth`; a whole number with a depth is ChessBase's centipawns.
 #[inline]
-pub fn score(value: &[u8]) -> Option<Score> {
+pub fn score(value: &[u8]) -> Option<CommentScore> {
     let (number, rest) = value.split_at(prefix(value, |b| !matches!(b, b',' | b'/' | b' ')));
     let depth = rest.get(1..).and_then(|depth| u16::try_from(whole(depth.trim_ascii())?).ok());
     let (mate, signed) = number.strip_prefix(b"#").map_or((false, number), |n| (true, n));
@@ -91,7 +91,7 @@ pub fn score(value: &[u8]) -> Option<Score> {
         (true, _) => Eval::Mate(sign * size),
         (false, _) => Eval::Cp(sign * size),
     };
-    Some(Score { eval, depth, lichess_form: rest.is_empty() && !signed.starts_with(b"+") })
+    Some(CommentScore { eval, depth, lichess_form: rest.is_empty() && !signed.starts_with(b"+") })
 }
 
 /// The move that Lichess's comment on an error names as best.

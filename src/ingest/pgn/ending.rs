@@ -19,7 +19,7 @@ pub enum Edge {
     Limit,
 }
 
-/// The bytes that shape the moves, and one at least of every result.
+/// The bytes that give the moves their structure, and at least one byte of every result.
 const NOTABLE: [bool; 256] = {
     let marks = b"\n\r;{()[*-/:";
     let (mut table, mut i) = ([false; 256], 0);
@@ -67,7 +67,7 @@ pub fn after_moves(text: &[u8], mut at: usize, edge: Edge) -> usize {
             }
             _ => {
                 let rest = &text[at..];
-                // The end of `0 - 1` is no move number.
+                // The `1` of the result `0 - 1` is not a move number.
                 let in_result =
                     || matches!(text[..at].trim_ascii_end(), [.., b'0', b' ', b'-' | b':']);
                 // A text past the limit is rejected anyway, so trying its lines would only cost time.
@@ -86,7 +86,7 @@ pub fn after_moves(text: &[u8], mut at: usize, edge: Edge) -> usize {
                 }
                 let word = &rest[..word_length(rest)];
                 if depth == 0 {
-                    // The word can have begun among the bytes that were passed over.
+                    // The word may have begun among the bytes that were skipped.
                     ended |= ends_in_result(&text[..at + word.len()]);
                     moves += usize::from(word.iter().any(u8::is_ascii_alphabetic));
                 }
@@ -126,7 +126,7 @@ fn is_move_one(text: &[u8]) -> bool {
     }
 }
 
-/// Whether a line without move numbers can be played from the start, and is more than a pair.
+/// Whether a line without move numbers has more than two moves, and can be played from the start.
 fn is_whole_game(text: &[u8]) -> bool {
     const NEAR: usize = 64;
     let first = text.iter().take(8).take_while(|byte| !byte.is_ascii_whitespace());
@@ -158,9 +158,9 @@ pub fn has_blank_line(gap: &[u8]) -> bool {
     gap.len() > 1 && (count(b'\n') > 1 || count(b'\r') > 1)
 }
 
-/// The end of the comment that opens at `open`, or as an error the start of the next game when
-/// the comment was left open. A comment may quote a game, so one starts in it only when another
-/// `{`, or the end, comes before any `}`, or when an Event tag follows a result.
+/// The end of the comment that opens at `open`. If it is never closed, the error holds the start of
+/// the next game. A comment may quote a game, so a new game starts inside one in only two cases:
+/// another `{` or the end of the text comes before any `}`, or an Event tag follows a result.
 fn after_comment(text: &[u8], open: usize, edge: Edge) -> Result<usize, usize> {
     let mut from = open + 1;
     if let Some(n) = memchr3(b'{', b'}', b'"', &text[from..]).filter(|n| text[from + n] == b'}') {

@@ -20,4 +20,4 @@ pub use notation::result_suffix;
 pub use reading::{read_legal_prefix, read_moves};
 pub use split::{Piece, first_piece};
 pub use tag::opens_tag;
-pub use tag_section::Tags;
+pub use tag_section::TagSection;

@@ -7,12 +7,12 @@ use shakmaty::san::{San, SanPlus};
 use shakmaty::uci::UciMove;
 use shakmaty::{CastlingMode, Chess, Move, Position};
 
-use super::comment::{Score, best_move, clock, commands, dump_comment, score};
+use super::comment::{CommentScore, best_move, clock, commands, dump_comment, score};
 use super::notation::Written;
 use super::repair::Repaired;
 use super::resolve::{AMBIGUOUS, candidates, resolve};
 use crate::chess::{Eval, GameResult};
-use crate::ingest::reject::{Fault, RejectKind, excerpt};
+use crate::ingest::reject::{GameFault, RejectKind, excerpt};
 
 /// All that the moves section of a game says.
 #[derive(Debug, Default)]
@@ -21,7 +21,7 @@ pub struct Moves {
     /// Empty, or one for each move.
     pub clocks: Vec<Option<u32>>,
     /// Scores by the number of plies played, in order.
-    pub scores: Vec<(usize, Score)>,
+    pub scores: Vec<(usize, CommentScore)>,
     /// The variations that Lichess's advice introduces, by the plies played before them.
     pub best_lines: Vec<(usize, Vec<UciMove>)>,
     pub result: Option<GameResult>,
@@ -34,9 +34,9 @@ pub struct Moves {
 
 /// Why moves could not be played to their end.
 pub enum Halt {
-    Fault(Fault),
-    /// A word fits this many legal moves, and no pick is left to choose one.
-    Fork(usize, Fault),
+    GameFault(GameFault),
+    /// A word fits this many legal moves, and `picks` has no entry left to choose one.
+    Ambiguous(usize, GameFault),
 }
 
 /// Plays the repaired moves of `game`, which begin at byte `at`. `picks` choose, in order, among
@@ -48,14 +48,15 @@ pub fn play(
     start: &Chess,
     picks: &[usize],
 ) -> Result<Moves, Halt> {
-    let syntax = |at, reason: String| Halt::Fault(Fault::new(RejectKind::Syntax, at, reason));
-    let mut player = Player {
+    let syntax =
+        |at, reason: String| Halt::GameFault(GameFault::new(RejectKind::Syntax, at, reason));
+    let mut player = MoveVisitor {
         mode: start.castles().mode(),
         position: start.clone(),
         start,
         earlier: None,
         plies: repaired.words.len(),
-        riddles: &repaired.riddles,
+        unresolved: &repaired.unresolved,
         picks,
         advised: None,
         line: None,
@@ -71,18 +72,20 @@ pub fn play(
     let stop = Reader::new(repaired.text.as_bytes())
         .read_game(&mut player)
         .map_err(|error| syntax(at, error.to_string()))?;
-    let Player { mut read, position, .. } = player;
+    let MoveVisitor { mut read, position, .. } = player;
     let refuse = |word: &Range<usize>, why: &str| {
         let dots = position.turn().fold_wb(".", "...");
         let written = excerpt(game[word.clone()].trim_end_matches(['!', '?']));
         let reason = format!("move {}{dots} {written} {why}", position.fullmoves());
-        Fault::new(RejectKind::IllegalMove, word.start, reason)
+        GameFault::new(RejectKind::IllegalMove, word.start, reason)
     };
     match (stop.flatten(), repaired.words.get(read.moves.len())) {
-        (Some(Stop::NullMove), _) => read.cut_short = true,
-        (Some(Stop::Refused(why)), Some(word)) => return Err(Halt::Fault(refuse(word, why))),
-        (Some(Stop::Fork(ways)), Some(word)) => {
-            return Err(Halt::Fork(ways, refuse(word, AMBIGUOUS)));
+        (Some(StopReason::NullMove), _) => read.cut_short = true,
+        (Some(StopReason::Refused(why)), Some(word)) => {
+            return Err(Halt::GameFault(refuse(word, why)));
+        }
+        (Some(StopReason::Ambiguous(ways)), Some(word)) => {
+            return Err(Halt::Ambiguous(ways, refuse(word, AMBIGUOUS)));
         }
         (None, None) if read.moves.len() == repaired.words.len() => {}
         (_, word) => {
@@ -94,21 +97,21 @@ pub fn play(
     Ok(read)
 }
 
-enum Stop {
+enum StopReason {
     NullMove,
     Refused(&'static str),
-    Fork(usize),
+    Ambiguous(usize),
 }
 
-struct Player<'a> {
+struct MoveVisitor<'a> {
     mode: CastlingMode,
     start: &'a Chess,
     position: Chess,
-    /// A position that trails the game and its ply, moved up only when a line needs it.
+    /// An earlier position of the game and its ply. It is advanced only when a variation needs it.
     earlier: Option<(Chess, usize)>,
     plies: usize,
-    /// The riddles and the picks that are still ahead.
-    riddles: &'a [(usize, Written)],
+    /// The unresolved moves and the picks that have not been reached yet.
+    unresolved: &'a [(usize, Written)],
     picks: &'a [usize],
     /// The move that the last move's comment names as best.
     advised: Option<San>,
@@ -127,7 +130,7 @@ struct BestLine {
     broken: bool,
 }
 
-impl Player<'_> {
+impl MoveVisitor<'_> {
     fn note(&mut self, comment: &[u8]) {
         if let Some((score, clock)) = dump_comment(comment) {
             self.note_score(score);
@@ -146,7 +149,7 @@ impl Player<'_> {
         }
     }
 
-    /// A move keeps its first clock.
+    /// If a move has several clocks, the first one counts.
     fn note_clock(&mut self, clock: Option<u32>) {
         let ply = self.read.moves.len();
         if let Some(clock) = clock.filter(|_| (1..=self.plies).contains(&ply)) {
@@ -155,8 +158,8 @@ impl Player<'_> {
         }
     }
 
-    /// A position keeps its first score that is possible.
-    fn note_score(&mut self, score: Option<Score>) {
+    /// If a position has several scores, the first possible one counts.
+    fn note_score(&mut self, score: Option<CommentScore>) {
         let ply = self.read.moves.len();
         if let Some(score) = score
             && self.read.scores.last().is_none_or(|&(last, _)| last < ply)
@@ -167,16 +170,16 @@ impl Player<'_> {
         }
     }
 
-    fn next_move(&mut self, san: San) -> Result<Move, Stop> {
+    fn next_move(&mut self, san: San) -> Result<Move, StopReason> {
         if san != San::Null {
-            return resolve(san, &self.position).map_err(Stop::Refused);
+            return resolve(san, &self.position).map_err(StopReason::Refused);
         }
-        let riddle =
-            self.riddles.split_off_first().filter(|(ply, _)| *ply == self.read.moves.len());
-        let &(_, written) = riddle.ok_or(Stop::NullMove)?;
-        let moves = candidates(written, &self.position).map_err(Stop::Refused)?;
+        let unresolved_move =
+            self.unresolved.split_off_first().filter(|(ply, _)| *ply == self.read.moves.len());
+        let &(_, written) = unresolved_move.ok_or(StopReason::NullMove)?;
+        let moves = candidates(written, &self.position).map_err(StopReason::Refused)?;
         let pick = if moves.len() == 1 { Some(&0) } else { self.picks.split_off_first() };
-        pick.and_then(|&pick| moves.get(pick).copied()).ok_or(Stop::Fork(moves.len()))
+        pick.and_then(|&pick| moves.get(pick).copied()).ok_or(StopReason::Ambiguous(moves.len()))
     }
 
     fn before_last_move(&mut self) -> Option<Chess> {
@@ -190,20 +193,24 @@ impl Player<'_> {
     }
 }
 
-impl Visitor for Player<'_> {
+impl Visitor for MoveVisitor<'_> {
     type Tags = ();
     type Movetext = ();
-    type Output = Option<Stop>;
+    type Output = Option<StopReason>;
 
-    fn begin_tags(&mut self) -> ControlFlow<Option<Stop>> {
+    fn begin_tags(&mut self) -> ControlFlow<Option<StopReason>> {
         ControlFlow::Continue(())
     }
 
-    fn begin_movetext(&mut self, (): ()) -> ControlFlow<Option<Stop>> {
+    fn begin_movetext(&mut self, (): ()) -> ControlFlow<Option<StopReason>> {
         ControlFlow::Continue(())
     }
 
-    fn san(&mut self, (): &mut (), SanPlus { san, .. }: SanPlus) -> ControlFlow<Option<Stop>> {
+    fn san(
+        &mut self,
+        (): &mut (),
+        SanPlus { san, .. }: SanPlus,
+    ) -> ControlFlow<Option<StopReason>> {
         match &mut self.line {
             Some(line) if line.broken || line.nested > 0 => {}
             Some(line) => match san.to_move(&line.position) {
@@ -225,12 +232,16 @@ impl Visitor for Player<'_> {
         ControlFlow::Continue(())
     }
 
-    fn partial_comment(&mut self, (): &mut (), part: RawComment<'_>) -> ControlFlow<Option<Stop>> {
+    fn partial_comment(
+        &mut self,
+        (): &mut (),
+        part: RawComment<'_>,
+    ) -> ControlFlow<Option<StopReason>> {
         self.long_comment.extend_from_slice(part.as_bytes());
         ControlFlow::Continue(())
     }
 
-    fn comment(&mut self, (): &mut (), comment: RawComment<'_>) -> ControlFlow<Option<Stop>> {
+    fn comment(&mut self, (): &mut (), comment: RawComment<'_>) -> ControlFlow<Option<StopReason>> {
         let mut long = std::mem::take(&mut self.long_comment);
         if self.line.is_none() && long.is_empty() {
             self.note(comment.as_bytes());
@@ -241,7 +252,7 @@ impl Visitor for Player<'_> {
         ControlFlow::Continue(())
     }
 
-    fn begin_variation(&mut self, (): &mut ()) -> ControlFlow<Option<Stop>, Skip> {
+    fn begin_variation(&mut self, (): &mut ()) -> ControlFlow<Option<StopReason>, Skip> {
         if let Some(line) = &mut self.line {
             line.nested += 1;
         } else if let Some(advised) = self.advised.take()
@@ -255,7 +266,7 @@ impl Visitor for Player<'_> {
         ControlFlow::Continue(Skip(false))
     }
 
-    fn end_variation(&mut self, (): &mut ()) -> ControlFlow<Option<Stop>> {
+    fn end_variation(&mut self, (): &mut ()) -> ControlFlow<Option<StopReason>> {
         match self.line.take() {
             Some(line) if line.nested > 0 => {
                 self.line = Some(BestLine { nested: line.nested - 1, ..line });
@@ -263,14 +274,14 @@ impl Visitor for Player<'_> {
             Some(line) if !line.moves.is_empty() => {
                 self.read.best_lines.push((self.read.moves.len() - 1, line.moves));
             }
-            // A reader's own variation can stand before Lichess's.
+            // A user's own variation can come before Lichess's.
             Some(line) => self.advised = Some(line.advised),
             None => {}
         }
         ControlFlow::Continue(())
     }
 
-    fn end_game(&mut self, (): ()) -> Option<Stop> {
+    fn end_game(&mut self, (): ()) -> Option<StopReason> {
         None
     }
 }

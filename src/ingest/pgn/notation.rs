@@ -9,7 +9,7 @@ use crate::chess::GameResult;
 pub type Letters = &'static [&'static str];
 
 pub const ENGLISH: Letters = &["K", "Q", "R", "B", "N"];
-/// English from a writer who does not tell capitals from small letters.
+/// English letters, for a game that mixes up capitals and small letters.
 pub const CASELESS: Letters = &["k", "q", "r", "b", "n"];
 pub const OTHER_LETTERS: [Letters; 14] = [
     &["K", "Q", "R", "B", "N", "P"],
@@ -50,7 +50,7 @@ pub fn is_standard(word: &[u8]) -> bool {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Written {
     Move(San),
-    /// `bxc6` where case means nothing: the pawn's move or the bishop's.
+    /// `bxc6` in a game whose letter case is unreliable: either the pawn's move or the bishop's.
     Either(San, San),
     /// `ed`: a pawn's capture on any rank.
     Files {
@@ -103,7 +103,7 @@ fn read_files(word: &str, letters: Letters) -> Option<Written> {
 }
 
 fn read_move(word: &str, letters: Letters) -> Option<San> {
-    // Typed on a Russian keyboard, these files look the same.
+    // These Cyrillic letters look the same as the files a, c and e.
     if word.contains(['а', 'с', 'е']) {
         return read_move(&word.replace('а', "a").replace('с', "c").replace('е', "e"), letters);
     }
@@ -189,7 +189,7 @@ pub fn is_suffix(text: &str) -> bool {
     const WORDS: [&str; 10] = ["", "N", "TN", "e", "p", "ep", "ch", "mate", "check", "checkmate"];
     let is_sign = |c: char| {
         let other = matches!(c, '♔'..='♟' | '\u{fffd}' | '[' | ']' | '"') || c.is_alphanumeric();
-        // ChessBase's font draws `²`, `³` and `µ` as judgements.
+        // ChessBase's font shows `²`, `³` and `µ` as evaluation symbols.
         !other || matches!(c, '²' | '³' | 'µ' | 'ƒ' | '¹')
     };
     let en_passant = ["E.P", "EP", "i.p", "a.p"].into_iter().find_map(|ep| text.strip_prefix(ep));

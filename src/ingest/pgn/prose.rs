@@ -1,4 +1,4 @@
-//! Text that stands before and among the tags, and is no part of a game.
+//! Text before and among the tags that is not part of a game.
 
 use memchr::{memchr_iter, memchr2, memchr3_iter};
 
@@ -20,7 +20,8 @@ pub fn has_moves(line: &[u8]) -> bool {
         let word = word.split(',').next().unwrap_or(word);
         let rest = without_number(word);
         let numbered = rest.len() < word.len();
-        // In prose `A4` is paper and `de` a word, so a move in any case needs its number and rank.
+        // In prose `A4` is a paper size and `de` a word. So a move whose letter case is not
+        // standard counts only if it has a move number and a rank.
         let caseless = || rest.contains(char::is_numeric) && read_word(rest, CASELESS).is_some();
         let found = ((expected || numbered) && looks_like_move(rest))
             || ((after_number || numbered) && caseless());
@@ -38,15 +39,16 @@ pub fn plain_comment(text: &[u8]) -> Option<usize> {
     memchr_iter(b'[', inside).all(|at| !opens_tag(&inside[at..])).then_some(close + 2)
 }
 
-/// Where the next tag, or else the moves, begin after the tag that ends at `end`. A few comments or
-/// lines of prose between two tags do not part them.
+/// Where the next tag, or else the moves, begin after the tag that ends at `end`. Two tags belong
+/// to the same game even with a few comments or lines of prose between them.
 pub fn after_tag(text: &[u8], end: usize) -> usize {
     let at = after_blanks(text, end);
     let next = after_asides(text, at);
     if next > at && opens_tag(&text[next..]) { next } else { at }
 }
 
-/// Whether a tag beyond the end of `text` could make asides of what starts at `at`.
+/// Whether what starts at `at` could be comments or prose between two tags, if another tag followed
+/// the end of `text`.
 pub fn may_be_asides(text: &[u8], at: usize) -> bool {
     let rest = &text[after_asides(text, at)..];
     rest.is_empty() || is_open_comment(rest)

@@ -1,4 +1,4 @@
-//! The one reading of a game's moves under which all of them are legal.
+//! Finds the one interpretation of a game's moves in which all of them are legal.
 
 use shakmaty::Chess;
 
@@ -6,15 +6,15 @@ use super::moves::{Halt, Moves, play};
 use super::notation::{CASELESS, ENGLISH, Letters, OTHER_LETTERS, result_suffix};
 use super::repair::repair;
 use super::token::is_move_at;
-use crate::ingest::reject::{Fault, RejectKind};
+use crate::ingest::reject::{GameFault, RejectKind};
 
-/// How often a game is played to tell what its doubtful words mean, before it counts as ambiguous.
+/// How many times a game is replayed to resolve its ambiguous moves, before it is rejected.
 const TRIES: usize = 32;
 
-/// Reads the moves that begin at byte `at` of `game`. Piece letters that are not English are read
-/// when all the languages in which the game is legal agree on it, and letters of the wrong case
-/// when no language fits.
-pub fn read_moves(game: &str, at: usize, start: &Chess, forfeit: bool) -> Result<Moves, Fault> {
+/// Reads the moves that begin at byte `at` of `game`. Piece letters that are not English are
+/// accepted if every language in which the game is legal gives the same moves. If no language fits,
+/// English is tried again without regard to letter case.
+pub fn read_moves(game: &str, at: usize, start: &Chess, forfeit: bool) -> Result<Moves, GameFault> {
     let read = |letters| read_in(letters, game, at, start, forfeit);
     let fault = match read(ENGLISH) {
         Err(fault) => fault,
@@ -26,7 +26,7 @@ pub fn read_moves(game: &str, at: usize, start: &Chess, forfeit: bool) -> Result
         _ => return Err(fault),
     };
     let (mut agreed, mut faults) = (None::<Moves>, Vec::new());
-    // Letters that cannot read the word at which English failed get no further.
+    // A language that cannot read the word at which English failed need not be tried.
     let may_fit = |letters| is_move_at(game, fault.at, letters);
     for &letters in languages.iter().filter(|letters| may_fit(letters)) {
         match (read(letters), &agreed) {
@@ -37,28 +37,29 @@ pub fn read_moves(game: &str, at: usize, start: &Chess, forfeit: bool) -> Result
     }
     let caseless = || if may_fit(CASELESS) { read(CASELESS) } else { Err(fault.clone()) };
     agreed.map_or_else(caseless, Ok).map_err(|caseless| {
-        // The reading that gets furthest is the writer's.
+        // The interpretation that gets furthest is most likely the writer's, so its error is
+        // reported.
         faults.into_iter().chain([caseless]).fold(fault, further)
     })
 }
 
-fn further(first: Fault, second: Fault) -> Fault {
+fn further(first: GameFault, second: GameFault) -> GameFault {
     if second.at > first.at { second } else { first }
 }
 
-/// A word that fits two moves is settled by the rest of the game, or not at all.
+/// A word that fits two moves is accepted only if the rest of the game rules one of them out.
 fn read_in(
     letters: Letters,
     game: &str,
     at: usize,
     start: &Chess,
     forfeit: bool,
-) -> Result<Moves, Fault> {
+) -> Result<Moves, GameFault> {
     let repaired = repair(game, at, letters, forfeit)?;
     let (ways, ambiguous) = match play(game, at, &repaired, start, &[]) {
         Ok(moves) => return Ok(moves),
-        Err(Halt::Fault(fault)) => return Err(fault),
-        Err(Halt::Fork(ways, fault)) => (ways, fault),
+        Err(Halt::GameFault(fault)) => return Err(fault),
+        Err(Halt::Ambiguous(ways, fault)) => (ways, fault),
     };
     let mut untried: Vec<Vec<usize>> = (0..ways).map(|pick| vec![pick]).collect();
     let (mut found, mut faults) = (None, Vec::new());
@@ -69,8 +70,8 @@ fn read_in(
         match play(game, at, &repaired, start, &picks) {
             Ok(_) if found.is_some() => break,
             Ok(moves) => found = Some(moves),
-            Err(Halt::Fault(fault)) => faults.push(fault),
-            Err(Halt::Fork(ways, _)) => {
+            Err(Halt::GameFault(fault)) => faults.push(fault),
+            Err(Halt::Ambiguous(ways, _)) => {
                 untried.extend((0..ways).map(|pick| [&picks[..], &[pick]].concat()));
             }
         }
@@ -83,12 +84,13 @@ pub fn read_legal_prefix(
     game: &str,
     at: usize,
     start: &Chess,
-    fault: &Fault,
-) -> Option<(Moves, Fault)> {
+    fault: &GameFault,
+) -> Option<(Moves, GameFault)> {
     let mut fault = fault.clone();
-    // A word that is no move can hide an illegal move before it, and that an ambiguous one.
+    // An unreadable word can hide an illegal move before it, and that in turn an ambiguous move.
     for _ in 0..4 {
-        // Before a stray bracket, a variation or a remark has been taken for the game.
+        // A stray bracket means that a variation or a remark before it was read as part of the
+        // game.
         let mistyped = matches!(fault.kind, RejectKind::Syntax | RejectKind::IllegalMove)
             && !game[fault.at..].starts_with([')', '}']);
         match mistyped.then(|| read_moves(&game[..fault.at], at, start, false))? {

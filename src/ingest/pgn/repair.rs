@@ -15,15 +15,16 @@ use super::tag::line_end;
 use super::token::{nested_comment_length, word_end};
 use crate::chess::GameResult;
 use crate::ingest::limits;
-use crate::ingest::reject::{Fault, RejectKind, excerpt};
+use crate::ingest::reject::{GameFault, RejectKind, excerpt};
 
-/// Moves that pgn-reader reads whole.
+/// Moves in a form that pgn-reader reads without dropping any.
 pub struct Repaired<'a> {
     pub text: Cow<'a, str>,
     /// Where each move of the main line is in the game's text.
     pub words: Vec<Range<usize>>,
-    /// The moves that only their position can settle, by ply. `text` has a null move for each.
-    pub riddles: Vec<(usize, Written)>,
+    /// The moves that cannot be resolved without their position, by ply. `text` has a null move in
+    /// place of each.
+    pub unresolved: Vec<(usize, Written)>,
     pub result: Option<GameResult>,
     /// Whether the moves end with a result, or with the `0-0` of a double forfeit.
     pub terminated: bool,
@@ -36,13 +37,13 @@ pub fn repair(
     start: usize,
     letters: Letters,
     forfeit: bool,
-) -> Result<Repaired<'_>, Fault> {
+) -> Result<Repaired<'_>, GameFault> {
     let game = game.trim_end_matches(|c| c <= ' ');
     let start = start.min(game.len());
     let done = Repaired {
         text: Cow::Borrowed(&game[start..]),
         words: Vec::with_capacity(128),
-        riddles: Vec::new(),
+        unresolved: Vec::new(),
         result: None,
         terminated: false,
         open_variation: false,
@@ -90,7 +91,7 @@ impl Repair<'_> {
     }
 
     /// Handles the token at `at`, and returns its end.
-    fn token(&mut self, at: usize) -> Result<usize, Fault> {
+    fn token(&mut self, at: usize) -> Result<usize, GameFault> {
         let bytes = self.game.as_bytes();
         let after_line_end =
             || self.game[..at].trim_end_matches([' ', '\t', '\u{a0}']).ends_with(['\n', '\r']);
@@ -106,7 +107,7 @@ impl Repair<'_> {
             b'[' if bytes[at..].starts_with(b"[#]") => self.replace(at..at + 3, ""),
             b'(' if self.depth == limits::NESTING => {
                 let reason = format!("variations are nested more than {} deep", limits::NESTING);
-                return Err(Fault::new(RejectKind::TooLarge, at, reason));
+                return Err(GameFault::new(RejectKind::TooLarge, at, reason));
             }
             b'(' => {
                 self.depth += 1;
@@ -117,8 +118,12 @@ impl Repair<'_> {
                 at + 1
             }
             b')' | b'}' if self.done.terminated => self.replace(at..at + 1, ""),
-            b')' => return Err(Fault::new(RejectKind::Syntax, at, "this `)` closes no variation")),
-            b'}' => return Err(Fault::new(RejectKind::Syntax, at, "this `}` closes no comment")),
+            b')' => {
+                return Err(GameFault::new(RejectKind::Syntax, at, "this `)` closes no variation"));
+            }
+            b'}' => {
+                return Err(GameFault::new(RejectKind::Syntax, at, "this `}` closes no comment"));
+            }
             b'$' => {
                 let digits = bytes[at + 1..].iter().take_while(|b| b.is_ascii_digit()).count();
                 let end = at + 1 + digits;
@@ -131,9 +136,9 @@ impl Repair<'_> {
         })
     }
 
-    fn comment(&mut self, open: usize) -> Result<usize, Fault> {
+    fn comment(&mut self, open: usize) -> Result<usize, GameFault> {
         let inside = &self.game[open + 1..];
-        let unclosed = || Fault::new(RejectKind::Syntax, open, "this `{` is never closed");
+        let unclosed = || GameFault::new(RejectKind::Syntax, open, "this `{` is never closed");
         let mut length = memchr2(b'{', b'}', inside.as_bytes()).ok_or_else(unclosed)?;
         if inside.as_bytes()[length] == b'{' {
             length = nested_comment_length(inside).ok_or_else(unclosed)?;
@@ -142,13 +147,13 @@ impl Repair<'_> {
         }
         if length > limits::COMMENT_BYTES {
             let reason = format!("a comment is longer than {} MiB", limits::COMMENT_BYTES >> 20);
-            return Err(Fault::new(RejectKind::TooLarge, open, reason));
+            return Err(GameFault::new(RejectKind::TooLarge, open, reason));
         }
         Ok(open + length + 2)
     }
 
     /// Handles the word in `range`, and returns its end, which may lie further on.
-    fn word(&mut self, range: Range<usize>) -> Result<usize, Fault> {
+    fn word(&mut self, range: Range<usize>) -> Result<usize, GameFault> {
         let whole = &self.game[range.clone()];
         if self.english && is_standard(whole.as_bytes()) {
             return self.count_move(range.clone()).map(|()| range.end);
@@ -173,7 +178,7 @@ impl Repair<'_> {
     }
 
     /// `whole` is the text in `range`, without any spaces.
-    fn odd_word(&mut self, range: Range<usize>, whole: &str) -> Result<(), Fault> {
+    fn odd_word(&mut self, range: Range<usize>, whole: &str) -> Result<(), GameFault> {
         let last = range.end == self.game.len();
         if last && self.is_forfeit(whole, range.start) {
             self.done.terminated = true;
@@ -186,7 +191,7 @@ impl Repair<'_> {
         let end = range.end - (whole.len() - body.len());
         let place = range.start + (body.len() - word.len())..end;
         if word.is_empty() {
-            // pgn-reader passes over an ordinary result, and nothing is read from it there.
+            // pgn-reader skips an ordinary result, so it needs no rewriting.
             if !matches!(&self.game[range.clone()], "1-0" | "0-1" | "1/2-1/2" | "*") {
                 self.replace(range, "");
             }
@@ -199,14 +204,14 @@ impl Repair<'_> {
                 self.replace(range, &san.to_string());
             } else {
                 let ply = self.done.words.len();
-                self.done.riddles.extend((self.depth == 0).then_some((ply, written)));
+                self.done.unresolved.extend((self.depth == 0).then_some((ply, written)));
                 self.count_move(place)?;
                 self.replace(range, "--");
             }
         } else if self.is_remark(word, end) || (self.done.terminated && !looks_like_move(word)) {
             self.replace(range, "");
         } else if self.depth > 0 {
-            // A null move ends the variation for whoever reads it.
+            // A null move makes the reader stop following this variation.
             self.replace(range, "--");
         } else {
             let reason = match looks_like_move(word) {
@@ -214,7 +219,7 @@ impl Repair<'_> {
                 false => "is not a move; put remarks in { }",
             };
             let reason = format!("`{}` {reason}", excerpt(word));
-            return Err(Fault::new(RejectKind::Syntax, place.start, reason));
+            return Err(GameFault::new(RejectKind::Syntax, place.start, reason));
         }
         if let Some((_, result)) = result.filter(|_| self.depth == 0 || last) {
             self.done.result.get_or_insert(result);
@@ -246,17 +251,17 @@ impl Repair<'_> {
             || WORDS.split(' ').any(|known| known.eq_ignore_ascii_case(word.trim_end_matches('.')))
     }
 
-    fn count_move(&mut self, place: Range<usize>) -> Result<(), Fault> {
+    fn count_move(&mut self, place: Range<usize>) -> Result<(), GameFault> {
         if self.depth > 0 {
             return Ok(());
         }
         if self.done.terminated {
             let reason = format!("`{}` comes after the result", excerpt(&self.game[place.clone()]));
-            return Err(Fault::new(RejectKind::Syntax, place.start, reason));
+            return Err(GameFault::new(RejectKind::Syntax, place.start, reason));
         }
         if self.done.words.len() == limits::PLIES {
             let reason = format!("the game is longer than {} plies", limits::PLIES);
-            return Err(Fault::new(RejectKind::TooLarge, place.start, reason));
+            return Err(GameFault::new(RejectKind::TooLarge, place.start, reason));
         }
         self.done.words.push(place);
         Ok(())

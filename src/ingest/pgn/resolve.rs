@@ -11,7 +11,7 @@ pub const AMBIGUOUS: &str = "is ambiguous: more than one piece can make it";
 const ILLEGAL: &str = "is illegal here";
 const NO_PROMOTION: &str = "does not say what the pawn promotes to";
 
-/// The one legal move that `san` can mean. A wrong or missing `x` is forgiven, and a move given by
+/// The one legal move that `san` can mean. A wrong or missing `x` is accepted, and a move given by
 /// its two squares needs no piece letter.
 pub fn resolve(san: San, position: &Chess) -> Result<Move, &'static str> {
     let exactly = |san: San| match move_of_san(san, position) {

@@ -18,7 +18,8 @@ pub enum Piece {
 
 /// The first piece of `text`, or `None` when only more text can tell.
 pub fn first_piece(text: &[u8], edge: Edge) -> Option<Piece> {
-    // Nothing is decided on a line that the edge cuts, so the edge never changes the answer.
+    // An incomplete last line is left out, so that the answer does not depend on how much has been
+    // read.
     let text = match edge {
         Edge::More => &text[..=text.iter().rposition(|b| matches!(b, b'\n' | b'\r'))?],
         Edge::End | Edge::Limit => text,
@@ -64,7 +65,7 @@ fn opens_tags(text: &[u8], edge: Edge) -> bool {
 
 fn opens_moves(text: &[u8]) -> bool {
     const NEAR: usize = 256;
-    // A short look first, since a whole file of games can be one line.
+    // Only the start of the line is checked first, because a whole file of games can be one line.
     has_moves(first_line(&text[..text.len().min(NEAR)])) || has_moves(first_line(text))
 }
 
@@ -82,10 +83,10 @@ fn roster_bit(name: &[u8]) -> u8 {
     ONCE.iter().position(|once| once.as_bytes().eq_ignore_ascii_case(name)).map_or(0, |n| 1 << n)
 }
 
-/// A game of tags alone ends at the blank line before a tag that comes again.
+/// A game that has only tags ends at the blank line before a repeated tag.
 fn after_tags(text: &[u8]) -> AfterTags {
     let (mut at, mut seen, mut gap, mut before_gap) = (0, 0, 0, 0);
-    // Where every line is followed by a blank one, a blank line parts nothing.
+    // In a double-spaced file, a blank line does not separate games.
     let mut single_spaced = false;
     while let Some(tag) = tag_at(text, at) {
         let bit = roster_bit(&text[tag.name]);

@@ -11,7 +11,8 @@ pub struct TagSpan {
     pub end: usize,
 }
 
-/// How a file starts that was joined to one cut short, in the middle of any line.
+/// The start of a game. It can appear in the middle of a line, where a file was appended to a
+/// truncated one.
 pub const EVENT_TAG: &[u8] = b"[Event \"";
 
 /// Whether `text` starts with `[Name "`, or with one of the other quotes.
@@ -119,7 +120,7 @@ pub fn line_end(text: &[u8], at: usize) -> usize {
     memchr2(b'\n', b'\r', &text[at..]).map_or(text.len(), |n| at + n)
 }
 
-/// Passes over white space, padding, and lines of `;` or `%`.
+/// Skips white space, padding, and lines that start with `;` or `%`.
 pub fn after_blanks(text: &[u8], mut at: usize) -> usize {
     loop {
         at = match (text.get(at), space_length(&text[at..])) {

@@ -7,18 +7,18 @@ use unicode_normalization::UnicodeNormalization;
 use super::prose::after_tag;
 use super::tag::{after_blanks, bare_fen, tag_at};
 use crate::ingest::limits;
-use crate::ingest::reject::{Fault, RejectKind, excerpt};
+use crate::ingest::reject::{GameFault, RejectKind, excerpt};
 
 /// What stands for `"` in text from a word processor or a script.
 const OTHER_QUOTES: [char; 6] = ['\'', '‘', '’', '“', '”', '„'];
 
 /// A game's tags, in the file's order.
 #[derive(Debug)]
-pub struct Tags<'a>(Vec<(&'a str, Cow<'a, str>)>);
+pub struct TagSection<'a>(Vec<(&'a str, Cow<'a, str>)>);
 
-impl<'a> Tags<'a> {
+impl<'a> TagSection<'a> {
     /// The tags at the start of a game, and the place where its moves begin.
-    pub fn read(game: &'a str) -> Result<(Tags<'a>, usize), Fault> {
+    pub fn read(game: &'a str) -> Result<(TagSection<'a>, usize), GameFault> {
         let (mut tags, mut bytes) = (Vec::with_capacity(24), 0);
         let mut at = after_blanks(game.as_bytes(), 0);
         if let Some(length) = bare_fen(&game.as_bytes()[at..]) {
@@ -29,16 +29,17 @@ impl<'a> Tags<'a> {
             let name = &game[tag.name];
             bytes += name.len() + tag.value.len();
             check_limits(name, tag.value.len(), tags.len() + 1, bytes)
-                .map_err(|reason| Fault::new(RejectKind::TooLarge, at, reason))?;
+                .map_err(|reason| GameFault::new(RejectKind::TooLarge, at, reason))?;
             let quoted = game[..tag.value.start].ends_with('"');
             let value = game[tag.value].trim_ascii();
             tags.push((name, plain(if quoted { value } else { unquote(value) })));
             at = after_tag(game.as_bytes(), tag.end);
         }
-        Ok((Tags(tags), at))
+        Ok((TagSection(tags), at))
     }
 
-    /// The first value of a tag that says something, whatever the case of its name.
+    /// The first value of the tag that is neither empty nor `?`. The name's letter case does not
+    /// matter.
     pub fn get(&self, name: &str) -> Option<&str> {
         let says = |&(key, value): &(&str, &str)| {
             key.eq_ignore_ascii_case(name) && !matches!(value, "" | "?")
@@ -81,8 +82,8 @@ fn unquote(value: &str) -> &str {
     value.strip_prefix(is_quote).and_then(|rest| rest.strip_suffix(is_quote)).unwrap_or(value)
 }
 
-/// A value without its escapes, with ordinary spaces and with each accent on its letter, so that
-/// a name is the same name in every file.
+/// Removes a value's escapes, and normalises its spaces and accents, so that a name is spelled the
+/// same from every file.
 fn plain(value: &str) -> Cow<'_, str> {
     if value.bytes().fold(true, |plain, b| plain & matches!(b, b' '..=b'~') & (b != b'\\')) {
         return value.into();

@@ -1,4 +1,4 @@
-//! How far a word or a comment among the moves reaches.
+//! Finds the end of a word or a comment among the moves.
 
 use memchr::memchr2_iter;
 
@@ -42,7 +42,8 @@ fn is_bracketed_promotion(word: &[u8], rest: &[u8]) -> bool {
 /// it ends at its first `}`, unless that would hide moves.
 pub fn nested_comment_length(inside: &str) -> Option<usize> {
     let mut depth = 1_usize;
-    // Real nesting is over within a few braces, and the bound keeps the whole game linear.
+    // Real comments nest only a few braces deep. The limit keeps the time linear in the game's
+    // length.
     let balanced = memchr2_iter(b'{', b'}', inside.as_bytes()).take(limits::NESTING).find(|&at| {
         depth = if inside.as_bytes()[at] == b'{' { depth + 1 } else { depth - 1 };
         depth == 0

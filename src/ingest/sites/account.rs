@@ -5,7 +5,7 @@ use std::fmt;
 use serde::Serialize;
 use strum::{Display, EnumIter, EnumString, IntoStaticStr};
 
-use super::Trouble;
+use super::FetchError;
 use crate::http::Address;
 
 /// Well above what either site allows.
@@ -31,7 +31,7 @@ impl Site {
     }
 }
 
-/// A name as it was given, which may be nobody's.
+/// A user name as it was given. The account may not exist.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Account {
     pub site: Site,
@@ -40,12 +40,12 @@ pub struct Account {
 
 impl Account {
     /// The name as the site's addresses have it. It is safe in a URL and as a file's name.
-    pub fn handle(&self) -> Result<String, Trouble> {
+    pub fn handle(&self) -> Result<String, FetchError> {
         let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"_-".contains(&byte);
         if (1..=NAME_BYTES).contains(&self.user.len()) && self.user.bytes().all(is_plain) {
             Ok(self.user.to_ascii_lowercase())
         } else {
-            Err(Trouble::BadName)
+            Err(FetchError::BadName)
         }
     }
 }

@@ -9,12 +9,12 @@ use ureq::Body;
 use ureq::http::Response;
 
 use super::cursor::Month;
-use super::news::Listener;
-use super::{Client, Cursor, News, Parcel, Trouble};
+use super::event::Listener;
+use super::{Client, Cursor, FetchError, FetchEvent, GameChunk};
 use crate::http::header;
 
-/// The newest months stay open. One is not enough: the site's cache may show a new month before
-/// the last games of the month before.
+/// How many of the newest months are requested again at every fetch. One is not enough: the site's
+/// cache may show a new month before the last games of the month before.
 const OPEN_MONTHS: usize = 2;
 /// Ten thousand games take about 50 MiB.
 const MONTH_BYTES: u64 = 256 << 20;
@@ -22,12 +22,12 @@ const LIST_BYTES: u64 = 1 << 20;
 const ACCEPT: (&str, &str) = ("accept", "application/json");
 
 #[derive(Deserialize)]
-struct List {
+struct MonthList {
     archives: Vec<String>,
 }
 
 #[derive(Deserialize)]
-struct Archive {
+struct MonthArchive {
     games: Vec<IgnoredAny>,
 }
 
@@ -36,7 +36,7 @@ pub(super) fn fetch(
     handle: &str,
     cursor: Cursor,
     listener: Listener,
-) -> Result<(), Trouble> {
+) -> Result<(), FetchError> {
     let first = cursor.since.map(|date| format!("{:.7}", date.to_string().replace('-', "/")));
     let mut archives = Archives { client, handle, cursor, listener };
     let months = archives.list()?;
@@ -46,10 +46,10 @@ pub(super) fn fetch(
         if is_closed || first.as_ref().is_some_and(|first| month < first) {
             continue;
         }
-        // One bad month does not hold up the later ones. It stays open.
-        match archives.bring(month, index + OPEN_MONTHS < months.len()) {
-            Err(trouble) if trouble.is_the_sites() => return Err(trouble),
-            brought => outcome = outcome.and(brought),
+        // A month that fails does not stop the later ones, and is requested again next time.
+        match archives.fetch_month(month, index + OPEN_MONTHS < months.len()) {
+            Err(error) if error.affects_whole_site() => return Err(error),
+            fetched => outcome = outcome.and(fetched),
         }
     }
     outcome
@@ -64,23 +64,26 @@ struct Archives<'a> {
 
 impl Archives<'_> {
     /// The months, as `YYYY/MM`. The addresses in the list are never followed.
-    fn list(&mut self) -> Result<BTreeSet<String>, Trouble> {
+    fn list(&mut self) -> Result<BTreeSet<String>, FetchError> {
         const WHAT: &str = "the list of months";
         let path = format!("/pub/player/{}/games/archives", self.handle);
         let response = self.client.get(&path, &[ACCEPT], self.listener)?;
-        let (List { archives }, _) = match response.status().as_u16() {
+        let (MonthList { archives }, _) = match response.status().as_u16() {
             200 => read(WHAT, response, LIST_BYTES)?,
-            404 | 410 => return Err(Trouble::UnknownUser),
-            status => return Err(Trouble::status(WHAT, status)),
+            404 | 410 => return Err(FetchError::UnknownUser),
+            status => return Err(FetchError::status(WHAT, status)),
         };
         let months: Option<_> = archives.iter().map(|url| month_of(url)).collect();
-        months.ok_or_else(|| Trouble::BadAnswer(format!("{WHAT} has an entry that is no month")))
+        months.ok_or_else(|| {
+            FetchError::BadAnswer(format!("{WHAT} has an entry that is not a month"))
+        })
     }
 
-    /// Hands a month over if it has changed. `closed` is whether this is the last look at it.
-    fn bring(&mut self, month: &str, closed: bool) -> Result<(), Trouble> {
+    /// Passes a month's games to the listener if they have changed. `closed` means that the month
+    /// will not be requested again.
+    fn fetch_month(&mut self, month: &str, closed: bool) -> Result<(), FetchError> {
         let known = self.cursor.months.get(month).cloned().unwrap_or_default();
-        // A date is true only to the second, so it serves only where there is no ETag.
+        // Last-Modified is precise only to the second, so it is used only when there is no ETag.
         let condition = (known.etag.as_deref().map(|etag| ("if-none-match", etag)))
             .or(known.last_modified.as_deref().map(|date| ("if-modified-since", date)));
         let headers: Vec<_> = [ACCEPT].into_iter().chain(condition).collect();
@@ -91,23 +94,28 @@ impl Archives<'_> {
                 let copy = |name| header(&response, name).map(String::from);
                 let seen =
                     Month { etag: copy("etag"), last_modified: copy("last-modified"), closed };
-                let (Archive { games }, bytes) = read(month, response, MONTH_BYTES)?;
+                let (MonthArchive { games }, bytes) = read(month, response, MONTH_BYTES)?;
                 if games.is_empty() {
-                    (self.listener)(News::EmptyMonth(month.to_owned()));
+                    (self.listener)(FetchEvent::EmptyMonth(month.to_owned()));
                 }
                 (seen, bytes, games.len() as u64)
             }
             304 if condition.is_some() => (Month { closed, ..known }, Vec::new(), 0),
-            // The site's word that there will never be anything here.
+            // The site says that this month will never have any games.
             410 => {
-                (self.listener)(News::EmptyMonth(month.to_owned()));
+                (self.listener)(FetchEvent::EmptyMonth(month.to_owned()));
                 (Month { closed: true, ..Month::default() }, Vec::new(), 0)
             }
-            status => return Err(Trouble::status(month, status)),
+            status => return Err(FetchError::status(month, status)),
         };
         self.cursor.months.insert(month.to_owned(), seen);
         let name = format!("chesscom:{}/{month}", self.handle);
-        (self.listener)(News::Parcel(Parcel { name, bytes, games, cursor: self.cursor.clone() }));
+        (self.listener)(FetchEvent::Games(GameChunk {
+            name,
+            bytes,
+            games,
+            cursor: self.cursor.clone(),
+        }));
         Ok(())
     }
 }
@@ -117,17 +125,19 @@ fn read<T: DeserializeOwned>(
     what: &str,
     response: Response<Body>,
     limit: u64,
-) -> Result<(T, Vec<u8>), Trouble> {
-    let broken = |cause: &str| Trouble::Broken(format!("{what} broke off ({cause})"));
+) -> Result<(T, Vec<u8>), FetchError> {
+    let broken = |cause: &str| FetchError::Broken(format!("{what} broke off ({cause})"));
     let mut bytes = Vec::new();
     let read = response.into_body().into_reader().take(limit + 1).read_to_end(&mut bytes);
     if read.map_err(|cause| broken(&cause.to_string()))? as u64 > limit {
-        return Err(Trouble::BadAnswer(format!("{what} is larger than {} MiB", limit >> 20)));
+        return Err(FetchError::BadAnswer(format!("{what} is larger than {} MiB", limit >> 20)));
     }
     match serde_json::from_slice(&bytes) {
         Ok(value) => Ok((value, bytes)),
         Err(error) if error.is_eof() => Err(broken("it is cut short")),
-        Err(_) => Err(Trouble::BadAnswer(format!("the answer for {what} is not chess.com's JSON"))),
+        Err(_) => {
+            Err(FetchError::BadAnswer(format!("the answer for {what} is not chess.com's JSON")))
+        }
     }
 }
 

@@ -1,4 +1,4 @@
-//! Requests to one site: one at a time, named, and patient with a 429.
+//! Makes requests to one site, one at a time, and waits after an HTTP 429.
 
 use std::thread;
 use std::time::{Duration, Instant};
@@ -7,14 +7,14 @@ use chrono::{DateTime, Utc};
 use ureq::http::{HeaderValue, Response};
 use ureq::{Agent, Body};
 
-use super::news::Listener;
-use super::{News, Site, Trouble};
+use super::event::Listener;
+use super::{FetchError, FetchEvent, Site};
 use crate::http::{Address, agent_config, header};
 
 const REDIRECTS: usize = 5;
 /// How many 429s one request may get.
 const REFUSALS: usize = 3;
-/// A site that asks for a longer wait gets it, but the fetch does not sit through it.
+/// If a site asks for a longer wait, the fetch gives up on it and makes no further request.
 const LONGEST_WAIT: Duration = Duration::from_secs(600);
 const DAY: Duration = Duration::from_secs(86_400);
 
@@ -56,7 +56,7 @@ impl Client {
         path: &str,
         headers: &[(&str, &str)],
         listener: Listener,
-    ) -> Result<Response<Body>, Trouble> {
+    ) -> Result<Response<Body>, FetchError> {
         let (mut url, mut redirects, mut refusals) = (self.address.url(path), 0, 0);
         while refusals < REFUSALS {
             self.wait(listener)?;
@@ -71,7 +71,7 @@ impl Client {
                     let next = header(&response, "location").and_then(|to| self.address.follow(to));
                     url = next.filter(|_| redirects < REDIRECTS).ok_or_else(|| {
                         let why = "the site redirects to another host, or in a circle";
-                        Trouble::BadAnswer(format!(
+                        FetchError::BadAnswer(format!(
                             "{why}; koga asks only {}",
                             self.address.origin()
                         ))
@@ -79,27 +79,27 @@ impl Client {
                     redirects += 1;
                 }
                 status @ (401 | 403) => {
-                    return Err(Trouble::Refused { status, advice: self.advice() });
+                    return Err(FetchError::Refused { status, advice: self.advice() });
                 }
                 _ => return Ok(response),
             }
         }
-        Err(Trouble::RateLimited)
+        Err(FetchError::RateLimited)
     }
 
-    fn wait(&self, listener: Listener) -> Result<(), Trouble> {
+    fn wait(&self, listener: Listener) -> Result<(), FetchError> {
         let left = self.not_before.saturating_duration_since(Instant::now());
         if left > LONGEST_WAIT {
-            return Err(Trouble::RateLimited);
+            return Err(FetchError::RateLimited);
         }
         if !left.is_zero() {
-            listener(News::Waiting(left));
+            listener(FetchEvent::Waiting(left));
             thread::sleep(left);
         }
         Ok(())
     }
 
-    fn send(&self, url: &str, headers: &[(&str, &str)]) -> Result<Response<Body>, Trouble> {
+    fn send(&self, url: &str, headers: &[(&str, &str)]) -> Result<Response<Body>, FetchError> {
         let mut request = self.agent.get(url);
         for &(name, value) in headers {
             request = request.header(name, value);
@@ -107,7 +107,7 @@ impl Client {
         if let Some(Token(value)) = &self.token {
             request = request.header("authorization", value);
         }
-        request.call().map_err(|error| Trouble::Unreachable {
+        request.call().map_err(|error| FetchError::Unreachable {
             origin: self.address.origin().to_owned(),
             cause: error.into_io().to_string(),
         })

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
 
-/// The default is a user who was never fetched. Losing a cursor costs requests, never a game.
+/// The default is the cursor of a user who was never fetched. If a cursor is lost, games are
+/// downloaded again, but none is missed.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Cursor {
     /// Older games are not wanted.
@@ -21,13 +22,13 @@ pub struct Cursor {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Seen {
     pub began: i64,
-    pub stage: Stage,
+    pub stage: GameState,
 }
 
 /// A Lichess game goes through these in order.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Stage {
+pub(super) enum GameState {
     InPlay,
     Finished,
     Analysed,
@@ -42,19 +43,20 @@ pub(super) struct Month {
 }
 
 impl Cursor {
-    /// Wants the games from `date` on. A date before the last one given starts from there again.
+    /// The cursor for the games from `date` on. If `date` is earlier than the last one given, the
+    /// fetch starts again from there.
     pub fn since(self, date: NaiveDate) -> Cursor {
         let newest = self.newest.filter(|_| self.since <= Some(date));
         Cursor { since: Some(date), newest, ..self }
     }
 
-    /// Wants the same games, and knows none of them.
+    /// The cursor for fetching the same games again from the start.
     pub fn rewound(self) -> Cursor {
         Cursor { since: self.since, ..Cursor::default() }
     }
 
-    /// The games that had not ended, and so were not handed over.
+    /// The number of games that were still in play, and so were not stored.
     pub fn in_play(&self) -> u64 {
-        self.games.values().filter(|seen| seen.stage == Stage::InPlay).count() as u64
+        self.games.values().filter(|seen| seen.stage == GameState::InPlay).count() as u64
     }
 }

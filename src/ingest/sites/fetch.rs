@@ -1,7 +1,7 @@
 //! A fetch from either site.
 
-use super::news::Listener;
-use super::{Client, Cursor, Site, Trouble, chesscom, lichess};
+use super::event::Listener;
+use super::{Client, Cursor, FetchError, Site, chesscom, lichess};
 
 /// Passes `listener` every game that is new since `cursor`. `handle` comes from `Account::handle`.
 pub fn fetch_new_games(
@@ -9,7 +9,7 @@ pub fn fetch_new_games(
     handle: &str,
     cursor: Cursor,
     listener: Listener,
-) -> Result<(), Trouble> {
+) -> Result<(), FetchError> {
     match client.site() {
         Site::Lichess => lichess::fetch(client, handle, cursor, listener),
         Site::Chesscom => chesscom::fetch(client, handle, cursor, listener),

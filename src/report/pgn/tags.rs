@@ -1,7 +1,7 @@
 //! A game's tags, such that importing them gives the same game under the same id.
 
 use crate::chess::{Game, Variant};
-use crate::ingest::{ID_TAG, Transcript, id_with_tags};
+use crate::ingest::{ID_TAG, PgnBuilder, id_with_tags};
 
 const ANNOTATOR: &str = "koga";
 const NO_DATE: &str = "????.??.??";
@@ -36,7 +36,7 @@ fn date_forms() -> impl Iterator<Item = String> {
 }
 
 fn written(tags: &TagList) -> String {
-    let mut pgn = Transcript::default();
+    let mut pgn = PgnBuilder::default();
     tags.iter().for_each(|(name, value)| pgn.tag(name, value));
     pgn.finish()
 }

@@ -12,7 +12,9 @@ use anyhow::{Context, Result};
 use chrono::NaiveDate;
 
 use crate::ingest::Input;
-use crate::ingest::sites::{Account, Client, Cursor, News, Parcel, Trouble, fetch_new_games};
+use crate::ingest::sites::{
+    Account, Client, Cursor, FetchError, FetchEvent, GameChunk, fetch_new_games,
+};
 use crate::stages::import::{ImportSettings, import};
 use crate::stages::progress::Progress;
 use crate::stages::{Stop, note};
@@ -38,13 +40,13 @@ pub struct Fetched {
     pub rejected: u64,
     pub in_play: u64,
     pub empty_months: Vec<String>,
-    pub trouble: Option<Trouble>,
+    pub error: Option<FetchError>,
 }
 
 impl Fetched {
     pub(super) fn nothing(account: Account) -> Fetched {
         let (games, empty_months) = Default::default();
-        Fetched { account, games, rejected: 0, in_play: 0, empty_months, trouble: None }
+        Fetched { account, games, rejected: 0, in_play: 0, empty_months, error: None }
     }
 }
 
@@ -56,8 +58,8 @@ pub(super) struct Download<'a> {
 }
 
 enum Event {
-    News(News),
-    End(Client, Result<(), Trouble>),
+    Progress(FetchEvent),
+    End(Client, Result<(), FetchError>),
 }
 
 impl Download<'_> {
@@ -69,8 +71,8 @@ impl Download<'_> {
     pub fn run(&self, client: Client, fetched: &mut Fetched) -> Result<Option<Client>> {
         let handle = match fetched.account.handle() {
             Ok(handle) => handle,
-            Err(trouble) => {
-                fetched.trouble = Some(trouble);
+            Err(error) => {
+                fetched.error = Some(error);
                 return Ok(Some(client));
             }
         };
@@ -82,7 +84,7 @@ impl Download<'_> {
         let (progress, mut received) = (Progress::new("fetch", "games", None), 0);
         let (client, outcome) = loop {
             if self.stop.is_requested() || self.is_late() {
-                break (None, Err(Trouble::OutOfTime));
+                break (None, Err(FetchError::OutOfTime));
             }
             if hold.is_due() {
                 hold.store(fetched, self.stop)?;
@@ -93,16 +95,16 @@ impl Download<'_> {
             };
             match event {
                 Event::End(client, outcome) => break (Some(client), outcome),
-                Event::News(News::EmptyMonth(month)) => fetched.empty_months.push(month),
-                Event::News(News::Waiting(time)) => progress.note(&format!(
+                Event::Progress(FetchEvent::EmptyMonth(month)) => fetched.empty_months.push(month),
+                Event::Progress(FetchEvent::Waiting(time)) => progress.note(&format!(
                     "{}: too many requests (HTTP 429); waiting {}",
                     fetched.account,
                     span(time)
                 )),
-                Event::News(News::Parcel(parcel)) => {
-                    received += parcel.games;
+                Event::Progress(FetchEvent::Games(chunk)) => {
+                    received += chunk.games;
                     progress.advance(received, received);
-                    hold.add(parcel);
+                    hold.add(chunk);
                 }
             }
         };
@@ -111,7 +113,7 @@ impl Download<'_> {
         let is_last_chance =
             self.stop.is_requested() && Locks(self.dataset).try_alone("import")?.is_some();
         hold.store(fetched, &if is_last_chance { Stop::default() } else { self.stop.clone() })?;
-        fetched.trouble = fetched.trouble.take().or(outcome.err());
+        fetched.error = fetched.error.take().or(outcome.err());
         Ok(client)
     }
 
@@ -130,14 +132,14 @@ impl Download<'_> {
 fn fetch_in_background(mut client: Client, handle: String, cursor: Cursor) -> Receiver<Event> {
     let (sender, events) = mpsc::sync_channel(2);
     thread::spawn(move || {
-        let listener = |news| drop(sender.send(Event::News(news)));
+        let listener = |event| drop(sender.send(Event::Progress(event)));
         let outcome = fetch_new_games(&mut client, &handle, cursor, &listener);
         let _ = sender.send(Event::End(client, outcome));
     });
     events
 }
 
-/// Parcels that have come and are not yet stored.
+/// Chunks that have come and are not yet stored.
 struct Hold<'a> {
     dataset: &'a Dataset,
     handle: String,
@@ -154,7 +156,7 @@ impl<'a> Hold<'a> {
         Hold { dataset, handle, inputs: Vec::new(), bytes: 0, since, cursor: None, saved }
     }
 
-    fn add(&mut self, Parcel { name, bytes, games, cursor }: Parcel) {
+    fn add(&mut self, GameChunk { name, bytes, games, cursor }: GameChunk) {
         if games > 0 {
             self.bytes += bytes.len();
             self.inputs.push(Input::in_memory(name, bytes));
@@ -166,7 +168,7 @@ impl<'a> Hold<'a> {
         self.bytes >= HELD_BYTES || self.since.elapsed() >= HELD_TIME
     }
 
-    /// Once a parcel could not be read, the cursor stays behind it.
+    /// Once a chunk could not be read, the cursor stays behind it.
     fn store(&mut self, fetched: &mut Fetched, stop: &Stop) -> Result<()> {
         if !self.inputs.is_empty() {
             let inputs = mem::take(&mut self.inputs);
@@ -174,11 +176,11 @@ impl<'a> Hold<'a> {
             fetched.games += imported.games;
             fetched.rejected += imported.rejected;
             if let Some(failure) = imported.failed_inputs.into_iter().next() {
-                fetched.trouble.get_or_insert(Trouble::BadAnswer(failure));
+                fetched.error.get_or_insert(FetchError::BadAnswer(failure));
             }
         }
         let cursor = self.cursor.take().filter(|cursor| *cursor != self.saved);
-        if let Some(cursor) = cursor.filter(|_| fetched.trouble.is_none()) {
+        if let Some(cursor) = cursor.filter(|_| fetched.error.is_none()) {
             Cursors(self.dataset).save(fetched.account.site.into(), &self.handle, &cursor)?;
             self.saved = cursor;
         }

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::download::{Download, Fetched, Reach};
-use crate::ingest::sites::{Account, Client, Site, Trouble};
+use crate::ingest::sites::{Account, Client, FetchError, Site};
 use crate::stages::Stop;
 use crate::store::{Dataset, Locks};
 
@@ -21,7 +21,7 @@ pub struct Plan {
     pub max_time: Option<Duration>,
 }
 
-/// A user's trouble is part of that user's result. `done` hears of each user in turn.
+/// A user's error is part of that user's result. `done` hears of each user in turn.
 pub fn fetch(
     dataset: &Dataset,
     plan: Plan,
@@ -41,13 +41,14 @@ pub fn fetch(
         let failures = failures.entry(site).or_default();
         let mut fetched = Fetched::nothing(account);
         if *failures >= FAILURES_IN_A_ROW {
-            fetched.trouble = Some(Trouble::Skipped);
+            fetched.error = Some(FetchError::Skipped);
         } else if let Some(client) = clients.remove(&site).filter(|_| !download.is_late()) {
             clients.extend(download.run(client, &mut fetched)?.map(|client| (site, client)));
-            let is_the_sites = fetched.trouble.as_ref().is_some_and(Trouble::is_the_sites);
-            *failures = if is_the_sites { *failures + 1 } else { 0 };
+            let affects_whole_site =
+                fetched.error.as_ref().is_some_and(FetchError::affects_whole_site);
+            *failures = if affects_whole_site { *failures + 1 } else { 0 };
         } else {
-            fetched.trouble = Some(Trouble::OutOfTime);
+            fetched.error = Some(FetchError::OutOfTime);
         }
         stop.check()?;
         done(fetched);

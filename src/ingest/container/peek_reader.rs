@@ -1,4 +1,4 @@
-//! A stream that can be looked into before it is read.
+//! A reader whose next bytes can be inspected without consuming them.
 
 use std::io::{self, BufRead, Read};
 use std::ops::Range;
@@ -7,8 +7,9 @@ pub type Stream = Box<dyn Read + Send>;
 
 const BUFFER_BYTES: usize = 32 << 10;
 
-/// A failure is met only after every byte that came before it, and at each read from then on.
-pub struct Source {
+/// If the stream fails, all the bytes before the failure are returned first. Every later read then
+/// returns the error.
+pub struct PeekReader {
     stream: Stream,
     buffer: Box<[u8]>,
     unread: Range<usize>,
@@ -16,10 +17,10 @@ pub struct Source {
     failure: Option<io::Error>,
 }
 
-impl Source {
-    pub fn new(stream: impl Read + Send + 'static) -> Source {
+impl PeekReader {
+    pub fn new(stream: impl Read + Send + 'static) -> PeekReader {
         let buffer = vec![0; BUFFER_BYTES].into();
-        Source { stream: Box::new(stream), buffer, unread: 0..0, ended: false, failure: None }
+        PeekReader { stream: Box::new(stream), buffer, unread: 0..0, ended: false, failure: None }
     }
 
     /// At least the next `few` bytes, or all that are left.
@@ -43,7 +44,7 @@ impl Source {
     }
 }
 
-impl Read for Source {
+impl Read for PeekReader {
     fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
         if self.unread.is_empty() && !self.ended && into.len() >= BUFFER_BYTES {
             return self.stream.read(into);
@@ -54,7 +55,7 @@ impl Read for Source {
     }
 }
 
-impl BufRead for Source {
+impl BufRead for PeekReader {
     fn fill_buf(&mut self) -> io::Result<&[u8]> {
         if self.peek(1).is_empty() {
             self.check()?;

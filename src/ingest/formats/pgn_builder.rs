@@ -1,15 +1,15 @@
-//! The PGN that stands for a game of another format.
+//! Builds the PGN of a game that came in another format, or that is exported.
 
 use std::fmt::{Display, Write};
 
 use crate::ingest::pgn::opens_tag;
-use crate::ingest::reject::{Fault, RejectKind};
+use crate::ingest::reject::{GameFault, RejectKind};
 
 #[derive(Debug, Default)]
-pub struct Transcript(String);
+pub struct PgnBuilder(String);
 
-impl Transcript {
-    /// Adds a tag, whose value can neither end it nor start another.
+impl PgnBuilder {
+    /// Adds a tag. Its value is escaped, so that it cannot end the tag or start another.
     pub fn tag(&mut self, name: impl Display, value: impl AsRef<str>) {
         self.write(format_args!("[{name} \""));
         for c in value.as_ref().chars() {
@@ -44,6 +44,6 @@ impl Transcript {
     }
 }
 
-pub fn unreadable(reason: impl Into<String>) -> Fault {
-    Fault::new(RejectKind::Syntax, 0, reason)
+pub fn unreadable(reason: impl Into<String>) -> GameFault {
+    GameFault::new(RejectKind::Syntax, 0, reason)
 }

@@ -6,7 +6,7 @@ use thiserror::Error;
 /// A variant's name, in snake_case, is the user's `result` in JSON. No message quotes an answer.
 #[derive(Debug, Clone, PartialEq, Eq, Error, IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
-pub enum Trouble {
+pub enum FetchError {
     #[error("this is not a user name, which has only letters, digits, _ and -")]
     BadName,
     #[error("the site has no such user, or the account is closed")]
@@ -21,19 +21,24 @@ pub enum Trouble {
     Unreachable { origin: String, cause: String },
     #[error("{0}")]
     BadAnswer(String),
-    #[error("not asked, as the site failed the users before; fetch again later")]
+    #[error("not requested, because the requests for the users before failed; fetch again later")]
     Skipped,
     #[error("--max-time ran out; the next fetch goes on from here")]
     OutOfTime,
 }
 
-impl Trouble {
+impl FetchError {
     /// Whether the next request to the site would most likely fail in the same way.
-    pub fn is_the_sites(&self) -> bool {
-        matches!(self, Trouble::RateLimited | Trouble::Refused { .. } | Trouble::Unreachable { .. })
+    pub fn affects_whole_site(&self) -> bool {
+        matches!(
+            self,
+            FetchError::RateLimited | FetchError::Refused { .. } | FetchError::Unreachable { .. }
+        )
     }
 
-    pub(super) fn status(what: &str, status: u16) -> Trouble {
-        Trouble::BadAnswer(format!("the site answers HTTP {status} for {what}; fetch again later"))
+    pub(super) fn status(what: &str, status: u16) -> FetchError {
+        FetchError::BadAnswer(format!(
+            "the site answers HTTP {status} for {what}; fetch again later"
+        ))
     }
 }
