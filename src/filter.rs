@@ -4,12 +4,11 @@ use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use chrono::NaiveDate;
-use compact_str::CompactString;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumIter, IntoEnumIterator};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::chess::{Game, NameSet, Speed, Variant};
+use crate::chess::{Game, GameId, NameSet, Speed, Variant};
 use crate::tabs::{Scope, TabRules, scope};
 
 /// The default admits every game. A game that does not say what a condition asks is left out.
@@ -24,7 +23,7 @@ pub struct GameFilter {
     pub judged_by: Option<TabRules>,
     /// Empty for any game.
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
-    pub ids: BTreeSet<CompactString>,
+    pub ids: BTreeSet<GameId>,
     /// Empty for any speed.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub speeds: Vec<Speed>,
@@ -71,7 +70,7 @@ pub enum Condition {
 /// What is known about a game, whether from an input or from a row of a table.
 #[derive(Debug, Clone, Default)]
 pub struct GameFacts<'a> {
-    pub id: &'a str,
+    pub id: Option<&'a GameId>,
     pub players: [Option<&'a str>; 2],
     pub elos: [Option<i32>; 2],
     pub speed: Option<Speed>,
@@ -88,7 +87,7 @@ impl<'a> From<&'a Game> for GameFacts<'a> {
     fn from(game: &'a Game) -> GameFacts<'a> {
         let players = [&game.players.white, &game.players.black];
         GameFacts {
-            id: &game.id,
+            id: Some(&game.id),
             players: players.map(|player| player.name.as_deref()),
             elos: players.map(|player| player.elo),
             speed: game.speed,
@@ -126,7 +125,7 @@ impl GameFilter {
     fn is_met(&self, condition: Condition, game: &GameFacts) -> bool {
         let days = game.days.as_ref();
         match condition {
-            Condition::Id => self.ids.is_empty() || self.ids.contains(game.id),
+            Condition::Id => self.ids.is_empty() || game.id.is_some_and(|id| self.ids.contains(id)),
             Condition::Player => game.players.into_iter().any(|name| self.has_player(name)),
             Condition::Speed => {
                 self.speeds.is_empty() || game.speed.is_some_and(|own| self.speeds.contains(&own))

@@ -9,12 +9,12 @@ use shakmaty::uci::UciMove;
 use shakmaty::{ByColor, CastlingMode, Color};
 use strum::{Display, EnumString, IntoStaticStr};
 
-use super::Speed;
+use super::{GameId, Speed};
 
 /// One game. Whatever its source does not say is `None`.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Game {
-    pub id: CompactString,
+    pub id: GameId,
     pub players: ByColor<Player>,
     pub result: Option<GameResult>,
     /// Known only when the year, month and day all are; a partial date stays in `tags`.
@@ -130,7 +130,9 @@ impl Game {
     pub fn link_at(&self, ply: usize, side: Color) -> Option<String> {
         let link = self.link.as_ref()?;
         // Lichess counts plies from the standard start, even in a game that began elsewhere.
-        if self.start_fen.is_none() && link.strip_prefix("https://lichess.org/") == Some(&self.id) {
+        if self.start_fen.is_none()
+            && link.strip_prefix("https://lichess.org/") == Some(self.id.as_str())
+        {
             Some(format!("{link}{}#{ply}", side.fold_wb("", "/black")))
         } else {
             Some(link.clone())

@@ -4,7 +4,7 @@ use shakmaty::fen::Fen;
 use shakmaty::{Chess, Position, PositionError};
 use thiserror::Error;
 
-use super::{Eval, Game, Line, Variant};
+use super::{Eval, Game, GameId, Line, Variant};
 
 /// A result that stands on the board, whether or not the players went on.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -48,9 +48,9 @@ impl Ending {
 #[derive(Debug, Error)]
 pub enum ReplayError {
     #[error("game {game}: the start position `{fen}` is not legal")]
-    Start { game: String, fen: String },
+    Start { game: GameId, fen: String },
     #[error("game {game}: the move {uci} at ply {ply} is not legal")]
-    Move { game: String, ply: usize, uci: String },
+    Move { game: GameId, ply: usize, uci: String },
 }
 
 /// Every position of a game.
@@ -65,17 +65,15 @@ impl Replay {
     pub fn of(game: &Game) -> Result<Replay, ReplayError> {
         let start = match &game.start_fen {
             None => Chess::new(),
-            Some(fen) => start_position(fen, game.variant).ok_or_else(|| ReplayError::Start {
-                game: game.id.to_string(),
-                fen: fen.clone(),
-            })?,
+            Some(fen) => start_position(fen, game.variant)
+                .ok_or_else(|| ReplayError::Start { game: game.id.clone(), fen: fen.clone() })?,
         };
         let standard_start = game.variant == Variant::Standard && start == Chess::new();
         let line = Line::legal_prefix(start, &game.moves);
         match game.moves.get(line.len()) {
             None => Ok(Replay { line, standard_start }),
             Some(uci) => Err(ReplayError::Move {
-                game: game.id.to_string(),
+                game: game.id.clone(),
                 ply: line.len() + 1,
                 uci: uci.to_string(),
             }),

@@ -1,12 +1,12 @@
 //! Where a game comes from, and the id that makes two copies of it one game.
 
-use compact_str::{CompactString, format_compact};
+use compact_str::format_compact;
 use shakmaty::uci::UciMove;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::limits;
 use super::pgn::TagSection;
-use crate::chess::Game;
+use crate::chess::{Game, GameId};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum SiteKind {
@@ -23,7 +23,7 @@ pub enum SiteKind {
 pub struct GameOrigin {
     pub site: SiteKind,
     /// The id that the site gave the game.
-    pub id: Option<CompactString>,
+    pub id: Option<GameId>,
     pub link: Option<String>,
 }
 
@@ -47,7 +47,7 @@ impl GameOrigin {
         let mut pages = names[1..].iter().filter_map(|name| tags.get(name)).chain(page);
         GameOrigin {
             site,
-            id: number.map(|number| format_compact!("fics-{number}")),
+            id: number.map(|number| format_compact!("fics-{number}").into()),
             link: pages.find(|url| is_plain_address(url)).map(String::from),
         }
     }
@@ -89,7 +89,7 @@ fn chesscom(url: &str) -> Option<GameOrigin> {
     };
     is_number(number).then(|| GameOrigin {
         site: SiteKind::Server,
-        id: Some(format_compact!("{prefix}-{number}")),
+        id: Some(format_compact!("{prefix}-{number}").into()),
         link: Some(format!("https://www.chess.com/game/{kind}/{number}")),
     })
 }
@@ -111,7 +111,7 @@ fn is_plain_address(url: &str) -> bool {
 pub const ID_TAG: &str = "KogaId";
 
 /// A game's id: its site's, or else a hash of its tags and moves, unless an [`ID_TAG`] overrides it.
-pub fn game_id(tags: &TagSection, site_id: Option<CompactString>, game: &Game) -> CompactString {
+pub fn game_id(tags: &TagSection, site_id: Option<GameId>, game: &Game) -> GameId {
     let is_id = |id: &str| {
         (1..=40).contains(&id.len()) && id.bytes().all(|b| b.is_ascii_alphanumeric() || b == b'-')
     };
@@ -123,13 +123,13 @@ pub fn game_id(tags: &TagSection, site_id: Option<CompactString>, game: &Game) -
 }
 
 /// The id that importing `game` would give it, if it had this tag section.
-pub fn id_with_tags(section: &str, game: &Game) -> Option<CompactString> {
+pub fn id_with_tags(section: &str, game: &Game) -> Option<GameId> {
     let (tags, _) = TagSection::read(section).ok()?;
     Some(game_id(&tags, GameOrigin::of(&tags).id, game))
 }
 
 /// Stored games have these ids, so this function must never change.
-fn hashed_id(tags: &TagSection, game: &Game) -> CompactString {
+fn hashed_id(tags: &TagSection, game: &Game) -> GameId {
     let mut bytes = Vec::with_capacity(256 + 3 * game.moves.len());
     for name in ["Event", "Site", "Date", "Round", "White", "Black", "TimeControl", "FEN"] {
         let value = tags.get(name).filter(|&value| value != "????.??.??").unwrap_or_default();
@@ -142,5 +142,5 @@ fn hashed_id(tags: &TagSection, game: &Game) -> CompactString {
             bytes.extend([from as u8, to as u8, promotion.map_or(0, |role| role as u8)]);
         }
     }
-    format_compact!("{:016x}", xxh3_64(&bytes))
+    format_compact!("{:016x}", xxh3_64(&bytes)).into()
 }

@@ -7,7 +7,7 @@ use strum::IntoEnumIterator;
 use super::board::{Frame, Note};
 use super::chart::EvalGraph;
 use super::{Page, Site};
-use crate::chess::{Eval, Line, Source, travel};
+use crate::chess::{Eval, GameId, Line, Source, travel};
 use crate::judge::clock_text;
 use crate::marks::Mark;
 use crate::report::{GameReview, Reasoning, headline};
@@ -170,7 +170,7 @@ struct Why<'a> {
 }
 
 /// What `koga explain` says. A card shows it in place.
-pub fn why_page(id: &str, ply: usize, reasoning: &Reasoning) -> askama::Result<Page> {
+pub fn why_page(id: &GameId, ply: usize, reasoning: &Reasoning) -> askama::Result<Page> {
     let title = format!("{id}#{ply}");
     Page::new(&title, &Why { title: &title, reasoning })
 }

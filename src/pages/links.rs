@@ -3,6 +3,8 @@
 use askama::Template;
 use shakmaty::Color;
 
+use crate::chess::GameId;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Site<'a> {
     Served,
@@ -13,7 +15,7 @@ pub enum Site<'a> {
 
 impl Site<'_> {
     /// A game from one side, at its start or after a move. Ids need no escaping.
-    pub(super) fn game(self, id: &str, side: Color, ply: Option<i32>) -> String {
+    pub(super) fn game(self, id: &GameId, side: Color, ply: Option<i32>) -> String {
         let (page, before_ply) = match self {
             Site::Served => (format!("/game/{id}{}", side.fold_wb("", "?side=black")), '#'),
             Site::File => (format!("#game/{id}"), '/'),
@@ -23,11 +25,11 @@ impl Site<'_> {
     }
 
     /// What comes before a ply in a link from a game's page to one of its own moves.
-    pub(super) fn own_moves(self, id: &str) -> String {
+    pub(super) fn own_moves(self, id: &GameId) -> String {
         if self == Site::File { format!("#game/{id}/") } else { "#".to_owned() }
     }
 
-    pub(super) fn why(self, id: &str, ply: i32) -> String {
+    pub(super) fn why(self, id: &GameId, ply: i32) -> String {
         match self {
             Site::Served => format!("/game/{id}/why/{ply}"),
             Site::File => format!("#why/{id}/{ply}"),

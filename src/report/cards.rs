@@ -50,7 +50,7 @@ impl CardFilter {
             && !(self.hide_pawn_targets && card.pawn_target)
             && self.slice.is_none_or(|slice| Slice::of_card(card).any(|own| own == slice))
             && self.games.admits(GameFacts {
-                id: &card.game_id,
+                id: Some(&card.game_id),
                 players: [card.player.as_deref(), None],
                 speed: card.speed,
                 variant: card.variant,
@@ -81,7 +81,7 @@ pub fn undecided(
             for side in run.sides_by(batch, names.clone())? {
                 let side = side?;
                 let game = GameFacts {
-                    id: &side.game_id,
+                    id: Some(&side.game_id),
                     players: [side.player.as_deref(), None],
                     speed: side.speed,
                     days: dates.days(&side.game_id, side.date),

@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, HashMap};
 use std::iter::Peekable;
 
 use anyhow::{Result, ensure};
-use compact_str::CompactString;
 use serde::Serialize;
 use strum::IntoEnumIterator;
 
+use crate::chess::GameId;
 use crate::judge::Tab;
 use crate::marks::Mark;
 use crate::store::{Batch, CardRow, Run, SideRow, StoreError};
@@ -70,7 +70,7 @@ pub(super) struct Example {
 }
 
 /// The common games of a batch, each with its place in the batch's files.
-type Places = HashMap<CompactString, usize>;
+type Places = HashMap<GameId, usize>;
 
 /// What makes two cards the same one. A batch's cards are stored in this order.
 type Key = (usize, i32, Tab);

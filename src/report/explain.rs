@@ -10,6 +10,7 @@ use shakmaty::{EnPassantMode, Position};
 use super::board::diagram;
 use super::review::headline;
 use super::{EvalsFinder, GameReview, NotFound, Reasoning};
+use crate::chess::GameId;
 use crate::judge::Judge;
 use crate::store::{Dataset, Row, Run};
 use crate::tabs::Step;
@@ -22,7 +23,7 @@ pub struct Explanation {
 }
 
 impl Explanation {
-    pub fn of(dataset: &Dataset, run: &Run, id: &str, ply: usize) -> Result<Explanation> {
+    pub fn of(dataset: &Dataset, run: &Run, id: &GameId, ply: usize) -> Result<Explanation> {
         let review = GameReview::load(dataset, run, id)?;
         review.check_ply(ply)?;
         let evals = EvalsFinder::new(dataset).of(&review.stored, review.analysis())?;

@@ -8,7 +8,7 @@ use anyhow::Result;
 use chrono::NaiveDate;
 use compact_str::CompactString;
 
-use crate::chess::GameEvals;
+use crate::chess::{GameEvals, GameId};
 use crate::filter::{Condition, GameFacts, GameFilter};
 use crate::store::{
     Batch, Dataset, EvalsReader, EvalsTable, GameHeader, GameIds, GameRows, GamesTable, Run,
@@ -25,7 +25,7 @@ pub struct Found {
 impl<'a> From<&'a GameHeader> for GameFacts<'a> {
     fn from(game: &'a GameHeader) -> GameFacts<'a> {
         GameFacts {
-            id: &game.game_id,
+            id: Some(&game.game_id),
             players: [game.white.as_deref(), game.black.as_deref()],
             speed: game.speed,
             rated: game.rated,
@@ -87,7 +87,7 @@ impl GameFilter {
 /// The days of the games with a partial date, such as `1985.??.??`. A run's rows have no date for
 /// those games, so a filter on dates needs these beside the rows.
 #[derive(Debug, Default)]
-pub struct PartialDates(HashMap<CompactString, RangeInclusive<NaiveDate>>);
+pub struct PartialDates(HashMap<GameId, RangeInclusive<NaiveDate>>);
 
 impl PartialDates {
     /// Those of the games in `batches` that `filter` may admit.
@@ -110,7 +110,7 @@ impl PartialDates {
     }
 
     /// The days of a game, given the date in one of its rows.
-    pub fn days(&self, id: &str, date: Option<NaiveDate>) -> Option<RangeInclusive<NaiveDate>> {
+    pub fn days(&self, id: &GameId, date: Option<NaiveDate>) -> Option<RangeInclusive<NaiveDate>> {
         date.map(|date| date..=date).or_else(|| self.0.get(id).cloned())
     }
 }

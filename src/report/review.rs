@@ -10,18 +10,18 @@ use thiserror::Error;
 
 use super::cards::name;
 use super::table::table;
-use crate::chess::{Game, Line, Replay};
+use crate::chess::{Game, GameId, Line, Replay};
 use crate::marks::Mark;
 use crate::store::{Dataset, GameRows, GamesTable, MoveRow, Row, Run, SideRow, StoredGame};
 
 #[derive(Debug, Error)]
 pub enum NotFound {
     #[error("there is no game `{0}` in this dataset; `koga cards blunders` shows ids")]
-    Game(String),
+    Game(GameId),
     #[error("game {game} is not in the run `{run}` yet; `koga analyze` and `koga classify` add it")]
-    InRun { game: String, run: String },
+    InRun { game: GameId, run: String },
     #[error("game {game} has no ply {ply}; its plies are 1 to {plies}")]
-    Ply { game: String, ply: usize, plies: usize },
+    Ply { game: GameId, ply: usize, plies: usize },
 }
 
 #[derive(Debug)]
@@ -33,11 +33,11 @@ pub struct GameReview {
 }
 
 impl GameReview {
-    pub fn load(dataset: &Dataset, run: &Run, id: &str) -> Result<GameReview> {
-        let stored = GamesTable(dataset).find(id)?.ok_or_else(|| NotFound::Game(id.to_owned()))?;
+    pub fn load(dataset: &Dataset, run: &Run, id: &GameId) -> Result<GameReview> {
+        let stored = GamesTable(dataset).find(id)?.ok_or_else(|| NotFound::Game(id.clone()))?;
         let rows = run.rows_of(&stored)?;
         if !rows.cover(&stored.game) {
-            return Err(NotFound::InRun { game: id.to_owned(), run: run.name.to_string() }.into());
+            return Err(NotFound::InRun { game: id.clone(), run: run.name.to_string() }.into());
         }
         GameReview::new(stored, rows)
     }
@@ -49,7 +49,7 @@ impl GameReview {
     }
 
     pub fn check_ply(&self, ply: usize) -> Result<(), NotFound> {
-        let (game, plies) = (self.stored.game.id.to_string(), self.line.len());
+        let (game, plies) = (self.stored.game.id.clone(), self.line.len());
         (1..=plies).contains(&ply).then_some(()).ok_or(NotFound::Ply { game, ply, plies })
     }
 

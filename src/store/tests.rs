@@ -46,7 +46,7 @@ fn import(
 }
 
 fn stored_evals(dataset: &Dataset, analysis: &str, id: &str) -> Option<GameEvals> {
-    let stored = GamesTable(dataset).find(id).unwrap().unwrap();
+    let stored = GamesTable(dataset).find(&id.into()).unwrap().unwrap();
     let keys = GamesTable(dataset).keys(stored.batch()).unwrap();
     EvalsTable(dataset).read(analysis, stored.batch(), &keys).unwrap().of(&stored.key()).unwrap()
 }
@@ -123,7 +123,7 @@ fn other_moves_under_a_stored_id_are_a_conflict() {
     importer.add(Arrival { game: other, evals: None, line: 7 }).unwrap();
     assert_eq!(importer.end_input().unwrap()[0].1.line, 7);
     importer.commit().unwrap();
-    assert_eq!(GamesTable(&dataset).find("game0").unwrap().unwrap().game, numbered(0));
+    assert_eq!(GamesTable(&dataset).find(&"game0".into()).unwrap().unwrap().game, numbered(0));
 }
 
 #[test]
@@ -167,7 +167,7 @@ fn a_damaged_file_is_named() {
     let (folder, dataset) = dataset();
     import(&dataset, [(numbered(0), None)]);
     fs::write(folder.path().join("games/000000.parquet"), "PAR1 not really").unwrap();
-    let error = GamesTable(&dataset).find("game0").unwrap_err().to_string();
+    let error = GamesTable(&dataset).find(&"game0".into()).unwrap_err().to_string();
     assert!(error.contains("games/000000.parquet is damaged"), "{error}");
 }
 
@@ -176,7 +176,7 @@ fn a_repeated_tag_keeps_every_value() {
     let (_folder, dataset) = dataset();
     let tags = vec![("Note".into(), "a".into()), ("Note".into(), "b".into())];
     import(&dataset, [(Game { tags, ..numbered(0) }, None)]);
-    let stored = GamesTable(&dataset).find("game0").unwrap().unwrap().game;
+    let stored = GamesTable(&dataset).find(&"game0".into()).unwrap().unwrap().game;
     assert_eq!((stored.tag("Note"), stored.tag("Note_2")), (Some("a"), Some("b")));
 }
 
@@ -215,7 +215,7 @@ proptest! {
 
         let (_folder, dataset) = dataset();
         import(&dataset, [(game.clone(), None)]);
-        let stored = GamesTable(&dataset).find("game0").unwrap().unwrap();
+        let stored = GamesTable(&dataset).find(&"game0".into()).unwrap().unwrap();
         prop_assert_eq!(&stored.game, &game);
         Journal::new(&dataset, OURS).append(&stored, &ours).unwrap();
         Logs(&dataset).fold().unwrap();

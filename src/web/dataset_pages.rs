@@ -10,6 +10,7 @@ use shakmaty::Color;
 
 use super::app::App;
 use super::problem::{Answer, Problem};
+use crate::chess::GameId;
 use crate::filter::GameFilter;
 use crate::judge::Tab;
 use crate::pages::{self, Options, Page, Site};
@@ -94,7 +95,7 @@ pub(super) async fn games(app: Shared, query: RawQuery) -> Answer {
     answer(app, query, page).await
 }
 
-pub(super) async fn game(app: Shared, Path(id): Path<String>, query: RawQuery) -> Answer {
+pub(super) async fn game(app: Shared, Path(id): Path<GameId>, query: RawQuery) -> Answer {
     let page = move |own: &Reading| {
         let review = GameReview::load(&own.dataset, &own.run, &id)?;
         let bottom = Color::from_black(own.options.get("side") == "black");
@@ -105,7 +106,7 @@ pub(super) async fn game(app: Shared, Path(id): Path<String>, query: RawQuery) -
 
 pub(super) async fn why(
     app: Shared,
-    Path((id, ply)): Path<(String, usize)>,
+    Path((id, ply)): Path<(GameId, usize)>,
     query: RawQuery,
 ) -> Answer {
     let page = move |own: &Reading| {

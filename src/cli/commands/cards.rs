@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 
+use crate::chess::GameId;
 use crate::cli::context::{Context, Limit, RunChoice, Usage};
 use crate::cli::flags;
 use crate::cli::flags::report_filter;
@@ -38,7 +39,7 @@ struct Filter {
     player: Option<String>,
     /// Only this game
     #[arg(long, value_parser = flags::game_id)]
-    game: Option<String>,
+    game: Option<GameId>,
     /// Hide moves made with less than this on the clock
     #[arg(long, value_name = "SECONDS", value_parser = flags::clock)]
     min_clock: Option<f64>,

@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 
+use crate::chess::GameId;
 use crate::cli::context::{Context, RunChoice};
 use crate::cli::flags;
 use crate::report::Explanation;
@@ -12,7 +13,7 @@ use crate::report::Explanation;
 pub struct Args {
     /// A game and a half-move of it, counted from 1
     #[arg(value_name = "GAME#PLY", value_parser = address)]
-    address: (String, usize),
+    address: (GameId, usize),
     #[command(flatten)]
     run: RunChoice,
 }
@@ -26,7 +27,7 @@ impl Args {
     }
 }
 
-fn address(text: &str) -> Result<(String, usize), String> {
+fn address(text: &str) -> Result<(GameId, usize), String> {
     let ply = text.rsplit_once('#').and_then(|(_, ply)| ply.parse().ok());
     Ok((flags::game_id(text)?, ply.ok_or("give a game and a ply, such as ENPo6ReH#24")?))
 }

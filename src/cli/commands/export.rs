@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde_json::json;
 
+use crate::chess::GameId;
 use crate::cli::context::{Context, RunChoice, Usage};
 use crate::cli::destination::Destination;
 use crate::cli::flags;
@@ -34,7 +35,7 @@ pub struct Args {
     player: Option<String>,
     /// Only these games
     #[arg(long, value_delimiter = ',', value_parser = flags::game_id, help_heading = "Games")]
-    game: Vec<String>,
+    game: Vec<GameId>,
     #[command(flatten, next_help_heading = "Games")]
     games: report_filter::Args,
 }
@@ -61,7 +62,7 @@ impl Args {
             GamesTable(&dataset).find(id)?.ok_or_else(|| NotFound::Game(id.clone()))?;
         }
         let filter = GameFilter {
-            ids: self.game.iter().map(Into::into).collect(),
+            ids: self.game.iter().cloned().collect(),
             players: self.player.as_ref().map(|name| find_player(&dataset, name)).transpose()?,
             ..self.games.into()
         };

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use serde_json::json;
 
-use crate::chess::{NameSet, name_key};
+use crate::chess::{GameId, NameSet, name_key};
 use crate::cli::context::{Context, Usage, alone_with};
 use crate::cli::flags;
 use crate::cli::flags::roster;
@@ -35,7 +35,7 @@ enum Object {
     Game {
         /// A game's id, or its address on Lichess
         #[arg(required = true, value_name = "GAME", value_parser = flags::game_id)]
-        ids: Vec<String>,
+        ids: Vec<GameId>,
     },
     /// A player's games under every alias, their rejects, the aliases, and where `fetch` left off
     #[command(after_help = "Example:\n  koga remove player alice --keep-against members.txt")]
@@ -93,9 +93,9 @@ impl Args {
     }
 }
 
-fn games(dataset: &Dataset, alone: Option<&Exclusive>, ids: &[String]) -> Result<Removed> {
-    let wanted: HashSet<&str> = ids.iter().map(String::as_str).collect();
-    let games = Selection::of(dataset, |game| wanted.contains(&*game.game_id))?;
+fn games(dataset: &Dataset, alone: Option<&Exclusive>, ids: &[GameId]) -> Result<Removed> {
+    let wanted: HashSet<&GameId> = ids.iter().collect();
+    let games = Selection::of(dataset, |game| wanted.contains(&game.game_id))?;
     if let Some(id) = ids.iter().find(|id| !games.contains(id)) {
         return Err(
             Usage(format!("there is no game `{id}` in this dataset; nothing was removed")).into()

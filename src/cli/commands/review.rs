@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 
+use crate::chess::GameId;
 use crate::cli::context::{Context, RunChoice};
 use crate::cli::flags;
 use crate::report::GameReview;
@@ -12,7 +13,7 @@ use crate::report::GameReview;
 pub struct Args {
     /// The game's id, or its address on Lichess
     #[arg(value_parser = flags::game_id)]
-    game: String,
+    game: GameId,
     #[command(flatten)]
     run: RunChoice,
 }

@@ -80,7 +80,7 @@ fn next_steps(
     let worst =
         CardList::query((dataset, run), Tab::Blunders, &CardFilter::default(), CardOrder::Cost, 1)?;
     for card in &worst.cards {
-        commands.push(format!("review {}{of_run}", quoted(&card.game_id)));
+        commands.push(format!("review {}{of_run}", quoted(card.game_id.as_str())));
         commands
             .push(format!("explain {}{of_run}", quoted(&format!("{}#{}", card.game_id, card.ply))));
     }

@@ -8,6 +8,7 @@ use chrono::NaiveDate;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use strum::IntoEnumIterator;
 
+use crate::chess::GameId;
 use crate::cli::context::Usage;
 use crate::ingest::read_text_file;
 
@@ -47,11 +48,11 @@ pub fn date(text: &str) -> Result<NaiveDate, String> {
 }
 
 /// A game's id, given bare or as its address on Lichess, and without any `#PLY`.
-pub fn game_id(text: &str) -> Result<String, String> {
+pub fn game_id(text: &str) -> Result<GameId, String> {
     let text = text.split('#').next().unwrap_or_default();
     Ok(match text.split_once("lichess.org/") {
-        Some((_, path)) => path.chars().take(8).collect(),
-        None => text.to_owned(),
+        Some((_, path)) => String::from_iter(path.chars().take(8)).into(),
+        None => text.into(),
     })
 }
 

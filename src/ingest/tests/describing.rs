@@ -78,7 +78,7 @@ fn a_sites_game_has_the_sites_id() {
     assert_eq!(id("Link", "https://www.chess.com/game/live/42"), "chesscom-42");
     assert_eq!(id("Link", "https://www.chess.com/game/daily/42"), "chesscom-daily-42");
     for page in ["lichess.org/study/abcd1234", "lichess.org/analysis", "notlichess.org/abcd1234"] {
-        assert_eq!(id("Site", page).len(), 16, "{page}");
+        assert_eq!(id("Site", page).as_str().len(), 16, "{page}");
     }
     assert_eq!(game(format!("{LICHESS} *")).link.unwrap(), "https://lichess.org/abcd1234");
     assert_eq!(game("[Link \"javascript:alert(1)\"] *").link, None);

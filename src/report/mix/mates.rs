@@ -2,14 +2,13 @@
 
 use std::fmt;
 
-use compact_str::CompactString;
 use serde::{Serialize, Serializer};
 use serde_json::json;
 use shakmaty::fen::Fen;
 use shakmaty::{EnPassantMode, Position};
 
 use super::agreement::Compared;
-use crate::chess::{Eval, Finding, is_lone_mate, mating_side};
+use crate::chess::{Eval, Finding, GameId, is_lone_mate, mating_side};
 use crate::report::table::table;
 use crate::store::{MateSearchRow, MateSearchesByPosition, Row};
 use crate::words::{count, number};
@@ -29,7 +28,7 @@ impl BySource {
 
 #[derive(Debug)]
 struct LoneMate {
-    game_id: CompactString,
+    game_id: GameId,
     ply: usize,
     fen: String,
     link: Option<String>,

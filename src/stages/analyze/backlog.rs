@@ -2,11 +2,10 @@
 
 use std::collections::HashMap;
 
-use compact_str::CompactString;
 use serde::Deserialize;
 
 use crate::analysis::Pipeline;
-use crate::chess::Source;
+use crate::chess::{GameId, Source};
 use crate::filter::GameFilter;
 use crate::store::{
     Analyses, AnalysisRecord, Batch, Dataset, EvalsTable, Failure, Failures, GameHeader, GameKey,
@@ -46,7 +45,7 @@ pub struct Backlog {
     pub(super) given: Option<&'static str>,
     /// The analyses that count as done.
     done_by: Vec<String>,
-    failures: HashMap<(CompactString, i32), Failure>,
+    failures: HashMap<(GameId, i32), Failure>,
 }
 
 /// The names of a pipeline's analyses, whatever their engines.

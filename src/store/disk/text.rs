@@ -13,7 +13,7 @@ use shakmaty::san::SanPlus;
 use shakmaty::uci::UciMove;
 
 use super::cell::{ColumnValue, nulls};
-use crate::chess::{Finding, GameResult, MissingLine, Phase, Source, Speed, Variant, Wdl};
+use crate::chess::{Finding, GameId, GameResult, MissingLine, Phase, Source, Speed, Variant, Wdl};
 use crate::judge::Tab;
 use crate::marks::Mark;
 use crate::tabs::{DropSize, Reason, Rule};
@@ -109,6 +109,15 @@ text!(
     DropSize, Finding, GameResult, Kind, Mark, MissingLine, Phase, Reason, Rule, Source, Speed,
     Tab, Variant, Wdl
 );
+
+impl TextValue for GameId {
+    fn write(&self, out: &mut String) {
+        out.push_str(self.as_str());
+    }
+    fn parse(text: &str) -> Option<GameId> {
+        Some(text.into())
+    }
+}
 
 /// Moves, with spaces between.
 impl TextValue for Vec<UciMove> {

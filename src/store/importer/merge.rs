@@ -6,7 +6,7 @@ use std::mem;
 use compact_str::CompactString;
 
 use super::size::{GROWN_BATCH_BYTES, arrival_bytes, game_bytes};
-use crate::chess::{Game, GameEvals, Source};
+use crate::chess::{Game, GameEvals, GameId, Source};
 use crate::store::disk::table::Owner;
 use crate::store::error::Result;
 use crate::store::tables::games::pairing;
@@ -27,7 +27,7 @@ pub enum Merge {
 /// The embedded evals of one source, by game.
 #[derive(Default)]
 struct Embedded {
-    evals: HashMap<CompactString, GameEvals>,
+    evals: HashMap<GameId, GameEvals>,
     /// Whether `evals` has those of the file too, and not only the new ones.
     loaded: bool,
     changed: bool,
@@ -38,12 +38,12 @@ pub struct OpenBatch {
     /// The size of its games, as `size.rs` counts it.
     pub bytes: usize,
     games: Vec<StoredGame>,
-    places: HashMap<CompactString, usize>,
+    places: HashMap<GameId, usize>,
     pairings: HashMap<i64, Vec<usize>>,
     games_changed: bool,
     embedded: BTreeMap<CompactString, Embedded>,
     /// The ids that games had before a longer copy replaced them.
-    replaced: HashSet<CompactString>,
+    replaced: HashSet<GameId>,
 }
 
 impl OpenBatch {

@@ -11,7 +11,7 @@ use super::index::Index;
 use super::merge::{Merge, OpenBatch};
 use super::saver::Saver;
 use super::size::{BATCH_BYTES, arrival_bytes};
-use crate::chess::{Game, GameEvals};
+use crate::chess::{Game, GameEvals, GameId};
 use crate::ingest::RejectKind;
 use crate::store::error::Result;
 use crate::store::tables::games::pairing;
@@ -208,6 +208,6 @@ impl Importer {
     }
 }
 
-fn hash(id: &str) -> u64 {
+fn hash(id: &GameId) -> u64 {
     xxh3_64(id.as_bytes())
 }

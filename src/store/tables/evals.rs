@@ -3,10 +3,8 @@
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
-use compact_str::CompactString;
-
 use super::evals_file::{EvalKey, EvalRow, EvalsNote, is_embedded, last_plies};
-use crate::chess::GameEvals;
+use crate::chess::{GameEvals, GameId};
 use crate::store::disk::file;
 use crate::store::disk::footer::Footer;
 use crate::store::disk::writer::Writer;
@@ -68,12 +66,13 @@ impl EvalsTable<'_> {
         analysis: &str,
         batch: Batch,
         keys: &[GameKey],
-    ) -> Result<HashSet<CompactString>> {
+    ) -> Result<HashSet<GameId>> {
         let last_plies = last_plies(&self.file(analysis, batch))?;
-        let plies: HashMap<&str, i32> = keys.iter().map(|key| (&*key.game_id, key.plies)).collect();
+        let plies: HashMap<&GameId, i32> =
+            keys.iter().map(|key| (&key.game_id, key.plies)).collect();
         let is_whole = |last: &EvalKey| {
             plies
-                .get(&*last.game_id)
+                .get(&last.game_id)
                 .is_some_and(|&plies| is_embedded(analysis) || plies == last.ply)
         };
         Ok(last_plies.into_iter().filter(is_whole).map(|last| last.game_id).collect())

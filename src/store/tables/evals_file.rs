@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use super::games::GameKey;
 use super::of_games::{GameIds, present, rewrite_without};
 use super::position::PositionRow;
-use crate::chess::{GameEvals, PositionEval, Source};
+use crate::chess::{GameEvals, GameId, PositionEval, Source};
 use crate::store::disk::reader::Reader;
 use crate::store::disk::root::Root;
 use crate::store::disk::row::{Decoded, Row, row};
@@ -23,7 +23,7 @@ use crate::store::error::Result;
 row! {
     /// The columns that say whose position a row is of. All but `ply` hold for a whole game.
     struct Heading {
-        pub game_id: CompactString,
+        pub game_id: GameId,
         pub analysis: CompactString,
         pub ply: i32,
         pub source: Source,
@@ -39,7 +39,7 @@ row! {
 
 row! {
     pub struct EvalKey {
-        pub game_id: CompactString,
+        pub game_id: GameId,
         pub ply: i32,
     }
 }
@@ -67,7 +67,7 @@ impl Row for EvalRow {
 }
 
 impl EvalRow {
-    pub fn of_game(game_id: &CompactString, evals: GameEvals) -> impl Iterator<Item = EvalRow> {
+    pub fn of_game(game_id: &GameId, evals: GameEvals) -> impl Iterator<Item = EvalRow> {
         let GameEvals { analysis, source, engine, positions } = evals;
         let embedded = is_embedded(&analysis);
         let kept = positions.into_iter().zip(0..).filter(move |(p, _)| !(embedded && p.is_blank()));
@@ -155,7 +155,7 @@ fn rows_by_game(batch: &RecordBatch) -> Decoded<impl Iterator<Item = Range<usize
 /// Streams one batch of one analysis. Games must be asked for in their order, and may be skipped.
 pub struct EvalsReader {
     stretches: Peekable<Reader<Stretch>>,
-    numbers: HashMap<CompactString, i64>,
+    numbers: HashMap<GameId, i64>,
 }
 
 impl EvalsReader {

@@ -10,7 +10,7 @@ use shakmaty::uci::UciMove;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::tags::TagsColumn;
-use crate::chess::{Flag, Game, GameResult, NameSet, Player, Speed, Variant};
+use crate::chess::{Flag, Game, GameId, GameResult, NameSet, Player, Speed, Variant};
 use crate::store::disk::footer::Footer;
 use crate::store::disk::reader::Reader;
 use crate::store::disk::row::row;
@@ -21,7 +21,7 @@ use crate::store::{Batch, Dataset, Ledger};
 
 row! {
     pub struct GameRow {
-        pub game_id: CompactString,
+        pub game_id: GameId,
         pub game_number: i64,
         pub white: Option<CompactString>,
         pub black: Option<CompactString>,
@@ -50,7 +50,7 @@ row! {
 row! {
     /// The columns that say which games a batch holds. Much quicker to read than whole games.
     pub struct GameKey {
-        pub game_id: CompactString,
+        pub game_id: GameId,
         pub game_number: i64,
         pub plies: i32,
     }
@@ -59,7 +59,7 @@ row! {
 row! {
     /// The columns by which games are chosen and counted.
     pub struct GameHeader {
-        pub game_id: CompactString,
+        pub game_id: GameId,
         pub game_number: i64,
         pub plies: i32,
         pub white: Option<CompactString>,
@@ -84,7 +84,7 @@ impl GameHeader {
 
 row! {
     pub struct ImportKey {
-        pub game_id: CompactString,
+        pub game_id: GameId,
         pub game_number: i64,
         pub pairing: Option<i64>,
     }
@@ -93,9 +93,8 @@ row! {
 /// A game with no site's id gets another id as it grows. What its copies share is this hash of
 /// who played whom, where and when. Games that name no players have none.
 pub fn pairing(game: &Game) -> Option<i64> {
-    let is_hashed = game.id.len() == 16 && game.id.bytes().all(|byte| byte.is_ascii_hexdigit());
     let (white, black) = (game.players.white.name.as_ref()?, game.players.black.name.as_ref()?);
-    is_hashed.then(|| {
+    game.id.is_hash().then(|| {
         let tags = ["Event", "Site", "Date", "Round", "FEN"].map(|name| game.tag(name));
         let described =
             json!([white, black, tags, game.date, game.time_control, game.variant.to_string()]);
@@ -159,11 +158,12 @@ impl GamesTable<'_> {
         Ok(Footer::read(&self.file(batch))?.map_or(0, |footer| footer.rows))
     }
 
-    pub fn find(&self, id: &str) -> Result<Option<StoredGame>> {
+    pub fn find(&self, id: &GameId) -> Result<Option<StoredGame>> {
         for batch in self.0.batches()? {
-            if self.keys(batch)?.iter().any(|key| key.game_id == id) {
-                let is_wanted =
-                    |game: &Result<StoredGame>| game.as_ref().map_or(true, |own| own.game.id == id);
+            if self.keys(batch)?.iter().any(|key| key.game_id == *id) {
+                let is_wanted = |game: &Result<StoredGame>| {
+                    game.as_ref().map_or(true, |own| own.game.id == *id)
+                };
                 return self.read(batch)?.find(is_wanted).transpose();
             }
         }

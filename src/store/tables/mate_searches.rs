@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use compact_str::CompactString;
 use shakmaty::uci::UciMove;
 
-use crate::chess::{Finding, Wdl};
+use crate::chess::{Finding, GameId, Wdl};
 use crate::store::disk::reader::Reader;
 use crate::store::disk::row::row;
 use crate::store::disk::writer::Writer;
@@ -15,7 +15,7 @@ use crate::store::{Batch, Dataset, GamesTable, Ledger, Locks};
 
 row! {
     pub struct MateSearchRow {
-        pub game_id: CompactString,
+        pub game_id: GameId,
         pub ply: i32,
         pub finding: Finding,
         pub engine: CompactString,
@@ -30,7 +30,7 @@ row! {
 }
 
 /// A batch's rows, by game and ply.
-pub type MateSearchesByPosition = BTreeMap<(CompactString, i32), MateSearchRow>;
+pub type MateSearchesByPosition = BTreeMap<(GameId, i32), MateSearchRow>;
 
 /// The mate searches of a dataset.
 pub struct MateSearches<'a>(pub &'a Dataset);

@@ -3,19 +3,18 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use compact_str::CompactString;
-
+use crate::chess::GameId;
 use crate::store::disk::reader::{LoadedFile, Reader};
 use crate::store::disk::root::Root;
 use crate::store::disk::row::{Row, row};
 use crate::store::disk::writer::Writer;
 use crate::store::error::Result;
 
-pub type GameIds = HashSet<CompactString>;
+pub type GameIds = HashSet<GameId>;
 
 row! {
     pub struct OfGame {
-        pub game_id: CompactString,
+        pub game_id: GameId,
     }
 }
 

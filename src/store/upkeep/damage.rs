@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use crate::chess::GameId;
 use crate::store::disk::file;
 use crate::store::disk::table::Owner;
 use crate::store::error::{At, Result};
@@ -32,7 +33,7 @@ pub enum DamagedPart {
     Stray,
     Games(Batch),
     /// A game that is stored twice.
-    Duplicate(String),
+    Duplicate(GameId),
     Evals(String),
     /// Evals that are intact, but do not fit the batch's games.
     MismatchedEvals(String, Batch),
@@ -71,7 +72,7 @@ impl Damage {
                 return None;
             }
             DamagedPart::Duplicate(id) => {
-                format!("`koga remove game {}`, and import it again", quoted(id))
+                format!("`koga remove game {}`, and import it again", quoted(id.as_str()))
             }
             DamagedPart::Evals(name) | DamagedPart::MismatchedEvals(name, _)
                 if is_embedded(name) =>

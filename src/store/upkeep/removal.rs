@@ -5,10 +5,9 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use compact_str::CompactString;
 use serde_json::json;
 
-use crate::chess::NameSet;
+use crate::chess::{GameId, NameSet};
 use crate::store::disk::file;
 use crate::store::error::Result;
 use crate::store::tables::rejects::drop_rejects;
@@ -19,7 +18,7 @@ use crate::store::{
 
 /// Some games of a dataset, by batch.
 #[derive(Debug, Default)]
-pub struct Selection(BTreeMap<Batch, HashSet<CompactString>>);
+pub struct Selection(BTreeMap<Batch, HashSet<GameId>>);
 
 impl Selection {
     pub fn of(dataset: &Dataset, is_wanted: impl Fn(&GameHeader) -> bool) -> Result<Selection> {
@@ -39,7 +38,7 @@ impl Selection {
         self.0.values().map(|ids| ids.len() as u64).sum()
     }
 
-    pub fn contains(&self, id: &str) -> bool {
+    pub fn contains(&self, id: &GameId) -> bool {
         self.0.values().any(|ids| ids.contains(id))
     }
 }

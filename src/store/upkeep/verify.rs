@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::damage::DamagedPart;
+use crate::chess::GameId;
 use crate::store::catalog::{self, FilePlace};
 use crate::store::disk::file;
 use crate::store::disk::reader::{LoadedFile, Reader};
@@ -137,7 +138,7 @@ impl Check<'_> {
             intact.push(batch);
             hashes.extend(keys.iter().map(|key| xxh3_64(key.game_id.as_bytes())));
             let places =
-                keys.iter().map(|key| (&*key.game_id, (key.game_number, key.plies))).collect();
+                keys.iter().map(|key| (&key.game_id, (key.game_number, key.plies))).collect();
             for name in EvalsTable(dataset).analysis_names()? {
                 let path = EvalsTable(dataset).file(&name, batch);
                 if !self.is_noted(&path)
@@ -168,7 +169,7 @@ impl Check<'_> {
                     self.note(
                         &GamesTable(self.dataset).file(batch),
                         &problem,
-                        DamagedPart::Duplicate(id.into()),
+                        DamagedPart::Duplicate(id),
                     );
                 }
             }
@@ -241,8 +242,8 @@ fn part_of(path: &Path) -> DamagedPart {
 fn first_mismatch(
     path: &Path,
     analysis: &str,
-    places: &HashMap<&str, (i64, i32)>,
-) -> Result<Option<String>> {
+    places: &HashMap<&GameId, (i64, i32)>,
+) -> Result<Option<GameId>> {
     let mut games: Vec<(EvalKey, i32)> = Vec::new();
     for row in Reader::<EvalKey>::open(path)? {
         let row = row?;
@@ -251,10 +252,10 @@ fn first_mismatch(
     }
     let mut previous = -1;
     let mismatch = games.into_iter().find(|(last, rows)| {
-        places.get(&*last.game_id).is_none_or(|&(number, plies)| {
+        places.get(&last.game_id).is_none_or(|&(number, plies)| {
             let is_whole = is_embedded(analysis) || *rows == plies + 1;
             std::mem::replace(&mut previous, number) >= number || last.ply > plies || !is_whole
         })
     });
-    Ok(mismatch.map(|(last, _)| last.game_id.into()))
+    Ok(mismatch.map(|(last, _)| last.game_id))
 }

@@ -1,15 +1,15 @@
 //! Games on which the engine kept failing.
 
-use compact_str::CompactString;
 use serde::{Deserialize, Serialize};
 
+use crate::chess::GameId;
 use crate::store::Dataset;
 use crate::store::disk::file;
 use crate::store::error::Result;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Failure {
-    pub game_id: CompactString,
+    pub game_id: GameId,
     pub game_number: i64,
     /// A longer copy of the game has not failed.
     pub plies: i32,

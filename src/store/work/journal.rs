@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::chess::GameEvals;
+use crate::chess::{GameEvals, GameId};
 use crate::store::disk::file;
 use crate::store::error::{At, Result, damaged};
 use crate::store::tables::position::PositionRow;
@@ -67,7 +67,7 @@ impl Journal {
 }
 
 /// Where a game's record starts, by its id and length.
-type LogIndex = HashMap<(CompactString, i32), (PathBuf, u64)>;
+type LogIndex = HashMap<(GameId, i32), (PathBuf, u64)>;
 
 /// The logs of every `analyze` on a dataset.
 pub struct Logs<'a>(pub &'a Dataset);

@@ -7,6 +7,7 @@ use std::iter::{self, Peekable};
 use compact_str::CompactString;
 
 use super::note::RunNote;
+use crate::chess::GameId;
 use crate::store::disk::file;
 use crate::store::disk::reader::Reader;
 use crate::store::disk::row::row;
@@ -20,7 +21,7 @@ use crate::store::{
 
 row! {
     struct GameAnalysis {
-        pub game_id: CompactString,
+        pub game_id: GameId,
         pub analysis: CompactString,
     }
 }
@@ -106,7 +107,7 @@ impl Run {
         &self,
         analysis: &str,
         batch: Batch,
-    ) -> Result<HashSet<CompactString>> {
+    ) -> Result<HashSet<GameId>> {
         let mut ids = HashSet::new();
         for table in ["moves", "sides"] {
             for row in Reader::<GameAnalysis>::open(&self.file(table, batch))? {
@@ -119,11 +120,7 @@ impl Run {
     }
 
     /// Takes some games out of a batch.
-    pub(in crate::store) fn drop_games(
-        &self,
-        batch: Batch,
-        ids: &HashSet<CompactString>,
-    ) -> Result<()> {
+    pub(in crate::store) fn drop_games(&self, batch: Batch, ids: &HashSet<GameId>) -> Result<()> {
         let mut tables = catalog::folders_in(&self.folder, Owner::Run).rev();
         tables.try_for_each(|(table, folder)| {
             table.drop_games(&self.dataset.root, &folder, batch, ids)
@@ -153,12 +150,12 @@ pub struct RowsByGame {
     moves: Peekable<Reader<MoveRow>>,
     cards: Peekable<Reader<CardRow>>,
     sides: Peekable<Reader<SideRow>>,
-    to_come: HashSet<CompactString>,
+    to_come: HashSet<GameId>,
 }
 
 impl RowsByGame {
     /// The game's rows; none for a game that was not classified.
-    pub fn of(&mut self, id: &str) -> Result<GameRows> {
+    pub fn of(&mut self, id: &GameId) -> Result<GameRows> {
         let rows = GameRows {
             moves: take(&mut self.moves, |row| &row.game_id, id, &self.to_come)?,
             cards: take(&mut self.cards, |row| &row.game_id, id, &self.to_come)?,
@@ -172,9 +169,9 @@ impl RowsByGame {
 /// The next rows if they are of the game `id`, after those of games that the batch has lost.
 fn take<R: Row>(
     rows: &mut Peekable<Reader<R>>,
-    game_of: fn(&R) -> &str,
-    id: &str,
-    to_come: &HashSet<CompactString>,
+    game_of: fn(&R) -> &GameId,
+    id: &GameId,
+    to_come: &HashSet<GameId>,
 ) -> Result<Vec<R>> {
     let is_lost = |row: &Result<R>| row.as_ref().is_ok_and(|row| !to_come.contains(game_of(row)));
     while rows.next_if(is_lost).is_some() {}

@@ -8,7 +8,7 @@ use shakmaty::Color;
 use shakmaty::san::SanPlus;
 use shakmaty::uci::UciMove;
 
-use crate::chess::{Eval, Game, Phase, Source, Speed, Variant, Wdl};
+use crate::chess::{Eval, Game, GameId, Phase, Source, Speed, Variant, Wdl};
 use crate::judge::Tab;
 use crate::marks::Mark;
 use crate::store::disk::row::row;
@@ -17,7 +17,7 @@ use crate::tactics::Kind;
 
 row! {
     pub struct MoveRow {
-        pub game_id: CompactString,
+        pub game_id: GameId,
         pub ply: i32,
         pub color: Color,
         pub san: SanPlus,
@@ -54,7 +54,7 @@ impl MoveRow {
 row! {
     pub struct CardRow {
         pub tab: Tab,
-        pub game_id: CompactString,
+        pub game_id: GameId,
         pub ply: i32,
         pub color: Color,
         pub player: Option<CompactString>,
@@ -124,7 +124,7 @@ row! {
 
 row! {
     pub struct SideRow {
-        pub game_id: CompactString,
+        pub game_id: GameId,
         pub color: Color,
         pub player: Option<CompactString>,
         pub elo: Option<i32>,
