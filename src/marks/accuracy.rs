@@ -34,7 +34,7 @@ pub fn accuracy(first_mover: Color, evals: &[Option<Eval>]) -> ByColor<Accuracy>
     })
 }
 
-/// One move's part in its player's accuracy.
+/// One move's contribution to its player's accuracy.
 #[derive(Debug, Clone, Copy)]
 pub struct Weighed {
     pub ply: usize,

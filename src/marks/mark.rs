@@ -95,7 +95,7 @@ impl MarkRules {
         steps.into_iter().find(|&(from, _)| points >= from).map_or(Mark::Excellent, |step| step.1)
     }
 
-    /// A mate lost or allowed matters less the more the game was decided without it.
+    /// Losing or allowing a mate gets a milder mark when the game was already decided without it.
     fn grade_mate(&self, lead_cp: i32) -> Mark {
         if lead_cp >= self.mate_inaccuracy_cp {
             Mark::Inaccuracy

@@ -1,4 +1,4 @@
-//! A board as SVG. `assets/board.js` draws the same from a frame's text.
+//! A board as SVG. `assets/board.js` draws the same board from a frame's text.
 
 use std::fmt;
 
@@ -12,7 +12,7 @@ const SQUARE: i32 = 50;
 /// A position, and what is drawn on it.
 #[derive(Debug, Clone)]
 pub(super) struct Frame {
-    men: Board,
+    pieces: Board,
     notes: Vec<Note>,
 }
 
@@ -30,7 +30,7 @@ impl Frame {
     /// The position after `plies` moves of a line, with the last of them shown.
     pub fn after(line: &Line, plies: usize) -> Frame {
         let moved = plies.checked_sub(1).map(|last| Note::Moved(line.moves()[last]));
-        Frame { men: line.position(plies).board().clone(), notes: moved.into_iter().collect() }
+        Frame { pieces: line.position(plies).board().clone(), notes: moved.into_iter().collect() }
     }
 
     pub fn with(mut self, notes: impl IntoIterator<Item = Note>) -> Frame {
@@ -40,7 +40,7 @@ impl Frame {
 
     /// The markup inside a board's `<svg>`.
     pub fn drawn(&self, bottom: Color) -> String {
-        let (mut under, mut men, mut over) = (String::new(), String::new(), String::new());
+        let (mut under, mut pieces, mut over) = (String::new(), String::new(), String::new());
         let place = |id: &str, square: Square| {
             let (x, y) = corner(square, bottom);
             format!(r##"<use href="#{id}" x="{x}" y="{y}"/>"##)
@@ -62,18 +62,18 @@ impl Frame {
             }
         }
         for square in Square::ALL.map(Square::flip_vertical) {
-            if let Some(piece) = self.men.piece_at(square) {
-                men += &place(&format!("{}{}", piece.color.char(), piece.role.char()), square);
+            if let Some(piece) = self.pieces.piece_at(square) {
+                pieces += &place(&format!("{}{}", piece.color.char(), piece.role.char()), square);
             }
         }
-        format!(r##"<use href="#squares"/>{under}<use href="#from-{bottom}"/>{men}{over}"##)
+        format!(r##"<use href="#squares"/>{under}<use href="#from-{bottom}"/>{pieces}{over}"##)
     }
 }
 
-/// The men as in a FEN, and then a word for each note.
+/// The pieces as in a FEN, and then a word for each arrow, ring or mark.
 impl fmt::Display for Frame {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}", self.men)?;
+        write!(f, "{}", self.pieces)?;
         self.notes.iter().try_for_each(|&note| match note {
             Note::Moved(m) => write!(f, " moved:{}:{}", travel(m).0, travel(m).1),
             Note::Arrow(kind, m) => write!(f, " {kind}:{}:{}", travel(m).0, travel(m).1),

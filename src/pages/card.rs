@@ -8,7 +8,7 @@ use chrono::NaiveDate;
 use shakmaty::uci::UciMove;
 use shakmaty::{Color, Move, Position};
 
-use super::Site;
+use super::PageLocation;
 use super::board::{Frame, Note};
 use super::cost::cost_in_words;
 use crate::chess::{Line, start_position, travel};
@@ -21,33 +21,33 @@ use crate::words::heading;
 #[derive(Template)]
 #[template(path = "card.html")]
 pub(super) struct CardView<'a> {
-    site: Site<'a>,
+    site: PageLocation<'a>,
     card: &'a CardRow,
     filter_data: Option<FilterData>,
     /// The position with the card's arrows and squares.
     frame: Frame,
-    best: Vec<Stop>,
+    best: Vec<LineFrame>,
     /// The played move, and then the reply line.
-    played: Vec<Stop>,
+    played: Vec<LineFrame>,
     guesses: String,
 }
 
 /// What the script of a single file needs in order to filter a card.
 pub(super) struct FilterData {
-    /// The options that let the card through.
+    /// The filter options under which the card is shown.
     pub fits: String,
     pub days: Option<RangeInclusive<NaiveDate>>,
 }
 
 /// A move of a line, and the board after it.
-struct Stop {
+struct LineFrame {
     text: String,
     frame: Frame,
 }
 
 impl<'a> CardView<'a> {
     pub fn new(
-        site: Site<'a>,
+        site: PageLocation<'a>,
         card: &'a CardRow,
         filter_data: Option<FilterData>,
     ) -> Result<CardView<'a>> {
@@ -105,8 +105,8 @@ impl<'a> CardView<'a> {
     }
 }
 
-fn stops(line: &Line) -> Vec<Stop> {
-    let stop = |i: usize| Stop {
+fn stops(line: &Line) -> Vec<LineFrame> {
+    let stop = |i: usize| LineFrame {
         text: match (i, line.position(i).turn()) {
             (1.., Color::Black) => line.san(i).to_string(),
             _ => line.numbered_san(i),

@@ -53,7 +53,8 @@ struct Point {
 }
 
 impl Trend {
-    /// `months` are in order, and `None` comes of fewer than two. The axis goes in steps of `step`.
+    /// `months` must be in order. Returns `None` for fewer than two. The axis goes in steps of
+    /// `step`.
     pub fn new(title: &'static str, months: &[(NaiveDate, f64)], step: f64) -> Option<Trend> {
         let [(first, _), .., (last, _)] = *months else { return None };
         let values = || months.iter().map(|&(_, value)| value);

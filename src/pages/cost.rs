@@ -2,7 +2,7 @@
 
 /// How the game stands for the player. The limits are near 3 pawns and 1 pawn either way.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Standing {
+enum Advantage {
     Lost,
     Worse,
     Level,
@@ -10,40 +10,40 @@ enum Standing {
     Won,
 }
 
-impl Standing {
-    fn of(win: f64) -> Standing {
+impl Advantage {
+    fn of(win: f64) -> Advantage {
         match win {
-            ..25.0 => Standing::Lost,
-            ..41.0 => Standing::Worse,
-            ..59.0 => Standing::Level,
-            ..75.0 => Standing::Better,
-            _ => Standing::Won,
+            ..25.0 => Advantage::Lost,
+            ..41.0 => Advantage::Worse,
+            ..59.0 => Advantage::Level,
+            ..75.0 => Advantage::Better,
+            _ => Advantage::Won,
         }
     }
 
     fn word(self) -> &'static str {
         match self {
-            Standing::Lost => "lost",
-            Standing::Worse => "worse",
-            Standing::Level => "level",
-            Standing::Better => "better",
-            Standing::Won => "won",
+            Advantage::Lost => "lost",
+            Advantage::Worse => "worse",
+            Advantage::Level => "level",
+            Advantage::Better => "better",
+            Advantage::Won => "won",
         }
     }
 }
 
 /// Given the player's win% before and after.
 pub(super) fn cost_in_words(before: f64, after: f64) -> String {
-    match (Standing::of(before), Standing::of(after)) {
-        (Standing::Won, Standing::Better) => {
+    match (Advantage::of(before), Advantage::of(after)) {
+        (Advantage::Won, Advantage::Better) => {
             "turned a won game into one that is only better".to_owned()
         }
         (from, to) if from != to => {
             format!("turned a {} game into a {} one", from.word(), to.word())
         }
-        (Standing::Lost | Standing::Worse, _) => "made a difficult game harder".to_owned(),
-        (Standing::Level, _) => "left the game about level".to_owned(),
-        (Standing::Better | Standing::Won, _) => "gave up part of the lead".to_owned(),
+        (Advantage::Lost | Advantage::Worse, _) => "made a difficult game harder".to_owned(),
+        (Advantage::Level, _) => "left the game about level".to_owned(),
+        (Advantage::Better | Advantage::Won, _) => "gave up part of the lead".to_owned(),
     }
 }
 

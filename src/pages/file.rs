@@ -6,7 +6,7 @@ use anyhow::Result;
 use strum::IntoEnumIterator;
 
 use super::lists::side_of;
-use super::{Options, Page, Site, game_page, games_page, tab_page, why_page, xray_page};
+use super::{Options, Page, PageLocation, game_page, games_page, tab_page, why_page, xray_page};
 use crate::filter::GameFilter;
 use crate::judge::{Judge, Tab};
 use crate::report::{
@@ -17,8 +17,9 @@ use crate::store::{Dataset, Run};
 /// A game takes about 60 KB, and a browser needs seconds for this many.
 pub const MAX_GAMES: usize = 2_000;
 
-/// The number of games and the document, unless the run has none of the games. A player's own
-/// pages cover all their games of the chosen speeds and dates, so they are left out where single games are chosen.
+/// Returns the number of games and the document, or `None` if the run has none of the games. A
+/// player's own pages cover all their games of the chosen speeds and dates, so they are left out
+/// when single games are chosen.
 pub fn export(
     (dataset, run): (&Dataset, &Run),
     filter: &GameFilter,
@@ -34,7 +35,7 @@ pub fn export(
         let plies: BTreeSet<usize> = rows.cards.iter().map(|card| card.ply as usize).collect();
         let review = GameReview::new(stored, rows)?;
         let game = &review.stored.game;
-        pages.push((format!("game/{}", game.id), game_page(Site::File, &review, side)?));
+        pages.push((format!("game/{}", game.id), game_page(PageLocation::File, &review, side)?));
         games += 1;
         if let Some(evals) = finder.of(&review.stored, review.analysis())? {
             let judge = Judge::new(game, &evals.positions, &run.settings.rules)?;
@@ -53,16 +54,16 @@ pub fn export(
     let (none, player) = (Options::default(), player.filter(|_| filter.ids.is_empty()));
     pages.push((
         "games".to_owned(),
-        games_page(Site::File, (dataset, run), (player, filter), &none)?,
+        games_page(PageLocation::File, (dataset, run), (player, filter), &none)?,
     ));
     if let Some(name) = player {
         let whose = CardFilter { games: filter.clone(), ..CardFilter::default() };
         for tab in Tab::iter() {
             let page = (
                 tab.to_string(),
-                tab_page(Site::File, (dataset, run), (name, &whose), tab, &none)?,
+                tab_page(PageLocation::File, (dataset, run), (name, &whose), tab, &none)?,
             );
-            // The file opens on a board.
+            // The first page of the file should show a board.
             let place = if tab == Tab::Blunders && has_blunders { 0 } else { pages.len() };
             pages.insert(place, page);
         }
@@ -71,7 +72,7 @@ pub fn export(
             ("xray?time_pressure=included", TimePressure::Included),
         ] {
             let xray = XRay::of((dataset, run), name, filter, time_pressure)?;
-            pages.push((address.to_owned(), xray_page(Site::File, &xray, &none)?));
+            pages.push((address.to_owned(), xray_page(PageLocation::File, &xray, &none)?));
         }
     }
     let footer = Coverage::of(dataset, run)?.to_string();

@@ -6,7 +6,7 @@ use strum::IntoEnumIterator;
 
 use super::board::{Frame, Note};
 use super::chart::EvalGraph;
-use super::{Page, Site};
+use super::{Page, PageLocation};
 use crate::chess::{Eval, GameId, Line, Source, travel};
 use crate::judge::clock_text;
 use crate::marks::Mark;
@@ -18,17 +18,17 @@ use crate::words::heading;
 #[derive(Template)]
 #[template(path = "game.html")]
 struct GameView<'a> {
-    site: Site<'a>,
+    site: PageLocation<'a>,
     review: &'a GameReview,
     bottom: Color,
     /// What comes before a ply in the address of a move.
     address: String,
     /// The start, and the position after each move.
-    stops: Vec<Stop<'a>>,
+    stops: Vec<ReviewStep<'a>>,
     graph: EvalGraph,
 }
 
-struct Stop<'a> {
+struct ReviewStep<'a> {
     row: Option<&'a MoveRow>,
     /// The move's number, where a row of the list starts.
     number: Option<u32>,
@@ -39,10 +39,10 @@ struct Stop<'a> {
     caption: String,
 }
 
-pub fn game_page(site: Site, review: &GameReview, bottom: Color) -> askama::Result<Page> {
+pub fn game_page(site: PageLocation, review: &GameReview, bottom: Color) -> askama::Result<Page> {
     let (line, moves) = (&review.line, &review.rows.moves);
     let first_win = moves.first().and_then(|row| Some(whites(row.color, row.win_before?)));
-    let start = Stop {
+    let start = ReviewStep {
         row: None,
         number: None,
         frame: Frame::after(line, 0),
@@ -55,7 +55,7 @@ pub fn game_page(site: Site, review: &GameReview, bottom: Color) -> askama::Resu
     for row in moves {
         let own = stop(line, row);
         // Where an eval is missing, the bar stays where it was.
-        stops.push(Stop { win: own.win.or(stops[stops.len() - 1].win), ..own });
+        stops.push(ReviewStep { win: own.win.or(stops[stops.len() - 1].win), ..own });
     }
     let graph =
         EvalGraph::new(stops.iter().map(|stop| (stop.win, stop.row.and_then(|row| row.mark))));
@@ -70,7 +70,7 @@ fn whites(color: Color, win: f64) -> f64 {
     color.fold_wb(win, 100.0 - win)
 }
 
-fn stop<'a>(line: &Line, row: &'a MoveRow) -> Stop<'a> {
+fn stop<'a>(line: &Line, row: &'a MoveRow) -> ReviewStep<'a> {
     let index = row.ply as usize - 1;
     let (before, played) = (line.position(index), line.moves()[index]);
     let has_card = row.blunders_tab || row.tactics_tab;
@@ -97,7 +97,7 @@ fn stop<'a>(line: &Line, row: &'a MoveRow) -> Stop<'a> {
     if let Some(left) = row.clock {
         caption += &format!(" Clock {}.", clock_text(left));
     }
-    Stop {
+    ReviewStep {
         row: Some(row),
         number: (index == 0 || row.color.is_white()).then(|| before.fullmoves().get()),
         frame: Frame::after(line, index + 1).with(arrow).with(mark),
@@ -124,7 +124,7 @@ impl GameView<'_> {
 
     /// The player's own pages, where there are any.
     fn player_link(&self, side: &SideRow) -> Option<String> {
-        let name = side.player.as_deref().filter(|_| self.site == Site::Served)?;
+        let name = side.player.as_deref().filter(|_| self.site == PageLocation::Served)?;
         Some(self.site.page_of("blunders", name))
     }
 
@@ -158,7 +158,7 @@ impl GameView<'_> {
             Source::Lichess => "Lichess's evals",
             Source::Pgn => "the evals in its file",
         };
-        format!("This review rests on {whose} ({}).", self.review.analysis())
+        format!("This review uses {whose} ({}).", self.review.analysis())
     }
 }
 

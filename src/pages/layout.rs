@@ -1,4 +1,4 @@
-//! What surrounds every page.
+//! The header, footer, styles and scripts around every page.
 
 use askama::Template;
 
@@ -27,7 +27,7 @@ const PIECES: &str = include_str!("../../data/pieces.svg");
 #[derive(Debug, Clone)]
 pub struct Page {
     pub title: String,
-    /// Markup.
+    /// HTML that is already escaped.
     pub body: String,
 }
 
@@ -61,7 +61,7 @@ impl Page {
         Layout { page: self, footer, file: None }.render()
     }
 
-    /// One document that needs nothing else, and opens on the first page.
+    /// A self-contained document with all the pages, which opens on the first.
     pub(super) fn file(pages: &[(String, Page)], footer: &str) -> askama::Result<Option<String>> {
         pages
             .first()

@@ -1,4 +1,4 @@
-//! Where pages are: on a server they have paths, and in a single file fragments.
+//! Links between pages. On a server a page has a path, and in a single file a URL fragment.
 
 use askama::Template;
 use shakmaty::Color;
@@ -6,34 +6,34 @@ use shakmaty::Color;
 use crate::chess::GameId;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Site<'a> {
+pub enum PageLocation<'a> {
     Served,
     File,
-    /// The review at the table of this name, which is in no dataset.
+    /// The review at the review table of this name. Its game is not in the dataset.
     Table(&'a str),
 }
 
-impl Site<'_> {
+impl PageLocation<'_> {
     /// A game from one side, at its start or after a move. Ids need no escaping.
     pub(super) fn game(self, id: &GameId, side: Color, ply: Option<i32>) -> String {
         let (page, before_ply) = match self {
-            Site::Served => (format!("/game/{id}{}", side.fold_wb("", "?side=black")), '#'),
-            Site::File => (format!("#game/{id}"), '/'),
-            Site::Table(name) => (format!("/table/{name}"), '#'),
+            PageLocation::Served => (format!("/game/{id}{}", side.fold_wb("", "?side=black")), '#'),
+            PageLocation::File => (format!("#game/{id}"), '/'),
+            PageLocation::Table(name) => (format!("/table/{name}"), '#'),
         };
         ply.map_or(page.clone(), |ply| format!("{page}{before_ply}{ply}"))
     }
 
     /// What comes before a ply in a link from a game's page to one of its own moves.
     pub(super) fn own_moves(self, id: &GameId) -> String {
-        if self == Site::File { format!("#game/{id}/") } else { "#".to_owned() }
+        if self == PageLocation::File { format!("#game/{id}/") } else { "#".to_owned() }
     }
 
     pub(super) fn why(self, id: &GameId, ply: i32) -> String {
         match self {
-            Site::Served => format!("/game/{id}/why/{ply}"),
-            Site::File => format!("#why/{id}/{ply}"),
-            Site::Table(name) => format!("/table/{name}/why/{ply}"),
+            PageLocation::Served => format!("/game/{id}/why/{ply}"),
+            PageLocation::File => format!("#why/{id}/{ply}"),
+            PageLocation::Table(name) => format!("/table/{name}/why/{ply}"),
         }
     }
 
@@ -43,10 +43,10 @@ impl Site<'_> {
 
     /// One of a player's pages, with options. A file has only one player.
     pub(super) fn player(self, page: &str, name: &str, options: &[(&str, String)]) -> String {
-        let player = (self != Site::File).then(|| ("player", name.to_owned()));
+        let player = (self != PageLocation::File).then(|| ("player", name.to_owned()));
         let pairs: Vec<_> = player.iter().chain(options).collect();
         let query = serde_urlencoded::to_string(pairs).unwrap_or_default();
-        let start = if self == Site::File { '#' } else { '/' };
+        let start = if self == PageLocation::File { '#' } else { '/' };
         format!("{start}{page}{}{query}", if query.is_empty() { "" } else { "?" })
     }
 }
@@ -55,7 +55,7 @@ impl Site<'_> {
 #[derive(Template)]
 #[template(path = "player.html")]
 pub(super) struct PlayerHeading<'a> {
-    pub site: Site<'a>,
+    pub site: PageLocation<'a>,
     pub name: &'a str,
     pub current: &'a str,
 }

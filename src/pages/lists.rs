@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use shakmaty::Color;
 
 use super::links::PlayerHeading;
-use super::{BadOption, Options, Page, Site};
+use super::{BadOption, Options, Page, PageLocation};
 use crate::chess::{Game, NameSet};
 use crate::filter::GameFilter;
 use crate::report::PlayerList;
@@ -34,13 +34,13 @@ pub(super) struct Pager {
 
 impl Pager {
     pub fn new(
-        site: Site,
+        site: PageLocation,
         (page, player): (&str, &str),
         options: &Options,
         total: usize,
         size: usize,
     ) -> Result<Pager, BadOption> {
-        let size = if site == Site::File { total.max(1) } else { size };
+        let size = if site == PageLocation::File { total.max(1) } else { size };
         let last = total.div_ceil(size).max(1);
         let own = options.read::<usize>("page")?.clamp(1, last);
         let link = |number: usize| {
@@ -59,10 +59,10 @@ impl Pager {
 
 #[derive(Template)]
 #[template(path = "players.html")]
-struct Players<'a> {
+struct PlayersPage<'a> {
     list: Option<PlayerList>,
     search: &'a str,
-    /// Why there is no list.
+    /// The error to show instead of the list.
     complaint: String,
 }
 
@@ -70,13 +70,13 @@ pub fn players_page(dataset: &Dataset, search: &str) -> Result<Page> {
     let all = PlayerList::of(dataset)?;
     let found = if search.is_empty() { Ok(all) } else { all.search(search) };
     let complaint = found.as_ref().err().map(ToString::to_string).unwrap_or_default();
-    Ok(Page::new("Players", &Players { list: found.ok(), search, complaint })?)
+    Ok(Page::new("Players", &PlayersPage { list: found.ok(), search, complaint })?)
 }
 
 #[derive(Template)]
 #[template(path = "games.html")]
-struct Games<'a> {
-    site: Site<'a>,
+struct GamesPage<'a> {
+    site: PageLocation<'a>,
     heading: Option<PlayerHeading<'a>>,
     total: u64,
     entries: &'a [Entry],
@@ -111,7 +111,7 @@ pub(super) fn side_of(game: &Game, names: Option<&NameSet>) -> Color {
 
 /// The chosen games, the newest first.
 pub fn games_page(
-    site: Site,
+    site: PageLocation,
     (dataset, run): (&Dataset, &Run),
     (player, filter): (Option<&str>, &GameFilter),
     options: &Options,
@@ -137,7 +137,7 @@ pub fn games_page(
 
     let address = ("games", player.unwrap_or_default());
     let pager = Pager::new(site, address, options, entries.len(), GAMES_A_PAGE)?;
-    let view = Games {
+    let view = GamesPage {
         heading: player.map(|name| PlayerHeading { site, name, current: "games" }),
         total: entries.len() as u64,
         entries: &entries[pager.range.clone()],

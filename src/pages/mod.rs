@@ -17,7 +17,7 @@ mod xray;
 pub use file::{MAX_GAMES, export};
 pub use game::{game_page, why_page};
 pub use layout::{Page, SCRIPT, STYLE};
-pub use links::Site;
+pub use links::PageLocation;
 pub use lists::{games_page, players_page};
 pub use options::{BadOption, Options};
 pub use tab::tab_page;

@@ -120,7 +120,8 @@ fn bad(name: &str, value: &str) -> BadOption {
     BadOption { name: name.to_owned(), value: value.to_owned() }
 }
 
-/// `None` for a value that the option does not take. Names that are no filter change nothing.
+/// Applies one option to `filter`. Returns `None` if its value is invalid. An option that is not a
+/// filter is ignored.
 pub(super) fn narrow(filter: &mut CardFilter, name: &str, value: &str) -> Option<()> {
     match (name, value) {
         ("kind", "missed" | "punished") => filter.punished = Some(value == "punished"),

@@ -10,7 +10,7 @@ use super::card::{CardView, FilterData};
 use super::links::PlayerHeading;
 use super::lists::Pager;
 use super::options::{Control, narrow};
-use super::{Options, Page, Site};
+use super::{Options, Page, PageLocation};
 use crate::judge::Tab;
 use crate::report::{CardFilter, CardList, CardOrder, PartialDates, Slice, undecided};
 use crate::store::{CardRow, Dataset, Run};
@@ -22,7 +22,7 @@ const CARDS_A_PAGE: usize = 20;
 #[derive(Template)]
 #[template(path = "tab.html")]
 struct TabView<'a> {
-    site: Site<'a>,
+    site: PageLocation<'a>,
     player: &'a str,
     tab: Tab,
     options: &'a Options,
@@ -33,22 +33,22 @@ struct TabView<'a> {
     slice: Option<Slice>,
     total: String,
     warning: Option<String>,
-    groups: Vec<Group<'a>>,
+    groups: Vec<CardGroup<'a>>,
     pager: Pager,
 }
 
 /// The cards of one motif, or all the cards of the Blunders tab.
-struct Group<'a> {
+struct CardGroup<'a> {
     motif: Option<Kind>,
-    /// On every page.
+    /// The number of cards on all pages together.
     total: usize,
     cards: Vec<CardView<'a>>,
 }
 
-/// `whose` admits all that the player's tab can show. A server filters and pages the cards; a file
-/// has them all, and its script does that.
+/// `whose` chooses the player's games. A server filters the cards and divides them into pages. A
+/// single file holds them all, and its script does that work.
 pub fn tab_page(
-    site: Site,
+    site: PageLocation,
     (dataset, run): (&Dataset, &Run),
     (player, whose): (&str, &CardFilter),
     tab: Tab,
@@ -56,9 +56,9 @@ pub fn tab_page(
 ) -> Result<Page> {
     let filter = options.filter()?;
     let any_depth = CardFilter { depth: Some(u32::MAX), ..whose.clone() };
-    let order = if site == Site::File { CardOrder::Date } else { options.order() };
+    let order = if site == PageLocation::File { CardOrder::Date } else { options.order() };
     let all = CardList::query((dataset, run), tab, &any_depth, order, usize::MAX)?.cards;
-    let needs_dates = site == Site::File || filter.games.has_dates();
+    let needs_dates = site == PageLocation::File || filter.games.has_dates();
     let batches = dataset.batches()?.into_iter().filter(|_| needs_dates);
     let dates = PartialDates::read(dataset, batches, &whose.games)?;
     let passes = |card: &CardRow| filter.admits(card, &dates);
@@ -69,7 +69,8 @@ pub fn tab_page(
         *totals.entry(motif(card)).or_default() += 1;
     }
     let total_of = |card: &CardRow| totals.get(&motif(card)).copied().unwrap_or_default();
-    let mut shown: Vec<_> = all.iter().filter(|c| site == Site::File || passes(c)).collect();
+    let mut shown: Vec<_> =
+        all.iter().filter(|c| site == PageLocation::File || passes(c)).collect();
     shown.sort_by_key(|card| (Reverse(total_of(card)), motif(card)));
     let pager = Pager::new(site, (tab.into(), player), options, shown.len(), CARDS_A_PAGE)?;
 
@@ -79,10 +80,11 @@ pub fn tab_page(
             fits: fits(card),
             days: dates.days(&card.game_id, card.date),
         };
-        let view =
-            |card| CardView::new(site, card, (site == Site::File).then(|| filter_data(card)));
+        let view = |card| {
+            CardView::new(site, card, (site == PageLocation::File).then(|| filter_data(card)))
+        };
         let views = cards.iter().copied().map(view).collect::<Result<_>>()?;
-        groups.push(Group { motif: motif(cards[0]), total: total_of(cards[0]), cards: views });
+        groups.push(CardGroup { motif: motif(cards[0]), total: total_of(cards[0]), cards: views });
     }
     let chip = |cards: &[&CardRow]| {
         let (own, mut options) = (motif(cards[0])?, options.without(&["player", "page", "motif"]));
@@ -105,7 +107,7 @@ pub fn tab_page(
     Ok(Page::new(format!("{} of {player}", tab.title()), &view)?)
 }
 
-/// Each `name=value` that admits the card, by the very filter that a server would use.
+/// Each `name=value` option that admits the card, according to the filter that a server uses.
 fn fits(card: &CardRow) -> String {
     let offered = Control::all_on(card.tab)
         .flat_map(|control| control.values.iter().map(|&(value, _)| (control.name, value)));

@@ -7,7 +7,7 @@ use super::chart::{Trend, bar};
 use super::links::PlayerHeading;
 use super::options::SPEEDS;
 use super::tab::motif_name;
-use super::{Options, Page, Site};
+use super::{Options, Page, PageLocation};
 use crate::report::Figures;
 use crate::report::{Slice, TimePressure, XRay};
 use crate::tactics::Kind;
@@ -19,12 +19,12 @@ const SPAN: [&str; 3] = ["speed", "since", "until"];
 #[derive(Template)]
 #[template(path = "xray.html")]
 struct XRayView<'a> {
-    site: Site<'a>,
+    site: PageLocation<'a>,
     xray: &'a XRay,
     options: &'a Options,
 }
 
-pub fn xray_page(site: Site, xray: &XRay, options: &Options) -> askama::Result<Page> {
+pub fn xray_page(site: PageLocation, xray: &XRay, options: &Options) -> askama::Result<Page> {
     Page::new(format!("X-ray of {}", xray.player), &XRayView { site, xray, options })
 }
 

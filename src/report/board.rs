@@ -2,7 +2,7 @@
 
 use shakmaty::{Board, Color, File, Rank, Square};
 
-/// White's men in capitals, and `bottom`'s side nearest the reader.
+/// White's pieces are in capitals, and `bottom`'s side is nearest the reader.
 pub(super) fn diagram(board: &Board, bottom: Color) -> String {
     let (mut ranks, mut files) = (Rank::ALL, File::ALL);
     match bottom {
@@ -12,8 +12,8 @@ pub(super) fn diagram(board: &Board, bottom: Color) -> String {
     let row = |label: char, cell: &dyn Fn(File) -> char| {
         files.iter().fold(format!("{label} "), |row, &file| format!("{row} {}", cell(file))) + "\n"
     };
-    let man = |square: Square| board.piece_at(square).map_or('.', |piece| piece.char());
-    let rows = ranks.map(|rank| row(rank.char(), &|file| man(Square::from_coords(file, rank))));
+    let piece = |square: Square| board.piece_at(square).map_or('.', |piece| piece.char());
+    let rows = ranks.map(|rank| row(rank.char(), &|file| piece(Square::from_coords(file, rank))));
     rows.concat() + &row(' ', &File::char)
 }
 

@@ -12,7 +12,7 @@ use crate::store::{Batch, CardRow, Dataset, Row, Run, StoreError};
 use crate::tactics::Kind;
 use crate::words::{count, heading, number};
 
-/// The default lets the tab's default view through, whole.
+/// The default filter admits every card of the tab's default view.
 #[derive(Debug, Clone, Default)]
 pub struct CardFilter {
     /// Where it chooses players, only their own cards pass, and not their opponents'.
@@ -65,7 +65,7 @@ impl CardFilter {
     }
 }
 
-/// A warning where a player's Blunders tab may lack cards for want of engine lines.
+/// A warning if a player's Blunders tab may lack cards because engine lines are missing.
 pub fn undecided(
     (dataset, run): (&Dataset, &Run),
     tab: Tab,

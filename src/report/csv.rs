@@ -58,7 +58,7 @@ pub fn write_csv(
     Ok(games)
 }
 
-/// Keeps a closed pipe recognisable.
+/// Unwraps an I/O error, so that `main` can still recognise a closed pipe.
 fn io_error(error: csv::Error) -> std::io::Error {
     match error.into_kind() {
         csv::ErrorKind::Io(error) => error,
@@ -69,15 +69,15 @@ fn io_error(error: csv::Error) -> std::io::Error {
 fn cell(value: &Json) -> String {
     match value {
         Json::Null => String::new(),
-        Json::String(text) => inert(text),
+        Json::String(text) => escape_formula(text),
         Json::Bool(_) | Json::Number(_) => value.to_string(),
-        Json::Array(_) | Json::Object(_) => inert(&value.to_string()),
+        Json::Array(_) | Json::Object(_) => escape_formula(&value.to_string()),
     }
 }
 
 /// Puts an apostrophe before text that would be read as a formula or a number. Some locales
 /// split at a semicolon or a tab whatever the quotes, so a formula could start there too.
-fn inert(text: &str) -> String {
+fn escape_formula(text: &str) -> String {
     let is_number = text.trim().parse::<f64>().is_ok_and(f64::is_finite);
     let (mut safe, mut at_start) = (String::from(if is_number { "'" } else { "" }), !is_number);
     for c in text.chars() {
@@ -109,7 +109,7 @@ mod tests {
             ("Nan", "Nan"),
         ];
         for (text, expected) in cases {
-            assert_eq!(inert(text), expected);
+            assert_eq!(escape_formula(text), expected);
         }
     }
 }

@@ -17,14 +17,14 @@ use crate::store::{Batch, CardRow, Run, SideRow, StoreError};
 pub struct Diff<'a> {
     pub(super) a: &'a Run,
     pub(super) b: &'a Run,
-    pub(super) games: Games,
+    pub(super) games: GameCounts,
     /// The moves with each mark, in `a` and in `b`.
     pub(super) marks: BTreeMap<Mark, [u64; 2]>,
     pub(super) tabs: BTreeMap<Tab, TabDiff>,
 }
 
 #[derive(Debug, Default, Serialize)]
-pub(super) struct Games {
+pub(super) struct GameCounts {
     pub common: u64,
     pub only_a: u64,
     pub only_b: u64,
@@ -34,16 +34,16 @@ pub(super) struct Games {
 
 #[derive(Debug, Default)]
 pub(super) struct TabDiff {
-    pub all: Counts,
-    pub by_rule: BTreeMap<&'static str, Counts>,
-    pub by_motif: BTreeMap<&'static str, Counts>,
+    pub all: CardCounts,
+    pub by_rule: BTreeMap<&'static str, CardCounts>,
+    pub by_motif: BTreeMap<&'static str, CardCounts>,
     /// The costliest few of each kind of change, the costliest first.
-    pub examples: BTreeMap<Fate, Vec<Example>>,
+    pub examples: BTreeMap<CardChange, Vec<Example>>,
 }
 
 /// Always, `b` = `a` + `gained` - `lost` + `moved_in` - `moved_out`.
 #[derive(Debug, Default, Serialize)]
-pub(super) struct Counts {
+pub(super) struct CardCounts {
     pub a: u64,
     pub b: u64,
     pub gained: u64,
@@ -55,7 +55,7 @@ pub(super) struct Counts {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, strum::Display, strum::EnumIter)]
 #[strum(serialize_all = "snake_case")]
-pub(super) enum Fate {
+pub(super) enum CardChange {
     Gained,
     Lost,
     /// On the tab in both runs, with another rule or motif.
@@ -65,14 +65,14 @@ pub(super) enum Fate {
 #[derive(Debug)]
 pub(super) struct Example {
     pub card: CardRow,
-    /// The card that a moved one was.
+    /// For a moved card, the card in run `a`.
     pub was: Option<CardRow>,
 }
 
 /// The common games of a batch, each with its place in the batch's files.
 type Places = HashMap<GameId, usize>;
 
-/// What makes two cards the same one. A batch's cards are stored in this order.
+/// The key by which a card is matched between runs. A batch's cards are stored in this order.
 type Key = (usize, i32, Tab);
 
 impl<'a> Diff<'a> {
@@ -81,7 +81,7 @@ impl<'a> Diff<'a> {
         let mut diff = Diff {
             a,
             b,
-            games: Games::default(),
+            games: GameCounts::default(),
             marks: Mark::iter().map(|mark| (mark, [0, 0])).collect(),
             tabs: Tab::iter().map(|tab| (tab, TabDiff::default())).collect(),
         };
@@ -142,7 +142,8 @@ impl<'a> Diff<'a> {
     }
 }
 
-/// A run's batches. One that lacks a file would pass for a batch with no cards, so it is refused.
+/// A run's batches. A batch that lacks a file is an error, since it would look like one with no
+/// cards.
 fn whole_batches(run: &Run) -> Result<Vec<Batch>> {
     let (batches, name) = (run.batches()?, &run.name);
     ensure!(
@@ -187,34 +188,34 @@ impl TabDiff {
         self.all.add(a.is_some(), b.is_some(), false);
         file(&mut self.by_rule, old.map(rule), new.map(rule));
         file(&mut self.by_motif, old.map(motif), new.map(motif));
-        let (fate, card, was) = match (a, b) {
-            (None, Some(b)) => (Fate::Gained, b, None),
-            (Some(a), None) => (Fate::Lost, a, None),
+        let (change, card, was) = match (a, b) {
+            (None, Some(b)) => (CardChange::Gained, b, None),
+            (Some(a), None) => (CardChange::Lost, a, None),
             (Some(a), Some(b)) if (a.rule, a.motif) != (b.rule, b.motif) => {
                 self.all.moved_in += 1;
                 self.all.moved_out += 1;
-                (Fate::Moved, b, Some(a))
+                (CardChange::Moved, b, Some(a))
             }
             _ => return,
         };
-        let kept = self.examples.entry(fate).or_default();
+        let kept = self.examples.entry(change).or_default();
         let place = kept.partition_point(|other| other.card.cost >= card.cost);
         kept.insert(place, Example { card, was });
         kept.truncate(examples);
     }
 
-    pub fn total(&self, fate: Fate) -> u64 {
-        match fate {
-            Fate::Gained => self.all.gained,
-            Fate::Lost => self.all.lost,
-            Fate::Moved => self.all.moved_in,
+    pub fn total(&self, change: CardChange) -> u64 {
+        match change {
+            CardChange::Gained => self.all.gained,
+            CardChange::Lost => self.all.lost,
+            CardChange::Moved => self.all.moved_in,
         }
     }
 }
 
 /// Counts a card under its heading in each run that has it.
 fn file(
-    headings: &mut BTreeMap<&'static str, Counts>,
+    headings: &mut BTreeMap<&'static str, CardCounts>,
     a: Option<&'static str>,
     b: Option<&'static str>,
 ) {
@@ -224,7 +225,7 @@ fn file(
     }
 }
 
-impl Counts {
+impl CardCounts {
     /// Counts a card by the runs that have it under this heading, and by whether both have it at all.
     fn add(&mut self, in_a: bool, in_b: bool, on_both_tabs: bool) {
         self.a += u64::from(in_a);

@@ -6,7 +6,7 @@ use std::fmt;
 use serde_json::{Map, Value as Json, json};
 use strum::IntoEnumIterator;
 
-use super::diff::{Counts, Diff, Example, Fate, TabDiff, motif, rule};
+use super::diff::{CardChange, CardCounts, Diff, Example, TabDiff, motif, rule};
 use super::table::table;
 use crate::judge::Tab;
 use crate::store::{CardRow, Row, Run};
@@ -36,8 +36,11 @@ impl Diff<'_> {
     /// The first example, and the run in which the move lacks that card.
     pub fn first_example(&self) -> Option<(&CardRow, &Run)> {
         let mut lists = self.tabs.values().flat_map(|tab| &tab.examples);
-        lists.find_map(|(&fate, examples)| {
-            Some((&examples.first()?.card, if fate == Fate::Lost { self.b } else { self.a }))
+        lists.find_map(|(&change, examples)| {
+            Some((
+                &examples.first()?.card,
+                if change == CardChange::Lost { self.b } else { self.a },
+            ))
         })
     }
 
@@ -95,16 +98,16 @@ impl Diff<'_> {
         let tables =
             [self.counts_text("rule", &diff.by_rule), self.counts_text("motif", &diff.by_motif)];
         let examples = diff.examples.iter().filter(|(_, examples)| !examples.is_empty());
-        let examples = examples.map(|(fate, examples)| {
-            let (shown, total) = (number(examples.len() as u64), number(diff.total(*fate)));
-            let heading = format!("Cards {fate}, the costliest {shown} of {total}:");
+        let examples = examples.map(|(change, examples)| {
+            let (shown, total) = (number(examples.len() as u64), number(diff.total(*change)));
+            let heading = format!("Cards {change}, the costliest {shown} of {total}:");
             examples.iter().fold(heading, |text, example| format!("{text}\n{example}"))
         });
         [summary].into_iter().chain(tables.into_iter().flatten()).chain(examples).collect()
     }
 
     /// The headings under which anything changed.
-    fn counts_text(&self, what: &str, headings: &BTreeMap<&str, Counts>) -> Option<String> {
+    fn counts_text(&self, what: &str, headings: &BTreeMap<&str, CardCounts>) -> Option<String> {
         let changed = headings.iter().filter(|(_, counts)| counts.has_change());
         let rows = changed.map(|(heading, c)| {
             let numbers = [c.a, c.b, c.gained, c.lost, c.moved_in, c.moved_out].map(number);
@@ -140,10 +143,10 @@ impl TabDiff {
             "by_rule": self.by_rule,
             "by_motif": self.by_motif,
         });
-        for fate in Fate::iter() {
-            let examples = self.examples.get(&fate).into_iter().flatten().map(Example::json);
-            json["examples"][fate.to_string()] = examples.collect();
-            json[fate.to_string()] = self.total(fate).into();
+        for change in CardChange::iter() {
+            let examples = self.examples.get(&change).into_iter().flatten().map(Example::json);
+            json["examples"][change.to_string()] = examples.collect();
+            json[change.to_string()] = self.total(change).into();
         }
         json
     }

@@ -37,7 +37,7 @@ impl<'a> From<&'a GameHeader> for GameFacts<'a> {
 }
 
 impl GameFilter {
-    /// False if the header alone rules the game out, which spares decoding the rest of it.
+    /// False if the header alone rules the game out, so that the rest of it need not be decoded.
     fn may_admit(&self, game: &GameHeader) -> bool {
         self.unmet_conditions(&game.into()).all(|condition| {
             condition == Condition::Elo || (condition == Condition::Date && game.date.is_none())

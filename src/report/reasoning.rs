@@ -4,14 +4,14 @@ use crate::chess::{Line, Score};
 use crate::judge::{CLASSIFIER_VERSION, Judge, Tab, Verdict, clock_text};
 use crate::tabs::{Step, Trace};
 
-/// More of a line than this is noise to a reader.
+/// Lines are shown only up to this length.
 pub const SHOWN_PLIES: usize = 12;
 
 #[derive(Debug)]
 pub struct Reasoning {
     pub best: Line,
     pub reply: Line,
-    /// What the rules had to go on, each under its label.
+    /// The facts that the rules used, each with its label.
     pub facts: [(&'static str, String); 4],
     pub steps: Vec<Step>,
     pub conclusions: Vec<String>,
@@ -45,7 +45,8 @@ impl Reasoning {
         }
     }
 
-    /// Adds a warning where the run may say otherwise.
+    /// Adds a warning if the run was made by another version of the classifier, and so may
+    /// disagree.
     pub fn beside_run_of(mut self, classifier: u32) -> Reasoning {
         if classifier != CLASSIFIER_VERSION {
             let warning = "The run was made by another version of koga and may differ; \

@@ -53,7 +53,7 @@ impl GameReview {
         (1..=plies).contains(&ply).then_some(()).ok_or(NotFound::Ply { game, ply, plies })
     }
 
-    /// The analysis that the game rests on.
+    /// The analysis whose evals the game uses.
     pub fn analysis(&self) -> &str {
         &self.rows.sides[0].analysis
     }

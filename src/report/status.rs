@@ -121,7 +121,7 @@ impl AnalysisEntry {
         self.engine.clone().unwrap_or_else(|| "came with the games".into())
     }
 
-    /// Ours, the preferred one first, and then the evals that came with the games.
+    /// koga's analyses, the preferred one first, and then the evals that came with the games.
     pub fn all(dataset: &Dataset) -> Result<Vec<AnalysisEntry>, StoreError> {
         let records = Analyses(dataset).all()?;
         let mut embedded = EvalsTable(dataset).analysis_names()?;

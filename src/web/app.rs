@@ -1,17 +1,23 @@
 //! What the handlers share.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
-use super::tables::Tables;
+use axum::extract::State;
+
+use super::tables::ReviewTables;
 use crate::judge::Rules;
 use crate::store::{Dataset, RunName, Runs};
+
+/// How a handler receives the `App`.
+pub(super) type AppState = State<Arc<App>>;
 
 /// The dataset is opened for each request, so pages follow its changes.
 pub(super) struct App {
     pub dataset: PathBuf,
     pub run: RunName,
-    /// Or why no game can be reviewed.
-    pub tables: Result<Tables, &'static str>,
+    /// The review tables, or the reason that reviews are not offered.
+    pub tables: Result<ReviewTables, &'static str>,
 }
 
 impl App {

@@ -1,31 +1,27 @@
 //! The pages that are read from the dataset.
 
-use std::sync::Arc;
-
 use anyhow::Result;
 use axum::extract::{Path, RawQuery, State};
 use axum::http::StatusCode;
 use axum::response::Html;
 use shakmaty::Color;
 
-use super::app::App;
-use super::problem::{Answer, Problem};
+use super::app::AppState;
+use super::problem::{PageResult, Problem};
 use crate::chess::GameId;
 use crate::filter::GameFilter;
 use crate::judge::Tab;
-use crate::pages::{self, Options, Page, Site};
+use crate::pages::{self, Options, Page, PageLocation};
 use crate::report::{CardFilter, Coverage, Explanation, GameReview, XRay, find_player};
 use crate::store::{Dataset, Run, Runs};
 
-type Shared = State<Arc<App>>;
-
-struct Reading {
+struct PageRequest {
     dataset: Dataset,
     run: Run,
     options: Options,
 }
 
-impl Reading {
+impl PageRequest {
     fn both(&self) -> (&Dataset, &Run) {
         (&self.dataset, &self.run)
     }
@@ -40,10 +36,10 @@ impl Reading {
 
 /// Makes a page on a thread of its own, so that reading files holds up no other request.
 async fn answer(
-    State(app): Shared,
+    State(app): AppState,
     RawQuery(query): RawQuery,
-    page: impl FnOnce(&Reading) -> Result<Page> + Send + 'static,
-) -> Answer {
+    page: impl FnOnce(&PageRequest) -> Result<Page> + Send + 'static,
+) -> PageResult {
     let made = tokio::task::spawn_blocking(move || {
         let dataset = Dataset::open(&app.dataset)?;
         let run = Runs(&dataset).open(&app.run)?.ok_or_else(|| {
@@ -53,14 +49,14 @@ async fn answer(
         })?;
         let coverage = Coverage::of(&dataset, &run)?.to_string();
         let options = Options::parse(&query.unwrap_or_default());
-        Ok(Html(page(&Reading { dataset, run, options })?.served(&coverage)?))
+        Ok(Html(page(&PageRequest { dataset, run, options })?.served(&coverage)?))
     });
     made.await?
 }
 
-pub(super) async fn players(app: Shared, query: RawQuery) -> Answer {
+pub(super) async fn players(app: AppState, query: RawQuery) -> PageResult {
     match answer(app, query, |own| pages::players_page(&own.dataset, own.options.get("q"))).await {
-        // The front page is there even when the games are not.
+        // The front page is shown even when there is no dataset.
         Err(Problem { status: StatusCode::NOT_FOUND, text }) => {
             Ok(Html(Page::notice("No games yet", &text)?.served("")?))
         }
@@ -68,48 +64,48 @@ pub(super) async fn players(app: Shared, query: RawQuery) -> Answer {
     }
 }
 
-pub(super) async fn tab(app: Shared, query: RawQuery, tab: Tab) -> Answer {
-    let page = move |own: &Reading| {
+pub(super) async fn tab(app: AppState, query: RawQuery, tab: Tab) -> PageResult {
+    let page = move |own: &PageRequest| {
         let (name, GameFilter { players, .. }) = own.player()?;
         let games = GameFilter { players, ..GameFilter::default() };
         let whose = CardFilter { games, ..CardFilter::default() };
-        pages::tab_page(Site::Served, own.both(), (name, &whose), tab, &own.options)
+        pages::tab_page(PageLocation::Served, own.both(), (name, &whose), tab, &own.options)
     };
     answer(app, query, page).await
 }
 
-pub(super) async fn xray(app: Shared, query: RawQuery) -> Answer {
-    let page = |own: &Reading| {
+pub(super) async fn xray(app: AppState, query: RawQuery) -> PageResult {
+    let page = |own: &PageRequest| {
         let ((name, filter), options) = (own.player()?, &own.options);
         let xray = XRay::of(own.both(), name, &filter, options.read("time_pressure")?)?;
-        Ok(pages::xray_page(Site::Served, &xray, options)?)
+        Ok(pages::xray_page(PageLocation::Served, &xray, options)?)
     };
     answer(app, query, page).await
 }
 
-pub(super) async fn games(app: Shared, query: RawQuery) -> Answer {
-    let page = |own: &Reading| {
+pub(super) async fn games(app: AppState, query: RawQuery) -> PageResult {
+    let page = |own: &PageRequest| {
         let (name, filter) = own.player()?;
-        pages::games_page(Site::Served, own.both(), (Some(name), &filter), &own.options)
+        pages::games_page(PageLocation::Served, own.both(), (Some(name), &filter), &own.options)
     };
     answer(app, query, page).await
 }
 
-pub(super) async fn game(app: Shared, Path(id): Path<GameId>, query: RawQuery) -> Answer {
-    let page = move |own: &Reading| {
+pub(super) async fn game(app: AppState, Path(id): Path<GameId>, query: RawQuery) -> PageResult {
+    let page = move |own: &PageRequest| {
         let review = GameReview::load(&own.dataset, &own.run, &id)?;
         let bottom = Color::from_black(own.options.get("side") == "black");
-        Ok(pages::game_page(Site::Served, &review, bottom)?)
+        Ok(pages::game_page(PageLocation::Served, &review, bottom)?)
     };
     answer(app, query, page).await
 }
 
 pub(super) async fn why(
-    app: Shared,
+    app: AppState,
     Path((id, ply)): Path<(GameId, usize)>,
     query: RawQuery,
-) -> Answer {
-    let page = move |own: &Reading| {
+) -> PageResult {
+    let page = move |own: &PageRequest| {
         let explanation = Explanation::of(&own.dataset, &own.run, &id, ply)?;
         Ok(pages::why_page(&id, ply, &explanation.reasoning)?)
     };

@@ -34,7 +34,8 @@ impl Guard {
         Guard { is_loopback: bound.is_loopback(), names }
     }
 
-    /// A name that another site controls can be made to lead here. An address cannot.
+    /// Whether the server answers to this host. Another site can point its own name at this server
+    /// (DNS rebinding), but not an IP address.
     fn knows(&self, host: &str) -> bool {
         let Ok(authority) = host.parse::<Authority>() else { return false };
         let name = authority.host();

@@ -1,4 +1,4 @@
-//! The server: a dataset's pages, and the tables at which games are reviewed.
+//! The server: a dataset's pages, and the review tables, at which pasted games are reviewed.
 
 mod app;
 mod dataset_pages;

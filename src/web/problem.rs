@@ -8,7 +8,7 @@ use crate::report::{NotFound, UnknownPlayer};
 use crate::stages::note;
 use crate::store::StoreError;
 
-pub(super) type Answer = Result<Html<String>, Problem>;
+pub(super) type PageResult = Result<Html<String>, Problem>;
 
 #[derive(Debug)]
 pub(super) struct Problem {

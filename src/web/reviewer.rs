@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use anyhow::Result;
 
 use super::app::App;
-use super::tables::{Reviewed, Stage, Table, Tables};
+use super::tables::{ReviewProgress, ReviewTable, ReviewTables, Reviewed};
 use crate::analysis::{Analysis, Pipeline, Step, Worker, probe};
 use crate::engine::{EngineError, EngineSpec};
 use crate::judge::Rules;
@@ -17,7 +17,7 @@ use crate::store::StoredGame;
 
 pub(super) struct Reviewer {
     worker: Worker,
-    /// The first pass's part of the work, in hundredths.
+    /// The first pass's share of the work, in percent.
     first_pass: usize,
 }
 
@@ -38,8 +38,8 @@ impl Reviewer {
             // Dropping the review kills its engine.
             tokio::select! {
                 reviewed = self.review(tables, &table, app.rules()) => {
-                    let failed = |error| Stage::Failed(format!("{error:#}"));
-                    let stage = reviewed.map_or_else(failed, |done| Stage::Done(Arc::new(done)));
+                    let failed = |error| ReviewProgress::Failed(format!("{error:#}"));
+                    let stage = reviewed.map_or_else(failed, |done| ReviewProgress::Done(Arc::new(done)));
                     tables.advance(table.ticket, stage);
                 }
                 () = tables.replaced(table.ticket) => {}
@@ -47,13 +47,18 @@ impl Reviewer {
         }
     }
 
-    async fn review(&mut self, tables: &Tables, table: &Table, rules: Rules) -> Result<Reviewed> {
+    async fn review(
+        &mut self,
+        tables: &ReviewTables,
+        table: &ReviewTable,
+        rules: Rules,
+    ) -> Result<Reviewed> {
         let (game, first_pass, done) = (&*table.game, self.first_pass, AtomicUsize::new(0));
         let report = |step: Step| {
             let part = if step == Step::FirstPass { first_pass } else { 100 - first_pass };
             let done = part + done.fetch_add(part, Ordering::Relaxed);
             let percent = (done / (game.moves.len() + 1)).min(99) as u8;
-            tables.advance(table.ticket, Stage::Running { percent });
+            tables.advance(table.ticket, ReviewProgress::Running { percent });
         };
         let evals = self.worker.analyze(game, &[], report).await?;
         let rows = rows::of_game(game, &evals, &rules)?;

@@ -1,4 +1,4 @@
-//! Routes, and the life of the server.
+//! The routes, and starting and stopping the server.
 
 use std::net::{Ipv4Addr, SocketAddr, TcpListener};
 use std::path::PathBuf;
@@ -16,7 +16,7 @@ use super::app::App;
 use super::guard::{Guard, guard};
 use super::problem::Problem;
 use super::reviewer::Reviewer;
-use super::tables::Tables;
+use super::tables::ReviewTables;
 use super::{dataset_pages as pages, table_pages, upload};
 use crate::analysis::Pipeline;
 use crate::engine::{EngineError, EngineSpec};
@@ -44,7 +44,7 @@ pub struct Reviews {
 }
 
 pub struct Server {
-    /// Of one thread, which therefore outlives the engine that it starts.
+    /// It runs on the caller's thread, which therefore outlives any engine that it starts.
     runtime: Runtime,
     listener: TcpListener,
     address: SocketAddr,
@@ -60,7 +60,7 @@ impl Server {
         let (mut reviewer, mut tables) = (None, Err("Reviews are switched off on this server."));
         if let Some(Reviews { pipeline, engine, queue }) = settings.reviews {
             match engine.and_then(|spec| runtime.block_on(Reviewer::new(spec, pipeline))) {
-                Ok(ready) => (reviewer, tables) = (Some(ready), Ok(Tables::new(queue))),
+                Ok(ready) => (reviewer, tables) = (Some(ready), Ok(ReviewTables::new(queue))),
                 Err(
                     error @ (EngineError::UnknownOption { .. } | EngineError::OptionValue { .. }),
                 ) => {

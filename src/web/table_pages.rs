@@ -1,6 +1,4 @@
-//! "Review the game": the pages of the tables.
-
-use std::sync::Arc;
+//! "Review the game": the pages of the review tables.
 
 use askama::Template;
 use axum::Json;
@@ -10,21 +8,19 @@ use axum::response::{Html, IntoResponse, Redirect, Response};
 use serde::Serialize;
 use shakmaty::Color;
 
-use super::app::App;
-use super::problem::{Answer, Problem};
-use super::tables::{Stage, Table, Tables};
+use super::app::{App, AppState};
+use super::problem::{PageResult, Problem};
+use super::tables::{ReviewProgress, ReviewTable, ReviewTables};
 use super::upload;
 use crate::judge::Judge;
-use crate::pages::{self, Options, Page, Site};
+use crate::pages::{self, Options, Page, PageLocation};
 use crate::report::{Reasoning, headline};
 
 const MAX_NAME: usize = 40;
 
-type Shared = State<Arc<App>>;
-
-/// How a table stands. Its page asks for this twice a second.
+/// The state of a review table. Its page asks for this twice a second.
 #[derive(Serialize)]
-pub(super) struct Standing {
+pub(super) struct TableState {
     state: &'static str,
     /// Changes with each new game at the table.
     ticket: u64,
@@ -33,23 +29,23 @@ pub(super) struct Standing {
     text: String,
 }
 
-impl Standing {
-    fn of(seen: Option<&(Table, usize)>) -> Standing {
+impl TableState {
+    fn of(seen: Option<&(ReviewTable, usize)>) -> TableState {
         let text = "No game is at this table yet.".to_owned();
-        let empty = Standing { state: "empty", ticket: 0, place: None, percent: None, text };
+        let empty = TableState { state: "empty", ticket: 0, place: None, percent: None, text };
         let Some((table, place)) = seen else { return empty };
-        let (game, mut own) = (headline(&table.game), Standing { ticket: table.ticket, ..empty });
+        let (game, mut own) = (headline(&table.game), TableState { ticket: table.ticket, ..empty });
         (own.state, own.text) = match &table.stage {
-            Stage::Waiting => {
+            ReviewProgress::Waiting => {
                 own.place = Some(*place);
                 ("waiting", format!("Number {place} in the queue: {game}"))
             }
-            Stage::Running { percent } => {
+            ReviewProgress::Running { percent } => {
                 own.percent = Some(*percent);
                 ("running", format!("Reviewing {game}"))
             }
-            Stage::Done(_) => ("done", "The review is ready.".to_owned()),
-            Stage::Failed(why) => ("failed", format!("The review failed: {why}")),
+            ReviewProgress::Done(_) => ("done", "The review is ready.".to_owned()),
+            ReviewProgress::Failed(why) => ("failed", format!("The review failed: {why}")),
         };
         own
     }
@@ -63,17 +59,17 @@ struct Lobby;
 #[template(path = "table.html")]
 struct TableView<'a> {
     name: &'a str,
-    standing: Standing,
+    standing: TableState,
     review: Option<Page>,
-    /// Why the game that was just handed in was not taken.
+    /// Why the game that was just submitted was refused.
     complaint: Option<&'a str>,
 }
 
-fn open(app: &App) -> Result<&Tables, Problem> {
+fn open(app: &App) -> Result<&ReviewTables, Problem> {
     app.tables.as_ref().map_err(|why| Problem::new(StatusCode::SERVICE_UNAVAILABLE, *why))
 }
 
-/// Case does not matter in a name that is passed on by word of mouth.
+/// Checks a table's name and puts it in lower case, since people pass it on by word of mouth.
 fn checked(name: &str) -> Result<String, Problem> {
     let is_plain = name.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
     let why =
@@ -82,20 +78,20 @@ fn checked(name: &str) -> Result<String, Problem> {
     is_name.then(|| name.to_ascii_lowercase()).ok_or(Problem::new(StatusCode::BAD_REQUEST, why))
 }
 
-fn page(tables: &Tables, name: &str, complaint: Option<&str>) -> Answer {
+fn page(tables: &ReviewTables, name: &str, complaint: Option<&str>) -> PageResult {
     let seen = tables.look_at(name);
     let review = match &seen {
-        Some((Table { stage: Stage::Done(done), .. }, _)) => {
-            Some(pages::game_page(Site::Table(name), &done.review, Color::White)?)
+        Some((ReviewTable { stage: ReviewProgress::Done(done), .. }, _)) => {
+            Some(pages::game_page(PageLocation::Table(name), &done.review, Color::White)?)
         }
         _ => None,
     };
-    let view = TableView { name, standing: Standing::of(seen.as_ref()), review, complaint };
+    let view = TableView { name, standing: TableState::of(seen.as_ref()), review, complaint };
     Ok(Html(Page::new(format!("Table {name}"), &view)?.served("")?))
 }
 
 pub(super) async fn lobby(
-    State(app): Shared,
+    State(app): AppState,
     RawQuery(query): RawQuery,
 ) -> Result<Response, Problem> {
     open(&app)?;
@@ -105,26 +101,26 @@ pub(super) async fn lobby(
     })
 }
 
-pub(super) async fn table(State(app): Shared, Path(name): Path<String>) -> Answer {
+pub(super) async fn table(State(app): AppState, Path(name): Path<String>) -> PageResult {
     page(open(&app)?, &checked(&name)?, None)
 }
 
 pub(super) async fn state(
-    State(app): Shared,
+    State(app): AppState,
     Path(name): Path<String>,
-) -> Result<Json<Standing>, Problem> {
-    Ok(Json(Standing::of(open(&app)?.look_at(&checked(&name)?).as_ref())))
+) -> Result<Json<TableState>, Problem> {
+    Ok(Json(TableState::of(open(&app)?.look_at(&checked(&name)?).as_ref())))
 }
 
 pub(super) async fn submit(
-    State(app): Shared,
+    State(app): AppState,
     Path(name): Path<String>,
     request: Request,
 ) -> Result<Response, Problem> {
     let (tables, name) = (open(&app)?, checked(&name)?);
     let full = "Too many games are waiting for a review. Try again in a minute.";
     let taken = upload::game_in(request).await.and_then(|game| {
-        tables.hand_in(&name, game).map_err(|_| Problem::new(StatusCode::TOO_MANY_REQUESTS, full))
+        tables.submit(&name, game).map_err(|_| Problem::new(StatusCode::TOO_MANY_REQUESTS, full))
     });
     Ok(match taken {
         Ok(()) => Redirect::to(&format!("/table/{name}")).into_response(),
@@ -134,8 +130,11 @@ pub(super) async fn submit(
     })
 }
 
-pub(super) async fn why(State(app): Shared, Path((name, ply)): Path<(String, usize)>) -> Answer {
-    let Some((Table { stage: Stage::Done(done), game, .. }, _)) =
+pub(super) async fn why(
+    State(app): AppState,
+    Path((name, ply)): Path<(String, usize)>,
+) -> PageResult {
+    let Some((ReviewTable { stage: ReviewProgress::Done(done), game, .. }, _)) =
         open(&app)?.look_at(&checked(&name)?)
     else {
         return Err(Problem::new(StatusCode::NOT_FOUND, "This table has no finished review."));

@@ -1,4 +1,5 @@
-//! The tables, and the queue of games that wait for a review. All of it lives in memory.
+//! The review tables, and the queue of games that wait for a review. A review table is a named
+//! address that holds one game. All of this is kept only in memory.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -19,7 +20,7 @@ pub(super) struct Reviewed {
 }
 
 #[derive(Clone)]
-pub(super) enum Stage {
+pub(super) enum ReviewProgress {
     Waiting,
     Running { percent: u8 },
     Done(Arc<Reviewed>),
@@ -27,65 +28,69 @@ pub(super) enum Stage {
 }
 
 #[derive(Clone)]
-pub(super) struct Table {
-    /// Rises with each game that is handed in anywhere, so it also gives the order of the queue.
+pub(super) struct ReviewTable {
+    /// A number that rises with each game submitted at any table, so it also gives the order of the
+    /// queue.
     pub ticket: u64,
     pub game: Arc<Game>,
-    pub stage: Stage,
+    pub stage: ReviewProgress,
 }
 
-impl Table {
+impl ReviewTable {
     fn is_waiting(&self) -> bool {
-        matches!(self.stage, Stage::Waiting)
+        matches!(self.stage, ReviewProgress::Waiting)
     }
 
     fn is_unfinished(&self) -> bool {
-        matches!(self.stage, Stage::Waiting | Stage::Running { .. })
+        matches!(self.stage, ReviewProgress::Waiting | ReviewProgress::Running { .. })
     }
 }
 
 #[derive(Debug, PartialEq, Eq)]
 pub(super) struct QueueFull;
 
-pub(super) struct Tables {
-    by_name: Mutex<HashMap<String, Table>>,
+pub(super) struct ReviewTables {
+    by_name: Mutex<HashMap<String, ReviewTable>>,
     queue: usize,
     /// Wakes the one reviewer.
-    handed_in: Notify,
+    submitted: Notify,
 }
 
-impl Tables {
-    pub fn new(queue: usize) -> Tables {
-        Tables { by_name: Mutex::default(), queue, handed_in: Notify::new() }
+impl ReviewTables {
+    pub fn new(queue: usize) -> ReviewTables {
+        ReviewTables { by_name: Mutex::default(), queue, submitted: Notify::new() }
     }
 
-    fn lock(&self) -> MutexGuard<'_, HashMap<String, Table>> {
+    fn lock(&self) -> MutexGuard<'_, HashMap<String, ReviewTable>> {
         self.by_name.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Puts a game at the back of the queue, in the place of whatever the table had.
-    pub fn hand_in(&self, name: &str, game: Game) -> Result<(), QueueFull> {
+    pub fn submit(&self, name: &str, game: Game) -> Result<(), QueueFull> {
         let mut tables = self.lock();
         let others = tables.iter().filter(|(own, table)| *own != name && table.is_waiting());
-        // A review that ends here lets one of those start.
-        let frees_engine = tables.get(name).is_some_and(Table::is_unfinished);
+        // Replacing an unfinished review frees its place, so it is allowed even when the queue is
+        // full.
+        let frees_engine = tables.get(name).is_some_and(ReviewTable::is_unfinished);
         if others.count() >= self.queue && !frees_engine {
             return Err(QueueFull);
         }
         let ticket = tables.values().map(|table| table.ticket).max().unwrap_or_default() + 1;
-        tables
-            .insert(name.to_owned(), Table { ticket, game: Arc::new(game), stage: Stage::Waiting });
+        tables.insert(
+            name.to_owned(),
+            ReviewTable { ticket, game: Arc::new(game), stage: ReviewProgress::Waiting },
+        );
         if tables.len() > MAX_TABLES {
             let finished = tables.values().filter(|table| !table.is_unfinished());
             let oldest = finished.map(|table| table.ticket).min();
             tables.retain(|_, table| Some(table.ticket) != oldest);
         }
-        self.handed_in.notify_one();
+        self.submitted.notify_one();
         Ok(())
     }
 
     /// A table, and its place among those that wait, from 1.
-    pub fn look_at(&self, name: &str) -> Option<(Table, usize)> {
+    pub fn look_at(&self, name: &str) -> Option<(ReviewTable, usize)> {
         let tables = self.lock();
         let own = tables.get(name)?;
         let ahead = tables.values().filter(|other| other.is_waiting() && other.ticket < own.ticket);
@@ -93,20 +98,20 @@ impl Tables {
     }
 
     /// Waits for a game, and starts its review.
-    pub async fn next(&self) -> Table {
+    pub async fn next(&self) -> ReviewTable {
         loop {
             let first =
                 self.lock().values().filter(|t| t.is_waiting()).min_by_key(|t| t.ticket).cloned();
             if let Some(table) = first {
-                self.advance(table.ticket, Stage::Running { percent: 0 });
+                self.advance(table.ticket, ReviewProgress::Running { percent: 0 });
                 return table;
             }
-            self.handed_in.notified().await;
+            self.submitted.notified().await;
         }
     }
 
     /// Does nothing if another game has taken the table.
-    pub fn advance(&self, ticket: u64, stage: Stage) {
+    pub fn advance(&self, ticket: u64, stage: ReviewProgress) {
         if let Some(table) = self.lock().values_mut().find(|table| table.ticket == ticket) {
             table.stage = stage;
         }
@@ -115,7 +120,7 @@ impl Tables {
     /// Returns once another game has taken this one's table.
     pub async fn replaced(&self, ticket: u64) {
         while self.lock().values().any(|table| table.ticket == ticket) {
-            self.handed_in.notified().await;
+            self.submitted.notified().await;
         }
     }
 }
@@ -126,29 +131,29 @@ mod tests {
 
     #[tokio::test]
     async fn a_new_game_goes_to_the_back_and_a_full_queue_refuses_only_new_tables() {
-        let tables = Tables::new(2);
-        let hand_in = |name| tables.hand_in(name, Game::default());
+        let tables = ReviewTables::new(2);
+        let submit = |name| tables.submit(name, Game::default());
         let place = |name| tables.look_at(name).unwrap().1;
-        hand_in("a").unwrap();
+        submit("a").unwrap();
         let running = tables.next().await.ticket;
-        assert_eq!(["b", "c", "d"].map(hand_in), [Ok(()), Ok(()), Err(QueueFull)]);
+        assert_eq!(["b", "c", "d"].map(submit), [Ok(()), Ok(()), Err(QueueFull)]);
         assert_eq!(["b", "c"].map(place), [1, 2]);
 
-        assert_eq!(["b", "a"].map(hand_in), [Ok(()), Ok(())]);
+        assert_eq!(["b", "a"].map(submit), [Ok(()), Ok(())]);
         tables.replaced(running).await;
-        tables.advance(running, Stage::Failed("too late".to_owned()));
+        tables.advance(running, ReviewProgress::Failed("too late".to_owned()));
         assert_eq!(["c", "b", "a"].map(place), [1, 2, 3]);
         assert!(tables.look_at("a").unwrap().0.is_waiting());
     }
 
     #[tokio::test]
     async fn the_oldest_finished_table_is_forgotten_first() {
-        let tables = Tables::new(1);
+        let tables = ReviewTables::new(1);
         for name in 0..=MAX_TABLES {
-            tables.hand_in(&name.to_string(), Game::default()).unwrap();
+            tables.submit(&name.to_string(), Game::default()).unwrap();
             let ticket = tables.next().await.ticket;
             if name > 0 {
-                tables.advance(ticket, Stage::Failed(String::new()));
+                tables.advance(ticket, ReviewProgress::Failed(String::new()));
             }
         }
         assert_eq!(["0", "1", "2"].map(|name| tables.look_at(name).is_some()), [true, false, true]);

@@ -14,18 +14,18 @@ use crate::ingest::{decode_text, single_game};
 pub(super) const MAX_BYTES: usize = 256 << 10;
 /// The longest game on record has 538.
 const MAX_PLIES: usize = 600;
-const PATIENCE: Duration = Duration::from_secs(30);
+const UPLOAD_TIMEOUT: Duration = Duration::from_secs(30);
 
 pub(super) async fn game_in(request: Request) -> Result<Game, Problem> {
     let late = |_| Problem::new(StatusCode::REQUEST_TIMEOUT, "The upload took too long.");
-    let bytes = tokio::time::timeout(PATIENCE, bytes_in(request)).await.map_err(late)??;
+    let bytes = tokio::time::timeout(UPLOAD_TIMEOUT, bytes_in(request)).await.map_err(late)??;
     let unusable = |why: String| Problem::new(StatusCode::BAD_REQUEST, why);
     let text = decode_text(&bytes).map_err(|error| unusable(error.to_string()))?;
     if text.bytes().any(|byte| byte < b'\t') {
-        return Err(unusable("This is no text. Give one game as plain PGN.".to_owned()));
+        return Err(unusable("The upload holds no text. Give one game as plain PGN.".to_owned()));
     }
     let read = tokio::task::spawn_blocking(move || {
-        // Those who paste a game often leave its result behind, which a file would have.
+        // A pasted game often lacks its result, so it is tried again with one added.
         let with_result = || single_game("PGN", format!("{text}\n*\n").into_bytes()).ok();
         let read = single_game("PGN", text.clone().into_bytes());
         read.or_else(|why| with_result().filter(|own| !own.game.moves.is_empty()).ok_or(why))

@@ -24,11 +24,11 @@ use crate::words::{count, span};
 #[command(
     after_help = "Example:\n  koga analyze --max-time 6h --players members.txt --judged --order fair"
 )]
-pub struct Command {
+pub struct AnalyzeCommand {
     #[command(flatten)]
-    args: Args,
+    args: AnalyzeFlags,
     #[command(flatten)]
-    choice: choice::Args,
+    choice: choice::ChoiceFlags,
     /// Search only the Ith of N even shares of the games, as one job of a cluster
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
@@ -37,9 +37,9 @@ pub struct Command {
 // The flags that `run` takes too.
 #[derive(Debug, clap::Args)]
 #[group(id = "analyze")]
-pub struct Args {
+pub struct AnalyzeFlags {
     #[command(flatten)]
-    search: Search,
+    search: PipelineFlags,
     #[command(flatten)]
     engine: EngineProgram,
     /// Engines to run side by side [default: one a core]
@@ -48,7 +48,7 @@ pub struct Args {
     /// Which games go first [default: as imported]
     #[arg(long, value_parser = flags::one_of::<Order>())]
     order: Option<Order>,
-    /// Stop after this long, such as 6h; the same command goes on later
+    /// Stop after this long, such as 6h; run the same command again to resume
     #[arg(long, value_name = "TIME", value_parser = flags::duration)]
     max_time: Option<Duration>,
     /// Replace an engine that takes longer than this to answer [default: scaled to its speed]
@@ -68,7 +68,7 @@ pub struct Args {
 // The flags that say which pipeline is meant. `status` takes them too.
 #[derive(Debug, Default, PartialEq, clap::Args)]
 #[group(id = "search")]
-pub struct Search {
+pub struct PipelineFlags {
     /// How to search: standard, fast, review, lines, or a pipeline file [default: standard]
     #[arg(long, value_name = "NAME|FILE")]
     pipeline: Option<String>,
@@ -82,7 +82,7 @@ pub struct Search {
     engine: EngineFlags,
 }
 
-impl Search {
+impl PipelineFlags {
     pub fn pipeline(&self) -> Result<Pipeline> {
         Ok(self.settings()?.pipeline)
     }
@@ -97,14 +97,14 @@ impl Search {
 }
 
 #[derive(Debug, Serialize)]
-pub struct Outcome {
+pub struct AnalyzeOutcome {
     #[serde(flatten)]
     plan: AnalyzePlan,
     #[serde(flatten)]
     done: Option<Analysed>,
 }
 
-impl Command {
+impl AnalyzeCommand {
     pub fn run(self, context: &Context) -> Result<()> {
         let settings = self.args.settings()?;
         let dataset = context.open_for_stage(ShardedStage::Analyze, self.shard)?;
@@ -118,7 +118,7 @@ impl Command {
     }
 }
 
-impl Args {
+impl AnalyzeFlags {
     pub fn settings(&self) -> Result<AnalyzeSettings> {
         let cores = || thread::available_parallelism().map_or(1, usize::from);
         let search = self.search.settings()?;
@@ -139,17 +139,17 @@ impl Args {
         settings: &AnalyzeSettings,
         choice: &GameFilter,
         stop: &Stop,
-    ) -> Result<Outcome> {
+    ) -> Result<AnalyzeOutcome> {
         let job = AnalyzeJob::prepare(dataset, settings, choice, stop)?;
         let plan = job.plan.clone();
         if plan.waiting > 0 {
             super::engine::advice(&plan.probe).for_each(note);
         }
         if self.dry_run {
-            return Ok(Outcome { plan, done: None });
+            return Ok(AnalyzeOutcome { plan, done: None });
         }
         note(&forecast(&plan));
-        Ok(Outcome { plan, done: Some(job.run(stop)?) })
+        Ok(AnalyzeOutcome { plan, done: Some(job.run(stop)?) })
     }
 }
 
@@ -178,7 +178,7 @@ fn without_evals(plan: &AnalyzePlan) -> String {
     }
 }
 
-impl Outcome {
+impl AnalyzeOutcome {
     pub fn summary(&self) -> String {
         let Some(done) = &self.done else { return forecast(&self.plan) };
         let took = span(Duration::from_secs_f64(done.seconds));

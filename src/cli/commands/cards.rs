@@ -18,7 +18,7 @@ use crate::tactics::Kind;
 #[command(
     after_help = "Examples:\n  koga cards blunders --confirmed --no-time-trouble\n  koga cards tactics --player Meridyan --motif fork --missed --sort cost"
 )]
-pub struct Args {
+pub struct CardsCommand {
     #[arg(value_parser = flags::one_of::<Tab>())]
     tab: Tab,
     #[command(flatten)]
@@ -71,10 +71,10 @@ struct Filter {
     #[arg(long)]
     no_pawn_targets: bool,
     #[command(flatten)]
-    games: report_filter::Args,
+    games: report_filter::ReportFilterFlags,
 }
 
-impl Args {
+impl CardsCommand {
     pub fn run(self, context: &Context) -> Result<()> {
         let dataset = context.open()?;
         let run = self.run.open(&dataset)?;
@@ -104,7 +104,7 @@ impl Filter {
         Ok(CardFilter {
             games: GameFilter {
                 players: self.player.map(|name| find_player(dataset, &name)).transpose()?,
-                ids: self.game.into_iter().map(Into::into).collect(),
+                ids: self.game.into_iter().collect(),
                 ..self.games.into()
             },
             min_clock: self.min_clock,

@@ -19,9 +19,9 @@ const MAX_RULES_BYTES: u64 = 64 * 1024;
 /// Mark every move and put it on the tabs, from stored evals and with no engine
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  koga classify --name strict --set enough_points=3")]
-pub struct Command {
+pub struct ClassifyCommand {
     #[command(flatten)]
-    args: Args,
+    args: ClassifyFlags,
     /// Classify only the Ith of N shares of the games, once all are analysed; a small N is cheapest
     #[arg(long, value_name = "I/N", conflicts_with = "replace")]
     shard: Option<Shard>,
@@ -30,7 +30,7 @@ pub struct Command {
 // The flags that `run` takes too.
 #[derive(Debug, clap::Args)]
 #[group(id = "classify")]
-pub struct Args {
+pub struct ClassifyFlags {
     /// A file of the thresholds to change [default: those that the run has]
     #[arg(long, value_name = "FILE")]
     rules: Option<PathBuf>,
@@ -46,7 +46,7 @@ pub struct Args {
     /// Use one stored analysis, or those of one pipeline
     #[arg(long, value_name = "NAME", conflicts_with = "evals")]
     analysis: Option<String>,
-    /// Make the run anew, from the defaults and these flags, whatever rules and evals it had
+    /// Rebuild the run from the defaults and these flags, whatever rules and evals it had
     #[arg(long)]
     replace: bool,
 }
@@ -57,11 +57,11 @@ enum Evals {
     Mixed,
     /// Only koga's
     Koga,
-    /// Only Lichess's, with our lines where the `lines` pipeline has added them
+    /// Only Lichess's, with koga's lines where the `lines` pipeline has added them
     Lichess,
 }
 
-impl Args {
+impl ClassifyFlags {
     pub fn settings(&self) -> Result<ClassifySettings> {
         let basis = self.evals.map(|evals| match evals {
             Evals::Mixed => Basis::Mixed,
@@ -78,7 +78,7 @@ impl Args {
     }
 }
 
-impl Command {
+impl ClassifyCommand {
     pub fn run(self, context: &Context) -> Result<()> {
         let settings = self.args.settings()?;
         let dataset = context.open_for_stage(ShardedStage::Classify, self.shard)?;

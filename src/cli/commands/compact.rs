@@ -10,9 +10,9 @@ use crate::words::{count, number};
 /// Fold what interrupted commands left into the tables, and delete the rest
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  koga compact")]
-pub struct Args {}
+pub struct CompactCommand {}
 
-impl Args {
+impl CompactCommand {
     pub fn run(self, context: &Context) -> Result<()> {
         let alone = alone_with(&context.open_to_write()?)?;
         let done = alone.compact()?;

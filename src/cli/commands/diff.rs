@@ -13,7 +13,7 @@ use crate::words::quoted;
 #[command(
     after_help = "Example:\n  koga classify --name strict --set enough_points=3 && koga diff default strict"
 )]
-pub struct Args {
+pub struct DiffCommand {
     /// The run to start from
     a: RunName,
     /// The run whose gains and losses are counted
@@ -23,7 +23,7 @@ pub struct Args {
     examples: u16,
 }
 
-impl Args {
+impl DiffCommand {
     pub fn run(self, context: &Context) -> Result<()> {
         let dataset = context.open()?;
         let (a, b) = (open_run(&dataset, &self.a)?, open_run(&dataset, &self.b)?);

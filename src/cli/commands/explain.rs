@@ -10,7 +10,7 @@ use crate::report::Explanation;
 /// Say why a move is on a tab, or on none: each rule tried, with its numbers
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  koga explain 'ENPo6ReH#24'")]
-pub struct Args {
+pub struct ExplainCommand {
     /// A game and a half-move of it, counted from 1
     #[arg(value_name = "GAME#PLY", value_parser = address)]
     address: (GameId, usize),
@@ -18,7 +18,7 @@ pub struct Args {
     run: RunChoice,
 }
 
-impl Args {
+impl ExplainCommand {
     pub fn run(self, context: &Context) -> Result<()> {
         let dataset = context.open()?;
         let run = self.run.open(&dataset)?;

@@ -20,7 +20,7 @@ use crate::words::{count, number};
 /// Write games as annotated PGN, as a web page in one file, or as a table
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  koga export html --player Meridyan --output meridyan.html")]
-pub struct Args {
+pub struct ExportCommand {
     format: Format,
     /// The file to write [default: standard output]
     #[arg(short, long, value_name = "FILE")]
@@ -37,7 +37,7 @@ pub struct Args {
     #[arg(long, value_delimiter = ',', value_parser = flags::game_id, help_heading = "Games")]
     game: Vec<GameId>,
     #[command(flatten, next_help_heading = "Games")]
-    games: report_filter::Args,
+    games: report_filter::ReportFilterFlags,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -50,7 +50,7 @@ enum Format {
     Csv,
 }
 
-impl Args {
+impl ExportCommand {
     pub fn run(self, context: &Context) -> Result<()> {
         if self.table.is_some() && self.format != Format::Csv {
             return Err(Usage("--table is for `export csv`".to_owned()).into());

@@ -20,13 +20,13 @@ use crate::words::{count, number};
 
 const TOKEN: &str = "LICHESS_TOKEN";
 
-/// Bring users' new games from Lichess or chess.com into the dataset
+/// Download users' new games from Lichess or chess.com into the dataset
 #[derive(Debug, clap::Args)]
 #[command(after_help = "A Lichess token in LICHESS_TOKEN makes the download faster.\n\n\
     Examples:\n  koga fetch lichess USER\n  \
     koga fetch --players members.txt --contact you@example.org")]
-pub struct Args {
-    /// The site. With --players it is the site of the bare names, and the only one asked
+pub struct FetchCommand {
+    /// The site. With --players, only this site is asked, and names with no site belong to it
     #[arg(value_parser = flags::one_of::<Site>(), required_unless_present = "players")]
     site: Option<Site>,
     /// User names on that site
@@ -47,12 +47,12 @@ pub struct Args {
     /// How the sites can reach you, sent in the User-Agent. chess.com asks for it
     #[arg(long, value_name = "EMAIL", env = "KOGA_CONTACT", value_parser = contact)]
     contact: Option<String>,
-    /// Ask this address in place of the site's [env: KOGA_LICHESS_URL, KOGA_CHESSCOM_URL]
+    /// Use this address instead of the site's [env: KOGA_LICHESS_URL, KOGA_CHESSCOM_URL]
     #[arg(long, value_name = "URL")]
     base_url: Option<Address>,
 }
 
-impl Args {
+impl FetchCommand {
     pub fn run(self, context: &Context) -> Result<()> {
         let accounts = self.accounts()?;
         let sites: HashSet<Site> = accounts.iter().map(|account| account.site).collect();
@@ -141,7 +141,7 @@ impl Args {
     }
 }
 
-/// An empty variable is as good as none.
+/// An empty environment variable counts as unset.
 fn variable(name: &str) -> Option<String> {
     let value = env::var_os(name)?.to_string_lossy().trim().to_owned();
     (!value.is_empty()).then_some(value)

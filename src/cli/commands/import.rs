@@ -20,17 +20,17 @@ use crate::words::{count, number};
 /// Read games, and the evals that come with them, into the dataset
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  koga import lichess_db_standard_rated_2025-05.pgn.zst")]
-pub struct Command {
+pub struct ImportCommand {
     #[command(flatten)]
-    args: Args,
+    args: ImportFlags,
     #[command(flatten)]
-    choice: choice::Args,
+    choice: choice::ChoiceFlags,
 }
 
 // The flags that `run` takes too.
 #[derive(Debug, clap::Args)]
 #[group(id = "import")]
-pub struct Args {
+pub struct ImportFlags {
     /// Files of PGN, JSON or Parquet (packed or not), folders of them, or - for standard input
     #[arg(required = true, value_name = "INPUT")]
     inputs: Vec<PathBuf>,
@@ -38,10 +38,10 @@ pub struct Args {
     #[arg(long)]
     keep_legal_prefix: bool,
     #[command(flatten)]
-    filter: import_filter::Args,
+    filter: import_filter::ImportFilterFlags,
 }
 
-impl Command {
+impl ImportCommand {
     pub fn run(self, context: &Context) -> Result<()> {
         let (inputs, mut settings) = (self.args.inputs()?, self.args.settings()?);
         let dataset = context.open_or_create()?;
@@ -54,12 +54,13 @@ impl Command {
     }
 }
 
-impl Args {
+impl ImportFlags {
     pub fn inputs(&self) -> Result<Vec<Input>> {
         Ok(ingest::inputs(&self.inputs)?)
     }
 
-    /// The choice of players and of judged games needs the dataset, and is the caller's to add.
+    /// The caller adds `--player`, `--players` and `--judged` to the filter, since they need the
+    /// dataset.
     pub fn settings(&self) -> Result<ImportSettings> {
         Ok(ImportSettings {
             filter: self.filter.filter()?,
@@ -69,9 +70,9 @@ impl Args {
     }
 }
 
-/// Says so if no game was by a chosen player, with the names that come near.
+/// Warns if no game was by a chosen player, and suggests similar names.
 pub fn suggest_players(imported: &Imported, settings: &ImportSettings) {
-    /// A long list of members is not a list of slips.
+    /// Suggestions are made for only a few names, since a long list of members is not all typos.
     const NAMES_TRIED: usize = 10;
     let by_others = imported.left_out_by_filter.get(&Condition::Player) == Some(&imported.left_out);
     let nothing_else = imported.games == ImportCounts::default() && imported.rejected == 0;

@@ -11,11 +11,11 @@ use clap_complete::Shell;
 /// Print the script with which a shell completes koga's commands and flags
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  source <(koga completions bash)")]
-pub struct Completions {
+pub struct CompletionsCommand {
     shell: Shell,
 }
 
-impl Completions {
+impl CompletionsCommand {
     pub fn run(self, mut koga: Command) -> Result<()> {
         // The generator panics when it cannot write.
         let mut script = Vec::new();
@@ -27,13 +27,13 @@ impl Completions {
 /// Print the man page, or write one for every command
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  koga man --output ~/.local/share/man/man1 && man koga-cards")]
-pub struct Man {
+pub struct ManCommand {
     /// The folder for koga.1, koga-run.1 and the rest
     #[arg(short, long, value_name = "DIR")]
     output: Option<PathBuf>,
 }
 
-impl Man {
+impl ManCommand {
     pub fn run(self, koga: Command) -> Result<()> {
         let Some(folder) = self.output else {
             return Ok(clap_mangen::Man::new(koga).render(&mut io::stdout())?);

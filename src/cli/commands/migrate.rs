@@ -9,9 +9,9 @@ use crate::cli::context::{Context, alone_with};
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Every command that writes does this first, except a shard. It is safe to \
     interrupt, and an older koga cannot read the result.\n\nExample:\n  koga migrate")]
-pub struct Args {}
+pub struct MigrateCommand {}
 
-impl Args {
+impl MigrateCommand {
     pub fn run(self, context: &Context) -> Result<()> {
         let done = alone_with(&context.open()?)?.migrate()?;
         context.print(&done, || json!(done))

@@ -21,7 +21,7 @@ use crate::stages::mate_search::{MateSearchSettings, search_mates};
 #[command(after_help = "Example:\n  koga mix --confirm --max-time 1h")]
 #[command(mut_group("engine_program", |group| group.requires("confirm")))]
 #[command(mut_group("engine_settings", |group| group.requires("confirm").multiple(true)))]
-pub struct Args {
+pub struct MixCommand {
     #[command(flatten)]
     run: RunChoice,
     #[command(flatten)]
@@ -30,7 +30,7 @@ pub struct Args {
     #[arg(long)]
     confirm: bool,
     #[command(flatten, next_help_heading = "With --confirm")]
-    search: Search,
+    search: MateSearchFlags,
     #[command(flatten)]
     engine: EngineProgram,
     #[command(flatten)]
@@ -39,11 +39,11 @@ pub struct Args {
 
 #[derive(Debug, clap::Args)]
 #[group(requires = "confirm")]
-struct Search {
-    /// Cut a search off after this many nodes; a higher number takes such searches up again
+struct MateSearchFlags {
+    /// Stop a search after this many nodes; a higher number repeats the searches that were stopped
     #[arg(long, value_name = "N", default_value = "50000000", value_parser = nodes)]
     max_nodes: NonZeroU64,
-    /// Stop after this long, such as 1h; the same command goes on later
+    /// Stop after this long, such as 1h; run the same command again to resume
     #[arg(long, value_name = "TIME", value_parser = flags::duration)]
     max_time: Option<Duration>,
     /// Engines to run side by side [default: one a core]
@@ -59,7 +59,7 @@ fn nodes(text: &str) -> Result<NonZeroU64, &'static str> {
     nodes.ok_or("give a whole number from 1 to 1000000000000")
 }
 
-impl Args {
+impl MixCommand {
     fn settings(&self) -> Result<MateSearchSettings> {
         let cores = || thread::available_parallelism().map_or(1, usize::from);
         let search =

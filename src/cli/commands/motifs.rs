@@ -12,13 +12,13 @@ use crate::words::count;
 /// Name the tactics in rows of Lichess's puzzle file, as one JSON line each
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  koga motifs lichess_db_puzzle.csv.zst > motifs.jsonl")]
-pub struct Args {
+pub struct MotifsCommand {
     /// CSV with the columns PuzzleId, FEN and Moves, or - for standard input
     #[arg(required = true, value_name = "FILE.csv")]
     files: Vec<PathBuf>,
 }
 
-impl Args {
+impl MotifsCommand {
     pub fn run(self) -> Result<()> {
         let counts = motifs::tag(&ingest::inputs(&self.files)?, io::stdout().lock())?;
         if counts.bad > 0 {

@@ -11,7 +11,7 @@ use crate::store::{Aliases, Dataset};
 /// List who is in the dataset, or tell it which names are one person's
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  koga players --alias 'Magnus Carlsen' DrNykterstein")]
-pub struct Args {
+pub struct PlayersCommand {
     /// List only the names that contain this
     #[arg(conflicts_with_all = ["alias", "unalias"])]
     search: Option<String>,
@@ -20,12 +20,12 @@ pub struct Args {
     /// Remember that these names are one player's, to be listed under the first
     #[arg(long, num_args = 2.., value_name = "NAME", conflicts_with = "unalias")]
     alias: Vec<String>,
-    /// Make these names stand alone again
+    /// Stop treating these names as aliases
     #[arg(long, num_args = 1.., value_name = "NAME")]
     unalias: Vec<String>,
 }
 
-impl Args {
+impl PlayersCommand {
     pub fn run(self, context: &Context) -> Result<()> {
         if !self.alias.is_empty() {
             return alias(context, &context.open_or_create()?, &self.alias);
@@ -55,7 +55,7 @@ fn alias(context: &Context, dataset: &Dataset, names: &[String]) -> Result<()> {
     if names.iter().any(|name| name.trim().is_empty()) {
         return Err(Usage("an alias cannot be empty".into()).into());
     }
-    // A name with no game may be a slip, or a member's account that has yet to be fetched.
+    // A name with no games may be a typo, or an account that has not been fetched yet.
     for name in &names[1..] {
         if let Err(unknown) = find_player(dataset, name) {
             note(&format!("So far {unknown}"));

@@ -20,16 +20,16 @@ use crate::words::count;
 /// Take games, a player, an analysis or a run out of the dataset, with all that was made from it
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  koga remove player alice --keep-against members.txt --dry-run")]
-pub struct Args {
+pub struct RemoveCommand {
     #[command(subcommand)]
-    object: Object,
+    object: RemoveTarget,
     /// Say what would go, and leave it
     #[arg(long, global = true)]
     dry_run: bool,
 }
 
 #[derive(Debug, clap::Subcommand)]
-enum Object {
+enum RemoveTarget {
     /// Games, with their evals and their rows in every run
     #[command(after_help = "Example:\n  koga remove game ENPo6ReH 90ZyorAW")]
     Game {
@@ -64,19 +64,19 @@ struct Removed {
     runs: Vec<(String, String)>,
 }
 
-impl Args {
+impl RemoveCommand {
     pub fn run(self, context: &Context) -> Result<()> {
         let dataset = if self.dry_run { context.open()? } else { context.open_to_write()? };
         let alone = (!self.dry_run).then(|| alone_with(&dataset)).transpose()?;
         let alone = alone.as_ref();
         let Removed { what, games, runs } = match &self.object {
-            Object::Game { ids } => games(&dataset, alone, ids)?,
-            Object::Player { name, keep_against } => {
+            RemoveTarget::Game { ids } => games(&dataset, alone, ids)?,
+            RemoveTarget::Player { name, keep_against } => {
                 player(&dataset, alone, name, keep_against.as_deref())?
             }
-            Object::Analysis { name } => analysis(&dataset, alone, name)?,
-            Object::Run { name } => run(&dataset, alone, name)?,
-            Object::Shards => {
+            RemoveTarget::Analysis { name } => analysis(&dataset, alone, name)?,
+            RemoveTarget::Run { name } => run(&dataset, alone, name)?,
+            RemoveTarget::Shards => {
                 alone.map(|_| ShardPlans(&dataset).forget_all()).transpose()?;
                 Removed { what: "the note of the shards".to_owned(), games: 0, runs: Vec::new() }
             }

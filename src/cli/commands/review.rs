@@ -10,7 +10,7 @@ use crate::report::GameReview;
 /// Show one game: a mark on every move, both accuracies, and its cards
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  koga review ENPo6ReH")]
-pub struct Args {
+pub struct ReviewCommand {
     /// The game's id, or its address on Lichess
     #[arg(value_parser = flags::game_id)]
     game: GameId,
@@ -18,7 +18,7 @@ pub struct Args {
     run: RunChoice,
 }
 
-impl Args {
+impl ReviewCommand {
     pub fn run(self, context: &Context) -> Result<()> {
         let dataset = context.open()?;
         let run = self.run.open(&dataset)?;

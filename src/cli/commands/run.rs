@@ -15,23 +15,23 @@ use crate::words::quoted;
 /// Import, analyze and classify, then say what was found
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  koga run games.pgn --pipeline review")]
-pub struct Args {
+pub struct RunCommand {
     #[command(flatten)]
-    import: import::Args,
+    import: import::ImportFlags,
     /// Search nothing, and use the evals that the games bring from Lichess
     #[arg(long, conflicts_with = "dry_run")]
     no_engine: bool,
     #[command(flatten)]
-    choice: choice::Args,
+    choice: choice::ChoiceFlags,
     #[command(flatten, next_help_heading = "Analyze")]
-    analyze: analyze::Args,
+    analyze: analyze::AnalyzeFlags,
     #[command(flatten, next_help_heading = "Classify")]
-    classify: classify::Args,
+    classify: classify::ClassifyFlags,
 }
 
-impl Args {
+impl RunCommand {
     pub fn run(self, context: &Context) -> Result<()> {
-        // Whatever can be wrong with the flags is found before hours of searching.
+        // All the flags are checked first, so that a mistake is not found after hours of searching.
         let (inputs, mut reading) = (self.import.inputs()?, self.import.settings()?);
         let search = (!self.no_engine).then(|| self.analyze.settings()).transpose()?;
         let classification = self.classify.settings()?;
@@ -52,7 +52,7 @@ impl Args {
         let analyze = |search| self.analyze.analyze(&dataset, &search, &chosen, &stop);
         let analysed = search.map(analyze).transpose()?;
         let mut lines = vec![import::summary(&imported)];
-        lines.extend(analysed.as_ref().map(analyze::Outcome::summary));
+        lines.extend(analysed.as_ref().map(analyze::AnalyzeOutcome::summary));
         let mut json = json!({"import": imported, "analyze": analysed});
 
         if !self.analyze.dry_run {

@@ -16,7 +16,7 @@ use crate::web::{Reviews, Server, Settings};
 /// Show the dataset in a browser, and review games that are pasted there
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  koga serve --port 8080 --review-nodes 20000")]
-pub struct Args {
+pub struct ServeCommand {
     #[command(flatten)]
     run: RunChoice,
     /// The port, or 0 for any that is free
@@ -25,7 +25,7 @@ pub struct Args {
     /// The address to listen on. Anyone who can reach it can read the dataset and start reviews
     #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1")]
     bind: IpAddr,
-    /// A further name by which the server is reached, such as that of a proxy
+    /// Another host name by which the server is reached, such as that of a proxy
     #[arg(long, value_name = "NAME")]
     allow_host: Vec<String>,
     #[command(flatten, next_help_heading = "Reviews")]
@@ -44,7 +44,7 @@ struct Review {
     #[arg(long, value_name = "MS", default_value_t = 80)]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=i64::from(TimeSlice::TICK_MILLIS)))]
     review_slice: u32,
-    /// The games that may wait for a review
+    /// How many games may wait for a review
     #[arg(long, value_name = "N", default_value_t = 16)]
     #[arg(value_parser = clap::value_parser!(u8).range(1..=100))]
     review_queue: u8,
@@ -54,7 +54,7 @@ struct Review {
     engine_flags: EngineFlags,
 }
 
-impl Args {
+impl ServeCommand {
     pub fn run(self, context: &Context) -> Result<()> {
         match Dataset::open(&context.dataset) {
             Ok(dataset) => drop(self.run.open_unless_default(&dataset)?),

@@ -6,7 +6,7 @@ use anyhow::Result;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::analyze::Search;
+use super::analyze::PipelineFlags;
 use crate::analysis::Pipeline;
 use crate::cli::context::{Context, open_run};
 use crate::cli::flags;
@@ -22,9 +22,9 @@ use crate::store::{Analyses, AnalyzeHistory, AnalyzeRun, Dataset, GamesTable, Ru
     after_help = "With no --pipeline, --nodes or --no-recheck, the pipeline is the one that \
     `analyze` last used.\n\nExample:\n  koga status --players members.txt --judged --json"
 )]
-pub struct Args {
+pub struct StatusCommand {
     #[command(flatten)]
-    search: Search,
+    search: PipelineFlags,
     /// Count as done only what the engine that `analyze` last used has searched
     #[arg(long)]
     redo_older: bool,
@@ -35,7 +35,7 @@ pub struct Args {
     #[arg(long, value_name = "NAME")]
     run: Option<RunName>,
     #[command(flatten)]
-    choice: choice::Args,
+    choice: choice::ChoiceFlags,
 }
 
 fn night(text: &str) -> Result<Duration, String> {
@@ -43,11 +43,11 @@ fn night(text: &str) -> Result<Duration, String> {
     if time.is_zero() { Err("a night cannot be empty".to_owned()) } else { Ok(time) }
 }
 
-impl Args {
+impl StatusCommand {
     pub fn run(self, context: &Context) -> Result<()> {
         let dataset = context.open()?;
         let mut analyze_runs = AnalyzeHistory(&dataset).all()?;
-        let last = if self.search == Search::default() {
+        let last = if self.search == PipelineFlags::default() {
             last_used(&dataset, &analyze_runs)?
         } else {
             None

@@ -12,13 +12,13 @@ use crate::words::{count, number};
 /// Read the whole dataset, and name what is missing or damaged
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Exits with 1 if anything is wrong.\n\nExample:\n  koga verify")]
-pub struct Args {
+pub struct VerifyCommand {
     /// Move what is damaged to work/set-aside, so that the rest reads whole and can be filled in
     #[arg(long)]
     mend: bool,
 }
 
-impl Args {
+impl VerifyCommand {
     pub fn run(self, context: &Context) -> Result<()> {
         let dataset = context.open_to_verify()?;
         let (mended, found) = if self.mend {

@@ -12,7 +12,7 @@ use crate::report::{CardList, CardOrder, Slice, TimePressure, XRay, find_player}
 /// Report on a player: accuracy and blunders by phase, clock and month, and the motifs
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  koga xray Meridyan --since 2025-01-01 --drilldown endgame")]
-pub struct Args {
+pub struct XrayCommand {
     player: String,
     #[command(flatten)]
     run: RunChoice,
@@ -25,10 +25,10 @@ pub struct Args {
     #[command(flatten)]
     limit: Limit,
     #[command(flatten)]
-    games: report_filter::Args,
+    games: report_filter::ReportFilterFlags,
 }
 
-impl Args {
+impl XrayCommand {
     pub fn run(self, context: &Context) -> Result<()> {
         let dataset = context.open()?;
         let run = self.run.open(&dataset)?;

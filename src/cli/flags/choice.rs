@@ -14,7 +14,7 @@ use crate::store::{Aliases, Dataset, RunName, Runs};
 #[derive(Debug, clap::Args)]
 #[group(id = "choice")]
 #[command(next_help_heading = "Choosing games")]
-pub struct Args {
+pub struct ChoiceFlags {
     /// Only this player's games, under any alias; may be repeated
     #[arg(long, value_name = "NAME")]
     player: Vec<String>,
@@ -26,7 +26,7 @@ pub struct Args {
     judged: bool,
 }
 
-impl Args {
+impl ChoiceFlags {
     /// The filter for games that are stored already. A `--player` with no games is an error, since
     /// the name must be mistyped. A name in `--players` with no games gets only a note.
     pub fn resolve_among_stored(&self, dataset: &Dataset) -> Result<GameFilter> {

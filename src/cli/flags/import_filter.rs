@@ -12,7 +12,7 @@ use crate::filter::{GameFilter, Sample};
 #[derive(Debug, clap::Args)]
 #[group(id = "selection")]
 #[command(next_help_heading = "Choosing games")]
-pub struct Args {
+pub struct ImportFilterFlags {
     /// Import only games of these speeds
     #[arg(long, value_delimiter = ',', value_parser = flags::one_of::<Speed>())]
     speed: Vec<Speed>,
@@ -51,7 +51,7 @@ pub struct Args {
     pub limit: Option<u64>,
 }
 
-impl Args {
+impl ImportFilterFlags {
     /// The filter without the players and `--judged`, which are flags of `analyze` too.
     pub fn filter(&self) -> Result<GameFilter, Usage> {
         check_order(("--min-elo", self.min_elo), ("--max-elo", self.max_elo))?;

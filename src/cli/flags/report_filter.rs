@@ -8,7 +8,7 @@ use crate::filter::GameFilter;
 
 #[derive(Debug, clap::Args)]
 #[group(id = "span")]
-pub struct Args {
+pub struct ReportFilterFlags {
     /// Only games of these speeds
     #[arg(long, value_delimiter = ',', value_parser = flags::one_of::<Speed>())]
     speed: Vec<Speed>,
@@ -20,8 +20,8 @@ pub struct Args {
     until: Option<NaiveDate>,
 }
 
-impl From<Args> for GameFilter {
-    fn from(Args { speed, since, until }: Args) -> GameFilter {
+impl From<ReportFilterFlags> for GameFilter {
+    fn from(ReportFilterFlags { speed, since, until }: ReportFilterFlags) -> GameFilter {
         GameFilter { speeds: speed, since, until, ..GameFilter::default() }
     }
 }

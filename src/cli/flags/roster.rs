@@ -10,7 +10,7 @@ const MAX_BYTES: u64 = 16 << 20;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Member {
-    /// Where the line names one.
+    /// The site, if the line names one.
     pub site: Option<Site>,
     pub name: String,
 }

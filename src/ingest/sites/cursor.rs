@@ -22,13 +22,13 @@ pub struct Cursor {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Seen {
     pub began: i64,
-    pub stage: GameState,
+    pub stage: LichessGameState,
 }
 
 /// A Lichess game goes through these in order.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum GameState {
+pub(super) enum LichessGameState {
     InPlay,
     Finished,
     Analysed,
@@ -57,6 +57,6 @@ impl Cursor {
 
     /// The number of games that were still in play, and so were not stored.
     pub fn in_play(&self) -> u64 {
-        self.games.values().filter(|seen| seen.stage == GameState::InPlay).count() as u64
+        self.games.values().filter(|seen| seen.stage == LichessGameState::InPlay).count() as u64
     }
 }

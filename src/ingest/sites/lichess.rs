@@ -12,7 +12,7 @@ use chrono::{NaiveTime, Utc};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::cursor::{GameState, Seen};
+use super::cursor::{LichessGameState, Seen};
 use super::event::Listener;
 use super::{Client, Cursor, FetchError, FetchEvent, GameChunk};
 use crate::ingest::limits;
@@ -41,11 +41,11 @@ struct GameSummary {
 }
 
 impl GameSummary {
-    fn stage(&self) -> GameState {
+    fn stage(&self) -> LichessGameState {
         match (&*self.status, self.analysis) {
-            ("created" | "started", _) => GameState::InPlay,
-            (_, None) => GameState::Finished,
-            (_, Some(_)) => GameState::Analysed,
+            ("created" | "started", _) => LichessGameState::InPlay,
+            (_, None) => LichessGameState::Finished,
+            (_, Some(_)) => LichessGameState::Analysed,
         }
     }
 }
@@ -81,7 +81,7 @@ impl Export<'_> {
         // A wrong date in the future must not hide the games until then.
         let now = Utc::now().timestamp_millis();
         let mut awaited = chunks.known.clone();
-        awaited.retain(|_, seen| seen.stage == GameState::InPlay);
+        awaited.retain(|_, seen| seen.stage == LichessGameState::InPlay);
         self.each(&format!("{IN_FULL}&ongoing=true{range}"), |summary, line| {
             awaited.remove(&summary.id);
             chunks.cursor.newest = chunks.cursor.newest.max(Some(summary.created_at.min(now)));
@@ -107,7 +107,7 @@ impl Export<'_> {
             return Ok(());
         }
         self.each("ongoing=true&finished=false&moves=false", |summary, _| {
-            if summary.stage() == GameState::InPlay {
+            if summary.stage() == LichessGameState::InPlay {
                 awaited.remove(&summary.id);
             }
         })?;
@@ -187,7 +187,7 @@ impl ChunkBuilder<'_> {
             return;
         }
         self.cursor.games.insert(summary.id, Seen { began: summary.created_at, stage });
-        if stage != GameState::InPlay {
+        if stage != LichessGameState::InPlay {
             self.bytes.extend(line);
             self.bytes.push(b'\n');
             self.games += 1;
@@ -201,7 +201,7 @@ impl ChunkBuilder<'_> {
         let recent = self.cursor.newest.map(|newest| newest.saturating_sub(ANALYSIS_MS));
         self.cursor
             .games
-            .retain(|_, seen| seen.stage == GameState::InPlay || Some(seen.began) >= recent);
+            .retain(|_, seen| seen.stage == LichessGameState::InPlay || Some(seen.began) >= recent);
         (self.listener)(FetchEvent::Games(GameChunk {
             name: self.name.clone(),
             bytes: mem::take(&mut self.bytes),

@@ -1,4 +1,4 @@
-// Draws a frame, as board.rs does: the men as in a FEN, and then a word for each note.
+// Draws a frame, as board.rs does: the pieces as in a FEN, and then a word for each note.
 /* exported draw, squareAt */
 
 const SQUARE = 50;
@@ -63,7 +63,7 @@ function draw(board, frame) {
     const [x, y] = corner(square, bottom);
     return `<use href="#${id}" x="${x}" y="${y}"/>`;
   };
-  let [under, men, over] = ["", "", ""];
+  let [under, pieces, over] = ["", "", ""];
   for (const [kind, square, second, symbol] of notes.map((note) => note.split(":"))) {
     if (kind === "moved") under += place(kind, square) + place(kind, second);
     else if (kind === "ring") under += place(kind, square);
@@ -72,9 +72,9 @@ function draw(board, frame) {
     else over += arrow(kind, corner(square, bottom), corner(second, bottom));
   }
   const squares = placement.replaceAll("/", "").replace(/\d/g, (empty) => ".".repeat(Number(empty)));
-  [...squares].forEach((man, index) => {
-    const id = (man === man.toLowerCase() ? "b" : "w") + man.toLowerCase();
-    if (man !== ".") men += place(id, `${FILES[index % 8]}${8 - Math.floor(index / 8)}`);
+  [...squares].forEach((piece, index) => {
+    const id = (piece === piece.toLowerCase() ? "b" : "w") + piece.toLowerCase();
+    if (piece !== ".") pieces += place(id, `${FILES[index % 8]}${8 - Math.floor(index / 8)}`);
   });
-  board.innerHTML = `<use href="#squares"/>${under}<use href="#from-${bottom}"/>${men}${over}`;
+  board.innerHTML = `<use href="#squares"/>${under}<use href="#from-${bottom}"/>${pieces}${over}`;
 }

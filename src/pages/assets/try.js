@@ -14,7 +14,7 @@ function guessesOf(card) {
 }
 
 /**
- * Shows the bare position, and where the man on `from` can go.
+ * Shows the bare position, and where the piece on `from` can go.
  * @param {HTMLElement} card
  * @param {string} from
  */

@@ -1,4 +1,4 @@
-//! How far our evals and Lichess's agree, on the games that have both.
+//! How far koga's evals and Lichess's agree, on the games that have both.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -17,18 +17,18 @@ use crate::words::{count, number, percent};
 
 /// What a move gets from one source.
 #[derive(Debug, Clone, Copy)]
-struct Outcome {
+struct MoveOutcome {
     mark: Mark,
     blunders_tab: bool,
     tactics_tab: bool,
 }
 
-impl Outcome {
-    fn of(Verdict { mark, decision, before, after, .. }: Verdict) -> Option<Outcome> {
+impl MoveOutcome {
+    fn of(Verdict { mark, decision, before, after, .. }: Verdict) -> Option<MoveOutcome> {
         before.zip(after)?;
         let (blunders_tab, tactics_tab) =
             (decision.blunders_tab, decision.shown_tactic().is_some());
-        Some(Outcome { mark: mark?, blunders_tab, tactics_tab })
+        Some(MoveOutcome { mark: mark?, blunders_tab, tactics_tab })
     }
 
     fn error(self) -> Option<Mark> {
@@ -42,7 +42,7 @@ pub struct Compared<'a> {
     pub line: Line,
     pub positions: Vec<(usize, [Eval; 2])>,
     analyses: [&'a str; 2],
-    moves: Vec<[Outcome; 2]>,
+    moves: Vec<[MoveOutcome; 2]>,
 }
 
 impl<'a> Compared<'a> {
@@ -56,7 +56,9 @@ impl<'a> Compared<'a> {
             line: ours.line().clone(),
             positions: scored_by_both(ours.line(), positions).collect(),
             analyses: evals.each_ref().map(|evals| evals.analysis.as_str()),
-            moves: verdicts.filter_map(|(a, b)| Some([Outcome::of(a)?, Outcome::of(b)?])).collect(),
+            moves: verdicts
+                .filter_map(|(a, b)| Some([MoveOutcome::of(a)?, MoveOutcome::of(b)?]))
+                .collect(),
         })
     }
 }
@@ -109,7 +111,7 @@ struct Cards {
 #[derive(Debug, Default, Serialize)]
 pub struct Agreement {
     pub games: u64,
-    /// The games that each analysis brings to the comparison.
+    /// How many of the compared games use each analysis.
     analyses: BTreeMap<String, u64>,
     positions: u64,
     win_difference: Spread,
@@ -132,7 +134,7 @@ impl Agreement {
             self.cp_difference.add(f64::from(ours.clamped_cp() - theirs.clamped_cp()));
         }
         for &outcomes in &game.moves {
-            let (marks, errors) = (&mut self.marks, outcomes.map(Outcome::error));
+            let (marks, errors) = (&mut self.marks, outcomes.map(MoveOutcome::error));
             let marked = |mark| errors.map(|error| error == Some(mark));
             self.moves += 1;
             marks.same += u64::from(outcomes[0].mark == outcomes[1].mark);

@@ -1,4 +1,4 @@
-//! What rests on our evals and on Lichess's, and how far the two agree.
+//! How much of a run uses koga's evals and how much Lichess's, and how far the two agree.
 
 mod agreement;
 mod mates;

@@ -1,4 +1,4 @@
-//! The share of a run's games, moves and cards that rests on each source.
+//! The share of a run's games, moves and cards that uses each source of evals.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
@@ -15,13 +15,13 @@ use crate::words::{count, number, percent};
 
 /// A count, by source.
 #[derive(Debug, Clone, Copy, Default)]
-struct Split {
+struct SourceSplit {
     koga: u64,
     lichess: u64,
     total: u64,
 }
 
-impl Split {
+impl SourceSplit {
     fn add(&mut self, source: Source, more: i32) {
         let more = u64::from(more.unsigned_abs());
         self.total += more;
@@ -37,7 +37,7 @@ impl Split {
     }
 }
 
-impl Serialize for Split {
+impl Serialize for SourceSplit {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let [koga_share, lichess_share] = self.shares();
         let json = json!({
@@ -49,14 +49,14 @@ impl Serialize for Split {
 }
 
 #[derive(Debug, Clone, Copy, Default, Serialize)]
-struct Counts {
-    games: Split,
-    moves: Split,
+struct SourceCounts {
+    games: SourceSplit,
+    moves: SourceSplit,
     /// On both tabs, in the default view.
-    cards: Split,
+    cards: SourceSplit,
 }
 
-impl Counts {
+impl SourceCounts {
     /// A game has two sides, and only one of them may count it.
     fn add(&mut self, side: &SideRow, is_new_game: bool) {
         self.games.add(side.eval_source, is_new_game.into());
@@ -66,16 +66,16 @@ impl Counts {
 }
 
 #[derive(Debug, Serialize)]
-struct Group {
+struct ShareGroup {
     /// `None` for the games that do not say.
     name: Option<String>,
     #[serde(flatten)]
-    counts: Counts,
+    counts: SourceCounts,
 }
 
-/// A stored analysis, and how much of the run rests on it.
+/// A stored analysis, and how much of the run uses it.
 #[derive(Debug, Serialize)]
-struct Resting {
+struct AnalysisShare {
     #[serde(flatten)]
     stored: AnalysisEntry,
     games_in_run: u64,
@@ -85,22 +85,23 @@ struct Resting {
 
 #[derive(Debug, Serialize)]
 pub struct Shares {
-    all: Counts,
-    analyses: Vec<Resting>,
-    by_month: Vec<Group>,
-    by_speed: Vec<Group>,
+    all: SourceCounts,
+    analyses: Vec<AnalysisShare>,
+    by_month: Vec<ShareGroup>,
+    by_speed: Vec<ShareGroup>,
     /// The player with the most games first. Moves and cards are the player's own.
-    by_player: Vec<Group>,
+    by_player: Vec<ShareGroup>,
     /// How many there are, before any limit.
     players: u64,
 }
 
 impl Shares {
     pub fn of(dataset: &Dataset, run: &Run, limit: usize) -> Result<Shares, StoreError> {
-        let mut all = Counts::default();
-        let mut analyses = HashMap::<_, Counts>::new();
-        let (mut months, mut speeds) = (BTreeMap::<_, Counts>::new(), BTreeMap::<_, Counts>::new());
-        let mut players = Players::new(dataset)?;
+        let mut all = SourceCounts::default();
+        let mut analyses = HashMap::<_, SourceCounts>::new();
+        let (mut months, mut speeds) =
+            (BTreeMap::<_, SourceCounts>::new(), BTreeMap::<_, SourceCounts>::new());
+        let mut players = PlayerShares::new(dataset)?;
         for batch in run.batches()? {
             for side in run.sides(batch)? {
                 let side = side?;
@@ -116,12 +117,12 @@ impl Shares {
             }
         }
         let resting = AnalysisEntry::all(dataset)?.into_iter().map(|stored| {
-            let Counts { games, moves, cards } =
+            let SourceCounts { games, moves, cards } =
                 analyses.remove(stored.name.as_str()).unwrap_or_default();
             let (moves_in_run, cards_in_run) = (moves.total, cards.total);
-            Resting { stored, games_in_run: games.total, moves_in_run, cards_in_run }
+            AnalysisShare { stored, games_in_run: games.total, moves_in_run, cards_in_run }
         });
-        let mut by_player: Vec<Group> = players.groups.into_values().collect();
+        let mut by_player: Vec<ShareGroup> = players.groups.into_values().collect();
         by_player.sort_by_cached_key(|g| (Reverse(g.counts.games.total), g.name.clone()));
         let players = by_player.len() as u64;
         by_player.truncate(limit);
@@ -130,26 +131,26 @@ impl Shares {
     }
 }
 
-fn groups(counts: BTreeMap<Option<impl ToString>, Counts>) -> Vec<Group> {
+fn groups(counts: BTreeMap<Option<impl ToString>, SourceCounts>) -> Vec<ShareGroup> {
     let named = counts.into_iter().map(|(key, counts)| (key.map(|key| key.to_string()), counts));
-    named.map(|(name, counts)| Group { name, counts }).collect()
+    named.map(|(name, counts)| ShareGroup { name, counts }).collect()
 }
 
 /// Counts each player once, whatever the alias or spelling.
-struct Players {
+struct PlayerShares {
     /// From the key of each alias to the name that its player is listed under.
     main_names: HashMap<String, String>,
-    groups: HashMap<Option<String>, Group>,
-    /// The player of the row before, who is White's where this one is Black's.
+    groups: HashMap<Option<String>, ShareGroup>,
+    /// The player of the previous row. For Black's row, that is White in the same game.
     previous: Option<String>,
 }
 
-impl Players {
-    fn new(dataset: &Dataset) -> Result<Players, StoreError> {
+impl PlayerShares {
+    fn new(dataset: &Dataset) -> Result<PlayerShares, StoreError> {
         let aliases = Aliases::read(dataset)?;
         let groups = aliases.groups().iter();
         let names = groups.flat_map(|all| all.iter().map(|name| (name_key(name), all[0].clone())));
-        Ok(Players { main_names: names.collect(), groups: HashMap::new(), previous: None })
+        Ok(PlayerShares { main_names: names.collect(), groups: HashMap::new(), previous: None })
     }
 
     fn add(&mut self, side: &SideRow) {
@@ -157,15 +158,15 @@ impl Players {
         let name = name.map(|own| self.main_names.get(&name_key(own)).map_or(own, String::as_str));
         let key = name.map(name_key);
         let is_new_game = side.color.is_white() || key != self.previous;
-        let new = || Group { name: name.map(str::to_owned), counts: Counts::default() };
+        let new = || ShareGroup { name: name.map(str::to_owned), counts: SourceCounts::default() };
         self.groups.entry(key.clone()).or_insert_with(new).counts.add(side, is_new_game);
         self.previous = key;
     }
 }
 
-fn shares_table(title: &str, groups: &[Group]) -> String {
+fn shares_table(title: &str, groups: &[ShareGroup]) -> String {
     let [games, moves, cards] = ["games", "moves", "cards"].map(|unit| [unit, "koga", "Lichess"]);
-    let rows = groups.iter().map(|Group { name, counts }| {
+    let rows = groups.iter().map(|ShareGroup { name, counts }| {
         let cells = [counts.games, counts.moves, counts.cards].into_iter().flat_map(|split| {
             let [koga, lichess] = split.shares().map(percent);
             [number(split.total), koga, lichess]
@@ -177,10 +178,10 @@ fn shares_table(title: &str, groups: &[Group]) -> String {
 
 impl fmt::Display for Shares {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let all = Group { name: Some("all".to_owned()), counts: self.all };
+        let all = ShareGroup { name: Some("all".to_owned()), counts: self.all };
         f.write_str(&shares_table("rests on", &[all]))?;
         let analyses = self.analyses.iter().map(|resting| {
-            let Resting { stored, games_in_run, moves_in_run, cards_in_run } = resting;
+            let AnalysisShare { stored, games_in_run, moves_in_run, cards_in_run } = resting;
             let counts = [stored.games, *games_in_run, *moves_in_run, *cards_in_run].map(number);
             [stored.name.clone(), stored.maker()].into_iter().chain(counts).collect()
         });

@@ -34,7 +34,8 @@ impl Notes<'_> {
         wrapped(&words)
     }
 
-    /// One comment, which is all that some readers keep, and then the better line.
+    /// A move's comment and then its better line. There is only one comment, since some programs
+    /// drop a second.
     fn notes(&self, index: usize, row: Option<&MoveRow>) -> Vec<String> {
         let cards = self.rows.iter().flat_map(|rows| &rows.cards);
         let cards: Vec<&CardRow> =

@@ -41,7 +41,7 @@ fn written(tags: &TagList) -> String {
     pgn.finish()
 }
 
-/// The signature is what keeps these evals from being taken for Lichess's.
+/// Sets the Annotator tag, so that an import does not mistake these evals for Lichess's.
 fn sign(tags: &mut TagList) {
     tags.retain(|(name, value)| !(name == "Annotator" && value == ANNOTATOR));
     for (name, _) in tags.iter_mut().filter(|(name, _)| name.eq_ignore_ascii_case("Annotator")) {
@@ -84,7 +84,8 @@ fn tags(game: &Game, date_form: &str) -> TagList {
             tags.push((name.to_owned(), value.to_string()));
         }
     }
-    // An Event, Site or Round of `?` would keep a longer copy of the game from being known.
+    // Event, Site and Round are not filled in with `?`, since a longer copy of the game would then
+    // not be recognised.
     let mut needed = vec![("White", "?"), ("Black", "?")];
     needed.extend(
         game.start_fen.as_deref().into_iter().flat_map(|fen| [("SetUp", "1"), ("FEN", fen)]),

@@ -29,7 +29,7 @@ pub enum TimePressure {
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Figures {
-    /// Those with an eval on both sides.
+    /// The moves that have an eval both before and after them.
     pub moves: u64,
     /// Cards of the Blunders tab.
     pub blunders: u64,
@@ -58,7 +58,8 @@ impl Mean {
 }
 
 impl Figures {
-    /// The mean of the moves' own. A game's formula would favour the rows with few moves a game.
+    /// The mean of the moves' accuracies. The formula for a whole game would favour the rows that
+    /// have few moves per game.
     pub fn accuracy(&self) -> Option<f64> {
         self.accuracy.value()
     }
@@ -89,9 +90,9 @@ pub struct XRay {
     pub games: u64,
     pub left_out: u64,
     pub waiting: u64,
-    /// Whether or not they count.
+    /// The moves in time trouble, whether or not they are included.
     pub time_trouble_moves: u64,
-    /// Big drops that cannot be decided for want of a line.
+    /// Big drops that cannot be decided because an engine line is missing.
     pub no_line: u64,
     /// The moves behind the count of big mistakes, in the order of import.
     pub big_mistakes: Vec<MoveRow>,
@@ -129,7 +130,7 @@ impl XRay {
     pub fn tables(&self) -> [(&'static str, Vec<(Slice, Figures)>); 3] {
         [
             ("phase", self.rows(|slice| matches!(slice, Slice::Phase(_)))),
-            ("clock", self.rows(|slice| matches!(slice, Slice::Clock(_)))),
+            ("clock", self.rows(|slice| matches!(slice, Slice::ClockBand(_)))),
             ("month", self.rows(|slice| matches!(slice, Slice::Month(_) | Slice::NoDate))),
         ]
     }

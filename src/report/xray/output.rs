@@ -38,7 +38,7 @@ impl Figures {
 }
 
 impl XRay {
-    /// Which games and moves the figures rest on.
+    /// Which games and moves the figures cover.
     pub fn scope(&self) -> String {
         let mut text = format!("{} counted", count(self.games, "game"));
         if self.left_out > 0 {
@@ -54,7 +54,7 @@ impl XRay {
         text += &format!(". {} in time trouble: {fate}.", count(self.time_trouble_moves, "move"));
         if self.no_line > 0 {
             let drops = count(self.no_line, "big drop");
-            text += &format!(" Not counted for want of an engine line: {drops}.");
+            text += &format!(" Not counted because an engine line is missing: {drops}.");
         }
         text
     }

@@ -16,7 +16,7 @@ use crate::words::heading;
 pub enum Slice {
     All,
     Phase(Phase),
-    Clock(Clock),
+    ClockBand(ClockBand),
     /// By its first day.
     Month(NaiveDate),
     NoDate,
@@ -24,7 +24,7 @@ pub enum Slice {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Display, EnumString)]
-pub enum Clock {
+pub enum ClockBand {
     #[strum(serialize = "over_3m")]
     Ample,
     #[strum(serialize = "1m_to_3m")]
@@ -45,14 +45,14 @@ impl Slice {
         date: Option<NaiveDate>,
     ) -> [Slice; 4] {
         let clock = match clock {
-            None => Clock::Unknown,
-            Some(_) if time_trouble => Clock::TimeTrouble,
-            Some(..60.0) => Clock::LastMinute,
-            Some(..180.0) => Clock::Short,
-            Some(_) => Clock::Ample,
+            None => ClockBand::Unknown,
+            Some(_) if time_trouble => ClockBand::TimeTrouble,
+            Some(..60.0) => ClockBand::LastMinute,
+            Some(..180.0) => ClockBand::Short,
+            Some(_) => ClockBand::Ample,
         };
         let month = date.and_then(|date| date.with_day(1)).map_or(Slice::NoDate, Slice::Month);
-        [Slice::All, Slice::Phase(phase), Slice::Clock(clock), month]
+        [Slice::All, Slice::Phase(phase), Slice::ClockBand(clock), month]
     }
 
     pub fn of_card(card: &CardRow) -> impl Iterator<Item = Slice> {
@@ -63,9 +63,9 @@ impl Slice {
     pub fn label(self) -> String {
         match self {
             Slice::All => "All moves".to_owned(),
-            Slice::Clock(Clock::Ample) => "3 minutes or more".to_owned(),
-            Slice::Clock(Clock::Short) => "1 to 3 minutes".to_owned(),
-            Slice::Clock(Clock::LastMinute) => "Under a minute".to_owned(),
+            Slice::ClockBand(ClockBand::Ample) => "3 minutes or more".to_owned(),
+            Slice::ClockBand(ClockBand::Short) => "1 to 3 minutes".to_owned(),
+            Slice::ClockBand(ClockBand::LastMinute) => "Under a minute".to_owned(),
             Slice::Month(day) => day.format("%b %Y").to_string(),
             _ => heading(&self.to_string()),
         }
@@ -77,7 +77,7 @@ impl fmt::Display for Slice {
         match self {
             Slice::All => f.write_str("all"),
             Slice::Phase(phase) => phase.fmt(f),
-            Slice::Clock(clock) => clock.fmt(f),
+            Slice::ClockBand(clock) => clock.fmt(f),
             Slice::Month(day) => day.format("%Y-%m").fmt(f),
             Slice::NoDate => f.write_str("no_date"),
             Slice::Reason(reason) => reason.fmt(f),
@@ -92,7 +92,7 @@ impl FromStr for Slice {
         let named = [
             [Slice::All, Slice::NoDate].into_iter().find(|slice| slice.to_string() == name),
             name.parse().ok().map(Slice::Phase),
-            name.parse().ok().map(Slice::Clock),
+            name.parse().ok().map(Slice::ClockBand),
             name.parse().ok().map(Slice::Reason),
             format!("{name}-01").parse().ok().map(Slice::Month),
         ];
