@@ -12,7 +12,7 @@ use crate::report::Coverage;
 use crate::stages::Stop;
 use crate::stages::migrate::before_writing;
 use crate::store::{
-    self, Dataset, Exclusive, Locks, Run, RunName, Runs, Shard, ShardedStage, StoreError,
+    self, Dataset, Exclusive, Lock, Locks, Run, RunName, Runs, Shard, ShardedStage, StoreError,
 };
 use crate::words::{printable, quoted};
 
@@ -48,6 +48,14 @@ impl Context {
     /// The same, but makes a dataset where there is none.
     pub fn open_or_create(&self) -> Result<Dataset> {
         before_writing(store::open_or_create(&self.dataset)?)
+    }
+
+    /// A stand-in for the dataset in a temporary `folder`, which a dry run can write to.
+    pub fn open_for_trial(&self, folder: &Path) -> Result<Dataset> {
+        Ok(match Dataset::open(&self.dataset) {
+            Err(StoreError::NoDataset(_)) => store::open_or_create(folder)?,
+            opened => store::trial_copy(&opened?, folder)?,
+        })
     }
 
     /// Opens the dataset for a stage that may be one of many shards. A shard never migrates, as it
@@ -102,6 +110,17 @@ impl Context {
 /// to kill, so a signal may simply end it.
 pub fn alone_with(dataset: &Dataset) -> Result<Exclusive> {
     Stop::default().wait_for("another koga", || Locks(dataset).try_all())
+}
+
+/// Waits until no `classify` writes these runs, and keeps it so. Shards take no such lock.
+pub fn hold_runs_still<'a>(
+    dataset: &Dataset,
+    runs: impl IntoIterator<Item = &'a RunName>,
+) -> Result<Vec<Lock>> {
+    let wait = |run: &RunName| {
+        Stop::default().wait_for("a classify", || Ok(Locks(dataset).try_to_read(&run.lock())))
+    };
+    runs.into_iter().map(wait).collect()
 }
 
 /// The flag of the commands that print a list.

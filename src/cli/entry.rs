@@ -8,7 +8,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use super::commands::{
     analyze, cards, classify, compact, diff, engine, explain, export, fetch, import, manual,
-    migrate, mix, motifs, players, remove, review, run, serve, status, verify, xray,
+    migrate, mix, motifs, players, remove, review, run, serve, snapshot, status, verify, xray,
 };
 use super::context::{Context, Usage};
 use super::logging::Verbosity;
@@ -57,6 +57,7 @@ enum Command {
     Remove(remove::RemoveCommand),
     Compact(compact::CompactCommand),
     Verify(verify::VerifyCommand),
+    Snapshot(snapshot::SnapshotCommand),
     Migrate(migrate::MigrateCommand),
     Engine(engine::EngineCommand),
     Motifs(motifs::MotifsCommand),
@@ -96,6 +97,7 @@ fn dispatch(Cli { command, context, verbosity }: Cli) -> Result<()> {
         Command::Remove(args) => args.run(&context),
         Command::Compact(args) => args.run(&context),
         Command::Verify(args) => args.run(&context),
+        Command::Snapshot(args) => args.run(&context),
         Command::Migrate(args) => args.run(&context),
         Command::Engine(args) => args.run(&context),
         Command::Motifs(args) => args.run(),
@@ -113,7 +115,10 @@ fn exit_code(error: &anyhow::Error) -> u8 {
         || error
             .downcast_ref()
             .is_some_and(|e: &EngineError| !matches!(e, EngineError::Changed { .. }))
-        || matches!(error.downcast_ref(), Some(StoreError::NoDataset(_)));
+        || matches!(
+            error.downcast_ref(),
+            Some(StoreError::NoDataset(_) | StoreError::BadSnapshotTarget { .. })
+        );
     if error.is::<Interrupted>() || matches!(error.downcast_ref(), Some(InstallError::Interrupted))
     {
         130

@@ -147,8 +147,8 @@ impl<'a> Diff<'a> {
 fn whole_batches(run: &Run) -> Result<Vec<Batch>> {
     let (batches, name) = (run.batches()?, &run.name);
     ensure!(
-        batches.iter().all(|&batch| run.inputs(batch).is_some()),
-        "the run `{name}` is half written or damaged; `koga classify --name {name}` completes it"
+        run.is_fully_written()?,
+        "the run `{name}` is half written; unless its shards are still running, `koga classify --name {name}` completes it"
     );
     Ok(batches)
 }

@@ -59,7 +59,7 @@ fn with_work(dataset: &Dataset, plan: &ShardPlan) -> Result<BTreeSet<u32>> {
     let Ok(analyses) = eligible(dataset, &run.settings.basis) else { return Ok(BTreeSet::new()) };
     in_any_batch(dataset, |batch| {
         let inputs = Runs(dataset).inputs_hash(batch, &analyses)?;
-        match run.inputs(batch).and_then(|note| absent_from(&note, &inputs, plan.shards)) {
+        match run.inputs(batch)?.and_then(|note| absent_from(&note, &inputs, plan.shards)) {
             Some(absent) => Ok(absent),
             None => Ok(GamesTable(dataset)
                 .keys(batch)?

@@ -62,6 +62,16 @@ impl Dataset {
         self.root.path()
     }
 
+    /// Passes on the outcome of some work, unless the folder has moved meanwhile. That is then the
+    /// cause of any other error, and makes a success doubtful.
+    pub fn unless_moved<T, E: From<StoreError>>(
+        &self,
+        outcome: std::result::Result<T, E>,
+    ) -> std::result::Result<T, E> {
+        self.root.check_in_place()?;
+        outcome
+    }
+
     /// The version of the layout when the dataset was opened.
     pub fn format(&self) -> u32 {
         self.format

@@ -29,6 +29,13 @@ pub enum StoreError {
         .0.display()
     )]
     NotMigrated(PathBuf),
+    #[error("cannot make a snapshot in {}: {why}; name a new folder outside the dataset", path.display())]
+    BadSnapshotTarget { path: PathBuf, why: &'static str },
+    #[error(
+        "{} changes too quickly for a snapshot; try again when fewer commands are writing to it",
+        .0.display()
+    )]
+    NeverStill(PathBuf),
     #[error(
         "{} was moved, deleted or replaced while koga was using it; what was stored until then went \
          with the folder, and the same command with --dataset at its new place goes on from there",

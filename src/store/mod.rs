@@ -41,6 +41,7 @@ pub use tables::run::rows::{CardRow, GameRows, MoveRow, SideRow};
 pub use tables::run::tally::Tally;
 pub use upkeep::damage::Damage;
 pub use upkeep::removal::{Selection, runs_using};
+pub use upkeep::snapshot::{snapshot, trial_copy};
 pub use upkeep::verify::{Verified, verify};
 pub use work::claim::{Claimed, GameClaim};
 pub use work::cursors::Cursors;

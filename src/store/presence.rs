@@ -1,5 +1,6 @@
 //! The check that every command makes before it writes.
 
+use super::disk::file;
 use super::error::Result;
 use super::{Dataset, EvalsTable, GamesTable, Ledger, StoreError};
 
@@ -11,7 +12,7 @@ pub fn check_present(dataset: &Dataset) -> Result<()> {
     for name in EvalsTable(dataset).analysis_names()? {
         let batches = dataset.batches_in(&dataset.evals_folder().join(name))?;
         let games = batches.into_iter().map(|batch| GamesTable(dataset).file(batch));
-        missing.extend(games.filter(|path| !path.exists()));
+        missing.extend(file::absent(games)?);
     }
     missing.into_iter().next().map_or(Ok(()), |path| Err(StoreError::Missing(path)))
 }

@@ -7,7 +7,7 @@ use axum::extract::State;
 
 use super::tables::ReviewTables;
 use crate::judge::Rules;
-use crate::store::{Dataset, RunName, Runs};
+use crate::store::{Dataset, RunName, Runs, StoreError};
 
 /// How a handler receives the `App`.
 pub(super) type AppState = State<Arc<App>>;
@@ -21,9 +21,38 @@ pub(super) struct App {
 }
 
 impl App {
-    /// A review is judged as the dataset's games are.
-    pub fn rules(&self) -> Rules {
-        let run = Dataset::open(&self.dataset).and_then(|dataset| Runs(&dataset).open(&self.run));
-        run.ok().flatten().map(|run| run.settings.rules).unwrap_or_default()
+    /// A review is judged as the dataset's games are, or by the defaults if there is no run yet.
+    pub fn rules(&self) -> Result<Rules, StoreError> {
+        let run = match Dataset::open(&self.dataset) {
+            Err(StoreError::NoDataset(_)) => None,
+            opened => Runs(&opened?).open_if_listed(&self.run)?,
+        };
+        Ok(run.map(|run| run.settings.rules).unwrap_or_default())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+    use crate::store::{Basis, RunSettings, open_or_create};
+
+    #[test]
+    fn a_review_has_the_runs_rules_or_none() {
+        let folder = tempfile::tempdir().unwrap();
+        let app = App { dataset: folder.path().into(), run: RunName::default(), tables: Err("") };
+        assert_eq!(app.rules().unwrap(), Rules::default());
+
+        let rules = Rules::default().with(&["enough_points=5".parse().unwrap()]).unwrap();
+        let settings = RunSettings { rules: rules.clone(), basis: Basis::Mixed, classifier: 1 };
+        Runs(&open_or_create(folder.path()).unwrap()).join(&app.run, settings).unwrap();
+        assert_eq!(app.rules().unwrap(), rules);
+
+        let manifest = folder.path().join("runs/default/run.json");
+        fs::write(&manifest, "{").unwrap();
+        assert!(app.rules().unwrap_err().to_string().contains("run.json is damaged"));
+        fs::remove_file(&manifest).unwrap();
+        assert!(app.rules().unwrap_err().to_string().contains("run.json is missing"));
     }
 }

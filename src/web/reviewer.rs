@@ -10,7 +10,6 @@ use super::app::App;
 use super::tables::{ReviewProgress, ReviewTable, ReviewTables, Reviewed};
 use crate::analysis::{Analysis, Pipeline, Step, Worker, probe};
 use crate::engine::{EngineError, EngineSpec};
-use crate::judge::Rules;
 use crate::report::GameReview;
 use crate::stages::classify::rows;
 use crate::store::StoredGame;
@@ -37,7 +36,7 @@ impl Reviewer {
             let table = tables.next().await;
             // Dropping the review kills its engine.
             tokio::select! {
-                reviewed = self.review(tables, &table, app.rules()) => {
+                reviewed = self.review(tables, &table, app) => {
                     let failed = |error| ReviewProgress::Failed(format!("{error:#}"));
                     let stage = reviewed.map_or_else(failed, |done| ReviewProgress::Done(Arc::new(done)));
                     tables.advance(table.ticket, stage);
@@ -51,8 +50,9 @@ impl Reviewer {
         &mut self,
         tables: &ReviewTables,
         table: &ReviewTable,
-        rules: Rules,
+        app: &App,
     ) -> Result<Reviewed> {
+        let rules = app.rules()?;
         let (game, first_pass, done) = (&*table.game, self.first_pass, AtomicUsize::new(0));
         let report = |step: Step| {
             let part = if step == Step::FirstPass { first_pass } else { 100 - first_pass };

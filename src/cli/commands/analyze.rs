@@ -60,7 +60,7 @@ pub struct AnalyzeFlags {
     /// Search again the games that an earlier engine or koga analysed with this pipeline
     #[arg(long)]
     redo_older: bool,
-    /// Stop after saying how many games wait and how long they would take
+    /// Say how many games wait and how long they would take, and write nothing
     #[arg(long)]
     pub dry_run: bool,
 }
@@ -107,7 +107,11 @@ pub struct AnalyzeOutcome {
 impl AnalyzeCommand {
     pub fn run(self, context: &Context) -> Result<()> {
         let settings = self.args.settings()?;
-        let dataset = context.open_for_stage(ShardedStage::Analyze, self.shard)?;
+        let dataset = if self.args.dry_run {
+            context.open()?.seen_by(ShardedStage::Analyze, self.shard)
+        } else {
+            context.open_for_stage(ShardedStage::Analyze, self.shard)?
+        };
         // A shard does not read the other games to see whether each player has any.
         let choice = match self.shard {
             Some(_) => self.choice.resolve(&dataset, None)?,
@@ -130,6 +134,7 @@ impl AnalyzeFlags {
             max_time: self.max_time,
             retry_failed: self.retry_failed,
             redo_older: self.redo_older,
+            dry_run: self.dry_run,
         })
     }
 

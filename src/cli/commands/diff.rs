@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use serde_json::json;
 
-use crate::cli::context::{Context, open_run};
+use crate::cli::context::{Context, hold_runs_still, open_run};
 use crate::report::{Coverage, Diff};
 use crate::store::RunName;
 use crate::words::quoted;
@@ -26,6 +26,7 @@ pub struct DiffCommand {
 impl DiffCommand {
     pub fn run(self, context: &Context) -> Result<()> {
         let dataset = context.open()?;
+        let _still = hold_runs_still(&dataset, [&self.a, &self.b])?;
         let (a, b) = (open_run(&dataset, &self.a)?, open_run(&dataset, &self.b)?);
         let diff = Diff::between(&a, &b, self.examples.into())?;
         let coverage = [Coverage::of(&dataset, &a)?, Coverage::of(&dataset, &b)?];

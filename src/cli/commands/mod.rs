@@ -20,6 +20,7 @@ pub mod remove;
 pub mod review;
 pub mod run;
 pub mod serve;
+pub mod snapshot;
 pub mod status;
 pub mod verify;
 pub mod xray;

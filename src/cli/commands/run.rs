@@ -35,7 +35,12 @@ impl RunCommand {
         let (inputs, mut reading) = (self.import.inputs()?, self.import.settings()?);
         let search = (!self.no_engine).then(|| self.analyze.settings()).transpose()?;
         let classification = self.classify.settings()?;
-        let (dataset, stop) = (context.open_or_create()?, Stop::on_signals()?);
+        let trial = self.analyze.dry_run.then(tempfile::tempdir).transpose()?;
+        let dataset = match &trial {
+            Some(folder) => context.open_for_trial(folder.path())?,
+            None => context.open_or_create()?,
+        };
+        let stop = Stop::on_signals()?;
         let wanted = stages::classify::resolve(&dataset, &classification)?;
         let pipeline = search.as_ref().map(|search| &*search.pipeline.name);
         stages::classify::check_basis(&dataset, &wanted.basis, pipeline)?;
@@ -55,7 +60,9 @@ impl RunCommand {
         lines.extend(analysed.as_ref().map(analyze::AnalyzeOutcome::summary));
         let mut json = json!({"import": imported, "analyze": analysed});
 
-        if !self.analyze.dry_run {
+        if self.analyze.dry_run {
+            lines.push("This was a dry run, and nothing was stored.".to_owned());
+        } else {
             let done = stages::classify::classify(&dataset, &classification, &stop)?;
             let coverage = Coverage::of(&dataset, &done.run)?;
             lines.extend([

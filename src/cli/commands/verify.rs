@@ -3,10 +3,10 @@
 use anyhow::{Result, bail};
 use serde_json::json;
 
-use crate::cli::context::{Context, alone_with};
+use crate::cli::context::{Context, alone_with, hold_runs_still};
 use crate::stages::shards::missing_shards;
 use crate::stages::{Stop, note};
-use crate::store::{Damage, Dataset, Locks, Verified, verify};
+use crate::store::{Damage, Dataset, Locks, RunName, Verified, verify};
 use crate::words::{count, number};
 
 /// Read the whole dataset, and name what is missing or damaged
@@ -73,6 +73,14 @@ impl VerifyCommand {
 fn verify_between_imports(dataset: &Dataset) -> Result<Verified> {
     let _lock =
         Stop::default().wait_for("an import", || Ok(Locks(dataset).try_to_read("import")))?;
+    let found = verify(dataset)?;
+    // A `classify` under way can make a run look damaged for an instant.
+    let mut runs: Vec<RunName> = found.damage.iter().filter_map(Damage::run).collect();
+    runs.dedup();
+    if runs.is_empty() {
+        return Ok(found);
+    }
+    let _still = hold_runs_still(dataset, &runs)?;
     Ok(verify(dataset)?)
 }
 

@@ -1,6 +1,6 @@
 //! The games that lack a complete analysis by a pipeline.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use serde::Deserialize;
 
@@ -9,7 +9,7 @@ use crate::chess::{GameId, Source};
 use crate::filter::GameFilter;
 use crate::store::{
     Analyses, AnalysisRecord, Batch, Dataset, EvalsTable, Failure, Failures, GameHeader, GameKey,
-    GamesTable, StoreError,
+    GamesTable, Logs, StoreError,
 };
 
 /// How the chosen games stand.
@@ -46,6 +46,7 @@ pub struct Backlog {
     /// The analyses that count as done.
     done_by: Vec<String>,
     failures: HashMap<(GameId, i32), Failure>,
+    counts_logs: bool,
 }
 
 /// The names of a pipeline's analyses, whatever their engines.
@@ -67,12 +68,24 @@ impl Backlog {
             Failures(dataset).all()?.into_iter().filter(|f| done_by.contains(&f.analysis));
         let failures = failures.map(|f| ((f.game_id.clone(), f.plies), f)).collect();
         let given = (pipeline.source() != Source::Koga).then(|| pipeline.source().into());
-        Ok(Backlog { dataset: dataset.clone(), choice: choice.clone(), given, done_by, failures })
+        Ok(Backlog {
+            dataset: dataset.clone(),
+            choice: choice.clone(),
+            given,
+            done_by,
+            failures,
+            counts_logs: false,
+        })
     }
 
     /// The same backlog, with the failed games waiting again.
     pub(super) fn retrying(self) -> Backlog {
         Backlog { failures: HashMap::new(), ..self }
+    }
+
+    /// The same backlog, as it would be once the logs were published.
+    pub(super) fn counting_logs(self) -> Backlog {
+        Backlog { counts_logs: true, ..self }
     }
 
     pub fn survey(&self) -> Result<Survey, StoreError> {
@@ -116,12 +129,17 @@ impl Backlog {
         let done =
             to_read.map(|analysis| EvalsTable(&self.dataset).analysed(analysis, batch, &keys));
         let done = done.collect::<Result<Vec<_>, _>>()?;
+        let mut logged = HashSet::new();
+        for analysis in self.done_by.iter().filter(|_| self.counts_logs && !is_all_done) {
+            logged.extend(Logs(&self.dataset).games(analysis, batch)?);
+        }
         let given = self.given.filter(|_| !is_all_done);
         let evaluated = given
             .map(|given| EvalsTable(&self.dataset).analysed(given, batch, &keys))
             .transpose()?;
         let state = |game: &GameHeader| {
-            if is_all_done || done.iter().any(|ids| ids.contains(&game.game_id)) {
+            let is_logged = logged.contains(&(game.game_id.clone(), game.plies));
+            if is_all_done || is_logged || done.iter().any(|ids| ids.contains(&game.game_id)) {
                 GameState::Done
             } else if evaluated.as_ref().is_some_and(|ids| !ids.contains(&game.game_id)) {
                 GameState::NoEvals

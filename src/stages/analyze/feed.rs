@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap};
+use std::time::{Duration, Instant};
 use std::{mem, thread};
 
 use tokio::sync::mpsc::Sender;
@@ -11,10 +12,15 @@ use super::order::{self, Order};
 use super::pool::Task;
 use crate::chess::PositionEval;
 use crate::stages::Stop;
+use crate::stages::progress::Progress;
 use crate::store::{Batch, Claimed, EvalsTable, GameClaim, GamesTable, StoreError, StoredGame};
+use crate::words::count;
 
 /// The games that are read from the dataset at one time.
 const WINDOW: usize = 1024;
+
+/// A wait for another process is announced when it has lasted this long.
+const SILENT_WAIT: Duration = Duration::from_secs(2);
 
 /// A game, with the evals that its pipeline starts from.
 type GameWithEvals = (StoredGame, Vec<PositionEval>);
@@ -35,7 +41,13 @@ impl<'a> Feed<'a> {
 
     /// Feeds `games` games until the pool stops. The `last` of them go longest first, so that the
     /// workers end together. Returns how many another process did instead.
-    pub fn run(mut self, order: Order, games: u64, last: u64) -> Result<u64, StoreError> {
+    pub fn run(
+        mut self,
+        order: Order,
+        games: u64,
+        last: u64,
+        progress: &Progress,
+    ) -> Result<u64, StoreError> {
         let (mut left, mut tail) = (games, Vec::new());
         order::each_part(self.backlog, order, |numbers| {
             for window in numbers.chunks(WINDOW) {
@@ -52,7 +64,15 @@ impl<'a> Feed<'a> {
         tail.sort_by_key(|(stored, _)| Reverse(stored.game.moves.len()));
         tail.into_iter().try_for_each(|stored| self.offer(stored))?;
         // The other process may stop before it has finished them.
+        let mut silent_since = Some(Instant::now());
         while !self.deferred.is_empty() && !self.queue.is_closed() {
+            if silent_since.take_if(|since| since.elapsed() >= SILENT_WAIT).is_some() {
+                progress.note(&format!(
+                    "Waiting for another `koga analyze`, which has taken {}. If that process is \
+                     suspended, resume it or end it; this one then searches what is left.",
+                    count(self.deferred.len() as u64, "game"),
+                ));
+            }
             thread::sleep(Stop::POLL);
             mem::take(&mut self.deferred).into_iter().try_for_each(|stored| self.offer(stored))?;
         }

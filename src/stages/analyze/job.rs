@@ -21,7 +21,7 @@ use crate::stages::progress::Progress;
 use crate::stages::{Stop, shards};
 use crate::store::{
     Analyses, AnalysisRecord, AnalyzeHistory, AnalyzeRun, Dataset, EvalsTable, Lock, Locks, Logs,
-    ShardPlans,
+    ShardPlans, check_present,
 };
 
 /// The last games, this many for each worker, go longest first, so that the workers end together.
@@ -38,6 +38,8 @@ pub struct AnalyzeSettings {
     pub retry_failed: bool,
     /// Whether a game is done only when this very engine has searched it.
     pub redo_older: bool,
+    /// Whether the job is only prepared. Nothing is then written to the dataset.
+    pub dry_run: bool,
 }
 
 /// What `analyze` is about to do.
@@ -68,7 +70,7 @@ pub struct AnalyzeJob<'a> {
     pool: Pool,
     runtime: Runtime,
     /// Shared by every running `analyze`. While one holds it, no log is deleted.
-    lock: Lock,
+    lock: Option<Lock>,
 }
 
 impl<'a> AnalyzeJob<'a> {
@@ -79,17 +81,23 @@ impl<'a> AnalyzeJob<'a> {
         stop: &Stop,
     ) -> Result<AnalyzeJob<'a>> {
         let started = Instant::now();
-        let lock = stop.wait_for("another koga", || Locks(dataset).try_shared("logs"))?;
+        let lock = || stop.wait_for("another koga", || Locks(dataset).try_shared("logs"));
+        let lock = (!settings.dry_run).then(lock).transpose()?;
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         let engine = runtime.block_on(probe(&settings.engine, settings.pipeline.hash_mb()))?;
         let analysis =
             Analysis::new(settings.pipeline.clone(), &engine.name, engine.signature.as_deref());
-        Logs(dataset).publish_all()?;
+        if settings.dry_run {
+            check_present(dataset)?
+        } else {
+            Logs(dataset).publish_all()?
+        }
         let mut done_by = analyses_by(dataset, &settings.pipeline)?;
         done_by.retain(|name| !settings.redo_older && *name != analysis.name);
         done_by.push(analysis.name.clone());
         let backlog = Backlog::new(dataset, &settings.pipeline, done_by, choice)?;
         let backlog = if settings.retry_failed { backlog.retrying() } else { backlog };
+        let backlog = if settings.dry_run { backlog.counting_logs() } else { backlog };
         let survey = backlog.survey()?;
         let waiting = survey.waiting;
         let workers = settings.workers.min(waiting.games.max(1) as usize);
@@ -126,13 +134,22 @@ impl<'a> AnalyzeJob<'a> {
         let analyze_run = AnalyzeRun {
             analysis: self.plan.analysis.clone(),
             pipeline: serde_json::json!(self.settings.pipeline),
+            sequence: AnalyzeHistory(self.dataset).next_sequence()?,
             started: chrono::Utc::now(),
             allowed_seconds: self.settings.max_time.map(|time| time.as_secs_f64()),
             shards,
             ..AnalyzeRun::default()
         };
         AnalyzeHistory(self.dataset).record(&analyze_run)?;
-        let analysed = if has_work { self.work(analyze_run, stop)? } else { Analysed::default() };
+        let analysed = if has_work {
+            self.dataset.unless_moved(self.work(analyze_run, stop))?
+        } else {
+            Analysed::default()
+        };
+        // The next stage needs the games of the other process too, which may not have published yet.
+        if analysed.done_elsewhere > 0 {
+            Logs(self.dataset).publish_all()?;
+        }
         drop(self.lock);
         // A shard cannot know that no other is running, so its logs stay until `compact`.
         if shards.is_none()
@@ -155,8 +172,9 @@ impl<'a> AnalyzeJob<'a> {
         let (finished, outcomes) = mpsc::channel();
         let started = Instant::now();
         thread::scope(|scope| {
-            let feeder = scope
-                .spawn(|| Feed::new(backlog, &plan.analysis, queue).run(order, plan.waiting, last));
+            let feeder = scope.spawn(|| {
+                Feed::new(backlog, &plan.analysis, queue).run(order, plan.waiting, last, &progress)
+            });
             let recorder = scope.spawn(|| record(dataset, analyze_run, outcomes, &progress));
             let tally = self.runtime.block_on(self.pool.run(games, finished, |positions| {
                 progress.advance(positions, positions);
@@ -193,6 +211,7 @@ fn record_of(Analysis { name, pipeline, engine, signature, method }: &Analysis) 
         method: *method,
         nodes_per_position: pipeline.thoroughness(),
         created: chrono::Utc::now(),
+        sequence: 0,
         settings: serde_json::json!(pipeline),
     }
 }

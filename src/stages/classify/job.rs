@@ -84,7 +84,7 @@ pub fn classify(dataset: &Dataset, settings: &ClassifySettings, stop: &Stop) -> 
         return classify_share(dataset, settings, share, stop);
     }
     let _lock =
-        stop.wait_for("another classify", || Locks(dataset).try_alone(&format!("run-{name}")))?;
+        stop.wait_for("another classify or a diff", || Locks(dataset).try_alone(&name.lock()))?;
     let wanted = resolve(dataset, settings)?;
     let analyses = eligible(dataset, &wanted.basis)?;
     let old = Runs(dataset).open(name).ok().flatten();
@@ -97,7 +97,7 @@ pub fn classify(dataset: &Dataset, settings: &ClassifySettings, stop: &Stop) -> 
     let mut stale = Vec::new();
     for batch in dataset.batches()? {
         let inputs = Runs(dataset).inputs_hash(batch, &analyses)?;
-        let is_done = run.inputs(batch).as_ref() == Some(&inputs)
+        let is_done = run.inputs(batch)?.as_ref() == Some(&inputs)
             || replaced.as_ref().map_or(Ok(false), |old| run.take_over(old, batch, &inputs))?;
         if !is_done {
             stale.push((batch, inputs));

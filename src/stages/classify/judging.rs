@@ -79,7 +79,7 @@ impl<'a> Pass<'a> {
             let inputs = Runs(self.dataset).inputs_hash(batch, &self.analyses)?;
             let started = ShardPlans(self.dataset).started_shards(&self.run.name, count)?;
             let lacking =
-                self.run.inputs(batch).and_then(|note| absent_from(&note, &inputs, count));
+                self.run.inputs(batch)?.and_then(|note| absent_from(&note, &inputs, count));
             if lacking.is_some_and(|lacking| lacking.is_disjoint(&started)) {
                 return Ok(judged);
             }

@@ -67,12 +67,12 @@ pub fn import(
         rejects_bytes: 0,
     };
     for input in inputs.iter().take_while(|_| !stop.is_requested()) {
-        import.read(input, stop)?;
+        dataset.unless_moved(import.read(input, stop))?;
         if import.outcome.limit_reached {
             break;
         }
     }
-    let games = import.importer.commit()?;
+    let games = dataset.unless_moved(import.importer.commit())?;
     stop.check()?;
     Ok(Imported { games, ..import.outcome })
 }

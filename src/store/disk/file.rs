@@ -69,6 +69,12 @@ pub fn if_exists<T>(outcome: io::Result<T>, path: &Path) -> Result<Option<T>> {
     }
 }
 
+/// The paths at which there is nothing. One that cannot be looked at is an error, and not absent.
+pub fn absent(paths: impl Iterator<Item = PathBuf>) -> Result<Vec<PathBuf>> {
+    let keep = |path: PathBuf| Ok((!path.try_exists().at(&path)?).then_some(path));
+    paths.filter_map(|path| keep(path).transpose()).collect()
+}
+
 /// Removes a file or a folder, if it is there.
 pub fn remove(path: &Path) -> Result<()> {
     let outcome = if path.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) };

@@ -42,7 +42,7 @@ impl Ledger<'_> {
         let batch = |file: &Path| Batch::of_name(file.file_name()?.to_str()?);
         let files = files.filter(|file| batch(file).is_none_or(|batch| self.0.sees(batch)));
         let files = files.map(|file| self.0.root.join(file).with_extension("parquet"));
-        Ok(files.filter(|file| !file.exists()).collect())
+        file::absent(files)
     }
 
     /// Without the extension, so that no glob for Parquet files finds it.

@@ -105,16 +105,20 @@ impl Root {
         sync_dir(parent(path))
     }
 
+    pub fn copy(&self, source: &Path, path: &Path) -> Result<()> {
+        let (mut from, mut copy) = (File::open(source).at(source)?, self.scratch_file()?);
+        io::copy(&mut from, copy.as_file_mut()).at(path)?;
+        self.commit(copy, path)
+    }
+
     /// Puts a file at `path` as a hard link to `source` or, where links cannot be made, as a copy.
     /// Returns whether it is a link. The caller syncs the folder.
     pub fn link_or_copy(&self, source: &Path, path: &Path) -> Result<bool> {
         self.create_dir(parent(path))?;
         file::remove(path)?;
-        let is_linked = fs::hard_link(source, path).is_ok();
+        let is_linked = fs::canonicalize(source).and_then(|real| fs::hard_link(real, path)).is_ok();
         if !is_linked {
-            let copy = self.scratch_file()?;
-            fs::copy(source, copy.path()).at(source)?;
-            self.commit(copy, path)?;
+            self.copy(source, path)?;
         }
         Ok(is_linked)
     }

@@ -53,7 +53,7 @@ pub enum FileFor {
 /// All that follows from the type of a table's rows.
 pub struct Columns {
     schema: fn() -> Schema,
-    write_empty: fn(&Root, &Path) -> Result<()>,
+    pub write_empty: fn(&Root, &Path) -> Result<()>,
     /// Writes the rows of a file to another path under today's columns. Its revision and note stay.
     pub upgrade: fn(&Root, LoadedFile, &Path) -> Result<()>,
 }

@@ -28,6 +28,10 @@ pub struct AnalysisRecord {
     /// An estimate, which orders analyses of one rank.
     pub nodes_per_position: u64,
     pub created: DateTime<Utc>,
+    /// Its place among the dataset's analyses, from 1, which a wrong clock cannot change. It is 0 in
+    /// a record of format 1, and those go by `created`.
+    #[serde(default)]
+    pub sequence: u32,
     /// The pipeline's resolved settings.
     pub settings: serde_json::Value,
 }
@@ -45,7 +49,9 @@ impl Analyses<'_> {
     /// The preferred analysis comes first: by rank, then by depth, then the newest.
     pub fn all(&self) -> Result<Vec<AnalysisRecord>> {
         let mut records: Vec<AnalysisRecord> = file::read_json_folder(&self.0.analyses_folder())?;
-        records.sort_by_key(|r| std::cmp::Reverse((r.rank, r.nodes_per_position, r.created)));
+        records.sort_by_key(|r| {
+            std::cmp::Reverse((r.rank, r.nodes_per_position, r.sequence, r.created))
+        });
         Ok(records)
     }
 
@@ -60,7 +66,7 @@ impl Analyses<'_> {
     pub(in crate::store) fn lost_records(&self) -> Result<Vec<PathBuf>> {
         let ours =
             EvalsTable(self.0).analysis_names()?.into_iter().filter(|name| !is_embedded(name));
-        Ok(ours.map(|name| self.file(&name)).filter(|path| !path.exists()).collect())
+        file::absent(ours.map(|name| self.file(&name)))
     }
 
     /// Without its record an analysis has no rank, and games would silently use other evals.
@@ -71,10 +77,15 @@ impl Analyses<'_> {
             .map_or(Ok(()), |path| Err(StoreError::Missing(path)))
     }
 
-    /// Records an analysis, unless it is known already.
+    /// Records an analysis, unless it is known already, as the newest of the dataset.
     pub fn record(&self, record: &AnalysisRecord) -> Result<()> {
         let path = self.file(&record.name);
-        if path.exists() { Ok(()) } else { self.0.root.write_json(&path, record) }
+        if path.exists() {
+            return Ok(());
+        }
+        let last = self.all()?.iter().map(|other| other.sequence).max().unwrap_or(0);
+        let sequence = last.saturating_add(1);
+        self.0.root.write_json(&path, &AnalysisRecord { sequence, ..record.clone() })
     }
 
     pub(in crate::store) fn file(&self, name: &str) -> PathBuf {

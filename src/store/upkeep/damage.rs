@@ -52,6 +52,11 @@ pub enum DamagedPart {
 }
 
 impl Damage {
+    /// The run that the file belongs to.
+    pub fn run(&self) -> Option<RunName> {
+        self.file.strip_prefix("runs").ok()?.iter().next()?.to_str()?.parse().ok()
+    }
+
     /// What to do where there is no backup of the file.
     pub fn remedy(&self) -> String {
         match (&self.part, self.next_step()) {
@@ -139,9 +144,17 @@ impl Exclusive {
             }
             DamagedPart::RunBatch(run, batch) => {
                 catalog::folders_in(&run.folder_in(&dataset.root), Owner::Run)
+                    .rev()
                     .try_for_each(|(_, folder)| self.set_aside(&batch.file_in(&folder)))
             }
             DamagedPart::RunSettings(run) => self.set_aside(&run.folder_in(&dataset.root)),
+            // A file of no rows takes its place, since the runs still use it until `classify`.
+            DamagedPart::Evals(_) => {
+                self.set_aside(&path)?;
+                let place = catalog::locate(&damage.file);
+                place
+                    .map_or(Ok(()), |place| (place.table.columns.write_empty)(&dataset.root, &path))
+            }
             _ => self.set_aside(&path),
         }
     }

@@ -1,6 +1,7 @@
-//! Checking, mending and tidying a dataset, and taking things out of it.
+//! Checking, mending and tidying a dataset, taking things out of it, and copying it.
 
 pub mod compact;
 pub mod damage;
 pub mod removal;
+pub mod snapshot;
 pub mod verify;

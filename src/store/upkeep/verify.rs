@@ -11,8 +11,8 @@ use crate::chess::GameId;
 use crate::store::catalog::{self, FilePlace};
 use crate::store::disk::file;
 use crate::store::disk::reader::{LoadedFile, Reader};
-use crate::store::disk::table::{FileFor, SCHEMA_FILE};
-use crate::store::error::Result;
+use crate::store::disk::table::{FileFor, Owner, SCHEMA_FILE};
+use crate::store::error::{At, Result};
 use crate::store::tables::evals_file::{EvalKey, is_embedded};
 use crate::store::{
     Aliases, Analyses, AnalysisRecord, AnalyzeRun, Batch, Cursors, Damage, Dataset, EvalsTable,
@@ -36,7 +36,9 @@ pub fn verify(dataset: &Dataset) -> Result<Verified> {
     let mut check = Check { dataset, found: Verified::default() };
     check.settings()?;
     check.files()?;
+    check.evals_of_runs()?;
     check.games()?;
+    dataset.root.check_in_place()?;
     Ok(check.found)
 }
 
@@ -44,8 +46,12 @@ impl Check<'_> {
     /// The JSON and TOML files.
     fn settings(&mut self) -> Result<()> {
         let dataset = self.dataset;
-        self.expect(&dataset.manifest(), DamagedPart::Manifest, Dataset::open(dataset.root.path()));
-        self.expect(&Aliases::file(dataset), DamagedPart::Aliases, Aliases::read(dataset));
+        self.expect(
+            &dataset.manifest(),
+            DamagedPart::Manifest,
+            Dataset::open(dataset.root.path()),
+        )?;
+        self.expect(&Aliases::file(dataset), DamagedPart::Aliases, Aliases::read(dataset))?;
         self.json_folder::<AnalysisRecord>(
             &dataset.analyses_folder(),
             DamagedPart::AnalysisRecord,
@@ -53,7 +59,7 @@ impl Check<'_> {
         self.json_folder::<Failure>(&dataset.root.work("failures"), DamagedPart::Other)?;
         self.json_folder::<AnalyzeRun>(&dataset.root.work("history"), DamagedPart::Other)?;
         for path in file::files_under(&Cursors(dataset).folder())? {
-            self.expect(&path, DamagedPart::Other, file::read_json::<serde_json::Value>(&path));
+            self.expect(&path, DamagedPart::Other, file::read_json::<serde_json::Value>(&path))?;
         }
         for path in Analyses(dataset).lost_records()? {
             self.note(&path, "it is missing", DamagedPart::NoAnalysisRecord);
@@ -64,7 +70,7 @@ impl Check<'_> {
             if matches!(run, Ok(None)) {
                 self.note(&path, "it is missing", DamagedPart::RunSettings(name));
             } else {
-                self.expect(&path, DamagedPart::RunSettings(name), run);
+                self.expect(&path, DamagedPart::RunSettings(name), run)?;
             }
         }
         Ok(())
@@ -77,7 +83,7 @@ impl Check<'_> {
     ) -> Result<()> {
         for name in file::names_in(folder)?.iter().filter(|name| name.ends_with(".json")) {
             let path = folder.join(name);
-            self.expect(&path, part.clone(), file::read_json::<T>(&path));
+            self.expect(&path, part.clone(), file::read_json::<T>(&path))?;
         }
         Ok(())
     }
@@ -98,6 +104,18 @@ impl Check<'_> {
             }
         }
 
+        // Without the ledger, these still show that a file is gone: batches are numbered without a
+        // gap, and `sides` is the last of a run's tables to get a batch.
+        let last = dataset.batches()?.last().map_or(0, |batch| batch.0);
+        paths.extend((0..last).map(|n| GamesTable(dataset).file(Batch(n))));
+        for run in Runs(dataset).names()?.iter().map(|name| name.folder_in(&dataset.root)) {
+            for batch in Batch::all_in(&run.join("sides"))? {
+                let tables = catalog::folders_in(&run, Owner::Run);
+                let tables = tables.filter(|(table, _)| table.since_format == 1);
+                paths.extend(tables.map(|(_, folder)| batch.file_in(&folder)));
+            }
+        }
+
         let (strays, own): (Vec<_>, Vec<_>) = paths
             .into_iter()
             .map(|path| (part_of(dataset.root.within(&path)), path))
@@ -107,11 +125,40 @@ impl Check<'_> {
         }
         let read: Vec<_> = own.par_iter().map(|(_, path)| read_whole(dataset, path)).collect();
         for ((part, path), read) in own.into_iter().zip(read) {
-            let (rows, is_outdated) = self.expect(&path, part, read).unwrap_or_default();
+            let (rows, is_outdated) = self.expect(&path, part, read)?.unwrap_or_default();
             self.found.files += 1;
             self.found.rows += rows;
             if is_outdated && !dataset.needs_migration() {
                 self.note(&path, "it has the columns of an older format", DamagedPart::Outdated);
+            }
+        }
+        Ok(())
+    }
+
+    /// That the evals files which the runs use are there, whatever the ledger says.
+    fn evals_of_runs(&mut self) -> Result<()> {
+        let dataset = self.dataset;
+        for name in Runs(dataset).names()? {
+            if self
+                .found
+                .damage
+                .iter()
+                .any(|own| own.part == DamagedPart::RunSettings(name.clone()))
+            {
+                continue;
+            }
+            let Some(run) = Runs(dataset).open(&name)? else { continue };
+            for batch in run.batches()? {
+                if self.is_noted(&run.file("sides", batch)) {
+                    continue;
+                }
+                for analysis in run.analyses_used(batch)? {
+                    let path = EvalsTable(dataset).file(&analysis, batch);
+                    if !self.is_noted(&path) && !path.try_exists().at(&path)? {
+                        let problem = format!("it is missing, and the run {name} uses it");
+                        self.note(&path, &problem, DamagedPart::Evals(analysis.into()));
+                    }
+                }
             }
         }
         Ok(())
@@ -127,7 +174,7 @@ impl Check<'_> {
                 continue;
             }
             let Some(keys) =
-                self.expect(&path, DamagedPart::Games(batch), GamesTable(dataset).keys(batch))
+                self.expect(&path, DamagedPart::Games(batch), GamesTable(dataset).keys(batch))?
             else {
                 continue;
             };
@@ -146,7 +193,7 @@ impl Check<'_> {
                         &path,
                         DamagedPart::Evals(name.clone()),
                         first_mismatch(&path, &name, &places),
-                    )
+                    )?
                 {
                     let problem = format!("its rows of game {id} do not fit the games table");
                     self.note(&path, &problem, DamagedPart::MismatchedEvals(name, batch));
@@ -177,22 +224,24 @@ impl Check<'_> {
         Ok(())
     }
 
-    /// Notes an error as damage, at the error's own file if it names one.
-    fn expect<T>(&mut self, path: &Path, part: DamagedPart, outcome: Result<T>) -> Option<T> {
+    /// Notes damage, at the error's own file if it names one. An I/O error says nothing about the
+    /// file, so it ends the check: mending would otherwise set a good file aside.
+    fn expect<T>(
+        &mut self,
+        path: &Path,
+        part: DamagedPart,
+        outcome: Result<T>,
+    ) -> Result<Option<T>> {
         match outcome {
-            Ok(value) => return Some(value),
+            Ok(value) => return Ok(Some(value)),
             Err(StoreError::Damaged { path, cause }) => {
                 self.note(&path, &format!("it is damaged: {cause}"), part)
             }
-            Err(StoreError::Io { path, cause }) if path.exists() => {
-                self.note(&path, &format!("it cannot be read: {cause}"), part)
-            }
-            Err(StoreError::Io { path, .. } | StoreError::Missing(path)) => {
-                self.note(&path, "it is missing", part)
-            }
-            Err(_) => self.note(path, "it is missing", part),
+            Err(StoreError::Missing(path)) => self.note(&path, "it is missing", part),
+            Err(StoreError::NoDataset(_)) => self.note(path, "it is missing", part),
+            Err(error) => return Err(error),
         }
-        None
+        Ok(None)
     }
 
     fn note(&mut self, path: &Path, problem: &str, part: DamagedPart) {

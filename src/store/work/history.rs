@@ -16,6 +16,9 @@ pub struct AnalyzeRun {
     pub analysis: String,
     /// The pipeline's resolved settings.
     pub pipeline: serde_json::Value,
+    /// Orders the runs whatever the clock said. Runs that start together may share a number.
+    #[serde(default)]
+    pub sequence: u64,
     pub started: DateTime<Utc>,
     /// Its `--max-time`.
     pub allowed_seconds: Option<f64>,
@@ -35,8 +38,16 @@ impl AnalyzeHistory<'_> {
         file::read_json_folder(&self.0.root.work("history"))
     }
 
+    pub fn next_sequence(&self) -> Result<u64> {
+        let names = file::names_in(&self.0.root.work("history"))?;
+        let sequence = |name: &String| name.strip_prefix("run-")?.get(..10)?.parse::<u64>().ok();
+        Ok(names.iter().filter_map(sequence).max().unwrap_or(0) + 1)
+    }
+
     pub fn record(&self, analyze_run: &AnalyzeRun) -> Result<()> {
-        let name = format!("{}.json", analyze_run.started.format("%Y%m%dT%H%M%S%.9f"));
+        // Format 1 named a file by its time alone, so those names sort before all of these.
+        let started = analyze_run.started.format("%Y%m%dT%H%M%S%.9f");
+        let name = format!("run-{:010}-{started}.json", analyze_run.sequence);
         self.0.root.write_json(&self.0.root.work("history").join(name), analyze_run)
     }
 

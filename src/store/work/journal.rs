@@ -5,8 +5,8 @@
 //! rename may lack a game that the earlier had; so each looks at the logs again after its rename,
 //! and repeats until nothing is missing. Logs are deleted only when no `analyze` is running.
 
-use std::collections::{BTreeSet, HashMap};
-use std::fs::File;
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::fs::{self, File};
 use std::hash::{BuildHasher, RandomState};
 use std::io::{BufRead, BufReader, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
@@ -18,7 +18,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::chess::{GameEvals, GameId};
 use crate::store::disk::file;
-use crate::store::error::{At, Result, damaged};
+use crate::store::error::{At, Result, StoreError, damaged};
 use crate::store::tables::position::PositionRow;
 use crate::store::{Batch, Dataset, EvalsTable, GamesTable, StoredGame, check_present};
 
@@ -79,10 +79,22 @@ impl Logs<'_> {
         self.batches()?.iter().try_for_each(|(analysis, batch)| self.publish(analysis, *batch))
     }
 
-    /// Publishes the logs and deletes them. No `analyze` may be running.
+    /// Publishes the logs, and deletes each once it is published. No `analyze` may be running.
     pub fn fold(&self) -> Result<()> {
-        self.publish_all()?;
-        file::remove(&self.0.root.work("logs"))
+        check_present(self.0)?;
+        for (analysis, batch) in self.batches()? {
+            self.publish(&analysis, batch)?;
+            let folder = self.folder(&analysis, batch);
+            file::remove(&folder)?;
+            // The analysis's folder and then `logs` go when they are empty.
+            folder.ancestors().skip(1).take(2).all(|above| fs::remove_dir(above).is_ok());
+        }
+        self.0.root.check_in_place()
+    }
+
+    /// The id and the plies of each game in the batch's logs, published or not.
+    pub fn games(&self, analysis: &str, batch: Batch) -> Result<HashSet<(GameId, i32)>> {
+        Ok(index_logs(&self.folder(analysis, batch))?.into_keys().collect())
     }
 
     pub(in crate::store) fn batches(&self) -> Result<Vec<(String, Batch)>> {
@@ -99,6 +111,11 @@ impl Logs<'_> {
         while !EvalsTable(self.0).covers_batch(analysis, batch)? {
             let logged = index_logs(&self.folder(analysis, batch))?;
             let keys = GamesTable(self.0).keys(batch)?;
+            // Where the files have gone, nothing would seem to be left to publish.
+            self.0.root.check_in_place()?;
+            if let Some(games) = file::absent([GamesTable(self.0).file(batch)].into_iter())?.pop() {
+                return Err(StoreError::Missing(games));
+            }
             let published = EvalsTable(self.0).analysed(analysis, batch, &keys)?;
             let mut missing = keys.iter().filter(|key| !published.contains(&key.game_id));
             if !missing.any(|key| logged.contains_key(&(key.game_id.clone(), key.plies))) {

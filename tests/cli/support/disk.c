@@ -2,7 +2,7 @@
  *
  *   no-sync   every sync is refused, as SMB does on macOS
  *   no-locks  every lock is refused, as NFS without its lock service does
- *   stale     every seventh read of a Parquet file fails with ESTALE, DISK_FAULT_AT times in all
+ *   stale     every seventh read of a Parquet file fails with ESTALE, up to DISK_FAULT_AT times
  *   broken    every read of a Parquet file fails with EIO
  *   kill      the process is killed before its DISK_FAULT_AT'th sync, rename, link or unlink
  */

@@ -22,6 +22,13 @@ impl Sandbox {
         Output::of(koga.env("DISK_FAULT_AT", at.to_string()))
     }
 
+    /// How many games the logs of `analyze` hold.
+    pub fn logged_games(&self) -> usize {
+        let logs = self.tree("koga-data/work/logs").into_iter();
+        let logs = logs.filter(|(path, _)| path.extension().is_some_and(|end| end == "log"));
+        logs.flat_map(|(_, bytes)| bytes).filter(|&byte| byte == b'\n').count()
+    }
+
     /// Every file and folder below `folder`, with its bytes.
     pub fn tree(&self, folder: &str) -> BTreeMap<PathBuf, Vec<u8>> {
         fn list(folder: &Path) -> Vec<PathBuf> {

@@ -63,6 +63,13 @@ impl FaultyEngine {
         self.state.path().join("fired").exists()
     }
 
+    /// Ends the engine that was started last, so that koga replaces it.
+    pub fn kill_last(&self) {
+        let pids = fs::read_to_string(self.state.path().join("pids")).unwrap();
+        Output::of(Command::new("sh").args(["-c", "kill -9 $0", pids.lines().last().unwrap()]))
+            .exits(0);
+    }
+
     /// How many of the engines that were started are still alive.
     pub fn alive(&self) -> usize {
         let pids = fs::read_to_string(self.state.path().join("pids")).unwrap();

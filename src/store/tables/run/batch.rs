@@ -1,6 +1,6 @@
 //! One batch of a run: three files that are written together, and say what they were made from.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::fs;
 use std::iter::{self, Peekable};
 
@@ -13,7 +13,7 @@ use crate::store::disk::reader::Reader;
 use crate::store::disk::row::row;
 use crate::store::disk::table::{Owner, TableSpec};
 use crate::store::disk::writer::Writer;
-use crate::store::error::Result;
+use crate::store::error::{Result, unless_damaged};
 use crate::store::{
     Batch, CardRow, GameIds, GameKey, GameRows, Ledger, MoveRow, Row, Run, SideRow, StoredGame,
     Tally, catalog,
@@ -40,14 +40,39 @@ impl Run {
     }
 
     /// What the batch was made from, unless a file of it is missing, damaged or of another pass.
-    pub fn inputs(&self, batch: Batch) -> Option<String> {
-        let inputs = |table: &TableSpec| Some(self.note(table.name, batch).ok()??.inputs);
-        tables().map(inputs).reduce(|one, other| one.filter(|one| Some(one) == other.as_ref()))?
+    pub fn inputs(&self, batch: Batch) -> Result<Option<String>> {
+        let inputs = |table: &TableSpec| {
+            Ok(unless_damaged(self.note(table.name, batch))?.flatten().map(|note| note.inputs))
+        };
+        // A run that is older than a table has no files of it.
+        let has =
+            |table: &&TableSpec| table.since_format == 1 || self.file(table.name, batch).exists();
+        let mut inputs = tables().filter(has).map(inputs).collect::<Result<Vec<_>>>()?;
+        inputs.dedup();
+        Ok(inputs.pop().flatten().filter(|_| inputs.is_empty()))
+    }
+
+    /// Whether each batch has all its files, and from the same `classify`.
+    pub fn is_fully_written(&self) -> Result<bool> {
+        // The first table is the first to be committed.
+        let first = self.dataset.batches_in(&self.folder.join("moves"))?;
+        for batch in BTreeSet::from_iter(first.into_iter().chain(self.batches()?)) {
+            if self.inputs(batch)?.is_none() {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// The analyses that the batch's games use.
+    pub(in crate::store) fn analyses_used(&self, batch: Batch) -> Result<BTreeSet<CompactString>> {
+        let sides = Reader::<GameAnalysis>::open(&self.file("sides", batch))?;
+        sides.map(|side| Ok(side?.analysis)).collect()
     }
 
     /// The batch's present rows, if its files are intact and agree. `keys` are the batch's games.
     pub fn earlier_rows(&self, batch: Batch, keys: &[GameKey]) -> Option<RowsByGame> {
-        self.inputs(batch)?;
+        self.inputs(batch).ok()??;
         Some(RowsByGame {
             moves: Reader::checked(&self.file("moves", batch)).ok()?.peekable(),
             cards: Reader::checked(&self.file("cards", batch)).ok()?.peekable(),
@@ -76,7 +101,7 @@ impl Run {
     pub fn take_over(&self, other: &Run, batch: Batch, inputs: &str) -> Result<bool> {
         let (own, theirs) = (&self.settings, &other.settings);
         let fits = (own.classifier, &own.rules) == (theirs.classifier, &theirs.rules)
-            && other.inputs(batch).as_deref() == Some(inputs)
+            && other.inputs(batch)?.as_deref() == Some(inputs)
             && other.earlier_rows(batch, &[]).is_some();
         if !fits {
             return Ok(false);
@@ -199,6 +224,7 @@ impl RunWriter {
         let note = self.note.text();
         self.moves.commit(&note)?;
         self.cards.commit(&note)?;
+        // `sides` comes last: once it has the batch, so has every other table.
         self.sides.commit(&note)
     }
 }

@@ -88,6 +88,16 @@ impl Runs<'_> {
         self.open_in(name.folder_in(&self.0.root), name)
     }
 
+    /// The same, but a run's folder that has lost its `run.json` is an error.
+    pub fn open_if_listed(&self, name: &RunName) -> Result<Option<Run>> {
+        let folder = name.folder_in(&self.0.root);
+        let is_listed = folder.try_exists().at(&folder)?;
+        match self.open(name)? {
+            None if is_listed => Err(StoreError::Missing(folder.join("run.json"))),
+            run => Ok(run),
+        }
+    }
+
     /// A run that is built out of sight until `Run::install`. One that was left half built under
     /// the same settings is taken up again.
     pub fn stage(&self, name: &RunName, settings: RunSettings) -> Result<Run> {
@@ -131,6 +141,11 @@ impl Runs<'_> {
     }
 
     fn open_in(&self, folder: PathBuf, name: &RunName) -> Result<Option<Run>> {
+        // `classify` may exchange the folder between the reads of its two files of settings.
+        self.read_settings(folder.clone(), name).or_else(|_| self.read_settings(folder, name))
+    }
+
+    fn read_settings(&self, folder: PathBuf, name: &RunName) -> Result<Option<Run>> {
         let Some(RunManifest { classifier, evals, rules: hash }) =
             file::read_json(&folder.join("run.json"))?
         else {

@@ -46,6 +46,11 @@ impl RunName {
         root.join("runs").join(&self.0)
     }
 
+    /// The lock that `classify` holds while it writes the run.
+    pub fn lock(&self) -> String {
+        format!("run-{self}")
+    }
+
     pub fn is_default(&self) -> bool {
         self.0 == RunName::DEFAULT
     }

@@ -1,0 +1,35 @@
+//! `koga snapshot`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use serde_json::json;
+
+use crate::cli::context::Context;
+use crate::store::snapshot;
+use crate::words::{count, number};
+
+/// Make a still, whole copy of the dataset, for queries beside a writer or for a backup
+#[derive(Debug, clap::Args)]
+#[command(
+    after_help = "On the dataset's own file system the copy is made of hard links, and takes \
+    almost no time or room. No writer has to stop.\n\nExample:\n  koga snapshot ../tonight"
+)]
+pub struct SnapshotCommand {
+    /// A new or empty folder outside the dataset
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+}
+
+impl SnapshotCommand {
+    pub fn run(self, context: &Context) -> Result<()> {
+        let done = snapshot(&context.open()?, &self.folder)?;
+        let text = format!(
+            "Made a snapshot of {} in {}. It takes {} KiB of its own.",
+            count(done.files, "file"),
+            self.folder.display(),
+            number(done.bytes_copied.div_ceil(1024)),
+        );
+        context.print(text, || json!(done))
+    }
+}
