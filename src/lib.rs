@@ -65,6 +65,11 @@ mod tactics;
 mod web;
 mod words;
 
+/// Runs the example of the manual as a test.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct LibraryPage;
+
 pub use api::{Card, Classification, Error, Eval, Game, Rules, Verdict, classify};
 /// The `koga` command, for its binary alone. It is no part of the library's stable surface.
 #[cfg(feature = "cli")]

@@ -28,7 +28,7 @@ use crate::store::StoreError;
     version,
     after_help = "Example:\n  koga run games.pgn && koga cards blunders"
 )]
-struct Cli {
+pub(super) struct Cli {
     #[command(subcommand)]
     command: Command,
     #[command(flatten)]

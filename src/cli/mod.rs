@@ -6,6 +6,8 @@ mod destination;
 mod entry;
 mod flags;
 mod logging;
+#[cfg(test)]
+mod reference;
 mod whole_file;
 
 pub use entry::main;

@@ -17,6 +17,7 @@ mod faults;
 mod fetch;
 mod filters;
 mod format;
+mod guide;
 mod import;
 mod interrupted_export;
 mod large_games;

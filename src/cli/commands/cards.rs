@@ -19,6 +19,7 @@ use crate::tactics::Kind;
     after_help = "Examples:\n  koga cards blunders --confirmed --no-time-trouble\n  koga cards tactics --player Meridyan --motif fork --missed --sort cost"
 )]
 pub struct CardsCommand {
+    /// The tab to list
     #[arg(value_parser = flags::one_of::<Tab>())]
     tab: Tab,
     #[command(flatten)]

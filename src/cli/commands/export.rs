@@ -21,6 +21,7 @@ use crate::words::{count, number};
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  koga export html --player Meridyan --output meridyan.html")]
 pub struct ExportCommand {
+    /// What to write
     format: Format,
     /// The file to write [default: standard output]
     #[arg(short, long, value_name = "FILE")]

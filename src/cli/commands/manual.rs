@@ -12,6 +12,7 @@ use clap_complete::Shell;
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  source <(koga completions bash)")]
 pub struct CompletionsCommand {
+    /// The shell that will read the script
     shell: Shell,
 }
 

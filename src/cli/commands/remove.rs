@@ -23,7 +23,7 @@ use crate::words::count;
 pub struct RemoveCommand {
     #[command(subcommand)]
     object: RemoveTarget,
-    /// Say what would go, and leave it
+    /// Say what would be removed, and remove nothing
     #[arg(long, global = true)]
     dry_run: bool,
 }
@@ -40,6 +40,7 @@ enum RemoveTarget {
     /// A player's games under every alias, their rejects, the aliases, and where `fetch` left off
     #[command(after_help = "Example:\n  koga remove player alice --keep-against members.txt")]
     Player {
+        /// The player, under any alias
         name: String,
         /// Keep the games against the players in this file, one name a line
         #[arg(long, value_name = "FILE")]
@@ -47,20 +48,26 @@ enum RemoveTarget {
     },
     /// An analysis, by the name that `status` shows, and the runs' rows that were made from it
     #[command(after_help = "Example:\n  koga remove analysis review-c2d0ede2 --dry-run")]
-    Analysis { name: String },
+    Analysis {
+        /// The analysis's name
+        name: String,
+    },
     /// A classification
     #[command(after_help = "Example:\n  koga remove run strict")]
-    Run { name: RunName },
-    /// The note of what was divided among shards, so that none is missed; no row changes
+    Run {
+        /// The run's name
+        name: RunName,
+    },
+    /// The shard plans, so that `status` and `verify` stop naming missing shards; no row changes
     #[command(after_help = "Example:\n  koga remove shards")]
     Shards,
 }
 
-/// What went, or would go.
+/// What was removed, or would be.
 struct Removed {
     what: String,
     games: u64,
-    /// The runs that lose games, each with the command that sees to it.
+    /// The runs that lose games, each with the command that updates it.
     runs: Vec<(String, String)>,
 }
 
