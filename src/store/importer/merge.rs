@@ -10,7 +10,16 @@ use crate::chess::{Game, GameEvals, GameId, Source};
 use crate::store::disk::table::Owner;
 use crate::store::error::Result;
 use crate::store::tables::games::pairing;
-use crate::store::{Arrival, Batch, Dataset, EvalsTable, GamesTable, Locks, StoredGame, catalog};
+use crate::store::{Batch, Dataset, EvalsTable, GamesTable, Locks, StoredGame, catalog};
+
+/// A game on its way in, with the evals that came with it.
+#[derive(Debug, Clone)]
+pub struct Arrival {
+    pub game: Game,
+    pub evals: Option<GameEvals>,
+    /// Where the game starts in its input.
+    pub line: u64,
+}
 
 pub enum Merge {
     Duplicate,

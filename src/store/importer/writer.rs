@@ -8,10 +8,10 @@ use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::index::Index;
-use super::merge::{Merge, OpenBatch};
+use super::merge::{Arrival, Merge, OpenBatch};
 use super::saver::Saver;
 use super::size::{BATCH_BYTES, arrival_bytes};
-use crate::chess::{Game, GameEvals, GameId};
+use crate::chess::{Game, GameId};
 use crate::ingest::RejectKind;
 use crate::store::error::Result;
 use crate::store::tables::games::pairing;
@@ -19,15 +19,6 @@ use crate::store::{Batch, Dataset, GamesTable, check_present};
 
 /// Copies of stored games wait until there are this many, so that a batch is opened once for many.
 const WAITING_COPIES: usize = 4096;
-
-/// A game on its way in, with the evals that came with it.
-#[derive(Debug, Clone)]
-pub struct Arrival {
-    pub game: Game,
-    pub evals: Option<GameEvals>,
-    /// Where the game starts in its input.
-    pub line: u64,
-}
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
 pub struct ImportCounts {

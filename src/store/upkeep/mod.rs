@@ -2,6 +2,7 @@
 
 pub mod compact;
 pub mod damage;
+mod mend;
 pub mod removal;
 pub mod snapshot;
 pub mod verify;
