@@ -6,7 +6,7 @@ use std::process::Stdio;
 
 use serde_json::Value;
 
-use crate::support::{Fault, FaultyEngine, Output, QUICK, SHORT_GAMES, Sandbox, wait_until};
+use crate::support::{Fault, FaultyEngine, Output, QUICK, SHORT_GAMES, Sandbox, gated, wait_until};
 
 fn analysed() -> Sandbox {
     let sandbox = Sandbox::with_games(&SHORT_GAMES);
@@ -19,15 +19,16 @@ fn a_folder_that_moves_during_analyze_is_not_made_again_and_loses_nothing() {
     for is_replaced in [false, true] {
         let sandbox = Sandbox::with_games(&SHORT_GAMES);
         sandbox.koga("import games.pgn");
-        let engine = FaultyEngine::once(Fault::Hang, "f2f3");
         let analyze = format!("analyze {QUICK} --workers 1 --order imported --engine-timeout 10m");
-        let koga = engine.serve(sandbox.command(&analyze)).spawn().unwrap();
-        wait_until("two games are logged", || engine.has_failed() && sandbox.logged_games() == 2);
+        let koga = gated(sandbox.command(&analyze), "f2f3").spawn().unwrap();
+        wait_until("two games are logged", || {
+            sandbox.path("waiting").exists() && sandbox.logged_games() == 2
+        });
         fs::rename(sandbox.path("koga-data"), sandbox.path("moved")).unwrap();
         if is_replaced {
             fs::create_dir(sandbox.path("koga-data")).unwrap();
         }
-        engine.kill_last();
+        fs::remove_file(sandbox.path("waiting")).unwrap();
         Output::from(koga.wait_with_output().unwrap()).exits(1).warns("was moved");
         assert_eq!(sandbox.path("koga-data").exists(), is_replaced);
         assert!(sandbox.tree("koga-data").is_empty());

@@ -4,7 +4,9 @@ use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::process::Child;
 
-use crate::support::{Fault, FaultyEngine, Output, QUICK, SHORT_GAMES, Sandbox, wait_until};
+use crate::support::{
+    Fault, FaultyEngine, Output, QUICK, SHORT_GAMES, Sandbox, game, gated, wait_until,
+};
 
 /// An `analyze` that has published the first game, has logged the second, and hangs in the third.
 fn stuck_analyze() -> (Sandbox, FaultyEngine, Child) {
@@ -40,24 +42,18 @@ fn a_wait_for_a_stuck_analyze_is_announced_and_ends_with_it() {
 
 #[test]
 fn games_that_another_analyze_has_only_logged_are_published_at_the_end() {
-    // The peer hangs in the third game, and then for good in a fourth that the other did not choose.
-    let last = crate::support::game("lastgame", "1. h4 h5").replace("\"a\"", "\"c\"");
+    // The peer is held in the third game, and then hangs in a fourth that the other did not choose.
+    let last = game("lastgame", "1. h4 h5").replace("\"a\"", "\"c\"");
     let sandbox = Sandbox::with_games(&(SHORT_GAMES.clone() + &last));
     sandbox.koga("import games.pgn");
     let engine = FaultyEngine::always(Fault::Hang, "h2h4");
-    let gate = sandbox.path("gate.sh");
-    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cli/support/engine.sh");
-    let relay = "while IFS= read -r line; do case $line in *f2f3*) touch waiting; \
-        until [ -e open ]; do sleep 0.05; done;; esac; printf '%s\\n' \"$line\"; done";
-    sandbox.write("gate.sh", format!("#!/bin/sh\n{relay} | {script}\n"));
-    Output::of(std::process::Command::new("chmod").arg("+x").arg(&gate)).exits(0);
     let analyze = format!("analyze {QUICK} --workers 1 --order imported --engine-timeout 10m");
-    let peer = engine.serve(sandbox.command(&analyze)).env("KOGA_ENGINE", gate).spawn().unwrap();
+    let peer = gated(engine.serve(sandbox.command(&analyze)), "f2f3").spawn().unwrap();
     wait_until("the peer is in the third game", || sandbox.path("waiting").exists());
 
     let mut own = sandbox.command(&format!("analyze {QUICK} --player a")).spawn().unwrap();
     wait_for_line(&mut own, "Waiting for another `koga analyze`");
-    sandbox.write("open", "");
+    std::fs::remove_file(sandbox.path("waiting")).unwrap();
     Output::from(own.wait_with_output().unwrap()).exits(0).prints("another koga did");
     let published = sandbox.count("evals");
     end(peer);
@@ -68,7 +64,7 @@ fn games_that_another_analyze_has_only_logged_are_published_at_the_end() {
 fn a_dry_run_writes_nothing_and_counts_what_was_logged() {
     let (sandbox, _engine, stuck) = stuck_analyze();
     end(stuck);
-    sandbox.write("more.pgn", crate::support::game("newcomer", "1. d4 d5"));
+    sandbox.write("more.pgn", game("newcomer", "1. d4 d5"));
     let before = sandbox.tree("koga-data");
     assert_eq!(sandbox.json(&format!("analyze {QUICK} --dry-run"))["waiting"], 1);
     assert_eq!(sandbox.json(&format!("run more.pgn {QUICK} --dry-run"))["analyze"]["waiting"], 2);

@@ -63,18 +63,20 @@ impl FaultyEngine {
         self.state.path().join("fired").exists()
     }
 
-    /// Ends the engine that was started last, so that koga replaces it.
-    pub fn kill_last(&self) {
-        let pids = fs::read_to_string(self.state.path().join("pids")).unwrap();
-        Output::of(Command::new("sh").args(["-c", "kill -9 $0", pids.lines().last().unwrap()]))
-            .exits(0);
-    }
-
     /// How many of the engines that were started are still alive.
     pub fn alive(&self) -> usize {
         let pids = fs::read_to_string(self.state.path().join("pids")).unwrap();
         pids.lines().filter(|pid| is_alive(pid)).count()
     }
+}
+
+/// Puts `gate.sh` before a command's engine, to hold the first UCI command that contains `at`.
+pub fn gated(mut koga: Command, at: &str) -> Command {
+    let engine =
+        koga.get_envs().find(|(name, _)| *name == "KOGA_ENGINE").unwrap().1.unwrap().to_owned();
+    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cli/support/gate.sh");
+    koga.env("KOGA_ENGINE", script).env("GATED_ENGINE", engine).env("GATE_AT", at);
+    koga
 }
 
 /// A zombie counts as dead: in a container, nothing may be there to reap it.

@@ -8,7 +8,7 @@ mod output;
 mod sandbox;
 mod sites;
 
-pub use engine::{Fault, FaultyEngine, stockfish, wait_until};
+pub use engine::{Fault, FaultyEngine, gated, stockfish, wait_until};
 pub use games::{QUICK, SAMPLE, SHORT_GAMES, game, game_from};
 pub use http::{Reply, serve};
 pub use output::Output;
