@@ -3,7 +3,7 @@
 use shakmaty::Color;
 use strum::{Display, EnumString, IntoStaticStr};
 
-use super::{Ending, Eval, Line, PositionEval};
+use super::{Ending, Eval, Line, PositionEval, Wdl};
 
 /// Why a search for a mate ended.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Display, EnumString, IntoStaticStr)]
@@ -34,9 +34,15 @@ pub fn scored_by_both<'a>(
     })
 }
 
-/// Whether one eval sees a forced mate that the other does not. Its length does not matter.
+/// Whether one eval sees a forced mate that the other does not. Its length does not matter, so a
+/// tablebase win for the same side agrees with it.
 pub fn is_lone_mate([one, other]: [Eval; 2]) -> bool {
-    mating_side(one) != mating_side(other)
+    let winner = |eval| match eval {
+        Eval::Tablebase(Wdl::Win) => Some(Color::White),
+        Eval::Tablebase(Wdl::Loss) => Some(Color::Black),
+        _ => mating_side(eval),
+    };
+    mating_side(one) != mating_side(other) && winner(one) != winner(other)
 }
 
 #[cfg(test)]
@@ -49,6 +55,11 @@ mod tests {
     fn a_mate_is_lone_unless_both_give_it_to_one_side() {
         assert!(is_lone_mate([Mate(9), Cp(5_000)]) && is_lone_mate([Cp(0), Mate(-1)]));
         assert!(is_lone_mate([Mate(2), Mate(-2)]));
+        let [loss, draw, win] = [Wdl::Loss, Wdl::Draw, Wdl::Win].map(Eval::Tablebase);
+        assert!(is_lone_mate([draw, Mate(9)]) && is_lone_mate([Mate(9), loss]));
+        for evals in [[win, Mate(9)], [Mate(-9), loss], [win, Cp(500)]] {
+            assert!(!is_lone_mate(evals), "{evals:?}");
+        }
         assert!(!is_lone_mate([Mate(2), Mate(20)]) && !is_lone_mate([Cp(-900), Cp(900)]));
     }
 
