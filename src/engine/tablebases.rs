@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::{fmt, fs};
 
 use shakmaty::{Chess, Position};
-use shakmaty_syzygy::{SyzygyError, Tablebase};
+use shakmaty_syzygy::{Metric, ProbeError, SyzygyError, Tablebase};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::EngineError;
@@ -70,8 +70,13 @@ impl Tablebases {
             Ok(Win | MaybeWin) => Wdl::Win,
             Ok(Loss | MaybeLoss) if !can_repeat(game, plies) => Wdl::Loss,
             Ok(_) => Wdl::Draw,
-            Err(error @ SyzygyError::ProbeFailed { .. }) => {
-                let why = format!("{error}; download that file again");
+            Err(SyzygyError::ProbeFailed { metric, material, error }) => {
+                let file =
+                    format!("{material}.{}", if metric == Metric::Wdl { "rtbw" } else { "rtbz" });
+                let why = match *error {
+                    ProbeError::Read { error } => format!("{file}: {error}"),
+                    _ => format!("{file} is damaged; download that file again"),
+                };
                 return Err(EngineError::Tablebases { folder: self.folder.clone(), why });
             }
             Err(_) => return Ok(None),

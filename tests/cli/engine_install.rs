@@ -233,6 +233,7 @@ fn a_bad_archive_leaves_the_old_engine_and_nothing_else() {
         (sound[..1550].to_vec(), "ends in the middle of the engine"),
         (wrong_checksum, "cannot be unpacked"),
         ("<html>Not found</html>".repeat(50).into(), "cannot be unpacked"),
+        (b"\x7fELF\x02\x01".repeat(200), "file: it is damaged, or is another kind of file"),
         (tar(&[(ENGINE, b"\x7fELF for another processor")]), "does not run here"),
         (tar(&[(ENGINE, b"#!/bin/sh\nkill -ILL $$\n")]), "does not run here"),
     ] {

@@ -15,6 +15,8 @@ use super::{InstallError, Sha256};
 /// The most bytes of an archive, packed or unpacked. Official ones have 50 to 120 MB.
 pub(super) const MAX_BYTES: u64 = 1 << 30;
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
+const NOT_AN_ARCHIVE: &str = "it is damaged, or is another kind of file; give the archive as it was \
+    downloaded, or name an engine that is already unpacked with --engine or KOGA_ENGINE";
 
 pub struct Archive {
     /// What messages call it.
@@ -77,7 +79,11 @@ fn copy_engine(tar: impl Read, out: &mut impl Write) -> io::Result<Vec<String>> 
     let mut tar = tar::Archive::new(tar.take(MAX_BYTES));
     let mut engines = Vec::new();
     for entry in tar.entries()? {
-        let mut entry = entry?;
+        // The tar crate's own errors quote the raw bytes of the header that it could not read.
+        let mut entry = entry.map_err(|error| match error.kind() {
+            io::ErrorKind::Other => io::Error::other(NOT_AN_ARCHIVE),
+            _ => error,
+        })?;
         let path = entry.path()?.into_owned();
         if path.components().any(|part| matches!(part, Component::ParentDir | Component::RootDir)) {
             return Err(io::Error::other(format!("{} leads out of the archive", path.display())));
