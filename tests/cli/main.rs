@@ -39,6 +39,7 @@ mod run;
 mod shards;
 mod snapshot;
 mod support;
+mod tablebases;
 mod tables;
 mod verdicts;
 mod verify;
