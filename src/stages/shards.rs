@@ -35,7 +35,7 @@ pub fn missing_shards(dataset: &Dataset) -> Result<Vec<MissingShards>> {
     Ok(found)
 }
 
-/// Games that come later are then no longer owed to those shards.
+/// Deletes the plans whose shards are all done, so that a later import does not make them look missing.
 pub fn forget_finished(dataset: &Dataset) -> Result<()> {
     for plan in ShardPlans(dataset).all()? {
         if with_work(dataset, &plan)?.is_empty() {

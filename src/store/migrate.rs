@@ -83,7 +83,7 @@ fn upgrade_tables(dataset: &Dataset, done: &mut Migrated) -> Result<()> {
     Ok(())
 }
 
-/// A table is rebuilt out of sight and its folder then exchanged, so a glob never sees two schemas.
+/// A table is rebuilt in `work/` and its folder then exchanged, so a glob never sees two schemas.
 struct Upgrade<'a> {
     root: &'a Root,
     table: &'a TableSpec,

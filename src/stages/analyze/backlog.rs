@@ -12,7 +12,7 @@ use crate::store::{
     GamesTable, Logs, StoreError,
 };
 
-/// How the chosen games stand.
+/// How many of the chosen games are done, waiting or failed.
 #[derive(Debug, Clone, Default)]
 pub struct Survey {
     pub done: u64,
@@ -116,7 +116,7 @@ impl Backlog {
         Ok(waiting.map(|(_, game)| game).collect())
     }
 
-    /// A batch's chosen games, and how each stands.
+    /// A batch's chosen games, and the state of each.
     pub(super) fn chosen(&self, batch: Batch) -> Result<Vec<(GameState, GameHeader)>, StoreError> {
         let mut games = GamesTable(&self.dataset).headers(batch)?.collect::<Result<Vec<_>, _>>()?;
         games.retain(|game| {

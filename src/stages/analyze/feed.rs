@@ -103,7 +103,7 @@ impl<'a> Feed<'a> {
 
     fn offer(&mut self, (stored, given): GameWithEvals) -> Result<(), StoreError> {
         match GameClaim::take(&self.backlog.dataset, self.analysis, &stored)? {
-            // A pool that has stopped takes no more, and the claim lapses.
+            // A pool that has stopped takes no more, and the claim is then released.
             Claimed::Ours(claim) => drop(self.queue.blocking_send(Task { stored, given, claim })),
             Claimed::Busy => self.deferred.push((stored, given)),
             Claimed::Done => self.done_elsewhere += 1,

@@ -31,9 +31,9 @@ pub(super) struct Pool {
 
 #[derive(Default)]
 struct Positions {
-    /// Through the first pass.
+    /// The positions that have had their first pass.
     begun: AtomicU64,
-    /// In games that are finished.
+    /// The positions of the games that are finished.
     finished: AtomicU64,
 }
 

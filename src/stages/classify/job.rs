@@ -19,7 +19,7 @@ pub struct ClassifySettings {
     pub name: RunName,
     /// `None` keeps the run's rules, or takes the defaults for a new run.
     pub rules: Option<Rules>,
-    /// Made on top of those rules.
+    /// The `--set` changes, which are applied on top of those rules.
     pub changes: Vec<Change>,
     /// `None` keeps a named run's evals. The default run goes back to `Mixed`.
     pub basis: Option<Basis>,
@@ -74,7 +74,7 @@ pub fn resolve(dataset: &Dataset, settings: &ClassifySettings) -> Result<RunSett
     Ok(RunSettings { rules, basis, classifier: CLASSIFIER_VERSION })
 }
 
-/// Brings a run up to date, batch by batch. Under new settings it is built anew, out of sight.
+/// Brings a run up to date, batch by batch. Under new settings it is built anew in `work/`.
 pub fn classify(dataset: &Dataset, settings: &ClassifySettings, stop: &Stop) -> Result<Classified> {
     let name = &settings.name;
     let _writing = stop.wait_for("another koga", || Locks(dataset).try_writing())?;

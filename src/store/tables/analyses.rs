@@ -16,7 +16,7 @@ pub struct AnalysisRecord {
     pub name: String,
     pub pipeline: String,
     pub rank: u32,
-    /// Whether only its lines are ours.
+    /// Whether the scores are Lichess's, and koga searched only for lines.
     #[serde(default)]
     pub keeps_lichess_scores: bool,
     pub engine: String,
@@ -62,7 +62,7 @@ impl Analyses<'_> {
         Ok(records.map(|record| record.name).chain(embedded).collect())
     }
 
-    /// The files of the records that evals of ours lack.
+    /// The missing record files of the analyses that have evals.
     pub(in crate::store) fn lost_records(&self) -> Result<Vec<PathBuf>> {
         let ours =
             EvalsTable(self.0).analysis_names()?.into_iter().filter(|name| !is_embedded(name));

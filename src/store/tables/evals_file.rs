@@ -119,7 +119,7 @@ pub fn last_plies(path: &Path) -> Result<Vec<EvalKey>> {
     Ok(last_plies)
 }
 
-/// Adjacent rows of one game. A game that is decoded in two steps has two.
+/// Adjacent rows of one game. A game that spans two Arrow batches has two stretches.
 struct Stretch {
     heading: Heading,
     positions: Vec<(Ply, PositionRow)>,

@@ -11,7 +11,7 @@ use crate::store::error::Result;
 pub struct Failure {
     pub game_id: GameId,
     pub game_number: i64,
-    /// A longer copy of the game has not failed.
+    /// The length of the game that failed. A longer copy that replaces it is tried again.
     pub plies: i32,
     pub analysis: String,
     pub reason: String,

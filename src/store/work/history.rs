@@ -7,7 +7,7 @@ use crate::store::Dataset;
 use crate::store::disk::file;
 use crate::store::error::Result;
 
-/// `compact` keeps this many.
+/// `compact` keeps the records of this many runs.
 const KEPT: usize = 100;
 
 /// One `analyze` process's work so far.

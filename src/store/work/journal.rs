@@ -111,7 +111,7 @@ impl Logs<'_> {
         while !EvalsTable(self.0).covers_batch(analysis, batch)? {
             let logged = index_logs(&self.folder(analysis, batch))?;
             let keys = GamesTable(self.0).keys(batch)?;
-            // Where the files have gone, nothing would seem to be left to publish.
+            // If the folder or the games file had gone, the logs would look published.
             self.0.root.check_in_place()?;
             if let Some(games) = file::absent([GamesTable(self.0).file(batch)].into_iter())?.pop() {
                 return Err(StoreError::Missing(games));

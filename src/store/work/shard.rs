@@ -16,7 +16,7 @@ const LARGEST_BLOCK: i64 = 256;
 /// One of several processes that divide a dataset among them.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Shard {
-    /// From 1.
+    /// The first shard is number 1.
     pub index: u32,
     pub count: u32,
 }

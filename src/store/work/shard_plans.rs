@@ -19,7 +19,7 @@ const RANGES_SHOWN: usize = 50;
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct ShardPlan {
     pub stage: ShardedStage,
-    /// Of the pipeline, or of the run.
+    /// The name of the pipeline for `analyze`, and of the run for `classify`.
     pub name: String,
     /// What the stage needs to know which games are meant.
     pub work: Json,

@@ -39,7 +39,7 @@ impl Run {
         Ok(total)
     }
 
-    /// What the batch was made from, unless a file of it is missing, damaged or of another pass.
+    /// What the batch was made from, unless a file of it is missing, damaged or from another `classify`.
     pub fn inputs(&self, batch: Batch) -> Result<Option<String>> {
         let inputs = |table: &TableSpec| {
             Ok(unless_damaged(self.note(table.name, batch))?.flatten().map(|note| note.inputs))
@@ -97,7 +97,7 @@ impl Run {
     }
 
     /// Shares the batch's files with `other`, if they are intact and hold what this run would make
-    /// from `inputs`. Returns whether it did. This run must be out of sight.
+    /// from `inputs`. Returns whether it did. This run must still be staged.
     pub fn take_over(&self, other: &Run, batch: Batch, inputs: &str) -> Result<bool> {
         let (own, theirs) = (&self.settings, &other.settings);
         let fits = (own.classifier, &own.rules) == (theirs.classifier, &theirs.rules)
@@ -127,7 +127,7 @@ impl Run {
         })
     }
 
-    /// Both tables are asked, as a `classify` that was killed may have left them at odds.
+    /// Reads both `moves` and `sides`, since a killed `classify` may have renewed only one.
     pub(in crate::store) fn games_using(
         &self,
         analysis: &str,

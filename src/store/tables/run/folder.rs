@@ -98,7 +98,7 @@ impl Runs<'_> {
         }
     }
 
-    /// A run that is built out of sight until `Run::install`. One that was left half built under
+    /// A run that is built in `work/staged` until `Run::install`. One that was left half built under
     /// the same settings is taken up again.
     pub fn stage(&self, name: &RunName, settings: RunSettings) -> Result<Run> {
         let folder = self.0.root.work("staged").join(&name.0);

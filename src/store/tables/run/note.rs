@@ -17,7 +17,7 @@ use crate::store::tables::of_games::{GameIds, rewrite_without};
 pub struct RunNote {
     /// A hash of the revisions of the files that the batch was classified from.
     pub inputs: String,
-    /// Only that of `sides` is read.
+    /// The counts of the batch. They are read only from the note of `sides`.
     pub tally: Tally,
 }
 
