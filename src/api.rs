@@ -3,9 +3,9 @@
 use shakmaty::uci::UciMove;
 use shakmaty::{CastlingMode, Chess, Position};
 
-use crate::chess::{self, Line, PositionEval, Replay, Score};
+use crate::chess::{self, Line, PositionEval, Replay, Score, Source};
 use crate::ingest::{Parsed, single_game};
-use crate::judge::{self, Judge};
+use crate::judge::{self, Judge, own_moves};
 use crate::words::printable;
 
 /// Input that cannot be used. The message names the place and the cause.
@@ -34,7 +34,14 @@ impl Game {
     /// If the text holds no game, several, or one that `koga import` would reject or cut short.
     pub fn from_pgn(pgn: &str) -> Result<Game, Error> {
         let Parsed { game, evals } = single_game("PGN", pgn.into()).map_err(error)?;
-        let evals = evals.map(|evals| evals.positions.iter().map(Eval::embedded).collect());
+        let line = Replay::of(&game).map_err(error)?.line;
+        let evals = evals.map(|mut evals| {
+            let is_lichess = evals.source == Source::Lichess;
+            for index in own_moves(&line, &evals.positions).into_iter().filter(|_| is_lichess) {
+                evals.positions[index].line.push(game.moves[index]);
+            }
+            evals.positions.iter().map(Eval::embedded).collect()
+        });
         Ok(Game { game, evals })
     }
 
@@ -170,6 +177,10 @@ pub struct Card {
     pub tab: &'static str,
     /// The leading motif, such as `fork`.
     pub motif: Option<&'static str>,
+    /// Why the move fails: the motif, or a cause such as `left_unguarded`.
+    pub cause: Option<&'static str>,
+    /// The points of material that the sentence names.
+    pub points: Option<i32>,
     /// Whether the card is about what the move allowed, rather than what it missed.
     pub punished: bool,
     /// False for a tactic so deep that the tab shows it only on request.
@@ -217,6 +228,8 @@ fn public_verdict(verdict: judge::Verdict, line: &Line) -> Verdict {
     let card = |card: judge::Card| Card {
         tab: card.tab.into(),
         motif: card.motif.map(|motif| motif.kind.into()),
+        cause: card.cause.map(judge::Cause::name),
+        points: card.points,
         punished: card.punished,
         default_view: card.shown,
         confirmed: card.confirmed,

@@ -3,7 +3,7 @@
 use super::pipeline::Doubt;
 use super::suspect::Played;
 use crate::chess::{Ending, Eval, PositionEval, Replay, Score};
-use crate::engine::Unrest;
+use crate::engine::Instability;
 
 /// The part of the margin that is left when the game is decided, where win% hardly moves.
 const DECIDED_MARGIN: f64 = 0.5;
@@ -15,7 +15,7 @@ pub struct Evidence<'a> {
     pub rules: &'a Doubt,
     pub replay: &'a Replay,
     pub evals: &'a [PositionEval],
-    pub unrest: &'a [Unrest],
+    pub instability: &'a [Instability],
 }
 
 impl Evidence<'_> {
@@ -36,7 +36,7 @@ impl Evidence<'_> {
         let (Some(Eval::Cp(cp)), false) = (self.evals[index].eval, is_known) else { return 0.0 };
         let chance = Score::win_curve(cp) / 100.0;
         let openness = DECIDED_MARGIN + (1.0 - DECIDED_MARGIN) * 4.0 * chance * (1.0 - chance);
-        let Unrest { swing, changes } = self.unrest[index];
+        let Instability { swing, changes } = self.instability[index];
         let parts = [
             self.rules.margin * openness,
             self.rules.swing * swing,
@@ -69,37 +69,38 @@ mod tests {
     const ROOKS: &str = "r3k3/7p/8/8/8/8/7P/R3K3 w - - 0 1";
 
     /// Whether 1.h3 is in doubt, given White's centipawns at the start, after it and after 1...h6.
-    fn in_doubt(cps: [i32; 3], unrest: Unrest) -> bool {
+    fn in_doubt(cps: [i32; 3], instability: Instability) -> bool {
         let replay = Replay::of(&game(ROOKS, "h3 h6")).unwrap();
         let evals = cps.map(|cp| PositionEval { eval: Some(Eval::Cp(cp)), ..Default::default() });
         let rules = &Pipeline::load("fast").unwrap().doubt.unwrap();
-        let evidence = Evidence { rules, replay: &replay, evals: &evals, unrest: &[unrest; 3] };
+        let evidence =
+            Evidence { rules, replay: &replay, evals: &evals, instability: &[instability; 3] };
         evidence.distance(1, 10.0) < 1.0
     }
 
     #[test]
     fn a_drop_near_the_threshold_is_in_doubt_on_either_side_of_it() {
-        let doubted = [0, -70, -150, -400].map(|cp| in_doubt([0, cp, cp], Unrest::default()));
+        let doubted = [0, -70, -150, -400].map(|cp| in_doubt([0, cp, cp], Instability::default()));
         assert_eq!(doubted, [false, true, true, false]);
     }
 
     #[test]
     fn a_search_that_had_not_settled_widens_the_doubt() {
-        assert!(!in_doubt([0, -20, -20], Unrest::default()));
-        assert!(in_doubt([0, -20, -20], Unrest { swing: 15.0, changes: 0 }));
-        assert!(in_doubt([0, -20, -20], Unrest { swing: 0.0, changes: 6 }));
+        assert!(!in_doubt([0, -20, -20], Instability::default()));
+        assert!(in_doubt([0, -20, -20], Instability { swing: 15.0, changes: 0 }));
+        assert!(in_doubt([0, -20, -20], Instability { swing: 0.0, changes: 6 }));
     }
 
     #[test]
     fn a_reply_that_gains_casts_doubt_on_the_score_before_it() {
-        assert!(in_doubt([0, 0, -150], Unrest::default()));
-        assert!(!in_doubt([0, 0, 150], Unrest::default()));
+        assert!(in_doubt([0, 0, -150], Instability::default()));
+        assert!(!in_doubt([0, 0, 150], Instability::default()));
     }
 
     #[test]
     fn a_decided_game_leaves_less_doubt() {
         // Both drops are of 5 points.
-        assert!(in_doubt([0, -55, -55], Unrest::default()));
-        assert!(!in_doubt([1000, 685, 685], Unrest::default()));
+        assert!(in_doubt([0, -55, -55], Instability::default()));
+        assert!(!in_doubt([1000, 685, 685], Instability::default()));
     }
 }

@@ -4,10 +4,12 @@ use std::num::NonZeroU64;
 
 use shakmaty::Color;
 
+use super::defence::test_defences;
 use super::pipeline::LichessScores;
 use super::searches::Searches;
 use crate::chess::{Ending, Eval, Line, MissingLine, PositionEval};
 use crate::engine::Fault;
+use crate::judge::own_moves;
 
 /// The longest mate, in moves, that the default rules show.
 const SHORT_MATE: u32 = 3;
@@ -38,6 +40,10 @@ impl<'a> LinePasses<'a> {
             row.line = given.line[..legal].to_vec();
             row.missing_line = row.missing_line.filter(|_| legal == 0);
         }
+        for index in own_moves(game, given) {
+            searches.evals[index].line = vec![game.moves()[index].to_uci(searches.castling)];
+            searches.evals[index].missing_line = None;
+        }
         LinePasses { own: vec![None; searches.evals.len()], searches, rules, given }
     }
 
@@ -55,12 +61,16 @@ impl<'a> LinePasses<'a> {
             }
             progress(done + 1);
         }
-        // A new line for one move is a new line for the next too, which is then looked at again.
-        let mut ply = last;
-        while ply > 0 {
-            ply = if self.settle_move(ply).await? { ply - 1 } else { last.min(ply + 1) };
+        loop {
+            // A new line for one move is a new line for the next too, which is then looked at again.
+            let mut ply = last;
+            while ply > 0 {
+                ply = if self.settle_move(ply).await? { ply - 1 } else { last.min(ply + 1) };
+            }
+            if !test_defences(&mut self.searches).await? {
+                return Ok(self.finish());
+            }
         }
-        Ok(self.finish())
     }
 
     fn needs_lines(&self, ply: usize) -> bool {
@@ -131,6 +141,8 @@ impl<'a> LinePasses<'a> {
         for index in 0..self.own.len() {
             if self.is_disputed(index) {
                 self.searches.evals[index].line.clear();
+                self.searches.evals[index].other_moves.clear();
+                self.searches.evals[index].fair_line = None;
                 self.searches.evals[index].missing_line = Some(MissingLine::Disputed);
             }
         }
@@ -216,7 +228,10 @@ mod tests {
         assert_eq!(searched, [4, 5]);
         assert!(evals[4].rechecked && evals[5].rechecked && evals[5].line.len() >= 4);
         assert!(sentences(&game, &given).is_empty());
-        assert!(sentences(&game, &evals)[0].starts_with("3.Nxe5 loses a knight"));
+        assert!(
+            sentences(&game, &evals)[0]
+                .starts_with("3.Nxe5 takes a guarded pawn, and loses a knight")
+        );
     }
 
     #[test]

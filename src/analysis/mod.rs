@@ -1,6 +1,7 @@
 //! Which positions to search, and how hard.
 
 mod cost;
+mod defence;
 mod doubt;
 mod identity;
 mod line_passes;
@@ -17,4 +18,4 @@ pub use identity::Analysis;
 pub use mates::{MATE_DEPTH, MATE_HASH_MB, MateSearch, seek_mate};
 pub use pipeline::{Pipeline, PipelineError};
 pub use probe::{Probe, probe};
-pub use worker::{Step, Worker, WorkerError, WorkerTally};
+pub use worker::{Milestone, Worker, WorkerError, WorkerTally};

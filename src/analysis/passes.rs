@@ -3,6 +3,7 @@
 use std::num::{NonZeroU8, NonZeroU64};
 
 use super::Pipeline;
+use super::defence::test_defences;
 use super::doubt::Evidence;
 use super::pipeline::Recheck;
 use super::searches::Searches;
@@ -54,8 +55,12 @@ impl<'a> Passes<'a> {
         }
         self.first_depths = self.searches.evals.iter().map(|position| position.depth).collect();
         let positions = self.rungs.len();
-        self.settle(|settled| progress(positions + settled)).await?;
-        Ok(self.searches.evals)
+        loop {
+            self.settle(|settled| progress(positions + settled)).await?;
+            if !test_defences(&mut self.searches).await? {
+                return Ok(self.searches.evals);
+            }
+        }
     }
 
     /// Goes through the moves from the last, until every drop has its lines and no move wants a
@@ -99,9 +104,9 @@ impl<'a> Passes<'a> {
 
     /// The next rung for a move whose drop lies too near that of an error to call.
     fn doubted(&self, ply: usize, recheck: &Recheck, has: Rung) -> Option<Rung> {
-        let Searches { pipeline, replay, evals, unrest, .. } = &self.searches;
+        let Searches { pipeline, replay, evals, instability, .. } = &self.searches;
         let rules = pipeline.doubt.as_ref()?;
-        let evidence = Evidence { rules, replay, evals, unrest };
+        let evidence = Evidence { rules, replay, evals, instability };
         let thresholds = [Some(recheck.win_drop), rules.big_drop].into_iter().flatten();
         let distance = thresholds.map(|drop| evidence.distance(ply, drop)).fold(f64::MAX, f64::min);
         if let Some(deepest) = &rules.deepest
@@ -227,7 +232,42 @@ mod tests {
                 suspects += 1;
             }
         }
+        if pipeline.defence.is_some() {
+            assert_cards_have_all_they_read(game, pipeline, evals);
+        }
         suspects
+    }
+
+    /// The default rules read only what the pipeline has searched for, rechecked and tested.
+    fn assert_cards_have_all_they_read(game: &Game, pipeline: &Pipeline, evals: &[PositionEval]) {
+        let rules = Rules::default();
+        let judge = Judge::new(game, evals, &rules).unwrap();
+        for verdict in judge.verdicts() {
+            let ply = verdict.ply;
+            assert!(!judge.is_unsearched(&verdict), "ply {ply}");
+            for card in verdict.cards.iter().filter(|card| card.shown) {
+                assert!(
+                    evals[ply - 1].rechecked && evals[ply].rechecked || !pipeline.has_recheck()
+                );
+                let read = &evals[if card.punished { ply } else { ply - 1 }];
+                assert!(card.points.is_none() || read.fair_line == Some(true), "{}", card.sentence);
+            }
+        }
+    }
+
+    #[test]
+    fn the_built_in_pipelines_count_as_the_default_rules_do() {
+        let rules = Rules::default().tabs;
+        for name in ["standard", "fast", "lines", "review"] {
+            let Pipeline { lines, recheck, defence, .. } = Pipeline::load(name).unwrap();
+            let (recheck, defence) = (recheck.unwrap(), defence.unwrap());
+            let read = (rules.small_drop_cp, rules.window_plies, rules.read_on_plies);
+            assert_eq!((lines.drop_cp, lines.window, lines.read_on), read);
+            assert_eq!([recheck.hopeless_cp, defence.hopeless_cp], [-rules.already_lost_cp; 2]);
+            assert!(
+                recheck.material_points <= rules.tactic_floor_points.min(rules.reply_floor_points)
+            );
+        }
     }
 
     #[test]
@@ -287,8 +327,9 @@ mod tests {
     #[test]
     fn an_error_before_a_forced_move_is_rechecked_beyond_it() {
         let game = game("6rk/6pp/8/8/8/8/5PPP/1Q4K1 w - - 0 1", "Qxh7+ Kxh7");
-        let evals = analyze(&game, &fast());
-        assert_eq!(assert_settled(&game, &fast(), &evals), 1);
+        let pipeline = Pipeline { defence: None, ..fast() };
+        let evals = analyze(&game, &pipeline);
+        assert_eq!(assert_settled(&game, &pipeline, &evals), 1);
         assert!(evals[2].rechecked && evals[1].nodes == Some(0));
         assert_eq!((evals[1].eval, &evals[1].line[1..]), (evals[2].eval, &evals[2].line[..]));
     }

@@ -9,12 +9,15 @@ use thiserror::Error;
 
 use crate::chess::Source;
 use crate::engine::{EngineOption, EngineSettings};
+use crate::tabs::Window;
 
+/// A file with no `[defence]` table gets this pipeline's.
+const REVIEW: &str = include_str!("../../pipelines/review.toml");
 const BUILT_IN: [(&str, &str); 4] = [
     ("standard", include_str!("../../pipelines/standard.toml")),
     ("fast", include_str!("../../pipelines/fast.toml")),
     ("lines", include_str!("../../pipelines/lines.toml")),
-    ("review", include_str!("../../pipelines/review.toml")),
+    ("review", REVIEW),
 ];
 
 const MAX_FILE_BYTES: u64 = 64 * 1024;
@@ -42,6 +45,9 @@ pub struct Pipeline {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) doubt: Option<Doubt>,
     pub(super) lines: Lines,
+    /// `None` only in the record of an analysis from before there was such a test.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) defence: Option<Defence>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -106,6 +112,24 @@ pub(super) struct Lines {
     pub window: usize,
     pub read_on: usize,
     pub nodes: NonZeroU64,
+}
+
+impl Lines {
+    pub fn window(&self) -> Window {
+        Window { plies: self.window, read_on: self.read_on }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Defence {
+    pub moves: u8,
+    pub depth: NonZeroU8,
+    pub light_depth: NonZeroU8,
+    pub nodes: NonZeroU64,
+    pub sound_cp: i32,
+    pub sound_share: f64,
+    pub hopeless_cp: i32,
 }
 
 #[derive(Debug, Error)]
@@ -188,12 +212,15 @@ impl Pipeline {
     }
 
     /// Whether a game that was searched by `stored` needs no search by this pipeline. One that
-    /// differs only in giving every suspect the whole recheck will do, and so will an earlier revision.
+    /// differs only in giving every suspect the whole recheck will do. So will an earlier revision,
+    /// and an analysis from before the test of the defence.
     pub fn is_met_by(&self, stored: &Pipeline) -> bool {
         let is_earlier_revision = stored.revision < self.revision
             && (&stored.name, &stored.engine) == (&self.name, &self.engine)
             && (&stored.search, stored.has_recheck()) == (&self.search, self.has_recheck());
-        stored == self || *stored == self.without_doubt() || is_earlier_revision
+        let defence = stored.defence.clone().or_else(|| self.defence.clone());
+        let stored = Pipeline { defence, ..stored.clone() };
+        stored == *self || stored == self.without_doubt() || is_earlier_revision
     }
 
     pub(super) fn without_doubt(&self) -> Pipeline {
@@ -211,8 +238,13 @@ impl Pipeline {
     }
 
     fn parse(text: &str) -> Result<Pipeline, String> {
-        let pipeline: Pipeline =
-            toml::from_str(text).map_err(|error| error.to_string().trim_end().to_owned())?;
+        let read = |text: &str| -> Result<Pipeline, String> {
+            toml::from_str(text).map_err(|error| error.to_string().trim_end().to_owned())
+        };
+        let mut pipeline = read(text)?;
+        if pipeline.defence.is_none() {
+            pipeline.defence = read(REVIEW)?.defence;
+        }
         pipeline.check()?;
         if pipeline.engine.tablebases.is_some() {
             return Err(
@@ -236,6 +268,15 @@ impl Pipeline {
         between("lines.drop_cp", self.lines.drop_cp, 1, 10_000)?;
         between("lines.window", self.lines.window, 1, 40)?;
         between("lines.read_on", self.lines.read_on, 0, 40)?;
+        if let Some(defence) = &self.defence {
+            between("defence.moves", defence.moves, 1, 20)?;
+            between("defence.depth", defence.depth.get(), 1, MAX_DEPTH)?;
+            between("defence.light_depth", defence.light_depth.get(), 1, MAX_DEPTH)?;
+            between("defence.nodes", defence.nodes.get(), 1, MAX_NODES)?;
+            between("defence.sound_cp", defence.sound_cp, 0, 10_000)?;
+            between("defence.sound_share", defence.sound_share, 0.0, 1.0)?;
+            between("defence.hopeless_cp", defence.hopeless_cp, -100_000, 0)?;
+        }
         if let Some(kept) = &self.lichess_scores {
             between("lichess_scores.hopeless_cp", kept.hopeless_cp, -100_000, 0)?;
             between("lichess_scores.win_gap", kept.win_gap, 0.0, 100.0)?;

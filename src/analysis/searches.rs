@@ -6,8 +6,8 @@ use shakmaty::{CastlingMode, Color, Position};
 
 use super::Pipeline;
 use super::suspect::Played;
-use crate::chess::{Ending, Eval, MissingLine, PositionEval, Replay, Wdl, mating_side};
-use crate::engine::{Answer, Budget, Engine, Fault, Unrest};
+use crate::chess::{Ending, Eval, Line, MissingLine, PositionEval, Replay, Wdl, mating_side};
+use crate::engine::{Answer, Budget, Engine, Fault, Instability};
 
 /// One try at a game.
 pub struct Searches<'a> {
@@ -15,11 +15,13 @@ pub struct Searches<'a> {
     pub replay: &'a Replay,
     pub evals: Vec<PositionEval>,
     /// Of the search behind each position's line.
-    pub unrest: Vec<Unrest>,
+    pub instability: Vec<Instability>,
+    /// Whether each position has been searched for moves as good as its line's first.
+    pub has_other_moves: Vec<bool>,
     /// White's result in each position that the tablebases have. Empty without tablebases.
     table_results: &'a [Option<Wdl>],
     engine: &'a mut Engine,
-    castling: CastlingMode,
+    pub castling: CastlingMode,
     busy: &'a mut Duration,
 }
 
@@ -41,8 +43,19 @@ impl<'a> Searches<'a> {
             ..Default::default()
         };
         let evals = vec![unsearched; replay.line.len() + 1];
-        let unrest = vec![Unrest::default(); evals.len()];
-        Ok(Searches { engine, pipeline, replay, castling, table_results, busy, evals, unrest })
+        let instability = vec![Instability::default(); evals.len()];
+        let has_other_moves = vec![false; evals.len()];
+        Ok(Searches {
+            has_other_moves,
+            engine,
+            pipeline,
+            replay,
+            castling,
+            table_results,
+            busy,
+            evals,
+            instability,
+        })
     }
 
     /// Asks about move `ply`. The answer is no where there is no such move, or it lacks a score.
@@ -58,9 +71,12 @@ impl<'a> Searches<'a> {
             return Ok(ending.eval());
         }
         let answer = self.engine.search(game, index, budget).await?;
-        self.unrest[index] = answer.unrest;
+        self.instability[index] = answer.instability;
         self.evals[index].depth = answer.depth;
         self.evals[index].line.clear();
+        self.evals[index].fair_line = None;
+        self.evals[index].other_moves.clear();
+        self.has_other_moves[index] = false;
         self.append(index, &answer);
         Ok(self.by_tablebases(index, Some(answer.eval)).unwrap_or(answer.eval))
     }
@@ -89,8 +105,9 @@ impl<'a> Searches<'a> {
         own.line = [vec![game.moves()[index].to_uci(self.castling)], next.line].concat();
         own.depth = next.depth.map(|depth| depth.saturating_add(1));
         own.missing_line = None;
+        own.fair_line = None;
         own.rechecked = next.rechecked;
-        self.unrest[index] = self.unrest[index + 1];
+        self.instability[index] = self.instability[index + 1];
     }
 
     /// Makes the lines on both sides of a drop long enough for the rules to read.
@@ -117,14 +134,45 @@ impl<'a> Searches<'a> {
         Ok(true)
     }
 
+    /// The best `count` moves at the end of `history`, a line that leads on from position `index`.
+    /// There are none if the engine gives only one line.
+    pub async fn candidates(
+        &mut self,
+        index: usize,
+        history: &Line,
+        limits: (Budget, u8),
+    ) -> Result<Vec<Answer>, Fault> {
+        let found = self.engine.candidates(history, history.len(), limits).await?;
+        let Some(found) = found else { return Ok(Vec::new()) };
+        self.charge(index, found.nodes, found.elapsed);
+        Ok(found.answers)
+    }
+
+    /// Searches the end of `history`, a line that leads on from position `index`.
+    pub async fn search_ahead(
+        &mut self,
+        index: usize,
+        history: &Line,
+        budget: Budget,
+    ) -> Result<Answer, Fault> {
+        let answer = self.engine.search(history, history.len(), budget).await?;
+        self.charge(index, answer.nodes, answer.elapsed);
+        Ok(answer)
+    }
+
     /// Adds a search's line and its cost to position `index`.
     fn append(&mut self, index: usize, answer: &Answer) {
         let position = &mut self.evals[index];
         position.line.extend(answer.line.iter().map(|m| m.to_uci(self.castling)));
         position.missing_line = None;
-        // An engine need not count its nodes, and only a position that was passed over has none.
-        position.nodes = Some(position.nodes.unwrap_or(0).saturating_add(answer.nodes).max(1));
-        *self.busy += answer.elapsed;
+        self.charge(index, answer.nodes, answer.elapsed);
+    }
+
+    fn charge(&mut self, index: usize, nodes: u64, elapsed: Duration) {
+        let total = &mut self.evals[index].nodes;
+        // An engine need not count its nodes, and only a position that was not searched has none.
+        *total = Some(total.unwrap_or(0).saturating_add(nodes).max(1));
+        *self.busy += elapsed;
     }
 }
 

@@ -6,10 +6,13 @@ use shakmaty::{Chess, Move, Position};
 use super::pipeline::{Lines, Recheck};
 use crate::chess::{Eval, Line, PositionEval, Replay, Score};
 use crate::marks::STANDARD_START;
+use crate::tabs::Material;
 
 /// A played move, with what the searches so far say on both sides of it.
 pub struct Played<'a> {
     position: &'a Chess,
+    /// The opponent's move before this one.
+    previous: Option<Move>,
     played: Move,
     /// The mover's score before the move, by the engine and as marks see it. The two differ only
     /// at the standard start.
@@ -28,6 +31,7 @@ impl<'a> Played<'a> {
         let marked = if ply == 1 && replay.standard_start { STANDARD_START } else { own };
         Some(Played {
             position,
+            previous: ply.checked_sub(2).map(|index| replay.line.moves()[index]),
             played: replay.line.moves()[ply - 1],
             before: [own, marked].map(|eval: Eval| eval.seen_by(mover, mover)),
             after: evals[ply].eval?.seen_by(mover, !mover),
@@ -74,16 +78,23 @@ impl<'a> Played<'a> {
 
     /// Whether the move is a drop in whose lines material changes hands.
     pub fn could_be_a_card(&self, recheck: &Recheck, lines: &Lines) -> bool {
-        if !self.is_open_drop(lines, recheck.hopeless_cp) || self.is_engine_move() {
-            return false;
-        }
-        let best = Line::legal_prefix(self.position.clone(), self.best);
-        let mover = self.position.turn();
-        let sequel = self.sequel();
-        let best_gain = best.gain(mover, lines.window);
-        let lost = -sequel.gain(mover, sequel.read_on(1 + lines.window, lines.read_on));
-        let reply_gain = sequel.gain(!mover, 1 + lines.window) - sequel.gain(!mover, 1);
-        best_gain.max(lost).max(reply_gain) >= recheck.material_points
+        self.material_at_stake(lines, recheck.hopeless_cp).is_some_and(|material| {
+            let most = material.best_gain.max(material.lost).max(material.reply_gain);
+            most >= Some(recheck.material_points)
+        })
+    }
+
+    /// The material in the move's lines, as the rules count it, if the move is one that they judge.
+    pub fn material_at_stake(&self, lines: &Lines, hopeless_cp: i32) -> Option<Material> {
+        (self.is_open_drop(lines, hopeless_cp) && !self.is_engine_move()).then(|| {
+            let best = Line::legal_prefix(self.position.clone(), self.best);
+            Material::count(self.previous, &best, (&self.sequel(), true), lines.window())
+        })
+    }
+
+    /// Whether a forced mate is lost or allowed.
+    pub fn changes_a_mate(&self) -> bool {
+        changes_a_mate(self.before[0], self.after)
     }
 
     pub fn best_line_is_short(&self, lines: &Lines) -> bool {
@@ -189,7 +200,7 @@ mod tests {
         // The loss comes just after the window.
         assert!(card(TENSION, (Cp(50), QUIET), (Cp(0), "h3 h6 Kd2 Kd7 Kc2 dxe4 Kc3")));
         // The reply only wins back what the move took.
-        assert!(card(TENSION, (Cp(50), QUIET), (Cp(0), "exd5 Kd7 d6 Kxd6 Kd2")));
+        assert!(!card(TENSION, (Cp(50), QUIET), (Cp(0), "exd5 Kd7 d6 Kxd6 Kd2")));
     }
 
     #[test]

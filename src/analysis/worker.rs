@@ -28,7 +28,7 @@ pub enum WorkerError {
 
 /// What has just been done for one position.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Step {
+pub enum Milestone {
     FirstPass,
     /// The move that leads to it has had its rechecks.
     Settled,
@@ -66,13 +66,17 @@ impl Worker {
         &mut self,
         game: &Game,
         given: &[PositionEval],
-        on_step: impl Fn(Step) + Send + Sync,
+        on_step: impl Fn(Milestone) + Send + Sync,
     ) -> Result<GameEvals, WorkerError> {
         let replay = Replay::of(game).map_err(|error| WorkerError::Game(error.to_string()))?;
         let mut reported = 0;
         let mut progress = |done: usize| {
             for step in reported..done {
-                on_step(if step <= game.moves.len() { Step::FirstPass } else { Step::Settled });
+                on_step(if step <= game.moves.len() {
+                    Milestone::FirstPass
+                } else {
+                    Milestone::Settled
+                });
             }
             reported = reported.max(done);
         };
@@ -227,7 +231,7 @@ mod tests {
         let (game, calls) = (game(START, TRAP), AtomicUsize::new(0));
         let evals = shaky
             .analyze(&game, &[], |step| {
-                _ = calls.fetch_add(usize::from(step == Step::FirstPass), Ordering::Relaxed)
+                _ = calls.fetch_add(usize::from(step == Milestone::FirstPass), Ordering::Relaxed)
             })
             .await;
         assert_eq!(evals.unwrap(), steady.analyze(&game, &[], |_| {}).await.unwrap());

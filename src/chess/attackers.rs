@@ -6,7 +6,7 @@
 
 use shakmaty::{Bitboard, Board, Chess, Color, Position, Square, attacks};
 
-/// The men of `side` that bear on `square`, if only the `occupied` squares block them.
+/// The pieces of `side` that bear on `square`, if only the `occupied` squares block them.
 pub fn attackers(board: &Board, square: Square, side: Color, occupied: Bitboard) -> Bitboard {
     let leapers = attacks::knight_attacks(square) & board.knights()
         | attacks::king_attacks(square) & board.kings()
@@ -17,11 +17,11 @@ pub fn attackers(board: &Board, square: Square, side: Color, occupied: Bitboard)
     leapers & own | unblocked(in_line & own, square, occupied)
 }
 
-/// Those of `men` that have nothing between them and `square`.
-pub(super) fn unblocked(men: Bitboard, square: Square, occupied: Bitboard) -> Bitboard {
-    men.into_iter().fold(Bitboard::EMPTY, |clear, man| {
-        let is_clear = !attacks::between(square, man).intersects(occupied);
-        clear | Bitboard(u64::from(is_clear) << man.to_u32())
+/// Those of `pieces` that have nothing between them and `square`.
+pub(super) fn unblocked(pieces: Bitboard, square: Square, occupied: Bitboard) -> Bitboard {
+    pieces.into_iter().fold(Bitboard::EMPTY, |clear, piece| {
+        let is_clear = !attacks::between(square, piece).intersects(occupied);
+        clear | Bitboard(u64::from(is_clear) << piece.to_u32())
     })
 }
 

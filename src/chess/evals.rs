@@ -43,6 +43,10 @@ pub struct PositionEval {
     pub first_pass: Option<Eval>,
     /// Why an analysis of ours has no line here.
     pub missing_line: Option<MissingLine>,
+    /// `Some(true)` where the side that loses material in `line` plays its best sound defence.
+    pub fair_line: Option<bool>,
+    /// Moves that are as good as the line's first. They are sought only where a card could be.
+    pub other_moves: Vec<UciMove>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, EnumString, IntoStaticStr)]

@@ -1,7 +1,8 @@
 //! Whether a line's gain of material is forced, by a search of captures alone.
 
-use shakmaty::{Chess, Color, Move, Position};
+use shakmaty::{Chess, Color, Position};
 
+use super::short_mate::after;
 use super::{Line, material_won};
 
 /// The plies that are searched, and those of them in which every answer to a check is tried.
@@ -62,12 +63,6 @@ impl Captures {
             .iter()
             .any(|&m| !self.wins(&after(position, m), material_won(m) - points + 1, ply + 1))
     }
-}
-
-fn after(position: &Chess, m: Move) -> Chess {
-    let mut next = position.clone();
-    next.play_unchecked(m);
-    next
 }
 
 #[cfg(test)]

@@ -81,6 +81,8 @@ pub enum Flag {
     ResultConflict,
     /// No result follows the moves, so the last of them may be missing.
     Unterminated,
+    /// The last move may be an electronic board's signal for the result.
+    PossibleBoardSignal,
 }
 
 impl Variant {

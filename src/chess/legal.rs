@@ -71,13 +71,14 @@ pub fn has_one_move(position: &Chess) -> bool {
     position.legal_moves().len() == 1
 }
 
-/// The men of one kind that have a plain move to `to`, if their king allows it.
+/// The pieces of one kind that have a plain move to `to`, if their king allows it.
 fn origins(position: &Chess, role: Role, to: Square) -> Bitboard {
-    let (side, men, occupied) = (position.turn(), position.our(role), position.board().occupied());
+    let (side, pieces, occupied) =
+        (position.turn(), position.our(role), position.board().occupied());
     let reach = if position.us().contains(to) {
         Bitboard::EMPTY
     } else if role != Role::Pawn {
-        unblocked(attacks::attacks(to, role.of(side), Bitboard::EMPTY) & men, to, occupied)
+        unblocked(attacks::attacks(to, role.of(side), Bitboard::EMPTY) & pieces, to, occupied)
     } else if Bitboard::BACKRANKS.contains(to) {
         Bitboard::EMPTY
     } else if occupied.contains(to) {
@@ -87,7 +88,7 @@ fn origins(position: &Chess, role: Role, to: Square) -> Bitboard {
         let behind = back(to.into());
         behind | (back(behind & !occupied) & side.relative_rank(Rank::Second))
     };
-    reach & men
+    reach & pieces
 }
 
 /// Whether the mover's king is out of check after a plain move.
@@ -117,7 +118,7 @@ mod tests {
         "n1n5/PPPk4/8/8/8/8/4Kppp/5N1N b - - 0 1",
     ];
 
-    /// Tries every man on every square, whether or not it can go there.
+    /// Tries every piece on every square, whether or not it can go there.
     fn assert_read_alike(position: &Chess) {
         let board = position.board();
         for from in board.occupied() {

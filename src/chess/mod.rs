@@ -1,6 +1,7 @@
 //! The values that every other module speaks in. Nothing here does I/O.
 
 mod attackers;
+mod board_signal;
 mod book;
 mod evals;
 mod forcing;
@@ -13,6 +14,7 @@ mod names;
 mod phase;
 mod replay;
 mod score;
+mod short_mate;
 mod speed;
 #[cfg(test)]
 pub mod testing;
@@ -30,4 +32,5 @@ pub use names::{NameSet, name_key, near_names};
 pub use phase::{Phase, count_pieces};
 pub use replay::{Ending, Replay, ReplayError, start_position};
 pub use score::{Eval, Score, Wdl};
+pub use short_mate::short_mate;
 pub use speed::Speed;

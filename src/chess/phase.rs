@@ -48,17 +48,18 @@ fn has_left_opening(board: &Board) -> bool {
 
 /// How far the armies have run into each other, summed over every block of 2×2 squares.
 fn mixedness(board: &Board) -> i32 {
-    /// By a block's lower rank, and then by its white men and its black men, four bits each.
+    /// By a block's lower rank, and then by its white pieces and its black pieces, four bits each.
     static SCORES: LazyLock<[[i8; 256]; 7]> = LazyLock::new(|| {
-        let score = |rank: usize, men: usize| {
-            block_score(rank as i8 + 1, (men & 15).count_ones(), (men >> 4).count_ones())
+        let score = |rank: usize, pieces: usize| {
+            block_score(rank as i8 + 1, (pieces & 15).count_ones(), (pieces >> 4).count_ones())
         };
-        array::from_fn(|rank| array::from_fn(|men| score(rank, men)))
+        array::from_fn(|rank| array::from_fn(|pieces| score(rank, pieces)))
     });
     let mut sum = 0;
     for (rank, scores) in SCORES.iter().enumerate() {
         for corner in (0..7).map(|file| 8 * rank + file) {
-            let block = |men: Bitboard| (men.0 >> corner & 3 | men.0 >> corner >> 6 & 12) as usize;
+            let block =
+                |pieces: Bitboard| (pieces.0 >> corner & 3 | pieces.0 >> corner >> 6 & 12) as usize;
             sum += i32::from(scores[block(board.white()) | block(board.black()) << 4]);
         }
     }

@@ -166,10 +166,21 @@ impl Score {
     /// Losing a forced mate does, and so does walking into one.
     pub fn falls_by(self, after: Score, cp: i32) -> bool {
         match (self, after) {
-            _ if self.is_lost() || after.is_won() => false,
+            _ if self.is_lost() || after.is_won() || self.is_borne_out_by(after) => false,
             (Score::Mating(_), _) | (_, Score::Mated(_)) => true,
             (Score::Cp(before), Score::Cp(after)) => before.saturating_sub(after) >= cp,
             _ => self.clamped_cp() - after.clamped_cp() >= cp,
+        }
+    }
+
+    /// Whether one score is a tablebase result and the other a clear lead for the same side. Just
+    /// outside the tables, an engine can prove the result on one side of a move and not on the other.
+    pub fn is_borne_out_by(self, after: Score) -> bool {
+        const CLEAR_LEAD: i32 = 300;
+        match (self, after) {
+            (Score::Tablebase(Wdl::Win), Score::Cp(cp)) => cp >= CLEAR_LEAD,
+            (Score::Cp(cp), Score::Tablebase(Wdl::Loss)) => cp <= -CLEAR_LEAD,
+            _ => false,
         }
     }
 

@@ -25,12 +25,25 @@ pub struct Answer {
     pub nodes: u64,
     /// The time from `go` to `bestmove`.
     pub elapsed: Duration,
-    pub unrest: Unrest,
+    pub instability: Instability,
+}
+
+impl Answer {
+    /// The answer of an engine that has tablebases, whose wins come as huge scores. Its count of
+    /// lookups does not show them all, since it can take a win from its hash table.
+    pub(super) fn with_tablebase_wins(self) -> Answer {
+        match self.eval {
+            Eval::Cp(cp) if cp.unsigned_abs() >= TABLEBASE_CP => {
+                Answer { eval: Eval::Tablebase(Wdl::of_sign(cp)), ..self }
+            }
+            _ => self,
+        }
+    }
 }
 
 /// How much a search was still changing its mind when it ended.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub struct Unrest {
+pub struct Instability {
     /// The range of its last scores, in points of win%.
     pub swing: f64,
     /// How often the best move changed among them.
@@ -64,10 +77,10 @@ impl Transcript {
         }
     }
 
-    fn unrest(&self) -> Unrest {
+    fn instability(&self) -> Instability {
         let scores = || self.history.iter().map(|&(win, _)| win);
         let range = scores().reduce(f64::max).zip(scores().reduce(f64::min));
-        Unrest {
+        Instability {
             swing: range.map_or(0.0, |(most, least)| most - least),
             changes: self.history.windows(2).filter(|pair| pair[0].1 != pair[1].1).count(),
         }
@@ -86,8 +99,8 @@ impl Transcript {
         let best_move = best_move.ok_or_else(|| nonsense("no move where there is one"))?;
         best_move.to_move(position).map_err(|_| illegal(best_move))?;
 
-        let unrest = self.unrest();
-        let Some(Info { score: Some(score), depth, tbhits, mut pv, .. }) = self.best else {
+        let instability = self.instability();
+        let Some(Info { score: Some(score), depth, mut pv, .. }) = self.best else {
             return Err(nonsense("a move without a score"));
         };
         if pv.is_empty() {
@@ -99,14 +112,18 @@ impl Transcript {
         }
         let for_white = |n: i32| position.turn().fold_wb(n, n.saturating_neg());
         let eval = match score {
-            TurnScore::Cp(cp) if tbhits > Some(0) && cp.unsigned_abs() >= TABLEBASE_CP => {
-                Eval::Tablebase(Wdl::of_sign(for_white(cp)))
-            }
             TurnScore::Cp(cp) => Eval::Cp(for_white(cp)),
             TurnScore::Mate(0) => return Err(nonsense("`mate 0` where there is a move")),
             TurnScore::Mate(moves) => Eval::Mate(for_white(moves)),
         };
-        Ok(Answer { eval, line: line.moves().to_vec(), depth, nodes: self.nodes, elapsed, unrest })
+        Ok(Answer {
+            eval,
+            line: line.moves().to_vec(),
+            depth,
+            nodes: self.nodes,
+            elapsed,
+            instability,
+        })
     }
 }
 
@@ -149,7 +166,7 @@ mod tests {
     }
 
     #[test]
-    fn unrest_is_read_from_the_last_four_exact_reports() {
+    fn instability_is_read_from_the_last_four_exact_reports() {
         let infos = [
             "score cp 900 pv a7a6",
             "score cp 0 pv e7e6",
@@ -158,9 +175,9 @@ mod tests {
             "score cp 50 pv e7e5",
             "score cp 20 pv c7c5",
         ];
-        let Unrest { swing, changes } = answer(&infos, "c7c5").unwrap().unrest;
+        let Instability { swing, changes } = answer(&infos, "c7c5").unwrap().instability;
         assert_eq!((format!("{swing:.1}").as_str(), changes), ("9.1", 2));
-        assert_eq!(answer(&infos[..1], "a7a6").unwrap().unrest, Unrest::default());
+        assert_eq!(answer(&infos[..1], "a7a6").unwrap().instability, Instability::default());
     }
 
     #[test]
@@ -170,15 +187,6 @@ mod tests {
             assert_eq!(answer.eval, Eval::Mate(-200));
             assert_eq!(answer.line, line(START, "e4 c5").moves()[1..]);
         }
-    }
-
-    #[test]
-    fn a_huge_score_from_tablebases_is_no_number() {
-        let eval = |info: &str| answer(&[info], "e7e5").unwrap().eval;
-        assert_eq!(eval("score cp 19996 tbhits 4 pv e7e5"), Eval::Tablebase(Wdl::Loss));
-        assert_eq!(eval("score cp -8794 tbhits 1 pv e7e5"), Eval::Tablebase(Wdl::Win));
-        assert_eq!(eval("score cp 900 tbhits 4 pv e7e5"), Eval::Cp(-900));
-        assert_eq!(eval("score cp 9000 tbhits 0 pv e7e5"), Eval::Cp(-9000));
     }
 
     #[test]

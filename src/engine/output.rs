@@ -20,8 +20,6 @@ pub struct Info {
     pub multipv: Option<u32>,
     pub nodes: Option<u64>,
     pub score: Option<TurnScore>,
-    /// How many positions of the search were found in tablebases.
-    pub tbhits: Option<u64>,
     /// Whether the score is only a lower or an upper bound.
     pub bound: bool,
     /// The line, up to its first null move.
@@ -57,7 +55,6 @@ fn read_info<'a>(words: impl Iterator<Item = &'a str>) -> Info {
             "depth" => info.depth = number(words.next()),
             "multipv" => info.multipv = number(words.next()),
             "nodes" => info.nodes = number(words.next()),
-            "tbhits" => info.tbhits = number(words.next()),
             "lowerbound" | "upperbound" => info.bound = true,
             "score" => {
                 info.score = match (words.next(), number(words.next())) {

@@ -30,7 +30,7 @@ impl Limits {
         self.is_finished(info) && matches!(info.score, Some(TurnScore::Mate(_)))
     }
 
-    /// `answer` rests on the last finished iteration, if there was one.
+    /// `answer` comes from the last finished iteration, if there was one.
     pub(super) fn finding(&self, answer: &Answer, has_finished_one: bool) -> Finding {
         match answer.eval {
             _ if !has_finished_one => Finding::CutOff,

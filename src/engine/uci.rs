@@ -9,16 +9,18 @@ use vampirc_uci::{Serializable, UciFen, UciMessage, UciPiece, UciSquare};
 
 use super::answer::Transcript;
 use super::error::printable;
+use super::multi_pv::Reports;
 use super::options::OfferedOption;
 use super::output::{Info, Output};
 use super::process::Process;
-use super::{Answer, Budget, Build, EngineError, EngineSpec, Fault, Limits};
+use super::{Answer, Budget, Build, Candidates, EngineError, EngineSpec, Fault, Limits};
 use crate::chess::{Finding, Line};
 
 /// The time that an engine has to quit before it is killed.
 const QUIT_WAIT: Duration = Duration::from_secs(2);
 
 const CHESS960: &str = "UCI_Chess960";
+const MULTI_PV: &str = "MultiPV";
 
 /// A running engine with one thread. After a fault, or a call that was dropped midway, it is out
 /// of step with us and must be replaced.
@@ -115,7 +117,37 @@ impl Engine {
                     Output::Other => {}
                 }
             };
-            transcript.conclude(history.position(plies), best, started.elapsed())
+            let answer = transcript.conclude(history.position(plies), best, started.elapsed())?;
+            Ok(self.read_score(answer))
+        })
+        .await
+    }
+
+    /// Searches as `search` does, for the best `count` moves. `None` if the engine cannot.
+    pub async fn candidates(
+        &mut self,
+        history: &Line,
+        plies: usize,
+        (budget, count): (Budget, u8),
+    ) -> Result<Option<Candidates>, Fault> {
+        if self.option(MULTI_PV).is_none() {
+            return Ok(None);
+        }
+        within(self.spec.deadline(budget.nodes.get()), "bestmove", async {
+            self.set(MULTI_PV, count.to_string()).await?;
+            let started = self.go(history, plies, budget).await?;
+            let mut reports = Reports::new(budget.nodes.get());
+            let best = loop {
+                match Output::read(&self.process.receive().await?) {
+                    Output::Info(info) => reports.hear(info),
+                    Output::BestMove(best) => break best,
+                    Output::Other => {}
+                }
+            };
+            self.set(MULTI_PV, "1".to_owned()).await?;
+            let found = reports.conclude(history.position(plies), best, started.elapsed())?;
+            let answers = found.answers.into_iter().map(|answer| self.read_score(answer)).collect();
+            Ok(Some(Candidates { answers, ..found }))
         })
         .await
     }
@@ -152,10 +184,15 @@ impl Engine {
                 }
             };
             let answer = transcript.conclude(history.position(plies), best, started.elapsed())?;
+            let answer = self.read_score(answer);
             let finding = limits.finding(&answer, has_finished_one);
             Ok((answer, finding))
         })
         .await
+    }
+
+    fn read_score(&self, answer: Answer) -> Answer {
+        if self.spec.tablebases.is_some() { answer.with_tablebase_wins() } else { answer }
     }
 
     /// Starts a search, and says when.

@@ -13,7 +13,7 @@ use super::reject::{GameFault, Reject, RejectKind};
 use super::start::Start;
 use super::text::line_ends;
 use super::{header, limits, time_control};
-use crate::chess::{Flag, Game, GameEvals, GameResult};
+use crate::chess::{Flag, Game, GameEvals, GameResult, Replay};
 
 /// One game as its file has it.
 #[derive(Debug, Clone, PartialEq)]
@@ -218,5 +218,10 @@ fn settle_result(game: &mut Game, read: &Moves) {
     }
     if game.result.is_none_or(|tag| tag == GameResult::Unfinished) {
         game.result = read.result.or(game.result);
+    }
+    if game.may_end_in_a_signal()
+        && Replay::of(game).is_ok_and(|replay| !game.possible_signals(&replay.line).is_empty())
+    {
+        game.flags.push(Flag::PossibleBoardSignal);
     }
 }

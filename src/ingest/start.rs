@@ -96,8 +96,10 @@ fn playable(fen: Fen, mode: CastlingMode) -> Result<Chess, String> {
         .map_err(|error| error.to_string())?;
     let board = position.board();
     let crowded = |color| {
-        let men = board.by_color(color);
-        men.count() > 16 || (men & board.pawns()).count() > 8 || (men & board.queens()).count() > 9
+        let pieces = board.by_color(color);
+        pieces.count() > 16
+            || (pieces & board.pawns()).count() > 8
+            || (pieces & board.queens()).count() > 9
     };
     if Color::ALL.into_iter().any(crowded) {
         Err("a side has more than 16 pieces and pawns, 8 pawns or 9 queens".into())

@@ -1,19 +1,25 @@
 //! A game, its evals and a set of rules to marks, accuracy and cards. Pure.
 
 mod card;
+mod cause;
 mod change;
-mod confirmation;
-mod haul;
+mod confirmed;
+mod material_won;
+mod own_moves;
 mod rules;
 mod sentence;
+mod story;
 mod verdict;
+mod winning_line;
 
 pub use card::{Card, Tab};
+pub use cause::Cause;
 pub use change::Change;
+pub use own_moves::own_moves;
 pub use rules::{Rules, RulesError};
 pub use sentence::clock_text;
 pub use verdict::{Judge, Verdict};
 
 /// The version of everything that a run's rows depend on besides its rules and evals: the motifs,
 /// the rules' logic, the opening list and the sentences. Raising it makes `classify` start over.
-pub const CLASSIFIER_VERSION: u32 = 2;
+pub const CLASSIFIER_VERSION: u32 = 3;

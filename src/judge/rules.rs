@@ -7,7 +7,7 @@ use thiserror::Error;
 use toml::{Table, Value};
 
 use super::Change;
-use super::confirmation::ConfirmationRules;
+use super::confirmed::ConfirmedRules;
 use crate::marks::MarkRules;
 use crate::tabs::TabRules;
 
@@ -25,7 +25,7 @@ static DEFAULT: LazyLock<Rules> =
 pub struct Rules {
     pub(crate) marks: MarkRules,
     pub(crate) tabs: TabRules,
-    pub(crate) confirmed: ConfirmationRules,
+    pub(crate) confirmed: ConfirmedRules,
 }
 
 #[derive(Debug, Clone, Serialize)]

@@ -3,9 +3,10 @@
 use shakmaty::uci::UciMove;
 use shakmaty::{ByColor, Color, Position};
 
-use super::{Card, Rules};
+use super::{Card, Rules, own_moves};
 use crate::chess::{
-    BOOK_PLIES, Ending, Eval, Game, Line, Phase, PositionEval, Replay, ReplayError, Score, is_book,
+    BOOK_PLIES, Ending, Eval, Game, GameEvals, Line, Phase, PositionEval, Replay, ReplayError,
+    Score, Source, is_book,
 };
 use crate::marks::{self, Accuracy, Mark, STANDARD_START};
 use crate::tabs::{self, Decision, Scope, Situation, Trace};
@@ -39,6 +40,10 @@ pub struct Judge<'a> {
     evals: Vec<Option<Eval>>,
     phases: Vec<Phase>,
     scope: Scope,
+    /// The indexes of the moves that are the engine's own, although it left no line to say so.
+    own_moves: Vec<usize>,
+    /// The index from which the game's moves are an electronic board's signal for the result.
+    signal: Option<usize>,
 }
 
 impl<'a> Judge<'a> {
@@ -53,7 +58,7 @@ impl<'a> Judge<'a> {
             // Only the board can say that a game is over.
             None => positions.get(ply)?.eval.filter(|&eval| eval != Eval::Checkmate),
         };
-        Ok(Judge {
+        let mut judge = Judge {
             game,
             rules,
             positions,
@@ -61,7 +66,30 @@ impl<'a> Judge<'a> {
             phases: Phase::along(&replay.line).collect(),
             scope: tabs::scope(game.rated, game.speed, game.variant, &rules.tabs),
             replay,
-        })
+            own_moves: Vec::new(),
+            signal: None,
+        };
+        let is_blunder = |&index: &usize| {
+            judge.verdict(index + 1, &mut Trace::off()).mark == Some(Mark::Blunder)
+        };
+        judge.signal = game.possible_signals(judge.line()).into_iter().filter(is_blunder).min();
+        if let Some(index) = judge.signal {
+            judge.evals[index + 1..].fill(None);
+        }
+        Ok(judge)
+    }
+
+    /// Like `new`, for evals whose source is known.
+    pub fn of(
+        game: &'a Game,
+        evals: &'a GameEvals,
+        rules: &'a Rules,
+    ) -> Result<Judge<'a>, ReplayError> {
+        let mut judge = Judge::new(game, &evals.positions, rules)?;
+        if evals.source == Source::Lichess {
+            judge.own_moves = own_moves(judge.line(), &evals.positions);
+        }
+        Ok(judge)
     }
 
     pub fn line(&self) -> &Line {
@@ -80,6 +108,20 @@ impl<'a> Judge<'a> {
     /// The engine's line after `ply` moves.
     pub fn engine_line(&self, ply: usize) -> &'a [UciMove] {
         self.positions.get(ply).map_or(&[], |position| &position.line)
+    }
+
+    /// The engine's line before move `ply`, which starts with its choice of move.
+    pub fn best_line(&self, ply: usize) -> &'a [UciMove] {
+        if self.own_moves.contains(&(ply - 1)) {
+            &self.game.moves[ply - 1..ply]
+        } else {
+            self.engine_line(ply - 1)
+        }
+    }
+
+    /// The moves that are as good as the engine's choice for move `ply`, as far as they were sought.
+    pub fn other_moves(&self, ply: usize) -> &'a [UciMove] {
+        self.positions.get(ply - 1).map_or(&[], |position| &position.other_moves)
     }
 
     pub fn accuracy(&self) -> ByColor<Accuracy> {
@@ -106,22 +148,26 @@ impl<'a> Judge<'a> {
             before: seen(self.eval(index), index),
             after: seen(self.eval(ply), ply),
             after_next: seen(self.eval(ply + 1), ply + 1),
-            best: self.engine_line(index),
+            best: self.best_line(ply),
+            is_signal: self.signal.is_some_and(|signal| index >= signal),
+            fair_lines: [index, ply]
+                .map(|i| self.positions.get(i).is_some_and(|own| own.fair_line == Some(true))),
             // With no trusted move to set against it, a loss in the reply may have been forced.
             reply: if is_disputed { &[] } else { self.engine_line(ply) },
         };
         let decision = tabs::decide(&situation, &self.rules.tabs, trace);
         let before = seen(self.marked_eval(index), index);
         let seconds_left = self.game.seconds_left(ply);
+        let mark = self.mark(&situation, before).filter(|_| !situation.is_signal);
         Verdict {
             ply,
             mover,
             before,
             after: situation.after,
-            mark: self.mark(&situation, before),
+            mark,
             phase: self.phases[index],
             seconds_left,
-            cards: Card::all(&decision, seconds_left, self.rules, trace),
+            cards: Card::all(&decision, (mark, seconds_left), self.rules, trace),
             decision,
         }
     }
@@ -195,6 +241,53 @@ mod tests {
     fn forced_and_mating_moves_need_no_eval() {
         let found = marks("7k/5ppp/8/8/8/r7/1R3PPP/6K1 b - - 0 1", "Ra1+ Rb1 Rxb1#", &[]);
         assert_eq!(found, [None, Some(Mark::Forced), Some(Mark::Best)]);
+    }
+
+    #[test]
+    fn a_fall_that_lichess_left_unjudged_is_its_engines_own_move() {
+        let (game, rules) = (game(START, "a3 h6 Ra2 g6 h3"), Rules::default());
+        let cps = [None, Some(20), Some(20), Some(-150), Some(600), Some(600)];
+        let mut positions =
+            cps.map(|cp| PositionEval { eval: cp.map(Eval::Cp), ..Default::default() });
+        let third_mark = |source: Source, positions: &[PositionEval]| {
+            let evals = GameEvals {
+                analysis: "".into(),
+                source,
+                engine: None,
+                positions: positions.to_vec(),
+            };
+            Judge::of(&game, &evals, &rules).unwrap().verdict(3, &mut Trace::off()).mark
+        };
+        // A dump has no judgements at all.
+        assert_eq!(third_mark(Source::Lichess, &positions), Some(Mark::Blunder));
+        positions[3].line = vec!["b8c6".parse().unwrap()];
+        assert_eq!(third_mark(Source::Lichess, &positions), Some(Mark::Best));
+        assert_eq!(third_mark(Source::Pgn, &positions), Some(Mark::Blunder));
+    }
+
+    #[test]
+    fn a_boards_signal_for_the_result_is_no_move_of_the_players() {
+        use crate::chess::GameResult::{BlackWon, Draw, WhiteWon};
+        let evals = |last| {
+            [600, 600, 600, last]
+                .map(|cp| PositionEval { eval: Some(Eval::Cp(cp)), ..Default::default() })
+        };
+        let judged = |result, rated, last| {
+            let played = game("8/8/8/7k/8/p2K4/5PP1/8 w - - 0 50", "Kc3 Kg5 Kd4");
+            let (game, evals, rules) =
+                (Game { result: Some(result), rated, ..played }, evals(last), Rules::default());
+            let judge = Judge::new(&game, &evals, &rules).unwrap();
+            (judge.verdict(3, &mut Trace::off()).mark, judge.accuracy().white.acpl)
+        };
+        for result in [WhiteWon, Draw] {
+            assert_eq!(judged(result, None, -600), (None, Some(0.0)));
+        }
+        let blunder = (Some(Mark::Blunder), Some(600.0));
+        assert_eq!(
+            [judged(BlackWon, None, -600), judged(WhiteWon, Some(true), -600)],
+            [blunder; 2]
+        );
+        assert_eq!(judged(WhiteWon, None, 600).0, Some(Mark::Best));
     }
 
     #[test]

@@ -76,6 +76,7 @@ impl MarkRules {
             (Score::Mating(_), Score::Tablebase(Wdl::Win)) => Mark::Excellent,
             (Score::Mated(_) | Score::Tablebase(Wdl::Loss), _) => Mark::Best,
             (_, Score::Mating(_) | Score::Tablebase(Wdl::Win)) => Mark::Best,
+            _ if before.is_borne_out_by(after) => Mark::Excellent,
             // A tablebase result that changes is graded as a fall from or to ten pawns.
             (Score::Tablebase(_), _) => self.grade(Score::Cp(before.clamped_cp()), after),
             (_, Score::Tablebase(_)) => self.grade(before, Score::Cp(after.clamped_cp())),

@@ -67,7 +67,7 @@ impl<'a> CardView<'a> {
         let squares = squares.flat_map(|text| text.split(' ')).filter_map(|at| at.parse().ok());
         Ok(CardView {
             frame: Frame::after(&best, 0).with(squares.map(Note::Ring)).with(arrows),
-            guesses: guesses(&best, own),
+            guesses: guesses(&best, moves(&card.other_moves), own),
             best: stops(&best),
             played: stops(&played),
             site,
@@ -117,14 +117,16 @@ fn stops(line: &Line) -> Vec<LineFrame> {
 }
 
 /// Every legal move as `from:to:SAN`, and then `:right` or `:played` if it is one of those. Any
-/// mate is as right as the engine's.
-fn guesses(best: &Line, played: Move) -> String {
+/// mate is as right as the engine's move, and so are the `others`.
+fn guesses(best: &Line, others: &[UciMove], played: Move) -> String {
     let Some(&answer) = best.moves().first() else { return String::new() };
+    let others: Vec<Move> =
+        others.iter().filter_map(|uci| uci.to_move(best.start()).ok()).collect();
     let guess = |m: Move| {
         let mut line = Line::at(best.start().clone());
         line.push(m);
         let verdict = match m {
-            _ if m == answer || line.end().is_checkmate() => ":right",
+            _ if m == answer || others.contains(&m) || line.end().is_checkmate() => ":right",
             _ if m == played => ":played",
             _ => "",
         };

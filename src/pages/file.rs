@@ -38,7 +38,7 @@ pub fn export(
         pages.push((format!("game/{}", game.id), game_page(PageLocation::File, &review, side)?));
         games += 1;
         if let Some(evals) = finder.of(&review.stored, review.analysis())? {
-            let judge = Judge::new(game, &evals.positions, &run.settings.rules)?;
+            let judge = Judge::of(game, &evals, &run.settings.rules)?;
             for ply in plies {
                 let why = Reasoning::of(&judge, ply, review.analysis())
                     .beside_run_of(run.settings.classifier);

@@ -7,7 +7,7 @@ use serde_json::{Value as Json, json};
 
 use super::{PartialDates, Slice};
 use crate::filter::{GameFacts, GameFilter};
-use crate::judge::Tab;
+use crate::judge::{Cause, Tab};
 use crate::store::{Batch, CardRow, Dataset, Row, Run, StoreError};
 use crate::tactics::Kind;
 use crate::words::{count, heading, number};
@@ -190,17 +190,21 @@ pub fn name(player: Option<&str>) -> &str {
     player.unwrap_or("?")
 }
 
+const DRAWS: [Cause; 4] =
+    [Cause::Stalemate, Cause::Repetition, Cause::PerpetualCheck, Cause::DrawByRule];
+
 /// What the card is filed under, and whether the opponent took the chance.
 pub fn label(card: &CardRow) -> String {
-    let filed = match card.tab {
-        Tab::Blunders => card.reason.map(<&str>::from),
-        Tab::Tactics => card.motif.map(<&str>::from),
-    };
-    let heading = heading(filed.unwrap_or_default()).to_lowercase();
+    let cause = card.cause.as_deref().or(card.motif.map(<&str>::from));
+    let material = if card.punished { "lost material" } else { "missed material" };
+    let heading = heading(cause.unwrap_or(material)).to_lowercase();
+    let is_draw = DRAWS.iter().any(|draw| cause == Some(draw.name()));
+    let needs_no_more = is_draw || heading.starts_with("missed");
     match (card.tab, card.punished, card.reply_played) {
         (_, true, true) => format!("{heading}, punished"),
         (_, true, false) => format!("{heading}, allowed"),
         (Tab::Tactics, false, _) => format!("{heading}, missed"),
-        (Tab::Blunders, false, _) => heading,
+        (Tab::Blunders, false, _) if needs_no_more => heading,
+        (Tab::Blunders, false, _) => format!("{heading}, missed"),
     }
 }

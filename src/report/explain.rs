@@ -29,7 +29,7 @@ impl Explanation {
         let evals = EvalsFinder::new(dataset).of(&review.stored, review.analysis())?;
         let evals = evals
             .ok_or_else(|| NotFound::InRun { game: id.to_owned(), run: run.name.to_string() })?;
-        let judge = Judge::new(&review.stored.game, &evals.positions, &run.settings.rules)?;
+        let judge = Judge::of(&review.stored.game, &evals, &run.settings.rules)?;
         let reasoning = Reasoning::of(&judge, ply, review.analysis());
         Ok(Explanation { reasoning: reasoning.beside_run_of(run.settings.classifier), ply, review })
     }

@@ -22,9 +22,14 @@ impl Reasoning {
     pub fn of(judge: &Judge, ply: usize, analysis: &str) -> Reasoning {
         let mut trace = Trace::on();
         let verdict = judge.verdict(ply, &mut trace);
-        let [best, reply] = [ply - 1, ply].map(|ply| {
-            Line::legal_prefix(judge.line().position(ply).clone(), judge.engine_line(ply))
-        });
+        let from =
+            |plies: usize, moves| Line::legal_prefix(judge.line().position(plies).clone(), moves);
+        let (best, reply) = match verdict.decision.facts.as_deref() {
+            // The rules may have found a mate that the engine's lines lack.
+            Some(facts) if facts.lost.is_some() => (facts.best.clone(), facts.reply.clone()),
+            Some(facts) => (facts.best.clone(), from(ply, &[])),
+            None => (from(ply - 1, judge.best_line(ply)), from(ply, judge.engine_line(ply))),
+        };
         let [before, after] = [verdict.before, verdict.after].map(score_text);
         let played = [
             Some(judge.line().numbered_san(ply - 1)),

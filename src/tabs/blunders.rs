@@ -45,8 +45,8 @@ pub(super) fn big_drop(facts: &Facts, rules: &TabRules, trace: &mut Trace) -> Ru
         };
         return card(Rule::R3, reason);
     }
-    let no_line = trace.ask("R4", facts.lost.is_none() || facts.missed.is_none(), || {
-        "Is a line missing that might have shown a reason?".into()
+    let no_line = trace.ask("R4", facts.lost.is_none() || facts.best_is_cut(rules), || {
+        "Is a line missing, or cut in mid-exchange, that might have shown a reason?".into()
     });
     no_card(Rule::R4, Some(if no_line { Reason::NoLine } else { Reason::NoConcreteReason }))
 }

@@ -1,7 +1,7 @@
 //! The one function that decides a move's tabs.
 
 use shakmaty::uci::UciMove;
-use shakmaty::{Chess, Move};
+use shakmaty::{Chess, Move, Position};
 
 use super::{
     Decision, DropSize, Facts, Reason, Rule, Scope, TabRules, Trace, blunders, tactics_tab,
@@ -23,6 +23,10 @@ pub struct Situation<'a> {
     pub best: &'a [UciMove],
     /// The engine's line after the move.
     pub reply: &'a [UciMove],
+    /// Whether the defence was tested in `best`, and in `reply`.
+    pub fair_lines: [bool; 2],
+    /// Whether the move is an electronic board's signal for the result.
+    pub is_signal: bool,
 }
 
 impl Situation<'_> {
@@ -56,6 +60,10 @@ pub fn decide(situation: &Situation, rules: &TabRules, trace: &mut Trace) -> Dec
     if let Scope::LeftOut(reason) = situation.scope {
         return unjudged(Rule::R1, Some(reason));
     }
+    if situation.is_signal {
+        trace.ask("R1", true, || "Is the move an electronic board's signal for the result?".into());
+        return unjudged(Rule::R1, Some(Reason::BoardSignal));
+    }
     let scores = situation.before.zip(situation.after);
     trace.ask("R1", scores.is_none(), || "Is an eval missing before or after the move?".into());
     let Some((before, after)) = scores else {
@@ -74,6 +82,18 @@ pub fn decide(situation: &Situation, rules: &TabRules, trace: &mut Trace) -> Dec
     };
     if trace.ask("drop", situation.is_engine_move(), || "Is it the engine's own move?".into())
         || trace.ask("drop", situation.is_only_move(), || "Is it the only legal move?".into())
+    {
+        return Decision::default();
+    }
+
+    // An engine can take long to see the mate against a lone king, but it is there.
+    let has_lone_king = situation.position().them().count() == 1;
+    let is_short_mate = matches!(before, Score::Mating(moves) if moves <= rules.missed_mate_moves);
+    if has_lone_king
+        && !is_short_mate
+        && trace.ask("drop", after.is_at_least(rules.still_winning_cp), || {
+            format!("Is the player still winning against a lone king? ({after})")
+        })
     {
         return Decision::default();
     }

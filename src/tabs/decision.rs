@@ -76,6 +76,7 @@ pub enum Reason {
     LostItToo,
     NoConcreteReason,
     NoLine,
+    BoardSignal,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Display, EnumString, IntoStaticStr)]

@@ -1,12 +1,16 @@
 //! What the engine's lines say about a drop: material, mates and motifs.
 
-use shakmaty::{Color, Move, Position};
+use shakmaty::uci::UciMove;
+use shakmaty::{Chess, Color, Move, Position};
 
-use super::{DropSize, Situation, TabRules};
-use crate::chess::{Ending, Line, Score, count_pieces};
+use super::{DropSize, Material, Situation, TabRules, Window};
+use crate::chess::{Ending, Line, Score, count_pieces, short_mate};
 use crate::tactics::{self, Kind, Motif, Origin, Payoff, Setting};
 
-/// Material is in points. A count is `None` where the line that it needs is missing.
+/// An engine scores a repetition within this many centipawns of 0.
+const DRAWN_CP: i32 = 10;
+
+/// The counts of material are those of [`Material`].
 #[derive(Debug, Clone)]
 pub struct Facts {
     pub mover: Color,
@@ -25,15 +29,17 @@ pub struct Facts {
     pub reply: Line,
     /// Whether the opponent went on with the first move of `reply`.
     pub reply_played: bool,
-    /// What the mover wins over the best line's window.
+    /// The draw by rule that the move makes, or that comes in the counted part of the reply line,
+    /// with the plies of `played` that lead to it.
+    pub draw: Option<(Ending, usize)>,
+    /// Whether the defence was tested in `best`, and in `reply`.
+    pub fair_lines: [bool; 2],
     pub best_gain: Option<i32>,
-    /// `best_gain`, less what the played move wins in as many plies.
     pub missed: Option<i32>,
-    /// What the mover loses over the first `lost_plies` of `played`.
     pub lost: Option<i32>,
     pub lost_plies: usize,
-    /// What the opponent wins over the reply line's window.
     pub reply_gain: Option<i32>,
+    pub taken_back: i32,
     /// T1: the motifs of the best move, the played move and the reply, each with its leader first.
     pub best_motifs: Vec<Motif>,
     /// These only serve to rule out `best_motifs` (T4), and are not looked for without any.
@@ -53,11 +59,11 @@ impl Facts {
         let previous = index.checked_sub(1).map(|i| game.moves()[i]);
         let next = game.moves().get(index + 1).copied();
 
-        let best = Line::legal_prefix(situation.position().clone(), situation.best);
+        let best = line_or_mate(situation.position(), situation.best, mating_in(before));
+        let mut reply = line_or_mate(game.position(index + 1), situation.reply, mated_in(after));
         let mut played = Line::at(situation.position().clone());
         played.push(situation.played());
-        played.extend(situation.reply);
-        let mut reply = Line::legal_prefix(played.position(1).clone(), situation.reply);
+        reply.moves().iter().for_each(|&m| played.push(m));
 
         // A move that ends the game needs no line after it.
         let reply_known = !reply.is_empty() || Ending::at(game, index + 1).is_some();
@@ -67,10 +73,9 @@ impl Facts {
             reply_mate = situation.after_next.and_then(mated_in).map(|moves| moves + 1);
         }
 
-        let best_gain = (!best.is_empty()).then(|| settled_gain(&best, mover, window));
-        let played_gain =
-            if reply_known { settled_gain(&played, mover, window) } else { played.gain(mover, 1) };
-        let lost_plies = played.read_on(1 + window, rules.read_on_plies);
+        let counted = Window { plies: window, read_on: rules.read_on_plies };
+        let Material { best_gain, missed, lost, lost_plies, reply_gain, taken_back } =
+            Material::count(previous, &best, (&played, reply_known), counted);
         let in_endgame = count_pieces(situation.position().board()) <= rules.endgame_pieces;
         let motifs = |line: &Line, previous: Option<Move>, mate_in: Option<u32>| {
             named(line, Setting { previous, mate_in, window, origin: Origin::Engine }, rules)
@@ -85,12 +90,15 @@ impl Facts {
             after,
             enough: if in_endgame { rules.enough_points_in_endgame } else { rules.enough_points },
             previous,
+            draw: draw(situation, &played, lost_plies),
             reply_played: next.is_some() && reply.moves().first().copied() == next,
+            fair_lines: situation.fair_lines,
             best_gain,
-            missed: best_gain.map(|gain| (gain - played_gain.max(0)).max(0)),
-            lost: reply_known.then(|| loss(&played, mover, lost_plies)),
+            missed,
+            lost,
             lost_plies,
-            reply_gain: reply_known.then(|| settled_gain(&reply, !mover, window)),
+            reply_gain,
+            taken_back,
             best_motifs,
             played_motifs,
             reply_motifs: motifs(&reply, Some(situation.played()), reply_mate),
@@ -112,9 +120,21 @@ impl Facts {
         mating_in(self.before).is_some_and(|moves| moves <= rules.missed_mate_moves)
     }
 
+    /// Whether the score after the move is that of a draw.
+    pub fn is_drawn(&self) -> bool {
+        is_drawn(self.after)
+    }
+
     /// Stalemate on the board, or in the reply line as far as it is read for `lost`.
     pub fn allows_stalemate(&self) -> bool {
         self.played.position(self.lost_plies).is_stalemate()
+    }
+
+    /// Whether the best line stops before it can show what it wins.
+    pub fn best_is_cut(&self, rules: &TabRules) -> bool {
+        self.best.len() < rules.window_plies
+            && self.best.moves().last().is_none_or(|last| last.is_capture())
+            && !self.best.end().is_game_over()
     }
 
     pub fn best_recaptures(&self) -> bool {
@@ -128,20 +148,34 @@ impl Facts {
             .filter(|motif| motif.kind != Kind::HangingPiece && motif.explains_line())
     }
 
-    /// Whether the best move takes a man that was there for the taking, and no tactic adds to it.
+    /// Whether the best move takes a piece that was there for the taking, and no tactic adds to it.
     pub fn best_only_takes_hanging(&self, rules: &TabRules) -> bool {
         self.best_motifs.iter().any(|motif| motif.kind == Kind::HangingPiece)
             && self.best_tactics().all(|motif| rules.switched_off.contains(&motif.kind))
     }
 
-    /// The move captures and is taken back, or offers a man whose capture the mover takes back.
+    /// The move captures and is taken back, or offers a piece whose capture the mover takes back.
     pub fn starts_trade(&self) -> bool {
         let played = self.played.moves()[0];
         let (reply, then) =
             (self.reply.moves().first().copied(), self.reply.moves().get(1).copied());
-        let takes_moved_man = reply.is_some_and(|m| m.is_capture() && m.to() == played.to());
-        takes_moved_man && (played.is_capture() || takes_back(reply, then))
+        let takes_moved_piece = reply.is_some_and(|m| m.is_capture() && m.to() == played.to());
+        takes_moved_piece && (played.is_capture() || takes_back(reply, then))
     }
+}
+
+/// Repetitions count from the start of the game. Only a score of 0.00 can have a draw behind it.
+fn draw(situation: &Situation, played: &Line, plies: usize) -> Option<(Ending, usize)> {
+    situation.after.filter(|&score| is_drawn(score))?;
+    let mut game = situation.game.prefix(situation.index);
+    (1..).zip(&played.moves()[..plies]).find_map(|(ply, &m)| {
+        game.push(m);
+        Some((Ending::at(&game, game.len()).filter(|&end| end != Ending::Checkmate)?, ply))
+    })
+}
+
+fn is_drawn(score: Score) -> bool {
+    score.is_at_least(-DRAWN_CP) && score.is_at_most(DRAWN_CP)
 }
 
 fn takes_back(capture: Option<Move>, answer: Option<Move>) -> bool {
@@ -156,30 +190,26 @@ fn mated_in(score: Score) -> Option<u32> {
     if let Score::Mated(moves) = score { Some(moves) } else { None }
 }
 
-/// What `side` wins in the window. Lichess's lines can stop after a single capture, so a line
-/// that is too short has its last exchange played out.
-fn settled_gain(line: &Line, side: Color, window: usize) -> i32 {
-    line.gain(side, window) + if line.len() < window { last_exchange(line, side) } else { 0 }
-}
-
-/// What the mover loses in `plies`, less what can be taken back where the line stops there.
-fn loss(line: &Line, mover: Color, plies: usize) -> i32 {
-    let taken_back = if plies == line.len() { last_exchange(line, mover).max(0) } else { 0 };
-    (-line.gain(mover, plies) - taken_back).max(0)
-}
-
-/// What `side` gets from the captures still to come on the square of the line's last move.
-fn last_exchange(line: &Line, side: Color) -> i32 {
-    let Some(last) = line.moves().last().filter(|m| !m.is_castle()) else { return 0 };
-    let gain = tactics::exchange_gain(line.end(), last.to());
-    if line.end().turn() == side { gain } else { -gain }
+/// The engine's line. If it stops short of a mate that the score promises, and that is at most two
+/// moves away, the mate is found on the board.
+fn line_or_mate(position: &Chess, line: &[UciMove], mate_in: Option<u32>) -> Line {
+    let line = Line::legal_prefix(position.clone(), line);
+    let is_short = |&moves: &u32| line.len() + 1 < 2 * moves as usize && !line.end().is_checkmate();
+    let Some(moves @ ..=3) = mate_in.filter(is_short) else { return line };
+    let mut known = line.prefix(line.len() / 2 * 2);
+    let Some(mate) = short_mate(known.end(), moves - known.len() as u32 / 2) else { return line };
+    mate.moves().iter().for_each(|&m| known.push(m));
+    known
 }
 
 fn named(line: &Line, setting: Setting, rules: &TabRules) -> Vec<Motif> {
     if line.is_empty() {
         return Vec::new();
     }
-    let mut motifs = tactics::find(line, setting);
+    // Only a mate score is a mate. Without one, the loser need not have walked into the line's mate.
+    let is_unforced_mate = setting.mate_in.is_none() && line.len() > 1 && line.end().is_checkmate();
+    let shortened = is_unforced_mate.then(|| line.prefix(line.len() - 1));
+    let mut motifs = tactics::find(shortened.as_ref().unwrap_or(line), setting);
     for motif in &mut motifs {
         if let (Kind::Checkmate, Payoff::Mates { ply }) = (motif.kind, motif.payoff) {
             let moves = ply.div_ceil(2) as u32;

@@ -50,7 +50,8 @@ impl Kind {
     }
 }
 
-/// A noun phrase that fits after a move and a comma: "Nc7+, a fork of king and rook".
+/// Words that fit after a move and a comma: "Nc7+, a fork of king and rook", or "Bg5, which traps
+/// the queen on d8". A reason, which follows what the move wins, starts with "as".
 pub fn phrase(motif: &Motif) -> String {
     (motif.kind.family().phrase)(motif)
 }

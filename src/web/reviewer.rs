@@ -8,7 +8,7 @@ use anyhow::Result;
 
 use super::app::App;
 use super::tables::{ReviewProgress, ReviewTable, ReviewTables, Reviewed};
-use crate::analysis::{Analysis, Pipeline, Step, Worker, probe};
+use crate::analysis::{Analysis, Milestone, Pipeline, Worker, probe};
 use crate::engine::{EngineError, EngineSpec};
 use crate::report::GameReview;
 use crate::stages::classify::rows;
@@ -54,8 +54,8 @@ impl Reviewer {
     ) -> Result<Reviewed> {
         let rules = app.rules()?;
         let (game, first_pass, done) = (&*table.game, self.first_pass, AtomicUsize::new(0));
-        let report = |step: Step| {
-            let part = if step == Step::FirstPass { first_pass } else { 100 - first_pass };
+        let report = |step: Milestone| {
+            let part = if step == Milestone::FirstPass { first_pass } else { 100 - first_pass };
             let done = part + done.fetch_add(part, Ordering::Relaxed);
             let percent = (done / (game.moves.len() + 1)).min(99) as u8;
             tables.advance(table.ticket, ReviewProgress::Running { percent });

@@ -86,7 +86,7 @@ fn every_view_shows_a_result_in_words() {
     sandbox
         .koga("explain blackgvs#3")
         .prints("tablebase win (98%) to tablebase draw (50%) for black");
-    sandbox.koga("cards blunders").prints("2.Bf4 hangs the bishop").prints("98% to 50%");
+    sandbox.koga("cards blunders").prints("2.Bf4 allows Kxf4, a draw").prints("98% to 50%");
     assert_eq!(sandbox.json("explain blackgvs#2")["tablebase_after"], "loss");
 
     let pgn = sandbox.koga("export pgn --game whitegvs").prints("White wins by the tablebases.");
@@ -160,4 +160,14 @@ fn a_missing_folder_or_a_damaged_table_is_an_error_that_names_it() {
     // A table's size is 16 more than a multiple of 64, so this cut shows only on a lookup.
     sandbox.write("tables/KBNvK.rtbw", &table[..4_048]);
     analyze("tables").warns("KBNvK.rtbw is damaged; download that file again");
+}
+
+#[test]
+fn a_win_that_the_engine_proves_outside_the_tables_is_no_number() {
+    let (fen, moves) =
+        ("8/8/2N5/8/k5K1/3B1p2/8/8 w - - 0 1", "1. Kg5 Kb3 2. Nb4 Kc3 3. Kf6 Kxb4 4. Ke7 f2");
+    let sandbox = with_tables(&game_from("hashwins", fen, moves));
+    sandbox.koga("run games.pgn --pipeline fast --syzygy tables");
+    assert_eq!(sandbox.count("evals where abs(cp) > 5000 or abs(first_cp) > 5000"), 0);
+    assert!(sandbox.count("evals where tablebase = 'win'") > 0);
 }

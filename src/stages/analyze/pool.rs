@@ -7,7 +7,7 @@ use std::sync::mpsc::Sender;
 use tokio::sync::{Mutex, mpsc, watch};
 use tokio::task::JoinSet;
 
-use crate::analysis::{Analysis, Step, Worker, WorkerError, WorkerTally};
+use crate::analysis::{Analysis, Milestone, Worker, WorkerError, WorkerTally};
 use crate::chess::{GameEvals, PositionEval};
 use crate::engine::{EngineError, EngineSpec};
 use crate::stages::Stop;
@@ -109,7 +109,10 @@ async fn work(mut worker: Worker, shared: WorkerContext) -> Result<WorkerTally, 
 
 async fn take_games(worker: &mut Worker, shared: &WorkerContext) -> Result<(), EngineError> {
     let count = |step| {
-        shared.positions.begun.fetch_add(u64::from(step == Step::FirstPass), Ordering::Relaxed);
+        shared
+            .positions
+            .begun
+            .fetch_add(u64::from(step == Milestone::FirstPass), Ordering::Relaxed);
     };
     loop {
         let Some(task) = shared.games.lock().await.recv().await else { return Ok(()) };

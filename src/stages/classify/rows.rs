@@ -37,7 +37,7 @@ impl Hasher for Gathered {
 }
 
 pub fn of_game(game: &Game, evals: &GameEvals, rules: &Rules) -> Result<GameRows, ReplayError> {
-    let judge = Judge::new(game, &evals.positions, rules)?;
+    let judge = Judge::of(game, evals, rules)?;
     let judged = Judged { game, evals, rules, judge, fingerprint: fingerprint(game, evals) };
     let mut rows = GameRows { moves: Vec::with_capacity(game.moves.len()), ..GameRows::default() };
     for verdict in judged.judge.verdicts() {
@@ -75,7 +75,7 @@ impl Judged<'_> {
             analysis: self.evals.analysis.clone(),
             cp_after: after.and_then(Eval::cp),
             mate_after: after.and_then(Eval::mate),
-            best_move: self.judge.engine_line(ply - 1).first().copied(),
+            best_move: self.judge.best_line(ply).first().copied(),
             win_before: verdict.before.map(Score::win_percent),
             win_after: verdict.after.map(Score::win_percent),
             mark: verdict.mark,
@@ -153,6 +153,10 @@ impl Judged<'_> {
             confirmed: Some(card.confirmed),
             clock: row.clock,
             time_trouble: row.clock.is_some_and(|left| self.rules.tabs.is_time_trouble(left)),
+            cause: card.cause.map(|cause| cause.name().into()),
+            points: card.points,
+            other_moves: Some(self.judge.other_moves(ply).to_vec())
+                .filter(|moves| !moves.is_empty()),
             sentence: card.sentence.clone(),
             link: game.link_at(ply, row.color),
             tablebase_before: before.and_then(Eval::tablebase),

@@ -53,6 +53,8 @@ position_row! {
     rechecked => rechecked: bool;
     first_pass => first_cp: Option<i32>, first_mate: Option<i32>, first_tablebase: Option<Wdl>;
     missing_line => missing_line: Option<MissingLine>;
+    fair_line => fair_line: Option<bool>;
+    other_moves => other_moves: Option<Vec<UciMove>>;
 }
 
 /// How a field of `PositionEval` is split into the tuple of columns `C`.

@@ -103,5 +103,5 @@ fn a_short_line_has_its_last_exchange_settled() {
     assert_eq!(lost(hangs_knight().reply("exd4")), Some(3));
     assert_eq!(lost(loses_exchange().reply("Bxd4")), Some(2));
     let trade = Case::new("6k1/5ppp/5n2/6B1/8/8/5PPP/6K1", "h3", "Bxf6", "Ne8 Kf1 Kf8 Ke2");
-    trade.big().is(NO_REASON);
+    trade.big().is("R4 no_line");
 }

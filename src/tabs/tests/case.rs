@@ -11,7 +11,7 @@ use crate::tabs::Trace;
 #[derive(Debug, Clone)]
 pub struct Case {
     pub board: &'static str,
-    /// Black's move before White's, if the game starts with one.
+    /// The moves before White's, if the game starts with some. Black makes the first.
     pub previous: &'static str,
     pub played: &'static str,
     /// Black's move after White's, if the game goes on.
@@ -20,6 +20,7 @@ pub struct Case {
     pub after: Option<Score>,
     pub best: String,
     pub reply: String,
+    pub has_fair_lines: bool,
     /// The text of a rules file.
     pub rules: String,
     pub rated: Option<bool>,
@@ -41,6 +42,7 @@ impl Case {
             after: Some(Score::Cp(-100)),
             best: best.to_owned(),
             reply: reply.to_owned(),
+            has_fair_lines: true,
             rules: String::new(),
             rated: Some(true),
             speed: Some(Speed::Blitz),
@@ -126,7 +128,7 @@ impl Case {
 
     fn judge(&self, side: Color) -> Verdict {
         let moves = |text: &str| side.fold_wb(text.to_owned(), flip_ranks(text));
-        let index = usize::from(!self.previous.is_empty());
+        let index = self.previous.split_whitespace().count();
         let board = side.fold_wb(self.board.to_owned(), flip_board(self.board));
         let first = if index == 0 { side } else { !side };
         let fen = format!("{board} {} - - 0 1", first.char());
@@ -138,6 +140,7 @@ impl Case {
         let known = [(index, self.before, &self.best), (index + 1, self.after, &self.reply)];
         positions.extend(known.map(|(ply, score, text)| PositionEval {
             eval: score.map(|score| eval(score, side)),
+            fair_line: Some(self.has_fair_lines),
             line: uci(&line_from(course.position(ply).clone(), &moves(text))),
             ..PositionEval::default()
         }));

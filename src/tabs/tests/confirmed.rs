@@ -31,6 +31,14 @@ fn material_that_could_be_kept_needs_a_drop_of_three() {
 }
 
 #[test]
+fn a_great_fall_confirms_only_tested_material_that_fits_it() {
+    let case = leaves_knight().cp(0, -300);
+    assert_eq!(confirmed(Case { has_fair_lines: false, ..case.clone() }), [false]);
+    assert_eq!(confirmed(case.clone().rule("cp_per_point = 100")), [true]);
+    assert_eq!(confirmed(case.rule("cp_per_point = 101")), [false]);
+}
+
+#[test]
 fn a_mate_needs_no_material() {
     assert_eq!(confirmed(quiet().scores(Cp(0), Mated(2))), [true, true]);
 }

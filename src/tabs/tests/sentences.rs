@@ -2,71 +2,208 @@
 
 use super::boards::*;
 use super::case::Case;
-use crate::chess::Score::{Cp, Mated};
+use crate::chess::Score::{Cp, Mated, Mating};
 use crate::judge::Tab::{Blunders, Tactics};
 
+const WALK: &str = "Kf1 Kf8 Ke2 Ke7";
+
+/// Asserts the Blunders card of a big drop: its cause, its points and its words, with no alternative.
+#[track_caller]
+fn blunder(case: Case, (cause, points): (&str, i32), words: &str) {
+    let card = case.big().verdict().cards.remove(0);
+    let sentence = card.sentence.rsplit_once("; K").map_or(&*card.sentence, |(story, _)| story);
+    assert_eq!(
+        (card.cause.map(|c| c.name()), card.points, sentence),
+        (Some(cause), Some(points), words)
+    );
+}
+
 #[test]
-fn a_loss_names_the_men() {
-    hangs_knight().says(Blunders, "1.Nd4 hangs the knight to exd4; Kf1 was safe");
-    loses_exchange()
-        .says(Blunders, "1.Rd4 loses a rook for a bishop after 1...Bxd4 2.cxd4; Kf1 was safe");
+fn a_piece_that_is_moved_into_a_capture() {
+    blunder(hangs_knight(), ("hung_piece", 3), "1.Nd4 hangs the knight to exd4");
+    blunder(
+        loses_exchange(),
+        ("unsafe_square", 2),
+        "1.Rd4 puts the rook where it can be taken, and loses a rook for a bishop after 1...Bxd4 2.cxd4",
+    );
+    blunder(
+        Case::new("6k1/5ppp/4p3/3p4/8/2N5/5PPP/6K1", "Nxd5", WALK, "exd5 Kf1 Kf8 Ke2"),
+        ("miscounted_exchange", 2),
+        "1.Nxd5 takes a guarded pawn, and loses a knight for a pawn to exd5",
+    );
+}
+
+#[test]
+fn another_piece_that_the_move_leaves_to_be_taken() {
+    blunder(
+        Case::new("3r2k1/5ppp/8/8/3N4/8/5PPP/6K1", "h3", "Kf1 Kf8 Nf3 Ke7", "Rxd4 Kh2 Kf8 Kg3"),
+        ("ignored_threat", 3),
+        "1.h3 leaves the knight on d4 under attack: Rxd4 wins a knight",
+    );
+    blunder(
+        Case::new("3r2k1/5ppp/8/8/3N4/4P2P/5PP1/6K1", "e4", WALK, "Rxd4 Kh2 Kf8 f3"),
+        ("left_unguarded", 3),
+        "1.e4 leaves the knight on d4 unguarded: Rxd4 wins a knight",
+    );
+    blunder(
+        Case::new("6k1/5pbp/6p1/8/8/2P5/5PPP/R5K1", "c4", "Kf1 Kf8 Rc1 Ke7", "Bxa1 Kf1 Kf8 Ke2"),
+        ("opened_line", 5),
+        "1.c4 opens a line to the rook on a1: Bxa1 wins a rook",
+    );
+}
+
+#[test]
+fn only_what_the_cause_wins_is_named() {
+    // White then gives the rook away too, which the hung knight did not force.
+    let case = Case::new("3r2k1/5ppp/8/4p3/8/5N2/5PPP/2R3K1", "Nd4", WALK, "exd4 Rc8 Rxc8 Kf1");
+    blunder(case, ("hung_piece", 3), "1.Nd4 hangs the knight to exd4");
+}
+
+#[test]
+fn a_threat_of_mate_that_costs_material() {
+    let board = "2q3k1/5pp1/7p/3p4/4p3/5pP1/3N1P1P/1R4K1";
+    blunder(
+        Case::new(board, "Ra1", "Kh1 Kh7 Rg1 Kg8", "Qh3 Nxf3 exf3 Kh1 Kh7"),
+        ("mate_threat", 2),
+        "1.Ra1 allows Qh3, which threatens Qg2#; stopping that costs a knight for a pawn after 2.Nxf3 exf3",
+    );
+}
+
+#[test]
+fn a_pawn_that_runs() {
+    let case =
+        Case::new("6k1/8/8/8/8/1p6/5PPP/2N3K1", "Ne2", "Kf1 Kf8 Nxb3 Ke7", "b2 h3 b1=Q+ Kh2 Kf8");
+    let says = "1.Ne2 allows b2, which gets a new queen as the pawn runs to b1; Kf1 was safe";
+    case.big().says(Blunders, says);
 }
 
 #[test]
 fn the_best_move_is_called_safe_only_when_it_is() {
+    hangs_knight().big().says(Blunders, "1.Nd4 hangs the knight to exd4; Kf1 was safe");
     hangs_knight().cp(-300, -600).says(Blunders, "1.Nd4 hangs the knight to exd4; Kf1 was better");
     hangs_knight().best("").says(Blunders, "1.Nd4 hangs the knight to exd4");
 }
 
 #[test]
-fn an_allowed_tactic_shows_the_reply_and_the_clock() {
+fn a_card_for_a_good_move_says_why_it_is_marked_so() {
+    let says = "1.Nd4 hangs the knight to exd4; Kf1 was safe; it is marked";
+    hangs_knight()
+        .cp(900, 700)
+        .says(Blunders, &format!("{says} Good because the game is still won"));
+    hangs_knight()
+        .cp(0, -50)
+        .says(Blunders, &format!("{says} Good because the engine's score hardly changes"));
+}
+
+#[test]
+fn an_allowed_tactic_says_what_it_costs_and_shows_the_clock() {
     let case = Case { clock_ms: Some(44_000), ..allows_fork() };
-    case.says(Tactics, "1.Ra1 allows Nc2+, a fork of king and rook; Kd2 was safe (0:42 left)");
-    allows_fork().says(
-        Blunders,
-        "1.Ra1 allows Nc2+, a fork of king and rook, and loses a rook; Kd2 was safe",
-    );
+    let says =
+        "1.Ra1 allows Nc2+, a fork of king and rook, which wins a rook; Kd2 was safe (0:42 left)";
+    case.says(Tactics, says);
+    case.says(Blunders, says);
+}
+
+#[test]
+fn a_hung_queen_comes_before_the_fork_that_its_capture_makes() {
+    let case =
+        Case::new("2k5/7p/8/8/3n4/8/7P/R2QK3", "Qc2+", "Kf2 Kb7 Qxd4 h6", "Nxc2+ Kd2 Nxa1 Kc3");
+    let hangs = "1.Qc2+ hangs the queen to Nxc2+";
+    case.clone()
+        .cp(100, -900)
+        .best("Kf2 Kb7 Ke3 h6")
+        .says(Blunders, &format!("{hangs}; Kf2 was safe"));
+    let also = format!("{hangs}, and that capture is also a fork of king and rook; Kf2 was safe");
+    case.cp(100, -900).best("Kf2 Kb7 Ke3 h6").says(Tactics, &also);
 }
 
 #[test]
 fn a_miss_says_what_the_line_wins() {
-    misses_fork().says(Tactics, "1.h3 misses Nc7+, a fork of king and rook, which wins a rook");
-    misses_fork().best("Nc7+").says(Tactics, "1.h3 misses Nc7+, a fork of king and rook");
-    misses_free_knight().big().says(Blunders, "1.Kf1 misses Rxa5, a free knight");
-    misses_recapture().big().says(Blunders, "2.h3 misses the recapture bxc3");
-}
-
-#[test]
-fn a_mate_with_no_line_names_no_move() {
-    misses_mate().best("").says(Blunders, "1.h3 misses mate in 1");
-    quiet().reply("").scores(Cp(0), Mated(2)).says(Blunders, "1.h3 allows mate in 2; Kf1 was safe");
-}
-
-#[test]
-fn a_stalemate_is_given_or_allowed() {
-    stalemates().says(Blunders, "1.Qc7 is stalemate; Qc8# was mate");
-    allows_stalemate().says(
-        Blunders,
-        "1.b6 allows a stalemate after 1...Ra7+ 2.bxa7; g7+ wins 8 points of material",
+    let fork = "1.h3 misses Nc7+, a fork of king and rook, which";
+    misses_fork().says(Tactics, &format!("{fork} wins a rook"));
+    misses_fork().best("Nc7+").says(Tactics, &format!("{fork} threatens to win material"));
+    blunder(misses_free_knight(), ("free_piece", 3), "1.Kf1 misses Rxa5, a free knight");
+    blunder(
+        misses_recapture(),
+        ("missed_recapture", 3),
+        "2.h3 misses the recapture bxc3, which wins a bishop",
     );
 }
 
 #[test]
-fn a_motif_that_pays_late_is_credited_with_all_that_it_wins() {
-    let best = "Qh5+ g6 Qxe5+ Qe7 Qxh8";
-    let says = "1.h3 misses 1.Qh5+ g6 2.Qxe5+, a fork of king and rook";
-    let case = Case::new("rnbqkbnr/pppp2pp/8/4p3/3Pp3/8/PPP2PPP/RNBQKBNR", "h3", best, "h6 a3 a6");
-    case.says(Tactics, says);
-    case.best(&format!("{best} Nf6 a3"))
-        .says(Tactics, &format!("{says}, which wins a rook and a pawn"));
+fn of_a_loss_and_a_miss_the_larger_leads() {
+    let case =
+        Case::new("8/5pk1/6p1/n7/8/7p/5PPP/R5K1", "Kf1", "Rxa5 Kf6 Kf1 Ke6", "hxg2+ Kg1 Nc6 Ra2");
+    blunder(case.clone(), ("free_piece", 3), "1.Kf1 misses Rxa5, a free knight");
+    case.scores(Mating(3), Cp(0)).says(Blunders, "1.Kf1 misses Rxa5, mate in 3");
 }
 
 #[test]
-fn men_that_fall_on_the_way_to_mate_are_not_the_story() {
-    let board = "3r2k1/3q1ppp/3r4/8/8/2R2N2/5PPP/R5K1";
-    let mate = "Rd1+ Ne1 Rxe1#";
-    Case::new(board, "Ra7", "h3 h6 Kh2 Kh7", mate)
-        .scores(Cp(0), Mated(2))
-        .rule("walked_into_mate_moves = 1")
-        .says(Blunders, "1.Ra7 allows Rd1+, a back-rank mate in 2; h3 was safe");
+fn a_short_mate_needs_no_line_and_is_given_in_full() {
+    misses_mate().best("").says(Blunders, "1.h3 misses Ra8#, a back-rank mate");
+    let case = Case::new("3r2k1/3q1ppp/3r4/8/8/2R2N2/5PPP/R5K1", "Ra7", "h3 h6 Kh2 Kh7", "");
+    // The game's next move misses the mate.
+    let says = "1.Ra7 allows Rd1+, a back-rank mate in 2: 2.Ne1 Rxe1#; h3 was safe";
+    case.clone().next("h6").scores(Cp(0), Mated(2)).says(Blunders, says);
+    // Pieces that fall on the way to mate are not the story.
+    let longer = case.reply("Rd1+ Ne1 Rxe1#").rule("walked_into_mate_moves = 1");
+    longer.scores(Cp(0), Mated(2)).says(Blunders, says);
+}
+
+#[test]
+fn a_mate_that_cannot_be_found_names_no_move() {
+    quiet().reply("").scores(Cp(0), Mated(2)).says(Blunders, "1.h3 allows mate in 2; Kf1 was safe");
+}
+
+#[test]
+fn a_line_that_ends_in_mate_is_no_mate_without_a_mate_score() {
+    let case = Case::new("r5k1/5ppp/8/8/8/8/1R3PPP/6K1", "Rc2", WALK, "h6 Rc7 Ra1+ Rc1 Rxc1#");
+    let cards = case.big().verdict().cards;
+    assert!(
+        !cards.is_empty()
+            && cards.iter().all(|card| card.motif.is_none() && !card.sentence.contains("mate in")),
+        "{cards:?}"
+    );
+}
+
+#[test]
+fn a_draw_leads_over_material() {
+    stalemates().says(Blunders, "1.Qc7 is stalemate; Qc8# was mate");
+    allows_stalemate()
+        .says(Blunders, "1.b6 allows a stalemate after 1...Ra7+ 2.bxa7; g7+ was better");
+    let board = "6k1/5pp1/7p/n7/8/6PP/5PK1/R7";
+    let shuffle = "Kh7 Rb1 Kg8 Ra1 Kh7 Rb1 Kg8";
+    let repeats = Case { previous: shuffle, ..Case::new(board, "Ra1", "Rb8+ Kh7 Rb5 Nc4", "") };
+    let repeats = repeats.best("Rb5 Kh7 Rxa5 Kg6").cp(500, 500);
+    repeats
+        .says(Blunders, "5.Ra1 repeats the position a third time, which is a draw; Rb5 was better");
+}
+
+#[test]
+fn a_motif_that_pays_late_is_credited_with_what_it_wins() {
+    let best = "Qh5+ g6 Qxe5+ Qe7 Qxh8 Nf6 a3";
+    Case::new("rnbqkbnr/pppp2pp/8/4p3/3Pp3/8/PPP2PPP/RNBQKBNR", "h3", best, "h6 a3 a6").says(
+        Tactics,
+        "1.h3 misses 1.Qh5+ g6 2.Qxe5+, a fork of king and rook, which wins a rook and a pawn",
+    );
+}
+
+#[test]
+fn taking_back_on_another_square_is_no_tactic() {
+    // A knight for a bishop, and then a pawn for a pawn.
+    let board = "4k3/pp3ppp/2p5/3Bp3/3nP3/2P5/PP3PPP/4K3";
+    let trade = Case::new(board, "cxd4", "Bc4 Ne6 Kd2 Ke7", "cxd5 exd5 exd4 Kd2");
+    trade.is("R5 no_concrete_reason");
+}
+
+#[test]
+fn a_line_cut_in_mid_exchange_wins_nothing_that_it_does_not_show() {
+    let case = Case::new("6k1/5ppp/2b5/8/8/4N3/3P1PPP/3R2K1", "h3", "d4 Bxg2", "Kf8 Kf1 Ke7 Ke2");
+    case.big().is("R4 no_line");
+}
+
+#[test]
+fn a_lone_king_is_still_mated() {
+    let case = Case::new("8/8/4RPk1/8/5K2/8/8/8", "Re5", "Ke5 Kf7 Kf5 Kf8", "Kxf6 Ra5 Ke6 Ke4");
+    case.scores(Mating(9), Cp(900)).is("-");
 }

@@ -99,7 +99,7 @@ fn r6_spares_a_slower_mate() {
 
 #[test]
 fn r6_needs_no_motif() {
-    misses_mate().best("").reply("").is("R6 missed_mate + Blunders");
+    quiet().scores(Mating(2), Cp(600)).best("").reply("").is("R6 missed_mate + Blunders");
 }
 
 #[test]

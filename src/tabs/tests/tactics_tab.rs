@@ -50,7 +50,7 @@ fn t2_never_lists_a_hanging_man() {
 
 #[test]
 fn t2_lists_no_pawn_that_one_capture_wins() {
-    // The man on d5 is guarded only by a pinned knight.
+    // The piece on d5 is guarded only by a pinned knight.
     let takes = |board| Case::new(board, "h3", "Bxd5 Kf8 Bb3 Ng6", "Kf8 Kd2 Ng6 Kd3");
     takes("4k3/4n2p/8/3p4/8/1B6/7P/2K1R3").is("R8");
     takes("4k3/4n2p/8/3n4/8/1B6/7P/2K1R3").is("R5 missed_tactic + Blunders + missed pin");

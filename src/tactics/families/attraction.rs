@@ -75,7 +75,7 @@ fn win(
 
 pub fn phrase(motif: &Motif) -> String {
     let lured = motif.targets.first().map_or("piece", |piece| name(piece.role));
-    format!("an attraction of the {lured} to {}", motif.actor)
+    format!("which lures the {lured} to {}", motif.actor)
 }
 
 /// Lichess asks that the moved piece attacks, and that a queen or rook is then taken where it
@@ -101,7 +101,7 @@ mod tests {
         assert_leads(
             "6k1/5pp1/3q4/6N1/8/8/8/1K5R w",
             "Rh8+ Kxh8 Nxf7+ Kg8 Nxd6 g6",
-            "an attraction of the king to h8: h8 > h8 d6, depth 1, wins queen at 5",
+            "which lures the king to h8: h8 > h8 d6, depth 1, wins queen at 5",
         );
     }
 
@@ -110,7 +110,7 @@ mod tests {
         assert_leads(
             "2r3k1/3q1ppp/8/3N4/8/7P/5PP1/2Q3K1 w",
             "Qxc8+ Qxc8 Ne7+ Kf8 Nxc8 g6",
-            "an attraction of the queen to c8: c8 > c8, depth 1, wins queen at 5",
+            "which lures the queen to c8: c8 > c8, depth 1, wins queen at 5",
         );
     }
 
@@ -133,7 +133,7 @@ mod tests {
         assert_leads(
             "6kr/5p2/3q4/6N1/8/8/8/1K5R w",
             "Rxh8+ Kxh8 Nxf7+ Kg7 Nxd6",
-            "an attraction of the king to h8: h8 > h8 d6, depth 1, wins queen at 5",
+            "which lures the king to h8: h8 > h8 d6, depth 1, wins queen at 5",
         );
     }
 }

@@ -7,9 +7,7 @@ use std::cmp::Reverse;
 
 use shakmaty::{Position, Role, attacks};
 
-use crate::tactics::vocabulary::{
-    LineStep, MotifOutcome, Reading, Threat, is_exposed, list, pieces_on,
-};
+use crate::tactics::vocabulary::{LineStep, MotifOutcome, Reading, Threat, is_exposed, pieces_on};
 use crate::tactics::{Kind, Motif, Origin, Target};
 
 pub fn find(reading: &Reading, found: &mut Vec<Motif>) {
@@ -67,11 +65,7 @@ fn outcome(
 }
 
 pub fn phrase(motif: &Motif) -> String {
-    match list(&motif.targets).as_str() {
-        "" => format!("a clearance for the piece on {}", motif.actor),
-        targets if motif.targets.len() > 1 => format!("a clearance for an attack on {targets}"),
-        target => format!("a clearance for an attack on the {target}"),
-    }
+    format!("a sacrifice that clears the way for the piece on {}", motif.actor)
 }
 
 /// Lichess's theme needs a move with no other purpose: it does not promote, capture safely, or
@@ -104,11 +98,13 @@ mod tests {
     fn a_piece_is_given_up_to_open_a_line() {
         assert_eq!(
             clearances("3Q4/5pk1/5Np1/8/5r2/8/6K1/8 w", "Nh5+ gxh5 Qg5+ Kf8 Qxf4"),
-            ["a clearance for an attack on king and rook: d8 > g7 f4, depth 1, wins rook at 5"]
+            [
+                "a sacrifice that clears the way for the piece on d8: d8 > g7 f4, depth 1, wins rook at 5"
+            ]
         );
         assert_eq!(
             clearances(MATE, "Ng6+ hxg6 Rh4#"),
-            ["a clearance for an attack on the king: a4 > h8, depth 1, mates at 3"]
+            ["a sacrifice that clears the way for the piece on a4: a4 > h8, depth 1, mates at 3"]
         );
     }
 

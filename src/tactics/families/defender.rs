@@ -36,16 +36,9 @@ fn removal(reading: &Reading, combination: &Combination) -> Option<Motif> {
 
 pub fn phrase(motif: &Motif) -> String {
     let guard = motif.targets.first().map_or("piece", |piece| name(piece.role));
-    match motif.targets.get(1) {
-        Some(piece) => {
-            format!(
-                "the removal of the {guard} that guards the {} on {}",
-                name(piece.role),
-                piece.square
-            )
-        }
-        None => format!("the removal of the {guard} that guards the mating square"),
-    }
+    let duty =
+        motif.targets.get(1).map(|piece| format!("the {} on {}", name(piece.role), piece.square));
+    format!("which removes the {guard} that guards {}", duty.as_deref().unwrap_or("against mate"))
 }
 
 /// Lichess's theme needs the guard to be captured without check. A second piece, not the king, must
@@ -74,7 +67,7 @@ mod tests {
         assert_leads(
             "6k1/5ppp/5n2/3b2B1/8/8/5PPP/3R2K1 w",
             "Bxf6 gxf6 Rxd5 Kg7",
-            "the removal of the knight that guards the bishop on d5: f6 > f6 d5, depth 1, \
+            "which removes the knight that guards the bishop on d5: f6 > f6 d5, depth 1, \
              wins bishop at 3",
         );
     }

@@ -128,17 +128,19 @@ fn had_two_duties(combination: &Combination, guard: Target) -> bool {
 
 pub fn phrase(motif: &Motif) -> String {
     let guard = motif.targets.first().map_or("guard", |piece| name(piece.role));
-    let duty = motif.targets.get(1).map(|piece| match piece.role {
-        Role::King => "against mate".to_owned(),
-        role => format!("the {} on {}", name(role), piece.square),
-    });
-    match (motif.kind, duty) {
-        (Kind::Overloading, Some(duty)) => {
-            format!("an overloading of the {guard} that also guards {duty}")
+    let duty = match motif.targets.get(1) {
+        Some(Target { role: Role::King, .. }) => "against mate".to_owned(),
+        Some(piece) => format!("the {} on {}", name(piece.role), piece.square),
+        None if matches!(motif.payoff, Payoff::Mates { .. }) => "against mate".to_owned(),
+        None => "the queening square".to_owned(),
+    };
+    let is_declined = motif.targets.len() > 2;
+    match motif.kind {
+        Kind::Overloading if is_declined => {
+            format!("as the {guard} must guard {duty} and cannot take back")
         }
-        (Kind::Overloading, None) => format!("an overloading of the {guard}"),
-        (_, Some(duty)) => format!("a deflection of the {guard} from {duty}"),
-        (_, None) => format!("a deflection of the {guard}"),
+        Kind::Overloading => format!("which overloads the {guard} that guards {duty}"),
+        _ => format!("which draws the {guard} away from guarding {duty}"),
     }
 }
 
@@ -170,7 +172,7 @@ mod tests {
         assert_leads(
             KING_GUARDS_QUEEN,
             "Bxf7+ Kxf7 Qxd8 a6",
-            "a deflection of the king from the queen on d8: f7 > e8 d8, depth 1, wins queen at 3",
+            "which draws the king away from guarding the queen on d8: f7 > e8 d8, depth 1, wins queen at 3",
         );
     }
 
@@ -179,7 +181,7 @@ mod tests {
         assert_leads(
             "6k1/5ppp/4r3/4n3/8/7P/5PP1/4RBK1 w",
             "Bc4 Rd6 Rxe5 Kf8",
-            "a deflection of the rook from the knight on e5: c4 > e6 e5, depth 1, wins knight at 3",
+            "which draws the rook away from guarding the knight on e5: c4 > e6 e5, depth 1, wins knight at 3",
         );
     }
 
@@ -188,7 +190,7 @@ mod tests {
         assert_leads(
             "6k1/3q2pp/4b3/1n6/8/7B/5PPP/1R4K1 w",
             "Bxe6+ Qxe6 Rxb5 h6",
-            "an overloading of the queen that also guards the knight on b5: e6 > d7 b5, depth 1, \
+            "which overloads the queen that guards the knight on b5: e6 > d7 b5, depth 1, \
              wins knight at 3",
         );
     }
@@ -197,7 +199,10 @@ mod tests {
     fn a_deflection_may_be_part_of_a_mate() {
         let found = motifs("3r2k1/5ppp/8/3q4/8/8/Q4PPP/4R1K1 w", "Qxd5 Rxd5 Re8#");
         let named = found.iter().find(|m| m.kind == Kind::Overloading).map(describe);
-        assert_eq!(named.unwrap(), "an overloading of the rook: d5 > d8, depth 1, mates at 3");
+        assert_eq!(
+            named.unwrap(),
+            "which overloads the rook that guards against mate: d5 > d8, depth 1, mates at 3"
+        );
     }
 
     #[test]
@@ -227,13 +232,13 @@ mod tests {
         assert_leads(
             "3r2k1/5ppp/8/8/5n2/7P/4BPP1/3RR1K1 b",
             "Nxe2+ Kf1 Nf4 h4 g6",
-            "an overloading of the rook that also guards the rook on d1: e2 > e1 d1 e2, depth 1, \
+            "as the rook must guard the rook on d1 and cannot take back: e2 > e1 d1 e2, depth 1, \
              wins bishop at 1",
         );
         assert_leads(
             "3r2k1/5ppp/8/3b4/8/8/Q4PPP/4R1K1 w",
             "Qxd5 Rf8 h3 h6",
-            "an overloading of the rook that also guards against mate: d5 > d8 g8 d5, depth 1, \
+            "as the rook must guard against mate and cannot take back: d5 > d8 g8 d5, depth 1, \
              wins bishop at 1",
         );
         assert_absent(Kind::Overloading, "3r2k1/5pp1/7p/3b4/8/8/Q4PPP/4R1K1 w", "Qxd5 Rf8 h3 h5");
@@ -244,7 +249,7 @@ mod tests {
         assert_leads(
             "7k/6pp/8/3N4/2B1q3/8/2PP4/2BK4 b",
             "Qf3+ Be2 Qxd5 d3",
-            "a deflection of the bishop from the knight on d5: f3 > c4 d5, depth 1, wins knight at 3",
+            "which draws the bishop away from guarding the knight on d5: f3 > c4 d5, depth 1, wins knight at 3",
         );
     }
 }

@@ -141,8 +141,9 @@ pub fn phrase(motif: &Motif) -> String {
     match motif.targets.first().map(|piece| piece.role) {
         Some(Role::King) if motif.kind == Kind::DoubleCheck => "a double check".to_owned(),
         Some(Role::King) => "a discovered check".to_owned(),
-        Some(Role::Pawn) => "a discovered attack on a pawn".to_owned(),
-        Some(role) => format!("a discovered attack on the {}", name(role)),
+        Some(role) => {
+            format!("a discovered attack on the {} on {}", name(role), motif.targets[0].square)
+        }
         None => "a discovered attack".to_owned(),
     }
 }
@@ -171,9 +172,13 @@ mod tests {
         assert_leads(
             fen,
             "Bxh7+ Kxh7 Rxd4",
-            "a discovered attack on the queen: d1 > d4, depth 1, wins queen at 3",
+            "a discovered attack on the queen on d4: d1 > d4, depth 1, wins queen at 3",
         );
-        assert_leads(fen, "Bxh7+", "a discovered attack on the queen: d1 > d4, depth 1, open");
+        assert_leads(
+            fen,
+            "Bxh7+",
+            "a discovered attack on the queen on d4: d1 > d4, depth 1, open",
+        );
     }
 
     #[test]
@@ -210,7 +215,7 @@ mod tests {
         assert_leads(
             fen,
             "Nxd3+ Qxd3 Bxd3 cxd3",
-            "a discovered attack on the queen: e8 > e2, depth 1, wins queen at 3",
+            "a discovered attack on the queen on e2: e8 > e2, depth 1, wins queen at 3",
         );
     }
 
@@ -229,7 +234,7 @@ mod tests {
         assert_leads(
             fen,
             "Bg2 Kg7 Rxd6 Kf7",
-            "a discovered attack on a pawn: d1 > d6, depth 1, wins pawn at 3, needs pawn",
+            "a discovered attack on the pawn on d6: d1 > d6, depth 1, wins pawn at 3, needs pawn",
         );
     }
 

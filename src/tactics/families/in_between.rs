@@ -5,6 +5,7 @@
 
 use shakmaty::Position;
 
+use crate::chess::material_won;
 use crate::tactics::vocabulary::{
     Exchange, LineStep, MotifOutcome, Reading, exchange_gain, name, pieces_on,
 };
@@ -34,8 +35,10 @@ fn in_between(reading: &Reading, step: &LineStep) -> Option<Motif> {
 /// material, the move is only part of a longer trade.
 fn outcome(reading: &Reading, step: &LineStep, back: &LineStep, waiting: Target) -> MotifOutcome {
     let (had, at_once) = (reading.gain(step.index), exchange_gain(step.before, waiting.square));
+    // At the start of the line, `had` does not include what the opponent has just taken.
+    let owed = reading.setting.previous.filter(|_| step.index == 0).map_or(0, material_won);
     match step.played.capture() {
-        Some(taken) if at_once > 0 && had + at_once >= 0 => {
+        Some(taken) if at_once > 0 && had + at_once >= owed => {
             let extra = reading.secured_gain(back) - had - at_once;
             MotifOutcome::wins(step.ply(), taken, extra.min(reading.gain(back.index) - had))
         }
@@ -44,8 +47,9 @@ fn outcome(reading: &Reading, step: &LineStep, back: &LineStep, waiting: Target)
 }
 
 pub fn phrase(motif: &Motif) -> String {
-    let piece = motif.targets.first().map_or("piece", |piece| name(piece.role));
-    format!("an in-between move before the {piece} is taken")
+    let piece = motif.targets.get(1).map_or("piece", |piece| name(piece.role));
+    let square = motif.targets.first().map(|piece| format!(" on {}", piece.square));
+    format!("which takes a {piece} before taking back{}", square.unwrap_or_default())
 }
 
 /// Lichess's theme looks only at the line's first `unrelated_capture`, and needs the recapture to
@@ -87,7 +91,7 @@ mod tests {
     fn a_piece_is_taken_with_check_before_taking_back() {
         let fen = "1b1r2k1/5p1p/6p1/8/8/8/1Q3PPP/3R1RK1 b";
         let expected =
-            "an in-between move before the rook is taken: b8 > d1 b8, depth 1, wins bishop at 1";
+            "which takes a bishop before taking back on d1: b8 > d1 b8, depth 1, wins bishop at 1";
         assert_eq!(leader(fen, "Rxd1", "Qxb8+ Kg7 Rxd1 h5").as_deref(), Some(expected));
         assert!(themes(fen, "Rxd1 Qxb8+ Kg7 Rxd1").contains(&"intermezzo"));
     }

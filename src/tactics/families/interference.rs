@@ -57,15 +57,12 @@ fn outcome(reading: &Reading, step: &LineStep, next: &LineStep) -> MotifOutcome 
 
 pub fn phrase(motif: &Motif) -> String {
     match motif.targets.as_slice() {
-        [target, guard] => {
-            let article = match target.role {
-                Role::Pawn => "a",
-                role if role == guard.role => "the other",
-                _ => "the",
-            };
-            let (guard, target) = (name(guard.role), name(target.role));
-            format!("an interference that cuts the {guard} off from {article} {target}")
-        }
+        [target, guard] => format!(
+            "which gets the {} cut off from guarding the {} on {}",
+            name(guard.role),
+            name(target.role),
+            target.square
+        ),
         _ => "an interference".to_owned(),
     }
 }
@@ -85,7 +82,7 @@ mod tests {
         assert_leads(
             fen,
             "Nd6 Kg7 Rxd2 Kg6",
-            "an interference that cuts the rook off from the knight: d6 > d2 d8, depth 1, wins knight at 3",
+            "which gets the rook cut off from guarding the knight on d2: d6 > d2 d8, depth 1, wins knight at 3",
         );
     }
 
@@ -95,7 +92,7 @@ mod tests {
         assert_leads(
             fen,
             "Rg1+ Kf8 Rxa8+ Ke7 Rxh8 Kf6",
-            "an interference that cuts the rook off from the knight: f8 > a8 h8, depth 1, wins knight at 3",
+            "which gets the rook cut off from guarding the knight on a8: f8 > a8 h8, depth 1, wins knight at 3",
         );
     }
 

@@ -201,21 +201,13 @@ fn could_run(step: &LineStep, slider: Square, front: Target) -> bool {
 }
 
 pub fn phrase(motif: &Motif) -> String {
+    let at = |piece: &Target| format!("the {} on {}", name(piece.role), piece.square);
     match motif.targets.as_slice() {
-        [front, rear, third @ ..] => {
-            let pin = format!("a pin of the {} to the {}", name(front.role), name(rear.role));
-            match third {
-                [piece, ..] => {
-                    format!(
-                        "{pin} that leaves the {} on {} unprotected",
-                        name(piece.role),
-                        piece.square
-                    )
-                }
-                [] => pin,
-            }
+        [front, rear] => format!("which uses the pin of {} to the {}", at(front), name(rear.role)),
+        [front, rear, ..] => {
+            format!("as {} is pinned to the {} and cannot take back", at(front), name(rear.role))
         }
-        [front] => format!("a pin of the {} against a check behind it", name(front.role)),
+        [front] => format!("as {} cannot move without allowing a dangerous check", at(front)),
         [] => "a pin".to_owned(),
     }
 }

@@ -81,8 +81,9 @@ fn outcome(reading: &Reading, step: &LineStep, attacker: Square, piece: Target) 
 }
 
 pub fn phrase(motif: &Motif) -> String {
-    let piece = motif.targets.first().map_or("piece", |piece| name(piece.role));
-    format!("an attack on the trapped {piece}")
+    let piece =
+        motif.targets.first().map(|piece| format!("{} on {}", name(piece.role), piece.square));
+    format!("which traps the {}", piece.as_deref().unwrap_or("piece"))
 }
 
 /// Lichess wants the piece taken on the very next move.
@@ -107,7 +108,7 @@ mod tests {
         assert_leads(
             BISHOP,
             "b6 Kf1 Kb7 Bxb6 cxb6",
-            "an attack on the trapped bishop: b7 > a7, depth 2, wins bishop at 5",
+            "which traps the bishop on a7: b7 > a7, depth 2, wins bishop at 5",
         );
     }
 
@@ -118,7 +119,7 @@ mod tests {
             assert_leads(
                 fen,
                 moves,
-                "an attack on the trapped queen: h5 > g6, depth 1, wins queen at 3",
+                "which traps the queen on g6: h5 > g6, depth 1, wins queen at 3",
             );
         }
     }
@@ -145,7 +146,7 @@ mod tests {
     fn a_short_line_is_open_if_every_flight_loses() {
         let fen = "2k5/B1p5/1p6/8/8/8/5PPP/6K1 b";
         for moves in ["Kb7", "Kb7 Bxb6"] {
-            assert_leads(fen, moves, "an attack on the trapped bishop: b7 > a7, depth 1, open");
+            assert_leads(fen, moves, "which traps the bishop on a7: b7 > a7, depth 1, open");
         }
     }
 }

@@ -45,10 +45,8 @@ fn x_ray(reading: &Reading, step: &LineStep) -> Option<Motif> {
 }
 
 pub fn phrase(motif: &Motif) -> String {
-    match motif.targets.first() {
-        Some(screen) => format!("an x-ray through the {}", name(screen.role)),
-        None => "an x-ray".to_owned(),
-    }
+    let screen = motif.targets.first().map_or("defender", |piece| name(piece.role));
+    format!("which is backed up from {} through the {screen}", motif.actor)
 }
 
 pub fn themes(_reading: &Reading, _motif: &Motif, themes: &mut Vec<&'static str>) {
@@ -66,7 +64,7 @@ mod tests {
         assert_leads(
             fen,
             "Rxd8+ Rxd8 Rxd8+ Kh7",
-            "an x-ray through the rook: d1 > d7 d8, depth 1, wins rook at 3",
+            "which is backed up from d1 through the rook: d1 > d7 d8, depth 1, wins rook at 3",
         );
     }
 

@@ -15,6 +15,16 @@ pub fn exchange_gain(position: &Chess, square: Square) -> i32 {
     captures.iter().map(|&m| exchange.of_move(position.turn(), m)).fold(0, i32::max)
 }
 
+/// The points that a legal move wins once the captures on its square are over. Negative if it loses.
+pub fn move_gain(position: &Chess, m: Move) -> i32 {
+    Exchange::on(position.board()).of_move(position.turn(), m)
+}
+
+/// The points that the side which has just moved threatens to win on `square`.
+pub fn standing_threat(position: &Chess, square: Square) -> i32 {
+    Exchange::after_check(position).best(!position.turn(), square)
+}
+
 /// A board on which to count captures. Each side captures with its least valuable piece, and may
 /// stop at any time. Sliders join in from behind the pieces that have gone, and no capture may
 /// leave its own king in check.

@@ -12,7 +12,7 @@ mod threat;
 mod words;
 
 pub use combination::Combination;
-pub use exchange::{Exchange, exchange_gain};
+pub use exchange::{Exchange, exchange_gain, move_gain, standing_threat};
 pub use mating_net::MatingNet;
 pub use outcome::MotifOutcome;
 pub use rays::{Lineup, is_exposed, is_unguarded, lineups, mates_on, pieces_on, sliders, value};

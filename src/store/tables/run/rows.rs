@@ -105,6 +105,9 @@ row! {
         pub link: Option<String>,
         pub tablebase_before: Option<Wdl>,
         pub tablebase_after: Option<Wdl>,
+        pub cause: Option<CompactString>,
+        pub points: Option<i32>,
+        pub other_moves: Option<Vec<UciMove>>,
     }
 }
 

@@ -7,15 +7,19 @@ fn a_pinned_piece_is_won() {
     assert_leads(
         fen,
         "Re1 Qxe1+ Kxe1",
-        "a pin of the queen to the king: e1 > e5 e8, depth 1, wins queen at 3",
+        "which uses the pin of the queen on e5 to the king: e1 > e5 e8, depth 1, wins queen at 3",
     );
-    assert_leads(fen, "Re1", "a pin of the queen to the king: e1 > e5 e8, depth 1, open");
+    assert_leads(
+        fen,
+        "Re1",
+        "which uses the pin of the queen on e5 to the king: e1 > e5 e8, depth 1, open",
+    );
     let fen = "4k3/pp6/2n5/8/3P4/8/8/4KB2 w";
     assert_explains_nothing(Kind::Pin, fen, "Bb5 Ke7 Bxc6 bxc6");
     assert_leads(
         fen,
         "Bb5 a5 d5 Ke7 dxc6 bxc6",
-        "a pin of the knight to the king: b5 > c6 e8, depth 1, wins knight at 5",
+        "which uses the pin of the knight on c6 to the king: b5 > c6 e8, depth 1, wins knight at 5",
     );
 }
 
@@ -25,12 +29,12 @@ fn an_old_pin_to_the_queen_is_exploited() {
     assert_leads(
         fen,
         "e5 Qe8 exf6 gxf6 Bxf6",
-        "a pin of the knight to the queen: g5 > f6 d8, depth 1, wins knight at 3",
+        "which uses the pin of the knight on f6 to the queen: g5 > f6 d8, depth 1, wins knight at 3",
     );
     assert_leads(
         fen,
         "e5 Nd7 Bxd8 Nxe5",
-        "a pin of the knight to the queen: g5 > f6 d8, depth 1, wins queen at 3",
+        "which uses the pin of the knight on f6 to the queen: g5 > f6 d8, depth 1, wins queen at 3",
     );
 }
 
@@ -40,7 +44,7 @@ fn a_pinned_piece_guards_nothing() {
     assert_leads(
         fen,
         "Rxd5 Ke7 Kf2 Kf6",
-        "a pin of the bishop to the king that leaves the knight on d5 unprotected: e1 > e6 e8 d5, depth 1, wins knight at 1",
+        "as the bishop on e6 is pinned to the king and cannot take back: e1 > e6 e8 d5, depth 1, wins knight at 1",
     );
 }
 
@@ -50,7 +54,7 @@ fn a_pinned_piece_that_takes_back_loses_the_one_behind() {
     assert_leads(
         fen,
         "Qxd4 Nxd4 Bxa8 g5",
-        "a pin of the knight to the rook: g2 > c6 a8, depth 1, wins rook at 3",
+        "which uses the pin of the knight on c6 to the rook: g2 > c6 a8, depth 1, wins rook at 3",
     );
 }
 
@@ -60,7 +64,7 @@ fn a_pin_may_be_what_makes_a_mate() {
     assert_eq!(found[0].kind, Kind::Checkmate);
     assert_eq!(
         describe(&found[1]),
-        "a pin of the pawn to the king: h1 > h7 h8, depth 1, mates at 1, needs pawn"
+        "which uses the pin of the pawn on h7 to the king: h1 > h7 h8, depth 1, mates at 1, needs pawn"
     );
 }
 
@@ -78,7 +82,7 @@ fn a_piece_may_be_held_by_the_check_behind_it() {
     assert_leads(
         fen,
         "Rg8 f3 Rxg4 fxg4",
-        "a pin of the queen against a check behind it: g8 > g4, depth 1, wins queen at 3",
+        "as the queen on g4 cannot move without allowing a dangerous check: g8 > g4, depth 1, wins queen at 3",
     );
     assert_absent(Kind::Pin, "4k2r/4n3/8/8/6Q1/8/5PPP/5RK1 b", "Rg8 f3 Rxg4 fxg4");
 }

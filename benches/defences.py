@@ -1,0 +1,113 @@
+"""A second engine's opinion of the material that a line wins.
+
+It shares no code with koga. Wherever the side that loses material is to move, it asks the engine for
+the best few moves, and counts the material along the line of each sound one.
+"""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import chess
+import chess.engine
+
+POINTS = {chess.PAWN: 1, chess.KNIGHT: 3, chess.BISHOP: 3, chess.ROOK: 5, chess.QUEEN: 9}
+WINDOW = 4
+READ_ON = 12
+NODES = 100_000
+LINES = 4
+# A mate in N scores this less N.
+MATE = 100_000
+
+# A score for the side to move, and its line in UCI.
+Choice = tuple[int, list[str]]
+
+
+def taken(board: chess.Board, move: chess.Move) -> int:
+    """The points that a move wins on the spot."""
+    victim = chess.PAWN if board.is_en_passant(move) else board.piece_type_at(move.to_square)
+    captured = POINTS[victim] if victim and board.is_capture(move) else 0
+    return captured + (POINTS[move.promotion] - 1 if move.promotion else 0)
+
+
+def count(start: chess.Board, line: list[str]) -> tuple[int, int]:
+    """What the side to move wins in the window and the checks and captures after it, and the plies."""
+    board, gain, plies = start.copy(stack=False), 0, 0
+    for move in map(chess.Move.from_uci, line[: WINDOW + READ_ON]):
+        is_forcing = board.is_capture(move) or board.is_check() or board.gives_check(move)
+        if plies >= WINDOW and not is_forcing:
+            break
+        gain += taken(board, move) * (1 if board.turn == start.turn else -1)
+        board.push(move)
+        plies += 1
+    return gain, plies
+
+
+def is_sound(score: int, best: int) -> bool:
+    if max(abs(score), abs(best)) > MATE / 2:
+        return score >= best or score > MATE / 2
+    return best - score <= 50 + abs(best) / 10
+
+
+@dataclass(frozen=True)
+class SecondEngine:
+    engine: chess.engine.SimpleEngine
+    known: dict[str, list[Choice]]
+
+    def choices(self, board: chess.Board) -> list[Choice]:
+        """Each search starts with an empty hash table, so it does not depend on the others."""
+        if (fen := board.fen()) not in self.known:
+            limit = chess.engine.Limit(nodes=NODES)
+            found = self.engine.analyse(chess.Board(fen), limit, multipv=LINES, game=object())
+            self.known[fen] = [
+                (info["score"].relative.score(mate_score=MATE), [m.uci() for m in info["pv"]])
+                for info in found
+            ]
+        return self.known[fen]
+
+    def whole(self, start: chess.Board, line: list[str]) -> list[str]:
+        """The line, continued until it is long enough to be counted."""
+        while count(start, line)[1] == len(line) < WINDOW + READ_ON:
+            end = after(start, line)
+            if end.is_game_over():
+                break
+            line = line + self.choices(end)[0][1]
+        return line
+
+    def least_gain(self, start: chess.Board, line: list[str]) -> tuple[int, list[str]]:
+        """The least that the side to move wins against a sound defence to `line`, and that line."""
+        line = self.whole(start, line)
+        gain, plies = count(start, line)
+        results = [(gain, line)]
+        for ply in range(1, plies, 2):
+            board = after(start, line[:ply])
+            choices = self.choices(board) if board.legal_moves.count() > 1 else []
+            best = max((score for score, _ in choices), default=0)
+            for score, rest in choices:
+                if is_sound(score, best) and rest[0] != line[ply]:
+                    other = self.whole(start, line[:ply] + rest)
+                    results.append((count(start, other)[0], other))
+        return min(results, key=lambda result: result[0])
+
+
+def after(start: chess.Board, line: list[str]) -> chess.Board:
+    board = start.copy(stack=False)
+    for move in line:
+        board.push_uci(move)
+    return board
+
+
+@contextmanager
+def second_engine(program: Path, folder: Path) -> Iterator[SecondEngine]:
+    """Its answers are kept in `folder`, and not searched for again."""
+    with chess.engine.SimpleEngine.popen_uci(str(program)) as engine:
+        path = folder / f"{engine.id['name']}.json"
+        known = json.loads(path.read_text(encoding="utf-8")) if path.exists() else {}
+        try:
+            yield SecondEngine(engine, known)
+        finally:
+            path.write_text(json.dumps(known), encoding="utf-8")

@@ -1,0 +1,114 @@
+//! A motif as the cause of a gain.
+
+use shakmaty::{Position, Role};
+
+use super::{CardWords, Cause};
+use crate::judge::material_won::MaterialWon;
+use crate::judge::winning_line::{QUOTED_PLIES, WinningLine};
+use crate::tactics::{
+    Kind, Motif, Payoff, Target, exchange_gain, phrase, role_name, standing_threat,
+};
+
+/// The motifs whose idea is seen on the board after one move. The others need the moves that follow.
+const SEEN_AT_ONCE: [Kind; 6] = [
+    Kind::Fork,
+    Kind::Skewer,
+    Kind::DiscoveredAttack,
+    Kind::DiscoveredCheck,
+    Kind::DoubleCheck,
+    Kind::UnderPromotion,
+];
+/// The motifs whose threat can force the loss of something other than their targets.
+const THREATENING: [Kind; 5] =
+    [Kind::Fork, Kind::Pin, Kind::Skewer, Kind::DiscoveredAttack, Kind::TrappedPiece];
+
+/// Such as "Nc7+, a fork of king and rook, which wins a rook". The motif is not a checkmate.
+pub fn motif_words<'a>(line: &WinningLine<'a>, motif: &'a Motif) -> CardWords<'a> {
+    let won = match (line.mate_in, motif.payoff) {
+        (None, Payoff::Wins { ply, .. }) if ply <= line.counted => line.won_from(ply),
+        _ => None,
+    };
+    let result = match (&won, line.mate_in) {
+        (_, Some(moves)) => format!("leads to mate in {moves}"),
+        (Some(won), _) => format!("wins {won}{}", moves_to_show(line, motif, won)),
+        _ => "threatens to win material".to_owned(),
+    };
+    with_result(line, motif, won.as_ref(), &result)
+}
+
+/// A fork, pin or the like that wins none of its targets, because the defender gives up something
+/// else to meet a threat that is at least as great.
+pub(super) fn threat_of_a_motif<'a>(
+    line: &WinningLine<'a>,
+    won: &MaterialWon,
+) -> Option<CardWords<'a>> {
+    let after = line.line.position(1);
+    let threat = |piece: &Target| match piece.role {
+        Role::King if after.is_check() => i32::MAX,
+        _ => standing_threat(after, piece.square) - exchange_gain(line.line.start(), piece.square),
+    };
+    let forces_the_loss = |motif: &&Motif| {
+        let mut threats: Vec<i32> = motif.targets.iter().map(threat).collect();
+        threats.sort_unstable();
+        // Of two forked pieces, the more valuable can be saved. So can a king in check.
+        let can_save_one = motif.kind == Kind::Fork || threats.contains(&i32::MAX);
+        let unavoidable = threats.iter().rev().nth(usize::from(can_save_one));
+        unavoidable.is_some_and(|&points| points >= 2 && points >= won.points - 1)
+    };
+    let motifs =
+        line.motifs.iter().filter(|motif| motif.depth == 1 && THREATENING.contains(&motif.kind));
+    let motif =
+        motifs.filter(|_| exchange_gain(after, line.first().to()) == 0).find(forces_the_loss)?;
+    Some(with_result(line, motif, Some(won), &format!("wins {won}{}", line.sequel(won.plies))))
+}
+
+/// The moves after the first, where a reader needs them to see how the material falls.
+fn moves_to_show(line: &WinningLine, motif: &Motif, won: &MaterialWon) -> String {
+    const COMBINATION_PLIES: usize = 3;
+    let wins_a_target = motif.targets.iter().any(|piece| won.includes(piece.role));
+    match SEEN_AT_ONCE.contains(&motif.kind) {
+        _ if motif.depth > 1 => String::new(),
+        true if wins_a_target => String::new(),
+        false if won.plies > QUOTED_PLIES && !THREATENING.contains(&motif.kind) => {
+            line.sequel(COMBINATION_PLIES)
+        }
+        _ => line.sequel(won.plies),
+    }
+}
+
+fn with_result<'a>(
+    line: &WinningLine,
+    motif: &'a Motif,
+    won: Option<&MaterialWon>,
+    result: &str,
+) -> CardWords<'a> {
+    let plies = 2 * motif.depth as usize - 1;
+    let idea = idea(line, motif, plies);
+    let text = match idea.split(' ').next() {
+        Some("which") => format!("{idea} and {result}"),
+        Some("as") => format!("which {result}, {idea}"),
+        _ => format!("{idea}, which {result}"),
+    };
+    let moves = if plies <= QUOTED_PLIES {
+        line.quote(plies)
+    } else {
+        format!("{} and later {}", line.quote(1), line.line.san(plies - 1))
+    };
+    CardWords {
+        cause: Some(Cause::Motif(motif.kind)),
+        motif: Some(motif),
+        points: won.map(|won| won.points),
+        text: format!("{moves}, {text}"),
+    }
+}
+
+/// The motif's own phrase, but for a pin that the move at ply `plies` has just made.
+fn idea(line: &WinningLine, motif: &Motif, plies: usize) -> String {
+    let is_pinning = line.line.moves().get(plies - 1).is_some_and(|m| m.to() == motif.actor);
+    match (motif.kind, motif.targets.as_slice()) {
+        (Kind::Pin, [front, rear]) if is_pinning => {
+            format!("which pins the {} to the {}", role_name(front.role), role_name(rear.role))
+        }
+        _ => phrase(motif),
+    }
+}

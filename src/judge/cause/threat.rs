@@ -1,0 +1,122 @@
+//! The causes of a gain that are no motif: threats, checks, a pawn that runs, a trade.
+//! Each takes the line and what it wins, and gives words that start with its first move.
+
+use shakmaty::{Chess, Move, Position, Rank, Role, Square};
+
+use super::{CardWords, Cause};
+use crate::chess::{Line, material_won, short_mate};
+use crate::judge::material_won::MaterialWon;
+use crate::judge::winning_line::{QUOTED_PLIES, WinningLine};
+use crate::tactics::{exchange_gain, move_gain, role_name, standing_threat};
+
+/// A pawn queens, or the defender gives up material to stop it.
+pub(super) fn passed_pawn<'a>(line: &WinningLine, won: &MaterialWon) -> Option<CardWords<'a>> {
+    let (moves, side) = (&line.line.moves()[..won.plies], line.line.start().turn());
+    let queens = moves.iter().step_by(2).position(|m| m.is_promotion()).map(|n| 2 * n);
+    let takes_far_pawn = |m: Move| {
+        m.capture() == Some(Role::Pawn) && m.to().rank() == side.relative_rank(Rank::Seventh)
+    };
+    let first = line.quote(1);
+    let text = match queens {
+        Some(0) if won.has_new_queen() => format!("{first}, which gets {won}"),
+        Some(index) if won.has_new_queen() => {
+            format!("{first}, which gets {won} as the pawn runs to {}", moves[index].to())
+        }
+        Some(_) => format!("{first}; stopping the pawn costs {won}{}", line.sequel(won.plies)),
+        None => {
+            let index = (1..moves.len()).step_by(2).find(|&i| takes_far_pawn(moves[i]))?;
+            (move_gain(line.line.position(index), moves[index]) < 0).then_some(())?;
+            format!("{first}; stopping the pawn costs {won}{}", line.sequel(won.plies))
+        }
+    };
+    Some(CardWords::of(Cause::PassedPawn, won, text))
+}
+
+/// The first move threatens mate in one or two, or else a quiet move and then mate.
+pub(super) fn mate_threat<'a>(line: &WinningLine, won: &MaterialWon) -> Option<CardWords<'a>> {
+    let again = line.with_a_free_move()?;
+    let first = line.quote(1);
+    let cost = if line.first().is_capture() { " and wins" } else { "; stopping that costs" };
+    let Some(mate) = short_mate(&again, 2) else {
+        let threat = slow_mate(line, &again)?;
+        return Some(CardWords::vague(
+            Cause::MateThreat,
+            format!("{first}, which threatens {threat}{cost} material"),
+        ));
+    };
+    let threat = format!("{}{}", mate.san(0), if mate.len() == 1 { "" } else { " and mate" });
+    let text = format!("{first}, which threatens {threat}{cost} {won}{}", line.sequel(won.plies));
+    Some(CardWords::of(Cause::MateThreat, won, text))
+}
+
+/// A threat that takes two moves counts only if the defender gives up material at once to stop it.
+fn slow_mate(line: &WinningLine, again: &Chess) -> Option<String> {
+    let answer = *line.line.moves().get(1)?;
+    (move_gain(line.line.position(1), answer) < 0).then_some(())?;
+    again.legal_moves().into_iter().filter(|&m| move_gain(again, m) >= 0).find_map(|m| {
+        let mut plan = Line::at(again.clone());
+        plan.push(m);
+        let mate = short_mate(&plan.end().clone().swap_turn().ok()?, 1)?;
+        Some(format!("{} and {}", plan.san(0), mate.san(0)))
+    })
+}
+
+/// Every move is a check until the material falls.
+pub(super) fn checks<'a>(line: &WinningLine, won: &MaterialWon) -> Option<CardWords<'a>> {
+    let last = won.plies.checked_sub(1).filter(|&last| last >= 2)?;
+    let checks = (0..last).step_by(2).take_while(|&i| line.line.position(i + 1).is_check()).count();
+    let what =
+        if checks == 1 { "a check that wins" } else { "the first of several checks that win" };
+    let text = format!("{}, {what} {won}{}", line.quote(1), line.sequel(won.plies));
+    (checks >= last / 2).then(|| CardWords::of(Cause::Checks, won, text))
+}
+
+/// The first move threatens at least what the line goes on to win, and one of the threatened
+/// pieces is taken or gives itself up.
+pub(super) fn material_threat<'a>(line: &WinningLine, won: &MaterialWon) -> Option<CardWords<'a>> {
+    let (start, after) = (line.line.start(), line.line.position(1));
+    let is_new = |&square: &Square| standing_threat(after, square) > exchange_gain(start, square);
+    let mut targets: Vec<Square> = after.us().into_iter().filter(is_new).collect();
+    targets.sort_by_key(|&square| -standing_threat(after, square));
+    let is_involved = |m: &Move| {
+        m.is_capture() && targets.iter().any(|&square| m.to() == square || m.from() == Some(square))
+    };
+    let greatest = standing_threat(after, *targets.first()?);
+    let has_fled =
+        line.line.moves().get(1).is_some_and(|m| targets.iter().any(|&at| m.from() == Some(at)));
+    let taken_at_once = material_won(line.first());
+    let is_forced = line.line.moves()[..won.plies].iter().any(is_involved) || has_fled;
+    (is_forced && greatest + taken_at_once >= won.points - 1).then_some(())?;
+    let named = |&square: &Square| {
+        Some(format!("the {} on {square}", role_name(after.board().role_at(square)?)))
+    };
+    let pieces: Vec<String> = targets.iter().take(2).filter_map(named).collect();
+    let (first, sequel) = (line.quote(1), line.sequel(won.plies));
+    if let Some((piece, mate)) = pieces.first().zip(mate_if_it_leaves(after, targets[0])) {
+        let text = format!(
+            "{first}, which attacks {piece} and wins {won}, since moving it away allows {mate}"
+        );
+        return Some(CardWords::of(Cause::Threat, won, text));
+    }
+    // A plain attack can be met in too many ways for its price to be known.
+    let text = format!("{first}, which attacks {} and wins material{sequel}", pieces.join(" and "));
+    Some(CardWords::vague(Cause::Threat, text))
+}
+
+/// The mate in one that follows if the piece on `square` goes to any safe square.
+fn mate_if_it_leaves(position: &Chess, square: Square) -> Option<String> {
+    let moves = position.legal_moves().into_iter();
+    let flights = moves.filter(|&m| m.from() == Some(square) && move_gain(position, m) >= 0);
+    let mates: Option<Vec<Line>> =
+        flights.map(|m| short_mate(&position.clone().play(m).ok()?, 1)).collect();
+    Some(mates?.first()?.san(0).to_string())
+}
+
+/// The line starts with a trade, and the material falls straight after it.
+pub(super) fn exchange<'a>(line: &WinningLine, won: &MaterialWon) -> Option<CardWords<'a>> {
+    let moves =
+        line.line.moves().get(..won.plies.min(QUOTED_PLIES)).filter(|moves| moves.len() >= 3)?;
+    let text = format!("{}, an exchange that wins {won}", line.quote(moves.len()));
+    (moves[..3].iter().all(|m| m.is_capture()) && won.plies <= QUOTED_PLIES + 1)
+        .then(|| CardWords::of(Cause::Exchange, won, text))
+}
