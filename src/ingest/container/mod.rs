@@ -2,12 +2,14 @@
 
 mod members;
 mod meter;
+mod packed;
 mod peek_reader;
 mod unpack;
 mod zip;
 mod zip_data;
 
 pub use meter::Meter;
+pub use packed::Packed;
 pub use peek_reader::{PeekReader, Stream};
-pub use unpack::{Content, PARQUET_MAGIC, Packed};
+pub use unpack::{Content, PARQUET_MAGIC};
 pub use zip::Zip;

@@ -1,25 +1,18 @@
 //! Removes each layer of compression, and reports what kind of content is inside.
 
-use std::io::{self, BufRead};
+use std::io;
 
 use bzip2::bufread::BzDecoder;
 use flate2::bufread::GzDecoder;
 
 use super::members::Members;
-use super::{Meter, PeekReader, Stream, Zip};
+use super::packed::unzstd;
+use super::{Meter, Packed, PeekReader, Stream, Zip};
 use crate::ingest::{InputError, limits};
 
 pub const PARQUET_MAGIC: &[u8; 4] = b"PAR1";
 /// Where a tar archive names its format.
 const TAR_MAGIC_AT: usize = 257;
-
-/// A file that may be in containers: an input, or a file in an archive.
-pub struct Packed {
-    pub file: String,
-    pub source: PeekReader,
-    /// The containers that are already open around it.
-    pub depth: usize,
-}
 
 pub enum Content {
     /// Anything that is not a container.
@@ -64,12 +57,6 @@ fn deeper(depth: usize, file: &str) -> Result<usize, InputError> {
         return Err(InputError::TooDeep { file: file.into() });
     }
     Ok(depth + 1)
-}
-
-pub fn unzstd(source: impl BufRead + Send + 'static) -> io::Result<Stream> {
-    let mut decoder = zstd::Decoder::with_buffer(source)?;
-    decoder.window_log_max(limits::ZSTD_WINDOW_LOG)?;
-    Ok(Box::new(decoder))
 }
 
 /// The name of a container that is not read, and what to do about it.

@@ -10,7 +10,7 @@ use bzip2::read::BzDecoder;
 use flate2::CrcReader;
 use flate2::read::DeflateDecoder;
 
-use super::unpack::unzstd;
+use super::packed::unzstd;
 use super::zip_data::{DESCRIPTOR, EntryData, ZipPart, number};
 use super::{Meter, Packed, PeekReader, Stream};
 use crate::ingest::InputError;
