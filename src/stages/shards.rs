@@ -12,7 +12,8 @@ use super::classify::{absent_from, eligible};
 use crate::analysis::Pipeline;
 use crate::filter::GameFilter;
 use crate::store::{
-    Batch, Dataset, GamesTable, MissingShards, Runs, ShardPlan, ShardPlans, ShardedStage,
+    Analyses, AnalysisRecord, Batch, Dataset, GamesTable, MissingShards, Runs, ShardPlan,
+    ShardPlans, ShardedStage,
 };
 
 pub(super) fn of_analysis(pipeline: &Pipeline, choice: &GameFilter, shards: u32) -> ShardPlan {
@@ -25,12 +26,11 @@ pub fn missing_shards(dataset: &Dataset) -> Result<Vec<MissingShards>> {
     for plan in ShardPlans(dataset).all()? {
         let missing = Vec::from_iter(with_work(dataset, &plan)?);
         let ShardPlan { stage, name, shards, .. } = plan;
-        found.extend((!missing.is_empty()).then_some(MissingShards {
-            stage,
-            name,
-            of: shards,
-            missing,
-        }));
+        let own = MissingShards { stage, name, of: shards, missing };
+        // Work that was begun by an earlier koga and resumed by this one has a plan from each.
+        if !own.missing.is_empty() && !found.contains(&own) {
+            found.push(own);
+        }
     }
     Ok(found)
 }
@@ -48,7 +48,8 @@ pub fn forget_finished(dataset: &Dataset) -> Result<()> {
 fn with_work(dataset: &Dataset, plan: &ShardPlan) -> Result<BTreeSet<u32>> {
     if plan.stage == ShardedStage::Analyze {
         let (pipeline, choice) = <(Pipeline, GameFilter)>::deserialize(&plan.work)?;
-        let backlog = Backlog::new(dataset, &pipeline, analyses_by(dataset, &pipeline)?, &choice)?;
+        let done_by = analyses_that_finish(dataset, &pipeline)?;
+        let backlog = Backlog::new(dataset, &pipeline, done_by, &choice)?;
         return in_any_batch(dataset, |batch| {
             Ok(backlog.waiting(batch)?.iter().map(|game| plan.owner(game.game_number)).collect())
         });
@@ -68,6 +69,20 @@ fn with_work(dataset: &Dataset, plan: &ShardPlan) -> Result<BTreeSet<u32>> {
                 .collect()),
         }
     })
+}
+
+/// The analyses of a plan's pipeline, and those that a later koga makes in their place. An earlier
+/// koga's shard that is run again searches by today's revision of the pipeline.
+fn analyses_that_finish(dataset: &Dataset, planned: &Pipeline) -> Result<Vec<String>> {
+    let (mut names, records) = (analyses_by(dataset, planned)?, Analyses(dataset).all()?);
+    let own = records.iter().filter(|record| names.contains(&record.name));
+    let method = own.map(|record| record.method).max();
+    let is_successor = |record: &AnalysisRecord| {
+        Some(record.method) > method
+            && Pipeline::deserialize(&record.settings).is_ok_and(|later| later.is_met_by(planned))
+    };
+    names.extend(records.into_iter().filter(is_successor).map(|record| record.name));
+    Ok(names)
 }
 
 fn in_any_batch(

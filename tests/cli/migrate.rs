@@ -180,6 +180,43 @@ fn readers_and_shards_leave_format_1_as_it_is() {
 }
 
 #[test]
+fn a_shard_that_an_earlier_koga_left_undone_can_be_finished() {
+    let sandbox = Sandbox::with_format_1();
+    let record = fs::read(sandbox.path(&format!("koga-data/analyses/{STORED}.json"))).unwrap();
+    let mut pipeline = serde_json::from_slice::<Value>(&record).unwrap()["settings"].clone();
+    pipeline["search"]["nodes"] = json!(300);
+    let work = json!([pipeline, {"players": null, "judged_by": null}]);
+    let plan = json!({"stage": "analyze", "name": "standard", "work": work, "shards": 2});
+    let folder = "koga-data/work/shards/analyze-standard";
+    fs::create_dir_all(sandbox.path(folder)).unwrap();
+    let hash = xxh3_64(work.to_string().as_bytes());
+    sandbox.write(&format!("{folder}/{hash:016x}.json"), plan.to_string());
+    let missing = |shards: Value| {
+        let plans = json!([{"stage": "analyze", "name": "standard", "of": 2, "missing": shards}]);
+        assert_eq!(sandbox.json("status")["missing_shards"], plans);
+    };
+    missing(json!([1, 2]));
+
+    sandbox.koga("migrate");
+    sandbox.koga("analyze --nodes 300 --workers 1 --shard 1/2");
+    missing(json!([2]));
+    sandbox.koga("analyze --nodes 300 --workers 1 --shard 2/2");
+    sandbox.koga("verify").prints("is whole");
+    sandbox.koga("compact");
+    assert!(sandbox.tree(folder).is_empty());
+}
+
+#[test]
+fn the_remedy_for_a_lost_record_of_an_earlier_koga_works() {
+    let sandbox = Sandbox::with_format_1();
+    fs::remove_file(sandbox.path(&format!("koga-data/analyses/{STORED}.json"))).unwrap();
+    let remedy = format!("remove analysis {STORED}");
+    sandbox.attempt("verify").exits(1).prints(&format!("`koga {remedy}`"));
+    sandbox.koga(&remedy);
+    sandbox.koga("verify").prints("is whole");
+}
+
+#[test]
 fn a_file_from_a_backup_in_format_1_is_named_and_upgraded() {
     let sandbox = Sandbox::with_format_1();
     let file = format!("koga-data/evals/{STORED}/000000.parquet");

@@ -83,7 +83,12 @@ impl Damage {
             | DamagedPart::MismatchedEvals(..)
             | DamagedPart::Rows => self.refill?.into(),
             DamagedPart::AnalysisRecord | DamagedPart::NoAnalysisRecord => {
-                "`koga analyze` with its pipeline and engine".into()
+                // An earlier koga searched in another way, so `analyze` cannot repeat its name.
+                let name = quoted(&self.file.file_stem()?.to_string_lossy());
+                format!(
+                    "`koga analyze` with its pipeline and engine, or `koga remove analysis {name}` \
+                     if an earlier koga made it"
+                )
             }
             DamagedPart::RunBatch(run, _) => format!("`koga classify --name {run}`"),
             DamagedPart::RunSettings(run) => format!("`koga classify --name {run}` with its rules"),

@@ -97,7 +97,7 @@ impl ShardPlans<'_> {
 }
 
 /// The shards of a plan that still have work.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct MissingShards {
     pub stage: ShardedStage,
     pub name: String,
