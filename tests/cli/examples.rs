@@ -61,7 +61,7 @@ fn examples(sandbox: &Sandbox) -> String {
     let mut page = format!(
         "\nkoga wrote this section from [the sample games](../data/sample.pgn), analysed by the \
          `standard` pipeline with {}.\nEach board stands before the move, with the mover at the \
-         bottom and White's men in capitals. Scores are the mover's chance to win.\n",
+         bottom and White's pieces in capitals. Scores are the mover's chance to win.\n",
         text(engine),
     );
     let mut unseen = Vec::new();

@@ -179,7 +179,7 @@ fn shares_table(title: &str, groups: &[ShareGroup]) -> String {
 impl fmt::Display for Shares {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let all = ShareGroup { name: Some("all".to_owned()), counts: self.all };
-        f.write_str(&shares_table("rests on", &[all]))?;
+        f.write_str(&shares_table("evals used", &[all]))?;
         let analyses = self.analyses.iter().map(|resting| {
             let AnalysisShare { stored, games_in_run, moves_in_run, cards_in_run } = resting;
             let counts = [stored.games, *games_in_run, *moves_in_run, *cards_in_run].map(number);

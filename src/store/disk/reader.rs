@@ -107,7 +107,7 @@ impl<R: Row> Reader<R> {
         Reader::of(LoadedFile::columns(path, &[R::schema()])?)
     }
 
-    /// See [`Loaded::filter`].
+    /// See [`LoadedFile::filter`].
     pub fn filtered<K: Row>(
         path: &Path,
         wanted: impl Fn(&K) -> bool + Send + 'static,
@@ -116,7 +116,7 @@ impl<R: Row> Reader<R> {
         Reader::of(loaded.map(|loaded| loaded.filter(wanted)))
     }
 
-    /// See [`Loaded::checked`].
+    /// See [`LoadedFile::checked`].
     pub fn checked(path: &Path) -> Result<Reader<R>> {
         Reader::of(LoadedFile::checked(path)?)
     }
