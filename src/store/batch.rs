@@ -14,6 +14,16 @@ pub struct Batch(pub u32);
 impl Batch {
     pub(super) const GAMES: i64 = 8192;
 
+    /// A run's files end a row group after each section of this many game numbers, so that a
+    /// change to one game leaves the other sections as they are.
+    const SECTION_GAMES: i64 = 1024;
+    pub const SECTIONS: usize = (Batch::GAMES / Batch::SECTION_GAMES) as usize;
+
+    /// Which section of its batch a game is in.
+    pub fn section_of(number: i64) -> usize {
+        (number % Batch::GAMES / Batch::SECTION_GAMES) as usize
+    }
+
     pub fn of_game(number: i64) -> Batch {
         Batch((number / Batch::GAMES) as u32)
     }

@@ -36,6 +36,7 @@ mod reports;
 mod research;
 mod round_trip;
 mod run;
+mod sections;
 mod shards;
 mod snapshot;
 mod support;

@@ -9,8 +9,8 @@ use crate::chess::Source;
 use crate::judge::{CLASSIFIER_VERSION, Change, Rules, RulesError};
 use crate::stages::{Stop, note};
 use crate::store::{
-    Analyses, Basis, Dataset, EvalsTable, Locks, Run, RunName, RunSettings, Runs, ShardPlan,
-    ShardPlans, Share, check_present,
+    Analyses, Basis, Dataset, EvalsTable, Inputs, Locks, Run, RunName, RunSettings, Runs,
+    ShardPlan, ShardPlans, Share, check_present,
 };
 use crate::words::count;
 
@@ -96,9 +96,10 @@ pub fn classify(dataset: &Dataset, settings: &ClassifySettings, stop: &Stop) -> 
     let replaced = old.filter(|_| is_new && !settings.replace);
     let mut stale = Vec::new();
     for batch in dataset.batches()? {
-        let inputs = Runs(dataset).inputs_hash(batch, &analyses)?;
-        let is_done = run.inputs(batch)?.as_ref() == Some(&inputs)
-            || replaced.as_ref().map_or(Ok(false), |old| run.take_over(old, batch, &inputs))?;
+        let inputs = Inputs::of(dataset, batch, &analyses)?;
+        let hash = inputs.hash();
+        let is_done = run.inputs(batch)?.as_ref() == Some(&hash)
+            || replaced.as_ref().map_or(Ok(false), |old| run.take_over(old, batch, &hash))?;
         if !is_done {
             stale.push((batch, inputs));
         }

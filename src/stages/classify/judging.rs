@@ -12,8 +12,8 @@ use crate::chess::{Game, GameEvals};
 use crate::stages::Stop;
 use crate::stages::progress::Progress;
 use crate::store::{
-    Batch, Dataset, EvalsReader, EvalsTable, GameIds, GameKey, GamesTable, RowsByGame, Run, Runs,
-    ShardPlans, Share, StoredGame,
+    Batch, Dataset, EvalsReader, EvalsTable, GameIds, GameKey, GameRows, GamesTable, Inputs,
+    RowsByGame, Run, RunPatch, ShardPlans, Share, StoreError, StoredGame,
 };
 
 /// The games of a batch that are in memory, and judged side by side, at one time.
@@ -63,9 +63,62 @@ impl<'a> Pass<'a> {
     }
 
     /// Returns the number of games that were judged. The others keep their rows, or have no evals.
-    pub fn renew(&self, batch: Batch, inputs: &str) -> Result<u64> {
+    pub fn renew(&self, batch: Batch, inputs: &Inputs) -> Result<u64> {
         let keys = GamesTable(self.dataset).keys(batch)?;
-        self.write(batch, &keys, self.run.earlier_rows(batch, &keys), inputs)
+        // The games that were just read must be those of `inputs`, and an import may be at work.
+        let is_current =
+            || Ok::<_, StoreError>(Inputs::of(self.dataset, batch, &self.analyses)? == *inputs);
+        match self.run.patch(batch, inputs)? {
+            Some(patch) if is_current()? => self.patch(batch, &keys, patch),
+            _ => {
+                self.write(batch, &keys, self.run.earlier_rows(batch, &keys), inputs.hash(), inputs)
+            }
+        }
+    }
+
+    /// Reads only the games that the changed evals can affect, and judges those that they do.
+    fn patch(&self, batch: Batch, keys: &[GameKey], mut patch: RunPatch) -> Result<u64> {
+        let mut readers = self.evals_readers(batch, keys)?;
+        let affected = std::mem::take(&mut patch.affected);
+        let mut games = GamesTable(self.dataset).read_some(batch, affected)?.peekable();
+        let (rules, mut judged) = (&self.run.settings.rules, 0);
+        for section in 0..Batch::SECTIONS {
+            self.stop.check()?;
+            let is_here = |number: i64| Batch::section_of(number) == section;
+            let mut changed = Vec::new();
+            while let Some(stored) =
+                games.next_if(|game| game.as_ref().map_or(true, |own| is_here(own.number)))
+            {
+                let stored = stored?;
+                let id = stored.game.id.clone();
+                let found = with_evals(stored, &mut readers)?;
+                let fingerprint =
+                    found.as_ref().map(|(game, evals)| rows::fingerprint(game, evals));
+                if fingerprint != patch.fingerprints.get(&id).copied() {
+                    judged += u64::from(found.is_some());
+                    changed.push((id, found));
+                }
+            }
+            let renewed = changed.into_par_iter().map(|(id, found)| match found {
+                Some((game, evals)) => Ok((id, rows::of_game(&game, &evals, rules)?)),
+                None => Ok((id, GameRows::default())),
+            });
+            let own: Vec<_> = keys.iter().filter(|key| is_here(key.game_number)).cloned().collect();
+            patch.write_section(&own, renewed.collect::<Result<_>>()?)?;
+            self.advance(own.len() as u64);
+        }
+        patch.commit()?;
+        Ok(judged)
+    }
+
+    fn evals_readers(&self, batch: Batch, keys: &[GameKey]) -> Result<Vec<EvalsReader>> {
+        let open = |analysis: &String| Ok(EvalsTable(self.dataset).read(analysis, batch, keys)?);
+        self.analyses.iter().map(open).collect()
+    }
+
+    fn advance(&self, games: u64) {
+        let seen = games + self.seen.fetch_add(games, Ordering::Relaxed);
+        self.progress.advance(seen, seen);
     }
 
     /// The same for a shard, which holds no lock. The first batch is every shard's, and a second copy
@@ -76,7 +129,8 @@ impl<'a> Pass<'a> {
         self.stop.check()?;
         let (count, mut judged) = (share.shard.count, 0);
         loop {
-            let inputs = Runs(self.dataset).inputs_hash(batch, &self.analyses)?;
+            let revisions = Inputs::of(self.dataset, batch, &self.analyses)?;
+            let inputs = revisions.hash();
             let started = ShardPlans(self.dataset).started_shards(&self.run.name, count)?;
             let lacking =
                 self.run.inputs(batch)?.and_then(|note| absent_from(&note, &inputs, count));
@@ -98,7 +152,7 @@ impl<'a> Pass<'a> {
                 .map(|side| Ok(side?.game_id))
                 .collect::<Result<GameIds>>()?;
             keys.retain(|key| !absent.contains(&owner(key)) || had_rows.contains(&key.game_id));
-            judged = self.write(batch, &keys, None, &inputs)?;
+            judged = self.write(batch, &keys, None, inputs, &revisions)?;
         }
     }
 
@@ -108,16 +162,16 @@ impl<'a> Pass<'a> {
         batch: Batch,
         keys: &[GameKey],
         mut earlier: Option<RowsByGame>,
-        inputs: &str,
+        inputs: String,
+        revisions: &Inputs,
     ) -> Result<u64> {
-        let open = |analysis: &String| EvalsTable(self.dataset).read(analysis, batch, keys);
-        let mut readers = self.analyses.iter().map(open).collect::<Result<Vec<_>, _>>()?;
+        let mut readers = self.evals_readers(batch, keys)?;
         let is_wanted = |stored: &StoredGame| {
             keys.binary_search_by_key(&stored.number, |key| key.game_number).is_ok()
         };
         let games = GamesTable(self.dataset).read(batch)?;
         let mut games = games.filter(|game| game.as_ref().map_or(true, is_wanted)).peekable();
-        let mut writer = self.run.writer(batch, inputs.to_owned())?;
+        let mut writer = self.run.writer(batch, inputs, revisions.clone())?;
         let (rules, mut judged) = (&self.run.settings.rules, 0);
         while games.peek().is_some() {
             // A shard may be putting back rows that it has just written over.
@@ -127,25 +181,25 @@ impl<'a> Pass<'a> {
             let (mut chunk, mut seen) = (Vec::with_capacity(CHUNK_GAMES), 0);
             for stored in games.by_ref().take(CHUNK_GAMES) {
                 let stored = stored?;
-                let is_own = self.dataset.share().is_none_or(|share| share.has(stored.number));
+                let number = stored.number;
+                let is_own = self.dataset.share().is_none_or(|share| share.has(number));
                 let old = earlier.as_mut().map(|rows| rows.of(&stored.game.id)).transpose()?;
                 if let Some((game, evals)) = with_evals(stored, &mut readers)? {
                     let kept = old.filter(|old| {
                         old.fingerprint().is_some_and(|old| old == rows::fingerprint(&game, &evals))
                     });
                     judged += u64::from(is_own && kept.is_none());
-                    chunk.push((game, evals, kept));
+                    chunk.push((number, game, evals, kept));
                 }
                 seen += 1;
             }
-            let rows = chunk.into_par_iter().map(|(game, evals, kept)| {
-                kept.map_or_else(|| rows::of_game(&game, &evals, rules), Ok)
+            let rows = chunk.into_par_iter().map(|(number, game, evals, kept)| {
+                Ok((number, kept.map_or_else(|| rows::of_game(&game, &evals, rules), Ok)?))
             });
-            for rows in rows.collect::<Result<Vec<_>, _>>()? {
-                writer.add(rows)?;
+            for (number, rows) in rows.collect::<Result<Vec<_>>>()? {
+                writer.add(number, rows)?;
             }
-            seen += self.seen.fetch_add(seen, Ordering::Relaxed);
-            self.progress.advance(seen, seen);
+            self.advance(seen);
         }
         writer.commit()?;
         Ok(judged)

@@ -8,6 +8,7 @@ pub mod lock;
 pub mod reader;
 pub mod root;
 pub mod row;
+pub mod splice;
 pub mod table;
 pub mod text;
 pub mod writer;

@@ -4,6 +4,7 @@
 //! that is replaced meanwhile does not disturb the reader, and an I/O error never looks like damage.
 
 use std::fs::File;
+use std::ops::Range;
 use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 
@@ -15,6 +16,7 @@ use parquet::arrow::arrow_reader::{
     ArrowPredicateFn, ArrowReaderMetadata, ParquetRecordBatchReader,
     ParquetRecordBatchReaderBuilder, RowFilter,
 };
+use parquet::file::metadata::ParquetMetaData;
 
 use super::file;
 use super::footer::{Footer, read_metadata};
@@ -25,6 +27,8 @@ use crate::store::error::{At, Result, damaged};
 pub struct LoadedFile {
     pub footer: Footer,
     path: PathBuf,
+    bytes: Bytes,
+    metadata: ArrowReaderMetadata,
     builder: ParquetRecordBatchReaderBuilder<Bytes>,
 }
 
@@ -60,8 +64,32 @@ impl LoadedFile {
         }
         let metadata = ArrowReaderMetadata::try_new(metadata.into(), Default::default());
         let metadata = metadata.map_err(|error| damaged(path, error))?;
-        let builder = ParquetRecordBatchReaderBuilder::new_with_metadata(bytes.into(), metadata);
-        Ok(LoadedFile { footer, path: path.to_owned(), builder })
+        Ok(LoadedFile::new(footer, path.to_owned(), bytes.into(), metadata))
+    }
+
+    fn new(footer: Footer, path: PathBuf, bytes: Bytes, metadata: ArrowReaderMetadata) -> Self {
+        let builder =
+            ParquetRecordBatchReaderBuilder::new_with_metadata(bytes.clone(), metadata.clone());
+        LoadedFile { footer, path, bytes, metadata, builder }
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn bytes(&self) -> &Bytes {
+        &self.bytes
+    }
+
+    pub fn metadata(&self) -> &ParquetMetaData {
+        self.metadata.metadata()
+    }
+
+    /// Some of the file's row groups, without any filter. The bytes are shared.
+    pub fn only_groups(&self, groups: Range<usize>) -> LoadedFile {
+        let LoadedFile { footer, path, bytes, metadata, .. } = self;
+        let all = LoadedFile::new(footer.clone(), path.clone(), bytes.clone(), metadata.clone());
+        LoadedFile { builder: all.builder.with_row_groups(groups.collect()), ..all }
     }
 
     /// Keeps the rows whose columns `K` are `wanted`. The other columns of the rest are not decoded.
@@ -121,7 +149,7 @@ impl<R: Row> Reader<R> {
         Reader::of(LoadedFile::checked(path)?)
     }
 
-    fn of(loaded: Option<LoadedFile>) -> Result<Reader<R>> {
+    pub fn of(loaded: Option<LoadedFile>) -> Result<Reader<R>> {
         loaded.map_or_else(|| Ok(Reader::empty()), LoadedFile::rows)
     }
 

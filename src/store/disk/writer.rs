@@ -11,6 +11,7 @@ use parquet::basic::{Compression, ZstdLevel};
 use parquet::errors::ParquetError;
 use parquet::file::metadata::KeyValue;
 use parquet::file::properties::{EnabledStatistics, WriterProperties};
+use parquet::file::writer::SerializedFileWriter;
 use tempfile::NamedTempFile;
 use xxhash_rust::xxh3::Xxh3;
 
@@ -26,27 +27,17 @@ const ROW_GROUP_BYTES: usize = 16 << 20;
 pub struct Writer<R> {
     root: Root,
     path: PathBuf,
-    inner: ArrowWriter<Hashing<NamedTempFile>>,
+    inner: ArrowWriter<Sink>,
     waiting: Vec<R>,
+    /// The rows since the last `end_section`.
+    section_rows: u64,
 }
 
 impl<R: Row> Writer<R> {
     pub fn create(root: &Root, path: &Path) -> Result<Writer<R>> {
-        let schema = Arc::new(R::schema());
-        let mut properties = WriterProperties::builder()
-            .set_compression(Compression::ZSTD(ZstdLevel::default()))
-            .set_statistics_enabled(EnabledStatistics::Chunk)
-            .set_max_row_group_row_count(Some(ROW_GROUP_ROWS))
-            .set_max_row_group_bytes(Some(ROW_GROUP_BYTES));
-        // No table is sorted by a text, so its least and greatest would spare readers little.
-        for text in schema.fields().iter().filter(|field| *field.data_type() == DataType::Utf8) {
-            let column = text.name().as_str().into();
-            properties = properties.set_column_statistics_enabled(column, EnabledStatistics::None);
-        }
-        let sink = Hashing::new(root.scratch_file()?);
-        let inner = ArrowWriter::try_new(sink, schema, Some(properties.build()));
-        let inner = inner.map_err(io_error).at(path)?;
-        Ok(Writer { root: root.clone(), path: path.to_owned(), inner, waiting: Vec::new() })
+        let inner = arrow_writer::<R, _>(Sink::new(root)?).map_err(io_error).at(path)?;
+        let (root, path) = (root.clone(), path.to_owned());
+        Ok(Writer { root, path, inner, waiting: Vec::new(), section_rows: 0 })
     }
 
     pub fn extend(&mut self, rows: impl IntoIterator<Item = R>) -> Result<()> {
@@ -64,15 +55,19 @@ impl<R: Row> Writer<R> {
         rows.try_for_each(|row| self.extend([row?]))
     }
 
+    /// Ends the row group, so that a [`Splicer`](super::splice::Splicer) can copy the rows since the
+    /// last call as they are. Returns their number.
+    pub fn end_section(&mut self) -> Result<u64> {
+        self.encode()?;
+        self.inner.flush().map_err(io_error).at(&self.path)?;
+        Ok(std::mem::take(&mut self.section_rows))
+    }
+
     fn encode(&mut self) -> Result<()> {
-        let schema = R::schema();
-        let columns = schema.fields().iter().zip(R::columns(&self.waiting, |row| row));
-        let batch = RecordBatch::try_from_iter_with_nullable(
-            columns.map(|(field, column)| (field.name(), column, field.is_nullable())),
-        );
+        let batch = record_batch(&self.waiting);
+        self.section_rows += self.waiting.len() as u64;
         self.waiting.clear();
-        let batch = batch.map_err(io::Error::other).at(&self.path)?;
-        self.inner.write(&batch).map_err(io_error).at(&self.path)
+        batch.and_then(|batch| self.inner.write(&batch)).map_err(io_error).at(&self.path)
     }
 
     /// Commits the file as the same rows that the file with the footer `old` has.
@@ -85,32 +80,67 @@ impl<R: Row> Writer<R> {
     /// Renames the finished file over its path, with `note` in its footer.
     pub fn commit(mut self, note: &str) -> Result<()> {
         self.encode()?;
-        self.inner.flush().map_err(io_error).and_then(|()| self.inner.sync()).at(&self.path)?;
-        let checksum = self.inner.inner().checksum();
-        self.inner.append_key_value_metadata(KeyValue::new(CHECKSUM_KEY.into(), checksum));
-        self.inner.append_key_value_metadata(KeyValue::new(NOTE_KEY.into(), note.to_owned()));
-        let sink = self.inner.into_inner().map_err(io_error).at(&self.path)?;
-        self.root.commit(sink.file, &self.path)
+        let (file, _) = self.inner.into_serialized_writer().map_err(io_error).at(&self.path)?;
+        commit_file(&self.root, file, &self.path, note)
     }
 }
 
+pub(super) fn arrow_writer<R: Row, W: Write + Send>(
+    sink: W,
+) -> std::result::Result<ArrowWriter<W>, ParquetError> {
+    let schema = Arc::new(R::schema());
+    let mut properties = WriterProperties::builder()
+        .set_compression(Compression::ZSTD(ZstdLevel::default()))
+        .set_statistics_enabled(EnabledStatistics::Chunk)
+        .set_max_row_group_row_count(Some(ROW_GROUP_ROWS))
+        .set_max_row_group_bytes(Some(ROW_GROUP_BYTES));
+    // No table is sorted by a text, so its least and greatest would spare readers little.
+    for text in schema.fields().iter().filter(|field| *field.data_type() == DataType::Utf8) {
+        let column = text.name().as_str().into();
+        properties = properties.set_column_statistics_enabled(column, EnabledStatistics::None);
+    }
+    ArrowWriter::try_new(sink, schema, Some(properties.build()))
+}
+
+pub(super) fn record_batch<R: Row>(rows: &[R]) -> std::result::Result<RecordBatch, ParquetError> {
+    let schema = R::schema();
+    let columns = schema.fields().iter().zip(R::columns(rows, |row| row));
+    let columns = columns.map(|(field, column)| (field.name(), column, field.is_nullable()));
+    Ok(RecordBatch::try_from_iter_with_nullable(columns)?)
+}
+
+/// Writes the footer, with the checksum and `note`, and renames the file over `path`.
+pub(super) fn commit_file(
+    root: &Root,
+    mut file: SerializedFileWriter<Sink>,
+    path: &Path,
+    note: &str,
+) -> Result<()> {
+    file.flush().at(path)?;
+    let checksum = file.inner().checksum();
+    file.append_key_value_metadata(KeyValue::new(CHECKSUM_KEY.into(), checksum));
+    file.append_key_value_metadata(KeyValue::new(NOTE_KEY.into(), note.to_owned()));
+    root.commit(file.into_inner().map_err(io_error).at(path)?.file, path)
+}
+
 /// Keeps the system's own error, such as a full disk, in view.
-fn io_error(error: ParquetError) -> io::Error {
+pub(super) fn io_error(error: ParquetError) -> io::Error {
     match error {
         ParquetError::External(cause) => io::Error::other(cause),
         other => io::Error::other(other),
     }
 }
 
-struct Hashing<W> {
-    file: W,
+/// A scratch file that hashes what is written to it.
+pub(super) struct Sink {
+    file: NamedTempFile,
     hash: Box<Xxh3>,
     length: u64,
 }
 
-impl<W> Hashing<W> {
-    fn new(file: W) -> Hashing<W> {
-        Hashing { file, hash: Box::default(), length: 0 }
+impl Sink {
+    pub fn new(root: &Root) -> Result<Sink> {
+        Ok(Sink { file: root.scratch_file()?, hash: Box::default(), length: 0 })
     }
 
     fn checksum(&self) -> String {
@@ -118,7 +148,7 @@ impl<W> Hashing<W> {
     }
 }
 
-impl<W: Write> Write for Hashing<W> {
+impl Write for Sink {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let written = self.file.write(bytes)?;
         self.hash.update(&bytes[..written]);

@@ -9,10 +9,11 @@ use shakmaty::ByColor;
 use shakmaty::uci::UciMove;
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::of_games::{GameIds, OfGame};
 use super::tags::TagsColumn;
 use crate::chess::{Flag, Game, GameId, GameResult, NameSet, Player, Speed, Variant};
 use crate::store::disk::footer::Footer;
-use crate::store::disk::reader::Reader;
+use crate::store::disk::reader::{LoadedFile, Reader};
 use crate::store::disk::row::row;
 use crate::store::disk::text::TextValue;
 use crate::store::disk::writer::Writer;
@@ -128,6 +129,17 @@ impl GamesTable<'_> {
         Ok(Reader::<GameRow>::checked(&self.file(batch))?.map(|row| row.map(StoredGame::from)))
     }
 
+    /// The same for some games. The whole file is checked, but the other games are not decoded.
+    pub fn read_some(
+        &self,
+        batch: Batch,
+        ids: GameIds,
+    ) -> Result<impl Iterator<Item = Result<StoredGame>> + use<>> {
+        let file = LoadedFile::checked(&self.file(batch))?;
+        let file = file.map(|file| file.filter(move |row: &OfGame| ids.contains(&row.game_id)));
+        Ok(Reader::<GameRow>::of(file)?.map(|row| row.map(StoredGame::from)))
+    }
+
     /// The games whose headers are `wanted`. The others are not decoded.
     pub fn read_where(
         &self,
@@ -158,20 +170,23 @@ impl GamesTable<'_> {
         Ok(Footer::read(&self.file(batch))?.map_or(0, |footer| footer.rows))
     }
 
-    pub fn find(&self, id: &GameId) -> Result<Option<StoredGame>> {
+    /// The batch that holds a game. Only the keys are read.
+    pub fn batch_of(&self, id: &GameId) -> Result<Option<Batch>> {
         for batch in self.0.batches()? {
             if self.keys(batch)?.iter().any(|key| key.game_id == *id) {
-                let is_wanted = |game: &Result<StoredGame>| {
-                    game.as_ref().map_or(true, |own| own.game.id == *id)
-                };
-                return self.read(batch)?.find(is_wanted).transpose();
+                return Ok(Some(batch));
             }
         }
         Ok(None)
     }
 
+    pub fn find(&self, id: &GameId) -> Result<Option<StoredGame>> {
+        let Some(batch) = self.batch_of(id)? else { return Ok(None) };
+        self.read_some(batch, GameIds::from([id.clone()]))?.next().transpose()
+    }
+
     /// Changes whenever the batch's games do.
-    pub(in crate::store) fn revision(&self, batch: Batch) -> Result<String> {
+    pub fn revision(&self, batch: Batch) -> Result<String> {
         Ok(Footer::read(&self.file(batch))?.map(|footer| footer.revision).unwrap_or_default())
     }
 

@@ -15,8 +15,8 @@ use crate::store::disk::table::{Owner, TableSpec};
 use crate::store::disk::writer::Writer;
 use crate::store::error::{Result, unless_damaged};
 use crate::store::{
-    Batch, CardRow, GameIds, GameKey, GameRows, Ledger, MoveRow, Row, Run, SideRow, StoredGame,
-    Tally, catalog,
+    Batch, CardRow, GameIds, GameKey, GameRows, Inputs, Ledger, MoveRow, Row, Run, SideRow,
+    StoredGame, Tally, catalog,
 };
 
 row! {
@@ -118,12 +118,14 @@ impl Run {
         Ok(true)
     }
 
-    pub fn writer(&self, batch: Batch, inputs: String) -> Result<RunWriter> {
+    /// `inputs` is the hash of `revisions`, and says more if the batch is to lack some games.
+    pub fn writer(&self, batch: Batch, inputs: String, revisions: Inputs) -> Result<RunWriter> {
         Ok(RunWriter {
             moves: self.table_writer("moves", batch)?,
             cards: self.table_writer("cards", batch)?,
             sides: self.table_writer("sides", batch)?,
-            note: RunNote { inputs, tally: Tally::default() },
+            note: RunNote { inputs, revisions: Some(revisions), ..RunNote::default() },
+            section_rows: Default::default(),
         })
     }
 
@@ -210,21 +212,35 @@ pub struct RunWriter {
     cards: Writer<CardRow>,
     sides: Writer<SideRow>,
     note: RunNote,
+    /// For each of the three files, the rows in each section that has ended.
+    section_rows: [Vec<u64>; 3],
 }
 
 impl RunWriter {
-    pub fn add(&mut self, rows: GameRows) -> Result<()> {
+    pub fn add(&mut self, game_number: i64, rows: GameRows) -> Result<()> {
+        self.start_section(Batch::section_of(game_number))?;
         rows.sides.iter().for_each(|side| self.note.tally.count(side));
         self.moves.extend(rows.moves)?;
         self.cards.extend(rows.cards)?;
         self.sides.extend(rows.sides)
     }
 
-    pub fn commit(self) -> Result<()> {
-        let note = self.note.text();
-        self.moves.commit(&note)?;
-        self.cards.commit(&note)?;
+    fn start_section(&mut self, section: usize) -> Result<()> {
+        let [moves, cards, sides] = &mut self.section_rows;
+        while moves.len() < section {
+            moves.push(self.moves.end_section()?);
+            cards.push(self.cards.end_section()?);
+            sides.push(self.sides.end_section()?);
+        }
+        Ok(())
+    }
+
+    pub fn commit(mut self) -> Result<()> {
+        self.start_section(Batch::SECTIONS)?;
+        let [moves, cards, sides] = self.section_rows.map(|rows| self.note.text_with(rows));
+        self.moves.commit(&moves)?;
+        self.cards.commit(&cards)?;
         // `sides` comes last: once it has the batch, so has every other table.
-        self.sides.commit(&note)
+        self.sides.commit(&sides)
     }
 }

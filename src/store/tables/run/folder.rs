@@ -4,20 +4,17 @@ use std::path::{Path, PathBuf};
 use std::{fmt, fs};
 
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::{Xxh3, xxh3_64};
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::rows::{CardKey, OfPlayer};
 use crate::chess::NameSet;
 use crate::judge::{Rules, Tab};
 use crate::store::disk::file;
-use crate::store::disk::footer::Footer;
 use crate::store::disk::reader::Reader;
 use crate::store::disk::table::Owner;
 use crate::store::error::{At, Result, StoreError, damaged};
 use crate::store::tables::of_games::{GameIds, rows_of};
-use crate::store::{
-    Batch, CardRow, Dataset, EvalsTable, GamesTable, MoveRow, Row, RunName, SideRow, catalog,
-};
+use crate::store::{Batch, CardRow, Dataset, Inputs, MoveRow, Row, RunName, SideRow, catalog};
 
 /// The evals that a run's games may use.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -165,14 +162,7 @@ impl Runs<'_> {
 
     /// A hash that changes whenever the batch's games do, or its evals under one of `analyses`.
     pub fn inputs_hash(&self, batch: Batch, analyses: &[String]) -> Result<String> {
-        let mut hash = Xxh3::new();
-        hash.update(GamesTable(self.0).revision(batch)?.as_bytes());
-        for analysis in analyses {
-            if let Some(footer) = Footer::read(&EvalsTable(self.0).file(analysis, batch))? {
-                hash.update(format!(" {analysis} {}", footer.revision).as_bytes());
-            }
-        }
-        Ok(format!("{:016x}", hash.digest()))
+        Ok(Inputs::of(self.0, batch, analyses)?.hash())
     }
 }
 

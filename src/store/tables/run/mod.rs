@@ -2,8 +2,10 @@
 
 pub mod batch;
 pub mod folder;
+pub mod inputs;
 pub mod name;
 pub mod note;
 pub mod pairs;
+pub mod patch;
 pub mod rows;
 pub mod tally;

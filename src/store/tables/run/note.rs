@@ -4,6 +4,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+use super::inputs::Inputs;
 use super::rows::SideRow;
 use super::tally::Tally;
 use crate::store::disk::footer::Footer;
@@ -13,12 +14,18 @@ use crate::store::disk::row::Row;
 use crate::store::error::{Result, damaged};
 use crate::store::tables::of_games::{GameIds, rewrite_without};
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct RunNote {
     /// A hash of the revisions of the files that the batch was classified from.
     pub inputs: String,
     /// The counts of the batch. They are read only from the note of `sides`.
     pub tally: Tally,
+    /// The revisions themselves. The batch has all their games only if `inputs` is their hash.
+    #[serde(default)]
+    pub revisions: Option<Inputs>,
+    /// The file's rows in each section of the batch. Empty if the file is not divided so.
+    #[serde(default)]
+    pub section_rows: Vec<u64>,
 }
 
 impl RunNote {
@@ -26,11 +33,16 @@ impl RunNote {
         Footer::read(path)?.map(|footer| RunNote::parse(&footer.note, path)).transpose()
     }
 
-    fn parse(text: &str, path: &Path) -> Result<RunNote> {
+    pub fn parse(text: &str, path: &Path) -> Result<RunNote> {
         serde_json::from_str(text).map_err(|error| damaged(path, error))
     }
 
-    pub fn text(&self) -> String {
+    /// The text for a file with these sections.
+    pub fn text_with(&self, section_rows: Vec<u64>) -> String {
+        RunNote { section_rows, ..self.clone() }.text()
+    }
+
+    fn text(&self) -> String {
         serde_json::json!(self).to_string()
     }
 }
@@ -52,6 +64,7 @@ pub fn drop_sides(root: &Root, path: &Path, ids: &GameIds) -> Result<()> {
 fn drop_and_note<R: Row>(root: &Root, path: &Path, ids: &GameIds, tally: Tally) -> Result<()> {
     rewrite_without::<R>(root, path, ids, |old| {
         // The batch no longer matches its inputs, and its files disagree until all are rewritten.
-        Ok(RunNote { inputs: RunNote::parse(old, path)?.inputs + "-", tally }.text())
+        let inputs = RunNote::parse(old, path)?.inputs + "-";
+        Ok(RunNote { inputs, tally, ..RunNote::default() }.text())
     })
 }
