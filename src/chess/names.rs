@@ -8,6 +8,8 @@ use unicode_normalization::UnicodeNormalization;
 /// How alike two names must be, by Jaro and Winkler's measure, for one to be suggested.
 const NEAR: f64 = 0.8;
 const SUGGESTIONS: usize = 5;
+/// A longer name gets no suggestions, since each comparison takes time in proportion to its length.
+const LONGEST_COMPARED: usize = 100;
 
 /// A name without what varies between files: case, spacing, and "Surname, Name" for "Name Surname".
 pub fn name_key(name: &str) -> String {
@@ -24,6 +26,9 @@ pub fn near_names<'a, T, N: IntoIterator<Item = &'a str>>(
     players: impl Iterator<Item = (T, N)>,
 ) -> Vec<T> {
     let key = name_key(name);
+    if key.chars().count() > LONGEST_COMPARED {
+        return Vec::new();
+    }
     let likeness = |own: String| {
         let words = own.split(' ').map(|word| strsim::jaro_winkler(word, &key));
         let within = if key.len() > 2 && own.contains(&key) { NEAR } else { 0.0 };
@@ -60,6 +65,14 @@ impl<S: AsRef<str>> FromIterator<S> for NameSet {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn an_overlong_name_is_compared_with_nobody() {
+        for (length, suggested) in [(LONGEST_COMPARED, 1), (LONGEST_COMPARED + 1, 0)] {
+            let name = "é".repeat(length);
+            assert_eq!(near_names(&name, [((), [&name[2..]])].into_iter()).len(), suggested);
+        }
+    }
 
     #[test]
     fn case_spacing_and_order_do_not_matter() {

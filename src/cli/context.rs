@@ -1,14 +1,15 @@
 //! What every command shares: the dataset and the form of its output.
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use serde_json::Value as Json;
+use serde_json::json;
 use thiserror::Error;
 
-use crate::report::Coverage;
+use crate::judge::Tab;
+use crate::report::{CardFilter, CardList, CardOrder, Coverage, Document, cards_json};
 use crate::stages::Stop;
 use crate::stages::migrate::before_writing;
 use crate::store::{
@@ -73,24 +74,48 @@ impl Context {
     }
 
     /// Prints a command's result in the form that was asked for.
-    pub fn print(&self, text: impl Display, json: impl FnOnce() -> Json) -> Result<()> {
-        let text = if self.json { format!("{:#}", json()) } else { printable(&text.to_string()) };
-        Ok(writeln!(io::stdout().lock(), "{text}")?)
+    pub fn print<'a, D: Into<Document<'a>>>(
+        &self,
+        text: impl Display,
+        json: impl FnOnce() -> D,
+    ) -> Result<()> {
+        let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+        if self.json {
+            json().into().write(&mut out)?;
+        } else {
+            writeln!(out, "{}", printable(&text.to_string()))?;
+        }
+        Ok(out.flush()?)
     }
 
     /// Prints a report on a run, after what the run covers.
-    pub fn report(
+    pub fn report<'a, D: Into<Document<'a>>>(
         &self,
         (dataset, run): (&Dataset, &Run),
         text: impl Display,
-        json: impl FnOnce() -> Json,
+        json: impl FnOnce() -> D,
     ) -> Result<()> {
         let coverage = Coverage::of(dataset, run)?;
-        self.print(format_args!("{coverage}\n{text}"), || {
-            let mut json = json();
-            json["coverage"] = serde_json::json!(coverage);
-            json
-        })
+        let json = || json().into().with("coverage", json!(coverage));
+        self.print(format_args!("{coverage}\n{text}"), json)
+    }
+
+    /// Prints the cards of a tab. The text opens with `heading`.
+    pub fn report_cards(
+        &self,
+        source: (&Dataset, &Run),
+        heading: &str,
+        (tab, filter): (Tab, &CardFilter),
+        order: CardOrder,
+        limit: &Limit,
+    ) -> Result<()> {
+        let limit = limit.resolve(self);
+        if self.json {
+            let document = cards_json(source, tab, filter, order, limit)?;
+            return self.report(source, "", || document);
+        }
+        let list = CardList::query(source, tab, filter, order, limit)?;
+        self.report(source, format_args!("{heading}{list}"), || json!(null))
     }
 
     /// A command for the user to type next, on this dataset.

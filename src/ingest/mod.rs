@@ -41,6 +41,8 @@ pub use identity::{ID_TAG, id_with_tags};
 #[cfg(feature = "cli")]
 pub use input::{Input, inputs};
 #[cfg(feature = "cli")]
+pub use limits::NAME_BYTES;
+#[cfg(feature = "cli")]
 pub use puzzles::{PuzzleRow, PuzzleRows};
 pub use record::{Parsed, Record};
 #[cfg(feature = "cli")]

@@ -66,9 +66,13 @@ struct PlayersPage<'a> {
     complaint: String,
 }
 
-pub fn players_page(dataset: &Dataset, search: &str) -> Result<Page> {
-    let all = PlayerList::of(dataset)?;
-    let found = if search.is_empty() { Ok(all) } else { all.search(search) };
+pub fn players_page(all: &PlayerList, search: &str) -> Result<Page> {
+    let found = if search.is_empty() {
+        let players = all.players.iter().take(PLAYERS_SHOWN).cloned().collect();
+        Ok(PlayerList { total: all.total, players })
+    } else {
+        all.search(search, PLAYERS_SHOWN)
+    };
     let complaint = found.as_ref().err().map(ToString::to_string).unwrap_or_default();
     Ok(Page::new("Players", &PlayersPage { list: found.ok(), search, complaint })?)
 }

@@ -3,12 +3,13 @@
 use std::cmp::Ordering;
 use std::fmt;
 
-use serde_json::{Value as Json, json};
+use chrono::{NaiveDate, NaiveTime};
 
 use super::{PartialDates, Slice};
+use crate::chess::GameId;
 use crate::filter::{GameFacts, GameFilter};
 use crate::judge::{Cause, Tab};
-use crate::store::{Batch, CardRow, Dataset, Row, Run, StoreError};
+use crate::store::{Batch, CardRow, Dataset, Run, StoreError};
 use crate::tactics::Kind;
 use crate::words::{count, heading, number};
 
@@ -29,6 +30,8 @@ pub struct CardFilter {
     pub confirmed: bool,
     pub hide_pawn_targets: bool,
     pub slice: Option<Slice>,
+    /// The batch that holds all the chosen games, if that is known. No other is then read.
+    pub batch: Option<Batch>,
 }
 
 impl CardFilter {
@@ -59,6 +62,10 @@ impl CardFilter {
             })
     }
 
+    fn batches(&self, run: &Run) -> Result<Vec<Batch>, StoreError> {
+        self.batch.map_or_else(|| run.batches(), |batch| Ok(vec![batch]))
+    }
+
     /// Reads nothing unless the filter asks about dates.
     fn partial_dates(&self, dataset: &Dataset, batch: Batch) -> Result<PartialDates, StoreError> {
         PartialDates::read(dataset, self.games.has_dates().then_some(batch), &self.games)
@@ -76,7 +83,7 @@ pub fn undecided(
     };
     let mut drops = 0;
     if run.tally()?.no_line > 0 {
-        for batch in run.batches()? {
+        for batch in filter.batches(run)? {
             let dates = filter.partial_dates(dataset, batch)?;
             for side in run.sides_by(batch, names.clone())? {
                 let side = side?;
@@ -108,14 +115,60 @@ pub enum CardOrder {
     Cost,
 }
 
+/// The columns by which cards are sorted.
+struct SortKey {
+    played: (Option<NaiveDate>, Option<NaiveTime>),
+    cost: f64,
+    address: (GameId, i32),
+}
+
+impl SortKey {
+    fn of(card: &CardRow) -> SortKey {
+        let address = (card.game_id.clone(), card.ply);
+        SortKey { played: (card.date, card.time), cost: card.cost, address }
+    }
+}
+
 impl CardOrder {
-    pub(super) fn compare(self, a: &CardRow, b: &CardRow) -> Ordering {
+    fn compare(self, a: &SortKey, b: &SortKey) -> Ordering {
         let first = match self {
-            CardOrder::Date => (b.date, b.time).cmp(&(a.date, a.time)),
+            CardOrder::Date => b.played.cmp(&a.played),
             CardOrder::Cost => b.cost.total_cmp(&a.cost),
         };
-        first.then_with(|| (&a.game_id, a.ply).cmp(&(&b.game_id, b.ply)))
+        first.then_with(|| a.address.cmp(&b.address))
     }
+}
+
+/// How many cards pass the filter, and what `keep` makes of the first `limit` of them. It holds no
+/// more than about twice that many in memory.
+pub(super) fn select<T, E: From<StoreError>>(
+    (dataset, run): (&Dataset, &Run),
+    tab: Tab,
+    filter: &CardFilter,
+    order: CardOrder,
+    limit: usize,
+    mut keep: impl FnMut(CardRow) -> Result<T, E>,
+) -> Result<(u64, Vec<T>), E> {
+    let (mut total, mut kept) = (0, Vec::new());
+    let trim = |kept: &mut Vec<(SortKey, T)>| {
+        kept.sort_by(|a, b| order.compare(&a.0, &b.0));
+        kept.truncate(limit);
+    };
+    for batch in filter.batches(run)? {
+        let dates = filter.partial_dates(dataset, batch)?;
+        for card in run.cards_on(batch, tab, filter.games.players.clone())? {
+            let card = card?;
+            if filter.admits(&card, &dates) {
+                total += 1;
+                kept.push((SortKey::of(&card), keep(card)?));
+            }
+            if kept.len() > limit.saturating_mul(2).max(1024) {
+                trim(&mut kept);
+            }
+        }
+    }
+    trim(&mut kept);
+    Ok((total, kept.into_iter().map(|(_, own)| own).collect()))
 }
 
 #[derive(Debug)]
@@ -127,39 +180,15 @@ pub struct CardList {
 }
 
 impl CardList {
-    /// Holds no more than about twice `limit` cards in memory.
     pub fn query(
-        (dataset, run): (&Dataset, &Run),
+        source: (&Dataset, &Run),
         tab: Tab,
         filter: &CardFilter,
         order: CardOrder,
         limit: usize,
     ) -> Result<CardList, StoreError> {
-        let mut list = CardList { tab, total: 0, cards: Vec::new() };
-        let trim = |cards: &mut Vec<CardRow>| {
-            cards.sort_by(|a, b| order.compare(a, b));
-            cards.truncate(limit);
-        };
-        for batch in run.batches()? {
-            let dates = filter.partial_dates(dataset, batch)?;
-            for card in run.cards_on(batch, tab, filter.games.players.clone())? {
-                let card = card?;
-                if filter.admits(&card, &dates) {
-                    list.total += 1;
-                    list.cards.push(card);
-                }
-                if list.cards.len() > limit.saturating_mul(2).max(1024) {
-                    trim(&mut list.cards);
-                }
-            }
-        }
-        trim(&mut list.cards);
-        Ok(list)
-    }
-
-    pub fn json(&self) -> Json {
-        let cards: Json = self.cards.iter().map(Row::json).collect();
-        json!({"tab": self.tab.to_string(), "total": self.total, "cards": cards})
+        let (total, cards) = select(source, tab, filter, order, limit, Ok::<_, StoreError>)?;
+        Ok(CardList { tab, total, cards })
     }
 }
 

@@ -7,8 +7,10 @@ use std::fmt;
 use anyhow::Result;
 use chrono::NaiveDate;
 use serde::Serialize;
+use serde_json::json;
 use thiserror::Error;
 
+use super::Document;
 use super::table::table;
 use crate::chess::{NameSet, name_key, near_names};
 use crate::store::{Aliases, Dataset, GamesTable, StoreError};
@@ -39,7 +41,7 @@ pub struct PlayerEntry {
 }
 
 /// Players, the one with the most games first.
-#[derive(Debug, Serialize)]
+#[derive(Debug)]
 pub struct PlayerList {
     /// How many there are, before any limit.
     pub total: u64,
@@ -75,24 +77,29 @@ impl PlayerList {
         Ok(PlayerList { total: players.len() as u64, players })
     }
 
-    /// Keeps the players who have `text` in one of their names.
-    pub fn search(self, text: &str) -> Result<PlayerList, UnknownPlayer> {
+    /// The first `limit` of the players who have `text` in one of their names.
+    pub fn search(&self, text: &str, limit: usize) -> Result<PlayerList, UnknownPlayer> {
         let key = name_key(text);
-        let found = self
-            .players
-            .iter()
-            .filter(|player| player.names().any(|own| name_key(own).contains(&key)));
-        let players: Vec<PlayerEntry> = found.cloned().collect();
-        if players.is_empty() {
-            return Err(self.unknown(text));
+        let has_text =
+            |player: &&PlayerEntry| player.names().any(|own| name_key(own).contains(&key));
+        let mut found = self.players.iter().filter(has_text);
+        let players: Vec<PlayerEntry> = found.by_ref().take(limit).cloned().collect();
+        match players.len() + found.count() {
+            0 => Err(self.unknown(text)),
+            total => Ok(PlayerList { total: total as u64, players }),
         }
-        Ok(PlayerList { total: players.len() as u64, players })
     }
 
-    fn unknown(&self, name: &str) -> UnknownPlayer {
+    /// The error for a name that is not in the list, with some that are like it.
+    pub fn unknown(&self, name: &str) -> UnknownPlayer {
         let players = self.players.iter().map(|player| (&player.name, player.names()));
         let near = near_names(name, players).into_iter().cloned().collect();
         UnknownPlayer { name: name.to_owned(), near }
+    }
+
+    pub fn json(&self) -> Document<'_> {
+        let players = Document::rows(self.players.iter().map(|player| json!(player)));
+        Document::from(json!({"total": self.total})).with("players", players)
     }
 }
 
@@ -113,15 +120,23 @@ impl PlayerEntry {
 
 /// All the names of a player who has a game in the dataset.
 pub fn find_player(dataset: &Dataset, name: &str) -> Result<NameSet> {
+    match known_player(dataset, name)? {
+        Some(names) => Ok(names),
+        None => Err(PlayerList::of(dataset)?.unknown(name).into()),
+    }
+}
+
+/// The same, but it suggests nobody in the place of a name that has no game.
+pub fn known_player(dataset: &Dataset, name: &str) -> Result<Option<NameSet>, StoreError> {
     let names = Aliases::read(dataset)?.widen(&[name]);
     for batch in dataset.batches()? {
         for game in GamesTable(dataset).headers(batch)? {
             if game?.is_by(&names) {
-                return Ok(names);
+                return Ok(Some(names));
             }
         }
     }
-    Err(PlayerList::of(dataset)?.unknown(name).into())
+    Ok(None)
 }
 
 /// Those of `names` who have no game in the dataset, under any alias.

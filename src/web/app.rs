@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use axum::extract::State;
 
+use super::player_cache::PlayerCache;
 use super::tables::ReviewTables;
 use crate::judge::Rules;
 use crate::store::{Dataset, RunName, Runs, StoreError};
@@ -18,9 +19,14 @@ pub(super) struct App {
     pub run: RunName,
     /// The review tables, or the reason that reviews are not offered.
     pub tables: Result<ReviewTables, &'static str>,
+    pub players: PlayerCache,
 }
 
 impl App {
+    pub fn new(dataset: PathBuf, run: RunName, tables: Result<ReviewTables, &'static str>) -> App {
+        App { dataset, run, tables, players: PlayerCache::default() }
+    }
+
     /// A review is judged as the dataset's games are, or by the defaults if there is no run yet.
     pub fn rules(&self) -> Result<Rules, StoreError> {
         let run = match Dataset::open(&self.dataset) {
@@ -41,7 +47,7 @@ mod tests {
     #[test]
     fn a_review_has_the_runs_rules_or_none() {
         let folder = tempfile::tempdir().unwrap();
-        let app = App { dataset: folder.path().into(), run: RunName::default(), tables: Err("") };
+        let app = App::new(folder.path().into(), RunName::default(), Err(""));
         assert_eq!(app.rules().unwrap(), Rules::default());
 
         let rules = Rules::default().with(&["enough_points=5".parse().unwrap()]).unwrap();

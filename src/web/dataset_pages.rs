@@ -1,21 +1,25 @@
 //! The pages that are read from the dataset.
 
+use std::sync::Arc;
+
 use anyhow::Result;
 use axum::extract::{Path, RawQuery, State};
 use axum::http::StatusCode;
 use axum::response::Html;
 use shakmaty::Color;
 
-use super::app::AppState;
+use super::app::{App, AppState};
 use super::problem::{PageResult, Problem};
 use crate::chess::GameId;
 use crate::filter::GameFilter;
+use crate::ingest::NAME_BYTES;
 use crate::judge::Tab;
 use crate::pages::{self, Options, Page, PageLocation};
-use crate::report::{CardFilter, Coverage, Explanation, GameReview, XRay, find_player};
+use crate::report::{CardFilter, Coverage, Explanation, GameReview, XRay, known_player};
 use crate::store::{Dataset, Run, Runs};
 
 struct PageRequest {
+    app: Arc<App>,
     dataset: Dataset,
     run: Run,
     options: Options,
@@ -29,7 +33,10 @@ impl PageRequest {
     /// The player that the address names, and the filter for the games that it asks for.
     fn player(&self) -> Result<(&str, GameFilter)> {
         let name = self.options.get("player");
-        let players = Some(find_player(&self.dataset, name)?);
+        let players = known_player(&self.dataset, name)?;
+        if players.is_none() {
+            return Err(self.app.players.of(&self.dataset)?.unknown(name).into());
+        }
         Ok((name, GameFilter { players, ..self.options.game_filter()? }))
     }
 }
@@ -40,6 +47,11 @@ async fn answer(
     RawQuery(query): RawQuery,
     page: impl FnOnce(&PageRequest) -> Result<Page> + Send + 'static,
 ) -> PageResult {
+    let options = Options::parse(&query.unwrap_or_default());
+    if ["q", "player"].iter().any(|name| options.get(name).len() > NAME_BYTES) {
+        let why = format!("A player's name may have {} KiB at most.", NAME_BYTES >> 10);
+        return Err(Problem::new(StatusCode::BAD_REQUEST, why));
+    }
     let made = tokio::task::spawn_blocking(move || {
         let dataset = Dataset::open(&app.dataset)?;
         let run = Runs(&dataset).open(&app.run)?.ok_or_else(|| {
@@ -48,14 +60,17 @@ async fn answer(
             Problem::new(StatusCode::NOT_FOUND, why)
         })?;
         let coverage = Coverage::of(&dataset, &run)?.to_string();
-        let options = Options::parse(&query.unwrap_or_default());
-        Ok(Html(page(&PageRequest { dataset, run, options })?.served(&coverage)?))
+        Ok(Html(page(&PageRequest { app, dataset, run, options })?.served(&coverage)?))
     });
     made.await?
 }
 
 pub(super) async fn players(app: AppState, query: RawQuery) -> PageResult {
-    match answer(app, query, |own| pages::players_page(&own.dataset, own.options.get("q"))).await {
+    let page = |own: &PageRequest| {
+        let all = own.app.players.of(&own.dataset)?;
+        pages::players_page(&all, own.options.get("q"))
+    };
+    match answer(app, query, page).await {
         // The front page is shown even when there is no dataset.
         Err(Problem { status: StatusCode::NOT_FOUND, text }) => {
             Ok(Html(Page::notice("No games yet", &text)?.served("")?))

@@ -1,8 +1,10 @@
 //! The server: a dataset's pages, and the review tables, at which pasted games are reviewed.
 
 mod app;
+mod connections;
 mod dataset_pages;
 mod guard;
+mod player_cache;
 mod problem;
 mod reviewer;
 mod server;

@@ -3,6 +3,7 @@
 use std::net::{Ipv4Addr, SocketAddr, TcpListener};
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::Result;
 use axum::extract::DefaultBodyLimit;
@@ -17,7 +18,7 @@ use super::guard::{Guard, guard};
 use super::problem::Problem;
 use super::reviewer::Reviewer;
 use super::tables::ReviewTables;
-use super::{dataset_pages as pages, table_pages, upload};
+use super::{connections, dataset_pages as pages, table_pages, upload};
 use crate::analysis::Pipeline;
 use crate::engine::{EngineError, EngineSpec};
 use crate::judge::Tab;
@@ -27,6 +28,8 @@ use crate::store::RunName;
 
 /// The pages that are made at one time. Further requests wait.
 const PAGE_THREADS: usize = 4;
+/// How long a connection may stay open without a whole request.
+const IDLE_TIMEOUT: Duration = Duration::from_secs(30);
 
 pub struct Settings {
     pub dataset: PathBuf,
@@ -73,7 +76,7 @@ impl Server {
             }
         }
         let address = listener.local_addr()?;
-        let app = Arc::new(App { dataset: settings.dataset, run: settings.run, tables });
+        let app = Arc::new(App::new(settings.dataset, settings.run, tables));
         let rules = Arc::new(Guard::new(address.ip(), &settings.hosts));
         let router =
             routes().with_state(app.clone()).layer(middleware::from_fn_with_state(rules, guard));
@@ -101,13 +104,13 @@ impl Server {
             };
             let reviews = async { reviewer?.run(&app).await };
             tokio::select! {
-                served = axum::serve(listener, router).into_future() => served,
+                never = connections::serve(listener, router, IDLE_TIMEOUT) => match never {},
                 Some(never) = reviews => match never {},
-                () = stopped => Ok(()),
+                () = stopped => anyhow::Ok(()),
             }
         });
         runtime.shutdown_background();
-        Ok(served?)
+        served
     }
 }
 

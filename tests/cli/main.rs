@@ -23,6 +23,7 @@ mod interrupted_export;
 mod large_games;
 mod library;
 mod lines;
+mod long_reports;
 mod manual;
 mod migrate;
 mod mix;

@@ -44,3 +44,28 @@ def test_a_wrong_address_says_what_is_wrong(server):
         answer = server.ask(path)
         assert answer[0] == status and cause in html.unescape(answer[1]), path
         assert "<soon>" not in answer[1]
+
+
+def test_an_overlong_name_is_refused_before_the_dataset_is_opened(tmp_path):
+    with Koga(tmp_path).serve() as server:
+        for address, without_dataset in [("/?q=", 200), ("/games?player=", 404)]:
+            assert server.ask(address + "a" * 1024)[0] == without_dataset
+            status, text = server.ask(address + "a" * 1025)
+            assert status == 400 and "1 KiB at most" in text
+
+
+def test_the_players_page_follows_imports_aliases_and_removals(tmp_path):
+    koga = Koga.with_games(tmp_path)
+    (tmp_path / "new.pgn").write_text('[White "newcomer"]\n[Black "visitor"]\n\n1. e4 *\n')
+    with koga.serve("--no-review") as server:
+
+        def finds(search, name):
+            return f"<bdi>{name}</bdi>" in server.ask(f"/?q={search}")[1]
+
+        assert not finds("newc", "newcomer")
+        koga.json("import", "new.pgn")
+        assert finds("newc", "newcomer")
+        koga.json("players", "--alias", "Known", "newcomer")
+        assert finds("newc", "Known")
+        koga.json("remove", "player", "visitor")
+        assert not finds("newc", "Known")

@@ -8,7 +8,7 @@ use crate::cli::flags;
 use crate::cli::flags::report_filter;
 use crate::filter::GameFilter;
 use crate::judge::Tab;
-use crate::report::{CardFilter, CardList, CardOrder, NotFound, find_player, undecided};
+use crate::report::{CardFilter, CardOrder, NotFound, find_player, undecided};
 use crate::stages::note;
 use crate::store::{Dataset, GamesTable};
 use crate::tactics::Kind;
@@ -85,23 +85,17 @@ impl CardsCommand {
             return Err(Usage(format!("the run `{}` {why}; `{again}` renews it", run.name)).into());
         }
         let filter = self.filter.resolve(&dataset)?;
-        let list = CardList::query(
-            (&dataset, &run),
-            self.tab,
-            &filter,
-            self.sort,
-            self.limit.resolve(context),
-        )?;
         undecided((&dataset, &run), self.tab, &filter)?.inspect(|warning| note(warning));
-        context.report((&dataset, &run), &list, || list.json())
+        context.report_cards((&dataset, &run), "", (self.tab, &filter), self.sort, &self.limit)
     }
 }
 
 impl Filter {
     fn resolve(self, dataset: &Dataset) -> Result<CardFilter> {
-        if let Some(id) = &self.game {
-            GamesTable(dataset).find(id)?.ok_or_else(|| NotFound::Game(id.clone()))?;
-        }
+        let batch_of = |id: &GameId| -> Result<_> {
+            Ok(GamesTable(dataset).batch_of(id)?.ok_or_else(|| NotFound::Game(id.clone()))?)
+        };
+        let batch = self.game.as_ref().map(batch_of).transpose()?;
         Ok(CardFilter {
             games: GameFilter {
                 players: self.player.map(|name| find_player(dataset, &name)).transpose()?,
@@ -118,6 +112,7 @@ impl Filter {
             confirmed: self.confirmed,
             hide_pawn_targets: self.no_pawn_targets,
             slice: None,
+            batch,
         })
     }
 }

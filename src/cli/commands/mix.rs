@@ -80,10 +80,6 @@ impl MixCommand {
         let search = || search_mates(&dataset, &run, &self.settings()?, &Stop::on_signals()?);
         let confirmed = self.confirm.then(search).transpose()?;
         let mix = Mix::of(&dataset, &run, self.limit.resolve(context))?;
-        context.report((&dataset, &run), &mix, || {
-            let mut json = json!(mix);
-            json["confirm"] = json!(confirmed);
-            json
-        })
+        context.report((&dataset, &run), &mix, || mix.json().with("confirm", json!(confirmed)))
     }
 }

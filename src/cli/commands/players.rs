@@ -42,12 +42,12 @@ impl PlayersCommand {
                 || json!({"forgotten": forgotten}),
             );
         }
-        let mut list = PlayerList::of(&context.open()?)?;
-        if let Some(text) = &self.search {
-            list = list.search(text)?;
+        let (mut list, limit) = (PlayerList::of(&context.open()?)?, self.limit.resolve(context));
+        match &self.search {
+            Some(text) => list = list.search(text, limit)?,
+            None => list.players.truncate(limit),
         }
-        list.players.truncate(self.limit.resolve(context));
-        context.print(&list, || json!(list))
+        context.print(&list, || list.json())
     }
 }
 

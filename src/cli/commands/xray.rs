@@ -7,7 +7,7 @@ use crate::cli::flags;
 use crate::cli::flags::report_filter;
 use crate::filter::GameFilter;
 use crate::judge::Tab;
-use crate::report::{CardList, CardOrder, Slice, TimePressure, XRay, find_player};
+use crate::report::{CardOrder, Slice, TimePressure, XRay, find_player};
 
 /// Report on a player: accuracy and blunders by phase, clock and month, and the motifs
 #[derive(Debug, clap::Args)]
@@ -39,10 +39,8 @@ impl XrayCommand {
         let Some(slice) = self.drilldown else {
             return context.report((&dataset, &run), &xray, || xray.json());
         };
-        let (filter, limit) = (xray.drilldown(slice), self.limit.resolve(context));
-        let list =
-            CardList::query((&dataset, &run), Tab::Blunders, &filter, CardOrder::Date, limit)?;
-        let text = format!("Drilldown of {slice}, time pressure {}.\n{list}", self.time_pressure);
-        context.report((&dataset, &run), text, || list.json())
+        let heading = format!("Drilldown of {slice}, time pressure {}.\n", self.time_pressure);
+        let cards = (Tab::Blunders, &xray.drilldown(slice));
+        context.report_cards((&dataset, &run), &heading, cards, CardOrder::Date, &self.limit)
     }
 }

@@ -9,6 +9,7 @@ use shakmaty::{EnPassantMode, Position};
 
 use super::agreement::Compared;
 use crate::chess::{Eval, Finding, GameId, is_lone_mate, mating_side};
+use crate::report::Document;
 use crate::report::table::table;
 use crate::store::{MateSearchRow, MateSearchesByPosition, Row};
 use crate::words::{count, number};
@@ -47,6 +48,7 @@ pub struct LoneMates {
     cut_off: u64,
     not_searched: u64,
     real_missed_by: BySource,
+    #[serde(skip)]
     positions: Vec<LoneMate>,
     #[serde(skip)]
     limit: usize,
@@ -76,6 +78,11 @@ impl LoneMates {
             }
         }
         self.games += u64::from(self.total > before);
+    }
+
+    pub fn json(&self) -> Document<'_> {
+        let positions = Document::rows(self.positions.iter().map(|mate| json!(mate)));
+        Document::from(json!(self)).with("positions", positions)
     }
 
     fn count(&mut self, evals: [Eval; 2], search: Option<&MateSearchRow>) {

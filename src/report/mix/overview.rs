@@ -4,19 +4,19 @@ use std::fmt;
 
 use anyhow::Result;
 use rayon::prelude::*;
-use serde::Serialize;
+use serde_json::json;
 
 use super::agreement::{Agreement, Compared};
 use super::mates::LoneMates;
 use super::shares::Shares;
+use crate::report::Document;
 use crate::store::{Dataset, MateSearches, Pair, Run};
 
 /// The games that are in memory, and judged side by side, at one time.
 const CHUNK_GAMES: usize = 256;
 
-#[derive(Debug, Serialize)]
+#[derive(Debug)]
 pub struct Mix {
-    #[serde(flatten)]
     shares: Shares,
     both: Agreement,
     lone_mates: LoneMates,
@@ -43,6 +43,10 @@ impl Mix {
             }
         }
         Ok(Mix { shares: Shares::of(dataset, run, limit)?, both, lone_mates })
+    }
+
+    pub fn json(&self) -> Document<'_> {
+        self.shares.json().with("both", json!(self.both)).with("lone_mates", self.lone_mates.json())
     }
 }
 

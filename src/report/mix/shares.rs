@@ -8,8 +8,8 @@ use serde::{Serialize, Serializer};
 use serde_json::json;
 
 use crate::chess::{Source, name_key};
-use crate::report::AnalysisEntry;
 use crate::report::table::table;
+use crate::report::{AnalysisEntry, Document};
 use crate::store::{Aliases, Dataset, Run, SideRow, StoreError};
 use crate::words::{count, number, percent};
 
@@ -90,6 +90,7 @@ pub struct Shares {
     by_month: Vec<ShareGroup>,
     by_speed: Vec<ShareGroup>,
     /// The player with the most games first. Moves and cards are the player's own.
+    #[serde(skip)]
     by_player: Vec<ShareGroup>,
     /// How many there are, before any limit.
     players: u64,
@@ -123,11 +124,18 @@ impl Shares {
             AnalysisShare { stored, games_in_run: games.total, moves_in_run, cards_in_run }
         });
         let mut by_player: Vec<ShareGroup> = players.groups.into_values().collect();
-        by_player.sort_by_cached_key(|g| (Reverse(g.counts.games.total), g.name.clone()));
+        by_player.sort_unstable_by(|a, b| {
+            (Reverse(a.counts.games.total), &a.name).cmp(&(Reverse(b.counts.games.total), &b.name))
+        });
         let players = by_player.len() as u64;
         by_player.truncate(limit);
         let (by_month, by_speed) = (groups(months), groups(speeds));
         Ok(Shares { all, analyses: resting.collect(), by_month, by_speed, by_player, players })
+    }
+
+    pub fn json(&self) -> Document<'_> {
+        let players = Document::rows(self.by_player.iter().map(|group| json!(group)));
+        Document::from(json!(self)).with("by_player", players)
     }
 }
 
