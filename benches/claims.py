@@ -1,8 +1,8 @@
 """Has a second engine test the material that the cards name.
 
-A claim falls when a sound defence loses nothing, or at least 2 points less than the card says. A card
-is founded when every sound defence loses enough for a card. With --baseline, an earlier koga is
-measured on the same games; where it has no `points` column, a card claims all that the rules counted.
+A claim falls when a sound defence loses nothing, or at least 2 points less than the card says. A
+card is founded when every sound defence loses enough for a card. With --baseline, an earlier koga
+is measured on the same games. If it has no `points`, its cards claim all that the rules counted.
 """
 
 from __future__ import annotations
@@ -65,11 +65,8 @@ def least_won(card: Row, is_loss: bool, judge: SecondEngine) -> tuple[int, str]:
 def claimed(card: Row) -> int | None:
     if "points" in card:
         return None if card["points"] is None else int(card["points"])
-    if (
-        card["motif"] == "checkmate"
-        or card["tab"] == "blunders"
-        and card["reason"] not in LOSSES + MISSES
-    ):
+    is_material = card["tab"] == "tactics" or card["reason"] in LOSSES + MISSES
+    if card["motif"] == "checkmate" or not is_material:
         return None
     if card["punished"]:
         return int(card["lost"]) if card["tab"] == "blunders" else None

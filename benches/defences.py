@@ -1,7 +1,7 @@
 """A second engine's opinion of the material that a line wins.
 
-It shares no code with koga. Wherever the side that loses material is to move, it asks the engine for
-the best few moves, and counts the material along the line of each sound one.
+It shares no code with koga. Wherever the side that loses material is to move, it asks the engine
+for the best few moves, and counts the material along the line of each sound one.
 """
 
 from __future__ import annotations
@@ -35,7 +35,7 @@ def taken(board: chess.Board, move: chess.Move) -> int:
 
 
 def count(start: chess.Board, line: list[str]) -> tuple[int, int]:
-    """What the side to move wins in the window and the checks and captures after it, and the plies."""
+    """What the side to move wins up to a quiet move past the window, and in how many plies."""
     board, gain, plies = start.copy(stack=False), 0, 0
     for move in map(chess.Move.from_uci, line[: WINDOW + READ_ON]):
         is_forcing = board.is_capture(move) or board.is_check() or board.gives_check(move)

@@ -326,7 +326,8 @@ mod tests {
     #[test]
     fn a_sound_move_is_near_the_best_and_not_mated_sooner() {
         use Score::{Cp, Mated};
-        let rules = Pipeline::load("standard").unwrap().defence.unwrap();
+        let rules =
+            Defence { sound_cp: 50, ..Pipeline::load("standard").unwrap().defence.unwrap() };
         for (own, best, is_sound) in [
             (Cp(-50), Cp(0), true),
             (Cp(-51), Cp(0), false),

@@ -62,19 +62,16 @@ impl Card {
         trace: &mut Trace,
     ) -> Vec<Card> {
         let Some(facts) = decision.facts.as_deref() else { return Vec::new() };
-        let mut card = |tab: Tab, story: Story, shown: bool| {
-            let mark = mark.filter(|_| tab == Tab::Blunders);
-            Card {
-                tab,
-                punished: matches!(story.theme, Theme::AllowedMate | Theme::Loss),
-                motif: story.words.motif.cloned(),
-                cause: story.words.cause,
-                points: story.words.points,
-                shown,
-                confirmed: Claim { tab, story: &story, facts, tabs: rules }
-                    .is_confirmed(confirmed, trace),
-                sentence: sentence::write(&story, facts, (mark, seconds_left), rules),
-            }
+        let mut card = |tab: Tab, story: Story, shown: bool| Card {
+            tab,
+            punished: matches!(story.theme, Theme::AllowedMate | Theme::Loss),
+            motif: story.words.motif.cloned(),
+            cause: story.words.cause,
+            points: story.words.points,
+            shown,
+            confirmed: Claim { tab, story: &story, facts, tabs: rules }
+                .is_confirmed(confirmed, trace),
+            sentence: sentence::write(&story, facts, (mark, seconds_left), rules),
         };
         let blunder = decision.reason.filter(|_| decision.blunders_tab);
         let blunder = blunder

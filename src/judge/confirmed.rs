@@ -6,6 +6,7 @@ use super::Tab;
 use super::story::{Story, Theme};
 use crate::chess::{Gain, Score};
 use crate::tabs::{Facts, TabRules, Trace};
+use crate::tactics::Motif;
 
 const STEP: &str = "sure";
 
@@ -55,7 +56,12 @@ impl Claim<'_> {
         let Some(gain) = gain else { return false };
         let is_fair = self.facts.fair_lines[usize::from(self.story.theme == Theme::Loss)];
         let fitting_fall = rules.clear_drop_cp.max(rules.cp_per_point.saturating_mul(gain.points));
+        let pays_at = self.story.words.motif.and_then(Motif::pays_at);
+        let is_prompt = pays_at.is_none_or(|ply| ply <= self.tabs.window_plies);
         trace.ask(STEP, is_fair, || format!("{tab} card: did an engine test the defence?"))
+            && trace.ask(STEP, is_prompt, || {
+                format!("{tab} card: does any motif pay within the window?")
+            })
             && falls(fitting_fall, trace)
             || falls(rules.forced_drop_cp, trace)
                 && trace.ask(STEP, gain.is_forced(), || {

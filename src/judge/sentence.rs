@@ -11,7 +11,6 @@ use crate::tabs::{Facts, TabRules};
 /// The best move is called safe only where it keeps at least this score.
 const SAFE_CP: i32 = -150;
 
-/// `mark` is the move's mark, if the sentence must explain a mild one.
 pub(super) fn write(
     story: &Story,
     facts: &Facts,
@@ -39,7 +38,7 @@ pub fn clock_text(seconds: f64) -> String {
     }
 }
 
-/// What to play instead, where the engine gave a move. It names no material, so that the sentence
+/// What to play instead, where the engine gave a move. It names no amount, so that the sentence
 /// makes one claim about material and `points` is that claim.
 fn alternative(story: &Story, facts: &Facts, rules: &TabRules) -> Option<String> {
     let best = WinningLine::best(facts, rules)?;
@@ -47,10 +46,26 @@ fn alternative(story: &Story, facts: &Facts, rules: &TabRules) -> Option<String>
         _ if facts.best.position(1).is_checkmate() => "was mate".to_owned(),
         Score::Mating(moves) => format!("mates in {moves}"),
         _ if story.theme == Theme::Draw => "was better".to_owned(),
+        _ if story.theme == Theme::Loss && meets_the_same_reply(facts) => {
+            format!("was better, though {} comes then too", facts.best.san(1))
+        }
+        _ if facts.is_enough(facts.missed)
+            && facts.is_enough(Some(best.total()))
+            && !facts.best_recaptures() =>
+        {
+            "wins material instead".to_owned()
+        }
         before if before.is_at_least(SAFE_CP) && best.total() >= 0 => "was safe".to_owned(),
         _ => "was better".to_owned(),
     };
     Some(format!("{} {verdict}", best.quote(1)))
+}
+
+/// Whether the best line has the reply that the card is about, and loses material too.
+fn meets_the_same_reply(facts: &Facts) -> bool {
+    let reply =
+        facts.best.moves().get(1).filter(|&reply| Some(reply) == facts.reply.moves().first());
+    reply.is_some() && facts.best_gain < Some(0)
 }
 
 /// Marks go by the chance to win, which a loss of material need not change much.

@@ -1,13 +1,13 @@
 //! What a card is about. The rules decide whether there is a card; its words lead with the largest
 //! plain fact: a mate, a draw, a piece that hangs, a tactic, other material.
 
-use shakmaty::{Position, Role};
+use shakmaty::{Move, Position, Role};
 
 use super::cause::{CardWords, Cause, explain, left_capture, missed_capture, motif_words};
 use super::winning_line::{QUOTED_PLIES, WinningLine};
-use crate::chess::{Ending, Score};
+use crate::chess::{Ending, Score, material_won};
 use crate::tabs::{Facts, Listing, Reason, TabRules};
-use crate::tactics::{Kind, Motif, Payoff, phrase, role_name};
+use crate::tactics::{Kind, Motif, Payoff, move_gain, phrase, role_name};
 
 /// A mate in this many moves or fewer is given in full, and leads over any material.
 const SHORT_MATE: u32 = 3;
@@ -54,7 +54,9 @@ impl<'a> Story<'a> {
             best.mate_in.is_none() && (!is_loss || facts.is_enough(facts.missed))
         };
         let miss = best.filter(is_miss).map(|best| {
-            missed_capture(facts, &best).unwrap_or_else(|| explain(&best, rules).after("misses"))
+            let words = missed_capture(facts, &best)
+                .unwrap_or_else(|| explain(&best, rules).after("misses"));
+            CardWords { text: words.text + &also_hangs(facts), ..words }
         });
         // What the played move won anyway was not missed.
         let size = |miss: &CardWords| miss.points.min(facts.missed);
@@ -78,12 +80,8 @@ impl<'a> Story<'a> {
         let (motif, is_mate) = (&listing.motif, listing.motif.kind == Kind::Checkmate);
         let (line, verb, theme) = if listing.punished {
             let reply = WinningLine::reply(facts, rules)?;
-            let against = reply.against.filter(|_| facts.taken_back > 0);
-            (
-                WinningLine { against, ..reply },
-                "allows",
-                if is_mate { Theme::AllowedMate } else { Theme::Loss },
-            )
+            let reply = if facts.taken_back > 0 { reply } else { reply.without_the_played_move() };
+            (reply, "allows", if is_mate { Theme::AllowedMate } else { Theme::Loss })
         } else {
             (
                 WinningLine::best(facts, rules)?,
@@ -101,6 +99,18 @@ impl<'a> Story<'a> {
             CardWords { motif: Some(motif), cause: Some(Cause::Motif(motif.kind)), ..words };
         Some(Story { theme, words })
     }
+}
+
+/// What to add to a miss, if the reply takes a piece that the move left for nothing.
+fn also_hangs(facts: &Facts) -> String {
+    let reply = facts.reply.moves().first().filter(|_| facts.lost.is_some());
+    let is_free = |m: &&Move| {
+        move_gain(facts.reply.start(), **m) - material_won(facts.played.moves()[0]) >= PIECE
+    };
+    let taken = reply.filter(is_free).and_then(|m| m.capture());
+    taken.map_or(String::new(), |role| {
+        format!("; it also lets {} take the {}", facts.reply.san(0), role_name(role))
+    })
 }
 
 /// A tactic whose first move takes a piece that hangs, and is worth more than what the tactic adds.

@@ -6,10 +6,13 @@ use shakmaty::{Chess, Move, Position};
 use super::material_won::MaterialWon;
 use crate::chess::{Line, Score, material_won};
 use crate::tabs::{Facts, TabRules, lasting_gain};
-use crate::tactics::Motif;
+use crate::tactics::{Motif, move_gain};
 
 /// A card quotes no more plies of a line than this, unless they are a short mate.
 pub(super) const QUOTED_PLIES: usize = 4;
+
+/// A point of material is seldom worth more than this to an engine.
+const CP_PER_POINT: i32 = 200;
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct WinningLine<'a> {
@@ -22,28 +25,43 @@ pub(super) struct WinningLine<'a> {
     pub mate_in: Option<u32>,
     /// The plies over which material is counted. Later moves of the line have not been tested.
     pub counted: usize,
+    /// How far the played move made the score fall.
+    fall_cp: i32,
 }
 
 impl<'a> WinningLine<'a> {
     pub fn reply(facts: &'a Facts, rules: &TabRules) -> Option<WinningLine<'a>> {
         let mate_in = if let Score::Mated(moves) = facts.after { Some(moves) } else { None };
-        let line = WinningLine::new(&facts.reply, &facts.reply_motifs, mate_in, rules)?;
+        let line = WinningLine::new((&facts.reply, &facts.reply_motifs), mate_in, facts, rules)?;
         Some(WinningLine { against: Some(facts.played.moves()[0]), ..line })
     }
 
     pub fn best(facts: &'a Facts, rules: &TabRules) -> Option<WinningLine<'a>> {
         let mate_in = if let Score::Mating(moves) = facts.before { Some(moves) } else { None };
-        WinningLine::new(&facts.best, &facts.best_motifs, mate_in, rules)
+        WinningLine::new((&facts.best, &facts.best_motifs), mate_in, facts, rules)
     }
 
     fn new(
-        line: &'a Line,
-        motifs: &'a [Motif],
+        (line, motifs): (&'a Line, &'a [Motif]),
         mate_in: Option<u32>,
+        facts: &Facts,
         rules: &TabRules,
     ) -> Option<Self> {
         let counted = line.read_on(rules.window_plies, rules.read_on_plies);
-        (!line.is_empty()).then_some(WinningLine { line, motifs, against: None, mate_in, counted })
+        let fall_cp = facts.before.clamped_cp() - facts.after.clamped_cp();
+        (!line.is_empty()).then_some(WinningLine {
+            line,
+            motifs,
+            against: None,
+            mate_in,
+            counted,
+            fall_cp,
+        })
+    }
+
+    /// The same line, as an account of a gain that owes nothing to what the played move took.
+    pub fn without_the_played_move(self) -> Self {
+        WinningLine { against: None, ..self }
     }
 
     pub fn first(&self) -> Move {
@@ -63,12 +81,27 @@ impl<'a> WinningLine<'a> {
     }
 
     /// What is won once the exchange at `ply` is over, or later if nothing is won yet. It is never
-    /// more than is left at the end of the count, and `None` where the line does not show it.
+    /// more than is left at the end of the count. It is `None` where the line does not show it, or
+    /// blurs it by a sacrifice that the winner need not make.
     pub fn won_from(&self, ply: usize) -> Option<MaterialWon> {
         let moves = self.line.moves();
         let ends = (ply.clamp(1, self.counted)..=self.counted).filter(|&end| self.is_settled(end));
-        let mut gains = ends.map(|end| MaterialWon::by(self.against, &moves[..end]));
-        gains.find(|won| (1..=self.total()).contains(&won.points))
+        let mut gains = ends
+            .map(|end| (end, MaterialWon::by(self.against, &moves[..end])))
+            .filter(|(_, won)| won.points > 0)
+            .peekable();
+        let first_end = gains.peek()?.0;
+        let (end, won) = gains.find(|(_, won)| won.points <= self.total())?;
+        let is_sacrifice =
+            |i: usize| i.is_multiple_of(2) && move_gain(self.line.position(i), moves[i]) < 0;
+        (!(first_end..end).any(is_sacrifice)).then_some(won)
+    }
+
+    /// `won` in words, with "at least" where the line or the score shows that there is more to it.
+    pub fn amount(&self, won: &MaterialWon) -> String {
+        let is_more =
+            self.total() >= won.points + 2 || self.fall_cp >= CP_PER_POINT * (won.points + 1);
+        format!("{}{won}", if is_more { "at least " } else { "" })
     }
 
     /// Whether no capture is pending after `plies` moves.

@@ -1,47 +1,72 @@
 //! Material that is there for the taking, with no tactic.
 
+use shakmaty::san::SanPlus;
 use shakmaty::{Board, Move, Position, Role, Square, attacks};
 
 use super::explain::is_the_point;
 use super::{CardWords, Cause};
-use crate::chess::attackers;
+use crate::chess::{Line, attackers};
 use crate::judge::material_won::MaterialWon;
 use crate::judge::winning_line::{QUOTED_PLIES, WinningLine};
 use crate::tabs::Facts;
 use crate::tactics::{Kind, Motif, Target, move_gain, role_name, standing_threat};
 
+/// A capture that the side to move can make at once, at a profit.
+struct Capture<'a> {
+    motif: Option<&'a Motif>,
+    by: Move,
+    target: Target,
+    /// `None` where the line does not show how much of it is kept.
+    won: Option<MaterialWon>,
+}
+
 /// How the played move let the reply take something, if that is the main thing that it loses.
 pub fn left_capture<'a>(facts: &Facts, reply: &WinningLine<'a>) -> Option<CardWords<'a>> {
-    let (motif, Target { square, role }, won) = plain_capture(reply)?;
-    let played = facts.played.moves()[0];
-    let (piece, capture) = (role_name(role), reply.quote(1));
-    let loses = match won.plies {
-        plies @ 2..=QUOTED_PLIES => format!("loses {won} after {}", reply.quote(plies)),
-        _ => format!("loses {won} to {capture}"),
+    let Capture { motif, by, target, won } =
+        delayed_capture(reply).or_else(|| plain_capture(reply))?;
+    let (played, Target { square, role }) = (facts.played.moves()[0], target);
+    let (piece, capture) = (role_name(role), SanPlus::from_move(reply.line.start().clone(), by));
+    let more = if won.as_ref().is_some_and(|won| reply.total() >= won.points + 2) {
+        ", and more falls after that"
+    } else {
+        ""
+    };
+    let loses = match &won {
+        Some(won) if (2..=QUOTED_PLIES).contains(&won.plies) => {
+            format!("loses {won} after {}", reply.quote(won.plies))
+        }
+        Some(won) => format!("loses {won} to {capture}"),
+        None => format!("loses material to {capture}"),
     };
     let (cause, text) = if square != played.to() || played.is_castle() {
-        let (cause, why) = why_it_falls(facts, reply, square, &format!("the {piece} on {square}"))?;
-        (cause, format!("{why}: {capture} wins {won}"))
+        let (cause, why) = why_it_falls(facts, by, square, &format!("the {piece} on {square}"))?;
+        let wins = won.as_ref().map_or("takes it".to_owned(), |won| format!("wins {won}"));
+        (cause, format!("{why}: {capture} {wins}"))
     } else if let Some(taken) = played.capture() {
-        let why = if won.plies == 1 {
+        let why = if won.as_ref().is_none_or(|won| won.plies == 1) {
             format!("takes a guarded {}", role_name(taken))
         } else {
             format!("miscounts the exchange on {square}")
         };
         (Cause::MiscountedExchange, format!("{why}, and {loses}"))
-    } else if won.is_only(role) && role != Role::Pawn {
+    } else if won.as_ref().is_some_and(|won| won.is_only(role)) && role != Role::Pawn {
         (Cause::HungPiece, format!("hangs the {piece} to {capture}"))
     } else {
         let moved = role_name(played.role());
         (Cause::UnsafeSquare, format!("puts the {moved} where it can be taken, and {loses}"))
     };
-    Some(CardWords { motif, ..CardWords::of(cause, &won, text) })
+    Some(CardWords {
+        cause: Some(cause),
+        motif,
+        points: won.map(|won| won.points),
+        text: text + more,
+    })
 }
 
 /// What the played move did to a piece other than the one that it moved.
 fn why_it_falls(
     facts: &Facts,
-    reply: &WinningLine,
+    capture: Move,
     square: Square,
     piece: &str,
 ) -> Option<(Cause, String)> {
@@ -50,7 +75,7 @@ fn why_it_falls(
     let vacated = facts.played.moves()[0].from()?;
     Some(if standing_threat(facts.played.start(), square) > 0 {
         (Cause::IgnoredThreat, format!("leaves {piece} under attack"))
-    } else if attacks::between(reply.first().from()?, square).contains(vacated) {
+    } else if attacks::between(capture.from()?, square).contains(vacated) {
         (Cause::OpenedLine, format!("opens a line to {piece}"))
     } else if guards(after) == 0 {
         (Cause::LeftUnguarded, format!("leaves {piece} unguarded"))
@@ -65,11 +90,13 @@ fn why_it_falls(
 pub fn missed_capture<'a>(facts: &Facts, best: &WinningLine<'a>) -> Option<CardWords<'a>> {
     let capture = best.quote(1);
     if facts.best_recaptures() && move_gain(best.line.start(), best.first()) > 0 {
-        let won = won_by_capture(best).filter(|won| is_the_point(won.points, best))?;
+        let won =
+            won_by_capture(best, best.first()).filter(|won| is_the_point(won.points, best))?;
         let text = format!("misses the recapture {capture}, which wins {won}");
         return Some(CardWords::of(Cause::MissedRecapture, &won, text));
     }
-    let (motif, Target { role, .. }, won) = plain_capture(best)?;
+    let Capture { motif, target: Target { role, .. }, won, .. } = plain_capture(best)?;
+    let won = won?;
     let (cause, text) = if won.is_only(role) {
         let cause = if role == Role::Pawn { Cause::MissedCapture } else { Cause::FreePiece };
         (cause, format!("misses {capture}, a free {}", role_name(role)))
@@ -80,37 +107,69 @@ pub fn missed_capture<'a>(facts: &Facts, best: &WinningLine<'a>) -> Option<CardW
     Some(CardWords { motif, ..CardWords::of(cause, &won, text) })
 }
 
-/// The piece that the line's first move takes at a profit, and what that capture wins.
-fn plain_capture<'a>(line: &WinningLine<'a>) -> Option<(Option<&'a Motif>, Target, MaterialWon)> {
-    let (start, first) = (line.line.start(), line.first());
-    let hanging = line.motifs.iter().find(|motif| motif.kind == Kind::HangingPiece);
+/// The line's first move, if it takes at a profit and that is the main thing that the line wins.
+fn plain_capture<'a>(line: &WinningLine<'a>) -> Option<Capture<'a>> {
+    let (start, by) = (line.line.start(), line.first());
+    let motif = line.motifs.iter().find(|motif| motif.kind == Kind::HangingPiece);
     let needs_a_tactic = line.motifs.iter().any(|motif| motif.depth == 1 && motif.explains_line());
-    if hanging.is_none() && (needs_a_tactic || move_gain(start, first) <= 0) {
+    if motif.is_none() && (needs_a_tactic || move_gain(start, by) <= 0) {
         return None;
     }
     let square = (start.them() & !line.line.position(1).us()).first()?;
-    let target = Target { square, role: first.capture()? };
-    let won = won_by_capture(line).filter(|won| won.includes(target.role))?;
-    let matters = target.role != Role::Pawn && won.points > 1 || is_the_point(won.points, line);
-    matters.then_some((hanging, target, won))
+    let target = Target { square, role: by.capture()? };
+    let (won, is_piece) = (won_by_capture(line, by), target.role != Role::Pawn);
+    let matters = match &won {
+        Some(won) => {
+            won.includes(target.role)
+                && (is_piece && won.points > 1 || is_the_point(won.points, line))
+        }
+        None => is_piece && exchange(line, by).1.points > line.total(),
+    };
+    matters.then_some(Capture { motif, by, target, won })
+}
+
+/// A piece that could be taken at once, for more than the first move takes, and that the line takes
+/// a move or two later. Engines often give a check first, which a reader does not need.
+fn delayed_capture<'a>(line: &WinningLine<'a>) -> Option<Capture<'a>> {
+    let (start, moves) = (line.line.start(), &line.line.moves()[..line.counted]);
+    let first_gain = move_gain(start, line.first()).max(1);
+    let later = moves.iter().copied().enumerate().skip(2).step_by(2).take(2);
+    let has_stayed =
+        |&(index, m): &(usize, Move)| moves[..index].iter().all(|earlier| earlier.to() != m.to());
+    let at_once =
+        later.filter(has_stayed).map(|(_, m)| m).filter(|&m| m.is_capture() && start.is_legal(m));
+    let by = at_once
+        .max_by_key(|&m| move_gain(start, m))
+        .filter(|&m| move_gain(start, m) > first_gain)?;
+    let won = exchange(line, by).1.over(1);
+    let target = Target { square: by.to(), role: by.capture()? };
+    let fits = won.points <= line.total() && won.points > 1 && is_the_point(won.points, line);
+    fits.then_some(Capture { motif: None, by, target, won: Some(won) })
 }
 
 /// What the captures on the first move's square win, unless the line wins some of that back.
-fn won_by_capture(line: &WinningLine) -> Option<MaterialWon> {
-    let mut exchange = line.line.prefix(1);
-    loop {
-        let end = exchange.end();
-        let captures = end.capture_moves().into_iter().filter(|m| m.to() == line.first().to());
-        let gains = captures.map(|m| (move_gain(end, m), m)).filter(|&(gain, _)| gain > 0);
-        let is_own = |m: Move| line.line.moves().get(exchange.len()) == Some(&m);
-        let Some((_, best)) = gains.max_by_key(|&(gain, m)| (gain, is_own(m))) else { break };
-        exchange.push(best);
-    }
-    let won = MaterialWon::by(line.against, exchange.moves());
+fn won_by_capture(line: &WinningLine, first: Move) -> Option<MaterialWon> {
+    let (captures, won) = exchange(line, first);
     if won.points > line.total() {
         return line.won_from(1);
     }
     // Only moves that the line has can be quoted.
-    let plies = if line.line.moves().starts_with(exchange.moves()) { won.plies } else { 1 };
+    let plies = if line.line.moves().starts_with(captures.moves()) { won.plies } else { 1 };
     (won.points > 0).then(|| won.over(plies))
+}
+
+/// `first` and the captures on its square that follow it for as long as they pay, and what they win.
+fn exchange(line: &WinningLine, first: Move) -> (Line, MaterialWon) {
+    let mut captures = line.line.prefix(0);
+    let mut next = Some(first);
+    while let Some(m) = next {
+        captures.push(m);
+        let end = captures.end();
+        let on_the_square = end.capture_moves().into_iter().filter(|m| m.to() == first.to());
+        let gains = on_the_square.map(|m| (move_gain(end, m), m)).filter(|&(gain, _)| gain > 0);
+        let is_in_line = |m: Move| line.line.moves().get(captures.len()) == Some(&m);
+        next = gains.max_by_key(|&(gain, m)| (gain, is_in_line(m))).map(|(_, m)| m);
+    }
+    let won = MaterialWon::by(line.against, captures.moves());
+    (captures, won)
 }

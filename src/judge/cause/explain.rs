@@ -1,9 +1,9 @@
 //! Picks the cause of a gain that does not come from a plain capture.
 
-use super::motif::{motif_words, threat_of_a_motif};
+use super::motif::{later_motif_words, motif_words, threat_of_a_motif};
 use super::{Cause, threat};
 use crate::judge::material_won::MaterialWon;
-use crate::judge::winning_line::WinningLine;
+use crate::judge::winning_line::{QUOTED_PLIES, WinningLine};
 use crate::tabs::TabRules;
 use crate::tactics::{Kind, Motif};
 
@@ -52,7 +52,7 @@ pub fn explain<'a>(line: &WinningLine<'a>, rules: &TabRules) -> CardWords<'a> {
             .or_else(|| threat::passed_pawn(line, won))
             .or_else(|| threat_of_a_motif(line, won))
             .or_else(|| threat::mate_threat(line, won))
-            .or_else(|| by_motif(2))
+            .or_else(|| Some(later_motif_words(line, by_motif(2)?.motif?)))
             .or_else(|| threat::exchange(line, won))
             .or_else(|| threat::checks(line, won))
             .or_else(|| threat::material_threat(line, won))
@@ -62,8 +62,8 @@ pub fn explain<'a>(line: &WinningLine<'a>, rules: &TabRules) -> CardWords<'a> {
     let words = won.as_ref().map_or_else(|| by_motif(1), plain);
     words.unwrap_or_else(|| {
         // With no cause to win it, the amount depends on the engine's choice of moves, so none is named.
-        let sequel = won.map_or(String::new(), |won| line.sequel(won.plies));
-        let text = format!("{}, which wins material in the engine's line{sequel}", line.quote(1));
+        let plies = won.map_or(1, |won| won.plies.min(QUOTED_PLIES - 1));
+        let text = format!("{}, which wins material", line.quote(plies));
         CardWords { cause: None, motif: None, points: None, text }
     })
 }

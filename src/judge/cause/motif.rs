@@ -30,10 +30,17 @@ pub fn motif_words<'a>(line: &WinningLine<'a>, motif: &'a Motif) -> CardWords<'a
     };
     let result = match (&won, line.mate_in) {
         (_, Some(moves)) => format!("leads to mate in {moves}"),
-        (Some(won), _) => format!("wins {won}{}", moves_to_show(line, motif, won)),
+        (Some(won), _) => format!("wins {}{}", line.amount(won), moves_to_show(line, motif, won)),
+        _ if motif.pays_at().is_some() => "wins material".to_owned(),
         _ => "threatens to win material".to_owned(),
     };
     with_result(line, motif, won.as_ref(), &result)
+}
+
+/// The words for a motif that comes on the second move. The defender has had a choice before it, so
+/// they name no amount.
+pub(super) fn later_motif_words<'a>(line: &WinningLine<'a>, motif: &'a Motif) -> CardWords<'a> {
+    with_result(line, motif, None, "wins material")
 }
 
 /// A fork, pin or the like that wins none of its targets, because the defender gives up something
@@ -59,7 +66,12 @@ pub(super) fn threat_of_a_motif<'a>(
         line.motifs.iter().filter(|motif| motif.depth == 1 && THREATENING.contains(&motif.kind));
     let motif =
         motifs.filter(|_| exchange_gain(after, line.first().to()) == 0).find(forces_the_loss)?;
-    Some(with_result(line, motif, Some(won), &format!("wins {won}{}", line.sequel(won.plies))))
+    Some(with_result(
+        line,
+        motif,
+        Some(won),
+        &format!("wins {}{}", line.amount(won), line.sequel(won.plies)),
+    ))
 }
 
 /// The moves after the first, where a reader needs them to see how the material falls.

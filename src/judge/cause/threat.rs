@@ -22,11 +22,19 @@ pub(super) fn passed_pawn<'a>(line: &WinningLine, won: &MaterialWon) -> Option<C
         Some(index) if won.has_new_queen() => {
             format!("{first}, which gets {won} as the pawn runs to {}", moves[index].to())
         }
-        Some(_) => format!("{first}; stopping the pawn costs {won}{}", line.sequel(won.plies)),
+        Some(_) => format!(
+            "{first}; stopping the pawn costs {}{}",
+            line.amount(won),
+            line.sequel(won.plies)
+        ),
         None => {
             let index = (1..moves.len()).step_by(2).find(|&i| takes_far_pawn(moves[i]))?;
             (move_gain(line.line.position(index), moves[index]) < 0).then_some(())?;
-            format!("{first}; stopping the pawn costs {won}{}", line.sequel(won.plies))
+            format!(
+                "{first}; stopping the pawn costs {}{}",
+                line.amount(won),
+                line.sequel(won.plies)
+            )
         }
     };
     Some(CardWords::of(Cause::PassedPawn, won, text))
@@ -45,7 +53,11 @@ pub(super) fn mate_threat<'a>(line: &WinningLine, won: &MaterialWon) -> Option<C
         ));
     };
     let threat = format!("{}{}", mate.san(0), if mate.len() == 1 { "" } else { " and mate" });
-    let text = format!("{first}, which threatens {threat}{cost} {won}{}", line.sequel(won.plies));
+    let text = format!(
+        "{first}, which threatens {threat}{cost} {}{}",
+        line.amount(won),
+        line.sequel(won.plies)
+    );
     Some(CardWords::of(Cause::MateThreat, won, text))
 }
 
@@ -67,7 +79,7 @@ pub(super) fn checks<'a>(line: &WinningLine, won: &MaterialWon) -> Option<CardWo
     let checks = (0..last).step_by(2).take_while(|&i| line.line.position(i + 1).is_check()).count();
     let what =
         if checks == 1 { "a check that wins" } else { "the first of several checks that win" };
-    let text = format!("{}, {what} {won}{}", line.quote(1), line.sequel(won.plies));
+    let text = format!("{}, {what} {}{}", line.quote(1), line.amount(won), line.sequel(won.plies));
     (checks >= last / 2).then(|| CardWords::of(Cause::Checks, won, text))
 }
 
@@ -97,6 +109,11 @@ pub(super) fn material_threat<'a>(line: &WinningLine, won: &MaterialWon) -> Opti
             "{first}, which attacks {piece} and wins {won}, since moving it away allows {mate}"
         );
         return Some(CardWords::of(Cause::Threat, won, text));
+    }
+    if has_fled && !line.line.moves()[1].is_capture() && won.plies > 2 {
+        let (piece, next) = (role_name(line.line.moves()[1].role()), line.line.san(2));
+        let text = format!("{first}, which drives the {piece} away, and then {next} wins material");
+        return Some(CardWords::vague(Cause::Threat, text));
     }
     // A plain attack can be met in too many ways for its price to be known.
     let text = format!("{first}, which attacks {} and wins material{sequel}", pieces.join(" and "));
