@@ -41,15 +41,16 @@ impl MaterialWon {
             Role::ALL.into_iter().map(|role| points(role) * pieces[role] as i32).sum()
         };
         let net = sum(taken) - sum(given);
+        // A new queen makes up for a queen that was given, before it counts as new.
+        let new_queens = queened.min(taken.queen.saturating_sub(given.queen));
+        taken.queen -= new_queens;
+        given.pawn -= new_queens;
         let minors = [(Role::Knight, Role::Bishop), (Role::Bishop, Role::Knight)];
         for (ours, theirs) in Role::ALL.map(|role| (role, role)).into_iter().chain(minors) {
             let even = taken[ours].min(given[theirs]);
             taken[ours] -= even;
             given[theirs] -= even;
         }
-        let new_queens = queened.min(taken.queen).min(given.pawn);
-        taken.queen -= new_queens;
-        given.pawn -= new_queens;
         let last = moves.iter().rposition(|m| m.is_capture() || m.is_promotion());
         MaterialWon { taken, given, new_queens, points: net, plies: last.map_or(0, |i| i + 1) }
     }
@@ -132,6 +133,10 @@ mod tests {
     #[test]
     fn a_new_queen_is_not_a_captured_one() {
         assert_eq!(won("7k/P7/8/8/8/8/8/K7 w - - 0 1", "a8=Q+"), ("a new queen".into(), 8));
+        assert_eq!(
+            won("7k/1p6/P7/8/8/8/8/K7 w - - 0 1", "axb7 Kh7 b8=Q").0,
+            "a pawn and a new queen"
+        );
         let stopped = won("3r3k/P7/8/8/8/8/8/R5K1 w - - 0 1", "a8=Q Rxa8 Rxa8+");
         assert_eq!(stopped, ("a rook for a pawn".into(), 4));
     }

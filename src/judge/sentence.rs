@@ -46,14 +46,14 @@ fn alternative(story: &Story, facts: &Facts, rules: &TabRules) -> Option<String>
         _ if facts.best.position(1).is_checkmate() => "was mate".to_owned(),
         Score::Mating(moves) => format!("mates in {moves}"),
         _ if story.theme == Theme::Draw => "was better".to_owned(),
-        _ if story.theme == Theme::Loss && meets_the_same_reply(facts) => {
+        _ if story.theme == Theme::Loss && meets_the_same_reply(story, &best, facts) => {
             format!("was better, though {} comes then too", facts.best.san(1))
         }
         _ if facts.is_enough(facts.missed)
             && facts.is_enough(Some(best.total()))
             && !facts.best_recaptures() =>
         {
-            "wins material instead".to_owned()
+            "would have won material".to_owned()
         }
         before if before.is_at_least(SAFE_CP) && best.total() >= 0 => "was safe".to_owned(),
         _ => "was better".to_owned(),
@@ -61,11 +61,11 @@ fn alternative(story: &Story, facts: &Facts, rules: &TabRules) -> Option<String>
     Some(format!("{} {verdict}", best.quote(1)))
 }
 
-/// Whether the best line has the reply that the card is about, and loses material too.
-fn meets_the_same_reply(facts: &Facts) -> bool {
+/// Whether the best line has the reply that the card is about, and loses most of the material too.
+fn meets_the_same_reply(story: &Story, best: &WinningLine, facts: &Facts) -> bool {
     let reply =
         facts.best.moves().get(1).filter(|&reply| Some(reply) == facts.reply.moves().first());
-    reply.is_some() && facts.best_gain < Some(0)
+    reply.is_some() && Some(-2 * best.total()) > story.words.points.or(facts.lost)
 }
 
 /// Marks go by the chance to win, which a loss of material need not change much.

@@ -105,7 +105,7 @@ impl<'a> WinningLine<'a> {
     }
 
     /// Whether no capture is pending after `plies` moves.
-    fn is_settled(&self, plies: usize) -> bool {
+    pub fn is_settled(&self, plies: usize) -> bool {
         let (moves, line) = (self.line.moves(), self.line);
         let Some(next) = moves.get(plies).filter(|_| plies < self.counted) else { return true };
         let (is_check, gives_check) =
@@ -113,7 +113,8 @@ impl<'a> WinningLine<'a> {
         if plies % 2 == 1 {
             !next.is_capture() && !gives_check
         } else {
-            !(is_check || moves[plies - 1].is_capture() && next.is_capture())
+            let takes_back = moves[plies - 1].is_capture() && next.is_capture();
+            !(is_check || takes_back && move_gain(line.position(plies), *next) >= 0)
         }
     }
 

@@ -123,7 +123,12 @@ fn plain_capture<'a>(line: &WinningLine<'a>) -> Option<Capture<'a>> {
             won.includes(target.role)
                 && (is_piece && won.points > 1 || is_the_point(won.points, line))
         }
-        None => is_piece && exchange(line, by).1.points > line.total(),
+        None => {
+            let (captures, won) = exchange(line, by);
+            let is_played_out =
+                line.line.moves().starts_with(captures.moves()) && line.is_settled(captures.len());
+            is_piece && is_played_out && won.points > line.total()
+        }
     };
     matters.then_some(Capture { motif, by, target, won })
 }

@@ -1,6 +1,6 @@
 //! A motif as the cause of a gain.
 
-use shakmaty::{Position, Role};
+use shakmaty::{Move, Position, Role};
 
 use super::{CardWords, Cause};
 use crate::judge::material_won::MaterialWon;
@@ -60,7 +60,13 @@ pub(super) fn threat_of_a_motif<'a>(
         // Of two forked pieces, the more valuable can be saved. So can a king in check.
         let can_save_one = motif.kind == Kind::Fork || threats.contains(&i32::MAX);
         let unavoidable = threats.iter().rev().nth(usize::from(can_save_one));
-        unavoidable.is_some_and(|&points| points >= 2 && points >= won.points - 1)
+        let is_at_stake = |square| {
+            square == motif.actor || motif.targets.iter().any(|piece| piece.square == square)
+        };
+        let is_involved =
+            |m: &Move| m.is_capture() && (is_at_stake(m.to()) || m.from().is_some_and(is_at_stake));
+        line.line.moves()[1..won.plies.max(1)].iter().any(is_involved)
+            && unavoidable.is_some_and(|&points| points >= 2 && points >= won.points - 1)
     };
     let motifs =
         line.motifs.iter().filter(|motif| motif.depth == 1 && THREATENING.contains(&motif.kind));

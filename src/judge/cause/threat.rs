@@ -22,16 +22,15 @@ pub(super) fn passed_pawn<'a>(line: &WinningLine, won: &MaterialWon) -> Option<C
         Some(index) if won.has_new_queen() => {
             format!("{first}, which gets {won} as the pawn runs to {}", moves[index].to())
         }
-        Some(_) => format!(
-            "{first}; stopping the pawn costs {}{}",
-            line.amount(won),
-            line.sequel(won.plies)
-        ),
-        None => {
-            let index = (1..moves.len()).step_by(2).find(|&i| takes_far_pawn(moves[i]))?;
-            (move_gain(line.line.position(index), moves[index]) < 0).then_some(())?;
+        _ => {
+            let is_stopped = |i: usize| {
+                takes_far_pawn(moves[i]) && move_gain(line.line.position(i), moves[i]) < 0
+            };
+            (queens.is_some() || (1..moves.len()).step_by(2).any(is_stopped)).then_some(())?;
+            let runs =
+                if line.first().role() == Role::Pawn { "" } else { ", after which a pawn runs" };
             format!(
-                "{first}; stopping the pawn costs {}{}",
+                "{first}{runs}; stopping the pawn costs {}{}",
                 line.amount(won),
                 line.sequel(won.plies)
             )
@@ -110,7 +109,8 @@ pub(super) fn material_threat<'a>(line: &WinningLine, won: &MaterialWon) -> Opti
         );
         return Some(CardWords::of(Cause::Threat, won, text));
     }
-    if has_fled && !line.line.moves()[1].is_capture() && won.plies > 2 {
+    let is_driven = |m: &Move| has_fled && !m.is_capture() && m.role() != Role::Pawn;
+    if won.plies > 2 && is_driven(&line.line.moves()[1]) {
         let (piece, next) = (role_name(line.line.moves()[1].role()), line.line.san(2));
         let text = format!("{first}, which drives the {piece} away, and then {next} wins material");
         return Some(CardWords::vague(Cause::Threat, text));
