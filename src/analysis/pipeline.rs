@@ -1,14 +1,15 @@
 //! A pipeline: the settings of a search, read from TOML.
 
-use std::fs::File;
-use std::io::{self, Read};
+use std::io;
 use std::num::{NonZeroU8, NonZeroU64};
+use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use thiserror::Error;
 
 use crate::chess::Source;
 use crate::engine::{EngineOption, EngineSettings};
+use crate::ingest::read_text_file;
 use crate::tabs::Window;
 
 /// A file with no `[defence]` table gets this pipeline's.
@@ -162,7 +163,7 @@ impl Pipeline {
         let file = name_or_file.to_owned();
         let parsed = match BUILT_IN.iter().find(|(name, _)| *name == name_or_file) {
             Some((_, text)) => Pipeline::parse(text),
-            None => match read_small(name_or_file) {
+            None => match read_text_file(Path::new(name_or_file), MAX_FILE_BYTES) {
                 Ok(text) => Pipeline::parse(&text),
                 Err(cause) => return Err(PipelineError::Unreadable { file, cause }),
             },
@@ -324,15 +325,6 @@ where
     } else {
         Err(format!("`{key}` must be from {least} to {most}, not {value}"))
     }
-}
-
-fn read_small(path: &str) -> io::Result<String> {
-    let mut text = String::new();
-    if File::open(path)?.take(MAX_FILE_BYTES + 1).read_to_string(&mut text)? as u64 > MAX_FILE_BYTES
-    {
-        return Err(io::Error::other(format!("it is over {MAX_FILE_BYTES} bytes")));
-    }
-    Ok(text)
 }
 
 #[cfg(test)]

@@ -1,42 +1,11 @@
 //! The cards that a decision puts on the tabs.
 
-use strum::{Display, EnumIter, EnumString, IntoStaticStr};
-
 use super::confirmed::Claim;
 use super::story::{Story, Theme};
-use super::{Cause, Rules, sentence};
+use super::{Cause, Rules, Tab, sentence};
 use crate::marks::Mark;
 use crate::tabs::{Decision, Trace};
 use crate::tactics::Motif;
-
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Hash,
-    Display,
-    EnumIter,
-    EnumString,
-    IntoStaticStr,
-)]
-#[strum(serialize_all = "snake_case")]
-pub enum Tab {
-    Blunders,
-    Tactics,
-}
-
-impl Tab {
-    pub(crate) fn title(self) -> &'static str {
-        match self {
-            Tab::Blunders => "Blunders",
-            Tab::Tactics => "Tactics",
-        }
-    }
-}
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Card {

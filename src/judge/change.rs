@@ -4,14 +4,7 @@ use std::str::FromStr;
 
 use toml::Value;
 
-use super::{Rules, RulesError};
-
-/// A known key with a value of its type. Whether it suits the other rules is yet to be seen.
-#[derive(Debug, Clone)]
-pub struct Change {
-    pub(super) key: String,
-    pub(super) value: Value,
-}
+use super::{Change, Rules, RulesError};
 
 impl Change {
     /// Reads a value as it is typed in a shell: a list needs neither brackets nor quotes.

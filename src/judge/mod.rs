@@ -9,15 +9,16 @@ mod own_moves;
 mod rules;
 mod sentence;
 mod story;
+mod tab;
 mod verdict;
 mod winning_line;
 
-pub use card::{Card, Tab};
+pub use card::Card;
 pub use cause::Cause;
-pub use change::Change;
 pub use own_moves::own_moves;
-pub use rules::{Rules, RulesError};
+pub use rules::{Change, Rules, RulesError};
 pub use sentence::clock_text;
+pub use tab::Tab;
 pub use verdict::{Judge, Verdict};
 
 /// The version of everything that a run's rows depend on besides its rules and evals: the motifs,

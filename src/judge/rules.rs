@@ -6,7 +6,6 @@ use serde::{Deserialize, Serialize};
 use thiserror::Error;
 use toml::{Table, Value};
 
-use super::Change;
 use super::confirmed::ConfirmedRules;
 use crate::marks::MarkRules;
 use crate::tabs::TabRules;
@@ -33,6 +32,13 @@ pub struct Difference {
     pub key: String,
     pub from: Value,
     pub to: Value,
+}
+
+/// A known key with a value of its type. Whether it suits the other rules is yet to be seen.
+#[derive(Debug, Clone)]
+pub struct Change {
+    pub(super) key: String,
+    pub(super) value: Value,
 }
 
 /// A rule that cannot be used. The message names the key.

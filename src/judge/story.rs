@@ -3,7 +3,9 @@
 
 use shakmaty::{Move, Position, Role};
 
-use super::cause::{CardWords, Cause, explain, left_capture, missed_capture, motif_words};
+use super::cause::{
+    CardWords, Cause, MORE_FALLS, explain, left_capture, missed_capture, motif_words,
+};
 use super::winning_line::{QUOTED_PLIES, WinningLine};
 use crate::chess::{Ending, Score, material_won};
 use crate::tabs::{Facts, Listing, Reason, TabRules};
@@ -132,7 +134,10 @@ fn with_a_capture_first<'a>(
     if idea.starts_with("as ") {
         return None;
     }
-    Some(CardWords { text: format!("{}, and that capture {also}", capture.text), ..capture })
+    let (text, is_first_move) =
+        (capture.text.trim_end_matches(MORE_FALLS), capture.text.contains(&line.quote(1)));
+    let text = format!("{text}, and that capture {also}");
+    is_first_move.then_some(CardWords { text, ..capture })
 }
 
 fn plain<'a>(cause: Option<Cause>, text: String) -> CardWords<'a> {

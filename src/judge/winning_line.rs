@@ -97,6 +97,11 @@ impl<'a> WinningLine<'a> {
         (!(first_end..end).any(is_sacrifice)).then_some(won)
     }
 
+    /// Whether a gain is what the line is about: half of all that it wins or more, or a piece.
+    pub fn is_about(&self, points: i32) -> bool {
+        2 * points >= self.total() || points >= 3
+    }
+
     /// `won` in words, with "at least" where the line or the score shows that there is more to it.
     pub fn amount(&self, won: &MaterialWon) -> String {
         let is_more =

@@ -1,53 +1,12 @@
 //! The one function that decides a move's tabs.
 
-use shakmaty::uci::UciMove;
-use shakmaty::{Chess, Move, Position};
+use shakmaty::Position;
 
 use super::{
-    Decision, DropSize, Facts, Reason, Rule, Scope, TabRules, Trace, blunders, tactics_tab,
+    Decision, DropSize, Facts, Reason, Rule, Scope, Situation, TabRules, Trace, blunders,
+    tactics_tab,
 };
-use crate::chess::{Line, Score, has_one_move};
-
-/// A move in its game, with what the engine said on both sides of it. Scores are the mover's.
-#[derive(Debug, Clone, Copy)]
-pub struct Situation<'a> {
-    pub game: &'a Line,
-    /// The move's index in `game`, from 0.
-    pub index: usize,
-    pub scope: Scope,
-    pub before: Option<Score>,
-    pub after: Option<Score>,
-    /// The score after the opponent's next move in the game.
-    pub after_next: Option<Score>,
-    /// The engine's line before the move.
-    pub best: &'a [UciMove],
-    /// The engine's line after the move.
-    pub reply: &'a [UciMove],
-    /// Whether the defence was tested in `best`, and in `reply`.
-    pub fair_lines: [bool; 2],
-    /// Whether the move is an electronic board's signal for the result.
-    pub is_signal: bool,
-}
-
-impl Situation<'_> {
-    pub fn position(&self) -> &Chess {
-        self.game.position(self.index)
-    }
-
-    pub fn played(&self) -> Move {
-        self.game.moves()[self.index]
-    }
-
-    pub fn is_engine_move(&self) -> bool {
-        self.best
-            .first()
-            .is_some_and(|uci| uci.to_move(self.position()).ok() == Some(self.played()))
-    }
-
-    pub fn is_only_move(&self) -> bool {
-        has_one_move(self.position())
-    }
-}
+use crate::chess::Score;
 
 /// Tries the rules in order, and writes each question to `trace`.
 pub fn decide(situation: &Situation, rules: &TabRules, trace: &mut Trace) -> Decision {

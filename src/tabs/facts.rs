@@ -2,13 +2,21 @@
 
 use shakmaty::uci::UciMove;
 use shakmaty::{Chess, Color, Move, Position};
+use strum::{Display, EnumString, IntoStaticStr};
 
-use super::{DropSize, Material, Situation, TabRules, Window};
+use super::{Material, Situation, TabRules, Window};
 use crate::chess::{Ending, Line, Score, count_pieces, short_mate};
 use crate::tactics::{self, Kind, Motif, Origin, Payoff, Setting};
 
 /// An engine scores a repetition within this many centipawns of 0.
 const DRAWN_CP: i32 = 10;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Display, EnumString, IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+pub enum DropSize {
+    Big,
+    Small,
+}
 
 /// The counts of material are those of [`Material`].
 #[derive(Debug, Clone)]

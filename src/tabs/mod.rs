@@ -5,17 +5,21 @@ mod decide;
 mod decision;
 mod facts;
 mod material;
+mod reason;
 mod rules;
 mod scope;
+mod situation;
 mod tactics_tab;
 #[cfg(test)]
 mod tests;
 mod trace;
 
-pub use decide::{Situation, decide};
-pub use decision::{Decision, DropSize, Listing, Reason, Rule};
-pub use facts::Facts;
+pub use decide::decide;
+pub use decision::{Decision, Listing};
+pub use facts::{DropSize, Facts};
 pub use material::{Material, Window, lasting_gain};
+pub use reason::{Reason, Rule};
 pub use rules::TabRules;
 pub use scope::{Scope, scope};
+pub use situation::Situation;
 pub use trace::{Step, Trace};

@@ -3,13 +3,14 @@
 use shakmaty::san::SanPlus;
 use shakmaty::{Board, Move, Position, Role, Square, attacks};
 
-use super::explain::is_the_point;
 use super::{CardWords, Cause};
 use crate::chess::{Line, attackers};
 use crate::judge::material_won::MaterialWon;
 use crate::judge::winning_line::{QUOTED_PLIES, WinningLine};
 use crate::tabs::Facts;
 use crate::tactics::{Kind, Motif, Target, move_gain, role_name, standing_threat};
+
+pub const MORE_FALLS: &str = ", and more falls after that";
 
 /// A capture that the side to move can make at once, at a profit.
 struct Capture<'a> {
@@ -27,7 +28,7 @@ pub fn left_capture<'a>(facts: &Facts, reply: &WinningLine<'a>) -> Option<CardWo
     let (played, Target { square, role }) = (facts.played.moves()[0], target);
     let (piece, capture) = (role_name(role), SanPlus::from_move(reply.line.start().clone(), by));
     let more = if won.as_ref().is_some_and(|won| reply.total() >= won.points + 2) {
-        ", and more falls after that"
+        MORE_FALLS
     } else {
         ""
     };
@@ -90,8 +91,7 @@ fn why_it_falls(
 pub fn missed_capture<'a>(facts: &Facts, best: &WinningLine<'a>) -> Option<CardWords<'a>> {
     let capture = best.quote(1);
     if facts.best_recaptures() && move_gain(best.line.start(), best.first()) > 0 {
-        let won =
-            won_by_capture(best, best.first()).filter(|won| is_the_point(won.points, best))?;
+        let won = won_by_capture(best, best.first()).filter(|won| best.is_about(won.points))?;
         let text = format!("misses the recapture {capture}, which wins {won}");
         return Some(CardWords::of(Cause::MissedRecapture, &won, text));
     }
@@ -120,8 +120,7 @@ fn plain_capture<'a>(line: &WinningLine<'a>) -> Option<Capture<'a>> {
     let (won, is_piece) = (won_by_capture(line, by), target.role != Role::Pawn);
     let matters = match &won {
         Some(won) => {
-            won.includes(target.role)
-                && (is_piece && won.points > 1 || is_the_point(won.points, line))
+            won.includes(target.role) && (is_piece && won.points > 1 || line.is_about(won.points))
         }
         None => {
             let (captures, won) = exchange(line, by);
@@ -148,7 +147,7 @@ fn delayed_capture<'a>(line: &WinningLine<'a>) -> Option<Capture<'a>> {
         .filter(|&m| move_gain(start, m) > first_gain)?;
     let won = exchange(line, by).1.over(1);
     let target = Target { square: by.to(), role: by.capture()? };
-    let fits = won.points <= line.total() && won.points > 1 && is_the_point(won.points, line);
+    let fits = won.points <= line.total() && won.points > 1 && line.is_about(won.points);
     fits.then_some(Capture { motif: None, by, target, won: Some(won) })
 }
 

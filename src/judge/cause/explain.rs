@@ -1,37 +1,11 @@
 //! Picks the cause of a gain that does not come from a plain capture.
 
 use super::motif::{later_motif_words, motif_words, threat_of_a_motif};
-use super::{Cause, threat};
+use super::{CardWords, threat};
 use crate::judge::material_won::MaterialWon;
 use crate::judge::winning_line::{QUOTED_PLIES, WinningLine};
 use crate::tabs::TabRules;
-use crate::tactics::{Kind, Motif};
-
-/// Why a line wins, and what.
-#[derive(Debug, Clone)]
-pub struct CardWords<'a> {
-    pub cause: Option<Cause>,
-    pub motif: Option<&'a Motif>,
-    /// The points of the material that `text` names.
-    pub points: Option<i32>,
-    pub text: String,
-}
-
-impl CardWords<'_> {
-    pub fn of(cause: Cause, won: &MaterialWon, text: String) -> Self {
-        CardWords { cause: Some(cause), motif: None, points: Some(won.points), text }
-    }
-
-    /// Words that name no amount of material.
-    pub fn vague(cause: Cause, text: String) -> Self {
-        CardWords { cause: Some(cause), motif: None, points: None, text }
-    }
-
-    /// The same words, after `verb`.
-    pub fn after(self, verb: &str) -> Self {
-        CardWords { text: format!("{verb} {}", self.text), ..self }
-    }
-}
+use crate::tactics::Kind;
 
 /// The words start with the line's first move, and so fit after "allows" or "misses". What the
 /// first move does comes before what a later one does.
@@ -45,7 +19,7 @@ pub fn explain<'a>(line: &WinningLine<'a>, rules: &TabRules) -> CardWords<'a> {
                 && motif.pays_at().is_none_or(|ply| ply <= line.counted)
         });
         let mut all = motifs.map(|motif| motif_words(line, motif));
-        all.find(|words| words.points.is_none_or(|points| is_the_point(points, line)))
+        all.find(|words| words.points.is_none_or(|points| line.is_about(points)))
     };
     let plain = |won: &MaterialWon| {
         by_motif(1)
@@ -58,7 +32,7 @@ pub fn explain<'a>(line: &WinningLine<'a>, rules: &TabRules) -> CardWords<'a> {
             .or_else(|| threat::material_threat(line, won))
     };
     let mut gains = (1..=line.counted).filter_map(|ply| line.won_from(ply));
-    let won = gains.find(|won| is_the_point(won.points, line));
+    let won = gains.find(|won| line.is_about(won.points));
     let words = won.as_ref().map_or_else(|| by_motif(1), plain);
     words.unwrap_or_else(|| {
         // With no cause to win it, the amount depends on the engine's choice of moves, so none is named.
@@ -66,9 +40,4 @@ pub fn explain<'a>(line: &WinningLine<'a>, rules: &TabRules) -> CardWords<'a> {
         let text = format!("{}, which wins material", line.quote(plies));
         CardWords { cause: None, motif: None, points: None, text }
     })
-}
-
-/// Whether a gain is what the line is about: more than half of all that it wins, or a piece.
-pub(super) fn is_the_point(points: i32, line: &WinningLine) -> bool {
-    2 * points >= line.total() && (points > 1 || line.total() < 3) || points >= 3
 }

@@ -1,12 +1,14 @@
 //! Why a line wins material, in the words of a coach.
 
 mod capture;
+mod card_words;
 mod explain;
 mod kind;
 mod motif;
 mod threat;
 
-pub(super) use capture::{left_capture, missed_capture};
-pub(super) use explain::{CardWords, explain};
+pub(super) use capture::{MORE_FALLS, left_capture, missed_capture};
+pub(super) use card_words::CardWords;
+pub(super) use explain::explain;
 pub use kind::Cause;
 pub(super) use motif::motif_words;

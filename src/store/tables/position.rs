@@ -1,7 +1,7 @@
 //! The columns of one position, in the `evals` table and in the logs of `analyze`.
 //!
-//! To store a new field of `PositionEval`, add one line to the list below. Its column must be an
-//! `Option`, which is null in the files and logs that were written before it.
+//! To store a new field of `PositionEval`, add a line at the end of both lists below. Its column
+//! must be an `Option`, which is null in the files and logs that were written before it.
 
 use arrow_array::RecordBatch;
 use serde_json::Value as Json;
@@ -12,49 +12,67 @@ use crate::store::disk::cell::Cell;
 use crate::store::disk::row::{Decoded, Row, row};
 
 macro_rules! position_row {
-    ($($field:ident => $($column:ident: $type:ty),+;)+) => {
+    (columns { $($column:ident: $type:ty,)+ } fields { $($field:ident => $($part:ident),+;)+ }) => {
         row! {
-            pub struct PositionRow { $($(pub $column: $type,)+)+ }
+            pub struct PositionRow { $(pub $column: $type,)+ }
         }
 
         impl From<PositionEval> for PositionRow {
             fn from(position: PositionEval) -> PositionRow {
-                $(let ($($column,)+): ($($type,)+) = position.$field.into_columns();)+
-                PositionRow { $($($column,)+)+ }
+                $(let ($($part,)+) = position.$field.into_columns();)+
+                PositionRow { $($($part,)+)+ }
             }
         }
 
         impl From<PositionRow> for PositionEval {
             fn from(row: PositionRow) -> PositionEval {
-                PositionEval { $($field: Stored::from_columns(($(row.$column,)+)),)+ }
+                PositionEval { $($field: Stored::from_columns(($(row.$part,)+)),)+ }
             }
         }
 
         impl PositionRow {
-            pub const COLUMNS: &[&str] = &[$($(stringify!($column),)+)+];
+            pub const COLUMNS: &[&str] = &[$(stringify!($column),)+];
 
             /// The values of [`Self::COLUMNS`].
             pub fn values(&self) -> Vec<Json> {
-                vec![$($(Cell::to_json(&self.$column),)+)+]
+                vec![$(Cell::to_json(&self.$column),)+]
             }
 
             fn parse<'a>(value_of: impl Fn(&str) -> &'a Json) -> Option<PositionRow> {
-                Some(PositionRow { $($($column: Cell::from_json(value_of(stringify!($column)))?,)+)+ })
+                Some(PositionRow { $($column: Cell::from_json(value_of(stringify!($column)))?,)+ })
             }
         }
     };
 }
 
 position_row! {
-    eval => cp: Option<i32>, mate: Option<i32>, tablebase: Option<Wdl>;
-    line => line: Option<Vec<UciMove>>;
-    depth => depth: Option<u16>;
-    nodes => nodes: Option<u64>;
-    rechecked => rechecked: bool;
-    first_pass => first_cp: Option<i32>, first_mate: Option<i32>, first_tablebase: Option<Wdl>;
-    missing_line => missing_line: Option<MissingLine>;
-    fair_line => fair_line: Option<bool>;
-    other_moves => other_moves: Option<Vec<UciMove>>;
+    // New columns go last, since some programs read them by their place.
+    columns {
+        cp: Option<i32>,
+        mate: Option<i32>,
+        line: Option<Vec<UciMove>>,
+        depth: Option<u16>,
+        nodes: Option<u64>,
+        rechecked: bool,
+        first_cp: Option<i32>,
+        first_mate: Option<i32>,
+        tablebase: Option<Wdl>,
+        first_tablebase: Option<Wdl>,
+        missing_line: Option<MissingLine>,
+        fair_line: Option<bool>,
+        other_moves: Option<Vec<UciMove>>,
+    }
+    fields {
+        eval => cp, mate, tablebase;
+        line => line;
+        depth => depth;
+        nodes => nodes;
+        rechecked => rechecked;
+        first_pass => first_cp, first_mate, first_tablebase;
+        missing_line => missing_line;
+        fair_line => fair_line;
+        other_moves => other_moves;
+    }
 }
 
 /// How a field of `PositionEval` is split into the tuple of columns `C`.

@@ -9,9 +9,9 @@ fn confirmed(case: Case) -> Vec<bool> {
     case.verdict().cards.iter().map(|card| card.confirmed).collect()
 }
 
-/// The knight is attacked, stays where it is, and is taken.
+/// A check picks the knight off, although another answer to it would have kept the knight.
 fn leaves_knight() -> Case {
-    Case::new("4k3/2p4p/8/3N4/8/8/7P/4K3", "h3", "Ne3 Kd7 Kd2 Kd6", "c6 h4 cxd5 h5")
+    Case::new("r3k3/7p/8/8/8/8/1N5P/4K3", "h3", "Kd2 Kd7 Nd3 Kd6", "Ra1+ Nd1 Rxd1+ Kf2 h5")
 }
 
 #[test]

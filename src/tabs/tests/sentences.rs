@@ -56,7 +56,21 @@ fn another_piece_that_the_move_leaves_to_be_taken() {
 fn only_what_the_cause_wins_is_named() {
     // White then gives the rook away too, which the hung knight did not force.
     let case = Case::new("3r2k1/5ppp/8/4p3/8/5N2/5PPP/2R3K1", "Nd4", WALK, "exd4 Rc8 Rxc8 Kf1");
-    blunder(case, ("hung_piece", 3), "1.Nd4 hangs the knight to exd4");
+    blunder(case, ("hung_piece", 3), "1.Nd4 hangs the knight to exd4, and more falls after that");
+}
+
+#[test]
+fn a_piece_that_hangs_leads_over_a_check_that_comes_first() {
+    let case = Case::new("r5k1/5ppp/4b3/8/8/7P/2Q2PP1/6K1", "Qb3", WALK, "Ra1+ Kh2 Bxb3 Kg3");
+    blunder(case, ("hung_piece", 9), "1.Qb3 hangs the queen to Bxb3");
+}
+
+#[test]
+fn a_better_move_that_meets_the_same_reply_is_not_called_safe() {
+    let case =
+        Case::new("3r2k1/5ppp/8/8/3N4/8/5PPP/6K1", "h3", "Kf1 Rxd4 Ke2 Kf8", "Rxd4 Kh2 Kf8 Kg3");
+    let sentence = case.big().verdict().cards.remove(0).sentence;
+    assert!(sentence.ends_with("; Kf1 was better, though Rxd4 comes then too"), "{sentence}");
 }
 
 #[test]
@@ -73,7 +87,7 @@ fn a_threat_of_mate_that_costs_material() {
 fn a_pawn_that_runs() {
     let case =
         Case::new("6k1/8/8/8/8/1p6/5PPP/2N3K1", "Ne2", "Kf1 Kf8 Nxb3 Ke7", "b2 h3 b1=Q+ Kh2 Kf8");
-    let says = "1.Ne2 allows b2, which gets a new queen as the pawn runs to b1; Kf1 was safe";
+    let says = "1.Ne2 allows b2, which gets a new queen as the pawn runs to b1; Kf1 would have won material";
     case.big().says(Blunders, says);
 }
 
@@ -112,7 +126,7 @@ fn a_hung_queen_comes_before_the_fork_that_its_capture_makes() {
     case.clone()
         .cp(100, -900)
         .best("Kf2 Kb7 Ke3 h6")
-        .says(Blunders, &format!("{hangs}; Kf2 was safe"));
+        .says(Blunders, &format!("{hangs}, and more falls after that; Kf2 was safe"));
     let also = format!("{hangs}, and that capture is also a fork of king and rook; Kf2 was safe");
     case.cp(100, -900).best("Kf2 Kb7 Ke3 h6").says(Tactics, &also);
 }

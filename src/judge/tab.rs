@@ -1,0 +1,32 @@
+//! The two tabs.
+
+use strum::{Display, EnumIter, EnumString, IntoStaticStr};
+
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Display,
+    EnumIter,
+    EnumString,
+    IntoStaticStr,
+)]
+#[strum(serialize_all = "snake_case")]
+pub enum Tab {
+    Blunders,
+    Tactics,
+}
+
+impl Tab {
+    pub(crate) fn title(self) -> &'static str {
+        match self {
+            Tab::Blunders => "Blunders",
+            Tab::Tactics => "Tactics",
+        }
+    }
+}
