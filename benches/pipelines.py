@@ -128,7 +128,7 @@ class Bench:
         if name == "pgn-postmortem":
             return self.other(name, partial(contenders.postmortem, depth=depth))
         if name == FLAT:
-            return self.pipeline(name, "--no-recheck")
+            return self.pipeline(name, "--pipeline", str(Path(__file__).with_name("flat.toml")))
         return self.pipeline(Path(name).stem, "--pipeline", name)
 
 

@@ -196,6 +196,11 @@ fn assemble(tags: &TagSection, origin: GameOrigin, start: Start, mut read: Moves
     (game.variant, game.start_fen) = (start.variant, start.fen);
     (game.moves, game.clocks, game.link) = (read.moves, read.clocks, origin.link);
     time_control::settle(&mut game, origin.site);
+    if game.may_end_in_a_signal()
+        && Replay::of(&game).is_ok_and(|replay| !game.possible_signals(&replay.line).is_empty())
+    {
+        game.flags.push(Flag::PossibleBoardSignal);
+    }
     game.id = game_id(tags, origin.id, &game);
     Parsed { game, evals }
 }
@@ -218,10 +223,5 @@ fn settle_result(game: &mut Game, read: &Moves) {
     }
     if game.result.is_none_or(|tag| tag == GameResult::Unfinished) {
         game.result = read.result.or(game.result);
-    }
-    if game.may_end_in_a_signal()
-        && Replay::of(game).is_ok_and(|replay| !game.possible_signals(&replay.line).is_empty())
-    {
-        game.flags.push(Flag::PossibleBoardSignal);
     }
 }

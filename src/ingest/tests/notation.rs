@@ -130,6 +130,11 @@ fn a_game_that_is_kept_in_part_is_flagged() {
         ("1. c4 c5 (1... e5 2. g3 *", "c4 c5 <cut_short>"),
         ("1. c4 c5", "c4 c5 <unterminated>"),
         ("[Result \"0-1\"] 1. c4 1-0", "c4 <result_conflict>"),
+        (
+            "1. e3 a6 2. Ke2 a5 3. Kf3 a4 4. Ke4 1-0",
+            "e3 a6 Ke2 a5 Kf3 a4 Ke4 <possible_board_signal>",
+        ),
+        ("1. e3 a6 2. Ke2 a5 3. Kf3 a4 4. Ke4 0-1", "e3 a6 Ke2 a5 Kf3 a4 Ke4"),
     ]);
 }
 
