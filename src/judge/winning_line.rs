@@ -12,7 +12,7 @@ use crate::tactics::{Motif, move_gain};
 pub(super) const QUOTED_PLIES: usize = 4;
 
 /// A point of material is seldom worth more than this to an engine.
-const CP_PER_POINT: i32 = 200;
+const CP_PER_POINT: i32 = 150;
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct WinningLine<'a> {

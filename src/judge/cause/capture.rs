@@ -41,7 +41,10 @@ pub fn left_capture<'a>(facts: &Facts, reply: &WinningLine<'a>) -> Option<CardWo
     };
     let (cause, text) = if square != played.to() || played.is_castle() {
         let (cause, why) = why_it_falls(facts, by, square, &format!("the {piece} on {square}"))?;
-        let wins = won.as_ref().map_or("takes it".to_owned(), |won| format!("wins {won}"));
+        let wins = won.as_ref().map_or("takes it".to_owned(), |won| {
+            let is_small = role == Role::Pawn && more.is_empty();
+            format!("wins {}", if is_small { reply.amount(won) } else { won.to_string() })
+        });
         (cause, format!("{why}: {capture} {wins}"))
     } else if let Some(taken) = played.capture() {
         let why = if won.as_ref().is_none_or(|won| won.plies == 1) {

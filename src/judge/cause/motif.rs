@@ -3,6 +3,7 @@
 use shakmaty::{Move, Position, Role};
 
 use super::{CardWords, Cause};
+use crate::chess::material_won;
 use crate::judge::material_won::MaterialWon;
 use crate::judge::winning_line::{QUOTED_PLIES, WinningLine};
 use crate::tactics::{
@@ -18,6 +19,8 @@ const SEEN_AT_ONCE: [Kind; 6] = [
     Kind::DoubleCheck,
     Kind::UnderPromotion,
 ];
+/// A motif's move, the answer, and the capture.
+const COMBINATION_PLIES: usize = 3;
 /// The motifs whose threat can force the loss of something other than their targets.
 const THREATENING: [Kind; 5] =
     [Kind::Fork, Kind::Pin, Kind::Skewer, Kind::DiscoveredAttack, Kind::TrappedPiece];
@@ -28,13 +31,34 @@ pub fn motif_words<'a>(line: &WinningLine<'a>, motif: &'a Motif) -> CardWords<'a
         (None, Payoff::Wins { ply, .. }) if ply <= line.counted => line.won_from(ply),
         _ => None,
     };
+    let won = won.filter(|won| fits(motif, won, line));
     let result = match (&won, line.mate_in) {
         (_, Some(moves)) => format!("leads to mate in {moves}"),
         (Some(won), _) => format!("wins {}{}", line.amount(won), moves_to_show(line, motif, won)),
+        _ if motif.pays_at() == Some(COMBINATION_PLIES)
+            && motif.depth == 1
+            && line.counted >= COMBINATION_PLIES =>
+        {
+            format!("wins material, for example{}", line.sequel(COMBINATION_PLIES))
+        }
         _ if motif.pays_at().is_some() => "wins material".to_owned(),
         _ => "threatens to win material".to_owned(),
     };
     with_result(line, motif, won.as_ref(), &result)
+}
+
+/// Whether `won` is what the motif itself wins. A fork cannot force the win of the more valuable of
+/// two pieces, and a motif that wins none of its targets has been met by a trade of some other kind.
+fn fits(motif: &Motif, won: &MaterialWon, line: &WinningLine) -> bool {
+    if !THREATENING.contains(&motif.kind) {
+        return true;
+    }
+    let is_target = |role: Role| motif.targets.iter().any(|piece| piece.role == role);
+    let is_won_target = |role: Role| is_target(role) && won.includes(role);
+    let takes_the_queen =
+        motif.kind == Kind::Fork && !is_target(Role::King) && is_won_target(Role::Queen);
+    let is_quoted = won.plies <= QUOTED_PLIES && won.points > material_won(line.first());
+    !takes_the_queen && (Role::ALL.into_iter().any(is_won_target) || is_quoted)
 }
 
 /// The words for a motif that comes on the second move. The defender has had a choice before it, so
@@ -82,7 +106,6 @@ pub(super) fn threat_of_a_motif<'a>(
 
 /// The moves after the first, where a reader needs them to see how the material falls.
 fn moves_to_show(line: &WinningLine, motif: &Motif, won: &MaterialWon) -> String {
-    const COMBINATION_PLIES: usize = 3;
     let wins_a_target = motif.targets.iter().any(|piece| won.includes(piece.role));
     match SEEN_AT_ONCE.contains(&motif.kind) {
         _ if motif.depth > 1 => String::new(),

@@ -79,7 +79,7 @@ fn a_threat_of_mate_that_costs_material() {
     blunder(
         Case::new(board, "Ra1", "Kh1 Kh7 Rg1 Kg8", "Qh3 Nxf3 exf3 Kh1 Kh7"),
         ("mate_threat", 2),
-        "1.Ra1 allows Qh3, which threatens Qg2#; stopping that costs a knight for a pawn after 2.Nxf3 exf3",
+        "1.Ra1 allows Qh3, which threatens Qg2#; stopping that costs at least a knight for a pawn after 2.Nxf3 exf3",
     );
 }
 
