@@ -76,7 +76,12 @@ impl Line {
 
     /// The line of the first `plies` moves. Panics beyond the end of the line.
     pub fn prefix(&self, plies: usize) -> Line {
-        Line { positions: self.positions[..=plies].to_vec(), moves: self.moves[..plies].to_vec() }
+        self.part(0, plies)
+    }
+
+    /// The line between the positions after `from` and after `to` moves.
+    pub fn part(&self, from: usize, to: usize) -> Line {
+        Line { positions: self.positions[from..=to].to_vec(), moves: self.moves[from..to].to_vec() }
     }
 
     pub fn moves(&self) -> &[Move] {

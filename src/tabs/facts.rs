@@ -175,7 +175,9 @@ impl Facts {
 /// Repetitions count from the start of the game. Only a score of 0.00 can have a draw behind it.
 fn draw(situation: &Situation, played: &Line, plies: usize) -> Option<(Ending, usize)> {
     situation.after.filter(|&score| is_drawn(score))?;
-    let mut game = situation.game.prefix(situation.index);
+    // No position from before the last capture or pawn move can come again.
+    let reversible = situation.index.min(situation.position().halfmoves() as usize);
+    let mut game = situation.game.part(situation.index - reversible, situation.index);
     (1..).zip(&played.moves()[..plies]).find_map(|(ply, &m)| {
         game.push(m);
         Some((Ending::at(&game, game.len()).filter(|&end| end != Ending::Checkmate)?, ply))

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use arrow_array::builder::StringBuilder;
 use arrow_array::cast::AsArray;
-use arrow_array::{Array, ArrayRef, DictionaryArray, UInt32Array};
+use arrow_array::{Array, ArrayRef, DictionaryArray, StringArray, UInt32Array};
 use arrow_schema::DataType;
 use compact_str::CompactString;
 use serde_json::Value as Json;
@@ -48,6 +48,10 @@ impl<T: TextValue> ColumnValue for T {
     /// Most columns repeat a few words, or one text for a whole game. As a dictionary, each is
     /// written out and looked up once. The file has plain text all the same.
     fn array<R>(rows: &[R], field: impl Fn(&R) -> Option<&T>) -> ArrayRef {
+        let nulls = nulls(rows, &field);
+        if nulls.as_ref().is_some_and(|nulls| nulls.null_count() == rows.len()) {
+            return Arc::new(StringArray::new_null(rows.len()));
+        }
         let (mut texts, mut text, mut count) = (StringBuilder::new(), String::new(), 0);
         let mut enter = |value: &T| {
             text.clear();
@@ -65,7 +69,7 @@ impl<T: TextValue> ColumnValue for T {
                 (None, _) => last.insert((value, enter(value))).1,
             }
         });
-        let keys = UInt32Array::new(keys.collect::<Vec<u32>>().into(), nulls(rows, &field));
+        let keys = UInt32Array::new(keys.collect::<Vec<u32>>().into(), nulls);
         Arc::new(DictionaryArray::new(keys, Arc::new(texts.finish())))
     }
 
