@@ -14,8 +14,9 @@ use crate::tabs::Window;
 
 /// A file with no `[defence]` table gets this pipeline's.
 const REVIEW: &str = include_str!("../../pipelines/review.toml");
-const BUILT_IN: [(&str, &str); 4] = [
+const BUILT_IN: [(&str, &str); 5] = [
     ("standard", include_str!("../../pipelines/standard.toml")),
+    ("deep", include_str!("../../pipelines/deep.toml")),
     ("fast", include_str!("../../pipelines/fast.toml")),
     ("lines", include_str!("../../pipelines/lines.toml")),
     ("review", REVIEW),
@@ -339,7 +340,7 @@ mod tests {
     #[test]
     fn the_built_in_pipelines_have_their_names_and_budgets() {
         let [standard, fast, lines, review] =
-            BUILT_IN.map(|(name, _)| Pipeline::load(name).unwrap());
+            ["standard", "fast", "lines", "review"].map(|name| Pipeline::load(name).unwrap());
         assert_eq!((standard.name.as_str(), budgets(&standard)), ("standard", (100_000, 500_000)));
         assert_eq!((review.name.as_str(), budgets(&review)), ("review", (6_000, 100_000)));
         assert_eq!((lines.name.as_str(), budgets(&lines)), ("lines", (20_000, 100_000)));

@@ -64,6 +64,12 @@ pub fn path_on<'a>(host: &str, url: &'a str) -> Option<&'a str> {
     (subdomain.is_empty() || subdomain.strip_suffix('.').is_some_and(is_label)).then_some(path)
 }
 
+/// The id of the game at an address on Lichess or chess.com.
+#[cfg(feature = "cli")]
+pub fn id_in_link(url: &str) -> Option<GameId> {
+    lichess_game(url).or_else(|| chesscom(url))?.id
+}
+
 fn lichess_game(url: &str) -> Option<GameOrigin> {
     const PAGES: [&str; 5] = ["analysis", "training", "practice", "streamer", "insights"];
     let path = path_on("lichess.org", url)?.split(['#', '?']).next()?;

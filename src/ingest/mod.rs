@@ -37,6 +37,8 @@ mod utf16;
 pub use encoding::{decode_text, read_text_file};
 pub use error::InputError;
 pub use formats::PgnBuilder;
+#[cfg(feature = "cli")]
+pub use identity::id_in_link;
 pub use identity::{ID_TAG, id_with_tags};
 #[cfg(feature = "cli")]
 pub use input::{Input, inputs};

@@ -2,8 +2,10 @@
 
 use std::fmt;
 
+use rayon::prelude::*;
 use serde::Serialize;
 
+use crate::stages::classify::eligible;
 use crate::store::{Dataset, GamesTable, Run, StoreError, Tally};
 use crate::words::{count, number};
 
@@ -14,13 +16,24 @@ pub struct Coverage {
     pub tally: Tally,
     /// Games of the dataset that the run lacks: they have no evals yet, or came after it.
     pub waiting: u64,
+    /// Those among them that have evals, and wait only for `classify`.
+    pub unclassified: u64,
 }
 
 impl Coverage {
     pub fn of(dataset: &Dataset, run: &Run) -> Result<Coverage, StoreError> {
         let tally = run.tally()?;
         let waiting = GamesTable(dataset).count()?.saturating_sub(tally.games);
-        Ok(Coverage { run: run.name.to_string(), tally, waiting })
+        let mut unclassified = 0;
+        // A run whose analysis has been removed has no evals to use.
+        if waiting > 0
+            && let Ok(analyses) = eligible(dataset, &run.settings.basis)
+        {
+            let count = |batch| run.count_unclassified(batch, &analyses);
+            let counts = dataset.batches()?.into_par_iter().map(count);
+            unclassified = counts.sum::<Result<u64, _>>()?.min(waiting);
+        }
+        Ok(Coverage { run: run.name.to_string(), tally, waiting, unclassified })
     }
 
     /// The opening line, and then all that the run holds.
@@ -59,9 +72,13 @@ impl Coverage {
 
 impl fmt::Display for Coverage {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Coverage { run, tally, waiting } = self;
+        let Coverage { run, tally, waiting, unclassified } = self;
         let (games, left_out) = (count(tally.games, "game"), tally.left_out.values().sum());
-        write!(f, "Run {run} covers {games}; {} waiting to be classified; ", number(*waiting))?;
+        let without_evals = number(waiting - unclassified);
+        write!(f, "Run {run} covers {games}; {without_evals} waiting for analysis; ")?;
+        if *unclassified > 0 {
+            write!(f, "{} waiting to be classified; ", number(*unclassified))?;
+        }
         write!(f, "R1 leaves out {} from the tabs", number(left_out))?;
         let reasons =
             tally.left_out.iter().map(|(why, games)| format!("{why}: {}", number(*games)));

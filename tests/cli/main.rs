@@ -5,6 +5,7 @@ mod analyze;
 mod backlog;
 mod cards;
 mod choosing;
+mod complaint;
 mod copies;
 mod diff;
 mod disks;

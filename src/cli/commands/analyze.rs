@@ -10,8 +10,8 @@ use serde_json::json;
 use crate::analysis::Pipeline;
 use crate::cli::context::Context;
 use crate::cli::flags;
-use crate::cli::flags::choice;
 use crate::cli::flags::engine::{EngineFlags, EngineProgram, SearchSettings};
+use crate::cli::flags::{choice, named_games};
 use crate::engine::EngineSpec;
 use crate::filter::GameFilter;
 use crate::stages::analyze::{Analysed, AnalyzeJob, AnalyzePlan, AnalyzeSettings, Order};
@@ -22,13 +22,17 @@ use crate::words::{count, span};
 /// Search the games that still lack an analysis by the pipeline
 #[derive(Debug, clap::Args)]
 #[command(
-    after_help = "Example:\n  koga analyze --max-time 6h --players members.txt --judged --order fair"
+    after_help = "Examples:\n  koga analyze --max-time 6h --players members.txt --judged --order fair\n  \
+    koga analyze --game https://lichess.org/ENPo6ReH --pipeline deep"
 )]
 pub struct AnalyzeCommand {
     #[command(flatten)]
     args: AnalyzeFlags,
     #[command(flatten)]
     choice: choice::ChoiceFlags,
+    /// Only this game, by its id or a link to it; may be repeated
+    #[arg(long, value_name = "GAME", conflicts_with = "shard")]
+    game: Vec<String>,
     /// Search only the Ith of N even shares of the games, as one job of a cluster
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
@@ -69,7 +73,7 @@ pub struct AnalyzeFlags {
 #[derive(Debug, Default, PartialEq, clap::Args)]
 #[group(id = "search")]
 pub struct PipelineFlags {
-    /// How to search: standard, fast, review, lines, or a pipeline file [default: standard]
+    /// How to search: standard, fast, deep, review, lines, or a pipeline file [default: standard]
     #[arg(long, value_name = "NAME|FILE")]
     pipeline: Option<String>,
     /// Nodes a position in the first pass, in place of the pipeline's
@@ -113,12 +117,17 @@ impl AnalyzeCommand {
             context.open_for_stage(ShardedStage::Analyze, self.shard)?
         };
         // A shard does not read the other games to see whether each player has any.
-        let choice = match self.shard {
+        let mut choice = match self.shard {
             Some(_) => self.choice.resolve(&dataset, None)?,
             None => self.choice.resolve_among_stored(&dataset)?,
         };
+        choice.ids = named_games::find(&dataset, &self.game)?;
         let outcome = self.args.analyze(&dataset, &settings, &choice, &Stop::on_signals()?)?;
-        context.print(outcome.summary(), || json!(outcome))
+        let mut text = outcome.summary();
+        if !self.game.is_empty() && outcome.done.as_ref().is_some_and(|done| done.analysed > 0) {
+            text += &format!("\n`{}` brings the cards up to date.", context.command("classify"));
+        }
+        context.print(text, || json!(outcome))
     }
 }
 
@@ -149,6 +158,13 @@ impl AnalyzeFlags {
         let plan = job.plan.clone();
         if plan.waiting > 0 {
             super::engine::advice(&plan.probe).for_each(note);
+            if let Some(stronger) = &plan.yields_to {
+                note(&format!(
+                    "This search is far weaker than {stronger}, so a game that has both keeps that \
+                     one. `koga classify --name trial --analysis {}` shows this one's cards.",
+                    plan.analysis,
+                ));
+            }
         }
         if self.dry_run {
             return Ok(AnalyzeOutcome { plan, done: None });

@@ -54,7 +54,8 @@ impl StatusCommand {
         };
         let pipeline = last.map_or_else(|| self.search.pipeline(), Ok)?;
         analyze_runs.retain(|analyze_run| {
-            Pipeline::deserialize(&analyze_run.pipeline).is_ok_and(|own| pipeline.is_met_by(&own))
+            let own = Pipeline::deserialize(&analyze_run.pipeline);
+            !analyze_run.one_off && own.is_ok_and(|own| pipeline.is_met_by(&own))
         });
         let mut names = analyses_by(&dataset, &pipeline)?;
         if self.redo_older {
@@ -102,8 +103,9 @@ impl StatusCommand {
 fn last_used(dataset: &Dataset, analyze_runs: &[AnalyzeRun]) -> Result<Option<Pipeline>> {
     let records = Analyses(dataset).all()?;
     let settings = analyze_runs
-        .last()
+        .iter()
+        .rfind(|analyze_run| !analyze_run.one_off)
         .map(|analyze_run| &analyze_run.pipeline)
-        .or(records.first().map(|r| &r.settings));
+        .or(records.first().filter(|_| analyze_runs.is_empty()).map(|r| &r.settings));
     Ok(settings.and_then(|settings| Pipeline::deserialize(settings).ok()))
 }

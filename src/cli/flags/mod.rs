@@ -3,6 +3,7 @@
 pub mod choice;
 pub mod engine;
 pub mod import_filter;
+pub mod named_games;
 pub mod report_filter;
 pub mod roster;
 mod values;

@@ -10,7 +10,7 @@ use strum::IntoEnumIterator;
 
 use crate::chess::GameId;
 use crate::cli::context::Usage;
-use crate::ingest::read_text_file;
+use crate::ingest::{id_in_link, read_text_file};
 
 /// One of an enumeration's names, which `--help` lists.
 pub fn one_of<T>() -> impl TypedValueParser<Value = T>
@@ -47,13 +47,20 @@ pub fn date(text: &str) -> Result<NaiveDate, String> {
     date.ok_or_else(|| "give a date as YYYY-MM-DD".to_owned())
 }
 
-/// A game's id, given bare or as its address on Lichess, and without any `#PLY`.
+/// A game's id, without any `#PLY`. It is given bare, or as a link to Lichess, to chess.com, or to
+/// one of koga's own pages, served or exported.
 pub fn game_id(text: &str) -> Result<GameId, String> {
-    let text = text.split('#').next().unwrap_or_default();
-    Ok(match text.split_once("lichess.org/") {
-        Some((_, path)) => String::from_iter(path.chars().take(8)).into(),
-        None => text.into(),
-    })
+    let on_lichess = || {
+        let (_, path) = text.split_once("lichess.org/")?;
+        Some(String::from_iter(path.chars().take_while(|&c| c != '#').take(8)).into())
+    };
+    let on_own_page = || {
+        let (_, rest) =
+            ["#game/", "#why/", "/game/"].into_iter().find_map(|page| text.rsplit_once(page))?;
+        rest.split(['/', '?', '#']).next().map(GameId::from)
+    };
+    let bare = || text.split('#').next().unwrap_or_default().into();
+    Ok(id_in_link(text).or_else(on_lichess).or_else(on_own_page).unwrap_or_else(bare))
 }
 
 /// The text of a small file that a flag names.
@@ -72,6 +79,22 @@ mod tests {
         assert_eq!(clock("1:30"), Ok(90.0));
         assert_eq!(date("2025.05.01").unwrap().to_string(), "2025-05-01");
         assert_eq!(game_id("https://lichess.org/ENPo6ReH/black#12").unwrap(), "ENPo6ReH");
+    }
+
+    #[test]
+    fn a_game_is_known_by_any_link_to_it() {
+        for (link, id) in [
+            ("ENPo6ReH#12", "ENPo6ReH"),
+            ("lichess.org/ENPo6ReHabcd", "ENPo6ReH"),
+            ("https://www.chess.com/game/live/77?move=3", "chesscom-77"),
+            ("https://www.chess.com/game/daily/77", "chesscom-daily-77"),
+            ("http://127.0.0.1:5642/game/chesscom-77?side=black#12", "chesscom-77"),
+            ("https://club.example/game/ENPo6ReH/why/12", "ENPo6ReH"),
+            ("file:///home/game/ann.html#game/ENPo6ReH/12", "ENPo6ReH"),
+            ("ann.html#why/ENPo6ReH/12", "ENPo6ReH"),
+        ] {
+            assert_eq!(game_id(link).unwrap(), id, "{link}");
+        }
     }
 
     #[test]

@@ -14,7 +14,6 @@ use super::feed::Feed;
 use super::pool::Pool;
 use super::record::{Analysed, record};
 use crate::analysis::{Analysis, Pipeline, Probe, probe};
-use crate::chess::Source;
 use crate::engine::EngineSpec;
 use crate::filter::GameFilter;
 use crate::stages::progress::Progress;
@@ -59,6 +58,9 @@ pub struct AnalyzePlan {
     /// Games that lack Lichess's evals, where the pipeline needs them.
     pub without_lichess_evals: u64,
     pub estimated_seconds: f64,
+    /// A stored analysis that this one outranks, but is too weak to replace.
+    #[serde(skip)]
+    pub yields_to: Option<String>,
 }
 
 pub struct AnalyzeJob<'a> {
@@ -103,6 +105,9 @@ impl<'a> AnalyzeJob<'a> {
         let workers = settings.workers.min(waiting.games.max(1) as usize);
         let cores = thread::available_parallelism().map_or(1, usize::from).min(workers);
         let nodes = waiting.positions as f64 * settings.pipeline.nodes_per_position();
+        let own = AnalysisRecord::of(&analysis);
+        let mut stored = Analyses(dataset).all()?.into_iter();
+        let stronger = stored.find(|other| other.rank < own.rank && own.is_far_weaker_than(other));
         let plan = AnalyzePlan {
             analysis: analysis.name.clone(),
             engine: analysis.engine.clone(),
@@ -114,6 +119,7 @@ impl<'a> AnalyzeJob<'a> {
             passed_over: survey.failed.len() as u64,
             without_lichess_evals: survey.without_lichess_evals,
             estimated_seconds: nodes / engine.nodes_per_second / cores as f64,
+            yields_to: stronger.map(|record| record.name),
         };
         let pool =
             Pool { engine: engine.timed(&settings.engine), analysis: Arc::new(analysis), workers };
@@ -124,7 +130,7 @@ impl<'a> AnalyzeJob<'a> {
     pub fn run(self, stop: &Stop) -> Result<Analysed> {
         let has_work = self.plan.waiting > 0;
         if has_work || EvalsTable(self.dataset).count_games(&self.plan.analysis)? > 0 {
-            Analyses(self.dataset).record(&record_of(&self.pool.analysis))?;
+            Analyses(self.dataset).record(&AnalysisRecord::of(&self.pool.analysis))?;
         }
         let shards = self.dataset.share().map(|share| share.shard.count);
         if let Some(count) = shards {
@@ -138,6 +144,7 @@ impl<'a> AnalyzeJob<'a> {
             started: chrono::Utc::now(),
             allowed_seconds: self.settings.max_time.map(|time| time.as_secs_f64()),
             shards,
+            one_off: !self.backlog.choice.ids.is_empty(),
             ..AnalyzeRun::default()
         };
         AnalyzeHistory(self.dataset).record(&analyze_run)?;
@@ -198,20 +205,4 @@ impl<'a> AnalyzeJob<'a> {
 
 fn join<T>(thread: ScopedJoinHandle<T>) -> T {
     thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-}
-
-fn record_of(Analysis { name, pipeline, engine, signature, method }: &Analysis) -> AnalysisRecord {
-    AnalysisRecord {
-        name: name.clone(),
-        pipeline: pipeline.name.clone(),
-        rank: pipeline.rank,
-        keeps_lichess_scores: pipeline.source() == Source::Lichess,
-        engine: engine.clone(),
-        engine_signature: signature.clone(),
-        method: *method,
-        nodes_per_position: pipeline.thoroughness(),
-        created: chrono::Utc::now(),
-        sequence: 0,
-        settings: serde_json::json!(pipeline),
-    }
 }

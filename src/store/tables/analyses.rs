@@ -1,15 +1,20 @@
 //! What each analysis of ours was made with.
 
+use std::cmp::Reverse;
 use std::path::PathBuf;
 
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
 use super::evals_file::is_embedded;
+use crate::analysis::{Analysis, Pipeline};
 use crate::chess::Source;
 use crate::store::disk::file;
 use crate::store::error::Result;
 use crate::store::{Dataset, EvalsTable, StoreError};
+
+/// A search is far weaker than one with this many times its nodes.
+const FAR_STRONGER: f64 = 4.0;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct AnalysisRecord {
@@ -37,22 +42,59 @@ pub struct AnalysisRecord {
 }
 
 impl AnalysisRecord {
+    pub fn of(Analysis { name, pipeline, engine, signature, method }: &Analysis) -> AnalysisRecord {
+        AnalysisRecord {
+            name: name.clone(),
+            pipeline: pipeline.name.clone(),
+            rank: pipeline.rank,
+            keeps_lichess_scores: pipeline.source() == Source::Lichess,
+            engine: engine.clone(),
+            engine_signature: signature.clone(),
+            method: *method,
+            nodes_per_position: pipeline.thoroughness(),
+            created: Utc::now(),
+            sequence: 0,
+            settings: serde_json::json!(pipeline),
+        }
+    }
+
     pub fn source(&self) -> Source {
         if self.keeps_lichess_scores { Source::Lichess } else { Source::Koga }
     }
+
+    /// Different engines count nodes in different ways, so only versions of one engine are compared.
+    pub fn is_far_weaker_than(&self, other: &AnalysisRecord) -> bool {
+        self.engine.split(' ').next() == other.engine.split(' ').next()
+            && self.effort() * FAR_STRONGER < other.effort()
+    }
+
+    /// The nodes that a position costs in all passes.
+    fn effort(&self) -> f64 {
+        Pipeline::deserialize(&self.settings)
+            .map_or(self.nodes_per_position as f64, |pipeline| pipeline.nodes_per_position())
+    }
+}
+
+/// By rank, then by depth, then the newest. Whatever its rank, an analysis comes after those that
+/// are far stronger, because `--nodes` can make any pipeline weak.
+fn in_order_of_preference(mut records: Vec<AnalysisRecord>) -> Vec<AnalysisRecord> {
+    records.sort_by_key(|r| Reverse((r.rank, r.nodes_per_position, r.sequence, r.created)));
+    let mut ordered = Vec::with_capacity(records.len());
+    while let Some(next) =
+        records.iter().position(|own| !records.iter().any(|other| own.is_far_weaker_than(other)))
+    {
+        ordered.push(records.remove(next));
+    }
+    ordered
 }
 
 /// The records of the analyses that koga made in a dataset.
 pub struct Analyses<'a>(pub &'a Dataset);
 
 impl Analyses<'_> {
-    /// The preferred analysis comes first: by rank, then by depth, then the newest.
+    /// The preferred analysis comes first.
     pub fn all(&self) -> Result<Vec<AnalysisRecord>> {
-        let mut records: Vec<AnalysisRecord> = file::read_json_folder(&self.0.analyses_folder())?;
-        records.sort_by_key(|r| {
-            std::cmp::Reverse((r.rank, r.nodes_per_position, r.sequence, r.created))
-        });
-        Ok(records)
+        file::read_json_folder(&self.0.analyses_folder()).map(in_order_of_preference)
     }
 
     /// The names of the analyses that hold one source's scores, the preferred one first.
@@ -90,5 +132,50 @@ impl Analyses<'_> {
 
     pub(in crate::store) fn file(&self, name: &str) -> PathBuf {
         self.0.analyses_folder().join(format!("{name}.json"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Each word is a built-in pipeline, perhaps with `:NODES` for its first pass.
+    fn preferred(searches: &str) -> String {
+        let record = |search: &str| {
+            let pipeline = match search.split_once(':') {
+                Some((name, nodes)) => {
+                    Pipeline::load(name).unwrap().with_nodes(nodes.parse().unwrap()).unwrap()
+                }
+                None => Pipeline::load(search).unwrap(),
+            };
+            let analysis = Analysis::new(pipeline, "Stockfish 17", None);
+            AnalysisRecord { name: search.to_owned(), ..AnalysisRecord::of(&analysis) }
+        };
+        let ordered = in_order_of_preference(searches.split(' ').rev().map(record).collect());
+        ordered.into_iter().map(|record| record.name).collect::<Vec<_>>().join(" ")
+    }
+
+    #[test]
+    fn the_rank_decides_unless_a_search_is_far_weaker() {
+        for order in [
+            "deep standard fast lines review",
+            "standard:20000 fast",
+            "fast lines review standard:200",
+            "standard deep:1000",
+            "review:2000000 standard fast",
+        ] {
+            assert_eq!(preferred(order), order);
+        }
+    }
+
+    #[test]
+    fn the_nodes_of_different_engines_are_not_compared() {
+        let record = |nodes, engine| {
+            let pipeline = Pipeline::load("standard").unwrap().with_nodes(nodes).unwrap();
+            AnalysisRecord::of(&Analysis::new(pipeline, engine, None))
+        };
+        let stockfish = record(100_000, "Stockfish 15.1");
+        assert!(record(800, "Stockfish 17").is_far_weaker_than(&stockfish));
+        assert!(!record(800, "Lc0 v0.31").is_far_weaker_than(&stockfish));
     }
 }

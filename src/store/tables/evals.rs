@@ -37,9 +37,13 @@ impl EvalsTable<'_> {
     pub fn count_games(&self, analysis: &str) -> Result<u64> {
         let mut games = 0;
         for batch in self.0.batches_in(&self.0.evals_folder().join(analysis))? {
-            games += self.note(analysis, batch)?.map_or(0, |note| note.games as u64);
+            games += self.count_in(analysis, batch)?;
         }
         Ok(games)
+    }
+
+    pub(in crate::store) fn count_in(&self, analysis: &str, batch: Batch) -> Result<u64> {
+        Ok(self.note(analysis, batch)?.map_or(0, |note| note.games as u64))
     }
 
     fn note(&self, analysis: &str, batch: Batch) -> Result<Option<EvalsNote>> {

@@ -84,6 +84,13 @@ impl GameHeader {
 }
 
 row! {
+    pub struct GameLink {
+        pub game_id: GameId,
+        pub link: Option<String>,
+    }
+}
+
+row! {
     pub struct ImportKey {
         pub game_id: GameId,
         pub game_number: i64,
@@ -155,6 +162,10 @@ impl GamesTable<'_> {
     }
 
     pub fn headers(&self, batch: Batch) -> Result<Reader<GameHeader>> {
+        Reader::open(&self.file(batch))
+    }
+
+    pub fn links(&self, batch: Batch) -> Result<Reader<GameLink>> {
         Reader::open(&self.file(batch))
     }
 

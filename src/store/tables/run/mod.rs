@@ -9,3 +9,4 @@ pub mod pairs;
 pub mod patch;
 pub mod rows;
 pub mod tally;
+mod unclassified;
