@@ -33,6 +33,9 @@ pub struct Context {
     /// Print the result as JSON
     #[arg(long, global = true)]
     pub json: bool,
+    /// Whether `--dataset` is on the command line.
+    #[arg(skip)]
+    pub is_dataset_named: bool,
 }
 
 impl Context {

@@ -4,11 +4,13 @@ use std::io;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::parser::ValueSource;
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use super::commands::{
-    analyze, cards, classify, compact, diff, engine, explain, export, fetch, import, manual,
-    migrate, mix, motifs, players, remove, review, run, serve, snapshot, status, verify, xray,
+    analyze, cards, classify, compact, diff, engine, explain, export, fetch, history, import,
+    manual, migrate, mix, motifs, night, players, remove, review, run, serve, snapshot, status,
+    verify, xray,
 };
 use super::context::{Context, Usage};
 use super::logging::Verbosity;
@@ -51,6 +53,8 @@ enum Command {
     Serve(serve::ServeCommand),
     Export(export::ExportCommand),
     Status(status::StatusCommand),
+    Night(night::NightCommand),
+    History(history::HistoryCommand),
     Diff(diff::DiffCommand),
     Mix(mix::MixCommand),
     Players(players::PlayersCommand),
@@ -67,13 +71,21 @@ enum Command {
 
 /// Runs the `koga` command with the process's arguments.
 pub fn main() -> ExitCode {
-    let Err(error) = dispatch(Cli::parse()) else { return ExitCode::SUCCESS };
+    let Err(error) = dispatch(parse()) else { return ExitCode::SUCCESS };
     // A reader such as `head` that has seen enough is no failure.
     if error.downcast_ref::<io::Error>().is_some_and(|e| e.kind() == io::ErrorKind::BrokenPipe) {
         return ExitCode::SUCCESS;
     }
     note(&format!("koga: {error:#}"));
     ExitCode::from(exit_code(&error))
+}
+
+fn parse() -> Cli {
+    let matches = Cli::command().get_matches();
+    let mut cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    cli.context.is_dataset_named =
+        matches.value_source("dataset") == Some(ValueSource::CommandLine);
+    cli
 }
 
 fn dispatch(Cli { command, context, verbosity }: Cli) -> Result<()> {
@@ -91,6 +103,8 @@ fn dispatch(Cli { command, context, verbosity }: Cli) -> Result<()> {
         Command::Serve(args) => args.run(&context),
         Command::Export(args) => args.run(&context),
         Command::Status(args) => args.run(&context),
+        Command::Night(args) => args.run(&context),
+        Command::History(args) => args.run(&context),
         Command::Diff(args) => args.run(&context),
         Command::Mix(args) => args.run(&context),
         Command::Players(args) => args.run(&context),

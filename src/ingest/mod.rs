@@ -41,9 +41,11 @@ pub use formats::PgnBuilder;
 pub use identity::id_in_link;
 pub use identity::{ID_TAG, id_with_tags};
 #[cfg(feature = "cli")]
-pub use input::{Input, inputs};
+pub use input::{Input, holds_games, inputs};
 #[cfg(feature = "cli")]
 pub use limits::NAME_BYTES;
+#[cfg(feature = "cli")]
+pub use names::is_hidden;
 #[cfg(feature = "cli")]
 pub use puzzles::{PuzzleRow, PuzzleRows};
 pub use record::{Parsed, Record};

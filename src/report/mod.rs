@@ -1,5 +1,6 @@
 //! Questions to a dataset, and their answers as text, JSON, PGN and CSV.
 
+mod backlog;
 mod board;
 mod cards;
 mod cards_json;
@@ -10,6 +11,9 @@ mod diff_output;
 mod document;
 mod explain;
 mod games;
+mod health;
+mod history;
+mod metrics;
 mod mix;
 mod pgn;
 mod players;
@@ -20,6 +24,7 @@ mod table;
 mod xray;
 
 pub use self::csv::{RunTable, write_csv};
+pub use backlog::BacklogQuestion;
 pub use cards::{CardFilter, CardList, CardOrder, label, name, undecided};
 pub use cards_json::cards_json;
 pub use coverage::Coverage;
@@ -27,10 +32,13 @@ pub use diff::Diff;
 pub use document::Document;
 pub use explain::Explanation;
 pub use games::{EvalsFinder, Found, PartialDates, ids_of};
+pub use health::Health;
+pub use history::{NightList, night_summary};
+pub use metrics::metrics;
 pub use mix::Mix;
 pub use pgn::write_pgn;
 pub use players::{PlayerList, UnknownPlayer, find_player, known_player, without_games};
 pub use reasoning::{Reasoning, SHOWN_PLIES};
 pub use review::{GameReview, NotFound, headline};
-pub use status::{AnalysisEntry, Pace, Searched, Status};
+pub use status::{AnalysisEntry, Status};
 pub use xray::{Figures, Slice, TimePressure, XRay};

@@ -3,11 +3,18 @@
 use std::fmt;
 use std::time::Duration;
 
+use anyhow::Result;
 use chrono::{DateTime, Utc};
 use serde::Serialize;
 
+use super::backlog::CountedBacklog;
 use super::table::table;
-use crate::store::{Analyses, AnalyzeRun, Dataset, EvalsTable, Failure, MissingShards, StoreError};
+use super::{Coverage, Health, night_summary};
+use crate::stages::shards::missing_shards;
+use crate::store::{
+    Analyses, AnalyzeRun, Dataset, EvalsTable, Failure, GamesTable, History, MissingShards, Run,
+    StoreError,
+};
 use crate::words::{count, number, span};
 
 /// The rate is that of this many of the latest runs of `analyze`, or of as many as there are shards.
@@ -32,6 +39,34 @@ pub struct Status {
     pub pace: Pace,
     pub analyses: Vec<AnalysisEntry>,
     pub missing_shards: Vec<MissingShards>,
+    pub coverage: Option<Coverage>,
+    #[serde(flatten)]
+    pub health: Health,
+}
+
+impl Status {
+    pub fn of(dataset: &Dataset, backlog: CountedBacklog, run: Option<&Run>) -> Result<Status> {
+        let CountedBacklog { pipeline, survey, analyze_runs, night } = backlog;
+        Ok(Status {
+            pipeline: Searched {
+                nodes: pipeline.nodes(),
+                recheck: pipeline.has_recheck(),
+                pipeline: pipeline.name,
+            },
+            games: GamesTable(dataset).count()?,
+            done: survey.done,
+            waiting: survey.waiting.games,
+            waiting_positions: survey.waiting.positions,
+            failed: survey.failed.len() as u64,
+            failures: survey.failed,
+            without_lichess_evals: survey.without_lichess_evals,
+            pace: Pace::of(&analyze_runs, survey.waiting.positions, night),
+            analyses: AnalysisEntry::all(dataset)?,
+            missing_shards: missing_shards(dataset)?,
+            coverage: run.map(|run| Coverage::of(dataset, run)).transpose()?,
+            health: Health::of(&History(dataset).nights()?, Utc::now()),
+        })
+    }
 }
 
 /// The pipeline that the counts are for.
@@ -142,6 +177,7 @@ impl AnalysisEntry {
 
 impl fmt::Display for Status {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.coverage.iter().try_for_each(|coverage| writeln!(f, "{coverage}"))?;
         let (done, waiting, failed) =
             (number(self.done), number(self.waiting), number(self.failed));
         write!(f, "Pipeline {}: {done} done, {waiting} waiting, {failed} failed", self.pipeline)?;
@@ -175,6 +211,12 @@ impl fmt::Display for Status {
             }
         }
         self.missing_shards.iter().try_for_each(|shards| write!(f, "\n{shards}."))?;
+        if let Some(night) = &self.health.last_night {
+            write!(f, "\n{}", night_summary(night))?;
+        }
+        for problem in &self.health.problems {
+            write!(f, "\nProblem: {}.", problem.text)?;
+        }
         if !self.failures.is_empty() {
             f.write_str("\n\nFailed (`koga analyze --retry-failed` tries them again):")?;
             for failure in self.failures.iter().take(FAILURES_SHOWN) {

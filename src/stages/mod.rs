@@ -7,6 +7,7 @@ pub mod import;
 pub mod mate_search;
 pub mod migrate;
 pub mod motifs;
+pub mod night;
 mod progress;
 pub mod shards;
 mod stop;

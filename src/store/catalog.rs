@@ -8,6 +8,7 @@ use super::disk::table::{Columns, FileFor, Owner, TableSpec};
 use super::error::Result;
 use super::tables::evals_file::{self, EvalRow};
 use super::tables::games::GameRow;
+use super::tables::history::{self, NightRow};
 use super::tables::mate_searches::MateSearchRow;
 use super::tables::of_games::drop_games;
 use super::tables::rejects::RejectRow;
@@ -48,6 +49,14 @@ pub static TABLES: &[TableSpec] = &[
         columns: Columns::of::<MateSearchRow>(),
         since_format: 2,
         refill: "`koga mix --confirm`",
+    },
+    TableSpec {
+        name: "history",
+        owner: Owner::Dataset,
+        files: FileFor::Whole(history::FILE),
+        columns: Columns::of::<NightRow>(),
+        since_format: 2,
+        refill: "`koga night`, which begins a new history",
     },
     TableSpec::of_run::<MoveRow>("moves", 1, note::drop_games::<MoveRow>),
     TableSpec::of_run::<CardRow>("cards", 1, note::drop_games::<CardRow>),

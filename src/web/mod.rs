@@ -4,6 +4,7 @@ mod app;
 mod connections;
 mod dataset_pages;
 mod guard;
+mod monitoring;
 mod player_cache;
 mod problem;
 mod reviewer;

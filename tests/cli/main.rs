@@ -29,6 +29,8 @@ mod manual;
 mod migrate;
 mod mix;
 mod motifs;
+mod night;
+mod night_faults;
 mod nightly;
 mod peers;
 mod players;

@@ -14,7 +14,7 @@ use crate::cli::flags::engine::{EngineFlags, EngineProgram, SearchSettings};
 use crate::cli::flags::{choice, named_games};
 use crate::engine::EngineSpec;
 use crate::filter::GameFilter;
-use crate::stages::analyze::{Analysed, AnalyzeJob, AnalyzePlan, AnalyzeSettings, Order};
+use crate::stages::analyze::{Analysed, AnalyzeJob, AnalyzePlan, AnalyzeSettings, Order, Watch};
 use crate::stages::{Stop, note};
 use crate::store::{Dataset, Shard, ShardedStage};
 use crate::words::{count, span};
@@ -75,15 +75,15 @@ pub struct AnalyzeFlags {
 pub struct PipelineFlags {
     /// How to search: standard, fast, deep, review, lines, or a pipeline file [default: standard]
     #[arg(long, value_name = "NAME|FILE")]
-    pipeline: Option<String>,
+    pub pipeline: Option<String>,
     /// Nodes a position in the first pass, in place of the pipeline's
     #[arg(long, value_name = "N")]
-    nodes: Option<u64>,
+    pub nodes: Option<u64>,
     /// Do not search suspect moves again
     #[arg(long)]
-    no_recheck: bool,
+    pub no_recheck: bool,
     #[command(flatten)]
-    engine: EngineFlags,
+    pub engine: EngineFlags,
 }
 
 impl PipelineFlags {
@@ -91,7 +91,7 @@ impl PipelineFlags {
         Ok(self.settings()?.pipeline)
     }
 
-    fn settings(&self) -> Result<SearchSettings> {
+    pub fn settings(&self) -> Result<SearchSettings> {
         let mut pipeline = Pipeline::load(self.pipeline.as_deref().unwrap_or("standard"))?;
         if let Some(nodes) = self.nodes {
             pipeline = pipeline.with_nodes(nodes)?;
@@ -103,9 +103,9 @@ impl PipelineFlags {
 #[derive(Debug, Serialize)]
 pub struct AnalyzeOutcome {
     #[serde(flatten)]
-    plan: AnalyzePlan,
+    pub plan: AnalyzePlan,
     #[serde(flatten)]
-    done: Option<Analysed>,
+    pub done: Option<Analysed>,
 }
 
 impl AnalyzeCommand {
@@ -122,7 +122,7 @@ impl AnalyzeCommand {
             None => self.choice.resolve_among_stored(&dataset)?,
         };
         choice.ids = named_games::find(&dataset, &self.game)?;
-        let outcome = self.args.analyze(&dataset, &settings, &choice, &Stop::on_signals()?)?;
+        let outcome = analyze(&dataset, &settings, &choice, &Stop::on_signals()?, &|_| ())?;
         let mut text = outcome.summary();
         if !self.game.is_empty() && outcome.done.as_ref().is_some_and(|done| done.analysed > 0) {
             text += &format!("\n`{}` brings the cards up to date.", context.command("classify"));
@@ -133,45 +133,51 @@ impl AnalyzeCommand {
 
 impl AnalyzeFlags {
     pub fn settings(&self) -> Result<AnalyzeSettings> {
-        let cores = || thread::available_parallelism().map_or(1, usize::from);
         let search = self.search.settings()?;
         Ok(AnalyzeSettings {
             engine: EngineSpec { timeout: self.engine_timeout, ..self.engine.spec(&search)? },
             pipeline: search.pipeline,
-            workers: self.workers.map_or_else(cores, usize::from),
+            workers: workers(self.workers),
             order: self.order,
             max_time: self.max_time,
             retry_failed: self.retry_failed,
             redo_older: self.redo_older,
+            only_on_lichess_evals: false,
             dry_run: self.dry_run,
         })
     }
+}
 
-    pub fn analyze(
-        &self,
-        dataset: &Dataset,
-        settings: &AnalyzeSettings,
-        choice: &GameFilter,
-        stop: &Stop,
-    ) -> Result<AnalyzeOutcome> {
-        let job = AnalyzeJob::prepare(dataset, settings, choice, stop)?;
-        let plan = job.plan.clone();
-        if plan.waiting > 0 {
-            super::engine::advice(&plan.probe).for_each(note);
-            if let Some(stronger) = &plan.yields_to {
-                note(&format!(
-                    "This search is far weaker than {stronger}, so a game that has both keeps that \
+/// As many as were asked for, or else one for each core.
+pub fn workers(asked: Option<u16>) -> usize {
+    asked.map_or_else(|| thread::available_parallelism().map_or(1, usize::from), usize::from)
+}
+
+/// Says what is about to be done, and does it unless this is a dry run.
+pub fn analyze(
+    dataset: &Dataset,
+    settings: &AnalyzeSettings,
+    choice: &GameFilter,
+    stop: &Stop,
+    watch: Watch,
+) -> Result<AnalyzeOutcome> {
+    let job = AnalyzeJob::prepare(dataset, settings, choice, stop)?;
+    let plan = job.plan.clone();
+    if plan.waiting > 0 {
+        super::engine::advice(&plan.probe).for_each(note);
+        if let Some(stronger) = &plan.yields_to {
+            note(&format!(
+                "This search is far weaker than {stronger}, so a game that has both keeps that \
                      one. `koga classify --name trial --analysis {}` shows this one's cards.",
-                    plan.analysis,
-                ));
-            }
+                plan.analysis,
+            ));
         }
-        if self.dry_run {
-            return Ok(AnalyzeOutcome { plan, done: None });
-        }
-        note(&forecast(&plan));
-        Ok(AnalyzeOutcome { plan, done: Some(job.run(stop)?) })
     }
+    if settings.dry_run {
+        return Ok(AnalyzeOutcome { plan, done: None });
+    }
+    note(&forecast(&plan));
+    Ok(AnalyzeOutcome { plan, done: Some(job.run(stop, watch)?) })
 }
 
 fn forecast(plan: &AnalyzePlan) -> String {

@@ -99,7 +99,7 @@ impl ClassifyCommand {
     }
 }
 
-fn read_rules(path: &Path) -> Result<Rules, Usage> {
+pub fn read_rules(path: &Path) -> Result<Rules, Usage> {
     let rules = Rules::from_toml(&flags::read_text(path, MAX_RULES_BYTES)?);
     rules.map_err(|error| Usage(format!("{}: {error}", path.display())))
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 use std::env;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Result, bail};
@@ -11,6 +11,7 @@ use serde_json::{Value as Json, json};
 
 use crate::cli::context::{Context, Usage};
 use crate::cli::flags;
+use crate::cli::flags::night_file::FetchTable;
 use crate::cli::flags::roster;
 use crate::http::Address;
 use crate::ingest::sites::{Account, Client, Site, Token};
@@ -53,12 +54,32 @@ pub struct FetchCommand {
 }
 
 impl FetchCommand {
-    pub fn run(self, context: &Context) -> Result<()> {
+    /// The command that a night's `[fetch]` table stands for.
+    pub fn of_night(players: &Path, table: &FetchTable) -> Result<FetchCommand, Usage> {
+        let given = table.contact.clone().or_else(|| variable("KOGA_CONTACT"));
+        let contact = given.as_deref().map(contact).transpose();
+        Ok(FetchCommand {
+            site: table.site,
+            users: Vec::new(),
+            players: Some(players.to_owned()),
+            since: table.since,
+            again: false,
+            max_time: table.max_time,
+            contact: contact.map_err(|why| Usage(format!("the contact: {why}")))?,
+            base_url: None,
+        })
+    }
+
+    pub fn plan(&self) -> Result<Plan> {
         let accounts = self.accounts()?;
         let sites: HashSet<Site> = accounts.iter().map(|account| account.site).collect();
         let clients = sites.into_iter().map(|site| self.client(site)).collect::<Result<_, _>>()?;
         let reach = Reach { since: self.since, again: self.again };
-        let plan = Plan { accounts, clients, reach, max_time: self.max_time };
+        Ok(Plan { accounts, clients, reach, max_time: self.max_time })
+    }
+
+    pub fn run(self, context: &Context) -> Result<()> {
+        let plan = self.plan()?;
         let (mut users, mut printed) = (Vec::new(), Ok(()));
         fetch(&context.open_or_create()?, plan, &Stop::on_signals()?, |fetched| {
             if let Some(error) = &fetched.error {
@@ -153,7 +174,7 @@ fn contact(text: &str) -> Result<String, &'static str> {
     is_plain.then(|| text.trim().to_owned()).ok_or(why)
 }
 
-fn line(fetched: &Fetched) -> String {
+pub fn line(fetched: &Fetched) -> String {
     let mut parts = vec![count(fetched.games.added, "new game")];
     let others = [
         (fetched.games.updated, "updated"),

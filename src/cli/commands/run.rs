@@ -54,7 +54,7 @@ impl RunCommand {
             import::check_inputs(&imported)?;
         }
         imported.failed_inputs.iter().filter(|_| search.is_some()).for_each(|why| note(why));
-        let analyze = |search| self.analyze.analyze(&dataset, &search, &chosen, &stop);
+        let analyze = |search| analyze::analyze(&dataset, &search, &chosen, &stop, &|_| ());
         let analysed = search.map(analyze).transpose()?;
         let mut lines = vec![import::summary(&imported)];
         lines.extend(analysed.as_ref().map(analyze::AnalyzeOutcome::summary));

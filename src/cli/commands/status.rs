@@ -2,27 +2,27 @@
 
 use std::time::Duration;
 
-use anyhow::Result;
-use serde::Deserialize;
+use anyhow::{Result, ensure};
 use serde_json::json;
 
 use super::analyze::PipelineFlags;
-use crate::analysis::Pipeline;
 use crate::cli::context::{Context, open_run};
 use crate::cli::flags;
 use crate::cli::flags::choice;
-use crate::report::{AnalysisEntry, Coverage, Pace, Searched, Status};
-use crate::stages::analyze::backlog::{Backlog, analyses_by};
-use crate::stages::shards::missing_shards;
-use crate::store::{Analyses, AnalyzeHistory, AnalyzeRun, Dataset, GamesTable, RunName, Runs};
+use crate::report::{BacklogQuestion, Health, Status};
+use crate::store::{RunName, Runs};
 
 /// Say how many games are done, waiting and failed, and how many nights are left
 #[derive(Debug, clap::Args)]
 #[command(
-    after_help = "With no --pipeline, --nodes or --no-recheck, the pipeline is the one that \
-    `analyze` last used.\n\nExample:\n  koga status --players members.txt --judged --json"
+    after_help = "With no --pipeline, --nodes or --no-recheck, the backlog is that of `koga night` \
+    or, where there is none, of the pipeline that `analyze` last used.\n\nExamples:\n  \
+    koga status --players members.txt --judged --json\n  koga status --check"
 )]
 pub struct StatusCommand {
+    /// Exit with 1, and say why, if the last night failed, is overdue or left the backlog growing
+    #[arg(long)]
+    check: bool,
     #[command(flatten)]
     search: PipelineFlags,
     /// Count as done only what the engine that `analyze` last used has searched
@@ -46,66 +46,29 @@ fn night(text: &str) -> Result<Duration, String> {
 impl StatusCommand {
     pub fn run(self, context: &Context) -> Result<()> {
         let dataset = context.open()?;
-        let mut analyze_runs = AnalyzeHistory(&dataset).all()?;
-        let last = if self.search == PipelineFlags::default() {
-            last_used(&dataset, &analyze_runs)?
-        } else {
-            None
-        };
-        let pipeline = last.map_or_else(|| self.search.pipeline(), Ok)?;
-        analyze_runs.retain(|analyze_run| {
-            let own = Pipeline::deserialize(&analyze_run.pipeline);
-            !analyze_run.one_off && own.is_ok_and(|own| pipeline.is_met_by(&own))
-        });
-        let mut names = analyses_by(&dataset, &pipeline)?;
-        if self.redo_older {
-            names = analyze_runs
-                .last()
-                .map(|analyze_run| &analyze_run.analysis)
-                .or(names.first())
-                .into_iter()
-                .cloned()
-                .collect();
-        }
-        let choice = self.choice.resolve_among_stored(&dataset)?;
-        let survey = Backlog::new(&dataset, &pipeline, names, &choice)?.survey()?;
-        let status = Status {
-            pipeline: Searched {
-                pipeline: pipeline.name.clone(),
-                nodes: pipeline.nodes(),
-                recheck: pipeline.has_recheck(),
-            },
-            games: GamesTable(&dataset).count()?,
-            done: survey.done,
-            waiting: survey.waiting.games,
-            waiting_positions: survey.waiting.positions,
-            failed: survey.failed.len() as u64,
-            failures: survey.failed,
-            without_lichess_evals: survey.without_lichess_evals,
-            pace: Pace::of(&analyze_runs, survey.waiting.positions, self.night),
-            analyses: AnalysisEntry::all(&dataset)?,
-            missing_shards: missing_shards(&dataset)?,
+        let is_named = self.search != PipelineFlags::default();
+        let question = BacklogQuestion {
+            pipeline: is_named.then(|| self.search.pipeline()).transpose()?,
+            choice: self.choice.resolve_among_stored(&dataset)?,
+            redo_older: self.redo_older,
+            night: self.night,
         };
         let run = match &self.run {
             Some(name) => Some(open_run(&dataset, name)?),
             None => Runs(&dataset).open(&RunName::default())?,
         };
-        let coverage = run.map(|run| Coverage::of(&dataset, &run)).transpose()?;
-        let opening = coverage.as_ref().map(|coverage| format!("{coverage}\n")).unwrap_or_default();
-        context.print(format_args!("{opening}{status}"), || {
-            let mut json = json!(status);
-            json["coverage"] = json!(coverage);
-            json
-        })
+        let status = Status::of(&dataset, question.count(&dataset)?, run.as_ref())?;
+        let printed = context.print(&status, || json!(status));
+        if self.check {
+            check(&status.health)?;
+        }
+        printed
     }
 }
 
-fn last_used(dataset: &Dataset, analyze_runs: &[AnalyzeRun]) -> Result<Option<Pipeline>> {
-    let records = Analyses(dataset).all()?;
-    let settings = analyze_runs
-        .iter()
-        .rfind(|analyze_run| !analyze_run.one_off)
-        .map(|analyze_run| &analyze_run.pipeline)
-        .or(records.first().filter(|_| analyze_runs.is_empty()).map(|r| &r.settings));
-    Ok(settings.and_then(|settings| Pipeline::deserialize(settings).ok()))
+fn check(health: &Health) -> Result<()> {
+    ensure!(health.last_night.is_some(), "no night has run on this dataset; see `koga night`");
+    let problems: Vec<&str> = health.problems.iter().map(|problem| &*problem.text).collect();
+    ensure!(problems.is_empty(), "{}", problems.join("\nkoga: "));
+    Ok(())
 }

@@ -17,13 +17,13 @@ use crate::store::{Aliases, Dataset, RunName, Runs};
 pub struct ChoiceFlags {
     /// Only this player's games, under any alias; may be repeated
     #[arg(long, value_name = "NAME")]
-    player: Vec<String>,
+    pub player: Vec<String>,
     /// Only the games of the players in this file, one name a line
     #[arg(long, value_name = "FILE")]
-    players: Option<PathBuf>,
+    pub players: Option<PathBuf>,
     /// Only the games that can get cards: those that R1 judges under the run's rules
     #[arg(long)]
-    judged: bool,
+    pub judged: bool,
 }
 
 impl ChoiceFlags {

@@ -13,7 +13,7 @@ use crate::engine::{self, EngineError, EngineOption, EngineSpec, Tablebases};
 pub struct EngineProgram {
     /// The UCI engine [default: KOGA_ENGINE, else the one that koga installed, else stockfish]
     #[arg(long, value_name = "PATH")]
-    engine: Option<PathBuf>,
+    pub engine: Option<PathBuf>,
 }
 
 impl EngineProgram {
@@ -32,10 +32,10 @@ impl EngineProgram {
 pub struct EngineFlags {
     /// Set a UCI option of the engine, such as 'Use NNUE=false'; repeat the flag for more
     #[arg(long, value_name = "NAME=VALUE")]
-    engine_option: Vec<EngineOption>,
+    pub engine_option: Vec<EngineOption>,
     /// A folder of Syzygy endgame tablebases
     #[arg(long, value_name = "DIR")]
-    syzygy: Option<PathBuf>,
+    pub syzygy: Option<PathBuf>,
 }
 
 /// A pipeline with the engine flags applied, and the tablebases that it names.

@@ -4,6 +4,7 @@ pub mod choice;
 pub mod engine;
 pub mod import_filter;
 pub mod named_games;
+pub mod night_file;
 pub mod report_filter;
 pub mod roster;
 mod values;

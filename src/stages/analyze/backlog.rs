@@ -83,6 +83,12 @@ impl Backlog {
         Backlog { failures: HashMap::new(), ..self }
     }
 
+    /// The same backlog, without the games that have any scores of koga's.
+    pub(super) fn only_on_lichess_evals(mut self) -> Result<Backlog, StoreError> {
+        self.done_by.extend(Analyses(&self.dataset).names_of(Source::Koga)?);
+        Ok(self)
+    }
+
     /// The same backlog, as it would be once the logs were published.
     pub(super) fn counting_logs(self) -> Backlog {
         Backlog { counts_logs: true, ..self }

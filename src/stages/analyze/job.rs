@@ -12,7 +12,7 @@ use super::Order;
 use super::backlog::{Backlog, analyses_by};
 use super::feed::Feed;
 use super::pool::Pool;
-use super::record::{Analysed, record};
+use super::record::{Analysed, Watch, record};
 use crate::analysis::{Analysis, Pipeline, Probe, probe};
 use crate::engine::EngineSpec;
 use crate::filter::GameFilter;
@@ -37,6 +37,8 @@ pub struct AnalyzeSettings {
     pub retry_failed: bool,
     /// Whether a game is done only when this very engine has searched it.
     pub redo_older: bool,
+    /// Whether to pass over the games that koga has scored, by whatever pipeline.
+    pub only_on_lichess_evals: bool,
     /// Whether the job is only prepared. Nothing is then written to the dataset.
     pub dry_run: bool,
 }
@@ -99,6 +101,8 @@ impl<'a> AnalyzeJob<'a> {
         done_by.push(analysis.name.clone());
         let backlog = Backlog::new(dataset, &settings.pipeline, done_by, choice)?;
         let backlog = if settings.retry_failed { backlog.retrying() } else { backlog };
+        let backlog =
+            if settings.only_on_lichess_evals { backlog.only_on_lichess_evals()? } else { backlog };
         let backlog = if settings.dry_run { backlog.counting_logs() } else { backlog };
         let survey = backlog.survey()?;
         let waiting = survey.waiting;
@@ -126,8 +130,9 @@ impl<'a> AnalyzeJob<'a> {
         Ok(AnalyzeJob { plan, dataset, settings, started, backlog, pool, runtime, lock })
     }
 
-    /// Works until the backlog is empty, the time is up or the user asks for a stop.
-    pub fn run(self, stop: &Stop) -> Result<Analysed> {
+    /// Works until the backlog is empty, the time is up or the user asks for a stop. `watch`
+    /// hears what is done so far about once a minute, and at the end even if the job then fails.
+    pub fn run(self, stop: &Stop, watch: Watch) -> Result<Analysed> {
         let has_work = self.plan.waiting > 0;
         if has_work || EvalsTable(self.dataset).count_games(&self.plan.analysis)? > 0 {
             Analyses(self.dataset).record(&AnalysisRecord::of(&self.pool.analysis))?;
@@ -144,12 +149,12 @@ impl<'a> AnalyzeJob<'a> {
             started: chrono::Utc::now(),
             allowed_seconds: self.settings.max_time.map(|time| time.as_secs_f64()),
             shards,
-            one_off: !self.backlog.choice.ids.is_empty(),
+            one_off: !self.backlog.choice.ids.is_empty() || self.settings.only_on_lichess_evals,
             ..AnalyzeRun::default()
         };
         AnalyzeHistory(self.dataset).record(&analyze_run)?;
         let analysed = if has_work {
-            self.dataset.unless_moved(self.work(analyze_run, stop))?
+            self.dataset.unless_moved(self.work(analyze_run, stop, watch))?
         } else {
             Analysed::default()
         };
@@ -168,7 +173,7 @@ impl<'a> AnalyzeJob<'a> {
         Ok(analysed)
     }
 
-    fn work(&self, analyze_run: AnalyzeRun, stop: &Stop) -> Result<Analysed> {
+    fn work(&self, analyze_run: AnalyzeRun, stop: &Stop, watch: Watch) -> Result<Analysed> {
         let AnalyzeJob { dataset, backlog, plan, settings, .. } = self;
         let (order, last) = match settings.order {
             Some(order) => (order, 0),
@@ -182,23 +187,31 @@ impl<'a> AnalyzeJob<'a> {
             let feeder = scope.spawn(|| {
                 Feed::new(backlog, &plan.analysis, queue).run(order, plan.waiting, last, &progress)
             });
-            let recorder = scope.spawn(|| record(dataset, analyze_run, outcomes, &progress));
-            let tally = self.runtime.block_on(self.pool.run(games, finished, |positions| {
-                progress.advance(positions, positions);
-                let is_late = settings.max_time.is_some_and(|time| self.started.elapsed() >= time);
-                !(stop.is_requested() || is_late || recorder.is_finished())
-            }));
+            let recorder = scope.spawn(|| {
+                let mut done = Analysed::default();
+                let recorded = record(dataset, analyze_run, outcomes, &mut done, &progress, watch);
+                (done, recorded)
+            });
+            let (tally, searched) =
+                self.runtime.block_on(self.pool.run(games, finished, |positions| {
+                    progress.advance(positions, positions);
+                    let is_late =
+                        settings.max_time.is_some_and(|time| self.started.elapsed() >= time);
+                    !(stop.is_requested() || is_late || recorder.is_finished())
+                }));
             let seconds = started.elapsed().as_secs_f64();
-            let analysed = join(recorder)?;
-            let done_elsewhere = join(feeder)?;
-            let tally = tally?;
-            Ok(Analysed {
-                done_elsewhere,
+            let (analysed, recorded) = join(recorder);
+            let analysed = Analysed {
                 seconds,
                 engine_seconds: tally.busy.as_secs_f64(),
                 engine_restarts: plan.probe.restarts + tally.restarts,
                 ..analysed
-            })
+            };
+            watch(&analysed);
+            recorded?;
+            let done_elsewhere = join(feeder)?;
+            searched?;
+            Ok(Analysed { done_elsewhere, ..analysed })
         })
     }
 }

@@ -9,4 +9,4 @@ mod record;
 
 pub use job::{AnalyzeJob, AnalyzePlan, AnalyzeSettings};
 pub use order::Order;
-pub use record::Analysed;
+pub use record::{Analysed, Watch};

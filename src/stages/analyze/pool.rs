@@ -56,13 +56,13 @@ struct WorkerContext {
 
 impl Pool {
     /// Works until `games` runs dry or `go_on`, given the positions searched so far, says no.
-    /// Unfinished games are then dropped. Returns what the engines did, added up.
+    /// Unfinished games are then dropped. Returns what the engines did, added up, and any error.
     pub async fn run(
         &self,
         games: mpsc::Receiver<Task>,
         outcomes: Sender<SearchedGame>,
         mut go_on: impl FnMut(u64) -> bool,
-    ) -> anyhow::Result<WorkerTally> {
+    ) -> (WorkerTally, anyhow::Result<()>) {
         let (halt, halted) = watch::channel(false);
         let positions = Arc::new(Positions::default());
         let shared =
@@ -77,13 +77,14 @@ impl Pool {
         let mut ticks = tokio::time::interval(Stop::POLL);
         loop {
             tokio::select! {
-                ended = tasks.join_next() => match ended.transpose()? {
-                    Some(Ok(WorkerTally { busy, restarts })) => {
+                ended = tasks.join_next() => match ended {
+                    Some(Ok((WorkerTally { busy, restarts }, worked))) => {
                         total.busy += busy;
                         total.restarts += restarts;
+                        failure = worked.err().or(failure);
                     }
-                    Some(Err(error)) => failure = Some(error),
-                    None => return failure.map_or(Ok(total), |error| Err(error.into())),
+                    Some(Err(panic)) => return (total, Err(panic.into())),
+                    None => return (total, failure.map_or(Ok(()), |error| Err(error.into()))),
                 },
                 _ = ticks.tick() => {
                     let done = shared.positions.done(self.analysis.pipeline.first_pass_share());
@@ -96,7 +97,7 @@ impl Pool {
     }
 }
 
-async fn work(mut worker: Worker, shared: WorkerContext) -> Result<WorkerTally, EngineError> {
+async fn work(mut worker: Worker, shared: WorkerContext) -> (WorkerTally, Result<(), EngineError>) {
     let mut halted = shared.halted.clone();
     let ended = tokio::select! {
         ended = take_games(&mut worker, &shared) => ended,
@@ -104,7 +105,7 @@ async fn work(mut worker: Worker, shared: WorkerContext) -> Result<WorkerTally, 
     };
     let tally = worker.tally();
     worker.finish().await;
-    ended.map(|()| tally)
+    (tally, ended)
 }
 
 async fn take_games(worker: &mut Worker, shared: &WorkerContext) -> Result<(), EngineError> {

@@ -39,16 +39,23 @@ impl Analysed {
     }
 }
 
-/// Logs each game as it is finished. Publishes the first at once, and then once a minute.
+/// Hears what a job has done so far.
+pub type Watch<'a> = &'a (dyn Fn(&Analysed) + Sync);
+
+/// Logs each game as it is finished, and counts it in `done`. Publishes the first at once, and then
+/// once a minute.
 pub(super) fn record(
     dataset: &Dataset,
     analyze_run: AnalyzeRun,
     outcomes: Receiver<SearchedGame>,
+    done: &mut Analysed,
     progress: &Progress,
-) -> Result<Analysed> {
+    watch: Watch,
+) -> Result<()> {
     let (mut journal, started) = (Journal::new(dataset, &analyze_run.analysis), Instant::now());
     let publish = |journal: &mut Journal, done: &Analysed| -> Result<(), StoreError> {
         journal.publish()?;
+        watch(done);
         let (games, positions) = (done.analysed, done.positions);
         let seconds = started.elapsed().as_secs_f64();
         AnalyzeHistory(dataset).record(&AnalyzeRun {
@@ -58,7 +65,7 @@ pub(super) fn record(
             ..analyze_run.clone()
         })
     };
-    let (mut done, mut in_a_row) = (Analysed::default(), 0);
+    let mut in_a_row = 0;
     let mut published: Option<Instant> = None;
     while in_a_row < FAILURES_IN_A_ROW {
         match outcomes.recv_timeout(Duration::from_secs(1)) {
@@ -83,15 +90,15 @@ pub(super) fn record(
             Err(RecvTimeoutError::Disconnected) => break,
         }
         if done.analysed > 0 && published.is_none_or(|at| at.elapsed() >= PUBLISH_EVERY) {
-            publish(&mut journal, &done)?;
+            publish(&mut journal, done)?;
             published = Some(Instant::now());
         }
     }
-    publish(&mut journal, &done)?;
+    publish(&mut journal, done)?;
     if in_a_row == FAILURES_IN_A_ROW {
         bail!(
             "the engine failed on {FAILURES_IN_A_ROW} games in a row; mend it, then add --retry-failed"
         );
     }
-    Ok(done)
+    Ok(())
 }

@@ -42,6 +42,9 @@ pub struct Imported {
     pub rejected_by_kind: BTreeMap<String, u64>,
     /// Why inputs could not be read, or not to their end.
     pub failed_inputs: Vec<String>,
+    /// The names of those inputs.
+    #[serde(skip)]
+    pub unfinished: BTreeSet<String>,
     /// The first names in games that were left out as other players', to suggest from.
     #[serde(skip)]
     pub other_players: BTreeSet<CompactString>,
@@ -117,6 +120,7 @@ impl Import<'_> {
             self.progress.advance(self.bytes_before + chunk.bytes_read, self.games_seen);
             if let Some(end) = chunk.end {
                 is_whole = end.is_ok() && input.is_file();
+                self.outcome.unfinished.extend(end.is_err().then(|| input.name().to_owned()));
                 self.outcome.failed_inputs.extend(end.err().map(|error| error.to_string()));
                 break;
             }

@@ -3,11 +3,13 @@
 use std::sync::Arc;
 
 use arrow_array::cast::AsArray;
-use arrow_array::types::{Date32Type, Float64Type, Int32Type, Int64Type, Time32MillisecondType};
+use arrow_array::types::{
+    Date32Type, Float64Type, Int32Type, Int64Type, Time32MillisecondType, TimestampMillisecondType,
+};
 use arrow_array::{Array, ArrayRef, BooleanArray, Float64Array, ListArray, PrimitiveArray};
 use arrow_buffer::{BooleanBuffer, NullBuffer, OffsetBuffer};
 use arrow_schema::{DataType, Field, TimeUnit};
-use chrono::{NaiveDate, NaiveTime, Timelike};
+use chrono::{DateTime, NaiveDate, NaiveTime, Timelike, Utc};
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
@@ -124,6 +126,14 @@ primitive!(
     DataType::Time32(TimeUnit::Millisecond),
     |time| time.num_seconds_from_midnight() as i32 * 1000,
     |ms| NaiveTime::from_num_seconds_from_midnight_opt(u32::try_from(ms / 1000).ok()?, 0)
+);
+// The column names no time zone, because DuckDB's Python client needs a further package for one.
+primitive!(
+    DateTime<Utc>,
+    TimestampMillisecondType,
+    DataType::Timestamp(TimeUnit::Millisecond, None),
+    |time| time.timestamp_millis(),
+    DateTime::from_timestamp_millis
 );
 
 impl ColumnValue for bool {

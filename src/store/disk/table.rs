@@ -48,6 +48,8 @@ pub enum FileFor {
     AnalysisAndBatch(DropGames),
     /// A file for each input of `import`. Its rows are not of stored games.
     Input,
+    /// One file, of this name. Its rows are not of stored games.
+    Whole(&'static str),
 }
 
 /// All that follows from the type of a table's rows.
@@ -117,7 +119,7 @@ impl TableSpec {
                 let entries = file::names_in(folder)?.into_iter().map(|name| folder.join(name));
                 entries.filter(|entry| entry.is_dir()).collect()
             }
-            FileFor::Input => Vec::new(),
+            FileFor::Input | FileFor::Whole(_) => Vec::new(),
         })
     }
 

@@ -5,6 +5,7 @@ pub mod analyses;
 pub mod evals;
 pub mod evals_file;
 pub mod games;
+pub mod history;
 pub mod mate_searches;
 pub mod of_games;
 pub mod position;

@@ -13,7 +13,7 @@ use crate::store::error::Result;
 use crate::store::tables::rejects::drop_rejects;
 use crate::store::{
     Aliases, Analyses, Batch, Cursors, Dataset, Exclusive, Failures, GameHeader, GamesTable,
-    Ledger, Logs, Run, RunName, Runs, ShardPlans, ShardedStage, catalog,
+    History, Ledger, Logs, NightBacklog, Run, RunName, Runs, ShardPlans, ShardedStage, catalog,
 };
 
 /// Some games of a dataset, by batch.
@@ -77,6 +77,8 @@ impl Exclusive {
     pub fn remove_player(&self, names: &NameSet, games: &Selection) -> Result<()> {
         Cursors(&self.dataset).forget(names)?;
         drop_rejects(&self.dataset, names)?;
+        History(&self.dataset).forget(names)?;
+        NightBacklog::forget(&self.dataset, names)?;
         for plan in ShardPlans(&self.dataset).all()? {
             if names.keys().any(|name| plan.work.to_string().contains(&json!(name).to_string())) {
                 ShardPlans(&self.dataset).forget(&plan)?;

@@ -16,7 +16,7 @@ use crate::store::error::{At, Result};
 use crate::store::tables::evals_file::{EvalKey, is_embedded};
 use crate::store::{
     Aliases, Analyses, AnalysisRecord, AnalyzeRun, Batch, Cursors, Damage, Dataset, EvalsTable,
-    Failure, GamesTable, Ledger, Runs, StoreError,
+    Failure, GamesTable, Ledger, NightBacklog, Runs, StoreError,
 };
 
 #[derive(Debug, Default)]
@@ -58,6 +58,8 @@ impl Check<'_> {
         )?;
         self.json_folder::<Failure>(&dataset.root.work("failures"), DamagedPart::Other)?;
         self.json_folder::<AnalyzeRun>(&dataset.root.work("history"), DamagedPart::Other)?;
+        let backlog = NightBacklog::file(dataset);
+        self.expect(&backlog, DamagedPart::Other, NightBacklog::read(dataset))?;
         for path in file::files_under(&Cursors(dataset).folder())? {
             self.expect(&path, DamagedPart::Other, file::read_json::<serde_json::Value>(&path))?;
         }
@@ -282,6 +284,7 @@ fn part_of(path: &Path) -> DamagedPart {
             DamagedPart::Evals((*name).to_owned())
         }
         (FileFor::Input, [name], ..) if is_input(name) => DamagedPart::Rows,
+        (FileFor::Whole(own), [name], ..) if *name == own => DamagedPart::Rows,
         _ => DamagedPart::Stray,
     }
 }

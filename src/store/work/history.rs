@@ -24,7 +24,7 @@ pub struct AnalyzeRun {
     pub allowed_seconds: Option<f64>,
     /// How many shards the work was divided among, if any.
     pub shards: Option<u32>,
-    /// Whether it was for a few named games, and so says nothing about the backlog.
+    /// Whether it was for a few named games or a night's `lines`, and so not for the backlog.
     #[serde(default)]
     pub one_off: bool,
     pub seconds: f64,

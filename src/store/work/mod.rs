@@ -5,5 +5,6 @@ pub mod cursors;
 pub mod failures;
 pub mod history;
 pub mod journal;
+pub mod night_backlog;
 pub mod shard;
 pub mod shard_plans;

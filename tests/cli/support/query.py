@@ -7,7 +7,7 @@ from pathlib import Path
 import duckdb
 
 dataset, query = Path(sys.argv[1]), sys.argv[2]
-views = {name: dataset / name for name in ("games", "evals", "rejects", "confirmations")}
+views = {name: dataset / name for name in ("games", "evals", "rejects", "confirmations", "history")}
 for table in dataset.glob("runs/*/*/"):
     if table.is_dir():
         run = table.parent.name

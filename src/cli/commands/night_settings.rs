@@ -1,0 +1,121 @@
+//! From the tables of a night file to the settings of the stages.
+//!
+//! This reads the other files that the night names, so each step does it for itself: a members
+//! file or an engine that has gone fails only the steps that need it.
+
+use std::fs;
+
+use anyhow::{Context, Result};
+
+use super::analyze::{PipelineFlags, workers};
+use super::classify::read_rules;
+use super::fetch::FetchCommand;
+use crate::cli::destination::Destination;
+use crate::cli::flags::choice::ChoiceFlags;
+use crate::cli::flags::engine::{EngineFlags, EngineProgram, SearchSettings};
+use crate::cli::flags::night_file::{FetchTable, NightFile, SearchTable};
+use crate::cli::flags::roster;
+use crate::engine::{EngineError, EngineSpec};
+use crate::filter::GameFilter;
+use crate::stages::analyze::AnalyzeSettings;
+use crate::stages::classify::ClassifySettings;
+use crate::stages::fetch::Plan;
+use crate::store::Dataset;
+
+/// The two steps that search.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Search {
+    Analyze,
+    Lines,
+}
+
+impl NightFile {
+    pub fn fetch_plan(&self, table: &FetchTable) -> Result<Plan> {
+        let players = self.players.as_deref().context("there are no players to fetch")?;
+        FetchCommand::of_night(players, table)?.plan()
+    }
+
+    pub fn search_settings(&self, step: Search, table: &SearchTable) -> Result<SearchSettings> {
+        let (name, usual) = match step {
+            Search::Analyze => ("analyze", "standard"),
+            Search::Lines => ("lines", "lines"),
+        };
+        let pipeline = table.pipeline.as_ref().map(|path| path.to_string_lossy().into_owned());
+        let flags = PipelineFlags {
+            pipeline: Some(pipeline.unwrap_or(usual.to_owned())),
+            nodes: table.nodes,
+            no_recheck: table.no_recheck,
+            engine: EngineFlags {
+                engine_option: self.engine.options.clone(),
+                syzygy: self.engine.syzygy.clone(),
+            },
+        };
+        flags.settings().with_context(|| format!("{}: [{name}]", self.path.display()))
+    }
+
+    /// This finds the engine.
+    pub fn analyze_settings(
+        &self,
+        step: Search,
+        table: &SearchTable,
+        search: SearchSettings,
+    ) -> Result<AnalyzeSettings> {
+        let mut spec = EngineProgram { engine: self.engine.path.clone() }.spec(&search);
+        if let Err(EngineError::NotAProgram { origin, .. }) = &mut spec
+            && self.engine.path.is_some()
+        {
+            *origin = "the night file's [engine]";
+        }
+        Ok(AnalyzeSettings {
+            engine: EngineSpec { timeout: self.engine.timeout, ..spec? },
+            pipeline: search.pipeline,
+            workers: workers(self.engine.workers),
+            order: table.order,
+            max_time: table.max_time,
+            retry_failed: table.retry_failed,
+            redo_older: table.redo_older,
+            only_on_lichess_evals: step == Search::Lines,
+            dry_run: false,
+        })
+    }
+
+    /// A rules file that cannot be read fails `classify` alone, and the run's rules choose the games.
+    pub fn choice(&self, dataset: &Dataset) -> Result<GameFilter> {
+        let rules = self.classify_settings().ok().and_then(|settings| settings.rules);
+        ChoiceFlags { player: Vec::new(), players: self.players.clone(), judged: self.judged }
+            .resolve(dataset, rules)
+    }
+
+    pub fn classify_settings(&self) -> Result<ClassifySettings> {
+        let file = self.classify.as_ref().and_then(|table| table.rules.as_deref());
+        let rules = file.map(read_rules).transpose()?;
+        Ok(ClassifySettings { replace: rules.is_some(), rules, ..ClassifySettings::default() })
+    }
+
+    /// What would fail before any work is done, each line after the name of its step.
+    pub fn mistakes(&self) -> Vec<String> {
+        let search = |step, table: &Option<SearchTable>| -> Option<Result<()>> {
+            let table = table.as_ref()?;
+            let settings = self.search_settings(step, table);
+            Some(settings.and_then(|search| self.analyze_settings(step, table, search)).map(drop))
+        };
+        let inbox = self.import.as_ref().map(|table| {
+            let unreadable = || format!("the inbox {} cannot be read", table.inbox.display());
+            fs::read_dir(&table.inbox).map(drop).with_context(unreadable)
+        });
+        let report = self.report.as_ref().map(|table| Destination::open(Some(&table.status)));
+        let checks = [
+            ("players", self.players.as_ref().map(|path| Ok(roster::read(path).map(drop)?))),
+            ("fetch", self.fetch.as_ref().map(|table| self.fetch_plan(table).map(drop))),
+            ("import", inbox),
+            ("analyze", search(Search::Analyze, &self.analyze)),
+            ("lines", search(Search::Lines, &self.lines)),
+            ("classify", Some(self.classify_settings().map(drop))),
+            ("report", report.map(|opened| opened.map(drop))),
+        ];
+        let describe = |(step, check): (&str, Option<Result<()>>)| {
+            check?.err().map(|error| format!("{step}: {error:#}"))
+        };
+        checks.into_iter().filter_map(describe).collect()
+    }
+}

@@ -1,0 +1,46 @@
+//! `/health` and `/metrics`, for programs that watch the server and its nights.
+
+use anyhow::Result;
+use axum::Json;
+use axum::extract::State;
+use axum::http::StatusCode;
+use axum::http::header::CONTENT_TYPE;
+use axum::response::{IntoResponse, Response};
+use chrono::Utc;
+use serde_json::json;
+
+use super::app::{App, AppState};
+use crate::report::{self, Health};
+use crate::store::{Dataset, History, Runs};
+
+const PROMETHEUS_TEXT: &str = "text/plain; version=0.0.4; charset=utf-8";
+
+pub(super) async fn health(app: AppState) -> Response {
+    let health = read(app, |app, dataset| {
+        Runs(dataset).open_if_listed(&app.run)?;
+        Ok(json!(Health::of(&History(dataset).nights()?, Utc::now())))
+    });
+    let mut answer = health.await.unwrap_or_else(|error| {
+        let problem = json!({"kind": "unreadable", "text": format!("{error:#}")});
+        json!({"last_night": null, "problems": [problem]})
+    });
+    let is_healthy = answer["problems"] == json!([]);
+    answer["healthy"] = is_healthy.into();
+    let status = if is_healthy { StatusCode::OK } else { StatusCode::SERVICE_UNAVAILABLE };
+    (status, Json(answer)).into_response()
+}
+
+pub(super) async fn metrics(app: AppState) -> Response {
+    match read(app, |app, dataset| Ok(report::metrics(dataset, &app.run)?)).await {
+        Ok(text) => ([(CONTENT_TYPE, PROMETHEUS_TEXT)], text).into_response(),
+        Err(error) => (StatusCode::SERVICE_UNAVAILABLE, format!("{error:#}\n")).into_response(),
+    }
+}
+
+/// Reads on a thread of its own, so that it holds up no other request.
+async fn read<T: Send + 'static>(
+    State(app): AppState,
+    question: fn(&App, &Dataset) -> Result<T>,
+) -> Result<T> {
+    tokio::task::spawn_blocking(move || question(&app, &Dataset::open(&app.dataset)?)).await?
+}

@@ -1,0 +1,175 @@
+//! `koga night`: its file, its steps, its inbox, and what it records.
+
+use std::fs;
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+use crate::support::{Output, QUICK, SHORT_GAMES, Sandbox, Sites, game, lichess_game};
+
+const SHIPPED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/pipelines/nightly");
+pub const IMPORT: &str = "[import]\ninbox = 'inbox'\n";
+pub const ANALYZE: &str = "[engine]\nworkers = 1\n[analyze]\nnodes = 300\norder = 'imported'\n";
+
+/// A sandbox with a night file, and the short games in its inbox.
+pub fn with_night(file: &str) -> Sandbox {
+    let sandbox = Sandbox::new();
+    fs::create_dir(sandbox.path("inbox")).unwrap();
+    sandbox.write("inbox/first.pgn", &*SHORT_GAMES);
+    sandbox.write("night.toml", file);
+    sandbox
+}
+
+/// Some columns of each night, as `koga history` has them.
+pub fn history(sandbox: &Sandbox, columns: &str) -> Value {
+    let nights = sandbox.json("history")["nights"].as_array().unwrap().clone();
+    let cells = |night: Value| -> Value {
+        columns.split(' ').map(|column| night.get(column).unwrap().clone()).collect()
+    };
+    nights.into_iter().map(cells).collect()
+}
+
+fn shipped(name: &str) -> String {
+    fs::read_to_string(format!("{SHIPPED}/{name}")).unwrap()
+}
+
+#[test]
+fn the_shipped_file_does_a_whole_night_from_any_folder() {
+    let (sandbox, sites) = (Sandbox::new(), Sites::new());
+    sites.play([lichess_game("ann", "annsgame", 0)]);
+    fs::create_dir_all(sandbox.path("club/inbox/january")).unwrap();
+    sandbox.write("club/inbox/january/games.pgn", game("stranger", "1. e4 e5"));
+    sandbox.write("club/members.txt", "lichess:ann\n");
+    let file = shipped("night.toml").replace("#nodes = 100_000", "nodes = 300");
+    sandbox.write("club/night.toml", format!("\u{feff}{}", file.replace('\n', "\r\n")));
+    let night = |flags: &str| {
+        let command = sandbox.command(&format!("night club/night.toml {flags}"));
+        Output::of(&mut sites.serve(command)).exits(0)
+    };
+    night("--dry-run").prints("fetch, import, analyze, lines, classify, report");
+    assert!(sites.requests().is_empty() && !sandbox.path("club/koga-data").exists());
+
+    let row = night("--json").json();
+    let counts = ["games_added", "games_analysed", "games_waiting", "games", "games_on_koga"];
+    assert_eq!(counts.map(|column| &row[column]), [2, 1, 0, 2, 1]);
+    let report = fs::read(sandbox.path("club/status.json")).unwrap();
+    let report: Value = serde_json::from_slice(&report).unwrap();
+    assert_eq!((&report["done"], &report["last_night"]["outcome"]), (&json!(1), &json!("ok")));
+    sandbox.koga("status --check -d club/koga-data").prints("1 done").prints("1 game not chosen");
+    sandbox.koga("verify -d club/koga-data");
+
+    night("-d koga-data");
+    let stored =
+        sandbox.sql("select night, outcome, ended >= started as whole, cards from history");
+    let cards = sandbox.count("cards where default_view");
+    assert_eq!(stored, [json!({"night": 1, "outcome": "ok", "whole": true, "cards": cards})]);
+}
+
+#[test]
+fn the_shipped_jobs_and_commented_keys_are_valid() {
+    let (sandbox, sites) = (with_night("[classify]"), Sites::new());
+    let cron = shipped("koga-nightly.cron");
+    let (_, job) = cron.split_once("koga-nightly.env && ").unwrap();
+    let service = shipped("koga-nightly.service");
+    let (_, start) = service.split_once("ExecStart=/usr/local/bin/").unwrap();
+    for line in [job, start.lines().next().unwrap()] {
+        let line = line.replacen("koga ", concat!("'", env!("CARGO_BIN_EXE_koga"), "' "), 1);
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &line]).current_dir(sandbox.path("")).env_remove("KOGA_DATASET");
+        Output::of(&mut shell).exits(0);
+    }
+    assert_eq!(history(&sandbox, "outcome"), json!([["ok"], ["ok"]]));
+
+    let is_key = |line: &&str| line.starts_with(char::is_alphabetic);
+    let file = shipped("night.toml");
+    let lines = file.lines().map(|line| line.strip_prefix('#').filter(is_key).unwrap_or(line));
+    sandbox.write("night.toml", lines.collect::<Vec<_>>().join("\n"));
+    Output::of(&mut sites.serve(sandbox.command("night night.toml --dry-run")))
+        .exits(2)
+        .warns("players: members.txt")
+        .warns("[analyze]: cannot use the tablebases in `syzygy`")
+        .warns("classify: rules.toml");
+}
+
+#[test]
+fn a_mistake_in_the_file_is_named_with_its_line() {
+    let sandbox = Sandbox::new();
+    for (file, expected) in [
+        ("[classify]\n[analyse]", "night.toml:2: `[analyse]`: unknown field `analyse`"),
+        ("[analyze]\n\nmax-time = '6h'", "night.toml:3: `max-time = '6h'`: unknown field"),
+        ("[analyze]\nmax_time = 'soon'", "night.toml:2: `max_time = 'soon'`: give a time"),
+        ("[analyze]\nmax_time = 6h", "night.toml:2: `max_time = 6h`"),
+        ("[lines]\norder = 'new'", ":2: `order = 'new'`: give one of: imported, newest"),
+        ("[engine]\nworkers = 0", ":2: `workers = 0`: give a whole number"),
+        ("\n[import]", ":2: `[import]`: missing field `inbox`"),
+        ("[fetch]", "night.toml: [fetch] has no players"),
+        ("", "night.toml: it has no step"),
+    ] {
+        sandbox.write("night.toml", file);
+        sandbox.attempt("night night.toml").exits(2).warns(expected);
+    }
+    assert!(!sandbox.path("koga-data").exists());
+
+    sandbox.write("night.toml", "dataset = 'ours'\n[analyze]\npipeline = 'fats'");
+    sandbox.attempt("night night.toml").exits(1).warns("night.toml: [analyze]: cannot read");
+    sandbox.write("night.toml", "dataset = 'ours'\n[analyze\n");
+    sandbox.attempt("night night.toml").exits(2);
+    sandbox.attempt("status --check -d ours").exits(1).warns("night 2 failed: night.toml:2:");
+}
+
+#[test]
+fn the_inbox_is_read_once_and_a_bad_file_until_it_is_mended() {
+    let sandbox = with_night(IMPORT);
+    sandbox.write("inbox/error.pgn", "<!DOCTYPE html><html>Not found</html>");
+    sandbox.write("inbox/growing.pgn", game("growing1", "1. e4") + &game("mistyped", "1. e5"));
+    sandbox.write("inbox/notes.docx", "PK");
+    std::os::unix::fs::symlink("nowhere", sandbox.path("inbox/link.pgn")).unwrap();
+    sandbox.attempt("night night.toml").exits(1).warns("notes.docx: passed over");
+    sandbox.attempt("status --check").exits(1).warns("error.pgn: this is not").warns("link.pgn");
+
+    sandbox.koga("remove game foolmate");
+    fs::remove_file(sandbox.path("inbox/link.pgn")).unwrap();
+    sandbox.attempt("night night.toml").exits(1).prints("Read 1 file ");
+    sandbox.write("inbox/error.pgn", game("mended00", "1. d4"));
+    sandbox.write("inbox/growing.pgn", game("growing1", "1. e4") + &game("growing2", "1. c4"));
+    sandbox.koga("night night.toml").prints("Read 2 files");
+    sandbox.koga("night night.toml").prints("Read 0 files");
+    assert_eq!(
+        history(&sandbox, "outcome games_added games_rejected games"),
+        json!([["failed", 4, 1, 4], ["failed", 0, 0, 3], ["ok", 2, 0, 5], ["ok", 0, 0, 5]])
+    );
+    assert_eq!(fs::read_dir(sandbox.path("inbox")).unwrap().count(), 4);
+    sandbox.koga("status --check");
+}
+
+#[test]
+fn lines_are_added_only_where_koga_has_no_scores_and_the_mix_is_followed() {
+    let steps = "[lines]\nnodes = 1000\n[classify]\n";
+    let sandbox = with_night(&format!("{IMPORT}{steps}"));
+    let scored = |id| game(id, "1. f3 {[%eval -0.7]} e5 {[%eval -0.7]} 2. g4 {[%eval #-1]} Qh4#");
+    sandbox.write("inbox/first.pgn", scored("lichess1") + &scored("lichess2"));
+    sandbox.koga(&format!("run inbox/first.pgn --no-engine {QUICK}"));
+    sandbox.koga(&format!("analyze --game lichess1 {QUICK}"));
+    sandbox.koga("night night.toml");
+    sandbox.write("night.toml", format!("{IMPORT}{ANALYZE}{steps}"));
+    sandbox.koga("night night.toml");
+    assert_eq!(
+        history(&sandbox, "games_analysed games_given_lines games_on_koga games_on_lichess"),
+        json!([[null, 1, 1, 1], [1, 0, 2, 0]])
+    );
+    sandbox.koga("history --limit 1").prints("100.0%").prints("adds 1 earlier night");
+}
+
+#[test]
+fn a_one_off_analyze_does_not_change_the_backlog() {
+    let sandbox = with_night(&format!("{IMPORT}{ANALYZE}"));
+    sandbox.koga(&format!("run inbox {QUICK} --max-time 2h"));
+    sandbox.koga("analyze --nodes 200");
+    sandbox.koga("status").prints("(300 nodes): 3 done");
+    sandbox.attempt("status --check").exits(1).warns("no night has run");
+
+    sandbox.koga("night night.toml");
+    sandbox.koga("analyze --nodes 200 --max-time 1h");
+    sandbox.koga("status").prints("(300 nodes): 3 done");
+    sandbox.koga("status --nodes 200").prints("(200 nodes): 3 done");
+}
