@@ -19,7 +19,7 @@ pub const CHUNK_BYTES: usize = 256 << 10;
 pub fn read_text_file(path: &Path, max_bytes: u64) -> io::Result<String> {
     let mut bytes = Vec::new();
     if File::open(path)?.take(max_bytes + 1).read_to_end(&mut bytes)? as u64 > max_bytes {
-        return Err(io::Error::other(format!("the file is larger than {} KiB", max_bytes >> 10)));
+        return Err(io::Error::other(format!("the file has over {max_bytes} bytes")));
     }
     decode_text(&bytes)
 }
