@@ -30,7 +30,18 @@ impl MaterialWon {
         let (mut taken, mut given) = (ByRole::<usize>::default(), ByRole::<usize>::default());
         let mut queened = 0;
         let own = moves.iter().zip([true, false].into_iter().cycle());
-        for (m, is_own) in before.iter().map(|m| (m, false)).chain(own) {
+        let mut all = before.iter().map(|m| (m, false)).chain(own).peekable();
+        let takes_minor = |m: &Move| {
+            matches!(m.capture(), Some(Role::Knight | Role::Bishop)) && !m.is_promotion()
+        };
+        while let Some((m, is_own)) = all.next() {
+            // A trade of a knight and a bishop goes first, so that the piece named is the one that is won.
+            let is_trade = |(next, _): &(&Move, bool)| {
+                takes_minor(m) && takes_minor(next) && next.to() == m.to()
+            };
+            if all.next_if(is_trade).is_some() {
+                continue;
+            }
             let (gains, loses) =
                 if is_own { (&mut taken, &mut given) } else { (&mut given, &mut taken) };
             m.capture().into_iter().chain(m.promotion()).for_each(|role| gains[role] += 1);
@@ -118,6 +129,12 @@ mod tests {
     #[test]
     fn even_trades_cancel() {
         assert_eq!(won(START, "e4 e5 Nf3 Nc6 Bb5 a6 Bxc6 dxc6 Nxe5"), ("a pawn".into(), 1));
+    }
+
+    #[test]
+    fn the_piece_that_falls_after_a_trade_is_the_one_that_is_won() {
+        let fen = "4k3/1p6/2n5/1B2b3/8/8/8/4RK2 w - - 0 1";
+        assert_eq!(won(fen, "Bxc6+ bxc6 Rxe5+").0, "a bishop");
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! A card's sentence: the move, its story, what to play instead, and the clock.
 
-use shakmaty::Position;
+use shakmaty::{Move, Position};
 
 use super::story::{Story, Theme};
 use super::winning_line::WinningLine;
@@ -63,9 +63,11 @@ fn alternative(story: &Story, facts: &Facts, rules: &TabRules) -> Option<String>
 
 /// Whether the best line has the reply that the card is about, and loses most of the material too.
 fn meets_the_same_reply(story: &Story, best: &WinningLine, facts: &Facts) -> bool {
-    let reply =
-        facts.best.moves().get(1).filter(|&reply| Some(reply) == facts.reply.moves().first());
-    reply.is_some() && Some(-2 * best.total()) > story.words.points.or(facts.lost)
+    let squares = |m: &Move| (m.from(), m.to());
+    let reply = facts.best.moves().get(1).map(squares);
+    reply.is_some()
+        && reply == facts.reply.moves().first().map(squares)
+        && Some(-2 * best.total()) > story.words.points.or(facts.lost)
 }
 
 /// Marks go by the chance to win, which a loss of material need not change much.

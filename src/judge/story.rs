@@ -58,7 +58,7 @@ impl<'a> Story<'a> {
         let miss = best.filter(is_miss).map(|best| {
             let words = missed_capture(facts, &best)
                 .unwrap_or_else(|| explain(&best, rules).after("misses"));
-            CardWords { text: words.text + &also_hangs(facts), ..words }
+            CardWords { text: words.text + &also_allows(facts), ..words }
         });
         // What the played move won anyway was not missed.
         let size = |miss: &CardWords| miss.points.min(facts.missed);
@@ -97,21 +97,31 @@ impl<'a> Story<'a> {
             with_a_capture_first(facts, &line, listing)
                 .unwrap_or_else(|| motif_words(&line, motif).after(verb))
         };
+        let text =
+            words.text + &if theme == Theme::Miss { also_allows(facts) } else { String::new() };
         let words =
-            CardWords { motif: Some(motif), cause: Some(Cause::Motif(motif.kind)), ..words };
+            CardWords { motif: Some(motif), cause: Some(Cause::Motif(motif.kind)), text, ..words };
         Some(Story { theme, words })
     }
 }
 
-/// What to add to a miss, if the reply takes a piece that the move left for nothing.
-fn also_hangs(facts: &Facts) -> String {
+/// What to add to a miss, if the move also allows mate or leaves a piece to be taken for nothing.
+fn also_allows(facts: &Facts) -> String {
+    if let Score::Mated(moves) = facts.after {
+        return format!("; {} also allows mate in {moves}", facts.played.san(0));
+    }
     let reply = facts.reply.moves().first().filter(|_| facts.lost.is_some());
     let is_free = |m: &&Move| {
         move_gain(facts.reply.start(), **m) - material_won(facts.played.moves()[0]) >= PIECE
     };
     let taken = reply.filter(is_free).and_then(|m| m.capture());
     taken.map_or(String::new(), |role| {
-        format!("; it also lets {} take the {}", facts.reply.san(0), role_name(role))
+        format!(
+            "; {} also lets {} take the {}",
+            facts.played.san(0),
+            facts.reply.san(0),
+            role_name(role)
+        )
     })
 }
 

@@ -21,6 +21,8 @@ pub(super) struct WinningLine<'a> {
     pub motifs: &'a [Motif],
     /// The opponent's move before the line, if what that took counts against the gain.
     pub against: Option<Move>,
+    /// For a line that was missed, the position after the move that was played.
+    pub played_instead: Option<&'a Chess>,
     /// The moves to a forced mate, if the score shows one.
     pub mate_in: Option<u32>,
     /// The plies over which material is counted. Later moves of the line have not been tested.
@@ -38,7 +40,8 @@ impl<'a> WinningLine<'a> {
 
     pub fn best(facts: &'a Facts, rules: &TabRules) -> Option<WinningLine<'a>> {
         let mate_in = if let Score::Mating(moves) = facts.before { Some(moves) } else { None };
-        WinningLine::new((&facts.best, &facts.best_motifs), mate_in, facts, rules)
+        let line = WinningLine::new((&facts.best, &facts.best_motifs), mate_in, facts, rules)?;
+        Some(WinningLine { played_instead: Some(facts.played.position(1)), ..line })
     }
 
     fn new(
@@ -53,6 +56,7 @@ impl<'a> WinningLine<'a> {
             line,
             motifs,
             against: None,
+            played_instead: None,
             mate_in,
             counted,
             fall_cp,
@@ -68,10 +72,10 @@ impl<'a> WinningLine<'a> {
         self.line.moves()[0]
     }
 
-    /// The position after the first move, with the turn given back to the side that made it. There
-    /// is none after a check.
-    pub fn with_a_free_move(&self) -> Option<Chess> {
-        self.line.position(1).clone().swap_turn().ok()
+    /// The position after `plies` moves, with the turn given back to the side that has just moved.
+    /// There is none after a check.
+    pub fn with_a_free_move(&self, plies: usize) -> Option<Chess> {
+        self.line.position(plies).clone().swap_turn().ok()
     }
 
     /// The points that are won by the end of the count.
@@ -135,6 +139,20 @@ impl<'a> WinningLine<'a> {
         } else {
             String::new()
         }
+    }
+
+    /// Such as ", with Bxa6 to come": the winner's most profitable capture up to ply `plies`, if
+    /// that comes after the `quoted` ones.
+    pub fn to_come(&self, quoted: usize, plies: usize) -> String {
+        let moves = self.line.moves();
+        let gain = |&i: &usize| {
+            let taken_back = moves[..i].last().filter(|m| m.to() == moves[i].to());
+            move_gain(self.line.position(i), moves[i]) - taken_back.copied().map_or(0, material_won)
+        };
+        let decisive = (0..plies).step_by(2).rev().max_by_key(gain);
+        decisive
+            .filter(|i| *i >= quoted && gain(i) > 0)
+            .map_or(String::new(), |i| format!(", with {} to come", self.line.san(i)))
     }
 
     /// The moves from the second to ply `plies`.

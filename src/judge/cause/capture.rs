@@ -4,13 +4,16 @@ use shakmaty::san::SanPlus;
 use shakmaty::{Board, Move, Position, Role, Square, attacks};
 
 use super::{CardWords, Cause};
-use crate::chess::{Line, attackers};
+use crate::chess::{Line, attackers, material_won};
 use crate::judge::material_won::MaterialWon;
 use crate::judge::winning_line::{QUOTED_PLIES, WinningLine};
 use crate::tabs::Facts;
 use crate::tactics::{Kind, Motif, Target, move_gain, role_name, standing_threat};
 
 pub const MORE_FALLS: &str = ", and more falls after that";
+
+/// A capture that wins this many points on its square is the story, whatever the line does later.
+const PIECE: i32 = 3;
 
 /// A capture that the side to move can make at once, at a profit.
 struct Capture<'a> {
@@ -98,8 +101,16 @@ pub fn missed_capture<'a>(facts: &Facts, best: &WinningLine<'a>) -> Option<CardW
         let text = format!("misses the recapture {capture}, which wins {won}");
         return Some(CardWords::of(Cause::MissedRecapture, &won, text));
     }
+    if let Some(Capture { by, won: Some(won), .. }) = delayed_capture(best) {
+        let later = SanPlus::from_move(best.line.start().clone(), by);
+        let text = format!("misses {capture} and then {later}, which wins {won}");
+        return Some(CardWords::of(Cause::MissedCapture, &won, text));
+    }
     let Capture { motif, target: Target { role, .. }, won, .. } = plain_capture(best)?;
-    let won = won?;
+    let Some(won) = won else {
+        let text = format!("misses {capture}, which takes the {}", role_name(role));
+        return Some(CardWords { motif, ..CardWords::vague(Cause::MissedCapture, text) });
+    };
     let (cause, text) = if won.is_only(role) {
         let cause = if role == Role::Pawn { Cause::MissedCapture } else { Cause::FreePiece };
         (cause, format!("misses {capture}, a free {}", role_name(role)))
@@ -132,7 +143,9 @@ fn plain_capture<'a>(line: &WinningLine<'a>) -> Option<Capture<'a>> {
             is_piece && is_played_out && won.points > line.total()
         }
     };
-    matters.then_some(Capture { motif, by, target, won })
+    let is_kept = !needs_a_tactic && line.line.moves().get(1).is_some_and(|m| !m.is_capture());
+    let is_clear = is_kept && move_gain(start, by) - line.against.map_or(0, material_won) >= PIECE;
+    (matters || is_clear).then(|| Capture { motif, by, target, won: won.filter(|_| matters) })
 }
 
 /// A piece that could be taken at once, for more than the first move takes, and that the line takes

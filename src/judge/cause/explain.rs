@@ -1,6 +1,6 @@
 //! Picks the cause of a gain that does not come from a plain capture.
 
-use super::motif::{later_motif_words, motif_words, threat_of_a_motif};
+use super::motif::{SEEN_AT_ONCE, later_motif_words, motif_words, threat_of_a_motif};
 use super::{CardWords, threat};
 use crate::judge::material_won::MaterialWon;
 use crate::judge::winning_line::{QUOTED_PLIES, WinningLine};
@@ -21,23 +21,30 @@ pub fn explain<'a>(line: &WinningLine<'a>, rules: &TabRules) -> CardWords<'a> {
         let mut all = motifs.map(|motif| motif_words(line, motif));
         all.find(|words| words.points.is_none_or(|points| line.is_about(points)))
     };
+    let later_motif = by_motif(2).and_then(|words| words.motif);
     let plain = |won: &MaterialWon| {
+        let later = |motif| later_motif_words(line, motif);
         by_motif(1)
             .or_else(|| threat::passed_pawn(line, won))
+            .or_else(|| threat::false_guard(line, won))
             .or_else(|| threat_of_a_motif(line, won))
             .or_else(|| threat::mate_threat(line, won))
-            .or_else(|| Some(later_motif_words(line, by_motif(2)?.motif?)))
+            .or_else(|| later_motif.filter(|motif| SEEN_AT_ONCE.contains(&motif.kind)).map(later))
             .or_else(|| threat::exchange(line, won))
             .or_else(|| threat::checks(line, won))
             .or_else(|| threat::material_threat(line, won))
+            .or_else(|| later_motif.map(later))
+            .or_else(|| threat::later_mate_threat(line, won))
     };
     let mut gains = (1..=line.counted).filter_map(|ply| line.won_from(ply));
     let won = gains.find(|won| line.is_about(won.points));
     let words = won.as_ref().map_or_else(|| by_motif(1), plain);
     words.unwrap_or_else(|| {
         // With no cause to win it, the amount depends on the engine's choice of moves, so none is named.
-        let plies = won.map_or(1, |won| won.plies.min(QUOTED_PLIES - 1));
-        let text = format!("{}, which wins material", line.quote(plies));
+        let plies = won.map_or(1, |won| won.plies);
+        let quoted = plies.min(QUOTED_PLIES - 1);
+        let text =
+            format!("{}, which wins material{}", line.quote(quoted), line.to_come(quoted, plies));
         CardWords { cause: None, motif: None, points: None, text }
     })
 }

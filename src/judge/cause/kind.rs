@@ -30,6 +30,8 @@ pub enum Cause {
     FreePiece,
     /// A capture would have won a pawn, or a piece for a cheaper one.
     MissedCapture,
+    /// A piece seems to be guarded, but taking back would cost more.
+    FalseGuard,
     MateThreat,
     PassedPawn,
     /// Checks gain the time to take something.

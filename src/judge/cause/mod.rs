@@ -3,6 +3,7 @@
 mod capture;
 mod card_words;
 mod explain;
+mod first_move;
 mod kind;
 mod motif;
 mod threat;

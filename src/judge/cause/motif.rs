@@ -2,8 +2,9 @@
 
 use shakmaty::{Move, Position, Role};
 
+use super::first_move::{threatened_mate, why_not_taken};
 use super::{CardWords, Cause};
-use crate::chess::material_won;
+use crate::chess::{material_won, points};
 use crate::judge::material_won::MaterialWon;
 use crate::judge::winning_line::{QUOTED_PLIES, WinningLine};
 use crate::tactics::{
@@ -11,7 +12,7 @@ use crate::tactics::{
 };
 
 /// The motifs whose idea is seen on the board after one move. The others need the moves that follow.
-const SEEN_AT_ONCE: [Kind; 6] = [
+pub(super) const SEEN_AT_ONCE: [Kind; 6] = [
     Kind::Fork,
     Kind::Skewer,
     Kind::DiscoveredAttack,
@@ -32,19 +33,35 @@ pub fn motif_words<'a>(line: &WinningLine<'a>, motif: &'a Motif) -> CardWords<'a
         _ => None,
     };
     let won = won.filter(|won| fits(motif, won, line));
-    let result = match (&won, line.mate_in) {
-        (_, Some(moves)) => format!("leads to mate in {moves}"),
-        (Some(won), _) => format!("wins {}{}", line.amount(won), moves_to_show(line, motif, won)),
-        _ if motif.pays_at() == Some(COMBINATION_PLIES)
-            && motif.depth == 1
-            && line.counted >= COMBINATION_PLIES =>
-        {
-            format!("wins material, for example{}", line.sequel(COMBINATION_PLIES))
+    let (result, moves) = match (&won, line.mate_in, motif.pays_at()) {
+        (_, Some(moves), _) => (format!("leads to mate in {moves}"), String::new()),
+        (Some(won), ..) => (format!("wins {}", line.amount(won)), moves_to_show(line, motif, won)),
+        (.., Some(COMBINATION_PLIES)) if motif.depth == 1 && line.counted >= COMBINATION_PLIES => {
+            ("wins material, for example".to_owned(), line.sequel(COMBINATION_PLIES))
         }
-        _ if motif.pays_at().is_some() => "wins material".to_owned(),
-        _ => "threatens to win material".to_owned(),
+        (.., Some(ply)) => ("wins material".to_owned(), line.to_come(set_up_plies(motif), ply)),
+        _ => ("threatens to win material".to_owned(), String::new()),
     };
-    with_result(line, motif, won.as_ref(), &result)
+    let words = with_result(line, motif, won.as_ref(), &(result + &moves));
+    let remark = remark(line, motif, moves.is_empty());
+    CardWords { text: words.text + &remark.unwrap_or_default(), ..words }
+}
+
+/// What the motif alone does not tell about its first move. With `has_room`, no later move is quoted yet.
+fn remark(line: &WinningLine, motif: &Motif, has_room: bool) -> Option<String> {
+    if motif.depth > 1 || line.mate_in.is_some() {
+        return None;
+    }
+    let names_mate = motif.kind == Kind::Fork && motif.targets.iter().any(|t| t.role == Role::King);
+    let mate = threatened_mate(line, 1).filter(|_| !names_mate);
+    let is_told = idea(line, motif, 1).starts_with("as ");
+    (mate.map(|_| format!("; {} also threatens mate", line.quote(1))))
+        .or_else(|| Some(format!(", as {}", why_not_taken(line).filter(|_| has_room && !is_told)?)))
+}
+
+/// The plies up to and with the move that sets the motif up.
+fn set_up_plies(motif: &Motif) -> usize {
+    2 * motif.depth as usize - 1
 }
 
 /// Whether `won` is what the motif itself wins. A fork cannot force the win of the more valuable of
@@ -64,7 +81,8 @@ fn fits(motif: &Motif, won: &MaterialWon, line: &WinningLine) -> bool {
 /// The words for a motif that comes on the second move. The defender has had a choice before it, so
 /// they name no amount.
 pub(super) fn later_motif_words<'a>(line: &WinningLine<'a>, motif: &'a Motif) -> CardWords<'a> {
-    with_result(line, motif, None, "wins material")
+    let capture = line.to_come(set_up_plies(motif), motif.pays_at().unwrap_or(0));
+    with_result(line, motif, None, &format!("wins material{capture}"))
 }
 
 /// A fork, pin or the like that wins none of its targets, because the defender gives up something
@@ -83,14 +101,18 @@ pub(super) fn threat_of_a_motif<'a>(
         threats.sort_unstable();
         // Of two forked pieces, the more valuable can be saved. So can a king in check.
         let can_save_one = motif.kind == Kind::Fork || threats.contains(&i32::MAX);
-        let unavoidable = threats.iter().rev().nth(usize::from(can_save_one));
+        let unavoidable = match (motif.kind, motif.targets.as_slice()) {
+            // The front piece can step aside, and leave only the one behind it.
+            (Kind::Skewer, [_, rear]) => Some(points(rear.role)),
+            _ => threats.iter().rev().nth(usize::from(can_save_one)).copied(),
+        };
         let is_at_stake = |square| {
             square == motif.actor || motif.targets.iter().any(|piece| piece.square == square)
         };
         let is_involved =
             |m: &Move| m.is_capture() && (is_at_stake(m.to()) || m.from().is_some_and(is_at_stake));
         line.line.moves()[1..won.plies.max(1)].iter().any(is_involved)
-            && unavoidable.is_some_and(|&points| points >= 2 && points >= won.points - 1)
+            && unavoidable.is_some_and(|threat| threat >= 2 && threat >= won.points - 1)
     };
     let motifs =
         line.motifs.iter().filter(|motif| motif.depth == 1 && THREATENING.contains(&motif.kind));
@@ -107,12 +129,14 @@ pub(super) fn threat_of_a_motif<'a>(
 /// The moves after the first, where a reader needs them to see how the material falls.
 fn moves_to_show(line: &WinningLine, motif: &Motif, won: &MaterialWon) -> String {
     let wins_a_target = motif.targets.iter().any(|piece| won.includes(piece.role));
+    let is_taken = line.line.moves().get(1).is_some_and(|reply| reply.to() == line.first().to());
     match SEEN_AT_ONCE.contains(&motif.kind) {
         _ if motif.depth > 1 => String::new(),
-        true if wins_a_target => String::new(),
-        false if won.plies > QUOTED_PLIES && !THREATENING.contains(&motif.kind) => {
-            line.sequel(COMBINATION_PLIES)
+        true if wins_a_target && !is_taken => String::new(),
+        _ if won.plies > QUOTED_PLIES && (is_taken || !THREATENING.contains(&motif.kind)) => {
+            line.sequel(COMBINATION_PLIES) + &line.to_come(COMBINATION_PLIES, won.plies)
         }
+        _ if won.plies > QUOTED_PLIES => line.to_come(1, won.plies),
         _ => line.sequel(won.plies),
     }
 }
@@ -123,7 +147,7 @@ fn with_result<'a>(
     won: Option<&MaterialWon>,
     result: &str,
 ) -> CardWords<'a> {
-    let plies = 2 * motif.depth as usize - 1;
+    let plies = set_up_plies(motif);
     let idea = idea(line, motif, plies);
     let text = match idea.split(' ').next() {
         Some("which") => format!("{idea} and {result}"),
@@ -143,13 +167,20 @@ fn with_result<'a>(
     }
 }
 
-/// The motif's own phrase, but for a pin that the move at ply `plies` has just made.
+/// The motif's own phrase, but for a pin that the move at ply `plies` has just made, and for a
+/// skewer of equal pieces, which not every player would call one.
 fn idea(line: &WinningLine, motif: &Motif, plies: usize) -> String {
     let is_pinning = line.line.moves().get(plies - 1).is_some_and(|m| m.to() == motif.actor);
     match (motif.kind, motif.targets.as_slice()) {
         (Kind::Pin, [front, rear]) if is_pinning => {
             format!("which pins the {} to the {}", role_name(front.role), role_name(rear.role))
         }
+        (Kind::Skewer, [front, rear]) if points(front.role) == points(rear.role) => format!(
+            "which skewers the {} on {} to the {} behind it",
+            role_name(front.role),
+            front.square,
+            role_name(rear.role)
+        ),
         _ => phrase(motif),
     }
 }

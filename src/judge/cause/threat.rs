@@ -3,6 +3,7 @@
 
 use shakmaty::{Chess, Move, Position, Rank, Role, Square};
 
+use super::first_move::{mate_words, threatened_mate, why_not_taken};
 use super::{CardWords, Cause};
 use crate::chess::{Line, material_won, short_mate};
 use crate::judge::material_won::MaterialWon;
@@ -19,6 +20,9 @@ pub(super) fn passed_pawn<'a>(line: &WinningLine, won: &MaterialWon) -> Option<C
     let first = line.quote(1);
     let text = match queens {
         Some(0) if won.has_new_queen() => format!("{first}, which gets {won}"),
+        Some(_) if won.has_new_queen() && won.plies <= QUOTED_PLIES => {
+            format!("{first}, which gets {won}{}", line.sequel(won.plies))
+        }
         Some(index) if won.has_new_queen() => {
             format!("{first}, which gets {won} as the pawn runs to {}", moves[index].to())
         }
@@ -27,8 +31,10 @@ pub(super) fn passed_pawn<'a>(line: &WinningLine, won: &MaterialWon) -> Option<C
                 takes_far_pawn(moves[i]) && move_gain(line.line.position(i), moves[i]) < 0
             };
             (queens.is_some() || (1..moves.len()).step_by(2).any(is_stopped)).then_some(())?;
-            let runs =
-                if line.first().role() == Role::Pawn { "" } else { ", after which a pawn runs" };
+            let is_push = line.first().role() == Role::Pawn;
+            // After another piece's move, the pawn is the cause only if it is in the quoted moves.
+            (is_push || won.plies <= QUOTED_PLIES + 1).then_some(())?;
+            let runs = if is_push { "" } else { ", after which a pawn runs" };
             format!(
                 "{first}{runs}; stopping the pawn costs {}{}",
                 line.amount(won),
@@ -39,25 +45,49 @@ pub(super) fn passed_pawn<'a>(line: &WinningLine, won: &MaterialWon) -> Option<C
     Some(CardWords::of(Cause::PassedPawn, won, text))
 }
 
+/// The first move takes a piece that seems to be guarded, and taking back would cost more.
+pub(super) fn false_guard<'a>(line: &WinningLine, won: &MaterialWon) -> Option<CardWords<'a>> {
+    let taken = line.first().capture().filter(|&role| role != Role::Pawn && won.includes(role))?;
+    let (why, first) = (why_not_taken(line)?, line.quote(1));
+    let text = format!("{first}, which takes the {} and wins material, as {why}", role_name(taken));
+    Some(CardWords::vague(Cause::FalseGuard, text))
+}
+
 /// The first move threatens mate in one or two, or else a quiet move and then mate.
 pub(super) fn mate_threat<'a>(line: &WinningLine, won: &MaterialWon) -> Option<CardWords<'a>> {
-    let again = line.with_a_free_move()?;
+    let again = line.with_a_free_move(1)?;
     let first = line.quote(1);
     let cost = if line.first().is_capture() { " and wins" } else { "; stopping that costs" };
-    let Some(mate) = short_mate(&again, 2) else {
-        let threat = slow_mate(line, &again)?;
+    let Some(mate) = threatened_mate(line, 2) else {
+        let threat = slow_mate(line, &again).filter(|_| short_mate(&again, 2).is_none())?;
         return Some(CardWords::vague(
             Cause::MateThreat,
             format!("{first}, which threatens {threat}{cost} material"),
         ));
     };
-    let threat = format!("{}{}", mate.san(0), if mate.len() == 1 { "" } else { " and mate" });
+    // A mate that starts by taking a loose piece is, to a reader, an attack on that piece.
+    if mate.len() > 1 && move_gain(&again, mate.moves()[0]) > 1 {
+        return None;
+    }
+    let threat = mate_words(&mate);
     let text = format!(
         "{first}, which threatens {threat}{cost} {}{}",
         line.amount(won),
         line.sequel(won.plies)
     );
     Some(CardWords::of(Cause::MateThreat, won, text))
+}
+
+/// The line's second move threatens mate, and the material falls after that.
+pub(super) fn later_mate_threat<'a>(
+    line: &WinningLine,
+    won: &MaterialWon,
+) -> Option<CardWords<'a>> {
+    let quoted = Some(QUOTED_PLIES - 1).filter(|&quoted| won.plies > quoted)?;
+    let threat = mate_words(&short_mate(&line.with_a_free_move(quoted)?, 2)?);
+    let text =
+        format!("{}, which threatens {threat}; stopping that costs material", line.quote(quoted));
+    Some(CardWords::vague(Cause::MateThreat, text))
 }
 
 /// A threat that takes two moves counts only if the defender gives up material at once to stop it.
@@ -78,7 +108,9 @@ pub(super) fn checks<'a>(line: &WinningLine, won: &MaterialWon) -> Option<CardWo
     let checks = (0..last).step_by(2).take_while(|&i| line.line.position(i + 1).is_check()).count();
     let what =
         if checks == 1 { "a check that wins" } else { "the first of several checks that win" };
-    let text = format!("{}, {what} {}{}", line.quote(1), line.amount(won), line.sequel(won.plies));
+    let how =
+        if won.plies > QUOTED_PLIES { line.to_come(1, won.plies) } else { line.sequel(won.plies) };
+    let text = format!("{}, {what} {}{how}", line.quote(1), line.amount(won));
     (checks >= last / 2).then(|| CardWords::of(Cause::Checks, won, text))
 }
 
@@ -86,6 +118,10 @@ pub(super) fn checks<'a>(line: &WinningLine, won: &MaterialWon) -> Option<CardWo
 /// pieces is taken or gives itself up.
 pub(super) fn material_threat<'a>(line: &WinningLine, won: &MaterialWon) -> Option<CardWords<'a>> {
     let (start, after) = (line.line.start(), line.line.position(1));
+    // A piece that is traded off at once attacks nothing.
+    line.line.moves().get(1).filter(|reply| {
+        reply.to() != line.first().to() || won.plies > 2 && !line.first().is_capture()
+    })?;
     let is_new = |&square: &Square| standing_threat(after, square) > exchange_gain(start, square);
     let mut targets: Vec<Square> = after.us().into_iter().filter(is_new).collect();
     targets.sort_by_key(|&square| -standing_threat(after, square));
@@ -116,7 +152,8 @@ pub(super) fn material_threat<'a>(line: &WinningLine, won: &MaterialWon) -> Opti
         return Some(CardWords::vague(Cause::Threat, text));
     }
     // A plain attack can be met in too many ways for its price to be known.
-    let text = format!("{first}, which attacks {} and wins material{sequel}", pieces.join(" and "));
+    let how = if sequel.is_empty() { line.to_come(1, won.plies) } else { sequel };
+    let text = format!("{first}, which attacks {} and wins material{how}", pieces.join(" and "));
     Some(CardWords::vague(Cause::Threat, text))
 }
 

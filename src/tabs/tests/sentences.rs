@@ -83,11 +83,55 @@ fn a_threat_of_mate_that_costs_material() {
     );
 }
 
+/// Asserts that the Blunders card of a big drop has this cause, and these words among others.
+#[track_caller]
+fn explains(case: Case, cause: Option<&str>, words: &str) {
+    let card = case.big().verdict().cards.remove(0);
+    assert_eq!(card.cause.map(|c| c.name()), cause, "{}", card.sentence);
+    assert!(card.sentence.contains(words), "{}", card.sentence);
+}
+
+#[test]
+fn a_guard_that_cannot_take_back_is_explained() {
+    let board = "1r3rk1/1bq2ppp/pp2p3/2p5/P1p1P3/3PQ1RP/1P2N1P1/R6K";
+    explains(
+        Case::new(board, "Qh6", "Kg1 Kh8 Kh1 Kg8", "Qxg3 Qc1 Qxd3 Nc3 Rbd8"),
+        Some("false_guard"),
+        "allows Qxg3, which takes the rook and wins material, as Nxg3 would be met by gxh6",
+    );
+}
+
+#[test]
+fn a_tactic_that_seems_to_hang_a_piece_says_why_it_does_not() {
+    let board = "rn2kb1r/pp3ppp/2p1pn2/q2p1b2/2PP4/2N2N2/PP1BPPPP/R2QKB1R";
+    Case::new(board, "e3", "Nxd5 Qd8 Nxf6+ gxf6 Bc3 Qe7", "Qd8 Qb3 Qb6 c5").says(
+        Tactics,
+        "1.e3 misses Nxd5, a discovered attack on the queen on a5, which wins a pawn, as cxd5 would be met by Bxa5",
+    );
+}
+
+#[test]
+fn material_that_falls_after_the_quoted_moves_is_pointed_to() {
+    let board = "2r2rk1/1p3pp1/1b1q1n1p/p2p4/7B/1N1Q1P2/PP4PP/2R2R1K";
+    explains(
+        Case::new(board, "Nd4", "a3 Kh8 a4 Kg8", "Rxc1 Rxc1 Qf4 Rd1 Qxh4 Nf5 Qc4"),
+        Some("attraction"),
+        "after 2.Rxc1 Qf4, with Qxh4 to come",
+    );
+}
+
+#[test]
+fn a_missed_tactic_does_not_hide_a_mate_that_the_move_allows() {
+    let says = "1.h3 misses Nc7+, a fork of king and rook, which wins at least a rook; h3 also allows mate in 9";
+    misses_fork().scores(Cp(300), Mated(9)).says(Tactics, says);
+}
+
 #[test]
 fn a_pawn_that_runs() {
     let case =
         Case::new("6k1/8/8/8/8/1p6/5PPP/2N3K1", "Ne2", "Kf1 Kf8 Nxb3 Ke7", "b2 h3 b1=Q+ Kh2 Kf8");
-    let says = "1.Ne2 allows b2, which gets a new queen as the pawn runs to b1; Kf1 would have won material";
+    let says =
+        "1.Ne2 allows b2, which gets a new queen after 2.h3 b1=Q+; Kf1 would have won material";
     case.big().says(Blunders, says);
 }
 

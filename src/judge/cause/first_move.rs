@@ -1,0 +1,41 @@
+//! What a reader will ask about a line's first move: why it is not simply taken, and what else it does.
+
+use shakmaty::Position;
+
+use crate::chess::{Line, material_won, short_mate};
+use crate::judge::winning_line::WinningLine;
+use crate::tactics::move_gain;
+
+/// Such as "Nxg3 would be met by gxh6", where the piece that has just moved seems to hang and the
+/// line leaves it alone. The answer must mate, or win more than the piece.
+pub(super) fn why_not_taken(line: &WinningLine) -> Option<String> {
+    let (first, after) = (line.first(), line.line.position(1));
+    line.line.moves().get(1).filter(|reply| reply.to() != first.to())?;
+    let captures = after.capture_moves().into_iter().filter(|m| m.to() == first.to());
+    let capture = captures
+        .filter(|&m| move_gain(after, m) > 0)
+        .max_by_key(|&m| (move_gain(after, m), std::cmp::Reverse(m.role())))?;
+    let mut tried = Line::at(after.clone());
+    tried.push(capture);
+    let (taken, end) = (tried.san(0).to_string(), tried.end().clone());
+    if let Some(mate) = short_mate(&end, 2) {
+        return Some(format!("{taken} would be met by {}", mate_words(&mate)));
+    }
+    let answer = end.capture_moves().into_iter().max_by_key(|&m| move_gain(&end, m))?;
+    let balance = material_won(first) - material_won(capture) + move_gain(&end, answer);
+    tried.push(answer);
+    (balance > 0).then(|| format!("{taken} would be met by {}", tried.san(1)))
+}
+
+/// The mate in `moves` or fewer that the first move threatens, unless the move that was played in
+/// its place threatens mate too.
+pub(super) fn threatened_mate(line: &WinningLine, moves: u32) -> Option<Line> {
+    let mate = short_mate(&line.with_a_free_move(1)?, moves)?;
+    let played = line.played_instead.and_then(|position| position.clone().swap_turn().ok());
+    played.is_none_or(|position| short_mate(&position, moves).is_none()).then_some(mate)
+}
+
+/// Such as "Qg2#", or "Qh5+ and mate".
+pub(super) fn mate_words(mate: &Line) -> String {
+    format!("{}{}", mate.san(0), if mate.len() == 1 { "" } else { " and mate" })
+}
