@@ -125,7 +125,10 @@ pub fn missed_capture<'a>(facts: &Facts, best: &WinningLine<'a>) -> Option<CardW
 fn plain_capture<'a>(line: &WinningLine<'a>) -> Option<Capture<'a>> {
     let (start, by) = (line.line.start(), line.first());
     let motif = line.motifs.iter().find(|motif| motif.kind == Kind::HangingPiece);
-    let needs_a_tactic = line.motifs.iter().any(|motif| motif.depth == 1 && motif.explains_line());
+    let needs_a_tactic = line
+        .motifs
+        .iter()
+        .any(|motif| motif.depth == 1 && motif.explains_line() && motif.kind != Kind::HangingPiece);
     if motif.is_none() && (needs_a_tactic || move_gain(start, by) <= 0) {
         return None;
     }
