@@ -143,7 +143,7 @@ impl<'a> WinningLine<'a> {
 
     /// Such as ", with Bxa6 to come": the winner's most profitable capture up to ply `plies`, if
     /// that comes after the `quoted` ones.
-    pub fn to_come(&self, quoted: usize, plies: usize) -> String {
+    pub fn later_capture(&self, quoted: usize, plies: usize) -> String {
         let moves = self.line.moves();
         let gain = |&i: &usize| {
             let taken_back = moves[..i].last().filter(|m| m.to() == moves[i].to());

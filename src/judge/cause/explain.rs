@@ -43,8 +43,11 @@ pub fn explain<'a>(line: &WinningLine<'a>, rules: &TabRules) -> CardWords<'a> {
         // With no cause to win it, the amount depends on the engine's choice of moves, so none is named.
         let plies = won.map_or(1, |won| won.plies);
         let quoted = plies.min(QUOTED_PLIES - 1);
-        let text =
-            format!("{}, which wins material{}", line.quote(quoted), line.to_come(quoted, plies));
+        let text = format!(
+            "{}, which wins material{}",
+            line.quote(quoted),
+            line.later_capture(quoted, plies)
+        );
         CardWords { cause: None, motif: None, points: None, text }
     })
 }

@@ -39,7 +39,9 @@ pub fn motif_words<'a>(line: &WinningLine<'a>, motif: &'a Motif) -> CardWords<'a
         (.., Some(COMBINATION_PLIES)) if motif.depth == 1 && line.counted >= COMBINATION_PLIES => {
             ("wins material, for example".to_owned(), line.sequel(COMBINATION_PLIES))
         }
-        (.., Some(ply)) => ("wins material".to_owned(), line.to_come(set_up_plies(motif), ply)),
+        (.., Some(ply)) => {
+            ("wins material".to_owned(), line.later_capture(set_up_plies(motif), ply))
+        }
         _ => ("threatens to win material".to_owned(), String::new()),
     };
     let words = with_result(line, motif, won.as_ref(), &(result + &moves));
@@ -81,7 +83,7 @@ fn fits(motif: &Motif, won: &MaterialWon, line: &WinningLine) -> bool {
 /// The words for a motif that comes on the second move. The defender has had a choice before it, so
 /// they name no amount.
 pub(super) fn later_motif_words<'a>(line: &WinningLine<'a>, motif: &'a Motif) -> CardWords<'a> {
-    let capture = line.to_come(set_up_plies(motif), motif.pays_at().unwrap_or(0));
+    let capture = line.later_capture(set_up_plies(motif), motif.pays_at().unwrap_or(0));
     with_result(line, motif, None, &format!("wins material{capture}"))
 }
 
@@ -134,9 +136,9 @@ fn moves_to_show(line: &WinningLine, motif: &Motif, won: &MaterialWon) -> String
         _ if motif.depth > 1 => String::new(),
         true if wins_a_target && !is_taken => String::new(),
         _ if won.plies > QUOTED_PLIES && (is_taken || !THREATENING.contains(&motif.kind)) => {
-            line.sequel(COMBINATION_PLIES) + &line.to_come(COMBINATION_PLIES, won.plies)
+            line.sequel(COMBINATION_PLIES) + &line.later_capture(COMBINATION_PLIES, won.plies)
         }
-        _ if won.plies > QUOTED_PLIES => line.to_come(1, won.plies),
+        _ if won.plies > QUOTED_PLIES => line.later_capture(1, won.plies),
         _ => line.sequel(won.plies),
     }
 }

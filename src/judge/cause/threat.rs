@@ -108,8 +108,11 @@ pub(super) fn checks<'a>(line: &WinningLine, won: &MaterialWon) -> Option<CardWo
     let checks = (0..last).step_by(2).take_while(|&i| line.line.position(i + 1).is_check()).count();
     let what =
         if checks == 1 { "a check that wins" } else { "the first of several checks that win" };
-    let how =
-        if won.plies > QUOTED_PLIES { line.to_come(1, won.plies) } else { line.sequel(won.plies) };
+    let how = if won.plies > QUOTED_PLIES {
+        line.later_capture(1, won.plies)
+    } else {
+        line.sequel(won.plies)
+    };
     let text = format!("{}, {what} {}{how}", line.quote(1), line.amount(won));
     (checks >= last / 2).then(|| CardWords::of(Cause::Checks, won, text))
 }
@@ -152,7 +155,7 @@ pub(super) fn material_threat<'a>(line: &WinningLine, won: &MaterialWon) -> Opti
         return Some(CardWords::vague(Cause::Threat, text));
     }
     // A plain attack can be met in too many ways for its price to be known.
-    let how = if sequel.is_empty() { line.to_come(1, won.plies) } else { sequel };
+    let how = if sequel.is_empty() { line.later_capture(1, won.plies) } else { sequel };
     let text = format!("{first}, which attacks {} and wins material{how}", pieces.join(" and "));
     Some(CardWords::vague(Cause::Threat, text))
 }
