@@ -42,6 +42,9 @@ pub fn clock_text(seconds: f64) -> String {
 /// makes one claim about material and `points` is that claim.
 fn alternative(story: &Story, facts: &Facts, rules: &TabRules) -> Option<String> {
     let best = WinningLine::best(facts, rules)?;
+    // After a quiet move, material falls only because the line's defender gives it up.
+    let is_forcing = best.first().is_capture()
+        || best.motifs.iter().any(|motif| motif.depth == 1 && motif.explains_line());
     let verdict = match facts.before {
         _ if facts.best.position(1).is_checkmate() => "was mate".to_owned(),
         Score::Mating(moves) => format!("mates in {moves}"),
@@ -51,7 +54,8 @@ fn alternative(story: &Story, facts: &Facts, rules: &TabRules) -> Option<String>
         }
         _ if facts.is_enough(facts.missed)
             && facts.is_enough(Some(best.total()))
-            && !facts.best_recaptures() =>
+            && !facts.best_recaptures()
+            && is_forcing =>
         {
             "would have won material".to_owned()
         }

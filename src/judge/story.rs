@@ -13,6 +13,8 @@ use crate::tactics::{Kind, Motif, Payoff, move_gain, phrase, role_name};
 
 /// A mate in this many moves or fewer is given in full, and leads over any material.
 const SHORT_MATE: u32 = 3;
+/// An engine's distance to mate is taken as exact up to this many moves.
+const EXACT_MATE: u32 = 4;
 /// Against a longer mate that was missed, a loss of this many points is the plainer fact.
 const PIECE: i32 = 3;
 
@@ -108,9 +110,9 @@ impl<'a> Story<'a> {
 /// What to add to a miss, if the move also allows mate or leaves a piece to be taken for nothing.
 fn also_allows(facts: &Facts) -> String {
     if let Score::Mated(moves) = facts.after {
-        return format!("; {} also allows mate in {moves}", facts.played.san(0));
+        return format!("; {} also allows {}", facts.played.san(0), mate_in(moves));
     }
-    let reply = facts.reply.moves().first().filter(|_| facts.lost.is_some());
+    let reply = facts.reply.moves().first().filter(|_| facts.lost >= Some(PIECE - 1));
     let is_free = |m: &&Move| {
         move_gain(facts.reply.start(), **m) - material_won(facts.played.moves()[0]) >= PIECE
     };
@@ -150,6 +152,11 @@ fn with_a_capture_first<'a>(
     is_first_move.then_some(CardWords { text, ..capture })
 }
 
+/// A search often finds a long mate before it finds the shortest one.
+fn mate_in(moves: u32) -> String {
+    format!("mate in {moves}{}", if moves > EXACT_MATE { " or fewer" } else { "" })
+}
+
 fn plain<'a>(cause: Option<Cause>, text: String) -> CardWords<'a> {
     CardWords { cause, motif: None, points: None, text }
 }
@@ -162,7 +169,7 @@ fn mate(line: Option<WinningLine<'_>>, moves: u32) -> CardWords<'_> {
     };
     let found = line.and_then(|line| Some((line, line.motifs.iter().find(is_this_mate)?)));
     let cause = Some(Cause::Motif(Kind::Checkmate));
-    let Some((line, motif)) = found else { return plain(cause, format!("mate in {moves}")) };
+    let Some((line, motif)) = found else { return plain(cause, mate_in(moves)) };
     let (first, plies) = (line.quote(1), line.line.len());
     let text = match line.first().capture() {
         _ if plies > 1
@@ -174,9 +181,9 @@ fn mate(line: Option<WinningLine<'_>>, moves: u32) -> CardWords<'_> {
         }
         _ if moves <= SHORT_MATE => format!("{first}, {}", phrase(motif)),
         Some(role @ (Role::Rook | Role::Queen)) => {
-            format!("{first}, which takes the {} and forces mate in {moves}", role_name(role))
+            format!("{first}, which takes the {} and forces {}", role_name(role), mate_in(moves))
         }
-        _ => format!("{first}, which forces mate in {moves}"),
+        _ => format!("{first}, which forces {}", mate_in(moves)),
     };
     CardWords { motif: Some(motif), ..plain(cause, text) }
 }

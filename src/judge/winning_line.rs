@@ -25,6 +25,8 @@ pub(super) struct WinningLine<'a> {
     pub played_instead: Option<&'a Chess>,
     /// The moves to a forced mate, if the score shows one.
     pub mate_in: Option<u32>,
+    /// Whether the score says that the side to move wins the game.
+    pub is_winning: bool,
     /// The plies over which material is counted. Later moves of the line have not been tested.
     pub counted: usize,
     /// How far the played move made the score fall.
@@ -35,13 +37,15 @@ impl<'a> WinningLine<'a> {
     pub fn reply(facts: &'a Facts, rules: &TabRules) -> Option<WinningLine<'a>> {
         let mate_in = if let Score::Mated(moves) = facts.after { Some(moves) } else { None };
         let line = WinningLine::new((&facts.reply, &facts.reply_motifs), mate_in, facts, rules)?;
-        Some(WinningLine { against: Some(facts.played.moves()[0]), ..line })
+        let is_winning = facts.after.is_at_most(-rules.still_winning_cp);
+        Some(WinningLine { against: Some(facts.played.moves()[0]), is_winning, ..line })
     }
 
     pub fn best(facts: &'a Facts, rules: &TabRules) -> Option<WinningLine<'a>> {
         let mate_in = if let Score::Mating(moves) = facts.before { Some(moves) } else { None };
         let line = WinningLine::new((&facts.best, &facts.best_motifs), mate_in, facts, rules)?;
-        Some(WinningLine { played_instead: Some(facts.played.position(1)), ..line })
+        let is_winning = facts.before.is_at_least(rules.still_winning_cp);
+        Some(WinningLine { played_instead: Some(facts.played.position(1)), is_winning, ..line })
     }
 
     fn new(
@@ -58,6 +62,7 @@ impl<'a> WinningLine<'a> {
             against: None,
             played_instead: None,
             mate_in,
+            is_winning: false,
             counted,
             fall_cp,
         })
@@ -99,6 +104,33 @@ impl<'a> WinningLine<'a> {
         let is_sacrifice =
             |i: usize| i.is_multiple_of(2) && move_gain(self.line.position(i), moves[i]) < 0;
         (!(first_end..end).any(is_sacrifice)).then_some(won)
+    }
+
+    /// The first `start` moves, then `capture`, then the captures on its square for as long as they
+    /// pay; and what all that wins.
+    pub fn exchange(&self, start: usize, capture: Move) -> (Line, MaterialWon) {
+        let mut captures = self.line.prefix(start);
+        let mut next = Some(capture);
+        while let Some(m) = next {
+            captures.push(m);
+            let end = captures.end();
+            let on_the_square = end.capture_moves().into_iter().filter(|m| m.to() == capture.to());
+            let gains = on_the_square.map(|m| (move_gain(end, m), m)).filter(|&(gain, _)| gain > 0);
+            let is_in_line = |m: Move| self.line.moves().get(captures.len()) == Some(&m);
+            next = gains.max_by_key(|&(gain, m)| (gain, is_in_line(m))).map(|(_, m)| m);
+        }
+        let won = MaterialWon::by(self.against, captures.moves());
+        (captures, won)
+    }
+
+    /// What the capture at `ply` wins. Where the line takes something else in place of the plain
+    /// recapture, and that comes to the same, this names the plain exchange that a reader expects.
+    pub fn won_by_capture_at(&self, ply: usize) -> Option<MaterialWon> {
+        let won = self.won_from(ply)?;
+        let (captures, plain) = self.exchange(ply - 1, self.line.moves()[ply - 1]);
+        let is_detour =
+            plain.points == won.points && !self.line.moves().starts_with(captures.moves());
+        Some(if is_detour { plain.over(ply) } else { won })
     }
 
     /// Whether a gain is what the line is about: half of all that it wins or more, or a piece.

@@ -4,7 +4,7 @@ use shakmaty::san::SanPlus;
 use shakmaty::{Board, Move, Position, Role, Square, attacks};
 
 use super::{CardWords, Cause};
-use crate::chess::{Line, attackers, material_won};
+use crate::chess::{attackers, material_won};
 use crate::judge::material_won::MaterialWon;
 use crate::judge::winning_line::{QUOTED_PLIES, WinningLine};
 use crate::tabs::Facts;
@@ -140,7 +140,7 @@ fn plain_capture<'a>(line: &WinningLine<'a>) -> Option<Capture<'a>> {
             won.includes(target.role) && (is_piece && won.points > 1 || line.is_about(won.points))
         }
         None => {
-            let (captures, won) = exchange(line, by);
+            let (captures, won) = line.exchange(0, by);
             let is_played_out =
                 line.line.moves().starts_with(captures.moves()) && line.is_settled(captures.len());
             is_piece && is_played_out && won.points > line.total()
@@ -164,7 +164,7 @@ fn delayed_capture<'a>(line: &WinningLine<'a>) -> Option<Capture<'a>> {
     let by = at_once
         .max_by_key(|&m| move_gain(start, m))
         .filter(|&m| move_gain(start, m) > first_gain)?;
-    let won = exchange(line, by).1.over(1);
+    let won = line.exchange(0, by).1.over(1);
     let target = Target { square: by.to(), role: by.capture()? };
     let fits = won.points <= line.total() && won.points > 1 && line.is_about(won.points);
     fits.then_some(Capture { motif: None, by, target, won: Some(won) })
@@ -172,27 +172,11 @@ fn delayed_capture<'a>(line: &WinningLine<'a>) -> Option<Capture<'a>> {
 
 /// What the captures on the first move's square win, unless the line wins some of that back.
 fn won_by_capture(line: &WinningLine, first: Move) -> Option<MaterialWon> {
-    let (captures, won) = exchange(line, first);
+    let (captures, won) = line.exchange(0, first);
     if won.points > line.total() {
         return line.won_from(1);
     }
     // Only moves that the line has can be quoted.
     let plies = if line.line.moves().starts_with(captures.moves()) { won.plies } else { 1 };
     (won.points > 0).then(|| won.over(plies))
-}
-
-/// `first` and the captures on its square that follow it for as long as they pay, and what they win.
-fn exchange(line: &WinningLine, first: Move) -> (Line, MaterialWon) {
-    let mut captures = line.line.prefix(0);
-    let mut next = Some(first);
-    while let Some(m) = next {
-        captures.push(m);
-        let end = captures.end();
-        let on_the_square = end.capture_moves().into_iter().filter(|m| m.to() == first.to());
-        let gains = on_the_square.map(|m| (move_gain(end, m), m)).filter(|&(gain, _)| gain > 0);
-        let is_in_line = |m: Move| line.line.moves().get(captures.len()) == Some(&m);
-        next = gains.max_by_key(|&(gain, m)| (gain, is_in_line(m))).map(|(_, m)| m);
-    }
-    let won = MaterialWon::by(line.against, captures.moves());
-    (captures, won)
 }

@@ -7,7 +7,7 @@ use crate::judge::winning_line::WinningLine;
 use crate::tactics::move_gain;
 
 /// Such as "Nxg3 would be met by gxh6", where the piece that has just moved seems to hang and the
-/// line leaves it alone. The answer must mate, or win more than the piece.
+/// line leaves it alone. The answer must mate, or win more than the piece, or else only pawns are left.
 pub(super) fn why_not_taken(line: &WinningLine) -> Option<String> {
     let (first, after) = (line.first(), line.line.position(1));
     line.line.moves().get(1).filter(|reply| reply.to() != first.to())?;
@@ -20,6 +20,10 @@ pub(super) fn why_not_taken(line: &WinningLine) -> Option<String> {
     let (taken, end) = (tried.san(0).to_string(), tried.end().clone());
     if let Some(mate) = short_mate(&end, 2) {
         return Some(format!("{taken} would be met by {}", mate_words(&mate)));
+    }
+    let board = end.board();
+    if board.occupied() == board.kings() | board.pawns() && line.is_winning {
+        return Some(format!("{taken} would leave a lost pawn ending"));
     }
     let answer = end.capture_moves().into_iter().max_by_key(|&m| move_gain(&end, m))?;
     let balance = material_won(first) - material_won(capture) + move_gain(&end, answer);

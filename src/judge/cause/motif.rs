@@ -29,7 +29,7 @@ const THREATENING: [Kind; 5] =
 /// Such as "Nc7+, a fork of king and rook, which wins a rook". The motif is not a checkmate.
 pub fn motif_words<'a>(line: &WinningLine<'a>, motif: &'a Motif) -> CardWords<'a> {
     let won = match (line.mate_in, motif.payoff) {
-        (None, Payoff::Wins { ply, .. }) if ply <= line.counted => line.won_from(ply),
+        (None, Payoff::Wins { ply, .. }) if ply <= line.counted => line.won_by_capture_at(ply),
         _ => None,
     };
     let won = won.filter(|won| fits(motif, won, line));
@@ -76,8 +76,11 @@ fn fits(motif: &Motif, won: &MaterialWon, line: &WinningLine) -> bool {
     let is_won_target = |role: Role| is_target(role) && won.includes(role);
     let takes_the_queen =
         motif.kind == Kind::Fork && !is_target(Role::King) && is_won_target(Role::Queen);
-    let is_quoted = won.plies <= QUOTED_PLIES && won.points > material_won(line.first());
-    !takes_the_queen && (Role::ALL.into_iter().any(is_won_target) || is_quoted)
+    let extra = won.points - material_won(line.first());
+    let is_quoted = won.plies <= QUOTED_PLIES && extra > 0;
+    // A defender who gives up more than any target is worth has only chosen to.
+    let is_choice = motif.targets.iter().all(|piece| points(piece.role) < extra);
+    !takes_the_queen && (Role::ALL.into_iter().any(is_won_target) || is_quoted && !is_choice)
 }
 
 /// The words for a motif that comes on the second move. The defender has had a choice before it, so

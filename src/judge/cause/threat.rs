@@ -156,7 +156,12 @@ pub(super) fn material_threat<'a>(line: &WinningLine, won: &MaterialWon) -> Opti
     }
     // A plain attack can be met in too many ways for its price to be known.
     let how = if sequel.is_empty() { line.later_capture(1, won.plies) } else { sequel };
-    let text = format!("{first}, which attacks {} and wins material{how}", pieces.join(" and "));
+    let text = match pieces.as_slice() {
+        [piece] if !after.board().pawns().contains(targets[0]) && !after.is_check() => {
+            format!("{first}, which leaves {piece} with no good escape, and wins material{how}")
+        }
+        _ => format!("{first}, which attacks {} and wins material{how}", pieces.join(" and ")),
+    };
     Some(CardWords::vague(Cause::Threat, text))
 }
 

@@ -122,16 +122,41 @@ fn material_that_falls_after_the_quoted_moves_is_pointed_to() {
 
 #[test]
 fn a_missed_tactic_does_not_hide_a_mate_that_the_move_allows() {
-    let says = "1.h3 misses Nc7+, a fork of king and rook, which wins at least a rook; h3 also allows mate in 9";
+    let says = "1.h3 misses Nc7+, a fork of king and rook, which wins at least a rook; h3 also allows mate in 9 or fewer";
     misses_fork().scores(Cp(300), Mated(9)).says(Tactics, says);
+}
+
+#[test]
+fn a_skewer_names_the_plain_exchange_and_not_the_engines_detour() {
+    let board = "rn2kbnr/pp1qp1pp/2p1bp2/8/5B2/2NP1Q2/PPP2PPP/2KR1BNR";
+    explains(
+        Case::new(board, "Kb1", "Nge2 Na6 h4 Nb4", "Bg4 Qg3 Bxd1 Bxb8 Bh5 d4 e5"),
+        Some("skewer"),
+        "which wins at least a rook for a bishop;",
+    );
+}
+
+#[test]
+fn a_trade_that_cannot_be_finished_is_blamed_on_the_pawn_ending() {
+    explains(
+        Case::new("8/kp5R/p7/8/6K1/3r3p/8/8", "Rxh3", "Rh5 b5 Kf4 Kb6", "Rxh3 Kf5 a5 Ke6 Kb6"),
+        Some("false_guard"),
+        "as Kxh3 would leave a lost pawn ending",
+    );
+}
+
+#[test]
+fn a_miss_adds_no_loss_that_the_line_wins_back() {
+    let board = "4r3/1kp5/pp2N3/4b3/7P/6P1/P1R2P1K/4R3";
+    let case = Case::new(board, "Kh3", "Rxe5 Rc8 g4 a5", "Rxe6 f4 a5 fxe5 c5");
+    case.big().says(Blunders, "1.Kh3 misses Rxe5, a free bishop");
 }
 
 #[test]
 fn a_pawn_that_runs() {
     let case =
         Case::new("6k1/8/8/8/8/1p6/5PPP/2N3K1", "Ne2", "Kf1 Kf8 Nxb3 Ke7", "b2 h3 b1=Q+ Kh2 Kf8");
-    let says =
-        "1.Ne2 allows b2, which gets a new queen after 2.h3 b1=Q+; Kf1 would have won material";
+    let says = "1.Ne2 allows b2, which gets a new queen after 2.h3 b1=Q+; Kf1 was safe";
     case.big().says(Blunders, says);
 }
 
