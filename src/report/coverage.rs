@@ -75,7 +75,7 @@ impl fmt::Display for Coverage {
         let Coverage { run, tally, waiting, unclassified } = self;
         let (games, left_out) = (count(tally.games, "game"), tally.left_out.values().sum());
         let without_evals = number(waiting - unclassified);
-        write!(f, "Run {run} covers {games}; {without_evals} waiting for analysis; ")?;
+        write!(f, "Run {run} covers {games}; {without_evals} waiting for evals; ")?;
         if *unclassified > 0 {
             write!(f, "{} waiting to be classified; ", number(*unclassified))?;
         }

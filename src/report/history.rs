@@ -56,8 +56,12 @@ impl fmt::Display for NightList {
             write!(f, " --limit 0 adds {}.", count(self.left_out as u64, "earlier night"))?;
         }
         for night in &self.nights {
-            if let Some(error) = &night.error {
-                write!(f, "\n\nNight {}:\n  {}", night.night, error.replace('\n', "\n  "))?;
+            let rejected = night.games_rejected.filter(|&games| games > 0);
+            let rejected = rejected.map(|n| format!("{} rejected; see rejects/", count(n, "game")));
+            let errors = night.error.iter().flat_map(|error| error.lines());
+            let lines: Vec<&str> = errors.chain(rejected.as_deref()).collect();
+            if !lines.is_empty() {
+                write!(f, "\n\nNight {}:\n  {}", night.night, lines.join("\n  "))?;
             }
         }
         Ok(())

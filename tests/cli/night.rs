@@ -121,24 +121,27 @@ fn a_mistake_in_the_file_is_named_with_its_line() {
 fn the_inbox_is_read_once_and_a_bad_file_until_it_is_mended() {
     let sandbox = with_night(IMPORT);
     sandbox.write("inbox/error.pgn", "<!DOCTYPE html><html>Not found</html>");
-    sandbox.write("inbox/growing.pgn", game("growing1", "1. e4") + &game("mistyped", "1. e5"));
+    sandbox.write("inbox/mistyped.pgn", game("mistyped", "1. e5"));
+    let whole = game("growing1", "1. e4") + &game("growing2", "1. c4 c5 {A long comment.}");
+    sandbox.write("inbox/growing.pgn", &whole[..whole.len() - 12]);
     sandbox.write("inbox/notes.docx", "PK");
     std::os::unix::fs::symlink("nowhere", sandbox.path("inbox/link.pgn")).unwrap();
     sandbox.attempt("night night.toml").exits(1).warns("notes.docx: passed over");
     sandbox.attempt("status --check").exits(1).warns("error.pgn: this is not").warns("link.pgn");
+    sandbox.koga("history").prints("growing.pgn: a game in it").prints("2 games rejected");
 
     sandbox.koga("remove game foolmate");
     fs::remove_file(sandbox.path("inbox/link.pgn")).unwrap();
-    sandbox.attempt("night night.toml").exits(1).prints("Read 1 file ");
+    sandbox.attempt("night night.toml").exits(1).prints("Read 2 files");
     sandbox.write("inbox/error.pgn", game("mended00", "1. d4"));
-    sandbox.write("inbox/growing.pgn", game("growing1", "1. e4") + &game("growing2", "1. c4"));
+    sandbox.write("inbox/growing.pgn", whole);
     sandbox.koga("night night.toml").prints("Read 2 files");
     sandbox.koga("night night.toml").prints("Read 0 files");
     assert_eq!(
         history(&sandbox, "outcome games_added games_rejected games"),
-        json!([["failed", 4, 1, 4], ["failed", 0, 0, 3], ["ok", 2, 0, 5], ["ok", 0, 0, 5]])
+        json!([["failed", 4, 2, 4], ["failed", 0, 1, 3], ["ok", 2, 0, 5], ["ok", 0, 0, 5]])
     );
-    assert_eq!(fs::read_dir(sandbox.path("inbox")).unwrap().count(), 4);
+    assert_eq!(fs::read_dir(sandbox.path("inbox")).unwrap().count(), 5);
     sandbox.koga("status --check");
 }
 

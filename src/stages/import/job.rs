@@ -45,6 +45,9 @@ pub struct Imported {
     /// The names of those inputs.
     #[serde(skip)]
     pub unfinished: BTreeSet<String>,
+    /// The names of the inputs in which a game breaks off before its result.
+    #[serde(skip)]
+    pub truncated: BTreeSet<String>,
     /// The first names in games that were left out as other players', to suggest from.
     #[serde(skip)]
     pub other_players: BTreeSet<CompactString>,
@@ -108,6 +111,9 @@ impl Import<'_> {
             };
             self.games_seen += chunk.games.len() as u64;
             for game in chunk.games {
+                if matches!(&game, Read::Rejected(own) if own.kind == RejectKind::Truncated) {
+                    self.outcome.truncated.insert(input.name().to_owned());
+                }
                 self.store(game, &mut rejects)?;
                 if self.settings.limit == Some(self.games_taken) {
                     self.outcome.limit_reached = true;

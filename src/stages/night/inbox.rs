@@ -20,8 +20,8 @@ use crate::store::{Cursors, Dataset};
 /// What was read is kept like a site's cursor, which `verify --mend` forgets when games are lost.
 const CURSOR_SITE: &str = "inbox";
 
-/// Returns the number of files that were read, and what came of them. A file that cannot be read to
-/// its end is among the `failed_inputs`, and is tried again next time.
+/// Returns the number of files that were read, and what came of them. A file that is damaged or cut
+/// short is among the `failed_inputs`, and is tried again next time.
 pub fn import_inbox(
     dataset: &Dataset,
     folder: &Path,
@@ -47,6 +47,12 @@ pub fn import_inbox(
     let mut imported = Imported::default();
     if !inputs.is_empty() {
         imported = import(dataset, &inputs, settings, stop)?;
+    }
+    for name in std::mem::take(&mut imported.truncated) {
+        let error = format!("{name}: a game in it breaks off; get a whole copy, or take it out");
+        if imported.unfinished.insert(name) {
+            imported.failed_inputs.push(error);
+        }
     }
     let whole = new.iter().filter(|(input, _)| !imported.unfinished.contains(input.name()));
     done.extend(whole.map(|(_, stamp)| *stamp));
