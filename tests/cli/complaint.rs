@@ -86,6 +86,6 @@ fn a_game_waits_to_be_classified_only_once_it_has_evals() {
     sandbox.write("more.pgn", with_evals("lichess2") + &game("noevals1", "1. d4"));
     sandbox.koga("import more.pgn");
     sandbox.koga("status").prints("4 waiting for evals; 1 waiting to be classified; R1");
-    sandbox.koga(&format!("analyze {QUICK} --game lichess2 --game foolmate"));
+    sandbox.koga(&format!("analyze {QUICK} --game lichess2 --game foolmate")).warns("very light");
     sandbox.koga("status").prints("3 waiting for evals; 2 waiting to be classified; R1");
 }

@@ -165,19 +165,29 @@ pub fn analyze(
     let plan = job.plan.clone();
     if plan.waiting > 0 {
         super::engine::advice(&plan.probe).for_each(note);
-        if let Some(stronger) = &plan.yields_to {
-            note(&format!(
-                "This search is far weaker than {stronger}, so a game that has both keeps that \
-                     one. `koga classify --name trial --analysis {}` shows this one's cards.",
-                plan.analysis,
-            ));
-        }
+        warn_if_weak(&plan);
     }
     if settings.dry_run {
         return Ok(AnalyzeOutcome { plan, done: None });
     }
     note(&forecast(&plan));
     Ok(AnalyzeOutcome { plan, done: Some(job.run(stop, watch)?) })
+}
+
+fn warn_if_weak(plan: &AnalyzePlan) {
+    let name = &plan.analysis;
+    if let Some(stronger) = &plan.yields_to {
+        note(&format!(
+            "This search is far weaker than {stronger}, so a game that has both keeps that one. \
+             `koga classify --name trial --analysis {name}` shows this one's cards."
+        ));
+    }
+    if plan.displaces_lichess {
+        note(&format!(
+            "This search is very light, and a game that has only Lichess's evals will use it in \
+             their place. `koga remove analysis {name}` undoes that."
+        ));
+    }
 }
 
 fn forecast(plan: &AnalyzePlan) -> String {

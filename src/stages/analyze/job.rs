@@ -14,6 +14,7 @@ use super::feed::Feed;
 use super::pool::Pool;
 use super::record::{Analysed, Watch, record};
 use crate::analysis::{Analysis, Pipeline, Probe, probe};
+use crate::chess::Source;
 use crate::engine::EngineSpec;
 use crate::filter::GameFilter;
 use crate::stages::progress::Progress;
@@ -63,6 +64,9 @@ pub struct AnalyzePlan {
     /// A stored analysis that this one outranks, but is too weak to replace.
     #[serde(skip)]
     pub yields_to: Option<String>,
+    /// Whether it is far weaker than `fast`, and yet comes before the Lichess evals that are stored.
+    #[serde(skip)]
+    pub displaces_lichess: bool,
 }
 
 pub struct AnalyzeJob<'a> {
@@ -112,6 +116,10 @@ impl<'a> AnalyzeJob<'a> {
         let own = AnalysisRecord::of(&analysis);
         let mut stored = Analyses(dataset).all()?.into_iter();
         let stronger = stored.find(|other| other.rank < own.rank && own.is_far_weaker_than(other));
+        let fast = Analysis::new(Pipeline::load("fast")?, &analysis.engine, None);
+        let displaces_lichess = own.source() == Source::Koga
+            && own.is_far_weaker_than(&AnalysisRecord::of(&fast))
+            && EvalsTable(dataset).analysis_names()?.contains(&Source::Lichess.to_string());
         let plan = AnalyzePlan {
             analysis: analysis.name.clone(),
             engine: analysis.engine.clone(),
@@ -124,6 +132,7 @@ impl<'a> AnalyzeJob<'a> {
             without_lichess_evals: survey.without_lichess_evals,
             estimated_seconds: nodes / engine.nodes_per_second / cores as f64,
             yields_to: stronger.map(|record| record.name),
+            displaces_lichess,
         };
         let pool =
             Pool { engine: engine.timed(&settings.engine), analysis: Arc::new(analysis), workers };
