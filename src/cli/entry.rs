@@ -8,9 +8,9 @@ use clap::parser::ValueSource;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use super::commands::{
-    analyze, cards, classify, compact, diff, engine, explain, export, fetch, history, import,
-    manual, migrate, mix, motifs, night, players, remove, review, run, serve, snapshot, status,
-    verify, xray,
+    analyze, cards, changes, classify, compact, diff, dismiss, engine, explain, export, fetch,
+    history, import, manual, migrate, mix, motifs, night, players, remove, review, run, serve,
+    snapshot, status, verify, xray,
 };
 use super::context::{Context, Usage};
 use super::logging::Verbosity;
@@ -20,8 +20,9 @@ use crate::engine::EngineError;
 use crate::engine::install::InstallError;
 use crate::report::{NotFound, UnknownPlayer};
 use crate::stages::classify::Refusal;
+use crate::stages::dismiss::NothingToDismiss;
 use crate::stages::{Interrupted, note};
-use crate::store::StoreError;
+use crate::store::{FeedError, StoreError};
 
 /// Batch chess analysis: games in, Blunders and Tactics tabs out
 #[derive(Parser)]
@@ -49,9 +50,11 @@ enum Command {
     Cards(cards::CardsCommand),
     Review(review::ReviewCommand),
     Explain(explain::ExplainCommand),
+    Dismiss(dismiss::DismissCommand),
     Xray(xray::XrayCommand),
     Serve(serve::ServeCommand),
     Export(export::ExportCommand),
+    Changes(changes::ChangesCommand),
     Status(status::StatusCommand),
     Night(night::NightCommand),
     History(history::HistoryCommand),
@@ -99,9 +102,11 @@ fn dispatch(Cli { command, context, verbosity }: Cli) -> Result<()> {
         Command::Cards(args) => args.run(&context),
         Command::Review(args) => args.run(&context),
         Command::Explain(args) => args.run(&context),
+        Command::Dismiss(args) => args.run(&context),
         Command::Xray(args) => args.run(&context),
         Command::Serve(args) => args.run(&context),
         Command::Export(args) => args.run(&context),
+        Command::Changes(args) => args.run(&context),
         Command::Status(args) => args.run(&context),
         Command::Night(args) => args.run(&context),
         Command::History(args) => args.run(&context),
@@ -124,6 +129,7 @@ fn exit_code(error: &anyhow::Error) -> u8 {
     let is_usage = error.is::<Usage>()
         || error.is::<Refusal>()
         || error.is::<NotFound>()
+        || error.is::<NothingToDismiss>()
         || error.is::<UnknownPlayer>()
         || error.is::<PipelineError>()
         || error
@@ -136,6 +142,8 @@ fn exit_code(error: &anyhow::Error) -> u8 {
     if error.is::<Interrupted>() || matches!(error.downcast_ref(), Some(InstallError::Interrupted))
     {
         130
+    } else if matches!(error.downcast_ref(), Some(FeedError::StartAgain)) {
+        3
     } else if is_usage {
         2
     } else {

@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 use std::fmt;
+use std::str::FromStr;
 
 use chrono::{NaiveDate, NaiveTime};
 
@@ -107,7 +108,8 @@ pub fn undecided(
     }))
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum, strum::EnumString)]
+#[strum(serialize_all = "snake_case")]
 pub enum CardOrder {
     /// Newest game first
     Date,
@@ -115,8 +117,8 @@ pub enum CardOrder {
     Cost,
 }
 
-/// The columns by which cards are sorted.
-struct SortKey {
+/// The columns by which cards are sorted. As text, it says where a page of cards ended.
+pub struct SortKey {
     played: (Option<NaiveDate>, Option<NaiveTime>),
     cost: f64,
     address: (GameId, i32),
@@ -126,6 +128,32 @@ impl SortKey {
     fn of(card: &CardRow) -> SortKey {
         let address = (card.game_id.clone(), card.ply);
         SortKey { played: (card.date, card.time), cost: card.cost, address }
+    }
+}
+
+impl fmt::Display for SortKey {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let SortKey { played: (date, time), cost, address: (game, ply) } = self;
+        let date = date.map(|date| date.to_string()).unwrap_or_default();
+        let time = time.map(|time| time.to_string()).unwrap_or_default();
+        write!(f, "{date}_{time}_{cost}_{ply}_{game}")
+    }
+}
+
+impl FromStr for SortKey {
+    type Err = anyhow::Error;
+
+    fn from_str(text: &str) -> anyhow::Result<SortKey> {
+        let [date, time, cost, ply, game] = Vec::from_iter(text.splitn(5, '_'))[..] else {
+            anyhow::bail!("it does not have five parts");
+        };
+        let date = (!date.is_empty()).then(|| date.parse()).transpose()?;
+        let time = (!time.is_empty()).then(|| time.parse()).transpose()?;
+        Ok(SortKey {
+            played: (date, time),
+            cost: cost.parse()?,
+            address: (game.into(), ply.parse()?),
+        })
     }
 }
 
@@ -139,13 +167,13 @@ impl CardOrder {
     }
 }
 
-/// How many cards pass the filter, and what `keep` makes of the first `limit` of them. It holds no
-/// more than about twice that many in memory.
+/// How many cards pass the filter, and what `keep` makes of the first `limit` of them that come
+/// `after` a card. It holds no more than about twice that many in memory.
 pub(super) fn select<T, E: From<StoreError>>(
     (dataset, run): (&Dataset, &Run),
     tab: Tab,
     filter: &CardFilter,
-    order: CardOrder,
+    (order, after): (CardOrder, Option<SortKey>),
     limit: usize,
     mut keep: impl FnMut(CardRow) -> Result<T, E>,
 ) -> Result<(u64, Vec<T>), E> {
@@ -160,7 +188,10 @@ pub(super) fn select<T, E: From<StoreError>>(
             let card = card?;
             if filter.admits(&card, &dates) {
                 total += 1;
-                kept.push((SortKey::of(&card), keep(card)?));
+                let key = SortKey::of(&card);
+                if after.as_ref().is_none_or(|after| order.compare(after, &key).is_lt()) {
+                    kept.push((key, keep(card)?));
+                }
             }
             if kept.len() > limit.saturating_mul(2).max(1024) {
                 trim(&mut kept);
@@ -187,8 +218,26 @@ impl CardList {
         order: CardOrder,
         limit: usize,
     ) -> Result<CardList, StoreError> {
-        let (total, cards) = select(source, tab, filter, order, limit, Ok::<_, StoreError>)?;
+        let (total, cards) =
+            select(source, tab, filter, (order, None), limit, Ok::<_, StoreError>)?;
         Ok(CardList { tab, total, cards })
+    }
+
+    /// The cards after a key, and the key of the last one if more follow. A card that comes or goes
+    /// between two pages thus shifts no other.
+    pub fn page(
+        source: (&Dataset, &Run),
+        tab: Tab,
+        filter: &CardFilter,
+        start: (CardOrder, Option<SortKey>),
+        limit: usize,
+    ) -> Result<(CardList, Option<SortKey>), StoreError> {
+        let (total, mut cards) =
+            select(source, tab, filter, start, limit + 1, Ok::<_, StoreError>)?;
+        let has_more = cards.len() > limit;
+        cards.truncate(limit);
+        let last = cards.last().filter(|_| has_more).map(SortKey::of);
+        Ok((CardList { tab, total, cards }, last))
     }
 }
 

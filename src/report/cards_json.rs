@@ -37,7 +37,7 @@ pub fn cards_json(
         end += text.len() as u64;
         Ok((start, text.len()))
     };
-    let (total, places) = select(source, tab, filter, order, limit, set_aside)?;
+    let (total, places) = select(source, tab, filter, (order, None), limit, set_aside)?;
     let mut file = file.into_inner().map_err(|error| in_temporary_file(error.into_error()))?;
     let mut read = move |(start, length)| {
         let mut text = vec![0; length];

@@ -12,13 +12,14 @@ use super::review::headline;
 use super::{EvalsFinder, GameReview, NotFound, Reasoning};
 use crate::chess::GameId;
 use crate::judge::Judge;
-use crate::store::{Dataset, Row, Run};
+use crate::store::{Dataset, Dismissal, Dismissals, Row, Run};
 use crate::tabs::Step;
 
 #[derive(Debug)]
 pub struct Explanation {
     review: GameReview,
     ply: usize,
+    dismissal: Option<Dismissal>,
     pub reasoning: Reasoning,
 }
 
@@ -30,8 +31,13 @@ impl Explanation {
         let evals = evals
             .ok_or_else(|| NotFound::InRun { game: id.to_owned(), run: run.name.to_string() })?;
         let judge = Judge::of(&review.stored.game, &evals, &run.settings.rules)?;
-        let reasoning = Reasoning::of(&judge, ply, review.analysis());
-        Ok(Explanation { reasoning: reasoning.beside_run_of(run.settings.classifier), ply, review })
+        let mut reasoning = Reasoning::of(&judge, ply, review.analysis());
+        let dismissal = Dismissals(dataset).of(review.stored.batch(), id, ply as i32)?;
+        if let Some(dismissal) = &dismissal {
+            reasoning = reasoning.dismissed(dismissal, &review.rows.moves[ply - 1]);
+        }
+        let reasoning = reasoning.beside_run_of(run.settings.classifier);
+        Ok(Explanation { review, ply, dismissal, reasoning })
     }
 
     fn fen(&self) -> String {
@@ -56,6 +62,7 @@ impl Explanation {
         json["reply_line"] = reasoning.reply.notation(usize::MAX).into();
         json["steps"] = reasoning.steps.iter().map(step).collect();
         json["cards"] = cards.map(Row::json).collect();
+        json["dismissal"] = self.dismissal.as_ref().map(Row::json).into();
         json
     }
 }

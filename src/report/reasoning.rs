@@ -2,6 +2,7 @@
 
 use crate::chess::{Line, Score};
 use crate::judge::{CLASSIFIER_VERSION, Judge, Tab, Verdict, clock_text};
+use crate::store::{Dismissal, MoveRow};
 use crate::tabs::{Step, Trace};
 
 /// Lines are shown only up to this length.
@@ -48,6 +49,19 @@ impl Reasoning {
             best,
             reply,
         }
+    }
+
+    /// Puts the dismissal in the place of the cards. `row` says whether the run has followed it yet.
+    pub fn dismissed(mut self, dismissal: &Dismissal, row: &MoveRow) -> Reasoning {
+        let outcome = if row.blunders_tab || row.tactics_tab {
+            "This run has the move's cards until `koga classify` renews it."
+        } else {
+            self.conclusions.truncate(1);
+            "So the move is on neither tab; `koga dismiss --undo` gives it its cards back."
+        };
+        let Dismissal { date, why, .. } = dismissal;
+        self.conclusions.extend([format!("Dismissed on {date}: {why}"), outcome.to_owned()]);
+        self
     }
 
     /// Adds a warning if the run was made by another version of the classifier, and so may

@@ -2,6 +2,7 @@
 
 pub mod analyze;
 pub mod classify;
+pub mod dismiss;
 pub mod fetch;
 pub mod import;
 pub mod mate_search;

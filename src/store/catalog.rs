@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use super::disk::root::Root;
 use super::disk::table::{Columns, FileFor, Owner, TableSpec};
 use super::error::Result;
+use super::tables::dismissals::Dismissal;
 use super::tables::evals_file::{self, EvalRow};
 use super::tables::games::GameRow;
 use super::tables::history::{self, NightRow};
@@ -49,6 +50,14 @@ pub static TABLES: &[TableSpec] = &[
         columns: Columns::of::<MateSearchRow>(),
         since_format: 2,
         refill: "`koga mix --confirm`",
+    },
+    TableSpec {
+        name: "dismissals",
+        owner: Owner::Dataset,
+        files: FileFor::Batch(drop_games::<Dismissal>),
+        columns: Columns::of::<Dismissal>(),
+        since_format: 2,
+        refill: "`koga dismiss` for each move",
     },
     TableSpec {
         name: "history",

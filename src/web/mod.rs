@@ -1,5 +1,6 @@
 //! The server: a dataset's pages, and the review tables, at which pasted games are reviewed.
 
+mod api;
 mod app;
 mod connections;
 mod dataset_pages;

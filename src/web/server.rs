@@ -18,7 +18,7 @@ use super::guard::{Guard, guard};
 use super::problem::Problem;
 use super::reviewer::Reviewer;
 use super::tables::ReviewTables;
-use super::{connections, dataset_pages as pages, monitoring, table_pages, upload};
+use super::{api, connections, dataset_pages as pages, monitoring, table_pages, upload};
 use crate::analysis::Pipeline;
 use crate::engine::{EngineError, EngineSpec};
 use crate::judge::Tab;
@@ -131,6 +131,7 @@ fn routes() -> Router<Arc<App>> {
         .route("/table/{name}/why/{ply}", get(table_pages::why))
         .route("/health", get(monitoring::health))
         .route("/metrics", get(monitoring::metrics))
+        .merge(api::routes())
         .route("/koga.css", asset("text/css; charset=utf-8", STYLE))
         .route("/koga.js", asset("text/javascript; charset=utf-8", SCRIPT))
         .fallback(async || Problem::new(StatusCode::NOT_FOUND, "There is no such page."))

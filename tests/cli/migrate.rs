@@ -38,7 +38,9 @@ fn rows(sandbox: &Sandbox) -> Vec<Value> {
 fn old_rows(sandbox: &Sandbox) -> Vec<Value> {
     let mut rows = rows(sandbox);
     rows.retain(|row| row["analysis"] != LOGGED);
-    rows.iter_mut().for_each(|row| drop(row.as_object_mut().unwrap().remove("missing_line")));
+    for filled_in in ["missing_line", "card_id"] {
+        rows.iter_mut().for_each(|row| drop(row.as_object_mut().unwrap().remove(filled_in)));
+    }
     rows.sort_by_cached_key(Value::to_string);
     rows
 }

@@ -63,6 +63,8 @@ fn the_shipped_file_does_a_whole_night_from_any_folder() {
         sandbox.sql("select night, outcome, ended >= started as whole, cards from history");
     let cards = sandbox.count("cards where default_view");
     assert_eq!(stored, [json!({"night": 1, "outcome": "ok", "whole": true, "cards": cards})]);
+    let changes = sandbox.sql("select cards_added, cards_removed from history");
+    assert_eq!(changes, [json!({"cards_added": sandbox.count("cards"), "cards_removed": 0})]);
 }
 
 #[test]

@@ -110,6 +110,9 @@ class Koga:
         cards = self.json("cards", tab, *flags)["cards"]
         return sorted((tab, f"{c['game_id']}#{c['ply']}", c["sentence"]) for c in cards)
 
+    def changes(self):
+        return [json.loads(line) for line in self.start("changes").communicate()[0].splitlines()]
+
     def export(self, *flags):
         self.json("export", "html", "--output", "page.html", *flags)
         return (self.folder / "page.html").as_uri()
@@ -135,6 +138,16 @@ class Server:
         connection.request("GET" if body is None else "POST", path, body, dict(headers))
         answer = connection.getresponse()
         return answer.status, answer.read().decode()
+
+    def api(self, path):
+        status, text = self.ask(path)
+        assert status == 200, text
+        return json.loads(text)
+
+    def pages(self, path, key):
+        """The items under `key` on a page of the API, and on all that follow it."""
+        page = self.api(path)
+        return page[key] + (self.pages(page["next"], key) if page["next"] else [])
 
     def hand_in(self, table, pgn):
         return self.ask(f"/table/{table}", pgn.encode())[0]

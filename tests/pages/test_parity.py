@@ -1,4 +1,4 @@
-"""The terminal, the two tabs and Game Review hold the same cards, on real games."""
+"""The terminal, the two tabs, Game Review, the API and the feed hold the same cards, on real games."""
 
 from urllib.parse import urlencode
 
@@ -26,3 +26,17 @@ def test_every_view_holds_the_same_cards(koga, server, page):
         exported += cards_on(page)
     assert sorted(served) == terminal
     assert sorted(exported) == terminal
+
+
+def test_the_api_and_the_feed_hold_the_same_cards(koga, server):
+    def listed(cards):
+        shown = [card for card in cards if card["default_view"]]
+        return sorted((c["tab"], f"{c['game_id']}#{c['ply']}", c["sentence"]) for c in shown)
+
+    terminal = sorted(card for tab in TABS for card in koga.cards(tab))
+    games = {card.split("#")[0] for _, card, _ in terminal}
+    tabs = [card for tab in TABS for card in server.pages(f"/api/cards?tab={tab}&limit=9", "cards")]
+    reviews = [card for game in games for card in server.api(f"/api/game/{game}")["cards"]]
+    feeds = [koga.changes(), server.pages("/api/changes?limit=9", "changes")]
+    for cards in [tabs, reviews, *([change["card"] for change in feed] for feed in feeds)]:
+        assert listed(cards) == terminal

@@ -8,11 +8,11 @@ use serde_json::json;
 use crate::cli::context::{Context, Usage};
 use crate::cli::flags;
 use crate::judge::{Change, Rules};
-use crate::report::Coverage;
+use crate::report::{Coverage, Document};
 use crate::stages::Stop;
 use crate::stages::classify::{ClassifySettings, classify};
 use crate::store::{Basis, RunName, Shard, ShardedStage};
-use crate::words::count;
+use crate::words::{count, number};
 
 const MAX_RULES_BYTES: u64 = 64 * 1024;
 
@@ -95,7 +95,10 @@ impl ClassifyCommand {
             let rules: Vec<_> = own_rules.iter().map(|d| format!("{} = {}", d.key, d.to)).collect();
             text += &format!("\nRules: the defaults, except {}.", rules.join(", "));
         }
-        context.print(text, || json!({"classified": done.classified, "coverage": coverage}))
+        let [added, changed, removed] =
+            [done.cards_added, done.cards_changed, done.cards_removed].map(number);
+        text += &format!("\nCards: {added} added, {changed} changed, {removed} removed.");
+        context.print(text, || Document::from(json!(done)).with("coverage", json!(coverage)))
     }
 }
 

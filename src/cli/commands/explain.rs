@@ -11,8 +11,8 @@ use crate::report::Explanation;
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  koga explain 'ENPo6ReH#24'")]
 pub struct ExplainCommand {
-    /// A game and a half-move of it, counted from 1
-    #[arg(value_name = "GAME#PLY", value_parser = address)]
+    /// A game and a half-move of it, counted from 1; or a `card_id`
+    #[arg(value_name = "GAME#PLY", value_parser = flags::move_address)]
     address: (GameId, usize),
     #[command(flatten)]
     run: RunChoice,
@@ -25,9 +25,4 @@ impl ExplainCommand {
         let explanation = Explanation::of(&dataset, &run, &self.address.0, self.address.1)?;
         context.report((&dataset, &run), &explanation, || explanation.json())
     }
-}
-
-fn address(text: &str) -> Result<(GameId, usize), String> {
-    let ply = text.rsplit_once('#').and_then(|(_, ply)| ply.parse().ok());
-    Ok((flags::game_id(text)?, ply.ok_or("give a game and a ply, such as ENPo6ReH#24")?))
 }

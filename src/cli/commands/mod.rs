@@ -2,9 +2,11 @@
 
 pub mod analyze;
 pub mod cards;
+pub mod changes;
 pub mod classify;
 pub mod compact;
 pub mod diff;
+pub mod dismiss;
 pub mod engine;
 mod engine_install;
 pub mod explain;

@@ -128,6 +128,11 @@ impl Night<'_> {
     fn classify(&self) -> Result<()> {
         let settings = self.file.classify_settings()?;
         let done = stages::classify::classify(self.dataset, &settings, self.stop)?;
+        self.logbook.write(|row| {
+            row.cards_added = Some(done.cards_added);
+            row.cards_changed = Some(done.cards_changed);
+            row.cards_removed = Some(done.cards_removed);
+        });
         self.say("classify", &format!("Classified {}.", count(done.classified, "game")));
         Ok(())
     }

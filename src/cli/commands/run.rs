@@ -70,6 +70,9 @@ impl RunCommand {
                 next_steps(context, (&dataset, &done.run), &coverage)?,
             ]);
             json["classified"] = done.classified.into();
+            json["cards_added"] = done.cards_added.into();
+            json["cards_changed"] = done.cards_changed.into();
+            json["cards_removed"] = done.cards_removed.into();
             json["coverage"] = json!(coverage);
         }
         let printed = context.print(lines.join("\n"), || json);

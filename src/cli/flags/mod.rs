@@ -9,4 +9,4 @@ pub mod report_filter;
 pub mod roster;
 mod values;
 
-pub use values::{clock, date, duration, game_id, one_of, read_text};
+pub use values::{clock, date, duration, game_id, move_address, one_of, read_text};

@@ -11,6 +11,7 @@ use strum::IntoEnumIterator;
 use crate::chess::GameId;
 use crate::cli::context::Usage;
 use crate::ingest::{id_in_link, read_text_file};
+use crate::judge::Tab;
 
 /// One of an enumeration's names, which `--help` lists.
 pub fn one_of<T>() -> impl TypedValueParser<Value = T>
@@ -63,6 +64,18 @@ pub fn game_id(text: &str) -> Result<GameId, String> {
     Ok(id_in_link(text).or_else(on_lichess).or_else(on_own_page).unwrap_or_else(bare))
 }
 
+/// A move, as `GAME#PLY` or as the id of one of its cards.
+pub fn move_address(text: &str) -> Result<(GameId, usize), String> {
+    let of_card = || {
+        let (rest, tab) = text.rsplit_once('-')?;
+        rest.rsplit_once('-').filter(|_| tab.parse::<Tab>().is_ok())
+    };
+    let ply = text.rsplit_once('#').or_else(of_card);
+    let parsed = ply.and_then(|(game, ply)| Some((game, ply.parse().ok()?)));
+    let (game, ply) = parsed.ok_or("give a game and a ply, such as ENPo6ReH#24")?;
+    Ok((game_id(game)?, ply))
+}
+
 /// The text of a small file that a flag names.
 pub fn read_text(path: &Path, max_bytes: u64) -> Result<String, Usage> {
     read_text_file(path, max_bytes).map_err(|error| Usage(format!("{}: {error}", path.display())))
@@ -76,6 +89,7 @@ mod tests {
     fn values_are_read_as_people_type_them() {
         assert_eq!(duration("1h 30m"), Ok(Duration::from_secs(5400)));
         assert_eq!(duration("2.5"), Ok(Duration::from_millis(2500)));
+        assert_eq!(move_address("chesscom-77-24-tactics"), Ok(("chesscom-77".into(), 24)));
         assert_eq!(clock("1:30"), Ok(90.0));
         assert_eq!(date("2025.05.01").unwrap().to_string(), "2025-05-01");
         assert_eq!(game_id("https://lichess.org/ENPo6ReH/black#12").unwrap(), "ENPo6ReH");

@@ -9,8 +9,8 @@ use crate::chess::Source;
 use crate::judge::{CLASSIFIER_VERSION, Change, Rules, RulesError};
 use crate::stages::{Stop, note};
 use crate::store::{
-    Analyses, Basis, Dataset, EvalsTable, Inputs, Locks, Run, RunName, RunSettings, Runs,
-    ShardPlan, ShardPlans, Share, check_present,
+    Analyses, Basis, Batch, ChangeCounts, Dataset, EvalsTable, Feed, Inputs, Locks, Run, RunName,
+    RunSettings, Runs, ShardPlan, ShardPlans, Share, check_present,
 };
 use crate::words::count;
 
@@ -48,8 +48,20 @@ pub enum Refusal {
 pub struct Classified {
     /// The games that were judged this time. The rest of the run was up to date.
     pub classified: u64,
+    /// How the run's cards differ from those that it had before, as the feed tells it.
+    pub cards_added: u64,
+    pub cards_changed: u64,
+    pub cards_removed: u64,
     #[serde(skip)]
     pub run: Run,
+}
+
+impl Classified {
+    fn new(run: Run, classified: u64, cards: ChangeCounts) -> Classified {
+        let ChangeCounts { added: cards_added, changed: cards_changed, removed: cards_removed } =
+            cards;
+        Classified { classified, cards_added, cards_changed, cards_removed, run }
+    }
 }
 
 /// What the run would be made with, or why it may not be.
@@ -87,6 +99,7 @@ pub fn classify(dataset: &Dataset, settings: &ClassifySettings, stop: &Stop) -> 
         stop.wait_for("another classify or a diff", || Locks(dataset).try_alone(&name.lock()))?;
     let wanted = resolve(dataset, settings)?;
     let analyses = eligible(dataset, &wanted.basis)?;
+    let recording = Feed::of(dataset, name).start_recording()?;
     let old = Runs(dataset).open(name).ok().flatten();
     let current = old.clone().filter(|old| old.settings == wanted);
     let is_new = current.is_none();
@@ -110,7 +123,30 @@ pub fn classify(dataset: &Dataset, settings: &ClassifySettings, stop: &Stop) -> 
     let run = if is_new { run.install()? } else { run };
     run.enter_in_ledger()?;
     warn_of_unsearched(&run)?;
-    Ok(Classified { classified, run })
+    Ok(Classified::new(run, classified, recording.finish()?))
+}
+
+/// Brings one batch of a run up to date, under the run's own settings. Returns false, and changes
+/// nothing, if another version of the classifier made the run. The caller holds the `writing` lock.
+pub fn classify_batch(
+    dataset: &Dataset,
+    name: &RunName,
+    batch: Batch,
+    stop: &Stop,
+) -> Result<bool> {
+    let _lock = stop.wait_for("a classify or a diff", || Locks(dataset).try_alone(&name.lock()))?;
+    let run = Runs(dataset).open(name)?;
+    let Some(run) = run.filter(|run| run.settings.classifier == CLASSIFIER_VERSION) else {
+        return Ok(false);
+    };
+    let analyses = eligible(dataset, &run.settings.basis)?;
+    let inputs = Inputs::of(dataset, batch, &analyses)?;
+    if run.inputs(batch)? != Some(inputs.hash()) {
+        let recording = Feed::of(dataset, name).start_recording()?;
+        Pass::new(dataset, &run, analyses, [batch].into_iter(), stop)?.renew(batch, &inputs)?;
+        recording.finish()?;
+    }
+    Ok(true)
 }
 
 /// Brings a shard's games up to date, in the run itself: no shard knows when the others are done.
@@ -129,13 +165,14 @@ fn classify_share(
     let (name, shards) = (run.name.to_string(), share.shard.count);
     ShardPlans(dataset).record(&ShardPlan { stage: share.stage, name, work: ().into(), shards })?;
     ShardPlans(dataset).announce(&run.name, share.shard)?;
+    let recording = Feed::of(dataset, &run.name).start_recording()?;
     let batches = dataset.batches()?;
     let pass = Pass::new(dataset, &run, analyses, batches.iter().copied(), stop)?;
     let classified = pass.side_by_side(&batches, |&batch| pass.renew_share(batch, share))?;
     drop(pass);
     run.enter_in_ledger()?;
     warn_of_unsearched(&run)?;
-    Ok(Classified { classified, run })
+    Ok(Classified::new(run, classified, recording.finish()?))
 }
 
 fn warn_of_unsearched(run: &Run) -> Result<()> {

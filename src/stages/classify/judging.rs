@@ -69,7 +69,7 @@ impl<'a> Pass<'a> {
         let is_current =
             || Ok::<_, StoreError>(Inputs::of(self.dataset, batch, &self.analyses)? == *inputs);
         match self.run.patch(batch, inputs)? {
-            Some(patch) if is_current()? => self.patch(batch, &keys, patch),
+            Some(patch) if is_current()? => self.patch(batch, &keys, patch, inputs),
             _ => {
                 self.write(batch, &keys, self.run.earlier_rows(batch, &keys), inputs.hash(), inputs)
             }
@@ -77,11 +77,17 @@ impl<'a> Pass<'a> {
     }
 
     /// Reads only the games that the changed evals can affect, and judges those that they do.
-    fn patch(&self, batch: Batch, keys: &[GameKey], mut patch: RunPatch) -> Result<u64> {
+    fn patch(
+        &self,
+        batch: Batch,
+        keys: &[GameKey],
+        mut patch: RunPatch,
+        inputs: &Inputs,
+    ) -> Result<u64> {
         let mut readers = self.evals_readers(batch, keys)?;
         let affected = std::mem::take(&mut patch.affected);
         let mut games = GamesTable(self.dataset).read_some(batch, affected)?.peekable();
-        let (rules, mut judged) = (&self.run.settings.rules, 0);
+        let mut judged = 0;
         for section in 0..Batch::SECTIONS {
             self.stop.check()?;
             let is_here = |number: i64| Batch::section_of(number) == section;
@@ -92,15 +98,15 @@ impl<'a> Pass<'a> {
                 let stored = stored?;
                 let id = stored.game.id.clone();
                 let found = with_evals(stored, &mut readers)?;
-                let fingerprint =
-                    found.as_ref().map(|(game, evals)| rows::fingerprint(game, evals));
-                if fingerprint != patch.fingerprints.get(&id).copied() {
+                let made_from =
+                    found.as_ref().map(|(game, evals)| fingerprint(game, evals, inputs));
+                if made_from != patch.fingerprints.get(&id).copied() {
                     judged += u64::from(found.is_some());
                     changed.push((id, found));
                 }
             }
             let renewed = changed.into_par_iter().map(|(id, found)| match found {
-                Some((game, evals)) => Ok((id, rows::of_game(&game, &evals, rules)?)),
+                Some((game, evals)) => Ok((id, self.judge(&game, &evals, inputs)?)),
                 None => Ok((id, GameRows::default())),
             });
             let own: Vec<_> = keys.iter().filter(|key| is_here(key.game_number)).cloned().collect();
@@ -109,6 +115,11 @@ impl<'a> Pass<'a> {
         }
         patch.commit()?;
         Ok(judged)
+    }
+
+    fn judge(&self, game: &Game, evals: &GameEvals, inputs: &Inputs) -> Result<GameRows> {
+        let dismissed = inputs.dismissed_plies(&game.id);
+        Ok(rows::with_dismissals(game, evals, &self.run.settings.rules, &dismissed)?)
     }
 
     fn evals_readers(&self, batch: Batch, keys: &[GameKey]) -> Result<Vec<EvalsReader>> {
@@ -172,7 +183,7 @@ impl<'a> Pass<'a> {
         let games = GamesTable(self.dataset).read(batch)?;
         let mut games = games.filter(|game| game.as_ref().map_or(true, is_wanted)).peekable();
         let mut writer = self.run.writer(batch, inputs, revisions.clone())?;
-        let (rules, mut judged) = (&self.run.settings.rules, 0);
+        let mut judged = 0;
         while games.peek().is_some() {
             // A shard may be putting back rows that it has just written over.
             if self.dataset.share().is_none() {
@@ -186,7 +197,8 @@ impl<'a> Pass<'a> {
                 let old = earlier.as_mut().map(|rows| rows.of(&stored.game.id)).transpose()?;
                 if let Some((game, evals)) = with_evals(stored, &mut readers)? {
                     let kept = old.filter(|old| {
-                        old.fingerprint().is_some_and(|old| old == rows::fingerprint(&game, &evals))
+                        old.fingerprint()
+                            .is_some_and(|old| old == fingerprint(&game, &evals, revisions))
                     });
                     judged += u64::from(is_own && kept.is_none());
                     chunk.push((number, game, evals, kept));
@@ -194,7 +206,7 @@ impl<'a> Pass<'a> {
                 seen += 1;
             }
             let rows = chunk.into_par_iter().map(|(number, game, evals, kept)| {
-                Ok((number, kept.map_or_else(|| rows::of_game(&game, &evals, rules), Ok)?))
+                Ok((number, kept.map_or_else(|| self.judge(&game, &evals, revisions), Ok)?))
             });
             for (number, rows) in rows.collect::<Result<Vec<_>>>()? {
                 writer.add(number, rows)?;
@@ -213,6 +225,10 @@ pub fn absent_from(note: &str, inputs: &str, count: u32) -> Option<BTreeSet<u32>
         "" => Some(BTreeSet::new()),
         rest => serde_json::from_str(rest.strip_prefix(&format!("/{count}/"))?).ok(),
     }
+}
+
+fn fingerprint(game: &Game, evals: &GameEvals, inputs: &Inputs) -> i64 {
+    rows::fingerprint(game, evals, &inputs.dismissed_plies(&game.id))
 }
 
 /// A game uses one analysis throughout: the first that has it.

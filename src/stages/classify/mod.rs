@@ -4,5 +4,7 @@ mod job;
 mod judging;
 pub mod rows;
 
-pub use job::{ClassifySettings, Refusal, check_basis, classify, eligible, resolve};
+pub use job::{
+    ClassifySettings, Refusal, check_basis, classify, classify_batch, eligible, resolve,
+};
 pub use judging::absent_from;

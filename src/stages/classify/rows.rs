@@ -17,9 +17,10 @@ use crate::tabs::{Facts, Reason, Rule, Scope};
 use crate::tactics::Motif;
 
 /// A hash of all that a game's rows are made from, besides the run's own settings.
-pub(super) fn fingerprint(game: &Game, evals: &GameEvals) -> i64 {
+pub(super) fn fingerprint(game: &Game, evals: &GameEvals, dismissed: &[i32]) -> i64 {
     let mut bytes = Gathered(Vec::with_capacity(1024 + 128 * game.moves.len()));
     (game, evals).hash(&mut bytes);
+    dismissed.iter().for_each(|ply| ply.hash(&mut bytes));
     bytes.finish().cast_signed()
 }
 
@@ -37,12 +38,26 @@ impl Hasher for Gathered {
 }
 
 pub fn of_game(game: &Game, evals: &GameEvals, rules: &Rules) -> Result<GameRows, ReplayError> {
-    let judge = Judge::of(game, evals, rules)?;
-    let judged = Judged { game, evals, rules, judge, fingerprint: fingerprint(game, evals) };
+    with_dismissals(game, evals, rules, &[])
+}
+
+/// A move at one of the `dismissed` plies keeps its mark, rule and reason, but is on no tab.
+pub(super) fn with_dismissals(
+    game: &Game,
+    evals: &GameEvals,
+    rules: &Rules,
+    dismissed: &[i32],
+) -> Result<GameRows, ReplayError> {
+    let (judge, fingerprint) =
+        (Judge::of(game, evals, rules)?, fingerprint(game, evals, dismissed));
+    let judged = Judged { game, evals, rules, judge, fingerprint };
     let mut rows = GameRows { moves: Vec::with_capacity(game.moves.len()), ..GameRows::default() };
     for verdict in judged.judge.verdicts() {
-        let row = judged.move_row(&verdict);
-        if let Some(facts) = &verdict.decision.facts {
+        let mut row = judged.move_row(&verdict);
+        if dismissed.contains(&row.ply) {
+            (row.blunders_tab, row.tactics_tab) = (false, false);
+            (row.motif, row.punished) = (None, false);
+        } else if let Some(facts) = &verdict.decision.facts {
             let cards = verdict.cards.iter();
             rows.cards.extend(cards.map(|card| judged.card_row(card, &verdict, facts, &row)));
         }
@@ -161,7 +176,9 @@ impl Judged<'_> {
             link: game.link_at(ply, row.color),
             tablebase_before: before.and_then(Eval::tablebase),
             tablebase_after: row.tablebase_after,
+            card_id: None,
         }
+        .with_id()
     }
 
     fn side_row(&self, color: Color, accuracy: Accuracy, moves: &[MoveRow]) -> SideRow {

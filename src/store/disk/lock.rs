@@ -68,6 +68,22 @@ impl Locks<'_> {
         self.take(name, |file| file.lock().map_err(TryLockError::Error))
     }
 
+    /// Takes a lock together with others. It waits only for the instant that `is_held` takes.
+    pub(in crate::store) fn wait_to_share(&self, name: &str) -> Result<Lock> {
+        match self.take(name, |file| file.lock_shared().map_err(TryLockError::Error)) {
+            Err(_) if self.0.share.is_some() => Ok(Lock { _file: None }),
+            taken => Ok(taken?.unwrap_or(Lock { _file: None })),
+        }
+    }
+
+    /// Whether any process has the lock. This makes no file, and without locks the answer is no.
+    pub(in crate::store) fn is_held(&self, name: &str) -> bool {
+        let path = self.0.root.work("locks").join(name);
+        // NFS locks a file for one process only if it is open for writing.
+        let file = File::options().append(true).open(&path).or_else(|_| File::open(&path));
+        file.is_ok_and(|file| matches!(file.try_lock(), Err(TryLockError::WouldBlock)))
+    }
+
     fn take(&self, name: &str, take: Take) -> Result<Option<Lock>> {
         Ok(locked(&self.0.root, &self.0.root.work("locks").join(name), take)?
             .map(|file| Lock { _file: Some(file) }))

@@ -33,11 +33,12 @@ pub trait Row: Sized + 'static {
     }
 }
 
-/// Declares a struct whose fields are the columns of a table.
+/// Declares a struct whose fields are the columns of a table. A function after `completed by` is
+/// applied to each row that is read, and fills in what an older file lacks.
 macro_rules! row {
     ($(#[$meta:meta])* $vis:vis struct $name:ident {
         $($(#[$field_meta:meta])* pub $field:ident: $type:ty,)+
-    }) => {
+    } $(completed by $complete:path)?) => {
         $(#[$meta])*
         #[derive(Debug, Clone, PartialEq)]
         $vis struct $name {
@@ -67,7 +68,11 @@ macro_rules! row {
                 fn reader(batch: &RecordBatch) -> Decoded<impl Fn(usize) -> Decoded<Self>> {
                     $(let $field = batch.column_by_name(stringify!($field)).map(AsRef::as_ref);
                     let $field = <$type as Cell>::reader($field).ok_or(stringify!($field))?;)+
-                    Ok(move |index| Ok($name { $($field: $field(index).ok_or(stringify!($field))?,)+ }))
+                    Ok(move |index| {
+                        let row = $name { $($field: $field(index).ok_or(stringify!($field))?,)+ };
+                        $(let row = $complete(row);)?
+                        Ok(row)
+                    })
                 }
 
                 fn cells(&self) -> Vec<(&'static str, Json)> {

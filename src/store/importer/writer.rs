@@ -65,6 +65,9 @@ impl Importer {
         check_present(dataset)?;
         let (mut ids, mut pairings, mut next_number) = (Index::default(), Index::default(), 0);
         for batch in dataset.batches()? {
+            // New games go to the last batch even if it has lost all its own. So a game that is
+            // removed and imported again never moves to an earlier batch, which the feed relies on.
+            next_number = batch.numbers().start;
             for key in GamesTable(dataset).import_keys(batch)? {
                 let key = key?;
                 ids.insert(hash(&key.game_id), batch);

@@ -2,6 +2,7 @@
 
 pub mod aliases;
 pub mod analyses;
+pub mod dismissals;
 pub mod evals;
 pub mod evals_file;
 pub mod games;

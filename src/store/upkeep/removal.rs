@@ -12,7 +12,7 @@ use crate::store::disk::file;
 use crate::store::error::Result;
 use crate::store::tables::rejects::drop_rejects;
 use crate::store::{
-    Aliases, Analyses, Batch, Cursors, Dataset, Exclusive, Failures, GameHeader, GamesTable,
+    Aliases, Analyses, Batch, Cursors, Dataset, Exclusive, Failures, Feed, GameHeader, GamesTable,
     History, Ledger, Logs, NightBacklog, Run, RunName, Runs, ShardPlans, ShardedStage, catalog,
 };
 
@@ -60,17 +60,19 @@ pub fn runs_using(dataset: &Dataset, analysis: &str) -> Result<Vec<Run>> {
 impl Exclusive {
     pub fn remove_games(&self, games: &Selection) -> Result<()> {
         let dataset = &self.dataset;
-        self.remove_copies_of_rows()?;
+        let runs = self.remove_copies_of_rows()?;
         let tables = catalog::folders(&dataset.root)?;
         for failure in Failures(dataset).all()?.iter().filter(|f| games.contains(&f.game_id)) {
             Failures(dataset).forget(failure)?;
         }
+        let record = |run: &Run| Feed::of(dataset, &run.name).start_recording();
+        let recordings = runs.iter().map(record).collect::<Result<Vec<_>>>()?;
         for (&batch, ids) in &games.0 {
             for (table, folder) in tables.iter().rev() {
                 table.drop_games(&dataset.root, folder, batch, ids)?;
             }
         }
-        Ok(())
+        recordings.into_iter().try_for_each(|recording| recording.finish().map(drop))
     }
 
     /// Removes `games`, which are the player's, and all else that is kept under these names.
@@ -93,12 +95,14 @@ impl Exclusive {
         let dataset = &self.dataset;
 
         for run in self.remove_copies_of_rows()? {
+            let recording = Feed::of(dataset, &run.name).start_recording()?;
             for batch in run.batches()? {
                 let ids = run.games_using(name, batch)?;
                 if !ids.is_empty() {
                     run.drop_games(batch, &ids)?;
                 }
             }
+            recording.finish()?;
         }
         for failure in Failures(dataset).all()?.iter().filter(|failure| failure.analysis == name) {
             Failures(dataset).forget(failure)?;
@@ -111,6 +115,7 @@ impl Exclusive {
 
     pub fn remove_run(&self, name: &RunName) -> Result<()> {
         ShardPlans(&self.dataset).forget_all_of(ShardedStage::Classify, &name.0)?;
+        Feed::of(&self.dataset, name).discard()?;
         Ledger(&self.dataset).discard_folder(&self.dataset.root.work("staged").join(&name.0))?;
         Ledger(&self.dataset).discard_folder(&name.folder_in(&self.dataset.root))
     }

@@ -1,5 +1,6 @@
 //! What every test of the binary uses: a dataset, games for it, and engines with faults.
 
+mod consumer;
 mod disk;
 mod engine;
 mod games;
@@ -8,6 +9,7 @@ mod output;
 mod sandbox;
 mod sites;
 
+pub use consumer::{Cards, Consumer};
 pub use engine::{Fault, FaultyEngine, gated, stockfish, wait_until};
 pub use games::{QUICK, SAMPLE, SHORT_GAMES, game, game_from};
 pub use http::{Reply, serve};

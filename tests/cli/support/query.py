@@ -7,7 +7,8 @@ from pathlib import Path
 import duckdb
 
 dataset, query = Path(sys.argv[1]), sys.argv[2]
-views = {name: dataset / name for name in ("games", "evals", "rejects", "confirmations", "history")}
+tables = ("games", "evals", "rejects", "confirmations", "dismissals", "history")
+views = {name: dataset / name for name in tables}
 for table in dataset.glob("runs/*/*/"):
     if table.is_dir():
         run = table.parent.name

@@ -52,6 +52,11 @@ impl Run {
         Ok(inputs.pop().flatten().filter(|_| inputs.is_empty()))
     }
 
+    /// The inputs of the last `classify` that wrote all the batch's files, where they are noted.
+    pub fn made_from(&self, batch: Batch) -> Result<Option<Inputs>> {
+        Ok(self.note("sides", batch)?.and_then(|note| note.revisions))
+    }
+
     /// Whether each batch has all its files, and from the same `classify`.
     pub fn is_fully_written(&self) -> Result<bool> {
         // The first table is the first to be committed.

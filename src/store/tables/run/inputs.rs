@@ -1,23 +1,34 @@
 //! The files that a batch of a run is made from.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
+use crate::chess::GameId;
 use crate::store::disk::footer::Footer;
 use crate::store::error::Result;
-use crate::store::{Batch, Dataset, EvalsTable, GamesTable};
+use crate::store::{Batch, Dataset, Dismissals, EvalsTable, GamesTable};
 
-/// The revision of a batch's games, and of its evals under each analysis that has any.
+/// The revision of a batch's games, and of its evals under each analysis that has any; and
+/// its dismissed moves.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Inputs {
     games: String,
     /// Names and revisions, the preferred analysis first.
     evals: Vec<(String, String)>,
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    dismissed: BTreeSet<(GameId, i32)>,
 }
 
 impl Inputs {
     pub fn of(dataset: &Dataset, batch: Batch, analyses: &[String]) -> Result<Inputs> {
-        let mut inputs = Inputs { games: GamesTable(dataset).revision(batch)?, evals: Vec::new() };
+        let dismissals = Dismissals(dataset).read(batch)?.into_iter();
+        let mut inputs = Inputs {
+            games: GamesTable(dataset).revision(batch)?,
+            evals: Vec::new(),
+            dismissed: dismissals.map(|own| (own.game_id, own.ply)).collect(),
+        };
         for analysis in analyses {
             let footer = Footer::read(&EvalsTable(dataset).file(analysis, batch))?;
             inputs.evals.extend(footer.map(|footer| (analysis.clone(), footer.revision)));
@@ -31,7 +42,20 @@ impl Inputs {
         for (analysis, revision) in &self.evals {
             hash.update(format!(" {analysis} {revision}").as_bytes());
         }
+        for (game, ply) in &self.dismissed {
+            hash.update(format!(" {game}#{ply}").as_bytes());
+        }
         format!("{:016x}", hash.digest())
+    }
+
+    pub fn dismissed_plies(&self, game: &GameId) -> Vec<i32> {
+        let own = self.dismissed.range((game.clone(), i32::MIN)..=(game.clone(), i32::MAX));
+        own.map(|(_, ply)| *ply).collect()
+    }
+
+    /// The games in which a move has been dismissed since `old`, or is no longer.
+    pub(super) fn changed_dismissals(&self, old: &Inputs) -> Vec<GameId> {
+        self.dismissed.symmetric_difference(&old.dismissed).map(|(game, _)| game.clone()).collect()
     }
 
     /// The analyses whose evals have come, gone or changed since `old`. `None` if the games have
@@ -53,7 +77,7 @@ mod tests {
     /// Each word is an analysis of one letter, and its revision.
     fn inputs(games: &str, evals: &str) -> Inputs {
         let evals = evals.split(' ').map(|word| (word[..1].to_owned(), word[1..].to_owned()));
-        Inputs { games: games.to_owned(), evals: evals.collect() }
+        Inputs { games: games.to_owned(), evals: evals.collect(), dismissed: BTreeSet::new() }
     }
 
     #[test]

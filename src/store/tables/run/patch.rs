@@ -1,4 +1,5 @@
-//! Replaces the rows of a few games in a batch of a run, after only their evals have changed.
+//! Replaces the rows of a few games in a batch of a run, after only their evals or dismissals have
+//! changed.
 
 use std::collections::HashMap;
 
@@ -31,7 +32,8 @@ pub struct RunPatch {
     note: RunNote,
     /// The games that have rows, each with the fingerprint of what those were made from.
     pub fingerprints: HashMap<GameId, i64>,
-    /// The games that a changed analysis has or had. The rows of all others are up to date.
+    /// The games that a changed analysis has or had, and those whose dismissals have changed. The
+    /// rows of all others are up to date.
     pub affected: GameIds,
 }
 
@@ -67,6 +69,7 @@ impl Run {
             }
             fingerprints.insert(side.game_id, side.fingerprint);
         }
+        affected.extend(old.iter().flat_map(|old| inputs.changed_dismissals(old)));
         for analysis in changed {
             let games = last_plies(&EvalsTable(&self.dataset).file(analysis, batch))?;
             affected.extend(games.into_iter().map(|last| last.game_id));

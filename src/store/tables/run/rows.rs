@@ -3,7 +3,7 @@
 //! A new column is an `Option` at the end of its row. It is null in the runs that were made before it.
 
 use chrono::{NaiveDate, NaiveTime};
-use compact_str::CompactString;
+use compact_str::{CompactString, format_compact};
 use shakmaty::Color;
 use shakmaty::san::SanPlus;
 use shakmaty::uci::UciMove;
@@ -108,6 +108,40 @@ row! {
         pub cause: Option<CompactString>,
         pub points: Option<i32>,
         pub other_moves: Option<Vec<UciMove>>,
+        pub card_id: Option<CompactString>,
+    }
+    completed by CardRow::with_id
+}
+
+/// Such as `ENPo6ReH-24-blunders`. Sites store these ids, so their form must never change.
+fn card_id(game: &GameId, ply: i32, tab: Tab) -> CompactString {
+    format_compact!("{game}-{ply}-{tab}")
+}
+
+impl CardRow {
+    pub fn id(&self) -> CompactString {
+        card_id(&self.game_id, self.ply, self.tab)
+    }
+
+    /// Fills in `card_id`, if it is null.
+    pub fn with_id(mut self) -> CardRow {
+        self.card_id = self.card_id.take().or_else(|| Some(self.id()));
+        self
+    }
+}
+
+row! {
+    /// The columns that a card's id is made of. Files of format 1 have only these.
+    pub struct CardAddress {
+        pub tab: Tab,
+        pub game_id: GameId,
+        pub ply: i32,
+    }
+}
+
+impl CardAddress {
+    pub fn card_id(&self) -> CompactString {
+        card_id(&self.game_id, self.ply, self.tab)
     }
 }
 

@@ -1,0 +1,70 @@
+//! `koga changes`.
+
+use std::io::{self, BufWriter, Write};
+use std::thread;
+
+use anyhow::Result;
+
+use crate::cli::context::{Context, RunChoice};
+use crate::stages::{Stop, note};
+use crate::store::{Feed, FeedCursor, FeedError};
+
+/// Print the cards that were added, changed and removed since a cursor, as JSON lines
+#[derive(Debug, clap::Args)]
+#[command(
+    after_help = "Exits with 3 if you must delete your cards and start again with no cursor.\n\nExample:\n  koga changes --since 5f0c9a41d27be386"
+)]
+pub struct ChangesCommand {
+    /// The `cursor` of the last line that you stored [default: none, so every card is added]
+    #[arg(long, value_name = "CURSOR")]
+    since: Option<FeedCursor>,
+    /// Print at most this many changes, or all for 0
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    limit: usize,
+    #[command(flatten)]
+    run: RunChoice,
+}
+
+impl ChangesCommand {
+    pub fn run(self, context: &Context) -> Result<()> {
+        let dataset = context.open()?;
+        let feed = Feed::of(&dataset, &self.run.open(&dataset)?.name);
+        let mut printer = Printer {
+            out: BufWriter::with_capacity(1 << 16, io::stdout().lock()),
+            cursor: self.since.unwrap_or_default(),
+            left: if self.limit == 0 { usize::MAX } else { self.limit },
+        };
+        let mut has_waited = false;
+        loop {
+            let outcome = printer.print(&feed);
+            printer.out.flush()?;
+            match outcome {
+                Err(error) if matches!(error.downcast_ref(), Some(FeedError::Busy)) => {}
+                outcome => return dataset.unless_moved(outcome),
+            }
+            if !std::mem::replace(&mut has_waited, true) {
+                note("Waiting for another koga to finish with this run's cards.");
+            }
+            thread::sleep(Stop::POLL * 4);
+        }
+    }
+}
+
+struct Printer<W> {
+    out: W,
+    /// The cursor of the last line, from which another attempt goes on.
+    cursor: FeedCursor,
+    left: usize,
+}
+
+impl<W: Write> Printer<W> {
+    fn print(&mut self, feed: &Feed) -> Result<()> {
+        for change in feed.changes(&self.cursor)?.take(self.left) {
+            let change = change?;
+            let line = change.json().to_string() + "\n";
+            self.out.write_all(line.as_bytes())?;
+            (self.cursor, self.left) = (change.cursor, self.left - 1);
+        }
+        Ok(())
+    }
+}
