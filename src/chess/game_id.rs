@@ -24,6 +24,11 @@ impl GameId {
     pub fn is_hash(&self) -> bool {
         self.0.len() == 16 && self.0.bytes().all(|byte| byte.is_ascii_hexdigit())
     }
+
+    /// The site that gave the id, such as `lichess` or `chesscom`.
+    pub(crate) fn site(&self) -> Option<&str> {
+        (!self.is_hash()).then(|| self.0.split_once('-').map_or("lichess", |(site, _)| site))
+    }
 }
 
 impl<T: Into<CompactString>> From<T> for GameId {

@@ -83,6 +83,7 @@ struct GamesPage<'a> {
     site: PageLocation<'a>,
     heading: Option<PlayerHeading<'a>>,
     total: u64,
+    without_lines: u64,
     entries: &'a [Entry],
     pager: Pager,
 }
@@ -99,6 +100,11 @@ impl Entry {
     fn accuracy(&self, color: Color) -> String {
         let own = self.rows.iter().find(|row| row.color == color).and_then(|row| row.accuracy);
         own.map_or(String::new(), |accuracy| format!("{accuracy:.0}%"))
+    }
+
+    /// Whether the game is judged on evals without lines, which give only some of its cards.
+    fn lacks_lines(&self) -> bool {
+        self.rows.first().is_some_and(|row| row.left_out.is_none() && !row.has_lines())
     }
 
     fn cards(&self, of_both: bool) -> [i32; 2] {
@@ -144,6 +150,7 @@ pub fn games_page(
     let view = GamesPage {
         heading: player.map(|name| PlayerHeading { site, name, current: "games" }),
         total: entries.len() as u64,
+        without_lines: entries.iter().filter(|entry| entry.lacks_lines()).count() as u64,
         entries: &entries[pager.range.clone()],
         site,
         pager,

@@ -3,15 +3,14 @@
 use askama::Template;
 use strum::IntoEnumIterator;
 
-use super::chart::{Trend, bar};
+use super::chart::{TrendChart, band};
 use super::links::PlayerHeading;
 use super::options::SPEEDS;
 use super::tab::motif_name;
 use super::{Options, Page, PageLocation};
-use crate::report::Figures;
-use crate::report::{Slice, TimePressure, XRay};
+use crate::report::{Cards, Estimate, Figures, Slice, TimePressure, Topic, Trend, XRay};
 use crate::tactics::Kind;
-use crate::words::{heading, tenths};
+use crate::words::{count, heading, number};
 
 /// The options that say which games are meant. Every link from the report keeps them.
 const SPAN: [&str; 3] = ["speed", "since", "until"];
@@ -28,8 +27,47 @@ pub fn xray_page(site: PageLocation, xray: &XRay, options: &Options) -> askama::
     Page::new(format!("X-ray of {}", xray.player), &XRayView { site, xray, options })
 }
 
-fn blunder_rate(own: &Figures) -> f64 {
-    own.per_100_moves(own.blunders).unwrap_or_default()
+/// A figure over its interval, with a band that draws both.
+#[derive(Template)]
+#[template(path = "figure.html")]
+struct FigureCell {
+    figure: Estimate,
+    decimals: usize,
+    band: String,
+    /// Whether it stands on too few games to be read as more than a count.
+    is_thin: bool,
+}
+
+/// What the bands of a column draw.
+#[derive(Clone, Copy)]
+enum Bands {
+    None,
+    Accuracy,
+    Rate,
+}
+
+impl FigureCell {
+    /// Each figure comes with its number of games. The bands share one scale, and a figure from a
+    /// handful of games gets none.
+    fn column(
+        figures: impl Iterator<Item = (Estimate, u64)> + Clone,
+        bands: Bands,
+        decimals: usize,
+    ) -> Vec<FigureCell> {
+        let drawn = figures.clone().filter(|(_, games)| *games >= Trend::GAMES);
+        let ends = drawn.flat_map(|(figure, _)| figure.interval).flatten();
+        let scale = match bands {
+            Bands::None => None,
+            Bands::Accuracy => Some(("good", [ends.fold(75.0, f64::min), 100.0])),
+            Bands::Rate => Some(("bad", [0.0, ends.fold(f64::MIN_POSITIVE, f64::max)])),
+        };
+        let cell = |(figure, games): (Estimate, u64)| {
+            let is_thin = games < Trend::GAMES;
+            let band = scale.filter(|_| !is_thin).map(|(kind, scale)| band(kind, figure, scale));
+            FigureCell { figure, decimals, band: band.unwrap_or_default(), is_thin }
+        };
+        figures.map(cell).collect()
+    }
 }
 
 impl XRayView<'_> {
@@ -40,10 +78,6 @@ impl XRayView<'_> {
     fn link(&self, page: &str, more: impl IntoIterator<Item = (&'static str, String)>) -> String {
         let options: Vec<_> = self.options.among(&SPAN).into_iter().chain(more).collect();
         self.site.player(page, &self.xray.player, &options)
-    }
-
-    fn overall(&self) -> [String; 6] {
-        self.xray.overall().cells()
     }
 
     fn switched(&self, to: &TimePressure) -> String {
@@ -61,35 +95,70 @@ impl XRayView<'_> {
         self.link("tactics", [("motif", motif.to_string()), ("kind", kind.to_owned())])
     }
 
-    fn trends(&self) -> Vec<Trend> {
-        let [.., (_, months)] = self.xray.tables();
-        let trend = |title, figure: fn(&Figures) -> Option<f64>, step| {
-            let point = |(slice, own): &(Slice, Figures)| match *slice {
-                Slice::Month(month) => Some((month, figure(own)?)),
-                _ => None,
-            };
-            Trend::new(title, &months.iter().filter_map(point).collect::<Vec<_>>(), step)
+    /// The number of cards that show a topic, and a link to them.
+    fn cards_of(&self, topic: &Topic) -> Option<(String, String)> {
+        let motif = |kind: Kind| self.xray.motifs().into_iter().find(|(own, _)| *own == kind);
+        let blunders = |slice: Slice, cards: Cards| (cards, self.drilldown(&slice));
+        let (cards, link) = match *topic {
+            Topic::Errors(phase) => {
+                let [(_, rows), ..] = self.xray.tables();
+                let (slice, own) = rows.into_iter().find(|row| row.0 == Slice::Phase(phase))?;
+                blunders(slice, own.blunders)
+            }
+            Topic::Reason(reason) => {
+                let mut rows = self.xray.reasons().into_iter();
+                let (slice, cards) = rows.find(|row| row.0 == Slice::Reason(reason))?;
+                blunders(slice, cards)
+            }
+            Topic::Missed(kind) => (motif(kind)?.1.missed, self.tactics(&kind, "missed")),
+            Topic::Allowed(kind) => (motif(kind)?.1.allowed, self.tactics(&kind, "punished")),
+            Topic::TimeTrouble => return None,
         };
-        let blunders = trend("Blunders per 100 moves", |own| Some(blunder_rate(own)), 2.0);
-        trend("Move accuracy", Figures::accuracy, 5.0).into_iter().chain(blunders).collect()
+        (cards.total() > 0).then(|| (count(cards.total(), "card"), link))
     }
 
-    fn accuracy_bar(own: &Figures) -> String {
-        bar("good", own.accuracy().unwrap_or_default(), 100.0)
+    fn trends(&self) -> [TrendChart; 2] {
+        let accuracy = Trend::of(self.xray, Figures::accuracy);
+        let blunders = Trend::of(self.xray, |own| own.blunders.rate());
+        let left_out = match self.xray.games_without_lines() {
+            0 => String::new(),
+            games => format!(" It leaves out {} without lines.", count(games, "game")),
+        };
+        [
+            TrendChart::new("Move accuracy", &accuracy, 2.0, accuracy.note()),
+            TrendChart::new("Blunders per 100 moves", &blunders, 2.0, blunders.note() + &left_out),
+        ]
     }
 
-    fn blunders_bar(own: &Figures, rows: &[(Slice, Figures)]) -> String {
-        let most = rows.iter().map(|(_, row)| blunder_rate(row)).fold(0.0, f64::max);
-        bar("bad", blunder_rate(own), most)
+    fn accuracies(rows: &[(Slice, Figures)]) -> Vec<FigureCell> {
+        let figures = rows.iter().map(|(_, own)| (own.accuracy(), own.games()));
+        FigureCell::column(figures, Bands::Accuracy, 1)
     }
 
-    fn reason_bar(&self, blunders: &u64) -> String {
-        let most = self.xray.reasons().first().map_or(0, |&(_, most)| most);
-        bar("bad", *blunders as f64, most as f64)
+    /// The rates and the floors of some cards.
+    fn rates(cards: impl Iterator<Item = Cards> + Clone, decimals: usize) -> [Vec<FigureCell>; 2] {
+        let rates = cards.clone().map(|own| (own.rate(), own.games_with_lines()));
+        let floors = cards.map(|own| (own.floor(), own.games_without_lines()));
+        [
+            FigureCell::column(rates, Bands::Rate, decimals),
+            FigureCell::column(floors, Bands::None, decimals),
+        ]
     }
 
-    fn motif_bar(&self, cards: &u64) -> String {
-        let most = self.xray.motifs().iter().map(|(_, own)| own.missed.max(own.allowed)).max();
-        bar("plain", *cards as f64, most.unwrap_or_default() as f64)
+    /// The rates of blunders, their floors, and the rates of big mistakes.
+    fn card_rates(rows: &[(Slice, Figures)]) -> [Vec<FigureCell>; 3] {
+        let [rates, floors] = XRayView::rates(rows.iter().map(|(_, own)| own.blunders), 1);
+        let big = rows.iter().map(|(_, own)| own.big_mistakes);
+        let big = big.map(|own| (own.rate(), own.games_with_lines()));
+        [rates, floors, FigureCell::column(big, Bands::None, 1)]
+    }
+
+    fn reason_rates(&self) -> [Vec<FigureCell>; 2] {
+        XRayView::rates(self.xray.reasons().iter().map(|(_, cards)| *cards), 2)
+    }
+
+    /// Each motif has two cells: missed, and then allowed.
+    fn motif_rates(&self) -> [Vec<FigureCell>; 2] {
+        XRayView::rates(self.xray.motifs().iter().flat_map(|(_, own)| [own.missed, own.allowed]), 2)
     }
 }

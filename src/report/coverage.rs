@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::stages::classify::eligible;
-use crate::store::{Dataset, GamesTable, Run, StoreError, Tally};
+use crate::store::{Dataset, GamesTable, Run, StoreError, Tally, analysis_has_lines};
 use crate::words::{count, number};
 
 #[derive(Debug, Clone, Serialize)]
@@ -22,7 +22,10 @@ pub struct Coverage {
 
 impl Coverage {
     pub fn of(dataset: &Dataset, run: &Run) -> Result<Coverage, StoreError> {
-        let tally = run.tally()?;
+        let mut tally = run.tally()?;
+        if !run.settings.tallies_lines() {
+            tally.without_lines = games_without_lines(run)?;
+        }
         let waiting = GamesTable(dataset).count()?.saturating_sub(tally.games);
         let mut unclassified = 0;
         // A run whose analysis has been removed has no evals to use.
@@ -70,6 +73,18 @@ impl Coverage {
     }
 }
 
+fn games_without_lines(run: &Run) -> Result<u64, StoreError> {
+    let mut games = 0;
+    for batch in run.batches()? {
+        for side in run.side_keys(batch)? {
+            let side = side?;
+            let is_judged = side.color.is_white() && side.left_out.is_none();
+            games += u64::from(is_judged && !analysis_has_lines(&side.analysis));
+        }
+    }
+    Ok(games)
+}
+
 impl fmt::Display for Coverage {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Coverage { run, tally, waiting, unclassified } = self;
@@ -85,6 +100,12 @@ impl fmt::Display for Coverage {
         if left_out > 0 {
             write!(f, " ({})", reasons.collect::<Vec<_>>().join(", "))?;
         }
-        f.write_str(".")
+        f.write_str(".")?;
+        if tally.without_lines > 0 {
+            let games = count(tally.without_lines, "judged game");
+            write!(f, " Most cards are missing in {games} without engine lines; ")?;
+            f.write_str("`koga analyze` adds the lines.")?;
+        }
+        Ok(())
     }
 }

@@ -1,5 +1,7 @@
 //! Columns of text.
 
+use std::ops::Range;
+
 use comfy_table::{CellAlignment, Table, presets};
 
 /// Rows under a header. The first `text_columns` are set to the left, and the numbers to the right.
@@ -8,11 +10,24 @@ pub(super) fn table(
     text_columns: usize,
     rows: impl IntoIterator<Item = Vec<String>>,
 ) -> String {
+    aligned(header, text_columns..usize::MAX, rows)
+}
+
+/// The same, with text in the first column and in the last.
+pub(super) fn table_with_notes(header: &[&str], rows: Vec<Vec<String>>) -> String {
+    aligned(header, 1..header.len() - 1, rows)
+}
+
+fn aligned(
+    header: &[&str],
+    number_columns: Range<usize>,
+    rows: impl IntoIterator<Item = Vec<String>>,
+) -> String {
     let mut table = Table::new();
     table.load_style(presets::NOTHING).set_header(header).add_rows(rows);
     for (i, column) in table.column_iter_mut().enumerate() {
         column.set_padding((0, 2));
-        if i >= text_columns {
+        if number_columns.contains(&i) {
             column.set_cell_alignment(CellAlignment::Right);
         }
     }

@@ -52,3 +52,5 @@ mod thirty_nights;
 mod verdicts;
 mod verify;
 mod xray;
+mod xray_advice;
+mod xray_mix;

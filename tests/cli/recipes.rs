@@ -72,8 +72,12 @@ fn by_rating(sandbox: &Sandbox) -> Value {
         (is_judged && !row["mark"].is_null()).then_some([elo - elo % 200])
     };
     grouped(&sandbox.sql("from moves"), band, |rows| {
-        let cards = per_100(rows, "blunders_tab", json!(true));
-        json!([rows.len(), per_100(rows, "mark", json!("blunder")), cards])
+        let (without_lines, with_lines): (Vec<&Value>, Vec<&Value>) =
+            rows.iter().partition(|row| row["analysis"] == "lichess");
+        // A band with no such moves gives NaN, which is null in JSON.
+        let [cards, floor] =
+            [&with_lines, &without_lines].map(|rows| per_100(rows, "blunders_tab", json!(true)));
+        json!([rows.len(), per_100(rows, "mark", json!("blunder")), with_lines.len(), cards, floor])
     })
 }
 

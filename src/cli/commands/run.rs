@@ -94,7 +94,7 @@ fn next_steps(
         commands
             .push(format!("explain {}{of_run}", quoted(&format!("{}#{}", card.game_id, card.ply))));
     }
-    if coverage.waiting + coverage.tally.no_line > 0 {
+    if coverage.waiting + coverage.tally.no_line + coverage.tally.without_lines > 0 {
         commands.extend([
             "analyze".to_owned(),
             "classify".to_owned() + &of_run.replace("--run", "--name"),

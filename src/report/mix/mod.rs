@@ -3,6 +3,7 @@
 mod agreement;
 mod mates;
 mod overview;
+mod scale;
 mod shares;
 mod spread;
 

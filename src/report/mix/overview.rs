@@ -8,6 +8,7 @@ use serde_json::json;
 
 use super::agreement::{Agreement, Compared};
 use super::mates::LoneMates;
+use super::scale::Scales;
 use super::shares::Shares;
 use crate::report::Document;
 use crate::store::{Dataset, MateSearches, Pair, Run};
@@ -19,6 +20,7 @@ const CHUNK_GAMES: usize = 256;
 pub struct Mix {
     shares: Shares,
     both: Agreement,
+    scales: Scales,
     lone_mates: LoneMates,
 }
 
@@ -42,11 +44,13 @@ impl Mix {
                 }
             }
         }
-        Ok(Mix { shares: Shares::of(dataset, run, limit)?, both, lone_mates })
+        let (shares, scales) = (Shares::of(dataset, run, limit)?, Scales::of(dataset)?);
+        Ok(Mix { shares, both, scales, lone_mates })
     }
 
     pub fn json(&self) -> Document<'_> {
-        self.shares.json().with("both", json!(self.both)).with("lone_mates", self.lone_mates.json())
+        let json = self.shares.json().with("both", json!(self.both));
+        json.with("scales", self.scales.json()).with("lone_mates", self.lone_mates.json())
     }
 }
 
@@ -54,7 +58,7 @@ impl fmt::Display for Mix {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "\n{}\n\n{}", self.shares, self.both)?;
         if self.both.games > 0 {
-            write!(f, "\n\n{}", self.lone_mates)?;
+            write!(f, "\n\n{}\n\n{}", self.scales, self.lone_mates)?;
         }
         Ok(())
     }

@@ -1,152 +1,191 @@
 //! The report's figures, from a run's rows.
 
-use std::collections::BTreeMap;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
 use rayon::prelude::*;
-use shakmaty::Color;
-use strum::{Display, EnumIter, EnumString, IntoStaticStr};
 
-use super::Slice;
+use super::advice::Advice;
+use super::evals::EvalsUsed;
+use super::figures::{Cards, Figures};
+use super::played::{Counting, Played, Tactic};
+use super::{Slice, TimePressure};
 use crate::filter::GameFilter;
-use crate::marks::{Blend, move_accuracy, weighed_moves};
 use crate::report::CardFilter;
 use crate::report::games::ids_of;
-use crate::store::{Batch, Dataset, MoveRow, Run, SideRow};
-use crate::tabs::{Reason, Rule, TabRules};
+use crate::report::rate::{Estimate, Rate};
+use crate::store::{Analyses, Batch, Dataset, MoveRow, Run};
 use crate::tactics::Kind;
 
-/// Whether moves in time trouble count in the scores, the blunder counts and the drilldown.
-#[derive(
-    Debug, Clone, Copy, Default, PartialEq, Eq, Display, EnumIter, EnumString, IntoStaticStr,
-)]
-#[strum(serialize_all = "snake_case")]
-pub enum TimePressure {
-    #[default]
-    Excluded,
-    Included,
-}
+/// Rows of the report, in order.
+pub type Rows = Vec<(Slice, Figures)>;
 
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Figures {
-    /// The moves that have an eval both before and after them.
-    pub moves: u64,
-    /// Cards of the Blunders tab.
-    pub blunders: u64,
-    pub big_mistakes: u64,
-    accuracy: Mean,
+pub struct MotifCards {
+    pub missed: Cards,
+    pub allowed: Cards,
 }
 
-#[derive(Debug, Clone, Copy, Default)]
-struct Mean {
-    sum: f64,
-    count: u64,
-}
-
-impl Mean {
-    fn of(value: f64) -> Mean {
-        Mean { sum: value, count: 1 }
-    }
-
-    fn add(&mut self, other: Mean) {
-        *self = Mean { sum: self.sum + other.sum, count: self.count + other.count };
-    }
-
-    fn value(self) -> Option<f64> {
-        (self.count > 0).then(|| self.sum / self.count as f64)
-    }
-}
-
-impl Figures {
-    /// The mean of the moves' accuracies. The formula for a whole game would favour the rows that
-    /// have few moves per game.
-    pub fn accuracy(&self) -> Option<f64> {
-        self.accuracy.value()
-    }
-
-    pub fn per_100_moves(&self, count: u64) -> Option<f64> {
-        (self.moves > 0).then(|| 100.0 * count as f64 / self.moves as f64)
-    }
-
-    fn add(&mut self, other: Figures) {
-        self.moves += other.moves;
-        self.blunders += other.blunders;
-        self.big_mistakes += other.big_mistakes;
-        self.accuracy.add(other.accuracy);
-    }
-}
-
-#[derive(Debug, Clone, Copy, Default)]
-pub struct MotifCount {
-    pub missed: u64,
-    pub allowed: u64,
-}
-
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone)]
 pub struct XRay {
     pub player: String,
     pub time_pressure: TimePressure,
-    /// The player's games that are counted, that R1 leaves out, and that the run lacks.
-    pub games: u64,
+    pub advice: Advice,
+    pub evals: EvalsUsed,
+    pub(super) games: Games,
+    filter: GameFilter,
+}
+
+/// The player's games, in the order of import.
+#[derive(Debug, Clone, Default)]
+pub(super) struct Games {
+    pub counted: Vec<Played>,
+    /// Those that R1 leaves out, and those that the run lacks.
     pub left_out: u64,
     pub waiting: u64,
-    /// The moves in time trouble, whether or not they are included.
-    pub time_trouble_moves: u64,
-    /// Big drops that cannot be decided because an engine line is missing.
-    pub no_line: u64,
-    /// The moves behind the count of big mistakes, in the order of import.
-    pub big_mistakes: Vec<MoveRow>,
-    game_accuracy: Mean,
-    slices: BTreeMap<Slice, Figures>,
-    motifs: BTreeMap<Kind, MotifCount>,
-    filter: GameFilter,
+}
+
+impl Games {
+    fn in_batch(
+        (dataset, run): (&Dataset, &Run),
+        batch: Batch,
+        filter: &GameFilter,
+        counting: Counting,
+    ) -> Result<Games> {
+        let (chosen, mut games) = (filter.games_in(dataset, batch)?, Games::default());
+        if chosen.is_empty() {
+            return Ok(games);
+        }
+        let mut rows = run.rows_of_games(batch, &ids_of(&chosen))?;
+        for stored in chosen {
+            let rows = rows.of(&stored.game.id)?;
+            if !rows.cover(&stored.game) {
+                games.waiting += 1;
+            } else if rows.sides[0].left_out.is_some() {
+                games.left_out += 1;
+            } else {
+                let own =
+                    rows.sides.iter().filter(|side| filter.has_player(side.player.as_deref()));
+                let own: Vec<_> = own.collect();
+                games.counted.extend(Played::of(&stored.game, &own, &rows.moves, counting));
+            }
+        }
+        Ok(games)
+    }
+
+    fn merged(mut self, other: Games) -> Games {
+        self.counted.extend(other.counted);
+        self.left_out += other.left_out;
+        self.waiting += other.waiting;
+        self
+    }
+
+    pub fn sum(&self, count: impl Fn(&Played) -> u32) -> u64 {
+        self.counted.iter().map(|game| u64::from(count(game))).sum()
+    }
 }
 
 impl XRay {
     /// `filter` chooses the games, and has all the names of `player`.
     pub fn of(
-        (dataset, run): (&Dataset, &Run),
+        source @ (dataset, run): (&Dataset, &Run),
         player: &str,
         filter: &GameFilter,
         time_pressure: TimePressure,
     ) -> Result<XRay> {
-        let (player, filter) = (player.to_owned(), filter.clone());
-        let empty = XRay { player, time_pressure, filter, ..XRay::default() };
-        let part = |batch| empty.clone().count_batch(dataset, run, batch);
+        let counting = Counting { rules: &run.settings.rules.tabs, time_pressure };
+        let part = |batch| Games::in_batch(source, batch, filter, counting);
         let parts = dataset.batches()?.into_par_iter().map(part).collect::<Result<Vec<_>>>()?;
-        Ok(parts.into_iter().fold(empty, XRay::merged))
+        let games = parts.into_iter().fold(Games::default(), Games::merged);
+        Ok(XRay {
+            player: player.to_owned(),
+            time_pressure,
+            advice: Advice::of(source, &games.counted, filter, counting)?,
+            evals: EvalsUsed::of(&games.counted, &Analyses(dataset).all()?),
+            games,
+            filter: filter.clone(),
+        })
+    }
+
+    pub fn games_with_lines(&self) -> u64 {
+        self.games.sum(|game| game.side.has_lines().into())
+    }
+
+    pub fn games_without_lines(&self) -> u64 {
+        self.games.sum(|game| (!game.side.has_lines()).into())
     }
 
     /// The mean of the games' accuracies, from the moves that count.
-    pub fn game_accuracy(&self) -> Option<f64> {
-        self.game_accuracy.value()
+    pub fn game_accuracy(&self) -> Estimate {
+        let mut mean = Rate::default();
+        for Played { accuracies, .. } in &self.games.counted {
+            mean.add(accuracies.iter().sum::<f64>() / 100.0, accuracies.len() as f64);
+        }
+        mean.percent()
+    }
+
+    /// The moves behind the count of big mistakes.
+    pub fn big_mistakes(&self) -> Vec<&MoveRow> {
+        self.games.counted.iter().flat_map(|game| &game.big_mistakes).collect()
     }
 
     pub fn overall(&self) -> Figures {
-        self.slices.get(&Slice::All).copied().unwrap_or_default()
+        let row = self.rows(|_| true, |slice| *slice == Slice::All).pop();
+        row.map(|(_, figures)| figures).unwrap_or_default()
     }
 
     /// The rows by phase, by clock and by month.
-    pub fn tables(&self) -> [(&'static str, Vec<(Slice, Figures)>); 3] {
+    pub fn tables(&self) -> [(&'static str, Rows); 3] {
+        self.tables_of(|_| true)
+    }
+
+    /// The same, from some of the games.
+    pub(super) fn tables_of(&self, chosen: fn(&Played) -> bool) -> [(&'static str, Rows); 3] {
         [
-            ("phase", self.rows(|slice| matches!(slice, Slice::Phase(_)))),
-            ("clock", self.rows(|slice| matches!(slice, Slice::ClockBand(_)))),
-            ("month", self.rows(|slice| matches!(slice, Slice::Month(_) | Slice::NoDate))),
+            ("phase", self.rows(chosen, |slice| matches!(slice, Slice::Phase(_)))),
+            ("clock", self.rows(chosen, |slice| matches!(slice, Slice::ClockBand(_)))),
+            ("month", self.rows(chosen, |slice| matches!(slice, Slice::Month(_) | Slice::NoDate))),
         ]
     }
 
-    /// The commonest first.
-    pub fn reasons(&self) -> Vec<(Slice, u64)> {
-        let rows = self.rows(|slice| matches!(slice, Slice::Reason(_))).into_iter();
-        let mut reasons: Vec<_> = rows.map(|(slice, figures)| (slice, figures.blunders)).collect();
-        reasons.sort_by_key(|&(_, blunders)| std::cmp::Reverse(blunders));
+    pub(super) fn rows(&self, chosen: fn(&Played) -> bool, wanted: fn(&Slice) -> bool) -> Rows {
+        let mut rows = BTreeMap::<Slice, Figures>::new();
+        for game in self.games.counted.iter().filter(|game| chosen(game)) {
+            for (slice, counts) in game.slices.iter().filter(|(slice, _)| wanted(slice)) {
+                rows.entry(*slice).or_default().add(game, *counts);
+            }
+        }
+        rows.into_iter().collect()
+    }
+
+    /// The commonest in the games with lines first.
+    pub fn reasons(&self) -> Vec<(Slice, Cards)> {
+        let slices = self.games.counted.iter().flat_map(|game| game.slices.keys().copied());
+        let seen: BTreeSet<_> = slices.filter(|slice| matches!(slice, Slice::Reason(_))).collect();
+        let cards = |reason| {
+            self.cards(|game| (game.counts(reason).blunders, game.counts(Slice::All).moves))
+        };
+        let mut reasons: Vec<_> = seen.into_iter().map(|own| (own, cards(own))).collect();
+        reasons.sort_by_key(|(_, own)| Reverse((own.with_lines.amount as u64, own.total())));
         reasons
     }
 
-    /// The Tactics tab in numbers, the commonest first. Time pressure does not change them.
-    pub fn motifs(&self) -> Vec<(Kind, MotifCount)> {
-        let mut motifs: Vec<_> = self.motifs.clone().into_iter().collect();
-        motifs.sort_by_key(|(_, own)| std::cmp::Reverse(own.missed + own.allowed));
+    /// The Tactics tab in numbers, in the same order. Time pressure does not change them.
+    pub fn motifs(&self) -> Vec<(Kind, MotifCards)> {
+        let tactics = self.games.counted.iter().flat_map(|game| game.tactics.keys());
+        let seen: BTreeSet<Kind> =
+            tactics.map(|&(Tactic::Missed(kind) | Tactic::Allowed(kind))| kind).collect();
+        let cards = |tactic| self.cards(|game| (game.cards_of(tactic), game.all_moves));
+        let both = |kind| MotifCards {
+            missed: cards(Tactic::Missed(kind)),
+            allowed: cards(Tactic::Allowed(kind)),
+        };
+        let mut motifs: Vec<_> = seen.into_iter().map(|kind| (kind, both(kind))).collect();
+        motifs.sort_by_key(|(_, MotifCards { missed, allowed })| {
+            let with_lines = missed.with_lines.amount + allowed.with_lines.amount;
+            Reverse((with_lines as u64, missed.total() + allowed.total()))
+        });
         motifs
     }
 
@@ -160,96 +199,13 @@ impl XRay {
         }
     }
 
-    fn rows(&self, wanted: fn(&Slice) -> bool) -> Vec<(Slice, Figures)> {
-        self.slices.iter().filter(|(slice, _)| wanted(slice)).map(|(s, f)| (*s, *f)).collect()
+    /// `count` gives a game's cards, and the moves that they are among.
+    fn cards(&self, count: impl Fn(&Played) -> (u32, u32)) -> Cards {
+        let mut all = Cards::default();
+        for game in &self.games.counted {
+            let (cards, moves) = count(game);
+            all.add(game, cards, moves);
+        }
+        all
     }
-
-    fn count_batch(mut self, dataset: &Dataset, run: &Run, batch: Batch) -> Result<XRay> {
-        let games = self.filter.games_in(dataset, batch)?;
-        if games.is_empty() {
-            return Ok(self);
-        }
-        let mut rows = run.rows_of_games(batch, &ids_of(&games))?;
-        for stored in games {
-            let rows = rows.of(&stored.game.id)?;
-            if !rows.cover(&stored.game) {
-                self.waiting += 1;
-            } else if rows.sides[0].left_out.is_some() {
-                self.left_out += 1;
-            } else {
-                self.games += 1;
-                for side in &rows.sides {
-                    if self.filter.has_player(side.player.as_deref()) {
-                        self.count_side(side, &rows.moves, &run.settings.rules.tabs);
-                    }
-                }
-            }
-        }
-        Ok(self)
-    }
-
-    fn count_side(&mut self, side: &SideRow, moves: &[MoveRow], rules: &TabRules) {
-        let time_pressure = self.time_pressure;
-        let in_trouble = |row: &MoveRow| row.clock.is_some_and(|left| rules.is_time_trouble(left));
-        let counts = |row: &MoveRow| time_pressure == TimePressure::Included || !in_trouble(row);
-        let slices =
-            |row: &MoveRow| Slice::of_move(row.phase, (row.clock, in_trouble(row)), side.date);
-
-        for row in moves.iter().filter(|row| row.color == side.color) {
-            let Some((before, after)) = row.win_before.zip(row.win_after) else { continue };
-            self.time_trouble_moves += u64::from(in_trouble(row));
-            if let Some(motif) = row.motif {
-                let count = self.motifs.entry(motif).or_default();
-                *(if row.punished { &mut count.allowed } else { &mut count.missed }) += 1;
-            }
-            if counts(row) {
-                let no_line = row.reason == Some(Reason::NoLine);
-                self.no_line += u64::from(no_line);
-                let own = Figures {
-                    moves: 1,
-                    blunders: u64::from(row.blunders_tab),
-                    big_mistakes: u64::from(row.rule == Some(Rule::R4) && !no_line),
-                    accuracy: Mean::of(move_accuracy(before - after)),
-                };
-                self.big_mistakes.extend((own.big_mistakes > 0).then(|| row.clone()));
-                let reason = row.reason.filter(|_| row.blunders_tab).map(Slice::Reason);
-                for slice in slices(row).into_iter().chain(reason) {
-                    self.slices.entry(slice).or_default().add(own);
-                }
-            }
-        }
-
-        let (Some(first), Some(_)) = (moves.first(), side.accuracy) else { return };
-        let mut blend = Blend::default();
-        weighed_moves(first.color, &white_wins(moves))
-            .filter(|own| own.mover == side.color && counts(&moves[own.ply - 1]))
-            .for_each(|own| blend.add(own));
-        self.game_accuracy.add(blend.percent().map(Mean::of).unwrap_or_default());
-    }
-
-    fn merged(mut self, other: XRay) -> XRay {
-        self.games += other.games;
-        self.left_out += other.left_out;
-        self.waiting += other.waiting;
-        self.time_trouble_moves += other.time_trouble_moves;
-        self.no_line += other.no_line;
-        self.game_accuracy.add(other.game_accuracy);
-        self.big_mistakes.extend(other.big_mistakes);
-        for (slice, figures) in other.slices {
-            self.slices.entry(slice).or_default().add(figures);
-        }
-        for (motif, MotifCount { missed, allowed }) in other.motifs {
-            let count = self.motifs.entry(motif).or_default();
-            (count.missed, count.allowed) = (count.missed + missed, count.allowed + allowed);
-        }
-        self
-    }
-}
-
-/// White's win% at the start and after each move but a mating one, which accuracy leaves out.
-fn white_wins(moves: &[MoveRow]) -> Vec<Option<f64>> {
-    let whites = |color: Color, win: Option<f64>| win.map(|win| color.fold_wb(win, 100.0 - win));
-    let start = moves.first().map(|row| whites(row.color, row.win_before));
-    let counted = moves.iter().filter(|row| row.mate_after != Some(0));
-    start.into_iter().chain(counted.map(|row| whites(row.color, row.win_after))).collect()
 }

@@ -1,8 +1,21 @@
-//! A player's X-ray report: where the blunders fall, and why.
+//! A player's X-ray report: what to work on, where the blunders fall, and why.
 
+mod advice;
+mod contrast;
 mod count;
-mod output;
+mod evals;
+mod figures;
+mod json;
+mod peers;
+mod played;
 mod slice;
+mod text;
+mod topic;
+mod trend;
 
-pub use count::{Figures, TimePressure, XRay};
+pub use count::XRay;
+pub use figures::{Cards, Figures};
+pub use played::TimePressure;
 pub use slice::Slice;
+pub use topic::Topic;
+pub use trend::Trend;

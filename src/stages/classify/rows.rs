@@ -12,7 +12,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::chess::{Eval, Game, GameEvals, Line, ReplayError, Score};
 use crate::judge::{Card, Judge, Rules, Verdict};
 use crate::marks::{Accuracy, Mark};
-use crate::store::{CardRow, GameRows, MoveRow, SideRow};
+use crate::store::{CardRow, GameRows, MoveRow, SideRow, analysis_has_lines};
 use crate::tabs::{Facts, Reason, Rule, Scope};
 use crate::tactics::Motif;
 
@@ -214,6 +214,7 @@ impl Judged<'_> {
             no_line,
             unsearched: count(|row| row.unsearched),
             fingerprint: self.fingerprint,
+            has_lines: Some(analysis_has_lines(&self.evals.analysis)),
         }
     }
 

@@ -6,7 +6,7 @@ use std::{fmt, fs};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::rows::{CardKey, OfPlayer};
+use super::rows::{CardKey, OfPlayer, SideKey};
 use crate::chess::NameSet;
 use crate::judge::{Rules, Tab};
 use crate::store::disk::file;
@@ -50,6 +50,11 @@ impl RunSettings {
     /// Under the first classifier, `confirmed` is null on every card.
     pub fn confirms_cards(&self) -> bool {
         self.classifier > 1
+    }
+
+    /// Before the fourth, `has_lines` is null, and the tally lacks the games without lines.
+    pub fn tallies_lines(&self) -> bool {
+        self.classifier > 3
     }
 }
 
@@ -207,6 +212,10 @@ impl Run {
     }
 
     pub fn sides(&self, batch: Batch) -> Result<Reader<SideRow>> {
+        Reader::open(&self.file("sides", batch))
+    }
+
+    pub fn side_keys(&self, batch: Batch) -> Result<Reader<SideKey>> {
         Reader::open(&self.file("sides", batch))
     }
 

@@ -12,6 +12,7 @@ use crate::chess::{Eval, Game, GameId, Phase, Source, Speed, Variant, Wdl};
 use crate::judge::Tab;
 use crate::marks::Mark;
 use crate::store::disk::row::row;
+use crate::store::tables::evals_file::is_embedded;
 use crate::tabs::{DropSize, Reason, Rule};
 use crate::tactics::Kind;
 
@@ -188,10 +189,47 @@ row! {
         pub no_line: i32,
         pub unsearched: i32,
         pub fingerprint: i64,
+        pub has_lines: Option<bool>,
     }
 }
 
+row! {
+    /// The columns by which the sides of like players are found.
+    pub struct SideKey {
+        pub game_id: GameId,
+        pub color: Color,
+        pub player: Option<CompactString>,
+        pub elo: Option<i32>,
+        pub speed: Option<Speed>,
+        pub analysis: CompactString,
+        pub left_out: Option<Reason>,
+    }
+}
+
+/// Whether an analysis has the lines that cards need. Evals that came with a game have none, or
+/// have them only before some errors.
+pub fn analysis_has_lines(analysis: &str) -> bool {
+    !is_embedded(analysis)
+}
+
 impl SideRow {
+    /// The column `has_lines`, also for a run that is older than it.
+    pub fn has_lines(&self) -> bool {
+        self.has_lines.unwrap_or_else(|| analysis_has_lines(&self.analysis))
+    }
+
+    pub fn key(&self) -> SideKey {
+        SideKey {
+            game_id: self.game_id.clone(),
+            color: self.color,
+            player: self.player.clone(),
+            elo: self.elo,
+            speed: self.speed,
+            analysis: self.analysis.clone(),
+            left_out: self.left_out,
+        }
+    }
+
     pub fn count(&self, mark: Mark) -> i32 {
         match mark {
             Mark::Book => self.book,

@@ -16,6 +16,8 @@ pub struct Tally {
     pub left_out: BTreeMap<String, u64>,
     /// Games that are judged although they do not say whether they were rated, or how fast.
     pub assumed: u64,
+    /// Judged games whose evals lack the lines that cards need.
+    pub without_lines: u64,
     pub blunders_cards: u64,
     pub tactics_cards: u64,
     pub big_mistakes: u64,
@@ -32,6 +34,7 @@ impl Tally {
         if side.color.is_white() {
             self.games += 1;
             self.assumed += u64::from(side.assumed);
+            self.without_lines += u64::from(side.left_out.is_none() && !side.has_lines());
             *self.games_by_source.entry(side.eval_source.to_string()).or_default() += 1;
             if let Some(reason) = side.left_out {
                 *self.left_out.entry(reason.to_string()).or_default() += 1;
@@ -54,6 +57,7 @@ impl Tally {
         self.games += other.games;
         self.moves += other.moves;
         self.assumed += other.assumed;
+        self.without_lines += other.without_lines;
         self.blunders_cards += other.blunders_cards;
         self.tactics_cards += other.tactics_cards;
         self.big_mistakes += other.big_mistakes;

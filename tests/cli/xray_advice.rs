@@ -1,0 +1,80 @@
+//! What the X-ray report says to work on, and when it says nothing.
+
+use serde_json::{Value, json};
+
+use crate::support::{Sandbox, game};
+
+/// White's games, of which `bad` in every ten have an error in the opening. Black has no rating.
+/// A `#` in the name stands for the game's number.
+fn games(name: &str, count: usize, bad: usize) -> String {
+    let one = |number: usize| {
+        let cp = if number % 10 < bad { "-2.5" } else { "0.1" };
+        let moves = format!(
+            "1. e4 {{ [%eval 0.1] }} e5 {{ [%eval 0.1] }} 2. Ba6 {{ [%eval {cp}] }} h6 {{ [%eval {cp}] }}"
+        );
+        let white = name.replace('#', &number.to_string());
+        game(&format!("{}{number:07}", &name[..1]), &moves)
+            .replace("[White \"a\"]", &format!("[White \"{white}\"]\n[WhiteElo \"1550\"]"))
+    };
+    (0..count).map(one).collect()
+}
+
+fn classified(pgn: &[String]) -> Sandbox {
+    let sandbox = Sandbox::with_games(&pgn.concat());
+    sandbox.koga("run games.pgn --no-engine");
+    sandbox
+}
+
+fn names(findings: &Value) -> Value {
+    findings.as_array().unwrap().iter().map(|own| own["name"].clone()).collect()
+}
+
+#[test]
+fn a_clear_difference_from_peers_opens_the_report() {
+    let sandbox = classified(&[games("weak", 40, 9), games("peer#", 60, 2)]);
+    let xray = sandbox.json("xray weak");
+    assert_eq!(
+        [names(&xray["work_on"]), names(&xray["strengths"])],
+        [json!(["opening"]), json!([])]
+    );
+    let figure = |key: &str| xray["work_on"][0][key].as_f64().unwrap().round();
+    assert_eq!(
+        ["per_100", "peers_per_100", "games", "peers"].map(figure),
+        [45.0, 10.0, 40.0, 60.0]
+    );
+    sandbox.koga("xray weak").prints("What to work on\n1. Errors in the opening: 45.0 (");
+    sandbox.koga("export html --player weak").prints("<strong>Errors in the opening.</strong>");
+
+    let xray = classified(&[games("strong", 40, 1), games("peer#", 60, 9)]).json("xray strong");
+    assert_eq!(
+        [names(&xray["work_on"]), names(&xray["strengths"])],
+        [json!([]), json!(["opening"])]
+    );
+}
+
+#[test]
+fn a_difference_that_chance_could_make_is_not_advice() {
+    let sandbox = classified(&[games("weak", 40, 5), games("peer#", 60, 4)]);
+    sandbox.koga("xray weak").prints("Nothing stands out").prints("with 60 players");
+    classified(&[games("weak", 19, 9), games("peer#", 60, 2)])
+        .koga("xray weak")
+        .prints("needs 20 games with a rating, and this report has 19");
+}
+
+#[test]
+fn players_of_another_rating_speed_site_or_source_are_no_peers() {
+    let peers = games("peer#", 60, 2);
+    for unlike in [
+        peers.replace("1550", "1850"),
+        peers.replace("300+0", "900+0"),
+        peers.replace("lichess.org/p", "www.chess.com/game/live/1"),
+        peers.replace("Rated", "Casual"),
+        games("peer", 60, 2),
+    ] {
+        classified(&[games("weak", 40, 9), unlike]).koga("xray weak").prints("Too few peers");
+    }
+    let sandbox = classified(&[games("weak", 40, 9), peers]);
+    sandbox.koga("analyze --nodes 50 --no-recheck --player weak");
+    sandbox.koga("classify");
+    sandbox.koga("xray weak").prints("Too few peers").prints("this dataset has 0");
+}
