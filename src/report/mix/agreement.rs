@@ -13,7 +13,7 @@ use crate::judge::{Judge, Rules, Verdict};
 use crate::marks::Mark;
 use crate::report::table::table;
 use crate::store::Pair;
-use crate::words::{count, number, percent};
+use crate::words::{count, number, percent, tenths};
 
 /// What a move gets from one source.
 #[derive(Debug, Clone, Copy)]
@@ -151,7 +151,7 @@ impl Agreement {
     fn differences(&self) -> String {
         let rows = [("win%", &self.win_difference), ("centipawns", &self.cp_difference)];
         let rows = rows.map(|(unit, spread)| {
-            let figures = spread.figures().map(|n| n.map_or("-".into(), |n| format!("{n:.1}")));
+            let figures = spread.figures().map(tenths);
             [unit.to_owned()].into_iter().chain(figures).collect()
         });
         table(&["evals differ by", "mean", "median", "90% within", "99% within"], 1, rows)
