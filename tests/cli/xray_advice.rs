@@ -78,3 +78,14 @@ fn players_of_another_rating_speed_site_or_source_are_no_peers() {
     sandbox.koga("classify");
     sandbox.koga("xray weak").prints("Too few peers").prints("this dataset has 0");
 }
+
+#[test]
+fn having_mostly_losses_analysed_is_no_weakness() {
+    let ended = |pgn: String, result: &str| pgn.replace('*', result);
+    let sandbox = classified(&[
+        ended(games("sad", 50, 8), "0-1"),
+        ended(games("loser#", 30, 8), "0-1"),
+        ended(games("winner#", 70, 1), "1-0"),
+    ]);
+    sandbox.koga("xray sad").prints("Nothing stands out");
+}

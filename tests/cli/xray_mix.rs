@@ -2,26 +2,9 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{SAMPLE, Sandbox, game};
+use crate::support::{QUICK, SAMPLE, Sandbox, game};
 
-const ANALYZE: &str = "analyze --nodes 600 --no-recheck";
-
-/// The sample's games with evals, four times over, as White's `p`. Those against `early` are of
-/// January and February, and those against `late` of March and April.
-fn one_players_games() -> String {
-    let moves = SAMPLE.lines().filter(|line| line.contains("%eval"));
-    let moves: Vec<&str> = moves.map(|line| line.trim_end().rsplit_once(' ').unwrap().0).collect();
-    let copy = |(month, opponent): (u32, &str)| -> String {
-        let one = |(number, moves): (usize, &&str)| {
-            game(&format!("game{month}{number:03}"), moves)
-                .replace("2025.01", &format!("2025.0{month}"))
-                .replace("\"a\"", "\"p\"")
-                .replace("\"b\"", &format!("\"{opponent}\""))
-        };
-        moves.iter().enumerate().map(one).collect()
-    };
-    [(1, "early"), (2, "early"), (3, "late"), (4, "late")].map(copy).concat()
-}
+const MATE: &str = "1. f3 { [%eval -0.5] } e5 { [%eval -0.6] } 2. g4 { [%eval #-1] } Qh4#";
 
 /// Each figure that has an interval, by its path. Rows go by their names.
 fn figures(report: &Value, path: &str) -> Vec<(String, f64, [f64; 2])> {
@@ -52,33 +35,37 @@ fn assert_within_intervals(moved: &Value, reference: &Value) -> usize {
     compared
 }
 
+/// The stored dataset has `standard`'s evals beside Lichess's, so no search is needed.
 #[test]
 fn moving_half_of_the_games_to_our_evals_moves_no_rate_beyond_its_interval() {
-    let sandbox = Sandbox::with_games(&one_players_games());
-    sandbox.koga("run games.pgn --no-engine").prints("40 judged games without engine lines");
-    let before = sandbox.json("xray p");
+    let sandbox = Sandbox::with_fixture();
+    let column = |query: &str| -> Vec<String> {
+        sandbox.sql(query).iter().map(|row| row["text"].as_str().unwrap().to_owned()).collect()
+    };
+    let names = column(
+        "select unnest([white, black]) as text from games where game_id in (select game_id from evals where source = 'lichess')",
+    );
+    sandbox.koga(&format!("players --alias {}", names.join(" ")));
+    let report = |evals: &str| {
+        sandbox.koga(&format!("classify --evals {evals}"));
+        sandbox.json("xray RodrigodeLima")
+    };
+    let (before, after) = (report("lichess"), report("mixed"));
     assert_eq!(before["overall"]["blunders_per_100"], Value::Null);
 
-    sandbox.koga(&format!("{ANALYZE} --player late"));
-    sandbox.koga("classify");
-    let half = sandbox.json("xray p");
-    assert_eq!([&half["games_without_lines"], &half["coverage"]["without_lines"]], [20, 20]);
-    assert_eq!(sandbox.count("sides where has_lines = (eval_source = 'koga')"), 80);
-    let months = half["by_month"].as_array().unwrap().iter();
-    let changes: Value = months.map(|month| month["evals_change"].clone()).collect();
-    assert_eq!(changes, json!([null, null, "source", null]));
-    assert_eq!(half["by_month"][0]["evals"], json!({"lichess": 10}));
-    sandbox
-        .koga("xray p")
-        .prints("Rates of cards leave out 20 games without engine lines, and count 20 games.")
-        .prints("`koga analyze --player p`")
-        .prints("standard  <- change of source");
-
-    sandbox.koga(ANALYZE);
-    sandbox.koga("classify");
-    let after = sandbox.json("xray p");
-    assert!(assert_within_intervals(&half, &before) > 20);
-    assert!(assert_within_intervals(&half, &after) > 20);
+    // A game that is removed and imported again has only Lichess's evals.
+    let ids =
+        column("select distinct game_id as text from evals where source = 'lichess' order by text");
+    for id in ids.iter().filter(|id| SAMPLE.contains(*id)).step_by(2) {
+        sandbox.koga(&format!("remove game {id}"));
+    }
+    sandbox.write("games.pgn", SAMPLE);
+    sandbox.koga("import games.pgn");
+    let half = report("mixed");
+    let games = ["with_lines", "without_lines"].map(|key| half["overall"][key]["games"].as_u64());
+    assert!(games.iter().all(|&games| games >= Some(4)), "{games:?}");
+    assert!(assert_within_intervals(&before, &half) > 10);
+    assert!(assert_within_intervals(&after, &half) > 20);
 
     // The cards of all games over the moves of all games do follow the mix.
     let [cards, moves] = ["blunders", "moves"].map(|key| half["overall"][key].as_f64().unwrap());
@@ -87,9 +74,35 @@ fn moving_half_of_the_games_to_our_evals_moves_no_rate_beyond_its_interval() {
 }
 
 #[test]
+fn each_month_names_its_evals_and_marks_a_change() {
+    let one = |month: u32| {
+        game(&format!("foolmat{month}"), MATE)
+            .replace("2025.01", &format!("2025.0{month}"))
+            .replace("\"b\"", &format!("\"b{month}\""))
+    };
+    let sandbox = Sandbox::with_games(&[1, 2, 3, 4].map(one).concat());
+    sandbox.koga("run games.pgn --no-engine").prints("4 judged games without engine lines");
+    sandbox.koga(&format!("analyze {QUICK} --player b3"));
+    sandbox.koga(&format!("analyze {QUICK} --player b4 --pipeline fast"));
+    sandbox.koga("classify");
+    assert_eq!(sandbox.count("sides where has_lines = (eval_source = 'koga')"), 8);
+
+    let xray = sandbox.json("xray a");
+    assert_eq!([&xray["games_without_lines"], &xray["coverage"]["without_lines"]], [2, 2]);
+    let months = xray["by_month"].as_array().unwrap().iter();
+    let changes: Value = months.map(|month| month["evals_change"].clone()).collect();
+    assert_eq!(changes, json!([null, null, "source", "analysis"]));
+    assert_eq!(xray["by_month"][0]["evals"], json!({"lichess": 1}));
+    sandbox
+        .koga("xray a")
+        .prints("Rates of cards leave out 2 games without engine lines, and count 2 games.")
+        .prints("`koga analyze --player a`")
+        .prints("standard  <- change of source");
+}
+
+#[test]
 fn lines_for_lichesss_scores_bring_a_game_into_the_rates() {
-    let mate = "1. f3 { [%eval -0.5] } e5 { [%eval -0.6] } 2. g4 { [%eval #-1] } Qh4#";
-    let sandbox = Sandbox::with_games(&game("foolmate", mate));
+    let sandbox = Sandbox::with_games(&game("foolmate", MATE));
     let rates = || {
         let overall = &sandbox.json("xray a")["overall"];
         json!([overall["blunders"], overall["blunders_per_100"], overall["blunders_floor"]])
@@ -105,10 +118,10 @@ fn lines_for_lichesss_scores_bring_a_game_into_the_rates() {
 #[test]
 fn a_run_that_is_older_than_the_column_tells_its_games_apart_too() {
     let sandbox = Sandbox::with_format_1();
-    let koga = sandbox.count("released_sides where left_out is null and eval_source = 'koga'");
-    assert!(koga > 0);
+    let bare = "released_sides where color = 'white' and left_out is null and analysis = 'lichess'";
     let xray = sandbox.json("xray RodrigodeLima --run released");
     assert_eq!([&xray["games"], &xray["overall"]["with_lines"]["games"]], [1, 1]);
+    assert_eq!(xray["coverage"]["without_lines"], sandbox.count(bare));
 }
 
 #[test]

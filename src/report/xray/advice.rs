@@ -38,12 +38,12 @@ impl Finding {
         let is_small = |rate: Estimate| rate.value.is_some_and(|value| value < 1.0);
         let decimals = if is_small(self.own()) || is_small(self.peers()) { 2 } else { 1 };
         format!(
-            "{} {} in {}, against {} for {} of like rating.",
+            "{} {}, against {} for players of like rating. From {} and {}.",
             self.own().text(decimals),
             self.topic.unit(),
-            count(self.contrast.own.games, "game"),
             self.peers().text(decimals),
-            count(self.contrast.peers.games, "player"),
+            count(self.contrast.own.games, "game"),
+            count(self.contrast.peers.games, "peer"),
         )
     }
 
@@ -114,7 +114,7 @@ impl Advice {
             )
         } else if self.compared.is_empty() {
             "Too few games to say: nothing happens often enough in the games that have peers of \
-             the same rating, speed and evals."
+             the same rating, speed, result and evals."
                 .to_owned()
         } else {
             "Nothing stands out: in none of the things compared is the player clearly worse than \
@@ -127,7 +127,7 @@ impl Advice {
     /// What was compared, if anything was.
     pub fn basis(&self) -> Option<String> {
         let mut text = format!(
-            "Compared in {} with {} of like rating, in games of the same speed and evals.",
+            "Compared in {} with {} of like rating, in games of the same speed, result and evals.",
             count(self.compared.len() as u64, "thing"),
             count(self.peers, "player"),
         );
@@ -139,6 +139,9 @@ impl Advice {
 }
 
 /// Every topic that can be tested, whether or not the player differs in it.
+///
+/// Losses are compared with losses and wins with wins. Many players have mostly their losses
+/// analysed, and would otherwise seem worse than their opponents in everything.
 fn contrasts(own: &[Played], peers: &[Peer]) -> Vec<Finding> {
     let everyone = own.iter().map(|game| (game, None));
     let everyone =
@@ -158,7 +161,7 @@ fn contrasts(own: &[Played], peers: &[Peer]) -> Vec<Finding> {
                 let control = played.time_control.as_ref().filter(|_| topic == Topic::TimeTrouble);
                 let (game, times, moves) =
                     (played.side.game_id.as_str(), times.into(), moves.into());
-                samples.entry((class, control)).or_default().push(Sample {
+                samples.entry((class, played.has_won, control)).or_default().push(Sample {
                     game,
                     peer,
                     times,

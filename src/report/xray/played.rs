@@ -7,7 +7,7 @@ use shakmaty::Color;
 use strum::{Display, EnumIter, EnumString, IntoStaticStr};
 
 use super::Slice;
-use crate::chess::Game;
+use crate::chess::{Game, GameResult};
 use crate::marks::{Blend, Mark, move_accuracy, weighed_moves};
 use crate::store::{MoveRow, SideRow};
 use crate::tabs::{Reason, Rule, TabRules};
@@ -48,6 +48,8 @@ pub enum Tactic {
 pub struct Played {
     pub side: SideRow,
     pub time_control: Option<CompactString>,
+    /// `None` for a draw, and for a game with no result.
+    pub has_won: Option<bool>,
     /// Of the moves that the choice of time pressure counts.
     pub slices: BTreeMap<Slice, Counts>,
     pub no_line: u32,
@@ -87,8 +89,14 @@ impl Played {
         counting: Counting,
     ) -> Option<Played> {
         let accuracy = |side: &&SideRow| game_accuracy(side, moves, counting);
+        let side = *sides.first()?;
         let mut played = Played {
-            side: (*sides.first()?).clone(),
+            side: side.clone(),
+            has_won: match game.result {
+                Some(GameResult::WhiteWon) => Some(side.color.is_white()),
+                Some(GameResult::BlackWon) => Some(side.color.is_black()),
+                _ => None,
+            },
             time_control: game.time_control.clone(),
             slices: BTreeMap::new(),
             no_line: 0,

@@ -94,8 +94,8 @@ impl Topic {
     /// What its rate counts.
     pub(super) fn unit(self) -> String {
         match self {
-            Topic::Errors(phase) => format!("of 100 {phase} moves are marked ? or ??"),
-            Topic::TimeTrouble => "of 100 moves are made in time trouble".to_owned(),
+            Topic::Errors(phase) => format!("moves marked ? or ?? in 100 {phase} moves"),
+            Topic::TimeTrouble => "moves in time trouble in 100 moves".to_owned(),
             _ => "cards in 100 moves".to_owned(),
         }
     }
