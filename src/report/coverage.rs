@@ -103,7 +103,7 @@ impl fmt::Display for Coverage {
         f.write_str(".")?;
         if tally.without_lines > 0 {
             let games = count(tally.without_lines, "judged game");
-            write!(f, " Most cards are missing in {games} without engine lines; ")?;
+            write!(f, " Many cards are missing in {games} without engine lines; ")?;
             f.write_str("`koga analyze` adds the lines.")?;
         }
         Ok(())

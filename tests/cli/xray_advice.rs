@@ -55,7 +55,7 @@ fn a_clear_difference_from_peers_opens_the_report() {
 #[test]
 fn a_difference_that_chance_could_make_is_not_advice() {
     let sandbox = classified(&[games("weak", 40, 5), games("peer#", 60, 4)]);
-    sandbox.koga("xray weak").prints("Nothing stands out").prints("with 60 players");
+    sandbox.koga("xray weak").prints("No weakness stands out").prints("with 60 players");
     classified(&[games("weak", 19, 9), games("peer#", 60, 2)])
         .koga("xray weak")
         .prints("needs 20 games with a rating, and this report has 19");
@@ -87,5 +87,5 @@ fn having_mostly_losses_analysed_is_no_weakness() {
         ended(games("loser#", 30, 8), "0-1"),
         ended(games("winner#", 70, 1), "1-0"),
     ]);
-    sandbox.koga("xray sad").prints("Nothing stands out");
+    sandbox.koga("xray sad").prints("No weakness stands out");
 }

@@ -9,7 +9,7 @@ use crate::filter::GameFilter;
 use crate::judge::Tab;
 use crate::report::{CardOrder, Slice, TimePressure, XRay, find_player};
 
-/// Report on a player: accuracy and blunders by phase, clock and month, and the motifs
+/// Report on a player: what to work on, accuracy and blunders by phase, clock and month, and the motifs
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  koga xray Meridyan --since 2025-01-01 --drilldown endgame")]
 pub struct XrayCommand {

@@ -117,7 +117,7 @@ impl Advice {
              the same rating, speed, result and evals."
                 .to_owned()
         } else {
-            "Nothing stands out: in none of the things compared is the player clearly worse than \
+            "No weakness stands out: in none of the things compared is the player clearly worse than \
              players of like rating. More games may show a small difference."
                 .to_owned()
         };

@@ -28,7 +28,7 @@ impl XRay {
         let games = &self.games;
         let mut text = format!("{} counted", count(games.counted.len() as u64, "game"));
         if games.left_out > 0 {
-            text += &format!("; R1 leaves out {}", number(games.left_out));
+            text += &format!("; R1 leaves out {}", count(games.left_out, "game"));
         }
         if games.waiting > 0 {
             text += &format!("; {} not yet classified", number(games.waiting));

@@ -81,7 +81,7 @@ impl Topic {
     pub fn title(self) -> String {
         match self {
             Topic::Errors(phase) => format!("Errors in the {phase}"),
-            Topic::TimeTrouble => "Getting into time trouble".to_owned(),
+            Topic::TimeTrouble => "Time trouble".to_owned(),
             Topic::Reason(reason) => {
                 let named = REASONS.iter().find(|(own, _)| *own == reason);
                 named.map_or_else(|| heading(reason.into()), |(_, title)| (*title).to_owned())
@@ -95,7 +95,7 @@ impl Topic {
     pub(super) fn unit(self) -> String {
         match self {
             Topic::Errors(phase) => format!("moves marked ? or ?? in 100 {phase} moves"),
-            Topic::TimeTrouble => "moves in time trouble in 100 moves".to_owned(),
+            Topic::TimeTrouble => "of 100 moves made with little time left".to_owned(),
             _ => "cards in 100 moves".to_owned(),
         }
     }
