@@ -1,6 +1,6 @@
 """The other ways to analyse a PGN. Each writes the games again, with its own `[%eval]` comments.
 
-Run as a script, this is the python-chess loop that the benchmark takes as its baseline.
+Run as a script, this is the python-chess loop.
 """
 
 from __future__ import annotations
@@ -11,7 +11,6 @@ import shlex
 import subprocess
 import sys
 from collections.abc import Iterator
-from multiprocessing import Pool
 from pathlib import Path
 
 import chess.engine
@@ -20,22 +19,26 @@ from harness import games
 
 LOOP_NODES = 100_000
 POSTMORTEM = "pgn-postmortem==2.0.0"
+POSTMORTEM_DEPTH = 14
 # It pins a python-chess of its own.
 POSTMORTEM_VENV = Path(__file__).resolve().parent.parent / "target" / "postmortem"
 
 
-def loop(pgn: Path, out: Path, engine: Path, workers: int) -> list[str]:
-    return [sys.executable, __file__, str(pgn), str(out), str(engine), str(workers)]
+def loop(pgn: Path, out: Path, engine: Path) -> list[str]:
+    return [sys.executable, __file__, str(pgn), str(out), str(engine)]
 
 
-def postmortem(pgn: Path, out: Path, engine: Path, workers: int, depth: int) -> list[str]:
+def postmortem(pgn: Path, out: Path, engine: Path) -> list[str]:
     program = POSTMORTEM_VENV / "bin" / "pgn-postmortem"
     if not program.exists():
         subprocess.run([sys.executable, "-m", "venv", "--clear", POSTMORTEM_VENV], check=True)
         pip = [str(POSTMORTEM_VENV / "bin" / "pip"), "--disable-pip-version-check", "--quiet"]
         subprocess.run([*pip, "install", POSTMORTEM], check=True)
-    flags = {"--out": out, "--engine": engine, "--workers": workers, "--depth": depth}
+    flags = {"--out": out, "--engine": engine, "--workers": 1, "--depth": POSTMORTEM_DEPTH}
     return [str(program), "analyze", str(pgn), *(str(x) for pair in flags.items() for x in pair)]
+
+
+COMMANDS = {"python-chess": loop, "pgn-postmortem": postmortem}
 
 
 def overheard(engine: Path, folder: Path) -> Path:
@@ -55,15 +58,13 @@ def overheard_nodes(folder: Path) -> int:
     return sum(sum(searches(log)) for log in folder.glob("log.*"))
 
 
-def annotate(pgn: Path, out: Path, engine_path: Path, share: int, shares: int) -> None:
+def annotate(pgn: Path, out: Path, engine_path: Path) -> None:
     limit = chess.engine.Limit(nodes=LOOP_NODES)
     with (
         chess.engine.SimpleEngine.popen_uci(str(engine_path)) as engine,
-        (out / f"{share}.pgn").open("w", encoding="utf-8") as file,
+        (out / "games.pgn").open("w", encoding="utf-8") as file,
     ):
-        for number, game in enumerate(games(pgn)):
-            if number % shares != share:
-                continue
+        for game in games(pgn):
             board = game.board()
             engine.analyse(board, limit, game=game)
             for node in game.mainline():
@@ -79,13 +80,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     for name in ("pgn", "out", "engine"):
         parser.add_argument(name, type=Path)
-    parser.add_argument("workers", type=int)
     args = parser.parse_args()
-    shares = [(args.pgn, args.out, args.engine, i, args.workers) for i in range(args.workers)]
-    with Pool(args.workers) as pool:
-        pool.starmap(annotate, shares)
-        pool.close()
-        pool.join()
+    annotate(args.pgn, args.out, args.engine)
 
 
 if __name__ == "__main__":

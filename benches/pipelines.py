@@ -1,69 +1,33 @@
 """Measures what each way of analysing costs, and how far it agrees with Lichess's stored evals.
 
-They run one after another on the same games, engine and number of processes. CPU time includes the
-engines. koga's default rules then mark the evals of all of them, and Lichess's.
+The games are dealt into rounds. In each round every way of analysing takes its turn on the same
+games, so that a change in the machine's speed falls on all alike. CPU time includes the engines.
 """
 
 from __future__ import annotations
 
+import argparse
 import json
-import os
 import resource
 import shutil
 import subprocess
+import sys
 import tempfile
-from collections.abc import Callable
 from dataclasses import asdict, dataclass
-from functools import partial
+from itertools import islice
 from pathlib import Path
 
 import chess.pgn
 import contenders
+import harness
 import sample
+import savings
 from harness import Koga, arguments
-from sample import Agreement, Move, markdown
+from savings import FLAT, Measurement
+from verdicts import Verdicts
 
-BASELINE = "python-chess"
-FLAT = "flat"
-ALL = (BASELINE, "pgn-postmortem", FLAT, "standard", "fast", "review")
-
-
-@dataclass(frozen=True)
-class Verdicts:
-    mistakes: set[Move]
-    big_drops: set[Move]
-    inaccuracies: set[Move]
-    accuracy: dict[tuple[str, str], float]
-
-    @staticmethod
-    def of(koga: Koga, run: str, *flags: str) -> Verdicts:
-        koga.run("classify", "--name", run, *flags)
-        sides = koga.table(f"runs/{run}/sides").select("game_id, color, accuracy").fetchall()
-
-        def moves(where: str) -> set[Move]:
-            return set(
-                koga.table(f"runs/{run}/moves").filter(where).select("game_id, ply").fetchall()
-            )
-
-        return Verdicts(
-            mistakes=moves("mark in ('mistake', 'blunder')"),
-            big_drops=moves("win_before - win_after >= 30"),
-            inaccuracies=moves("mark in ('inaccuracy', 'mistake', 'blunder')"),
-            accuracy={(game, color): accuracy for game, color, accuracy in sides},
-        )
-
-
-@dataclass(frozen=True)
-class Result:
-    name: str
-    cpu_seconds: float
-    nodes: int
-    precision: float
-    recall: float
-    f1: float
-    f1_big_drops: float
-    f1_inaccuracies: float
-    accuracy_error: float
+USUAL = (f"{FLAT}6000", f"{FLAT}25000", f"{FLAT}100000", "fast")
+ROUND_GAMES = 25
 
 
 def children_cpu() -> float:
@@ -72,146 +36,106 @@ def children_cpu() -> float:
 
 
 @dataclass(frozen=True)
-class Bench:
+class Turn:
+    """One way of analysing, on one engine and the games of one round."""
+
     koga: Koga
     engine: Path
-    workers: int
-    # The games without their comments.
-    bare: Path
-    positions: int
-    lichess: Verdicts
+    games: list[chess.pgn.Game]
 
-    def pipeline(self, name: str, *flags: str) -> Result:
-        own = ["--engine", str(self.engine), "--workers", str(self.workers)]
+    def measure(self, name: str) -> Measurement:
+        self.koga.run("import", self.koga.file_of(self.games))
+        is_other = name in contenders.COMMANDS
+        analysis, cpu, nodes, own = self.other(name) if is_other else self.pipeline(name)
+        tallies = own.tallies(Verdicts.of(self.koga, "lichess", "--evals", "lichess"))
+        positions = sum(len(list(game.mainline_moves())) + 1 for game in self.games)
+        return Measurement(analysis, cpu, nodes, positions, tallies)
+
+    def pipeline(self, name: str) -> tuple[str, float, int, Verdicts]:
+        flags = [name]
+        if name.startswith(FLAT):
+            flags = [str(Path(__file__).with_name("flat.toml")), "--nodes", name.removeprefix(FLAT)]
+        flags += ["--engine", str(self.engine), "--workers", "1"]
         before = children_cpu()
-        done = self.koga.run("analyze", *flags, *own)
+        done = self.koga.run("analyze", "--pipeline", *flags)
         cpu = children_cpu() - before
-        if done["done_before"] or done["failed"]:
-            raise SystemExit(f"{name} did not search every game; use a new folder for --keep")
-        verdicts = Verdicts.of(self.koga, done["analysis"], "--analysis", done["analysis"])
-        return self.result(name, cpu, done["nodes"], verdicts)
+        if done["analysed"] != len(self.games):
+            sys.exit(f"{name} analysed only {done['analysed']} of {len(self.games)} games")
+        verdicts = Verdicts.of(self.koga, "own", "--analysis", done["analysis"])
+        return done["analysis"], cpu, done["nodes"], verdicts
 
-    def other(self, name: str, command: Callable[[Path, Path, Path, int], list[str]]) -> Result:
-        with tempfile.TemporaryDirectory() as temporary:
-            folder = Path(temporary)
-            (out := folder / "out").mkdir()
-            engine = contenders.overheard(self.engine, folder)
-            words = command(self.bare, out, engine, self.workers)
-            before = children_cpu()
-            subprocess.run(words, check=True, stdout=subprocess.DEVNULL)
-            cpu = children_cpu() - before
-            # The games keep their Lichess addresses, so koga takes these evals for Lichess's.
-            judge = Koga(self.koga.binary, folder / "dataset")
-            judge.run("import", str(out))
-            verdicts = Verdicts.of(judge, "default", "--evals", "lichess")
-            return self.result(name, cpu, contenders.overheard_nodes(folder), verdicts)
-
-    def result(self, name: str, cpu: float, nodes: int, own: Verdicts) -> Result:
-        theirs = self.lichess
-        mistakes = Agreement.of(own.mistakes, theirs.mistakes)
-        errors = [abs(own.accuracy[side] - accuracy) for side, accuracy in theirs.accuracy.items()]
-        return Result(
-            name=name,
-            cpu_seconds=cpu,
-            nodes=round(nodes / self.positions),
-            precision=mistakes.precision,
-            recall=mistakes.recall,
-            f1=mistakes.f1,
-            f1_big_drops=Agreement.of(own.big_drops, theirs.big_drops).f1,
-            f1_inaccuracies=Agreement.of(own.inaccuracies, theirs.inaccuracies).f1,
-            accuracy_error=sum(errors) / len(errors),
-        )
-
-    def measure(self, name: str, depth: int) -> Result:
-        if name == BASELINE:
-            return self.other(name, contenders.loop)
-        if name == "pgn-postmortem":
-            return self.other(name, partial(contenders.postmortem, depth=depth))
-        if name == FLAT:
-            return self.pipeline(name, "--pipeline", str(Path(__file__).with_name("flat.toml")))
-        return self.pipeline(Path(name).stem, "--pipeline", name)
+    def other(self, name: str) -> tuple[str, float, int, Verdicts]:
+        folder = self.koga.dataset.parent
+        bare, out = folder / "bare.pgn", folder / "out"
+        texts = (g.accept(chess.pgn.StringExporter(comments=False)) for g in self.games)
+        bare.write_text("\n\n".join(texts), encoding="utf-8")
+        out.mkdir()
+        words = contenders.COMMANDS[name](bare, out, contenders.overheard(self.engine, folder))
+        before = children_cpu()
+        subprocess.run(words, check=True, stdout=subprocess.DEVNULL)
+        cpu = children_cpu() - before
+        # The games keep their Lichess addresses, so koga takes these evals for Lichess's.
+        judge = Koga(self.koga.binary, folder / "judge")
+        judge.run("import", str(out))
+        verdicts = Verdicts.of(judge, "default", "--evals", "lichess")
+        return name, cpu, contenders.overheard_nodes(folder), verdicts
 
 
-def base(results: list[Result]) -> Result:
-    return next((r for r in results if r.name == BASELINE), results[0])
+def kept_or_measured(turn: Turn, name: str) -> Measurement:
+    folder = turn.koga.dataset.parent
+    figures = folder / "figures.json"
+    if not figures.exists():
+        # A turn that was interrupted starts again, since its CPU time is lost.
+        shutil.rmtree(folder, ignore_errors=True)
+        folder.mkdir(parents=True)
+        figures.write_text(json.dumps(asdict(turn.measure(name))))
+    kept = Measurement(**json.loads(figures.read_text()))
+    if set(kept.games) != {game.headers["Site"].rpartition("/")[2] for game in turn.games}:
+        sys.exit(f"{folder} holds other games; give --keep a new folder")
+    return kept
 
 
-def print_table(results: list[Result]) -> None:
-    cost = ["CPU, s", f"against {base(results).name}", "nodes a position"]
-    agreement = ["precision", "recall", "F1", "F1, big drops", "F1, with inaccuracies"]
-    rows = []
-    for r in results:
-        shares = (r.precision, r.recall, r.f1, r.f1_big_drops, r.f1_inaccuracies)
-        ratio = r.cpu_seconds / base(results).cpu_seconds
-        own = [r.name, f"{r.cpu_seconds:.0f}", f"{ratio:.2f}", f"{r.nodes:,}"]
-        rows.append([*own, *(f"{share:.3f}" for share in shares), f"{r.accuracy_error:.1f}"])
-    print(markdown(["", *cost, *agreement, "error in accuracy"], rows))
-
-
-def plot(results: list[Result], games: int, path: Path) -> None:
-    import matplotlib.pyplot as plt
-
-    plt.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "koga"})
-    figure, axes = plt.subplots(figsize=(7, 4), layout="constrained")
-    for r in results:
-        ours = r.name not in (BASELINE, "pgn-postmortem")
-        point = (r.cpu_seconds / base(results).cpu_seconds, r.f1)
-        axes.plot(*point, "o" if ours else "s", color="#1b6ca8" if ours else "#666", markersize=8)
-        label = f"koga {r.name}" if ours else r.name
-        axes.annotate(label, point, xytext=(8, -3), textcoords="offset points")
-    axes.set_xscale("log", base=2)
-    axes.xaxis.set_major_formatter("{x:g}")
-    axes.margins(x=0.25, y=0.2)
-    axes.grid(alpha=0.3)
-    axes.set_xlabel(f"CPU time against {base(results).name}")
-    axes.set_ylabel("F1 on mistakes and blunders")
-    axes.set_title(f"Agreement with Lichess's evals on {games} games")
-    figure.savefig(path, metadata={"Date": None} if path.suffix == ".svg" else None)
+def chosen(args: argparse.Namespace) -> list[chess.pgn.Game]:
+    games = sample.chosen(args)
+    if args.then:
+        more = filter(sample.qualifies, harness.games(args.then))
+        games += islice(more, args.games - len(games))
+    return games
 
 
 def main() -> None:
     parser = arguments(__doc__)
-    sample.add_arguments(parser, 100)
-    parser.add_argument(
-        "--only", nargs="+", default=ALL, help=f"of {', '.join(ALL)}; or pipeline files"
-    )
-    parser.add_argument(
-        "--workers", type=int, default=os.cpu_count() or 1, help="default one a core"
-    )
-    usual = shutil.which("stockfish") or "/usr/games/stockfish"
-    parser.add_argument("--engine", type=Path, default=usual, help=f"default {usual}")
-    parser.add_argument("--depth", type=int, default=14, help="of pgn-postmortem (default 14)")
+    sample.add_arguments(parser, 250)
+    parser.add_argument("--then", type=Path, help="a file to go on with, if the first runs out")
+    names = f"{FLAT}NODES, pipelines, pipeline files, {', '.join(contenders.COMMANDS)}"
+    parser.add_argument("--only", nargs="+", default=USUAL, help=f"any of: {names}")
+    usual = Path(shutil.which("stockfish") or "/usr/games/stockfish")
+    parser.add_argument("--engine", type=Path, nargs="+", default=[usual], help=f"default {usual}")
     parser.add_argument("--plot", type=Path, help="write the plot to this SVG or PNG file")
     parser.add_argument(
-        "--keep", type=Path, help="leave the dataset and the figures in this new folder"
+        "--keep",
+        type=Path,
+        help="keep each turn in this folder, as ENGINE/NAME/ROUND, and reuse those that are there",
     )
     args = parser.parse_args()
 
-    games = sample.chosen(args)
+    games = chosen(args)
+    rounds = [games[start : start + ROUND_GAMES] for start in range(0, len(games), ROUND_GAMES)]
+    results: dict[str, dict[str, Measurement]] = {engine.name: {} for engine in args.engine}
     with tempfile.TemporaryDirectory() as temporary:
-        folder = args.keep or Path(temporary)
-        folder.mkdir(parents=True, exist_ok=True)
-        koga = Koga(args.koga.resolve(), folder / "dataset")
-        koga.run("import", koga.file_of(games))
-        bare = folder / "bare.pgn"
-        texts = (
-            g.accept(chess.pgn.StringExporter(comments=False, variations=False)) for g in games
-        )
-        bare.write_text("\n\n".join(texts), encoding="utf-8")
-        positions = sum(len(list(game.mainline_moves())) + 1 for game in games)
-        lichess = Verdicts.of(koga, "lichess", "--evals", "lichess")
-        bench = Bench(koga, args.engine, args.workers, bare, positions, lichess)
-        results = []
-        for name in args.only:
-            results.append(bench.measure(name, args.depth))
-            (folder / "figures.json").write_text(json.dumps([asdict(r) for r in results]))
+        for number, own in enumerate(rounds, 1):
+            for engine in args.engine:
+                for name in args.only:
+                    label, sums = Path(name).stem, results[engine.name]
+                    folder = (args.keep or Path(temporary)) / engine.name / label / str(number)
+                    turn = Turn(Koga(args.koga.resolve(), folder / "dataset"), engine, own)
+                    measured = kept_or_measured(turn, name)
+                    sums[label] = sums[label] + measured if label in sums else measured
 
-    print(f"{len(games)} games, {positions:,} positions, {args.workers} processes")
-    mistakes, big_drops = len(lichess.mistakes), len(lichess.big_drops)
-    print(f"By Lichess: {mistakes} mistakes or worse, {big_drops} big drops\n")
-    print_table(results)
+    for engine_name, sums in results.items():
+        print(f"{engine_name}: {savings.report(sums)}\n")
     if args.plot:
-        plot(results, len(games), args.plot)
+        savings.plot(results, args.plot)
 
 
 if __name__ == "__main__":
