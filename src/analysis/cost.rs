@@ -9,11 +9,16 @@ use super::pipeline::BRANCHING;
 const RECHECKED_SHARE: f64 = 0.3;
 const CONTINUED_SHARE: f64 = 0.05;
 /// Where doubt counts, the positions that are rechecked, and that get the deepest search.
-const DOUBTED_SHARE: f64 = 0.5;
+const DOUBTED_SHARE: f64 = 0.35;
 const DEEPEST_SHARE: f64 = 0.13;
 /// Where Lichess's scores are kept, the positions that are searched at all, and that get a last try.
 const DROP_SHARE: f64 = 0.4;
 const LAST_TRY_SHARE: f64 = 0.03;
+/// The positions that get each of the three searches for a mate.
+const MATE_SHARES: [f64; 3] = [0.09, 0.04, 0.001];
+/// The searches for a defence, per position, and how many times a single line's nodes each takes.
+const DEFENCE_SHARE: f64 = 0.35;
+const DEFENCE_TIMES: f64 = 2.0;
 /// Stockfish's nodes for a search to depth 8.
 const NODES_AT_DEPTH_8: f64 = 3_000.0;
 
@@ -35,12 +40,14 @@ impl Pipeline {
             }
             None => (RECHECKED_SHARE + LAST_TRY_SHARE * last_try as f64) * recheck,
         };
-        self.first_pass_nodes() + deeper + CONTINUED_SHARE * self.line_nodes().get() as f64
+        let lines = CONTINUED_SHARE * self.line_nodes().get() as f64;
+        self.first_pass_nodes() + deeper + self.mate_nodes() + lines + self.defence_nodes()
     }
 
     /// Orders analyses of one rank: the nodes per position if every suspect got the whole recheck.
+    /// Datasets store this, so it leaves out the searches that earlier releases did not make.
     pub fn thoroughness(&self) -> u64 {
-        self.without_doubt().nodes_per_position() as u64
+        Pipeline { mates: None, defence: None, ..self.without_doubt() }.nodes_per_position() as u64
     }
 
     /// The part of a game's nodes that the first pass takes.
@@ -53,8 +60,38 @@ impl Pipeline {
     }
 
     fn first_search(&self) -> f64 {
-        let to_depth =
-            |depth: NonZeroU8| NODES_AT_DEPTH_8 * BRANCHING.powi(i32::from(depth.get()) - 8);
-        self.search.depth.map_or(f64::MAX, to_depth).min(self.nodes() as f64)
+        self.search.depth.map_or(f64::MAX, nodes_to_depth).min(self.nodes() as f64)
+    }
+
+    fn mate_nodes(&self) -> f64 {
+        let Some(mates) = &self.mates else { return 0.0 };
+        let searches = [mates.lead_times, mates.likely_times, mates.missed_times].into_iter();
+        let times = searches.zip(MATE_SHARES).map(|(times, share)| share * times.get() as f64);
+        times.sum::<f64>() * self.nodes() as f64
+    }
+
+    fn defence_nodes(&self) -> f64 {
+        self.defence.as_ref().filter(|defence| defence.moves > 1).map_or(0.0, |defence| {
+            let most = self.defence_limit(defence).get() as f64;
+            DEFENCE_SHARE * most.min(DEFENCE_TIMES * nodes_to_depth(defence.depth))
+        })
+    }
+}
+
+fn nodes_to_depth(depth: NonZeroU8) -> f64 {
+    NODES_AT_DEPTH_8 * BRANCHING.powi(i32::from(depth.get()) - 8)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_defence_counts_towards_the_cost_unless_it_is_switched_off() {
+        let fast = Pipeline::load("fast").unwrap();
+        let mut without = fast.clone();
+        without.defence.as_mut().unwrap().moves = 1;
+        let share = 1.0 - without.nodes_per_position() / fast.nodes_per_position();
+        assert!((0.05..0.15).contains(&share), "{share}");
     }
 }

@@ -96,7 +96,7 @@ impl DefenceTest<'_, '_> {
             if line.could_keep_more(at) {
                 let position = line.history.prefix(at);
                 let answers =
-                    self.searches.candidates(index, &position, self.limits(depth)).await?;
+                    self.searches.candidates(index, &position, self.limits(index, depth)).await?;
                 if answers.is_empty() {
                     self.searches.evals[index].fair_line = Some(false);
                     return Ok(false);
@@ -154,7 +154,7 @@ impl DefenceTest<'_, '_> {
         let side = game.position(index).turn();
         let answers = self
             .searches
-            .candidates(index, &game.prefix(index), self.limits(self.rules.light_depth))
+            .candidates(index, &game.prefix(index), self.limits(index, self.rules.light_depth))
             .await?;
         let score = |answer: &Answer| answer.eval.seen_by(side, side);
         let drop_cp = self.searches.pipeline.lines.drop_cp;
@@ -171,12 +171,10 @@ impl DefenceTest<'_, '_> {
         Ok(())
     }
 
-    /// A search for the defence never gets more nodes than the score that it goes with.
-    fn limits(&self, depth: NonZeroU8) -> (Budget, u8) {
-        let pipeline = self.searches.pipeline;
-        let most =
-            pipeline.recheck.as_ref().map_or(pipeline.search.nodes, |r| pipeline.recheck_nodes(r));
-        (Budget { nodes: self.rules.nodes.min(most), depth: Some(depth) }, self.rules.moves)
+    fn limits(&self, index: usize, depth: NonZeroU8) -> (Budget, u8) {
+        let nodes = self.searches.pipeline.defence_limit(self.rules);
+        let depth = Some(self.searches.reach.depth(index, depth));
+        (Budget { nodes, depth }, self.rules.moves)
     }
 }
 

@@ -9,9 +9,11 @@ mod mates;
 mod passes;
 mod pipeline;
 mod probe;
+mod reach;
 mod searches;
 mod signature;
 mod suspect;
+mod unseen_mates;
 mod worker;
 
 pub use identity::Analysis;

@@ -5,8 +5,9 @@ use std::num::{NonZeroU8, NonZeroU64};
 use super::Pipeline;
 use super::defence::test_defences;
 use super::doubt::Evidence;
-use super::pipeline::Recheck;
+use super::pipeline::{Mates, Recheck};
 use super::searches::Searches;
+use super::unseen_mates::{Scores, Sign};
 use crate::chess::PositionEval;
 use crate::engine::{Budget, Fault};
 
@@ -15,7 +16,22 @@ use crate::engine::{Budget, Fault};
 enum Rung {
     First,
     Recheck,
+    MateAfterLead,
     Deepest,
+    LikelyMate,
+    MissedMate,
+}
+
+impl Rung {
+    /// The next search for a mate that `sign` justifies. Most mates are found by the smallest one.
+    fn next_for(self, sign: Sign) -> Option<Rung> {
+        let rungs: &[Rung] = match sign {
+            Sign::Lead => &[Rung::MateAfterLead],
+            Sign::Likely => &[Rung::MateAfterLead, Rung::LikelyMate],
+            Sign::Missed => &[Rung::MateAfterLead, Rung::LikelyMate, Rung::MissedMate],
+        };
+        rungs.iter().copied().find(|&rung| rung > self)
+    }
 }
 
 /// The order of the searches depends on nothing but the game and the pipeline.
@@ -42,12 +58,13 @@ impl<'a> Passes<'a> {
         mut progress: impl FnMut(usize),
     ) -> Result<Vec<PositionEval>, Fault> {
         let search = &self.searches.pipeline.search;
-        let budget = Budget { nodes: search.nodes, depth: search.depth };
         // Backwards, the hash table already knows where the game's own moves lead.
         for (done, index) in (0..self.rungs.len()).rev().enumerate() {
             if self.searches.is_forced(index) {
                 self.searches.inherit(index);
             } else {
+                let depth = search.depth.map(|depth| self.searches.reach.depth(index, depth));
+                let budget = Budget { nodes: search.nodes, depth };
                 self.searches.evals[index].eval = Some(self.searches.search(index, budget).await?);
             }
             self.searches.evals[index].first_pass = self.searches.evals[index].eval;
@@ -70,6 +87,10 @@ impl<'a> Passes<'a> {
         let last = self.searches.replay.line.len();
         let mut ply = last;
         while ply > 0 {
+            if let Some(latest) = self.look_for_mates(ply).await? {
+                ply = last.min(latest + 2);
+                continue;
+            }
             let Some(rung) = self.wanted(ply).await? else {
                 ply -= 1;
                 progress(last - ply);
@@ -81,6 +102,26 @@ impl<'a> Passes<'a> {
             ply = last.min(latest + 2);
         }
         Ok(())
+    }
+
+    /// Takes one step towards a mate that may have been overlooked on either side of move `ply`.
+    /// Returns the latest position that has changed.
+    async fn look_for_mates(&mut self, ply: usize) -> Result<Option<usize>, Fault> {
+        let Some(rules) = &self.searches.pipeline.mates else { return Ok(None) };
+        for index in [ply, ply - 1] {
+            let scores = Scores { replay: self.searches.replay, evals: &self.searches.evals };
+            let is_proven = scores.is_proven_by_next(index);
+            // Even a proven mate is searched for, since another move may mate sooner.
+            let sign = if is_proven { Some(Sign::Lead) } else { scores.sign(index, rules) };
+            if let Some(rung) = sign.and_then(|sign| self.rungs[index].next_for(sign)) {
+                return self.raise(index, rung).await.map(Some);
+            } else if is_proven {
+                self.searches.inherit(index);
+                self.pass_back(index);
+                return Ok(Some(index));
+            }
+        }
+        Ok(None)
     }
 
     /// The rung that move `ply` needs on both sides and lacks. With none, its lines are complete.
@@ -107,8 +148,14 @@ impl<'a> Passes<'a> {
         let Searches { pipeline, replay, evals, instability, .. } = &self.searches;
         let rules = pipeline.doubt.as_ref()?;
         let evidence = Evidence { rules, replay, evals, instability };
-        let thresholds = [Some(recheck.win_drop), rules.big_drop].into_iter().flatten();
-        let distance = thresholds.map(|drop| evidence.distance(ply, drop)).fold(f64::MAX, f64::min);
+        let overstated = match has {
+            Rung::First => rules.overstated,
+            _ => rules.deepest.as_ref().and_then(|deepest| deepest.overstated),
+        };
+        let distance_to = |drop: f64| evidence.distance(ply, drop + overstated.unwrap_or(0.0));
+        let to_big_drop = rules.big_drop.map_or(f64::MAX, distance_to);
+        let distance =
+            distance_to(recheck.win_drop).min(to_big_drop / rules.big_drop_margins.unwrap_or(1.0));
         if let Some(deepest) = &rules.deepest
             && distance < deepest.share
             && (has > Rung::First || deepest.at_once)
@@ -131,15 +178,20 @@ impl<'a> Passes<'a> {
             self.searches.evals[source].eval = Some(self.searches.search(source, budget).await?);
             self.searches.evals[source].rechecked = true;
             self.rungs[source] = rung;
-            for earlier in (0..source).rev() {
-                if !self.searches.is_forced(earlier) {
-                    break;
-                }
-                self.searches.inherit(earlier);
-                self.rungs[earlier] = rung;
-            }
+            self.pass_back(source);
         }
         Ok(source)
+    }
+
+    /// Gives what is known of position `index` to those before it that lead there by forced moves.
+    fn pass_back(&mut self, index: usize) {
+        for earlier in (0..index).rev() {
+            if !self.searches.is_forced(earlier) {
+                break;
+            }
+            self.searches.inherit(earlier);
+            self.rungs[earlier] = self.rungs[index];
+        }
     }
 
     fn budget(&self, index: usize, rung: Rung) -> Budget {
@@ -151,12 +203,27 @@ impl<'a> Passes<'a> {
             Budget { nodes, depth }
         };
         let deepest = pipeline.doubt.as_ref().and_then(|doubt| doubt.deepest.as_ref());
+        if let Some(times) = pipeline.mates.as_ref().and_then(|mates| mates.times(rung)) {
+            return pipeline.search.nodes.saturating_mul(times).into();
+        }
         match (rung, &pipeline.recheck, deepest) {
             (Rung::Deepest, _, Some(deepest)) => {
                 deeper(pipeline.search.nodes.saturating_mul(deepest.times), deepest.plies)
             }
             (_, Some(recheck), _) => deeper(pipeline.recheck_nodes(recheck), recheck.plies),
             _ => pipeline.search.nodes.into(),
+        }
+    }
+}
+
+impl Mates {
+    /// How many times the first pass's nodes a search for a mate gets.
+    fn times(&self, rung: Rung) -> Option<NonZeroU64> {
+        match rung {
+            Rung::MateAfterLead => Some(self.lead_times),
+            Rung::LikelyMate => Some(self.likely_times),
+            Rung::MissedMate => Some(self.missed_times),
+            Rung::First | Rung::Recheck | Rung::Deepest => None,
         }
     }
 }
@@ -287,10 +354,32 @@ mod tests {
         assert!(assert_settled(&game, &pipeline, &evals) > 0);
         let first = u16::from(pipeline.search.depth.unwrap().get());
         let depths: BTreeSet<_> = evals.iter().map(|p| (p.rechecked, p.depth.unwrap())).collect();
-        for rung in [(false, first), (true, first + 2), (true, first + 6)] {
+        for rung in [(false, first), (true, first + 2), (true, first + 5)] {
             assert!(depths.contains(&rung), "{depths:?}");
         }
         assert!(depths.iter().all(|&(rechecked, depth)| !rechecked || depth > first), "{depths:?}");
+    }
+
+    #[test]
+    fn fast_sees_a_mate_in_five_that_its_first_pass_overlooks() {
+        // The game stops before the mate, so the hash table knows nothing of it.
+        let game = game(START, KING_HUNT.split(" h4+").next().unwrap());
+        let evals = analyze(&game, &fast().with_nodes(3_000).unwrap());
+        let last = evals.last().unwrap();
+        assert!(matches!(last.eval, Some(Eval::Mate(1..))), "{last:?}");
+        assert!(matches!(last.first_pass, Some(Eval::Cp(_))), "{last:?}");
+    }
+
+    #[test]
+    fn a_mate_after_the_played_move_proves_one_before_it() {
+        // So few nodes find none of these mates, apart from the last.
+        let (game, pipeline) = (game(START, KING_HUNT), fast().with_nodes(1).unwrap());
+        let evals = analyze(&game, &pipeline);
+        assert_settled(&game, &pipeline, &evals);
+        let mates = |index: usize| matches!(evals[index].eval, Some(Eval::Mate(1..)));
+        let proven: Vec<usize> = (0..evals.len() - 1).step_by(2).filter(|i| mates(i + 1)).collect();
+        assert!(proven.iter().any(|&index| matches!(evals[index].first_pass, Some(Eval::Cp(_)))));
+        assert!(proven.into_iter().all(mates));
     }
 
     #[test]

@@ -46,6 +46,8 @@ pub struct Pipeline {
     pub(super) recheck: Option<Recheck>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) doubt: Option<Doubt>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) mates: Option<Mates>,
     pub(super) lines: Lines,
     /// `None` only in the record of an analysis from before there was such a test.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -89,6 +91,10 @@ pub(super) struct Recheck {
 pub(super) struct Doubt {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub big_drop: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub big_drop_margins: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub overstated: Option<f64>,
     pub margin: f64,
     pub swing: f64,
     pub change: f64,
@@ -105,6 +111,20 @@ pub(super) struct Deepest {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub plies: Option<NonZeroU8>,
     pub at_once: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub overstated: Option<f64>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Mates {
+    pub lead_cp: i32,
+    pub lead_times: NonZeroU64,
+    pub likely_cp: i32,
+    pub likely_times: NonZeroU64,
+    pub missed_moves: u32,
+    pub missed_times: NonZeroU64,
+    pub least_cp: i32,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -205,7 +225,7 @@ impl Pipeline {
     }
 
     pub fn without_recheck(self) -> Pipeline {
-        Pipeline { recheck: None, doubt: None, ..self }
+        Pipeline { recheck: None, doubt: None, mates: None, ..self }
     }
 
     /// Whose scores its analyses hold. Unless they are ours, a game must come with them.
@@ -233,6 +253,12 @@ impl Pipeline {
     pub(super) fn recheck_nodes(&self, recheck: &Recheck) -> NonZeroU64 {
         let multiple = self.search.nodes.saturating_mul(recheck.times);
         recheck.min_nodes.map_or(multiple, |least| multiple.max(least))
+    }
+
+    /// A search for the defence never gets more nodes than the score that it goes with.
+    pub(super) fn defence_limit(&self, defence: &Defence) -> NonZeroU64 {
+        let recheck = self.recheck.as_ref();
+        defence.nodes.min(recheck.map_or(self.search.nodes, |recheck| self.recheck_nodes(recheck)))
     }
 
     pub(super) fn line_nodes(&self) -> NonZeroU64 {
@@ -293,20 +319,39 @@ impl Pipeline {
             between("recheck.hopeless_cp", recheck.hopeless_cp, -100_000, 0)?;
             between("recheck.plies", recheck.plies.map_or(1, u8::from), 1, MAX_DEPTH)?;
         }
-        if let Some(Doubt { big_drop, margin, swing, change, disagreement, deepest }) = &self.doubt
-        {
+        if let Some(doubt) = &self.doubt {
+            let Doubt {
+                big_drop, overstated, margin, swing, change, disagreement, deepest, ..
+            } = doubt;
+            between("doubt.big_drop_margins", doubt.big_drop_margins.unwrap_or(1.0), 0.1, 100.0)?;
+            between("doubt.overstated", overstated.unwrap_or_default(), 0.0, 100.0)?;
             between("doubt.big_drop", big_drop.unwrap_or_default(), 0.0, 100.0)?;
             between("doubt.margin", *margin, 0.0, 100.0)?;
             between("doubt.swing", *swing, 0.0, 100.0)?;
             between("doubt.change", *change, 0.0, 100.0)?;
             between("doubt.disagreement", *disagreement, 0.0, 100.0)?;
             if let Some(deepest) = deepest {
+                let overstated = deepest.overstated.unwrap_or_default();
+                between("doubt.deepest.overstated", overstated, 0.0, 100.0)?;
                 between("doubt.deepest.share", deepest.share, 0.0, 1.0)?;
                 between("doubt.deepest.times", deepest.times.get(), 5, 10_000)?;
                 between("doubt.deepest.plies", deepest.plies.map_or(1, u8::from), 1, MAX_DEPTH)?;
             }
             if self.recheck.is_none() {
                 return Err("`[doubt]` needs a `[recheck]` table".to_owned());
+            }
+        }
+        if let Some(mates) = &self.mates {
+            between("mates.least_cp", mates.least_cp, 1, 100_000)?;
+            between("mates.lead_cp", mates.lead_cp, mates.least_cp, 100_000)?;
+            between("mates.likely_cp", mates.likely_cp, mates.lead_cp, 100_000)?;
+            between("mates.missed_moves", mates.missed_moves, 0, 100)?;
+            let (lead, likely) = (mates.lead_times.get(), mates.likely_times.get());
+            between("mates.lead_times", lead, 1, 10_000)?;
+            between("mates.likely_times", likely, lead, 10_000)?;
+            between("mates.missed_times", mates.missed_times.get(), likely, 10_000)?;
+            if self.recheck.is_none() || self.lichess_scores.is_some() {
+                return Err("`[mates]` needs a `[recheck]` table, and no `[lichess_scores]`".into());
             }
         }
         let by_depth = self.search.depth.or(self.recheck.as_ref().and_then(|r| r.plies)).is_some();
@@ -377,6 +422,41 @@ mod tests {
         assert_eq!(standard.thoroughness(), released.thoroughness());
         assert!(!standard.is_met_by(&released.clone().without_recheck()));
         assert!(!standard.is_met_by(&released.with_nodes(5_000).unwrap()));
+    }
+
+    #[test]
+    fn the_released_fast_file_loads_and_its_games_are_done() {
+        let released = r#"name = "fast"
+            rank = 30
+            search = { depth = 8, nodes = 10_000, hash_mb = 16 }
+            lines = { drop_cp = 50, window = 4, read_on = 12, nodes = 2_000 }
+            [recheck]
+            plies = 2
+            times = 5
+            win_drop = 10.0
+            mates = true
+            material_points = 1
+            hopeless_cp = -700
+            [doubt]
+            big_drop = 30.0
+            margin = 4.2
+            swing = 0.4
+            change = 1.2
+            disagreement = 1.2
+            deepest = { share = 0.38, at_once = false, plies = 6, times = 20 }"#;
+        let (released, fast) =
+            (Pipeline::parse(released).unwrap(), Pipeline::load("fast").unwrap());
+        assert!(fast.is_met_by(&released) && !released.is_met_by(&fast));
+        assert_eq!(fast.thoroughness(), released.thoroughness());
+    }
+
+    #[test]
+    fn the_searches_for_mates_must_grow() {
+        let text =
+            include_str!("../../pipelines/fast.toml").replace("lead_times = ", "lead_times = 99");
+        assert!(
+            Pipeline::parse(&text).unwrap_err().contains("`mates.likely_times` must be from 99")
+        );
     }
 
     #[test]

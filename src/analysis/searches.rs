@@ -5,6 +5,7 @@ use std::time::Duration;
 use shakmaty::{CastlingMode, Color, Position};
 
 use super::Pipeline;
+use super::reach::Reach;
 use super::suspect::Played;
 use crate::chess::{Ending, Eval, Line, MissingLine, PositionEval, Replay, Wdl, mating_side};
 use crate::engine::{Answer, Budget, Engine, Fault, Instability};
@@ -18,6 +19,7 @@ pub struct Searches<'a> {
     pub instability: Vec<Instability>,
     /// Whether each position has been searched for moves as good as its line's first.
     pub has_other_moves: Vec<bool>,
+    pub reach: Reach,
     /// White's result in each position that the tablebases have. Empty without tablebases.
     table_results: &'a [Option<Wdl>],
     engine: &'a mut Engine,
@@ -47,6 +49,7 @@ impl<'a> Searches<'a> {
         let has_other_moves = vec![false; evals.len()];
         Ok(Searches {
             has_other_moves,
+            reach: Reach::default(),
             engine,
             pipeline,
             replay,
@@ -71,6 +74,9 @@ impl<'a> Searches<'a> {
             return Ok(ending.eval());
         }
         let answer = self.engine.search(game, index, budget).await?;
+        if self.evals[index].nodes == Some(0) {
+            self.reach.record(index, budget, &answer);
+        }
         self.instability[index] = answer.instability;
         self.evals[index].depth = answer.depth;
         self.evals[index].line.clear();
@@ -97,7 +103,8 @@ impl<'a> Searches<'a> {
             && Ending::at(game, index).is_none()
     }
 
-    /// Gives a position with a forced move what is known of the next one, without a search.
+    /// Gives a position the played move, followed by the score and line of the next one. That is
+    /// right where the move was forced, or where its player mates after it.
     pub fn inherit(&mut self, index: usize) {
         let (game, next) = (&self.replay.line, self.evals[index + 1].clone());
         let own = &mut self.evals[index];
@@ -106,7 +113,8 @@ impl<'a> Searches<'a> {
         own.depth = next.depth.map(|depth| depth.saturating_add(1));
         own.missing_line = None;
         own.fair_line = None;
-        own.rechecked = next.rechecked;
+        own.other_moves.clear();
+        own.rechecked |= next.rechecked;
         self.instability[index] = self.instability[index + 1];
     }
 
@@ -176,7 +184,7 @@ impl<'a> Searches<'a> {
     }
 }
 
-/// The score one move earlier, when `mover` had no other.
+/// The score one move earlier, when `mover` had no better one.
 fn before_a_move(eval: Eval, mover: Color) -> Eval {
     let own = mover.fold_wb(1, -1);
     match eval {
