@@ -69,5 +69,7 @@ class Verdicts:
     def mates_not_lost(self, lichess: Verdicts) -> set[Move]:
         """The moves that lose a forced mate here, while by Lichess the player still has one."""
         # White makes the odd plies.
-        own = {(g, ply + 1): mate for (g, ply), mate in self.mates.items() if mate * (-1) ** ply > 0}
+        own = {
+            (g, ply + 1): mate for (g, ply), mate in self.mates.items() if mate * (-1) ** ply > 0
+        }
         return {m for m, mate in own.items() if lichess.sees(m, mate) and not self.sees(m, mate)}
