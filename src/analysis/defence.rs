@@ -62,10 +62,6 @@ impl DefenceTest<'_, '_> {
     fn needs(&self, ply: usize) -> Needs {
         let Searches { replay, evals, pipeline, .. } = &*self.searches;
         let Some(played) = Played::at(replay, evals, ply) else { return Needs::default() };
-        let Some(material) = played.material_at_stake(&pipeline.lines, self.rules.hopeless_cp)
-        else {
-            return Needs::default();
-        };
         let is_endgame = count_pieces(replay.line.position(ply - 1).board()) <= ENDGAME_PIECES;
         // A single pawn makes a Blunders card only in the endgame.
         let depth_for = |points: Option<i32>| match points? {
@@ -73,12 +69,18 @@ impl DefenceTest<'_, '_> {
             1 if !is_endgame => Some(self.rules.light_depth),
             _ => Some(self.rules.depth),
         };
+        let chance = pipeline.recheck.as_ref().and_then(|recheck| played.chance(recheck));
+        let for_chance = depth_for(chance.and_then(|tactic| tactic.points));
+        let Some(material) = played.material_at_stake(&pipeline.lines, self.rules.hopeless_cp)
+        else {
+            return Needs { best_line: for_chance, ..Needs::default() };
+        };
         let reply_line = depth_for(material.lost.max(material.reply_gain));
         // With only a loss at stake, the best line has just to show that it avoids that.
         let light = depth_for(material.lost).map(|_| self.rules.light_depth);
         let best_line = depth_for(material.missed).or(light);
         let other_moves = reply_line.or(best_line).is_some() || played.changes_a_mate();
-        Needs { reply_line, best_line, other_moves }
+        Needs { reply_line, best_line: best_line.or(for_chance), other_moves }
     }
 
     /// Goes along the line of position `index`, and mends it wherever a better defence is found.

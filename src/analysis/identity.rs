@@ -44,7 +44,7 @@ mod tests {
     /// Datasets hold these names, so a change here sets their analyses apart from new ones.
     #[test]
     fn the_name_is_stable() {
-        assert_eq!(Analysis::new(standard(), "Stockfish 15.1", None).name, "standard-c0a7bd3c");
+        assert_eq!(Analysis::new(standard(), "Stockfish 15.1", None).name, "standard-75c0d7d9");
     }
 
     #[test]

@@ -92,6 +92,10 @@ impl<'a> Passes<'a> {
                 continue;
             }
             let Some(rung) = self.wanted(ply).await? else {
+                if let Some(latest) = self.check_chance(ply).await? {
+                    ply = last.min(latest + 2);
+                    continue;
+                }
                 ply -= 1;
                 progress(last - ply);
                 continue;
@@ -122,6 +126,21 @@ impl<'a> Passes<'a> {
             }
         }
         Ok(None)
+    }
+
+    /// Gives a tactic that was found the searches that a missed one gets, or the share of those
+    /// found would be bent. Returns the latest position that has changed.
+    async fn check_chance(&mut self, ply: usize) -> Result<Option<usize>, Fault> {
+        let Some(recheck) = &self.searches.pipeline.recheck else { return Ok(None) };
+        if !self.searches.holds(ply, |m| m.chance(recheck).is_some()) {
+            return Ok(None);
+        }
+        // The score after the move matters only to tell whether another move is as good.
+        let last = if self.searches.holds(ply, |m| m.is_engine_move()) { ply - 1 } else { ply };
+        match (ply - 1..=last).find(|&index| self.rungs[index] == Rung::First) {
+            Some(index) => self.raise(index, Rung::Recheck).await.map(Some),
+            None => self.searches.complete_best_line(ply).await.map(|()| None),
+        }
     }
 
     /// The rung that move `ply` needs on both sides and lacks. With none, its lines are complete.
@@ -298,6 +317,11 @@ mod tests {
                 assert!(evals[ply - 1].rechecked && evals[ply].rechecked, "ply {ply}");
                 suspects += 1;
             }
+            if pipeline.recheck.as_ref().is_some_and(|recheck| played.chance(recheck).is_some()) {
+                assert!(evals[ply - 1].rechecked, "ply {ply}");
+                assert!(evals[ply].rechecked || played.is_engine_move(), "ply {ply}");
+                assert!(!played.best_line_is_short(lines) || ends_the_game(ply - 1), "ply {ply}");
+            }
         }
         if pipeline.defence.is_some() {
             assert_cards_have_all_they_read(game, pipeline, evals);
@@ -370,16 +394,34 @@ mod tests {
         assert!(matches!(last.first_pass, Some(Eval::Cp(_))), "{last:?}");
     }
 
+    #[tokio::test]
+    async fn a_mate_after_the_played_move_proves_one_before_it() {
+        let game = game("3r2k1/5ppp/8/8/8/8/4QPPP/4R1K1 w - - 0 25", "Qe8+");
+        let mut engine = Engine::start(&stockfish(), 16).await.unwrap();
+        let (replay, pipeline, mut busy) = (Replay::of(&game).unwrap(), fast(), Duration::ZERO);
+        let castling = game.variant.castling_mode();
+        let searches =
+            Searches::start(&mut engine, &pipeline, &replay, castling, &[], &mut busy).await;
+        let mut passes = Passes::new(searches.unwrap());
+        // As if the search for a mate had come to nothing before the move.
+        passes.rungs[0] = Rung::MateAfterLead;
+        let line: Vec<_> = ["e2e8", "d8e8", "e1e8"].map(|uci| uci.parse().unwrap()).into();
+        let evals = &mut passes.searches.evals;
+        (evals[0].eval, evals[1].eval) = (Some(Eval::Cp(500)), Some(Eval::Mate(1)));
+        evals[1].line = line[1..].to_vec();
+
+        assert_eq!(passes.look_for_mates(1).await.unwrap(), Some(0));
+        let proven = &passes.searches.evals[0];
+        assert_eq!((proven.eval, &proven.line), (Some(Eval::Mate(2)), &line));
+    }
+
     #[test]
-    fn a_mate_after_the_played_move_proves_one_before_it() {
-        // So few nodes find none of these mates, apart from the last.
-        let (game, pipeline) = (game(START, KING_HUNT), fast().with_nodes(1).unwrap());
-        let evals = analyze(&game, &pipeline);
-        assert_settled(&game, &pipeline, &evals);
-        let mates = |index: usize| matches!(evals[index].eval, Some(Eval::Mate(1..)));
-        let proven: Vec<usize> = (0..evals.len() - 1).step_by(2).filter(|i| mates(i + 1)).collect();
-        assert!(proven.iter().any(|&index| matches!(evals[index].first_pass, Some(Eval::Cp(_)))));
-        assert!(proven.into_iter().all(mates));
+    fn a_fork_that_is_found_gets_the_searches_of_one_that_is_missed() {
+        for moves in ["Nc7+", "Kf1"] {
+            let game = game("r3k3/pp3ppp/8/3N4/8/8/PP3PPP/6K1 w - - 0 25", moves);
+            let evals = analyze(&game, &standard(2_000));
+            assert_eq!((evals[0].rechecked, evals[0].fair_line), (true, Some(true)), "{moves}");
+        }
     }
 
     #[test]

@@ -84,6 +84,8 @@ pub(super) struct Recheck {
     pub mates: bool,
     pub material_points: i32,
     pub hopeless_cp: i32,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub chances: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -123,8 +123,14 @@ impl<'a> Searches<'a> {
         let lines = &self.pipeline.lines;
         if self.holds(ply, |m| m.is_drop(lines)) {
             while self.holds(ply, |m| m.reply_line_is_short(lines)) && self.extend(ply).await? {}
-            while self.holds(ply, |m| m.best_line_is_short(lines)) && self.extend(ply - 1).await? {}
+            self.complete_best_line(ply).await?;
         }
+        Ok(())
+    }
+
+    pub async fn complete_best_line(&mut self, ply: usize) -> Result<(), Fault> {
+        let lines = &self.pipeline.lines;
+        while self.holds(ply, |m| m.best_line_is_short(lines)) && self.extend(ply - 1).await? {}
         Ok(())
     }
 

@@ -1,12 +1,17 @@
 //! Which moves deserve more search. Pure.
 
+use std::sync::LazyLock;
+
 use shakmaty::uci::UciMove;
 use shakmaty::{Chess, Move, Position};
 
 use super::pipeline::{Lines, Recheck};
 use crate::chess::{Eval, Line, PositionEval, Replay, Score};
+use crate::judge::Rules;
 use crate::marks::STANDARD_START;
-use crate::tabs::Material;
+use crate::tabs::{BestTactic, Material, TabRules};
+
+static DEFAULT_RULES: LazyLock<TabRules> = LazyLock::new(|| Rules::default().tabs);
 
 /// A played move, with what the searches so far say on both sides of it.
 pub struct Played<'a> {
@@ -90,6 +95,13 @@ impl<'a> Played<'a> {
             let best = Line::legal_prefix(self.position.clone(), self.best);
             Material::count(self.previous, &best, (&self.sequel(), true), lines.window())
         })
+    }
+
+    /// The tactic that the best line holds under the default rules, whatever was played. A forced
+    /// mate is left out, since no search can make its line truer.
+    pub fn chance(&self, recheck: &Recheck) -> Option<BestTactic> {
+        let score = Some(self.before[0]).filter(|score| recheck.chances && !score.is_won())?;
+        BestTactic::find((self.position, self.previous), (self.best, score), &DEFAULT_RULES)
     }
 
     /// Whether a forced mate is lost or allowed.

@@ -2,6 +2,7 @@
 
 mod card;
 mod cause;
+mod chances;
 mod change;
 mod confirmed;
 mod material_won;
@@ -15,6 +16,7 @@ mod winning_line;
 
 pub use card::Card;
 pub use cause::Cause;
+pub use chances::{chances, is_punished};
 pub use own_moves::own_moves;
 pub use rules::{Change, Rules, RulesError};
 pub use sentence::clock_text;

@@ -119,6 +119,11 @@ impl<'a> Judge<'a> {
         }
     }
 
+    pub fn is_engine_move(&self, ply: usize) -> bool {
+        let (position, played) = (self.line().position(ply - 1), self.line().moves()[ply - 1]);
+        self.best_line(ply).first().is_some_and(|uci| uci.to_move(position).ok() == Some(played))
+    }
+
     /// The moves that are as good as the engine's choice for move `ply`, as far as they were sought.
     pub fn other_moves(&self, ply: usize) -> &'a [UciMove] {
         self.positions.get(ply - 1).map_or(&[], |position| &position.other_moves)

@@ -8,7 +8,7 @@ use super::links::PlayerHeading;
 use super::options::SPEEDS;
 use super::tab::motif_name;
 use super::{Options, Page, PageLocation};
-use crate::report::{Cards, Estimate, Figures, Slice, TimePressure, Topic, Trend, XRay};
+use crate::report::{Cards, Estimate, Figures, Slice, Taken, TimePressure, Topic, Trend, XRay};
 use crate::tactics::Kind;
 use crate::words::{count, heading, number};
 
@@ -44,6 +44,7 @@ enum Bands {
     None,
     Accuracy,
     Rate,
+    Percent,
 }
 
 impl FigureCell {
@@ -59,6 +60,7 @@ impl FigureCell {
         let scale = match bands {
             Bands::None => None,
             Bands::Accuracy => Some(("good", [ends.fold(75.0, f64::min), 100.0])),
+            Bands::Percent => Some(("good", [0.0, 100.0])),
             Bands::Rate => Some(("bad", [0.0, ends.fold(f64::MIN_POSITIVE, f64::max)])),
         };
         let cell = |(figure, games): (Estimate, u64)| {
@@ -151,6 +153,19 @@ impl XRayView<'_> {
         let big = rows.iter().map(|(_, own)| own.big_mistakes);
         let big = big.map(|own| (own.rate(), own.games_with_lines()));
         [rates, floors, FigureCell::column(big, Bands::None, 1)]
+    }
+
+    fn chance_rows(&self) -> Vec<((String, Taken), FigureCell)> {
+        let chances = self.xray.chances();
+        let motifs = chances.by_motif.iter().map(|(kind, own)| (motif_name(kind), *own));
+        let mut rows = vec![
+            ("Opponents' blunders punished".to_owned(), chances.blunders),
+            ("All tactics found".to_owned(), chances.tactics),
+        ];
+        rows.extend(motifs);
+        let figures = rows.iter().map(|(_, own)| (own.percent(), own.games()));
+        let cells = FigureCell::column(figures, Bands::Percent, 0);
+        rows.into_iter().zip(cells).collect()
     }
 
     fn reason_rates(&self) -> [Vec<FigureCell>; 2] {

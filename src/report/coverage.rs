@@ -23,7 +23,7 @@ pub struct Coverage {
 impl Coverage {
     pub fn of(dataset: &Dataset, run: &Run) -> Result<Coverage, StoreError> {
         let mut tally = run.tally()?;
-        if !run.settings.tallies_lines() {
+        if !run.settings.has_format_2_rows() {
             tally.without_lines = games_without_lines(run)?;
         }
         let waiting = GamesTable(dataset).count()?.saturating_sub(tally.games);

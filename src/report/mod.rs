@@ -43,4 +43,4 @@ pub use rate::Estimate;
 pub use reasoning::{Reasoning, SHOWN_PLIES};
 pub use review::{GameReview, NotFound, headline};
 pub use status::{AnalysisEntry, Status};
-pub use xray::{Cards, Figures, Slice, TimePressure, Topic, Trend, XRay};
+pub use xray::{Cards, Figures, Slice, Taken, TimePressure, Topic, Trend, XRay};

@@ -15,7 +15,7 @@ use super::tables::of_games::drop_games;
 use super::tables::rejects::RejectRow;
 use super::tables::run::name::RunName;
 use super::tables::run::note;
-use super::tables::run::rows::{CardRow, MoveRow, SideRow};
+use super::tables::run::rows::{CardRow, ChanceRow, MoveRow, SideRow};
 
 /// A table comes after those that it is made from, and loses a game before they do.
 pub static TABLES: &[TableSpec] = &[
@@ -69,6 +69,7 @@ pub static TABLES: &[TableSpec] = &[
     },
     TableSpec::of_run::<MoveRow>("moves", 1, note::drop_games::<MoveRow>),
     TableSpec::of_run::<CardRow>("cards", 1, note::drop_games::<CardRow>),
+    TableSpec::of_run::<ChanceRow>("chances", 2, note::drop_games::<ChanceRow>),
     TableSpec::of_run::<SideRow>("sides", 1, note::drop_sides),
 ];
 

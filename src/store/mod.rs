@@ -47,7 +47,9 @@ pub use tables::run::inputs::Inputs;
 pub use tables::run::name::RunName;
 pub use tables::run::pairs::Pair;
 pub use tables::run::patch::RunPatch;
-pub use tables::run::rows::{CardRow, GameRows, MoveRow, SideKey, SideRow, analysis_has_lines};
+pub use tables::run::rows::{
+    CardRow, ChanceRow, GameRows, MoveRow, SideKey, SideRow, analysis_has_lines,
+};
 pub use tables::run::tally::Tally;
 pub use upkeep::damage::Damage;
 pub use upkeep::removal::{Selection, runs_using};

@@ -192,7 +192,7 @@ fn takes_back(capture: Option<Move>, answer: Option<Move>) -> bool {
     capture.zip(answer).is_some_and(|(a, b)| a.is_capture() && b.is_capture() && a.to() == b.to())
 }
 
-fn mating_in(score: Score) -> Option<u32> {
+pub(super) fn mating_in(score: Score) -> Option<u32> {
     if let Score::Mating(moves) = score { Some(moves) } else { None }
 }
 
@@ -202,7 +202,7 @@ fn mated_in(score: Score) -> Option<u32> {
 
 /// The engine's line. If it stops short of a mate that the score promises, and that is at most two
 /// moves away, the mate is found on the board.
-fn line_or_mate(position: &Chess, line: &[UciMove], mate_in: Option<u32>) -> Line {
+pub(super) fn line_or_mate(position: &Chess, line: &[UciMove], mate_in: Option<u32>) -> Line {
     let line = Line::legal_prefix(position.clone(), line);
     let is_short = |&moves: &u32| line.len() + 1 < 2 * moves as usize && !line.end().is_checkmate();
     let Some(moves @ ..=3) = mate_in.filter(is_short) else { return line };
@@ -212,7 +212,7 @@ fn line_or_mate(position: &Chess, line: &[UciMove], mate_in: Option<u32>) -> Lin
     known
 }
 
-fn named(line: &Line, setting: Setting, rules: &TabRules) -> Vec<Motif> {
+pub(super) fn named(line: &Line, setting: Setting, rules: &TabRules) -> Vec<Motif> {
     if line.is_empty() {
         return Vec::new();
     }

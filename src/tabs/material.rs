@@ -67,7 +67,7 @@ pub fn lasting_gain(line: &Line, side: Color, plies: usize) -> i32 {
 
 /// What `side` wins in `plies`. Lichess's lines can stop in the middle of an exchange. The captures
 /// still to come can then cancel a gain or a loss, but they make no gain that the line does not show.
-fn shown_gain(line: &Line, side: Color, plies: usize) -> i32 {
+pub(super) fn shown_gain(line: &Line, side: Color, plies: usize) -> i32 {
     let shown = line.gain(side, plies);
     (shown + pending(line, side, plies)).min(shown.max(0))
 }

@@ -1,6 +1,7 @@
 //! Which tabs a move goes on, and why: rules R1-R8 and T1-T8. Pure.
 
 mod blunders;
+mod chance;
 mod decide;
 mod decision;
 mod facts;
@@ -14,6 +15,7 @@ mod tactics_tab;
 mod tests;
 mod trace;
 
+pub use chance::BestTactic;
 pub use decide::decide;
 pub use decision::{Decision, Listing};
 pub use facts::{DropSize, Facts};

@@ -86,7 +86,7 @@ fn first_listed<'a>(
 }
 
 /// The tests that a motif must pass on either line.
-fn is_listable(
+pub(super) fn is_listable(
     motif: &Motif,
     line: &Line,
     which: &str,
@@ -117,7 +117,18 @@ fn is_same(a: &Motif, b: &Motif) -> bool {
 }
 
 /// The floor of T5 and T8. A mate is above any floor, and a line too short to read removes nothing.
-fn passes(motif: &Motif, line: &Line, gain: Option<i32>, floor: i32, rules: &TabRules) -> bool {
-    let unreadable = line.len() < rules.window_plies && !line.end().is_game_over();
-    motif.kind == Kind::Checkmate || unreadable || gain.is_none_or(|gain| gain >= floor)
+pub(super) fn passes(
+    motif: &Motif,
+    line: &Line,
+    gain: Option<i32>,
+    floor: i32,
+    rules: &TabRules,
+) -> bool {
+    motif.kind == Kind::Checkmate
+        || is_unreadable(line, rules)
+        || gain.is_none_or(|gain| gain >= floor)
+}
+
+pub(super) fn is_unreadable(line: &Line, rules: &TabRules) -> bool {
+    line.len() < rules.window_plies && !line.end().is_game_over()
 }

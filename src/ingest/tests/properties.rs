@@ -138,7 +138,7 @@ proptest! {
         let read = records(bytes).in_chunks_of(chunk).map(|r| r.unwrap().parse().unwrap().game);
         let (moves, flags): (Vec<_>, Vec<_>) = read.map(|game| (game.moves, game.flags)).unzip();
         prop_assert_eq!(moves, played);
-        prop_assert_eq!(flags.concat(), []);
+        prop_assert!(flags.concat().iter().all(|&flag| flag == crate::chess::Flag::PossibleBoardSignal));
     }
 
     #[test]

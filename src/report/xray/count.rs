@@ -7,6 +7,7 @@ use anyhow::Result;
 use rayon::prelude::*;
 
 use super::advice::Advice;
+use super::chances::Chances;
 use super::evals::EvalsUsed;
 use super::figures::{Cards, Figures};
 use super::played::{Counting, Played, Tactic};
@@ -68,7 +69,7 @@ impl Games {
                 let own =
                     rows.sides.iter().filter(|side| filter.has_player(side.player.as_deref()));
                 let own: Vec<_> = own.collect();
-                games.counted.extend(Played::of(&stored.game, &own, &rows.moves, counting));
+                games.counted.extend(Played::of(&stored.game, &own, &rows, counting));
             }
         }
         Ok(games)
@@ -187,6 +188,10 @@ impl XRay {
             Reverse((with_lines as u64, missed.total() + allowed.total()))
         });
         motifs
+    }
+
+    pub fn chances(&self) -> Chances {
+        Chances::of(self.games.counted.iter().map(|game| game.chances.as_ref()))
     }
 
     /// The Blunders cards behind one of the counts.

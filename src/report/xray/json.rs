@@ -3,9 +3,10 @@
 use serde_json::{Value as Json, json};
 
 use super::advice::Finding;
+use super::chances::Chances;
 use super::evals::{Change, Used};
 use super::figures::Cards;
-use super::{Figures, Slice, XRay};
+use super::{Figures, Slice, Taken, XRay};
 use crate::report::rate::{Estimate, Rate};
 
 /// Sets `key` to the figure, and `KEY_interval` to its interval.
@@ -65,6 +66,22 @@ fn finding(finding: &Finding) -> Json {
     json
 }
 
+fn chances(all: &Chances) -> Json {
+    let part = |mut json: Json, verb: &str, own: &Taken| {
+        (json[verb], json["of"]) = (own.taken().into(), own.of().into());
+        put(&mut json, "percent", own.percent());
+        json
+    };
+    let motifs = all.by_motif.iter().map(|(kind, own)| part(json!({"name": kind}), "found", own));
+    json!({
+        "games": all.games,
+        "games_left_out": all.games_left_out,
+        "tactics": part(json!({}), "found", &all.tactics),
+        "by_motif": motifs.collect::<Json>(),
+        "opponent_blunders": part(json!({}), "punished", &all.blunders),
+    })
+}
+
 impl XRay {
     pub fn json(&self) -> Json {
         let named = |name: String, cards: &[(&str, Cards)]| {
@@ -100,6 +117,7 @@ impl XRay {
             "big_mistakes": big_mistakes.map(|row| format!("{}#{}", row.game_id, row.ply)).collect::<Json>(),
             "reasons": reasons.collect::<Json>(),
             "motifs": motifs.collect::<Json>(),
+            "chances": chances(&self.chances()),
         });
         put(&mut json, "game_accuracy", self.game_accuracy());
         for (name, rows) in self.tables() {

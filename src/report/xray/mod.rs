@@ -1,6 +1,7 @@
 //! A player's X-ray report: what to work on, where the blunders fall, and why.
 
 mod advice;
+mod chances;
 mod contrast;
 mod count;
 mod evals;
@@ -13,6 +14,7 @@ mod text;
 mod topic;
 mod trend;
 
+pub use chances::Taken;
 pub use count::XRay;
 pub use figures::{Cards, Figures};
 pub use played::TimePressure;

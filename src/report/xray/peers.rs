@@ -89,7 +89,7 @@ pub fn peers(
             let rows = rows.of(&game.id)?;
             for side in rows.sides.iter().filter(|_| rows.cover(&game)) {
                 if let Some(person) = chosen.get(&(game.id.clone(), side.color))
-                    && let Some(game) = Played::of(&game, &[side], &rows.moves, counting)
+                    && let Some(game) = Played::of(&game, &[side], &rows, counting)
                 {
                     peers.push(Peer { person: person.clone(), game });
                 }

@@ -7,9 +7,10 @@ use shakmaty::Color;
 use strum::{Display, EnumIter, EnumString, IntoStaticStr};
 
 use super::Slice;
+use super::chances::GameChances;
 use crate::chess::{Game, GameResult};
 use crate::marks::{Blend, Mark, move_accuracy, weighed_moves};
-use crate::store::{MoveRow, SideRow};
+use crate::store::{GameRows, MoveRow, SideRow};
 use crate::tabs::{Reason, Rule, TabRules};
 use crate::tactics::Kind;
 
@@ -61,6 +62,8 @@ pub struct Played {
     pub clocked_moves: u32,
     pub time_trouble_moves: u32,
     pub tactics: BTreeMap<Tactic, u32>,
+    /// `None` where the evals cannot show a tactic that was found.
+    pub chances: Option<GameChances>,
 }
 
 /// Which moves count.
@@ -81,13 +84,14 @@ impl Counting<'_> {
 }
 
 impl Played {
-    /// The moves of `sides` among all the game's `moves`. Returns `None` for no side.
+    /// The moves of `sides` among all the game's `rows`. Returns `None` for no side.
     pub fn of(
         game: &Game,
         sides: &[&SideRow],
-        moves: &[MoveRow],
+        rows: &GameRows,
         counting: Counting,
     ) -> Option<Played> {
+        let moves = &rows.moves;
         let accuracy = |side: &&SideRow| game_accuracy(side, moves, counting);
         let side = *sides.first()?;
         let mut played = Played {
@@ -106,6 +110,7 @@ impl Played {
             clocked_moves: 0,
             time_trouble_moves: 0,
             tactics: BTreeMap::new(),
+            chances: GameChances::of(sides, &rows.chances),
         };
         for side in sides {
             let own = moves.iter().filter(|row| row.color == side.color);

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::figures::Cards;
 use super::played::Played;
-use super::{Figures, Slice, TimePressure, XRay};
+use super::{Figures, Slice, Taken, TimePressure, XRay};
 use crate::report::rate::{Estimate, Rate};
 use crate::report::table::{table, table_with_notes};
 use crate::words::{count, number, quoted};
@@ -149,6 +149,17 @@ impl XRay {
             .concat()
     }
 
+    fn chances_text(&self) -> Option<String> {
+        let chances = Some(self.chances()).filter(|chances| chances.games > 0)?;
+        let row = |name: &str, own: Taken| {
+            [vec![name.to_owned(), own.text()], cells(own.percent(), 0)].concat()
+        };
+        let motifs = chances.by_motif.iter().map(|(kind, own)| row(&format!("  {kind}"), *own));
+        let rows = [row("Tactics found", chances.tactics)].into_iter().chain(motifs);
+        let rows = rows.chain([row("Opponents' blunders punished", chances.blunders)]);
+        Some(format!("Chances\n{}\n{}", chances.scope(), table(&["", "", "%", ""], 1, rows)))
+    }
+
     fn accuracy_text(&self) -> String {
         let rows =
             self.slices_table(|_| true, &["Move accuracy", ""], |own| cells(own.accuracy(), 1));
@@ -168,6 +179,7 @@ impl fmt::Display for XRay {
         if self.games_with_lines() > 0 {
             parts.extend(self.cards_text());
         }
+        parts.extend(self.chances_text());
         parts.push(self.accuracy_text());
         if self.games_without_lines() > 0 {
             parts.extend(self.floor_text());

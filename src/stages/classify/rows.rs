@@ -9,10 +9,10 @@ use shakmaty::uci::UciMove;
 use shakmaty::{Color, EnPassantMode};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::chess::{Eval, Game, GameEvals, Line, ReplayError, Score};
-use crate::judge::{Card, Judge, Rules, Verdict};
+use crate::chess::{Eval, Game, GameEvals, Line, ReplayError, Score, Source};
+use crate::judge::{Card, Judge, Rules, Verdict, chances, is_punished};
 use crate::marks::{Accuracy, Mark};
-use crate::store::{CardRow, GameRows, MoveRow, SideRow, analysis_has_lines};
+use crate::store::{CardRow, ChanceRow, GameRows, MoveRow, SideRow, analysis_has_lines};
 use crate::tabs::{Facts, Reason, Rule, Scope};
 use crate::tactics::Motif;
 
@@ -52,19 +52,32 @@ pub(super) fn with_dismissals(
         (Judge::of(game, evals, rules)?, fingerprint(game, evals, dismissed));
     let judged = Judged { game, evals, rules, judge, fingerprint };
     let mut rows = GameRows { moves: Vec::with_capacity(game.moves.len()), ..GameRows::default() };
-    for verdict in judged.judge.verdicts() {
-        let mut row = judged.move_row(&verdict);
+    let verdicts: Vec<_> = judged.judge.verdicts().collect();
+    for verdict in &verdicts {
+        let mut row = judged.move_row(verdict);
         if dismissed.contains(&row.ply) {
             (row.blunders_tab, row.tactics_tab) = (false, false);
             (row.motif, row.punished) = (None, false);
         } else if let Some(facts) = &verdict.decision.facts {
             let cards = verdict.cards.iter();
-            rows.cards.extend(cards.map(|card| judged.card_row(card, &verdict, facts, &row)));
+            rows.cards.extend(cards.map(|card| judged.card_row(card, verdict, facts, &row)));
         }
         rows.moves.push(row);
     }
     let accuracy = judged.judge.accuracy();
     rows.sides = Color::ALL.map(|side| judged.side_row(side, accuracy[side], &rows.moves)).into();
+    if judged.has_chances() {
+        rows.chances = judged.chance_rows(&verdicts, dismissed);
+        for side in &mut rows.sides {
+            let replies = verdicts.windows(2).filter(|pair| {
+                pair[1].mover == side.color && rows.moves[pair[0].ply - 1].blunders_tab
+            });
+            let punished: Vec<_> =
+                replies.filter_map(|pair| is_punished(&pair[0], &pair[1], &rules.tabs)).collect();
+            side.opponent_blunders = Some(punished.len() as i32);
+            side.blunders_punished = Some(punished.iter().filter(|&&is| is).count() as i32);
+        }
+    }
     Ok(rows)
 }
 
@@ -181,6 +194,28 @@ impl Judged<'_> {
         .with_id()
     }
 
+    /// Other evals have lines only around errors, and so would show only the chances that were missed.
+    fn has_chances(&self) -> bool {
+        self.evals.source == Source::Koga && self.left_out().is_none()
+    }
+
+    fn chance_rows(&self, verdicts: &[Verdict], dismissed: &[i32]) -> Vec<ChanceRow> {
+        let all = chances(&self.judge, verdicts, &self.rules.tabs).into_iter();
+        let rows = all.map(|chance| ChanceRow {
+            game_id: self.game.id.clone(),
+            ply: chance.ply as i32,
+            color: chance.mover,
+            motif: chance.tactic.motif.kind,
+            points: chance.tactic.points,
+            found: chance.found,
+            player: self.game.players[chance.mover].name.clone(),
+            elo: self.game.players[chance.mover].elo,
+            clock: self.game.seconds_left(chance.ply),
+            analysis: self.evals.analysis.clone(),
+        });
+        rows.filter(|row| !dismissed.contains(&row.ply)).collect()
+    }
+
     fn side_row(&self, color: Color, accuracy: Accuracy, moves: &[MoveRow]) -> SideRow {
         let own = || moves.iter().skip_while(|row| row.color != color).step_by(2);
         let count = |test: fn(&MoveRow) -> bool| own().filter(|row| test(row)).count() as i32;
@@ -215,6 +250,9 @@ impl Judged<'_> {
             unsearched: count(|row| row.unsearched),
             fingerprint: self.fingerprint,
             has_lines: Some(analysis_has_lines(&self.evals.analysis)),
+            has_chances: Some(self.has_chances()),
+            opponent_blunders: None,
+            blunders_punished: None,
         }
     }
 

@@ -110,10 +110,14 @@ impl Check<'_> {
         // gap, and `sides` is the last of a run's tables to get a batch.
         let last = dataset.batches()?.last().map_or(0, |batch| batch.0);
         paths.extend((0..last).map(|n| GamesTable(dataset).file(Batch(n))));
-        for run in Runs(dataset).names()?.iter().map(|name| name.folder_in(&dataset.root)) {
-            for batch in Batch::all_in(&run.join("sides"))? {
-                let tables = catalog::folders_in(&run, Owner::Run);
-                let tables = tables.filter(|(table, _)| table.since_format == 1);
+        for name in Runs(dataset).names()? {
+            let folder = name.folder_in(&dataset.root);
+            // A run whose settings cannot be read may be older than some tables.
+            let run = Runs(dataset).open(&name).ok().flatten();
+            let has_all = run.is_some_and(|run| run.settings.has_format_2_rows());
+            for batch in Batch::all_in(&folder.join("sides"))? {
+                let tables = catalog::folders_in(&folder, Owner::Run);
+                let tables = tables.filter(|(table, _)| has_all || table.since_format == 1);
                 paths.extend(tables.map(|(_, folder)| batch.file_in(&folder)));
             }
         }

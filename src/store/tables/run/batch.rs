@@ -1,4 +1,4 @@
-//! One batch of a run: three files that are written together, and say what they were made from.
+//! One batch of a run: a file of each table. They are written together, and say what they were made from.
 
 use std::collections::{BTreeSet, HashSet};
 use std::fs;
@@ -15,8 +15,8 @@ use crate::store::disk::table::{Owner, TableSpec};
 use crate::store::disk::writer::Writer;
 use crate::store::error::{Result, unless_damaged};
 use crate::store::{
-    Batch, CardRow, GameIds, GameKey, GameRows, Inputs, Ledger, MoveRow, Row, Run, SideRow,
-    StoredGame, Tally, catalog,
+    Batch, CardRow, ChanceRow, GameIds, GameKey, GameRows, Inputs, Ledger, MoveRow, Row, Run,
+    SideRow, StoredGame, Tally, catalog,
 };
 
 row! {
@@ -26,11 +26,13 @@ row! {
     }
 }
 
-fn tables() -> impl Iterator<Item = &'static TableSpec> {
-    catalog::owned_by(Owner::Run)
-}
-
 impl Run {
+    /// The tables that the run has files of. One that an earlier koga made lacks the newer tables.
+    fn tables(&self) -> impl Iterator<Item = &'static TableSpec> + use<> {
+        let has_all = self.settings.has_format_2_rows();
+        catalog::owned_by(Owner::Run).filter(move |table| has_all || table.since_format == 1)
+    }
+
     pub fn tally(&self) -> Result<Tally> {
         let mut total = Tally::default();
         for batch in self.batches()? {
@@ -44,10 +46,7 @@ impl Run {
         let inputs = |table: &TableSpec| {
             Ok(unless_damaged(self.note(table.name, batch))?.flatten().map(|note| note.inputs))
         };
-        // A run that is older than a table has no files of it.
-        let has =
-            |table: &&TableSpec| table.since_format == 1 || self.file(table.name, batch).exists();
-        let mut inputs = tables().filter(has).map(inputs).collect::<Result<Vec<_>>>()?;
+        let mut inputs = self.tables().map(inputs).collect::<Result<Vec<_>>>()?;
         inputs.dedup();
         Ok(inputs.pop().flatten().filter(|_| inputs.is_empty()))
     }
@@ -81,6 +80,7 @@ impl Run {
         Some(RowsByGame {
             moves: Reader::checked(&self.file("moves", batch)).ok()?.peekable(),
             cards: Reader::checked(&self.file("cards", batch)).ok()?.peekable(),
+            chances: Reader::checked(&self.file("chances", batch)).ok()?.peekable(),
             sides: Reader::checked(&self.file("sides", batch)).ok()?.peekable(),
             to_come: keys.iter().map(|key| key.game_id.clone()).collect(),
         })
@@ -96,6 +96,7 @@ impl Run {
         Ok(RowsByGame {
             moves: self.moves_of(batch, ids)?.peekable(),
             cards: self.of_games("cards", batch, ids)?.peekable(),
+            chances: self.of_games("chances", batch, ids)?.peekable(),
             sides: self.sides_of(batch, ids)?.peekable(),
             to_come: ids.clone(),
         })
@@ -111,7 +112,7 @@ impl Run {
         if !fits {
             return Ok(false);
         }
-        for TableSpec { name: table, .. } in tables() {
+        for TableSpec { name: table, .. } in self.tables() {
             let path = self.file(table, batch);
             file::remove(&path)?;
             // Some file systems have no links.
@@ -128,6 +129,7 @@ impl Run {
         Ok(RunWriter {
             moves: self.table_writer("moves", batch)?,
             cards: self.table_writer("cards", batch)?,
+            chances: self.table_writer("chances", batch)?,
             sides: self.table_writer("sides", batch)?,
             note: RunNote { inputs, revisions: Some(revisions), ..RunNote::default() },
             section_rows: Default::default(),
@@ -162,7 +164,7 @@ impl Run {
     /// Enters the files of an installed run in the ledger.
     pub fn enter_in_ledger(&self) -> Result<()> {
         for batch in self.batches()? {
-            tables()
+            self.tables()
                 .try_for_each(|table| Ledger(&self.dataset).enter(&self.file(table.name, batch)))?;
         }
         Ok(())
@@ -181,6 +183,7 @@ impl Run {
 pub struct RowsByGame {
     moves: Peekable<Reader<MoveRow>>,
     cards: Peekable<Reader<CardRow>>,
+    chances: Peekable<Reader<ChanceRow>>,
     sides: Peekable<Reader<SideRow>>,
     to_come: HashSet<GameId>,
 }
@@ -191,6 +194,7 @@ impl RowsByGame {
         let rows = GameRows {
             moves: take(&mut self.moves, |row| &row.game_id, id, &self.to_come)?,
             cards: take(&mut self.cards, |row| &row.game_id, id, &self.to_come)?,
+            chances: take(&mut self.chances, |row| &row.game_id, id, &self.to_come)?,
             sides: take(&mut self.sides, |row| &row.game_id, id, &self.to_come)?,
         };
         self.to_come.remove(id);
@@ -215,10 +219,11 @@ fn take<R: Row>(
 pub struct RunWriter {
     moves: Writer<MoveRow>,
     cards: Writer<CardRow>,
+    chances: Writer<ChanceRow>,
     sides: Writer<SideRow>,
     note: RunNote,
-    /// For each of the three files, the rows in each section that has ended.
-    section_rows: [Vec<u64>; 3],
+    /// For each file, the rows in each section that has ended.
+    section_rows: [Vec<u64>; 4],
 }
 
 impl RunWriter {
@@ -227,14 +232,16 @@ impl RunWriter {
         rows.sides.iter().for_each(|side| self.note.tally.count(side));
         self.moves.extend(rows.moves)?;
         self.cards.extend(rows.cards)?;
+        self.chances.extend(rows.chances)?;
         self.sides.extend(rows.sides)
     }
 
     fn start_section(&mut self, section: usize) -> Result<()> {
-        let [moves, cards, sides] = &mut self.section_rows;
+        let [moves, cards, chances, sides] = &mut self.section_rows;
         while moves.len() < section {
             moves.push(self.moves.end_section()?);
             cards.push(self.cards.end_section()?);
+            chances.push(self.chances.end_section()?);
             sides.push(self.sides.end_section()?);
         }
         Ok(())
@@ -242,9 +249,11 @@ impl RunWriter {
 
     pub fn commit(mut self) -> Result<()> {
         self.start_section(Batch::SECTIONS)?;
-        let [moves, cards, sides] = self.section_rows.map(|rows| self.note.text_with(rows));
+        let [moves, cards, chances, sides] =
+            self.section_rows.map(|rows| self.note.text_with(rows));
         self.moves.commit(&moves)?;
         self.cards.commit(&cards)?;
+        self.chances.commit(&chances)?;
         // `sides` comes last: once it has the batch, so has every other table.
         self.sides.commit(&sides)
     }

@@ -52,8 +52,9 @@ impl RunSettings {
         self.classifier > 1
     }
 
-    /// Before the fourth, `has_lines` is null, and the tally lacks the games without lines.
-    pub fn tallies_lines(&self) -> bool {
+    /// Before the fourth, a run has no chances, format 2's columns are null, and the tally lacks the
+    /// games without lines.
+    pub fn has_format_2_rows(&self) -> bool {
         self.classifier > 3
     }
 }

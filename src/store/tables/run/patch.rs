@@ -13,7 +13,8 @@ use crate::store::disk::splice::Splicer;
 use crate::store::error::{Result, unless_damaged};
 use crate::store::tables::evals_file::last_plies;
 use crate::store::{
-    Batch, CardRow, EvalsTable, GameIds, GameKey, GameRows, Inputs, MoveRow, Row, Run, SideRow,
+    Batch, CardRow, ChanceRow, EvalsTable, GameIds, GameKey, GameRows, Inputs, MoveRow, Row, Run,
+    SideRow,
 };
 
 row! {
@@ -28,6 +29,7 @@ row! {
 pub struct RunPatch {
     moves: Splicer<MoveRow>,
     cards: Splicer<CardRow>,
+    chances: Splicer<ChanceRow>,
     sides: Splicer<SideRow>,
     note: RunNote,
     /// The games that have rows, each with the fingerprint of what those were made from.
@@ -41,24 +43,28 @@ impl Run {
     /// `None` if the batch must be written whole: more than its evals has changed, or its files are
     /// damaged, disagree, lack a shard's games or are not divided into sections.
     pub fn patch(&self, batch: Batch, inputs: &Inputs) -> Result<Option<RunPatch>> {
-        let (Some(moves), Some(cards), Some(sides)) = (
+        let (Some(moves), Some(cards), Some(chances), Some(sides)) = (
             self.intact("moves", batch)?,
             self.intact("cards", batch)?,
+            self.intact("chances", batch)?,
             self.intact("sides", batch)?,
         ) else {
             return Ok(None);
         };
         let is_whole = |old: &Inputs| {
-            [&moves, &cards, &sides].iter().all(|(_, note)| note.inputs == old.hash())
+            [&moves, &cards, &chances, &sides].iter().all(|(_, note)| note.inputs == old.hash())
         };
         let old = sides.1.revisions.clone().filter(is_whole);
         let Some(changed) = old.as_ref().and_then(|old| inputs.changed_analyses(old)) else {
             return Ok(None);
         };
         let old_sides = sides.0.only_groups(0..sides.0.metadata().num_row_groups());
-        let (Some(moves), Some(cards), Some(sides)) =
-            (self.splicer(moves)?, self.splicer(cards)?, self.splicer(sides)?)
-        else {
+        let (Some(moves), Some(cards), Some(chances), Some(sides)) = (
+            self.splicer(moves)?,
+            self.splicer(cards)?,
+            self.splicer(chances)?,
+            self.splicer(sides)?,
+        ) else {
             return Ok(None);
         };
         let (mut fingerprints, mut affected) = (HashMap::new(), GameIds::new());
@@ -79,7 +85,7 @@ impl Run {
             revisions: Some(inputs.clone()),
             ..RunNote::default()
         };
-        Ok(Some(RunPatch { moves, cards, sides, note, fingerprints, affected }))
+        Ok(Some(RunPatch { moves, cards, chances, sides, note, fingerprints, affected }))
     }
 
     fn intact(&self, table: &str, batch: Batch) -> Result<Option<(LoadedFile, RunNote)>> {
@@ -108,16 +114,20 @@ impl RunPatch {
             }
             self.moves.keep_section()?;
             self.cards.keep_section()?;
+            self.chances.keep_section()?;
             return self.sides.keep_section();
         }
-        let (mut moves, mut cards, mut sides) = (HashMap::new(), HashMap::new(), HashMap::new());
+        let (mut moves, mut cards) = (HashMap::new(), HashMap::new());
+        let (mut chances, mut sides) = (HashMap::new(), HashMap::new());
         for (id, rows) in renewed {
             moves.insert(id.clone(), rows.moves);
             cards.insert(id.clone(), rows.cards);
+            chances.insert(id.clone(), rows.chances);
             sides.insert(id, rows.sides);
         }
         replace(&mut self.moves, keys, moves, |row| &row.game_id)?;
         replace(&mut self.cards, keys, cards, |row| &row.game_id)?;
+        replace(&mut self.chances, keys, chances, |row| &row.game_id)?;
         let sides = replace(&mut self.sides, keys, sides, |row| &row.game_id)?;
         sides.iter().for_each(|side| self.note.tally.count(side));
         Ok(())
@@ -128,6 +138,7 @@ impl RunPatch {
         let note = |section_rows| self.note.text_with(section_rows);
         self.moves.commit(note)?;
         self.cards.commit(note)?;
+        self.chances.commit(note)?;
         self.sides.commit(note)
     }
 }

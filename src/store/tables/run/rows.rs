@@ -1,4 +1,4 @@
-//! The three tables of a run. docs/dataset.md explains each column.
+//! The tables of a run. docs/dataset.md explains each column.
 //!
 //! A new column is an `Option` at the end of its row. It is null in the runs that were made before it.
 
@@ -190,6 +190,24 @@ row! {
         pub unsearched: i32,
         pub fingerprint: i64,
         pub has_lines: Option<bool>,
+        pub has_chances: Option<bool>,
+        pub opponent_blunders: Option<i32>,
+        pub blunders_punished: Option<i32>,
+    }
+}
+
+row! {
+    pub struct ChanceRow {
+        pub game_id: GameId,
+        pub ply: i32,
+        pub color: Color,
+        pub motif: Kind,
+        pub points: Option<i32>,
+        pub found: bool,
+        pub player: Option<CompactString>,
+        pub elo: Option<i32>,
+        pub clock: Option<f64>,
+        pub analysis: CompactString,
     }
 }
 
@@ -249,6 +267,7 @@ impl SideRow {
 pub struct GameRows {
     pub moves: Vec<MoveRow>,
     pub cards: Vec<CardRow>,
+    pub chances: Vec<ChanceRow>,
     pub sides: Vec<SideRow>,
 }
 
