@@ -64,7 +64,7 @@ class Verdicts:
         for (game, color), accuracy in lichess.accuracy.items():
             games[game]["sides"] += 1
             games[game]["accuracy_error"] += abs(self.accuracy[game, color] - accuracy)
-        return games
+        return {game: dict(tally) for game, tally in games.items()}
 
     def mates_not_lost(self, lichess: Verdicts) -> set[Move]:
         """The moves that lose a forced mate here, while by Lichess the player still has one."""
