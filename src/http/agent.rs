@@ -1,15 +1,14 @@
 //! The settings of every request that koga makes.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use ureq::config::ConfigBuilder;
 use ureq::http::Response;
-use ureq::tls::TlsConfig;
+use ureq::tls::{RootCerts, TlsConfig};
 use ureq::typestate::AgentScope;
-use ureq::{Agent, Body, Proxy};
+use ureq::{Agent, Body};
 
-use super::Address;
+use super::{Address, ProxyChoice};
 
 /// How long a connection may stay silent.
 const SILENCE: Duration = Duration::from_secs(60);
@@ -19,12 +18,10 @@ const SILENCE: Duration = Duration::from_secs(60);
 pub fn agent_config(address: &Address, contact: Option<&str>) -> ConfigBuilder<AgentScope> {
     let contact = contact.map(|contact| format!("; contact: {contact}")).unwrap_or_default();
     let version = env!("CARGO_PKG_VERSION");
-    #[expect(deprecated, reason = "ring has no post-quantum key exchange, but is small to build")]
-    let ring = Arc::new(rustls::crypto::ring::default_provider());
     Agent::config_builder()
         .user_agent(format!("koga/{version} (batch chess analysis{contact})"))
-        .tls_config(TlsConfig::builder().unversioned_rustls_crypto_provider(ring).build())
-        .proxy(Proxy::try_from_env().filter(|_| !address.is_loopback()))
+        .tls_config(TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build())
+        .proxy(ProxyChoice::for_address(address).proxy)
         .http_status_as_error(false)
         .max_redirects(0)
         .timeout_resolve(Some(SILENCE))

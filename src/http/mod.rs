@@ -2,6 +2,8 @@
 
 mod address;
 mod agent;
+mod proxy;
 
 pub use address::Address;
 pub use agent::{agent_config, header};
+pub use proxy::ProxyChoice;

@@ -12,7 +12,7 @@ use crate::engine::EngineSpec;
 use crate::engine::install::{
     Archive, Candidate, GITHUB_API, GitHub, InstallError, Platform, ReleaseTag, Sha256,
 };
-use crate::http::Address;
+use crate::http::{Address, ProxyChoice};
 use crate::stages::{Stop, note};
 
 const TRIAL_HASH_MB: u32 = 16;
@@ -46,6 +46,8 @@ impl EngineInstallArgs {
         let (archive, release, github_has_digest) = match &self.archive {
             Some(path) => (Archive::open(path)?, None, false),
             None => {
+                let warnings = ProxyChoice::for_address(&self.base_url).warnings;
+                warnings.iter().for_each(|warning| note(warning));
                 let github = GitHub::new(self.base_url);
                 let release = github.release(self.release.as_ref())?;
                 let asset = release.best_build(&Platform::current())?;

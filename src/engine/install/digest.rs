@@ -4,7 +4,7 @@ use std::fmt;
 use std::io::{self, Read};
 use std::str::FromStr;
 
-use ring::digest::{Context, SHA256};
+use aws_lc_rs::digest::{Context, SHA256};
 
 /// A digest as 64 hexadecimal digits in lower case.
 #[derive(Debug, Clone, PartialEq, Eq)]
