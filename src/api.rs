@@ -33,7 +33,7 @@ impl Game {
     ///
     /// If the text holds no game, several, or one that `koga import` would reject or cut short.
     pub fn from_pgn(pgn: &str) -> Result<Game, Error> {
-        let Parsed { game, evals } = single_game("PGN", pgn.into()).map_err(error)?;
+        let Parsed { game, evals, .. } = single_game("PGN", pgn.into()).map_err(error)?;
         let line = Replay::of(&game).map_err(error)?.line;
         let evals = evals.map(|mut evals| {
             let is_lichess = evals.source == Source::Lichess;

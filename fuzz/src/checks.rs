@@ -37,7 +37,7 @@ pub fn repair(data: &[u8]) {
             assert!(prefix.game.flags.contains(&Flag::CutShort));
             Some(prefix)
         });
-        let Some(Parsed { game, evals }) = parsed else { continue };
+        let Some(Parsed { game, evals, .. }) = parsed else { continue };
         let preview = preview.expect("a game has a preview");
         assert_eq!((&preview.game.players, preview.game.variant), (&game.players, game.variant));
 

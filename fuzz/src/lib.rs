@@ -21,6 +21,7 @@ mod ingest {
     mod encoding;
     mod error;
     pub mod formats {
+        mod foreign;
         pub mod pgn;
     }
     mod header;

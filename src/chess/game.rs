@@ -108,6 +108,12 @@ impl Game {
             || self.flags.iter().any(|flag| matches!(flag, Flag::CutShort | Flag::Unterminated))
     }
 
+    /// Whether the game was called off, or lost by default, before both players had moved.
+    pub fn never_began(&self) -> bool {
+        self.moves.len() < 2
+            && self.tag("Termination").is_some_and(|why| why.eq_ignore_ascii_case("abandoned"))
+    }
+
     /// The value of a tag in `tags`, whatever the case of its name.
     pub fn tag(&self, name: &str) -> Option<&str> {
         let found = self.tags.iter().find(|(key, _)| key.eq_ignore_ascii_case(name));

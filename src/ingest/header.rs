@@ -70,7 +70,7 @@ fn rating(text: &str) -> Option<i32> {
 }
 
 fn result(text: &str) -> Option<GameResult> {
-    result_suffix(text.as_bytes()).filter(|&(at, _)| at == 0).map(|(_, result)| result)
+    result_suffix(text.as_bytes()).filter(|&(at, _)| at == 0).and_then(|(_, result)| result)
 }
 
 fn three_numbers(text: &str, separators: &[char]) -> Option<[u32; 3]> {

@@ -25,13 +25,23 @@ pub struct GameOrigin {
     /// The id that the site gave the game.
     pub id: Option<GameId>,
     pub link: Option<String>,
+    /// The id under which format 1 stored the game, if that is another one.
+    pub former_id: Option<GameId>,
 }
 
 impl GameOrigin {
     pub fn of(tags: &TagSection) -> GameOrigin {
+        GameOrigin::of_tags(|name| tags.get(name))
+    }
+
+    pub fn of_tags<'a>(tag: impl Fn(&str) -> Option<&'a str>) -> GameOrigin {
         let names = ["Site", "Link", "LichessURL", "GameURL", "ChapterURL"];
-        let places = || names.into_iter().filter_map(|name| tags.get(name));
+        let places = || names.into_iter().filter_map(&tag);
         if let Some(origin) = places().find_map(|url| lichess_game(url).or_else(|| chesscom(url))) {
+            // chess.com gives a game against its coach the address of a stranger's daily game.
+            if origin.site == SiteKind::Server && tag("Event") == Some("Play vs Coach") {
+                return GameOrigin { id: None, link: None, former_id: origin.id, ..origin };
+            }
             return origin;
         }
         let place = places().next().map(str::to_lowercase);
@@ -41,14 +51,15 @@ impl GameOrigin {
             Some(place) if SERVERS.iter().any(|server| place.contains(server)) => SiteKind::Server,
             Some(_) => SiteKind::Other,
         };
-        let number = tags.get("FICSGamesDBGameNo").filter(|number| is_number(number));
+        let number = tag("FICSGamesDBGameNo").filter(|number| is_number(number));
         // When the Site tag is an address, it is usually a front page and not a link to the game.
-        let page = tags.get("Site").filter(|_| site == SiteKind::LichessPage);
-        let mut pages = names[1..].iter().filter_map(|name| tags.get(name)).chain(page);
+        let page = tag("Site").filter(|_| site == SiteKind::LichessPage);
+        let mut pages = names[1..].iter().filter_map(|name| tag(name)).chain(page);
         GameOrigin {
             site,
             id: number.map(|number| format_compact!("fics-{number}").into()),
             link: pages.find(|url| is_plain_address(url)).map(String::from),
+            former_id: None,
         }
     }
 }
@@ -70,6 +81,12 @@ pub fn id_in_link(url: &str) -> Option<GameId> {
     lichess_game(url).or_else(|| chesscom(url))?.id
 }
 
+/// The id under which format 1 stored this game, if that is not its id today.
+#[cfg(feature = "cli")]
+pub fn former_id(game: &Game) -> Option<GameId> {
+    game.id.is_hash().then(|| GameOrigin::of_tags(|name| game.tag(name)).former_id)?
+}
+
 fn lichess_game(url: &str) -> Option<GameOrigin> {
     const PAGES: [&str; 5] = ["analysis", "training", "practice", "streamer", "insights"];
     let path = path_on("lichess.org", url)?.split(['#', '?']).next()?;
@@ -81,7 +98,12 @@ fn lichess_game(url: &str) -> Option<GameOrigin> {
         && !PAGES.contains(&name);
     let id = name.get(..8).filter(|_| is_game)?;
     let link = ["https://lichess.org/", id].concat();
-    Some(GameOrigin { site: SiteKind::Lichess, id: Some(id.into()), link: Some(link) })
+    Some(GameOrigin {
+        site: SiteKind::Lichess,
+        id: Some(id.into()),
+        link: Some(link),
+        former_id: None,
+    })
 }
 
 fn chesscom(url: &str) -> Option<GameOrigin> {
@@ -97,6 +119,7 @@ fn chesscom(url: &str) -> Option<GameOrigin> {
         site: SiteKind::Server,
         id: Some(format_compact!("{prefix}-{number}").into()),
         link: Some(format!("https://www.chess.com/game/{kind}/{number}")),
+        former_id: None,
     })
 }
 

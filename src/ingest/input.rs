@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use bytes::Bytes;
 
 use super::container::{Content, Meter, Packed, PeekReader};
-use super::names::{NameHint, hint, is_hidden};
+use super::names::{NameHint, hint, is_hidden, is_unreadable_collection};
 use super::{InputError, Records};
 
 /// One stream of games.
@@ -64,6 +64,7 @@ impl Input {
         let (format, advice) = match packed.unpack(&meter)? {
             Content::Plain(source) => return Ok(source),
             Content::Zip(_) => ("a zip archive", "unpack it first"),
+            Content::Tar(_) => ("a tar archive", "unpack it first"),
             Content::Parquet(_) => ("Parquet", "write it as CSV"),
         };
         Err(InputError::Unsupported { file: self.name.clone(), format, advice })
@@ -81,6 +82,11 @@ impl Input {
 /// The inputs that `paths` name, each once. `-` is standard input. A folder gives the game files
 /// at any depth under it, sorted by name, without the hidden ones.
 pub fn inputs(paths: &[PathBuf]) -> Result<Vec<Input>, InputError> {
+    inputs_and_skipped(paths).map(|(inputs, _)| inputs)
+}
+
+/// The same, and the files in folders that may hold games in a form that koga does not read.
+pub fn inputs_and_skipped(paths: &[PathBuf]) -> Result<(Vec<Input>, Vec<PathBuf>), InputError> {
     let mut walk = Walk::default();
     for path in paths {
         if path.as_os_str() == "-" {
@@ -95,12 +101,13 @@ pub fn inputs(paths: &[PathBuf]) -> Result<Vec<Input>, InputError> {
             return Err(InputError::EmptyFolder { file: path.display().to_string() });
         }
     }
-    Ok(walk.found)
+    Ok((walk.found, walk.skipped))
 }
 
 #[derive(Default)]
 struct Walk {
     found: Vec<Input>,
+    skipped: Vec<PathBuf>,
     /// Canonical paths, so that a symbolic link can neither add a file twice nor cause a loop.
     seen: HashSet<PathBuf>,
 }
@@ -128,6 +135,8 @@ impl Walk {
             let name = entry.file_name().unwrap_or_default().to_string_lossy();
             if !is_hidden(&name) && (entry.is_dir() || holds_games(&entry, &name)) {
                 any |= self.add(&entry)?;
+            } else if !is_hidden(&name) && is_unreadable_collection(&name) {
+                self.skipped.push(entry.clone());
             }
         }
         Ok(any)

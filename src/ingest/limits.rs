@@ -21,6 +21,9 @@ pub const GAP_BYTES: usize = 32 << 20;
 /// The base-2 logarithm of a zstd window: 2 GiB, which `zstd --long=31` writes. The decoder fills
 /// only as much of it as the file unpacks to.
 pub const ZSTD_WINDOW_LOG: u32 = if usize::BITS < 64 { 30 } else { 31 };
+/// The memory that an xz file may ask for. `xz -9` asks for 65 MiB.
+#[cfg(feature = "cli")]
+pub const XZ_MEMORY_BYTES: u64 = 2 << 30;
 /// Containers inside one another.
 pub const CONTAINERS: usize = 4;
 /// Unpacked bytes for each packed byte. Real games reach about 10.

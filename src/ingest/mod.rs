@@ -37,11 +37,11 @@ mod utf16;
 pub use encoding::{decode_text, read_text_file};
 pub use error::InputError;
 pub use formats::PgnBuilder;
-#[cfg(feature = "cli")]
-pub use identity::id_in_link;
 pub use identity::{ID_TAG, id_with_tags};
 #[cfg(feature = "cli")]
-pub use input::{Input, holds_games, inputs};
+pub use identity::{former_id, id_in_link};
+#[cfg(feature = "cli")]
+pub use input::{Input, holds_games, inputs, inputs_and_skipped};
 #[cfg(feature = "cli")]
 pub use limits::NAME_BYTES;
 #[cfg(feature = "cli")]
@@ -51,5 +51,9 @@ pub use puzzles::{PuzzleRow, PuzzleRows};
 pub use record::{Parsed, Record};
 #[cfg(feature = "cli")]
 pub use records::Records;
+#[cfg(feature = "cli")]
+pub use reject::excerpt;
 pub use reject::{Reject, RejectKind};
 pub use single::single_game;
+#[cfg(feature = "cli")]
+pub use time_control::{TimeDoubt, settle_stored};

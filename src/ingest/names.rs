@@ -9,7 +9,7 @@ pub enum NameHint {
     Nothing,
 }
 
-/// Formats that koga cannot unpack, such as `.xz`, are listed too, so that they get an error and
+/// Formats that koga cannot unpack, such as `.lz4`, are listed too, so that they get an error and
 /// are not silently skipped.
 const COMPRESSED: [&str; 6] = [".zst", ".zstd", ".gz", ".bz2", ".xz", ".lz4"];
 
@@ -20,10 +20,11 @@ pub fn hint(name: &str) -> NameHint {
         stem = shorter;
     }
     let ends_in = |ends: &[&str]| ends.iter().any(|end| stem.ends_with(end));
-    if ends_in(&[".pgn", ".pgn.txt", ".pgn.zip", ".pgn.7z", ".pgn.rar"]) {
+    if ends_in(&[".pgn", ".pgn.txt", ".pgn.zip", ".pgn.tar", ".pgn.7z", ".pgn.rar"]) {
         NameHint::Games
     } else if ends_in(&[".ndjson", ".json", ".jsonl", ".parquet", ".zip"])
-        || (stem.len() < name.len() && !ends_in(&[".tar"]))
+        || ends_in(&[".tar", ".tgz", ".tbz", ".tbz2", ".txz", ".tzst"])
+        || stem.len() < name.len()
     {
         NameHint::Perhaps
     } else {
@@ -34,4 +35,11 @@ pub fn hint(name: &str) -> NameHint {
 /// Whether a file or a folder is hidden, or one that macOS adds to an archive.
 pub fn is_hidden(name: &str) -> bool {
     (name.starts_with('.') && !matches!(name, "." | "..")) || name == "__MACOSX"
+}
+
+/// Whether a file may hold games, in an archive or a database that koga cannot read.
+#[cfg(feature = "cli")]
+pub fn is_unreadable_collection(name: &str) -> bool {
+    let name = name.to_lowercase();
+    [".7z", ".rar", ".cbv", ".cbh", ".2cbh", ".si4", ".si5"].iter().any(|end| name.ends_with(end))
 }

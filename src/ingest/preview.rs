@@ -3,13 +3,11 @@
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
 
 use super::identity::GameOrigin;
-use super::pgn::{TagSection, clocks, has_score};
+use super::pgn::{TagSection, clock_form, clocks, has_score};
 use super::start::Start;
+use super::time_control::EARLY_CLOCKS;
 use super::{header, time_control};
 use crate::chess::Game;
-
-/// Enough clocks to show the unit of a time control.
-const EARLY_CLOCKS: usize = 6;
 
 #[derive(Debug)]
 pub struct Preview {
@@ -28,7 +26,8 @@ impl Preview {
         let mut game = header::describe(&tags);
         game.variant = Start::of(&tags).map(|start| start.variant).unwrap_or_default();
         game.clocks = clocks(moves).take(EARLY_CLOCKS).map(Some).collect();
-        time_control::settle(&mut game, origin.site);
+        game.link = origin.link;
+        time_control::settle(&mut game, origin.site, clock_form(moves));
         Some(Preview {
             game,
             has_evals: has_score(moves),

@@ -6,12 +6,16 @@ use std::sync::Arc;
 use encoding_rs::UTF_8;
 
 use super::embedded::take_evals;
-use super::identity::{GameOrigin, game_id};
-use super::pgn::{Moves, TagSection, read_legal_prefix, read_moves, result_suffix};
+use super::identity::{GameOrigin, SiteKind, game_id};
+use super::pgn::{
+    ClockForm, Moves, TagSection, clock_form, looks_like_move, read_legal_prefix, read_moves,
+    result_suffix, without_number,
+};
 use super::preview::Preview;
 use super::reject::{GameFault, Reject, RejectKind};
 use super::start::Start;
 use super::text::line_ends;
+use super::time_control::TimeDoubt;
 use super::{header, limits, time_control};
 use crate::chess::{Flag, Game, GameEvals, GameResult, Replay};
 
@@ -51,6 +55,7 @@ pub enum End {
 pub struct Parsed {
     pub game: Game,
     pub evals: Option<GameEvals>,
+    pub time_doubt: Option<TimeDoubt>,
 }
 
 impl Record {
@@ -97,7 +102,19 @@ impl Record {
         let (tags, moves_at) = TagSection::read(&text).ok()?;
         let start = Start::of(&tags).ok()?;
         let (read, fault) = read_legal_prefix(&text, moves_at, &start.position, &fault)?;
-        Some((assemble(&tags, GameOrigin::of(&tags), start, read), self.reject(fault, &text)))
+        let form = clock_form(&text.as_bytes()[moves_at..]);
+        Some((assemble(&tags, GameOrigin::of(&tags), start, read, form), self.reject(fault, &text)))
+    }
+
+    /// Whether the game's only mistake is its last move, which is illegal.
+    pub fn ends_in_illegal_move(&self) -> bool {
+        let text = self.text();
+        let is_last = |fault: GameFault| {
+            let mut later = text[fault.at..].split_whitespace().skip(1);
+            fault.kind == RejectKind::IllegalMove
+                && !later.any(|word| looks_like_move(without_number(word)))
+        };
+        self.read(&text).is_err_and(is_last) && self.parse_legal_prefix().is_some()
     }
 
     fn reject(&self, fault: GameFault, text: &str) -> Box<Reject> {
@@ -131,20 +148,28 @@ impl Record {
         }
         let (tags, moves_at) = TagSection::read(text)?;
         let origin = GameOrigin::of(&tags);
-        let start = Start::of(&tags).map_err(|fault| self.as_truncated(fault, text))?;
+        let start = Start::of(&tags).map_err(|fault| self.as_truncated(fault, text, &origin))?;
 
         let only_zeros = text[moves_at..].trim_ascii() == "0-0";
         let forfeit = only_zeros || tags.get("Result") == Some("0-0");
         let read = read_moves(text, moves_at, &start.position, forfeit)
-            .map_err(|fault| self.as_truncated(fault, text))?;
+            .map_err(|fault| self.as_truncated(fault, text, &origin))?;
         if !read.terminated && self.is_cut_off(text, &tags, &origin, &read) {
             return Err(truncated(text));
         }
-        Ok(assemble(&tags, origin, start, read))
+        let form = clock_form(&text.as_bytes()[moves_at..]);
+        let is_on_lichess = origin.site == SiteKind::Lichess;
+        let parsed = assemble(&tags, origin, start, read, form);
+        // A player who does not turn up in a tournament loses, and that game has a result.
+        if is_on_lichess && parsed.game.never_began() && parsed.game.is_unfinished() {
+            let reason = "the game was aborted before both players had moved";
+            return Err(GameFault::new(RejectKind::Aborted, 0, reason));
+        }
+        Ok(parsed)
     }
 
     /// Reports the game as truncated, if the input ended before any result.
-    fn as_truncated(&self, fault: GameFault, text: &str) -> GameFault {
+    fn as_truncated(&self, fault: GameFault, text: &str, origin: &GameOrigin) -> GameFault {
         let last_word = text.split_ascii_whitespace().next_back().unwrap_or_default();
         // A clock that is cut can end as a result does: `0:01:0`.
         let has_result = result_suffix(last_word.as_bytes())
@@ -153,12 +178,18 @@ impl Record {
         let in_last_token = match fault.kind {
             RejectKind::Syntax if rest.starts_with('{') => !rest.contains('}'),
             RejectKind::Syntax => !rest.trim_end().contains(char::is_whitespace),
-            RejectKind::IllegalMove => !rest.contains(char::is_whitespace),
+            RejectKind::IllegalMove => {
+                let is_surely_cut = self.end == End::Broken || origin.id.is_some();
+                !rest.contains(char::is_whitespace) && (is_surely_cut || may_go_on(rest))
+            }
             RejectKind::StartPosition | RejectKind::Variant => {
                 text.rsplit(['\n', '\r']).next().is_some_and(|line| line.starts_with('['))
                     && !text.ends_with(']')
             }
-            RejectKind::Truncated | RejectKind::TooLarge | RejectKind::Conflict => false,
+            RejectKind::Truncated
+            | RejectKind::TooLarge
+            | RejectKind::Conflict
+            | RejectKind::Aborted => false,
         };
         let cut = self.end != End::BeforeMore && !has_result && in_last_token;
         if cut { truncated(text) } else { fault }
@@ -189,20 +220,32 @@ impl Record {
     }
 }
 
-fn assemble(tags: &TagSection, origin: GameOrigin, start: Start, mut read: Moves) -> Parsed {
+fn assemble(
+    tags: &TagSection,
+    origin: GameOrigin,
+    start: Start,
+    mut read: Moves,
+    form: ClockForm,
+) -> Parsed {
     let mut game = header::describe(tags);
     let evals = take_evals(&mut read, tags, origin.site);
     settle_result(&mut game, &read);
     (game.variant, game.start_fen) = (start.variant, start.fen);
     (game.moves, game.clocks, game.link) = (read.moves, read.clocks, origin.link);
-    time_control::settle(&mut game, origin.site);
+    let time_doubt = time_control::settle(&mut game, origin.site, form);
     if game.may_end_in_a_signal()
         && Replay::of(&game).is_ok_and(|replay| !game.possible_signals(&replay.line).is_empty())
     {
         game.flags.push(Flag::PossibleBoardSignal);
     }
     game.id = game_id(tags, origin.id, &game);
-    Parsed { game, evals }
+    Parsed { game, evals, time_doubt }
+}
+
+/// Whether an illegal move may be the start of a legal one: `O-O` of `O-O-O`, or `e8` of `e8=Q`.
+fn may_go_on(word: &str) -> bool {
+    matches!(word, "O-O" | "0-0")
+        || (word.starts_with(char::is_lowercase) && word.ends_with(['1', '8', '=']))
 }
 
 fn truncated(text: &str) -> GameFault {

@@ -5,7 +5,7 @@ use std::io::Read;
 use std::os::unix::fs::FileExt;
 use std::sync::Arc;
 
-use super::container::{Content, Meter, PARQUET_MAGIC, Packed, PeekReader, Zip};
+use super::container::{ArchivedFile, Content, Meter, PARQUET_MAGIC, Packed, PeekReader, Tar, Zip};
 use super::encoding::CHUNK_BYTES;
 use super::formats::{ParquetGames, TextGames};
 use super::names::{NameHint, hint, is_hidden};
@@ -34,6 +34,7 @@ pub struct Records {
 enum OpenFile {
     Packed(Packed),
     Zip(Zip),
+    Tar(Tar),
     Text(TextGames),
     Parquet(ParquetGames),
 }
@@ -111,19 +112,29 @@ impl Records {
                 let part = allow_no_games(self.unpack(packed, hint), hint)?;
                 self.open.extend(part.map(|part| (part, hint)));
             }
-            Some((OpenFile::Zip(mut zip), its_claim)) => {
-                let Some(member) = zip.next_member(&self.meter)? else { return Ok(()) };
-                self.open.push((OpenFile::Zip(zip), its_claim));
-                self.just_cut = false;
-                if !member.path.ends_with('/') && !member.path.split('/').any(is_hidden) {
-                    let hint = hint(&member.path);
-                    match member.packed {
-                        Err(_) if hint == NameHint::Nothing => {}
-                        packed => self.open.push((OpenFile::Packed(packed?), hint)),
-                    }
-                }
+            Some((OpenFile::Zip(mut zip), hint)) => {
+                let Some(file) = zip.next_file(&self.meter)? else { return Ok(()) };
+                self.open.push((OpenFile::Zip(zip), hint));
+                self.enter(file)?;
+            }
+            Some((OpenFile::Tar(mut tar), hint)) => {
+                let Some(file) = tar.next_file()? else { return Ok(()) };
+                self.open.push((OpenFile::Tar(tar), hint));
+                self.enter(file)?;
             }
             _ => {}
+        }
+        Ok(())
+    }
+
+    fn enter(&mut self, ArchivedFile { path, packed }: ArchivedFile) -> Result<(), InputError> {
+        self.just_cut = false;
+        if !path.ends_with('/') && !path.split('/').any(is_hidden) {
+            let hint = hint(&path);
+            match packed {
+                Err(_) if hint == NameHint::Nothing => {}
+                packed => self.open.push((OpenFile::Packed(packed?), hint)),
+            }
         }
         Ok(())
     }
@@ -133,6 +144,7 @@ impl Records {
         let source = match packed.unpack(&self.meter)? {
             Content::Plain(source) => source,
             Content::Zip(zip) => return Ok(OpenFile::Zip(zip)),
+            Content::Tar(tar) => return Ok(OpenFile::Tar(tar)),
             Content::Parquet(source) => {
                 return ParquetGames::spooled(&file, source, &self.meter).map(OpenFile::Parquet);
             }

@@ -36,6 +36,8 @@ pub enum RejectKind {
     TooLarge,
     /// The id of a stored game, with other moves.
     Conflict,
+    /// A Lichess game that was called off before it began.
+    Aborted,
 }
 
 impl fmt::Display for Reject {

@@ -28,7 +28,7 @@ pub fn before_writing(dataset: Dataset) -> Result<Dataset> {
 
 impl fmt::Display for Migrated {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Migrated { from, to, files_rewritten, damaged } = self;
+        let Migrated { from, to, files_rewritten, games_mended, damaged } = self;
         let files = count(*files_rewritten, "file");
         match (from == to, files_rewritten) {
             (true, 0) => write!(f, "The dataset is in format {to} already.")?,
@@ -37,6 +37,10 @@ impl fmt::Display for Migrated {
                 f,
                 "Migrated the dataset from format {from} to format {to}, rewriting {files}."
             )?,
+        }
+        if *games_mended > 0 {
+            let games = count(*games_mended, "game");
+            write!(f, "\nCorrected the speed or the clocks of {games}.")?;
         }
         for file in damaged {
             let file = file.display();

@@ -19,20 +19,23 @@ use super::disk::reader::LoadedFile;
 use super::disk::root::Root;
 use super::disk::table::TableSpec;
 use super::error::{Result, StoreError, unless_damaged};
-use super::{Dataset, Exclusive, Logs};
+use super::{Dataset, Exclusive, GamesTable, Logs, StoredGame};
+use crate::ingest::settle_stored;
 
 #[derive(Debug, Default, Serialize)]
 pub struct Migrated {
     pub from: u32,
     pub to: u32,
     pub files_rewritten: u64,
+    /// Games whose speed, time control or clocks are now read otherwise.
+    pub games_mended: u64,
     /// Files that cannot be read. They stay as they are, for `verify` to name.
     pub damaged: Vec<PathBuf>,
 }
 
 type MigrationStep = fn(&Dataset, &mut Migrated) -> Result<()>;
 
-const STEPS: [MigrationStep; 5] = [
+const STEPS: [MigrationStep; 6] = [
     // A run that `classify` left half built has the old columns, and is quick to make again.
     |dataset, _| dataset.root.discard_folder(&dataset.root.work("staged")),
     upgrade_tables,
@@ -42,6 +45,7 @@ const STEPS: [MigrationStep; 5] = [
         Err(StoreError::Damaged { .. } | StoreError::Missing(_)) => Ok(()),
         folded => folded,
     },
+    mend_time_controls,
     |dataset, _| clean_up(&dataset.root),
     |dataset, _| dataset.write_manifest(),
 ];
@@ -80,6 +84,28 @@ fn upgrade_tables(dataset: &Dataset, done: &mut Migrated) -> Result<()> {
             table.create(root, &folder)?;
         }
     }
+    Ok(())
+}
+
+/// Format 1 misread some time controls and clocks. The games keep their ids, and so their evals.
+fn mend_time_controls(dataset: &Dataset, done: &mut Migrated) -> Result<()> {
+    if !dataset.needs_migration() {
+        return Ok(());
+    }
+    let mend = |batch| {
+        let read = || GamesTable(dataset).read(batch)?.collect::<Result<Vec<StoredGame>>>();
+        let (mut games, mut mended) = (unless_damaged(read())?.unwrap_or_default(), 0);
+        for StoredGame { game, .. } in &mut games {
+            let before = game.clone();
+            settle_stored(game);
+            mended += u64::from(*game != before);
+        }
+        if mended > 0 {
+            GamesTable(dataset).write(batch, &games)?;
+        }
+        Ok(mended)
+    };
+    done.games_mended = dataset.batches()?.into_par_iter().map(mend).sum::<Result<u64>>()?;
     Ok(())
 }
 

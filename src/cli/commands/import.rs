@@ -12,7 +12,7 @@ use crate::cli::context::Context;
 use crate::cli::flags::{choice, import_filter};
 use crate::filter::{Condition, GameFilter};
 use crate::ingest::{self, Input};
-use crate::stages::import::{ImportSettings, Imported, import};
+use crate::stages::import::{ImportSettings, Imported, TimeDoubts, import};
 use crate::stages::{Stop, note};
 use crate::store::ImportCounts;
 use crate::words::{count, number};
@@ -56,7 +56,12 @@ impl ImportCommand {
 
 impl ImportFlags {
     pub fn inputs(&self) -> Result<Vec<Input>> {
-        Ok(ingest::inputs(&self.inputs)?)
+        let (inputs, skipped) = ingest::inputs_and_skipped(&self.inputs)?;
+        for path in skipped {
+            let advice = "if it holds games, unpack it or export them as PGN";
+            note(&format!("{}: koga does not read this kind of file; {advice}", path.display()));
+        }
+        Ok(inputs)
     }
 
     /// The caller adds `--player`, `--players` and `--judged` to the filter, since they need the
@@ -117,7 +122,14 @@ pub fn summary(imported: &Imported) -> String {
     if imported.limit_reached {
         parts.push("stopped at --limit".into());
     }
-    parts.join("; ") + "."
+    let doubts = [
+        ("Guessed the unit of the time control or the clocks in", &imported.time_controls_guessed),
+        ("Could not read the time control, or tell its unit, in", &imported.time_controls_unread),
+    ];
+    let doubts = doubts.into_iter().filter_map(|(what, TimeDoubts { games, example })| {
+        Some(format!("\n{what} {}, such as {}.", count(*games, "game"), example.as_ref()?))
+    });
+    parts.join("; ") + "." + &doubts.collect::<String>()
 }
 
 fn tally(counts: &BTreeMap<impl Display, u64>) -> String {

@@ -3,7 +3,7 @@
 use std::io::{self, BufRead};
 
 use super::{PeekReader, Stream};
-use crate::ingest::limits;
+use crate::ingest::{InputError, limits};
 
 /// A file that may be in containers: an input, or a file in an archive.
 pub struct Packed {
@@ -11,6 +11,12 @@ pub struct Packed {
     pub source: PeekReader,
     /// The containers that are already open around it.
     pub depth: usize,
+}
+
+/// A file in an archive, which can be read until the next is asked for.
+pub struct ArchivedFile {
+    pub path: String,
+    pub packed: Result<Packed, InputError>,
 }
 
 pub fn unzstd(source: impl BufRead + Send + 'static) -> io::Result<Stream> {

@@ -10,7 +10,7 @@ use bzip2::read::BzDecoder;
 use flate2::CrcReader;
 use flate2::read::DeflateDecoder;
 
-use super::packed::unzstd;
+use super::packed::{ArchivedFile, unzstd};
 use super::zip_data::{DESCRIPTOR, EntryData, ZipPart, number};
 use super::{Meter, Packed, PeekReader, Stream};
 use crate::ingest::InputError;
@@ -20,12 +20,6 @@ pub struct Zip {
     file: String,
     data: EntryData,
     depth: usize,
-}
-
-/// A file in the archive, which can be read until the next is asked for.
-pub struct ZipEntry {
-    pub path: String,
-    pub packed: Result<Packed, InputError>,
 }
 
 struct Header {
@@ -40,7 +34,7 @@ impl Zip {
         Zip { file, data: EntryData::new(source), depth }
     }
 
-    pub fn next_member(&mut self, meter: &Meter) -> Result<Option<ZipEntry>, InputError> {
+    pub fn next_file(&mut self, meter: &Meter) -> Result<Option<ArchivedFile>, InputError> {
         let header = self.next_header(meter);
         let Some(header) = header.map_err(|cause| InputError::without_line(&self.file, cause))?
         else {
@@ -51,7 +45,7 @@ impl Zip {
             let checked = Checked { decoder: CrcReader::new(decoder), data: self.data.clone() };
             Packed { file, source: PeekReader::new(meter.output(checked)), depth: self.depth }
         });
-        Ok(Some(ZipEntry { path: header.path, packed }))
+        Ok(Some(ArchivedFile { path: header.path, packed }))
     }
 
     fn next_header(&mut self, meter: &Meter) -> io::Result<Option<Header>> {

@@ -163,7 +163,9 @@ impl LichessGame {
         match (self.winner.as_deref(), self.status.as_deref()) {
             (Some("white"), _) => "1-0",
             (Some("black"), _) => "0-1",
-            (_, None | Some("created" | "started" | "aborted" | "mate" | "resign")) => "*",
+            (_, None | Some("created" | "started" | "aborted" | "noStart" | "mate" | "resign")) => {
+                "*"
+            }
             _ => "1/2-1/2",
         }
     }

@@ -4,6 +4,7 @@
 //! gives every game its header, id and evals, so a game is the same in every format.
 
 mod chesscom;
+mod foreign;
 mod json;
 mod json_object;
 mod json_split;

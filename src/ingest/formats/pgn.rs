@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use memchr::{memchr2, memmem};
 
+use super::foreign;
 use crate::ingest::encoding::starts_character;
 use crate::ingest::pgn::{Edge, Piece, first_piece, opens_tag};
 use crate::ingest::record::End;
@@ -57,7 +58,9 @@ impl PgnGames {
                 None => self.text.fill(),
                 Some(Piece::Blank(n)) => self.text.skip(n)?,
                 Some(Piece::Prose(n)) => {
-                    self.looks_like.get_or_insert_with(|| describe(&window[..n]).unwrap_or(PROSE));
+                    let line = &window[..n];
+                    let kind = || describe(line).or_else(|| foreign::probably(line));
+                    self.looks_like.get_or_insert_with(|| kind().unwrap_or(PROSE));
                     self.text.skip(n)?;
                 }
                 Some(Piece::Oversized) => {

@@ -2,6 +2,7 @@
 
 use memchr::memchr_iter;
 
+use super::foreign;
 use super::json::{JsonGames, is_empty_json, is_json};
 use super::pgn::PgnGames;
 use crate::ingest::names::NameHint;
@@ -29,6 +30,8 @@ impl TextGames {
             || (hint != NameHint::Nothing && line_ends.any(|end| is_json(&start[end..])))
         {
             Ok(TextGames::Json(JsonGames::new(text)))
+        } else if let Some(looks_like) = foreign::surely(start) {
+            Err(InputError::NotPgn { file: text.file.to_string(), looks_like })
         } else if hint == NameHint::Games || tag.is_some() || text.has_failed() {
             Ok(TextGames::Pgn(PgnGames::new(text)))
         } else {

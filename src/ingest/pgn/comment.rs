@@ -50,6 +50,23 @@ pub fn clocks(moves: &[u8]) -> impl Iterator<Item = u32> {
     commands(moves).filter(|(name, _)| *name == b"clk").filter_map(|(_, value)| clock(value))
 }
 
+/// How a game's first clock is written.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ClockForm {
+    /// As `1:30`, which is minutes and seconds, or hours and minutes.
+    TwoParts,
+    /// In any way that leaves no doubt.
+    Clear,
+    /// The game comes from a dataset, which keeps only what the clocks were read as.
+    Unknown,
+}
+
+pub fn clock_form(moves: &[u8]) -> ClockForm {
+    let first = commands(moves).find(|(name, _)| *name == b"clk").unwrap_or_default().1;
+    let has_two_parts = memchr_iter(b':', first).count() == 1 && !first.contains(&b'.');
+    if has_two_parts { ClockForm::TwoParts } else { ClockForm::Clear }
+}
+
 /// Whether a game's moves hold a score anywhere.
 pub fn has_score(moves: &[u8]) -> bool {
     memmem::find(moves, b"[%eval").is_some_and(|at| {

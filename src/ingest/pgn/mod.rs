@@ -13,11 +13,11 @@ mod tag;
 mod tag_section;
 mod token;
 
-pub use comment::{clocks, has_score};
+pub use comment::{ClockForm, clock_form, clocks, has_score};
 pub use ending::Edge;
 pub use moves::Moves;
-pub use notation::result_suffix;
+pub use notation::{looks_like_move, result_suffix, without_number};
 pub use reading::{read_legal_prefix, read_moves};
 pub use split::{Piece, first_piece};
-pub use tag::opens_tag;
+pub use tag::{bare_fen, opens_tag};
 pub use tag_section::TagSection;

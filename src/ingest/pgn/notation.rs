@@ -214,34 +214,53 @@ pub fn without_number(word: &str) -> &str {
 /// The length of the result or the castling that `text` starts with, if a space or a comma is in it.
 pub fn spaced_length(text: &str) -> Option<usize> {
     #[rustfmt::skip]
-    const SPACED: [&str; 12] = [
+    const SPACED: [&str; 22] = [
+        "1/2 - 0", "0 - 1/2", "½ - 0", "0 - ½", "0.5 - 0.5", "0.5 - 0", "0 - 0.5",
+        "0,5-0,5", "0,5:0,5", "0,5-0", "0,5:0", "0:0,5",
         "O - O - O", "O - O", "0 - 0 - 0", "0 - 0",
-        "1 - 0", "0 - 1", "1 – 0", "0 – 1", "1 : 0", "0 : 1", "0,5-0,5", "0,5:0,5",
+        "1 - 0", "0 - 1", "1 – 0", "0 – 1", "1 : 0", "0 : 1",
     ];
+    // Anywhere but at the end, this is castling, a comma and move 5.
+    if text == "0-0,5" {
+        return Some(text.len());
+    }
     let goes_on = |rest: &str| rest.starts_with(|c: char| c.is_alphanumeric() || is_dash(c));
     let found = |word: &&str| text.strip_prefix(word).is_some_and(|rest| !goes_on(rest));
     SPACED.into_iter().find(found).map(str::len)
 }
 
-/// The result that `word` ends with, and where it starts.
-pub fn result_suffix(word: &[u8]) -> Option<(usize, GameResult)> {
+/// Where the result that `word` ends with starts, and what it is. An arbiter's ruling such as `1/2-0`
+/// ends a game too, but is none of the standard's results.
+pub fn result_suffix(word: &[u8]) -> Option<(usize, Option<GameResult>)> {
     use GameResult::{BlackWon, Draw, Unfinished, WhiteWon};
     const DASHES: [&str; 7] = ["-", ":", "‐", "‑", "–", "—", "−"];
-    let spellings: &[(&str, &str, GameResult)] = match word.last()? {
-        b'*' => return Some((word.len() - 1, Unfinished)),
-        b'0' => &[("1", "0", WhiteWon)],
-        b'1' => &[("0", "1", BlackWon)],
-        b'2' => &[("1/2", "1/2", Draw)],
-        b'5' => &[("0.5", "0.5", Draw), ("0,5", "0,5", Draw)],
-        b'.' => &[("1", "0.", WhiteWon), ("0", "1.", BlackWon), ("1/2", "1/2.", Draw)],
-        0xbd => &[("½", "½", Draw)],
+    /// Each spelling of a score, in half points.
+    const SCORES: [(&str, u8); 6] =
+        [("1/2", 1), ("½", 1), ("0.5", 1), ("0,5", 1), ("1", 2), ("0", 0)];
+    let text = match word.last()? {
+        b'*' => return Some((word.len() - 1, Some(Unfinished))),
+        b'.' => &word[..word.len() - 1],
+        b'0' | b'1' | b'2' | b'5' | 0xbd => word,
         _ => return None,
     };
-    spellings.iter().find_map(|&(white, black, result)| {
-        let rest = word.strip_suffix(black.as_bytes())?;
-        let whole =
-            |dash: &&str| rest.strip_suffix(dash.as_bytes())?.strip_suffix(white.as_bytes());
-        let before = DASHES.iter().find_map(whole).or(matches!(black, "1/2" | "½").then_some(rest));
-        before.map(|before| (before.len(), result))
-    })
+    let score = |text: &[u8]| {
+        let (written, halves) = SCORES.iter().find(|(own, _)| text.ends_with(own.as_bytes()))?;
+        Some((text.len() - written.len(), *halves))
+    };
+    let (black_at, black) = score(text)?;
+    let before_dash = DASHES.iter().find_map(|dash| text[..black_at].strip_suffix(dash.as_bytes()));
+    let Some((at, white)) = before_dash.and_then(score) else {
+        // A draw is often written with one half only.
+        let is_draw = matches!(&word[black_at..], b"1/2" | [0xc2, 0xbd]);
+        return is_draw.then_some((black_at, Some(Draw)));
+    };
+    match (white, black) {
+        (2, 0) => Some((at, Some(WhiteWon))),
+        (0, 2) => Some((at, Some(BlackWon))),
+        (1, 1) => Some((at, Some(Draw))),
+        // `0-0` is castling too, and `0-0.5.` is castling before move 5.
+        (0, 0) => None,
+        (0, 1) if text.len() < word.len() => None,
+        _ => Some((at, None)),
+    }
 }

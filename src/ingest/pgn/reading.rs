@@ -96,7 +96,7 @@ pub fn read_legal_prefix(
         match mistyped.then(|| read_moves(&game[..fault.at], at, start, false))? {
             Ok(moves) if moves.moves.is_empty() => break,
             Ok(moves) => {
-                let last = result_suffix(game.trim_end().as_bytes()).map(|(_, result)| result);
+                let last = result_suffix(game.trim_end().as_bytes()).and_then(|(_, result)| result);
                 let result = moves.result.or(last);
                 return Some((Moves { result, terminated: true, cut_short: true, ..moves }, fault));
             }

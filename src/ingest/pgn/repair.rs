@@ -166,7 +166,8 @@ impl Repair<'_> {
         if digits == whole.len() && self.depth == 0 && self.game[range.end..].starts_with(')') {
             return Ok(self.replace(range.start..range.end + 1, ""));
         }
-        let from = range.start + if dots > 0 { digits + dots } else { 0 };
+        let is_numbered = dots > 0 && !whole.starts_with("0.5");
+        let from = range.start + if is_numbered { digits + dots } else { 0 };
         match spaced_length(&self.game[from..]) {
             Some(length) => {
                 let range = from..word_end(self.game, from + length);
@@ -222,7 +223,7 @@ impl Repair<'_> {
             return Err(GameFault::new(RejectKind::Syntax, place.start, reason));
         }
         if let Some((_, result)) = result.filter(|_| self.depth == 0 || last) {
-            self.done.result.get_or_insert(result);
+            self.done.result = self.done.result.or(result);
             self.done.terminated = true;
         }
         Ok(())

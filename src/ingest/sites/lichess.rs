@@ -187,7 +187,8 @@ impl ChunkBuilder<'_> {
             return;
         }
         self.cursor.games.insert(summary.id, Seen { began: summary.created_at, stage });
-        if stage != LichessGameState::InPlay {
+        // The export lists aborted games only because it was asked for those in play.
+        if stage != LichessGameState::InPlay && summary.status != "aborted" {
             self.bytes.extend(line);
             self.bytes.push(b'\n');
             self.games += 1;

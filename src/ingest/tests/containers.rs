@@ -172,11 +172,43 @@ fn a_download_cut_anywhere_keeps_its_whole_games_and_says_so_once() {
     }
 }
 
+fn xz(bytes: &[u8]) -> Vec<u8> {
+    liblzma::encode_all(bytes, 1).unwrap()
+}
+
+fn tar(files: &Files) -> Vec<u8> {
+    let mut archive = tar::Builder::new(Vec::new());
+    for (path, bytes) in files {
+        let mut header = tar::Header::new_gnu();
+        header.set_size(bytes.len() as u64);
+        archive.append_data(&mut header, path, *bytes).unwrap();
+    }
+    archive.into_inner().unwrap()
+}
+
+#[test]
+fn tar_and_xz_are_read_whole_or_up_to_a_cut() {
+    let long_name = format!("{}/b.pgn.xz", "folder".repeat(30));
+    let archive = tar(&[
+        ("a.pgn", A),
+        ("._a.pgn", b"\0\x05"),
+        ("x.jpg", &[7; 200_000]),
+        (&long_name, &xz(B)),
+    ]);
+    for packed in [archive.clone(), gzip(&archive), xz(&archive), [xz(A), xz(B)].concat()] {
+        assert_eq!(outline(packed), "c4 e5 | d4");
+    }
+    let cut = outline(&tar(&[("a.pgn", &[A, B].concat())])[..512 + A.len() + B.len() - 5]);
+    let said = "t.pgn/a.pgn:9: the file is truncated here; import it again when it is complete";
+    assert_eq!(cut, format!("c4 e5 | truncated@9 | {said}"));
+    assert!(last_error(archive[..100_000].to_vec()).is_cut());
+    assert!(last_error(xz(A)[..60].to_vec()).is_cut());
+    assert!(outline(tar(&[("x.jpg", &[7; 9])])).contains("an archive with no file of games"));
+}
+
 #[test]
 fn other_containers_are_refused_by_name() {
-    let tar = [&[0; 257][..], b"ustar\0", A].concat();
-    assert!(outline(gzip(&tar)).contains("this is a tar archive"));
-    assert!(outline(b"\xfd7zXZ\0").contains("this is xz"));
+    assert!(outline(b"\x04\x22\x4d\x18").contains("this is lz4"));
     assert!(outline(b"7z\xbc\xaf\x27\x1c").contains("this is a 7z archive"));
 }
 

@@ -1,7 +1,7 @@
-//! Tags, ids, time controls, start positions and evals.
+//! Tags, ids, start positions and evals.
 
 use super::reading::{game, outline, parse};
-use crate::chess::{Eval, GameResult, Source, Speed, Variant};
+use crate::chess::{Eval, GameResult, Source, Variant};
 
 const LICHESS: &str = "[Site \"https://lichess.org/abcd1234\"]";
 
@@ -96,33 +96,6 @@ fn a_hashed_id_follows_the_game_and_not_its_spelling() {
 }
 
 #[test]
-fn a_time_control_is_in_seconds_unless_it_may_be_minutes() {
-    use Speed::*;
-    for (tags, control, comment, base, speed) in [
-        ("", "300+3", "", Some(300.0), Some(Blitz)),
-        ("", "120+1", "", Some(120.0), Some(Bullet)),
-        ("", "40/6000+30:3000", "", Some(6000.0), Some(Classical)),
-        ("", "90+30", "[%clk 1:30:20]", Some(5400.0), Some(Classical)),
-        ("", "3+2", "[%clk 0:02:58]", Some(180.0), Some(Blitz)),
-        ("", "90+30", "[%clk 0:01:55]", Some(90.0), Some(Rapid)),
-        ("", "90+30", "", None, None),
-        ("", "90 min + 30 sec", "", Some(5400.0), Some(Classical)),
-        ("", "3'+2''", "", Some(180.0), Some(Blitz)),
-        ("", "5400+30:1800+30", "", Some(5400.0), Some(Classical)),
-        ("", "15", "", None, None),
-        (LICHESS, "15+0", "", Some(15.0), Some(Ultrabullet)),
-        (LICHESS, "-", "", None, Some(Correspondence)),
-        ("", "-", "", None, None),
-        ("", "1/259200", "", None, Some(Correspondence)),
-        ("", "0+0", "", None, None),
-        ("", "inf", "", None, None),
-    ] {
-        let game = game(format!("{tags}[TimeControl \"{control}\"] 1. e4 {{{comment}}} *"));
-        assert_eq!((game.base_seconds, game.speed), (base, speed), "{tags} {control} {comment}");
-    }
-}
-
-#[test]
 fn a_start_position_is_cleaned_or_rejected() {
     let stale = game("[fen \"k7/8/8/8/8/8/8/4K1R1 w KQq c6 300 0\"] *");
     assert_eq!(stale.start_fen.as_deref(), Some("k7/8/8/8/8/8/8/4K1R1 w - - 100 1"));
@@ -193,4 +166,60 @@ fn a_clock_is_found_anywhere_in_a_long_comment() {
         let text = format!("1. e4 {{{} [%clk 0:00:09]}} *", "x".repeat(padding));
         assert_eq!(game(text).clocks, [Some(9_000)]);
     }
+}
+
+#[test]
+fn an_arbiters_ruling_ends_a_game_and_is_no_standard_result() {
+    let rulings = ["1/2-0", "0-1/2", "0-0.5", "0.5-0", "½-0", "0:½", "1-1", "1/2 - 0", "0 - 0.5"];
+    for ruling in rulings.into_iter().chain(["0,5-0", "0-0,5"]) {
+        let text = format!("[White \"a\"]\n[Result \"{ruling}\"]\n\n1. e4 e5 {ruling}");
+        assert_eq!(outline(format!("{text}\n\n{text}")), "e4 e5 | e4 e5", "{ruling}");
+        let game = game(text);
+        assert_eq!((game.result, game.tag("Result")), (None, Some(ruling)));
+    }
+}
+
+#[test]
+fn an_aborted_game_is_rejected_and_a_forfeit_is_kept() {
+    let ended = |result| outline(format!("{LICHESS}[Termination \"Abandoned\"] 1. e4 {result}"));
+    assert_eq!([ended("*"), ended("1-0")], ["aborted@1", "e4"]);
+}
+
+#[test]
+fn a_game_against_the_coach_takes_nothing_from_the_address_of_a_strangers_game() {
+    let linked = |path| {
+        game(format!(
+            "[Event \"Play vs Coach\"][Link \"https://www.chess.com/game/{path}\"] 1. e4 *"
+        ))
+    };
+    let (listed, downloaded) = (linked("daily/42"), linked("coach/42"));
+    assert_eq!((&listed.id, listed.link), (&downloaded.id, None));
+}
+
+#[test]
+fn an_illegal_last_move_is_not_a_cut_unless_it_may_go_on() {
+    assert_eq!(outline("1. e4 e5 2. Ke3"), "illegal_move@1");
+    assert_eq!(outline("[FEN \"k7/4P3/8/8/8/8/8/K7 w - -\"] 1. e8"), "truncated@1");
+}
+
+#[test]
+fn csv_and_epd_are_refused_by_name() {
+    let position = "r1bqkbnr/pppp1ppp/2n5/4p3/4P3/5N2/PPPP1PPP/RNBQKB1R w KQkq -";
+    for (text, name) in [
+        ("id,white,black,moves\na1x,ann,bob,1. e4 e5 2. Nf3\n".to_owned(), "CSV"),
+        (
+            "url;date;result;pgn\nx;y;z;\"[Event \"\"a\"\"]\n[Site \"\"b\"\"]\n1. e4 *\"\n".into(),
+            "CSV",
+        ),
+        ("name,rating\nann,1500\n".into(), "CSV"),
+        (format!("00008,{position} 0 1,f1b5 a7a6,1913,75\n"), "CSV"),
+        (format!("{position} bm Bb5; id \"one\";\n"), "EPD"),
+        (format!("{position} 0 1\n{position} 0 2\n"), "EPD"),
+        (format!("{position} 0 1\n"), "EPD"),
+    ] {
+        let said = outline(&text);
+        assert!(said.contains(&format!("it looks like {name}")), "{text}: {said}");
+    }
+    assert_eq!(outline("e4,e5,Nf3,Nc6,Bb5 *"), "e4 e5 Nf3 Nc6 Bb5");
+    assert_eq!(outline(format!("{position} 0 3\n3. Bb5 *")), "Bb5");
 }

@@ -60,7 +60,6 @@ fn lichess_says_the_result_the_speed_and_the_start() {
         ("stalemate", GameResult::Draw),
         ("outoftime", GameResult::Draw),
         ("started", GameResult::Unfinished),
-        ("aborted", GameResult::Unfinished),
     ] {
         assert_eq!(read(json!({"status": status, "winner": null})).result, Some(result));
     }

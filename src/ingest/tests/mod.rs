@@ -8,3 +8,4 @@ mod parquet;
 mod properties;
 mod reading;
 mod streams;
+mod time_controls;

@@ -72,10 +72,13 @@ fn tags(game: &Game, date_form: &str) -> TagList {
     ];
     let mut tags: TagList =
         held.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?))).collect();
-    // An unknown FEN or Variant would stand in the way of the one that the game needs.
+    // An unknown FEN or Variant, or another name for Chess960, would stand in the way of the tag
+    // that the game needs.
     let is_left_out = |name: &str, value: &str| {
         let is = |known: &str| name.eq_ignore_ascii_case(known);
-        is(ID_TAG) || ((is("FEN") || is("Variant")) && matches!(value, "" | "?"))
+        is(ID_TAG)
+            || ((is("FEN") || is("Variant")) && matches!(value, "" | "?"))
+            || (is("Variant") && game.variant == Variant::Chess960 && value != "Chess960")
     };
     for (name, value) in game.tags.iter().filter(|(name, value)| !is_left_out(name, value)) {
         let known = ROSTER.iter().find(|known| known.eq_ignore_ascii_case(name));
@@ -84,9 +87,7 @@ fn tags(game: &Game, date_form: &str) -> TagList {
             tags.push((name.to_owned(), value.to_string()));
         }
     }
-    // Event, Site and Round are not filled in with `?`, since a longer copy of the game would then
-    // not be recognised.
-    let mut needed = vec![("White", "?"), ("Black", "?")];
+    let mut needed = ROSTER.map(|name| (name, "?")).to_vec();
     needed.extend(
         game.start_fen.as_deref().into_iter().flat_map(|fen| [("SetUp", "1"), ("FEN", fen)]),
     );

@@ -59,7 +59,7 @@ impl Games {
             return Ok(games);
         }
         let mut rows = run.rows_of_games(batch, &ids_of(&chosen))?;
-        for stored in chosen {
+        for stored in chosen.into_iter().filter(|stored| !stored.game.never_began()) {
             let rows = rows.of(&stored.game.id)?;
             if !rows.cover(&stored.game) {
                 games.waiting += 1;

@@ -9,11 +9,11 @@ use anyhow::{Context, Result};
 use compact_str::CompactString;
 use serde::Serialize;
 
-use super::reader::ImportSettings;
-use super::reader::{Read, read_in_background};
+use super::TimeDoubts;
+use super::reader::{ImportSettings, Read, read_in_background};
 use crate::chess::Replay;
 use crate::filter::Condition;
-use crate::ingest::{Input, Reject, RejectKind};
+use crate::ingest::{Input, Reject, RejectKind, TimeDoubt};
 use crate::stages::Stop;
 use crate::stages::progress::Progress;
 use crate::store::{Arrival, Dataset, ImportCounts, Importer, Locks, RejectRow, RejectWriter};
@@ -40,6 +40,8 @@ pub struct Imported {
     pub limit_reached: bool,
     pub rejected: u64,
     pub rejected_by_kind: BTreeMap<String, u64>,
+    pub time_controls_guessed: TimeDoubts,
+    pub time_controls_unread: TimeDoubts,
     /// Why inputs could not be read, or not to their end.
     pub failed_inputs: Vec<String>,
     /// The names of those inputs.
@@ -100,7 +102,7 @@ impl Import<'_> {
     fn read(&mut self, input: &Input, stop: &Stop) -> Result<()> {
         let mut rejects = RejectWriter::new(self.dataset, input.name());
         let chunks = read_in_background(input.clone(), self.settings.clone());
-        let mut is_whole = false;
+        let (mut is_whole, seen_before) = (false, self.games_seen);
         self.rejects_bytes = 0;
         'input: while !stop.is_requested() {
             let chunk = match chunks.recv_timeout(Stop::POLL) {
@@ -114,7 +116,7 @@ impl Import<'_> {
                 if matches!(&game, Read::Rejected(own) if own.kind == RejectKind::Truncated) {
                     self.outcome.truncated.insert(input.name().to_owned());
                 }
-                self.store(game, &mut rejects)?;
+                self.store(game, input, &mut rejects)?;
                 if self.settings.limit == Some(self.games_taken) {
                     self.outcome.limit_reached = true;
                     break 'input;
@@ -126,6 +128,9 @@ impl Import<'_> {
             self.progress.advance(self.bytes_before + chunk.bytes_read, self.games_seen);
             if let Some(end) = chunk.end {
                 is_whole = end.is_ok() && input.is_file();
+                if end.is_ok() && self.games_seen == seen_before {
+                    self.progress.note(&format!("{}: there are no games in it", input.name()));
+                }
                 self.outcome.unfinished.extend(end.is_err().then(|| input.name().to_owned()));
                 self.outcome.failed_inputs.extend(end.err().map(|error| error.to_string()));
                 break;
@@ -140,10 +145,17 @@ impl Import<'_> {
         Ok(rejects.commit(|old| is_whole && old.kind == truncated)?)
     }
 
-    fn store(&mut self, read: Read, rejects: &mut RejectWriter) -> Result<()> {
+    fn store(&mut self, read: Read, input: &Input, rejects: &mut RejectWriter) -> Result<()> {
         let outcome = &mut self.outcome;
         match read {
-            Read::Game(arrival, mistake) => {
+            Read::Game(arrival, time_doubt, mistake) => {
+                if let Some(doubt) = time_doubt {
+                    let doubts = match doubt {
+                        TimeDoubt::Guessed => &mut outcome.time_controls_guessed,
+                        TimeDoubt::Unread => &mut outcome.time_controls_unread,
+                    };
+                    doubts.add(&arrival.game, input.name(), arrival.line);
+                }
                 if let Some(mistake) = mistake {
                     outcome.cut_short += 1;
                     if outcome.cut_short <= REJECTS_SHOWN {

@@ -2,6 +2,8 @@
 
 mod job;
 mod reader;
+mod time_doubts;
 
 pub use job::{Imported, import};
 pub use reader::ImportSettings;
+pub use time_doubts::TimeDoubts;

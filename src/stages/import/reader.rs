@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use shakmaty::ByColor;
 
 use crate::filter::{Condition, GameFacts, GameFilter};
-use crate::ingest::{Input, InputError, Parsed, Record, Records, Reject, RejectKind};
+use crate::ingest::{Input, InputError, Parsed, Record, Records, Reject, RejectKind, TimeDoubt};
 use crate::store::Arrival;
 
 const CHUNK_GAMES: usize = 256;
@@ -27,7 +27,7 @@ pub struct ImportSettings {
 #[expect(clippy::large_enum_variant, reason = "most are games, and a box for each costs time")]
 pub enum Read {
     /// With the mistake at which it was cut short, if it was.
-    Game(Arrival, Option<Box<Reject>>),
+    Game(Arrival, Option<TimeDoubt>, Option<Box<Reject>>),
     LeftOut(Condition, ByColor<Option<CompactString>>),
     Rejected(Box<Reject>),
 }
@@ -90,14 +90,22 @@ fn read(record: &Record, settings: &ImportSettings) -> Read {
             return Read::LeftOut(condition, preview.game.players.map(|player| player.name));
         }
     }
-    let arrival = |Parsed { game, evals }| Arrival { game, evals, line: record.line() };
-    let reject = match record.parse() {
-        Ok(parsed) => return Read::Game(arrival(parsed), None),
+    let taken = |Parsed { game, evals, time_doubt }, mistake| {
+        Read::Game(Arrival { game, evals, line: record.line() }, time_doubt, mistake)
+    };
+    let mut reject = match record.parse() {
+        Ok(parsed) => return taken(parsed, None),
         Err(reject) => reject,
     };
     let mistyped = matches!(reject.kind, RejectKind::IllegalMove | RejectKind::Syntax);
     match (settings.keep_legal_prefix && mistyped).then(|| record.parse_legal_prefix()).flatten() {
-        Some((parsed, mistake)) => Read::Game(arrival(parsed), Some(mistake)),
-        None => Read::Rejected(reject),
+        Some((parsed, mistake)) => taken(parsed, Some(mistake)),
+        None => {
+            if reject.kind == RejectKind::IllegalMove && record.ends_in_illegal_move() {
+                reject.reason +=
+                    " (it is the last move: --keep-legal-prefix keeps those before it)";
+            }
+            Read::Rejected(reject)
+        }
     }
 }

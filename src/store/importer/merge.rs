@@ -6,10 +6,11 @@ use std::mem;
 use compact_str::CompactString;
 
 use super::size::{GROWN_BATCH_BYTES, arrival_bytes, game_bytes};
-use crate::chess::{Game, GameEvals, GameId, Source};
+use crate::chess::{Game, GameEvals, GameId, Source, Speed};
+use crate::ingest::former_id;
 use crate::store::disk::table::Owner;
 use crate::store::error::Result;
-use crate::store::tables::games::pairing;
+use crate::store::tables::games::{pairing, possible_pairings};
 use crate::store::{Batch, Dataset, EvalsTable, GamesTable, Locks, StoredGame, catalog};
 
 /// A game on its way in, with the evals that came with it.
@@ -102,9 +103,16 @@ impl OpenBatch {
             let StoredGame { number, game: old } = &self.games[place];
             *number < input_start && (grows_into(old, new) || grows_into(new, old))
         };
-        let relatives = pairing(new).and_then(|pairing| self.pairings.get(&pairing));
-        let relative = || relatives?.iter().copied().find(is_relative);
-        let Some(place) = self.places.get(&new.id).copied().or_else(relative) else {
+        let former = || {
+            let place = *self.places.get(&former_id(new)?)?;
+            (self.games[place].game.moves == new.moves).then_some(place)
+        };
+        let relative = || {
+            let pairings = possible_pairings(new).into_iter();
+            pairings.filter_map(|own| self.pairings.get(&own)).flatten().copied().find(is_relative)
+        };
+        let Some(place) = self.places.get(&new.id).copied().or_else(former).or_else(relative)
+        else {
             return Ok(Merge::Stranger(copy));
         };
         let old_bytes = game_bytes(&self.games[place].game);
@@ -138,17 +146,11 @@ impl OpenBatch {
         if old.is_unfinished() && !new.is_unfinished() {
             mem::swap(old, &mut new);
         }
-        let class = new.tag("TimeClass").map(String::from);
-        if old.clocks.is_empty() {
-            old.clocks = new.clocks;
-        }
         old.rated = old.rated.or(new.rated);
-        // A site's own word for the speed holds, whichever copy came first.
-        if let Some(class) = class.filter(|_| old.tag("TimeClass").is_none()) {
-            old.tags.push(("TimeClass".into(), class.as_str().into()));
-            old.speed = new.speed.or(old.speed);
+        if former_id(&new).as_ref() == Some(&old.id) {
+            old.link = None;
         }
-        old.speed = old.speed.or(new.speed);
+        complete_time(old, new);
         let changed = *old != before;
         self.games_changed |= changed;
         Ok(self.add_evals(dataset, place, copy.evals)? || changed)
@@ -236,6 +238,33 @@ impl OpenBatch {
         }
         Ok(())
     }
+}
+
+/// Gives `old` the clocks that it lacks, and today's reading of a time control that it shares with
+/// `new`. An older koga may have read that otherwise.
+fn complete_time(old: &mut Game, new: Game) {
+    let class = new.tag("TimeClass").map(String::from);
+    let is_in_hours = |(old, new): (&Option<u32>, &Option<u32>)| {
+        old == new || old.map(|ms| ms.saturating_mul(60)) == *new
+    };
+    let has_same_clocks =
+        old.clocks.len() == new.clocks.len() && old.clocks.iter().zip(&new.clocks).all(is_in_hours);
+    if old.clocks.is_empty() || has_same_clocks {
+        old.clocks = new.clocks;
+        if old.time_control == new.time_control {
+            (old.base_seconds, old.increment_seconds) = (new.base_seconds, new.increment_seconds);
+            // Other tags than the time control can say that a game is by correspondence.
+            if old.tag("TimeClass").is_none() && old.speed != Some(Speed::Correspondence) {
+                old.speed = new.speed;
+            }
+        }
+    }
+    // A site's own word for the speed holds, whichever copy came first.
+    if let Some(class) = class.filter(|_| old.tag("TimeClass").is_none()) {
+        old.tags.push(("TimeClass".into(), class.as_str().into()));
+        old.speed = new.speed.or(old.speed);
+    }
+    old.speed = old.speed.or(new.speed);
 }
 
 /// Whether `long` is an unfinished game `short`, played further.

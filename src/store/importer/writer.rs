@@ -12,9 +12,9 @@ use super::merge::{Arrival, Merge, OpenBatch};
 use super::saver::Saver;
 use super::size::{BATCH_BYTES, arrival_bytes};
 use crate::chess::{Game, GameId};
-use crate::ingest::RejectKind;
+use crate::ingest::{RejectKind, former_id};
 use crate::store::error::Result;
-use crate::store::tables::games::pairing;
+use crate::store::tables::games::{pairing, possible_pairings};
 use crate::store::{Batch, Dataset, GamesTable, check_present};
 
 /// Copies of stored games wait until there are this many, so that a batch is opened once for many.
@@ -128,12 +128,12 @@ impl Importer {
     /// The batches that may hold the game or, failing that, a longer or shorter copy of it.
     fn homes(&self, game: &Game) -> Vec<Batch> {
         let by_id: Vec<Batch> = self.ids.batches(hash(&game.id)).collect();
-        match pairing(game) {
-            Some(pairing) if by_id.is_empty() => {
-                self.pairings.batches(pairing.cast_unsigned()).collect()
-            }
-            _ => by_id,
+        if !by_id.is_empty() {
+            return by_id;
         }
+        let former = former_id(game).into_iter().flat_map(|id| self.ids.batches(hash(&id)));
+        let pairings = possible_pairings(game).into_iter().map(i64::cast_unsigned);
+        former.chain(pairings.flat_map(|pairing| self.pairings.batches(pairing))).collect()
     }
 
     fn append(&mut self, arrival: Arrival) -> Result<()> {

@@ -101,9 +101,35 @@ row! {
 /// A game with no site's id gets another id as it grows. What its copies share is this hash of
 /// who played whom, where and when. Games that name no players have none.
 pub fn pairing(game: &Game) -> Option<i64> {
+    pairing_with(game, PAIRING_TAGS.map(|name| game.tag(name)))
+}
+
+/// The pairings that a copy of the game can have. An export writes `?` for a missing Event, Site
+/// or Round, so a copy can have either.
+pub fn possible_pairings(game: &Game) -> Vec<i64> {
+    if !game.id.is_hash() {
+        return Vec::new();
+    }
+    let mut choices = vec![PAIRING_TAGS.map(|name| game.tag(name))];
+    for at in [0, 1, 3] {
+        let other = match choices[0][at] {
+            None => Some("?"),
+            Some("?") => None,
+            Some(_) => continue,
+        };
+        for mut tags in choices.clone() {
+            tags[at] = other;
+            choices.push(tags);
+        }
+    }
+    choices.into_iter().filter_map(|tags| pairing_with(game, tags)).collect()
+}
+
+const PAIRING_TAGS: [&str; 5] = ["Event", "Site", "Date", "Round", "FEN"];
+
+fn pairing_with(game: &Game, tags: [Option<&str>; 5]) -> Option<i64> {
     let (white, black) = (game.players.white.name.as_ref()?, game.players.black.name.as_ref()?);
     game.id.is_hash().then(|| {
-        let tags = ["Event", "Site", "Date", "Round", "FEN"].map(|name| game.tag(name));
         let described =
             json!([white, black, tags, game.date, game.time_control, game.variant.to_string()]);
         xxh3_64(described.to_string().as_bytes()).cast_signed()

@@ -1,0 +1,78 @@
+//! Sets a game's base, increment and speed from its tags and clocks.
+
+use super::correspondence::is_correspondence;
+use super::period::Period;
+use super::units::{self, Unit};
+use crate::chess::{Game, Speed};
+use crate::ingest::identity::{GameOrigin, SiteKind};
+use crate::ingest::pgn::ClockForm;
+
+const DAY_SECONDS: f64 = 86_400.0;
+
+/// Why a user should look at a game's time control.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum TimeDoubt {
+    /// The unit of the base or of the clocks was guessed.
+    Guessed,
+    /// The tag cannot be read, or nothing shows its unit.
+    Unread,
+}
+
+/// For a game whose tags, link and clocks are read. Clocks in hours and minutes are converted.
+pub fn settle(game: &mut Game, site: SiteKind, form: ClockForm) -> Option<TimeDoubt> {
+    (game.base_seconds, game.increment_seconds, game.speed) = (None, None, None);
+    let doubt = read_tag(game, site, form);
+    // The speed that the site itself gives in its JSON comes first.
+    game.speed = match game.tag("TimeClass").map(str::to_lowercase).as_deref() {
+        Some("daily") => Some(Speed::Correspondence),
+        class => class.and_then(|class| class.parse().ok()).or(game.speed),
+    };
+    doubt
+}
+
+/// The same for a game that an older koga stored. Doing it twice changes nothing more.
+pub fn settle_stored(game: &mut Game) {
+    let origin = GameOrigin::of_tags(|name| game.tag(name).filter(|tag| !matches!(*tag, "" | "?")));
+    if origin.former_id.is_some() {
+        game.link = None;
+    }
+    let stated = game.speed.filter(|_| game.time_control.is_none());
+    settle(game, origin.site, ClockForm::Unknown);
+    game.speed = game.speed.or(stated);
+}
+
+fn read_tag(game: &mut Game, site: SiteKind, form: ClockForm) -> Option<TimeDoubt> {
+    let text = game.time_control.as_deref().unwrap_or_default();
+    // Servers write `0+0` for a game with no clock.
+    let read = Period::first_of(text);
+    let period = read.filter(|period| period.base + period.increment > 0.0);
+    // A correspondence club can play blitz too, so a clock outweighs the tags. `10/50` is in days.
+    let may_be_days = |period: Period| period.has_move_count && !period.has_unit;
+    if period.is_some_and(|own| own.base >= DAY_SECONDS && (own.has_move_count || own.has_unit))
+        // On Lichess, only correspondence games have no clock.
+        || (text == "-" && site == SiteKind::Lichess)
+        || (period.is_none_or(may_be_days) && is_correspondence(game))
+    {
+        game.speed = Some(Speed::Correspondence);
+        return None;
+    }
+    let Some(period) = period else {
+        let says_none = ["", "-", "inf", "none", "unlimited", "untimed"];
+        let says_none = says_none.iter().any(|word| word.eq_ignore_ascii_case(text));
+        return (read.is_none() && !says_none).then_some(TimeDoubt::Unread);
+    };
+    game.increment_seconds = Some(period.increment);
+    let unit = match period.has_unit {
+        true => Some(Unit::Seconds),
+        false => units::of_base(period, game, site, form),
+    };
+    let Some(unit) = unit else { return Some(TimeDoubt::Unread) };
+    let base = if unit == Unit::Minutes { period.base * 60.0 } else { period.base };
+    game.base_seconds = Some(base);
+    game.speed = Some(Speed::of_clock(base, period.increment));
+    let in_hours = site != SiteKind::Lichess && units::are_hours_and_minutes(game, base, form);
+    if in_hours {
+        units::read_as_hours_and_minutes(&mut game.clocks, base);
+    }
+    (in_hours || unit != Unit::Seconds).then_some(TimeDoubt::Guessed)
+}
