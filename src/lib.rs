@@ -56,6 +56,8 @@ mod pages;
 #[cfg(feature = "cli")]
 mod report;
 #[cfg(feature = "cli")]
+mod sha256;
+#[cfg(feature = "cli")]
 mod stages;
 #[cfg(feature = "cli")]
 mod store;
@@ -70,8 +72,8 @@ mod words;
 #[doc = include_str!("../docs/library.md")]
 struct LibraryPage;
 
-pub use api::{Card, Classification, Error, Eval, Game, Rules, Verdict, classify};
-/// The `koga` command, for its binary alone. It is no part of the library's stable surface.
+pub use api::{Card, Classification, Error, Eval, Game, Motif, Rules, Verdict, classify, motifs};
+/// The `koga` command, for its binary and its Python package alone. It is no part of the library's stable surface.
 #[cfg(feature = "cli")]
 #[doc(hidden)]
-pub use cli::main;
+pub use cli::{main, main_with};

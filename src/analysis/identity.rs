@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::Pipeline;
+use super::{Pipeline, Repeated};
 
 /// Raise this whenever the same game, pipeline and engine would give other evals than before.
 const METHOD: u32 = 3;
@@ -30,6 +30,22 @@ impl Analysis {
             .expect("text and numbers can always be written as JSON");
         let name = format!("{}-{:08x}", pipeline.name, xxh3_64(&described) >> 32);
         Analysis { name, pipeline, engine, signature, method: METHOD }
+    }
+
+    /// Says why this will not have the evals of the analysis that it is to repeat, if it will not.
+    pub fn difference_from(&self, wanted: &Repeated) -> Option<String> {
+        let why = if self.name == wanted.name {
+            return None;
+        } else if self.engine != wanted.engine {
+            format!("it was searched by {}, and this is {}", wanted.engine, self.engine)
+        } else if self.method != wanted.method {
+            "the koga that made it searched in another way".to_owned()
+        } else if self.pipeline.engine.tablebases != wanted.tablebases {
+            format!("its tablebases were {}", wanted.tablebases.as_deref().unwrap_or("none"))
+        } else {
+            "the flags or the engine's build make another search".to_owned()
+        };
+        Some(format!("This makes {} and does not repeat {}: {why}.", self.name, wanted.name))
     }
 }
 

@@ -18,6 +18,6 @@ mod worker;
 
 pub use identity::Analysis;
 pub use mates::{MATE_DEPTH, MATE_HASH_MB, MateSearch, seek_mate};
-pub use pipeline::{Pipeline, PipelineError};
+pub use pipeline::{Pipeline, PipelineError, Repeated};
 pub use probe::{Probe, probe};
 pub use worker::{Milestone, Worker, WorkerError, WorkerTally};

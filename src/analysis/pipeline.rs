@@ -156,6 +156,15 @@ pub(super) struct Defence {
     pub hopeless_cp: i32,
 }
 
+/// The analysis whose record was given as a pipeline.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Repeated {
+    pub(super) name: String,
+    pub(super) engine: String,
+    pub(super) method: u32,
+    pub(super) tablebases: Option<String>,
+}
+
 #[derive(Debug, Error)]
 pub enum PipelineError {
     #[error(
@@ -183,11 +192,19 @@ impl Pipeline {
 
     /// The built-in pipeline of this name, or else the file at this path.
     pub fn load(name_or_file: &str) -> Result<Pipeline, PipelineError> {
+        Pipeline::load_with_origin(name_or_file).map(|(pipeline, _)| pipeline)
+    }
+
+    /// The same. If the file is the record of an analysis, this also says of which.
+    pub fn load_with_origin(
+        name_or_file: &str,
+    ) -> Result<(Pipeline, Option<Repeated>), PipelineError> {
         let file = name_or_file.to_owned();
         let parsed = match BUILT_IN.iter().find(|(name, _)| *name == name_or_file) {
-            Some((_, text)) => Pipeline::parse(text),
+            Some((_, text)) => Pipeline::parse(text).map(|pipeline| (pipeline, None)),
             None => match read_text_file(Path::new(name_or_file), MAX_FILE_BYTES) {
-                Ok(text) => Pipeline::parse(&text),
+                Ok(text) if text.trim_start().starts_with('{') => Pipeline::parse_record(&text),
+                Ok(text) => Pipeline::parse(&text).map(|pipeline| (pipeline, None)),
                 Err(cause) => return Err(PipelineError::Unreadable { file, cause }),
             },
         };
@@ -267,15 +284,36 @@ impl Pipeline {
         self.lines.nodes.min(self.search.nodes)
     }
 
-    fn parse(text: &str) -> Result<Pipeline, String> {
-        let read = |text: &str| -> Result<Pipeline, String> {
-            toml::from_str(text).map_err(|error| error.to_string().trim_end().to_owned())
-        };
-        let mut pipeline = read(text)?;
-        if pipeline.defence.is_none() {
-            pipeline.defence = read(REVIEW)?.defence;
+    fn from_toml(text: &str) -> Result<Pipeline, String> {
+        toml::from_str(text).map_err(|error| error.to_string().trim_end().to_owned())
+    }
+
+    fn parse_record(json: &str) -> Result<(Pipeline, Option<Repeated>), String> {
+        #[derive(Deserialize)]
+        struct RecordFile {
+            name: String,
+            engine: String,
+            method: u32,
+            settings: Pipeline,
         }
-        pipeline.check()?;
+        let RecordFile { name, engine, method, mut settings } = serde_json::from_str(json)
+            .map_err(|error| {
+                format!("this is not a record from a dataset's `analyses`: {error}")
+            })?;
+        let tablebases = settings.engine.tablebases.take();
+        Ok((settings.completed()?, Some(Repeated { name, engine, method, tablebases })))
+    }
+
+    /// The pipeline with what its file may leave out, if it is valid.
+    fn completed(mut self) -> Result<Pipeline, String> {
+        if self.defence.is_none() {
+            self.defence = Pipeline::from_toml(REVIEW)?.defence;
+        }
+        self.check().map(|()| self)
+    }
+
+    fn parse(text: &str) -> Result<Pipeline, String> {
+        let pipeline = Pipeline::from_toml(text)?.completed()?;
         if pipeline.engine.tablebases.is_some() {
             return Err(
                 "`engine.tablebases` is filled in by --syzygy, and not by a file".to_owned()

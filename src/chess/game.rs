@@ -157,4 +157,17 @@ impl Game {
         let increment = (self.increment_seconds.unwrap_or(0.0) * 1000.0).round();
         Some((shown - increment).max(0.0) / 1000.0)
     }
+
+    /// The seconds that move `ply` took. It is unknown for each side's first move, where sites
+    /// differ in when the clock starts, and where the clock gained more than the increment.
+    pub fn seconds_spent(&self, ply: usize) -> Option<f64> {
+        let clock = |ply: usize| Some(f64::from((*self.clocks.get(ply.checked_sub(1)?)?)?));
+        let base = self.base_seconds.filter(|_| self.speed != Some(Speed::Correspondence))?;
+        // A player who goes berserk on Lichess starts with half the time, and has no increment.
+        let is_berserk = self.link.as_ref().is_some_and(|link| link.contains("lichess.org/"))
+            && clock(2 - ply % 2).is_some_and(|first| first <= 500.0 * base);
+        let increment = if is_berserk { 0.0 } else { (self.increment_seconds? * 1000.0).round() };
+        let spent = clock(ply.checked_sub(2)?)? + increment - clock(ply)?;
+        (spent >= 0.0).then_some(spent / 1000.0)
+    }
 }

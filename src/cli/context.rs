@@ -36,6 +36,9 @@ pub struct Context {
     /// Whether `--dataset` is on the command line.
     #[arg(skip)]
     pub is_dataset_named: bool,
+    /// The name or the path by which koga was started.
+    #[arg(skip)]
+    pub program: Option<String>,
 }
 
 impl Context {
@@ -124,8 +127,8 @@ impl Context {
     /// A command for the user to type next, on this dataset.
     pub fn command(&self, words: &str) -> String {
         let implied = std::env::var_os("KOGA_DATASET").unwrap_or_else(|| DEFAULT_DATASET.into());
-        let program = std::env::args().next().filter(|program| program.contains('/'));
-        let program = program.map_or("koga".to_owned(), |program| quoted(&program));
+        let program = self.program.as_deref().filter(|program| program.contains('/'));
+        let program = program.map_or("koga".to_owned(), quoted);
         if self.dataset == Path::new(&implied) {
             format!("{program} {words}")
         } else {

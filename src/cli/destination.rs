@@ -12,14 +12,14 @@ use crate::words::printable;
 pub enum Destination {
     File(BufWriter<WholeFile>, PathBuf),
     /// Standard output, a pipe or a device.
-    Stream(BufWriter<Box<dyn Write>>),
+    Stream(BufWriter<Box<dyn Write + Send>>),
     /// Holds a line until it is whole, and can be made printable.
     Terminal(Vec<u8>),
 }
 
 impl Destination {
     pub fn open(path: Option<&Path>) -> Result<Destination> {
-        let stream = |out: Box<dyn Write>| Destination::Stream(BufWriter::new(out));
+        let stream = |out: Box<dyn Write + Send>| Destination::Stream(BufWriter::new(out));
         let Some(path) = path.filter(|&path| path != "-") else {
             let is_terminal = io::stdout().is_terminal();
             return Ok(if is_terminal {

@@ -1,5 +1,6 @@
 //! The command line as a whole, and its exit codes.
 
+use std::ffi::OsString;
 use std::io;
 use std::process::ExitCode;
 
@@ -9,8 +10,8 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use super::commands::{
     analyze, cards, changes, classify, compact, diff, dismiss, engine, explain, export, fetch,
-    history, import, manual, migrate, mix, motifs, night, players, remove, review, run, serve,
-    snapshot, status, verify, xray,
+    history, import, manual, migrate, mix, motifs, night, players, remove, review, run, runs,
+    serve, snapshot, status, verify, xray,
 };
 use super::context::{Context, Usage};
 use super::logging::Verbosity;
@@ -58,6 +59,7 @@ enum Command {
     Status(status::StatusCommand),
     Night(night::NightCommand),
     History(history::HistoryCommand),
+    Runs(runs::RunsCommand),
     Diff(diff::DiffCommand),
     Mix(mix::MixCommand),
     Players(players::PlayersCommand),
@@ -74,20 +76,26 @@ enum Command {
 
 /// Runs the `koga` command with the process's arguments.
 pub fn main() -> ExitCode {
-    let Err(error) = dispatch(parse()) else { return ExitCode::SUCCESS };
-    // A reader such as `head` that has seen enough is no failure.
-    if error.downcast_ref::<io::Error>().is_some_and(|e| e.kind() == io::ErrorKind::BrokenPipe) {
-        return ExitCode::SUCCESS;
-    }
-    note(&format!("koga: {error:#}"));
-    ExitCode::from(exit_code(&error))
+    ExitCode::from(main_with(std::env::args_os().collect()))
 }
 
-fn parse() -> Cli {
-    let matches = Cli::command().get_matches();
+/// Runs the `koga` command, and returns its exit code. The first argument is the program's name.
+pub fn main_with(arguments: Vec<OsString>) -> u8 {
+    let Err(error) = dispatch(parse(arguments)) else { return 0 };
+    // A reader such as `head` that has seen enough is no failure.
+    if error.downcast_ref::<io::Error>().is_some_and(|e| e.kind() == io::ErrorKind::BrokenPipe) {
+        return 0;
+    }
+    note(&format!("koga: {error:#}"));
+    exit_code(&error)
+}
+
+fn parse(arguments: Vec<OsString>) -> Cli {
+    let matches = Cli::command().get_matches_from(&arguments);
     let mut cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     cli.context.is_dataset_named =
         matches.value_source("dataset") == Some(ValueSource::CommandLine);
+    cli.context.program = arguments.first().map(|name| name.to_string_lossy().into_owned());
     cli
 }
 
@@ -110,6 +118,7 @@ fn dispatch(Cli { command, context, verbosity }: Cli) -> Result<()> {
         Command::Status(args) => args.run(&context),
         Command::Night(args) => args.run(&context),
         Command::History(args) => args.run(&context),
+        Command::Runs(args) => args.run(&context),
         Command::Diff(args) => args.run(&context),
         Command::Mix(args) => args.run(&context),
         Command::Players(args) => args.run(&context),

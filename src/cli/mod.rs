@@ -10,4 +10,4 @@ mod logging;
 mod reference;
 mod whole_file;
 
-pub use entry::main;
+pub use entry::{main, main_with};

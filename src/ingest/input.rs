@@ -45,6 +45,11 @@ impl Input {
         matches!(self.place, InputLocation::File(_)) && self.size.is_some()
     }
 
+    /// Whether it came from a site, and not from a file or a pipe.
+    pub fn is_in_memory(&self) -> bool {
+        matches!(self.place, InputLocation::Memory(_))
+    }
+
     pub fn open(&self) -> Result<Records, InputError> {
         match &self.place {
             InputLocation::File(path) => {
@@ -70,7 +75,8 @@ impl Input {
         Err(InputError::Unsupported { file: self.name.clone(), format, advice })
     }
 
-    fn reader(&self) -> Result<Box<dyn Read + Send>, InputError> {
+    /// The bytes as they are, packed or not.
+    pub fn reader(&self) -> Result<Box<dyn Read + Send>, InputError> {
         Ok(match &self.place {
             InputLocation::Stdin => Box::new(io::stdin()),
             InputLocation::File(path) => Box::new(File::open(path).map_err(unreadable(path))?),

@@ -1,68 +1,40 @@
-//! A table of a run as CSV that a spreadsheet reads as data and never as formulas.
+//! Rows as CSV that a spreadsheet reads as data and never as formulas.
 
-use std::io::Write;
+use std::io::{self, Write};
 
-use anyhow::Result;
 use serde_json::Value as Json;
 
-use super::Found;
-use crate::filter::GameFilter;
-use crate::store::{CardRow, Dataset, MoveRow, Row, Run, SideRow};
+use crate::store::Row;
 
 /// Without it, Excel reads UTF-8 as the system's code page.
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
-#[derive(Debug, Clone, Copy, clap::ValueEnum)]
-pub enum RunTable {
-    /// A row for each card, deeper tactics included
-    Cards,
-    /// A row for each move
-    Moves,
-    /// A row for each player in each game
-    Sides,
-}
+pub(super) struct CsvStream<W: Write>(csv::Writer<W>);
 
-/// Writes the rows of the chosen games; if a player is chosen, only that player's. Returns the
-/// number of games.
-pub fn write_csv(
-    (dataset, run): (&Dataset, &Run),
-    filter: &GameFilter,
-    table: RunTable,
-    mut out: impl Write,
-) -> Result<u64> {
-    let schema = match table {
-        RunTable::Cards => CardRow::schema(),
-        RunTable::Moves => MoveRow::schema(),
-        RunTable::Sides => SideRow::schema(),
-    };
-    let columns: Vec<&String> = schema.fields().iter().map(|field| field.name()).collect();
-    out.write_all(BYTE_ORDER_MARK.as_bytes())?;
-    let mut writer = csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(out);
-    writer.write_record(&columns).map_err(io_error)?;
-    let mut games = 0;
-    filter.each(dataset, Some(run), |Found { stored, rows }| {
-        let Some(rows) = rows else { return Ok(()) };
-        games += 1;
-        let is_chosen = stored.game.players.map(|player| filter.has_player(player.name.as_deref()));
-        let rows: Vec<_> = match table {
-            RunTable::Cards => rows.cards.iter().map(|row| (row.color, row.json())).collect(),
-            RunTable::Moves => rows.moves.iter().map(|row| (row.color, row.json())).collect(),
-            RunTable::Sides => rows.sides.iter().map(|row| (row.color, row.json())).collect(),
-        };
-        for (_, row) in rows.iter().filter(|(color, _)| is_chosen[*color]) {
-            writer.write_record(columns.iter().map(|name| cell(&row[name]))).map_err(io_error)?;
-        }
-        Ok(())
-    })?;
-    writer.flush()?;
-    Ok(games)
+impl<W: Write> CsvStream<W> {
+    /// Writes the header of a table of `R`.
+    pub fn new<R: Row>(mut out: W) -> io::Result<Self> {
+        out.write_all(BYTE_ORDER_MARK.as_bytes())?;
+        let mut writer =
+            csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(out);
+        writer.write_record(R::schema().fields().iter().map(|own| own.name())).map_err(io_error)?;
+        Ok(CsvStream(writer))
+    }
+
+    pub fn add(&mut self, row: &impl Row) -> io::Result<()> {
+        self.0.write_record(row.cells().iter().map(|(_, value)| cell(value))).map_err(io_error)
+    }
+
+    pub fn finish(mut self) -> io::Result<()> {
+        self.0.flush()
+    }
 }
 
 /// Unwraps an I/O error, so that `main` can still recognise a closed pipe.
-fn io_error(error: csv::Error) -> std::io::Error {
+fn io_error(error: csv::Error) -> io::Error {
     match error.into_kind() {
         csv::ErrorKind::Io(error) => error,
-        other => std::io::Error::other(format!("{other:?}")),
+        other => io::Error::other(format!("{other:?}")),
     }
 }
 

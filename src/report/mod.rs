@@ -1,4 +1,4 @@
-//! Questions to a dataset, and their answers as text, JSON, PGN and CSV.
+//! Questions to a dataset, and their answers as text, JSON, PGN, CSV and Parquet.
 
 mod backlog;
 mod board;
@@ -6,10 +6,12 @@ mod cards;
 mod cards_json;
 mod coverage;
 mod csv;
+mod dataset_card;
 mod diff;
 mod diff_output;
 mod document;
 mod explain;
+mod flat;
 mod games;
 mod health;
 mod history;
@@ -20,15 +22,17 @@ mod players;
 mod rate;
 mod reasoning;
 mod review;
+mod runs;
 mod status;
 mod table;
+mod table_export;
 mod xray;
 
-pub use self::csv::{RunTable, write_csv};
 pub use backlog::BacklogQuestion;
 pub use cards::{CardFilter, CardList, CardOrder, label, name, undecided};
 pub use cards_json::cards_json;
 pub use coverage::Coverage;
+pub use dataset_card::dataset_card;
 pub use diff::Diff;
 pub use document::Document;
 pub use explain::Explanation;
@@ -42,5 +46,7 @@ pub use players::{PlayerList, UnknownPlayer, find_player, known_player, without_
 pub use rate::Estimate;
 pub use reasoning::{Reasoning, SHOWN_PLIES};
 pub use review::{GameReview, NotFound, headline};
+pub use runs::RunList;
 pub use status::{AnalysisEntry, Status};
+pub use table_export::{RunTable, TableExport, TableFormat};
 pub use xray::{Cards, Figures, Slice, Taken, TimePressure, Topic, Trend, XRay};

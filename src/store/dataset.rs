@@ -42,6 +42,11 @@ impl Dataset {
         Ok(Dataset { root, format, share: None })
     }
 
+    /// Whether a folder has a dataset's manifest.
+    pub fn is_at(path: &Path) -> bool {
+        path.join(MANIFEST).is_file()
+    }
+
     /// A folder that is yet to be given its tables and its manifest.
     pub(super) fn in_new_folder(path: &Path) -> Result<Dataset> {
         Ok(Dataset { root: Root::create(path)?, format: FORMAT_VERSION, share: None })

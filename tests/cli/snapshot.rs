@@ -12,7 +12,7 @@ fn a_snapshot_shares_the_tables_and_stays_as_it_was() {
     let before = sandbox.tree("koga-data");
     let made = sandbox.json("snapshot backups/monday");
     assert!(sandbox.tree("koga-data") == before);
-    assert!(made["source"].as_str().unwrap().ends_with("koga-data"));
+    assert_eq!(made["koga_version"], env!("CARGO_PKG_VERSION"));
     let inode =
         |top: &str| fs::metadata(sandbox.path(top).join("games/000000.parquet")).unwrap().ino();
     assert_eq!(inode("koga-data"), inode("backups/monday"));
@@ -22,7 +22,9 @@ fn a_snapshot_shares_the_tables_and_stays_as_it_was() {
         sandbox.koga(command);
     }
     let mut copy = sandbox.tree("backups/monday");
-    copy.retain(|path, _| !path.ends_with("snapshot.json") && !path.ends_with("scratch"));
+    copy.retain(|path, _| {
+        !["snapshot.json", "DATASET.md", "scratch"].iter().any(|own| path.ends_with(own))
+    });
     assert!(copy == before);
     sandbox.koga("verify -d backups/monday");
 }

@@ -73,7 +73,8 @@ pub struct AnalyzeFlags {
 #[derive(Debug, Default, PartialEq, clap::Args)]
 #[group(id = "search")]
 pub struct PipelineFlags {
-    /// How to search: standard, fast, deep, review, lines, or a pipeline file [default: standard]
+    /// How to search: standard, fast, deep, review, lines, a pipeline file, or the record of an
+    /// analysis to repeat [default: standard]
     #[arg(long, value_name = "NAME|FILE")]
     pub pipeline: Option<String>,
     /// Nodes a position in the first pass, in place of the pipeline's
@@ -92,11 +93,15 @@ impl PipelineFlags {
     }
 
     pub fn settings(&self) -> Result<SearchSettings> {
-        let mut pipeline = Pipeline::load(self.pipeline.as_deref().unwrap_or("standard"))?;
+        let (mut pipeline, repeats) =
+            Pipeline::load_with_origin(self.pipeline.as_deref().unwrap_or("standard"))?;
         if let Some(nodes) = self.nodes {
             pipeline = pipeline.with_nodes(nodes)?;
         }
-        self.engine.apply_to(if self.no_recheck { pipeline.without_recheck() } else { pipeline })
+        let pipeline = if self.no_recheck { pipeline.without_recheck() } else { pipeline };
+        let mut settings = self.engine.apply_to(pipeline)?;
+        settings.repeats = repeats;
+        Ok(settings)
     }
 }
 
@@ -137,6 +142,7 @@ impl AnalyzeFlags {
         Ok(AnalyzeSettings {
             engine: EngineSpec { timeout: self.engine_timeout, ..self.engine.spec(&search)? },
             pipeline: search.pipeline,
+            repeats: search.repeats,
             workers: workers(self.workers),
             order: self.order,
             max_time: self.max_time,

@@ -10,9 +10,10 @@ use crate::analysis::probe;
 use crate::cli::context::Context;
 use crate::engine::EngineSpec;
 use crate::engine::install::{
-    Archive, Candidate, GITHUB_API, GitHub, InstallError, Platform, ReleaseTag, Sha256,
+    Archive, Candidate, GITHUB_API, GitHub, InstallError, Platform, ReleaseTag,
 };
 use crate::http::{Address, ProxyChoice};
+use crate::sha256::Sha256;
 use crate::stages::{Stop, note};
 
 const TRIAL_HASH_MB: u32 = 16;

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use serde_json::json;
 
 use crate::chess::GameId;
@@ -13,13 +13,16 @@ use crate::cli::flags;
 use crate::cli::flags::report_filter;
 use crate::filter::GameFilter;
 use crate::pages::{self, MAX_GAMES};
-use crate::report::{NotFound, RunTable, find_player, write_csv, write_pgn};
+use crate::report::{NotFound, RunTable, TableExport, TableFormat, find_player, write_pgn};
 use crate::store::{GamesTable, Run};
 use crate::words::{count, number};
 
 /// Write games as annotated PGN, as a web page in one file, or as a table
 #[derive(Debug, clap::Args)]
-#[command(after_help = "Example:\n  koga export html --player Meridyan --output meridyan.html")]
+#[command(
+    after_help = "Examples:\n  koga export html --player Meridyan --output meridyan.html\n  \
+    koga export parquet --table positions --speed blitz --output blitz.parquet"
+)]
 pub struct ExportCommand {
     /// What to write
     format: Format,
@@ -28,7 +31,7 @@ pub struct ExportCommand {
     output: Option<PathBuf>,
     #[command(flatten)]
     run: RunChoice,
-    /// The table of a CSV file [default: cards]
+    /// The table to write [default: positions as Parquet, cards as CSV]
     #[arg(long)]
     table: Option<RunTable>,
     /// Only this player's games; as HTML, with the player's tabs and X-ray report
@@ -49,12 +52,14 @@ enum Format {
     Html,
     /// A table of the run, safe to open in a spreadsheet
     Csv,
+    /// A table of the run, for DuckDB, Polars or pandas
+    Parquet,
 }
 
 impl ExportCommand {
     pub fn run(self, context: &Context) -> Result<()> {
-        if self.table.is_some() && self.format != Format::Csv {
-            return Err(Usage("--table is for `export csv`".to_owned()).into());
+        if self.table.is_some() && !matches!(self.format, Format::Csv | Format::Parquet) {
+            return Err(Usage("--table is for `export csv` and `export parquet`".to_owned()).into());
         }
         let dataset = context.open()?;
         let run = self.run.open_unless_default(&dataset)?;
@@ -75,13 +80,22 @@ impl ExportCommand {
             return Err(Usage(why).into());
         }
 
+        let write_table = |format, usual: RunTable, out: &mut Destination| {
+            let (run, table) = (&needed()?, self.table.unwrap_or(usual));
+            if matches!(table, RunTable::Chances) && !run.settings.has_format_2_rows() {
+                let classify = context.command(&format!("classify --name {}", run.name));
+                bail!("an older koga made the run, so it has no chances; `{classify}` adds them");
+            }
+            TableExport { dataset: &dataset, run, filter: &filter, format }.write(table, out)
+        };
         let mut out = Destination::open(self.output.as_deref())?;
         let games = match self.format {
             Format::Pgn => write_pgn(&dataset, run.as_ref(), &filter, &mut out)?,
-            Format::Csv => {
-                let table = self.table.unwrap_or(RunTable::Cards);
-                write_csv((&dataset, &needed()?), &filter, table, &mut out)?
+            Format::Csv => write_table(TableFormat::Csv, RunTable::Cards, &mut out)?,
+            Format::Parquet if matches!(out, Destination::Terminal(_)) => {
+                return Err(Usage("Parquet is not text; give --output FILE".to_owned()).into());
             }
+            Format::Parquet => write_table(TableFormat::Parquet, RunTable::Positions, &mut out)?,
             Format::Html => {
                 let file = pages::export((&dataset, &needed()?), &filter, self.player.as_deref())?;
                 let (games, text) =

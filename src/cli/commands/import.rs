@@ -8,18 +8,19 @@ use anyhow::{Result, bail};
 use serde_json::json;
 
 use crate::chess::near_names;
-use crate::cli::context::Context;
+use crate::cli::context::{Context, Usage};
 use crate::cli::flags::{choice, import_filter};
 use crate::filter::{Condition, GameFilter};
 use crate::ingest::{self, Input};
-use crate::stages::import::{ImportSettings, Imported, TimeDoubts, import};
+use crate::stages::import::{ImportSettings, Imported, TimeDoubts, import, merge};
 use crate::stages::{Stop, note};
-use crate::store::ImportCounts;
+use crate::store::{Dataset, ImportCounts};
 use crate::words::{count, number};
 
 /// Read games, and the evals that come with them, into the dataset
 #[derive(Debug, clap::Args)]
-#[command(after_help = "Example:\n  koga import lichess_db_standard_rated_2025-05.pgn.zst")]
+#[command(after_help = "Examples:\n  koga import lichess_db_standard_rated_2025-05.pgn.zst\n  \
+    koga import ../other-lab/koga-data")]
 pub struct ImportCommand {
     #[command(flatten)]
     args: ImportFlags,
@@ -31,7 +32,8 @@ pub struct ImportCommand {
 #[derive(Debug, clap::Args)]
 #[group(id = "import")]
 pub struct ImportFlags {
-    /// Files of PGN, JSON or Parquet (packed or not), folders of them, or - for standard input
+    /// Files of PGN, JSON or Parquet (packed or not), folders of them, other datasets, or - for
+    /// standard input
     #[arg(required = true, value_name = "INPUT")]
     inputs: Vec<PathBuf>,
     /// Keep a mistyped game up to its first illegal move, flagged as cut short
@@ -43,25 +45,56 @@ pub struct ImportFlags {
 
 impl ImportCommand {
     pub fn run(self, context: &Context) -> Result<()> {
-        let (inputs, mut settings) = (self.args.inputs()?, self.args.settings()?);
+        let (sources, mut settings) = (self.args.sources(context)?, self.args.settings()?);
         let dataset = context.open_or_create()?;
         let GameFilter { players, judged_by, .. } = self.choice.resolve(&dataset, None)?;
         settings.filter = GameFilter { players, judged_by, ..settings.filter };
-        let imported = import(&dataset, &inputs, &settings, &Stop::on_signals()?)?;
+        let imported = sources.import(&dataset, &settings, &Stop::on_signals()?)?;
         suggest_players(&imported, &settings);
         let printed = context.print(summary(&imported), || json!(imported));
         check_inputs(&imported).and(printed)
     }
 }
 
+/// What the command line names to import.
+pub struct Sources {
+    inputs: Vec<Input>,
+    datasets: Vec<PathBuf>,
+}
+
+impl Sources {
+    pub fn import(
+        &self,
+        into: &Dataset,
+        settings: &ImportSettings,
+        stop: &Stop,
+    ) -> Result<Imported> {
+        let mut imported = match self.inputs[..] {
+            [] => Imported::default(),
+            _ => import(into, &self.inputs, settings, stop)?,
+        };
+        for path in &self.datasets {
+            merge(into, path, settings, stop, &mut imported)?;
+        }
+        Ok(imported)
+    }
+}
+
 impl ImportFlags {
-    pub fn inputs(&self) -> Result<Vec<Input>> {
-        let (inputs, skipped) = ingest::inputs_and_skipped(&self.inputs)?;
+    pub fn sources(&self, context: &Context) -> Result<Sources> {
+        let (datasets, others): (Vec<_>, Vec<_>) =
+            self.inputs.iter().cloned().partition(|path| Dataset::is_at(path));
+        let own = context.dataset.canonicalize().ok();
+        if let Some(path) = datasets.iter().find(|path| path.canonicalize().ok() == own) {
+            let why = "is the dataset itself; name the one to merge it into with --dataset";
+            return Err(Usage(format!("{} {why}", path.display())).into());
+        }
+        let (inputs, skipped) = ingest::inputs_and_skipped(&others)?;
         for path in skipped {
             let advice = "if it holds games, unpack it or export them as PGN";
             note(&format!("{}: koga does not read this kind of file; {advice}", path.display()));
         }
-        Ok(inputs)
+        Ok(Sources { inputs, datasets })
     }
 
     /// The caller adds `--player`, `--players` and `--judged` to the filter, since they need the
@@ -118,6 +151,9 @@ pub fn summary(imported: &Imported) -> String {
     if imported.rejected > 0 {
         let kinds = tally(&imported.rejected_by_kind);
         parts.push(format!("{} rejected ({kinds}), listed in rejects/", number(imported.rejected)));
+    }
+    for (analysis, games) in &imported.analyses_merged {
+        parts.push(format!("{} gained {analysis}", number(*games)));
     }
     if imported.limit_reached {
         parts.push("stopped at --limit".into());

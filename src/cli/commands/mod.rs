@@ -25,6 +25,7 @@ pub mod players;
 pub mod remove;
 pub mod review;
 pub mod run;
+pub mod runs;
 pub mod serve;
 pub mod snapshot;
 pub mod status;

@@ -69,6 +69,7 @@ impl NightFile {
         Ok(AnalyzeSettings {
             engine: EngineSpec { timeout: self.engine.timeout, ..spec? },
             pipeline: search.pipeline,
+            repeats: search.repeats,
             workers: workers(self.engine.workers),
             order: table.order,
             max_time: table.max_time,

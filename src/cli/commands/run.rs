@@ -32,7 +32,7 @@ pub struct RunCommand {
 impl RunCommand {
     pub fn run(self, context: &Context) -> Result<()> {
         // All the flags are checked first, so that a mistake is not found after hours of searching.
-        let (inputs, mut reading) = (self.import.inputs()?, self.import.settings()?);
+        let (sources, mut reading) = (self.import.sources(context)?, self.import.settings()?);
         let search = (!self.no_engine).then(|| self.analyze.settings()).transpose()?;
         let classification = self.classify.settings()?;
         let trial = self.analyze.dry_run.then(tempfile::tempdir).transpose()?;
@@ -48,7 +48,7 @@ impl RunCommand {
         let chosen = self.choice.resolve(&dataset, Some(wanted.rules))?;
         reading.filter.players.clone_from(&chosen.players);
         reading.filter.judged_by.clone_from(&chosen.judged_by);
-        let imported = stages::import::import(&dataset, &inputs, &reading, &stop)?;
+        let imported = sources.import(&dataset, &reading, &stop)?;
         import::suggest_players(&imported, &reading);
         if imported.games == ImportCounts::default() && imported.rejected == 0 {
             import::check_inputs(&imported)?;

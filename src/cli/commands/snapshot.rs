@@ -6,10 +6,11 @@ use anyhow::Result;
 use serde_json::json;
 
 use crate::cli::context::Context;
+use crate::report::dataset_card;
 use crate::store::snapshot;
 use crate::words::{count, number};
 
-/// Make a still, whole copy of the dataset, for queries beside a writer or for a backup
+/// Make a still, whole copy of the dataset, for queries beside a writer, a backup or publishing
 #[derive(Debug, clap::Args)]
 #[command(
     after_help = "On the dataset's own file system the copy is made of hard links, and takes \
@@ -23,7 +24,7 @@ pub struct SnapshotCommand {
 
 impl SnapshotCommand {
     pub fn run(self, context: &Context) -> Result<()> {
-        let done = snapshot(&context.open()?, &self.folder)?;
+        let done = snapshot(&context.open()?, &self.folder, dataset_card)?;
         let text = format!(
             "Made a snapshot of {} in {}. It takes {} KiB of its own.",
             count(done.files, "file"),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use crate::analysis::Pipeline;
+use crate::analysis::{Pipeline, Repeated};
 use crate::engine::{self, EngineError, EngineOption, EngineSpec, Tablebases};
 
 #[derive(Debug, clap::Args)]
@@ -41,6 +41,7 @@ pub struct EngineFlags {
 /// A pipeline with the engine flags applied, and the tablebases that it names.
 pub struct SearchSettings {
     pub pipeline: Pipeline,
+    pub repeats: Option<Repeated>,
     tablebases: Option<Arc<Tablebases>>,
 }
 
@@ -50,6 +51,6 @@ impl EngineFlags {
         let mut pipeline = options.try_fold(pipeline, Pipeline::with_option)?;
         let tablebases = self.syzygy.as_deref().map(Tablebases::open).transpose()?.map(Arc::new);
         pipeline.engine.tablebases = tablebases.as_ref().map(|tables| tables.description.clone());
-        Ok(SearchSettings { pipeline, tablebases })
+        Ok(SearchSettings { pipeline, repeats: None, tablebases })
     }
 }

@@ -10,7 +10,8 @@ use std::path::{Component, Path};
 
 use flate2::bufread::MultiGzDecoder;
 
-use super::{InstallError, Sha256};
+use super::InstallError;
+use crate::sha256::Sha256;
 
 /// The most bytes of an archive, packed or unpacked. Official ones have 50 to 120 MB.
 pub(super) const MAX_BYTES: u64 = 1 << 30;

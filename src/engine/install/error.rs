@@ -1,11 +1,10 @@
 //! Why an engine was not installed.
 
+use crate::sha256::Sha256;
 use std::io;
 use std::path::PathBuf;
 
 use thiserror::Error;
-
-use super::Sha256;
 
 const USE_AN_ARCHIVE: &str = "download an archive from stockfishchess.org/download by other means, \
     and give it in --archive";

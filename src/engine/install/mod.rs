@@ -5,14 +5,12 @@
 
 mod archive;
 mod candidate;
-mod digest;
 mod error;
 mod github;
 mod platform;
 
 pub use archive::Archive;
 pub use candidate::{Candidate, installed_path};
-pub use digest::Sha256;
 pub use error::InstallError;
 pub use github::{GITHUB_API, GitHub, ReleaseTag};
 pub use platform::Platform;

@@ -13,12 +13,12 @@ use super::backlog::{Backlog, analyses_by};
 use super::feed::Feed;
 use super::pool::Pool;
 use super::record::{Analysed, Watch, record};
-use crate::analysis::{Analysis, Pipeline, Probe, probe};
+use crate::analysis::{Analysis, Pipeline, Probe, Repeated, probe};
 use crate::chess::Source;
 use crate::engine::EngineSpec;
 use crate::filter::GameFilter;
 use crate::stages::progress::Progress;
-use crate::stages::{Stop, shards};
+use crate::stages::{Stop, note, shards};
 use crate::store::{
     Analyses, AnalysisRecord, AnalyzeHistory, AnalyzeRun, Dataset, EvalsTable, Lock, Locks, Logs,
     ShardPlans, check_present,
@@ -30,6 +30,7 @@ const LAST_GAMES: u64 = 4;
 #[derive(Debug, Clone)]
 pub struct AnalyzeSettings {
     pub pipeline: Pipeline,
+    pub repeats: Option<Repeated>,
     pub engine: EngineSpec,
     pub workers: usize,
     /// `None` leaves the order to koga.
@@ -95,6 +96,10 @@ impl<'a> AnalyzeJob<'a> {
         let engine = runtime.block_on(probe(&settings.engine, settings.pipeline.hash_mb()))?;
         let analysis =
             Analysis::new(settings.pipeline.clone(), &engine.name, engine.signature.as_deref());
+        if let Some(text) = settings.repeats.as_ref().and_then(|own| analysis.difference_from(own))
+        {
+            note(&text);
+        }
         if settings.dry_run {
             check_present(dataset)?
         } else {

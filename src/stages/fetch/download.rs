@@ -18,7 +18,7 @@ use crate::ingest::sites::{
 use crate::stages::import::{ImportSettings, import};
 use crate::stages::progress::Progress;
 use crate::stages::{Stop, note};
-use crate::store::{Cursors, Dataset, ImportCounts, Locks, StoreError};
+use crate::store::{Cursors, Dataset, ImportCounts, Imports, InputRecord, Locks, StoreError};
 use crate::words::span;
 
 /// What has come is stored when it is this old, or this large.
@@ -173,6 +173,8 @@ impl<'a> Hold<'a> {
         if !self.inputs.is_empty() {
             let inputs = mem::take(&mut self.inputs);
             let imported = import(self.dataset, &inputs, &ImportSettings::default(), stop)?;
+            let site = InputRecord { name: fetched.account.site.to_string(), ..Default::default() };
+            Imports(self.dataset).record(&ImportSettings::default().record(vec![site]))?;
             fetched.games += imported.games;
             fetched.rejected += imported.rejected;
             if let Some(failure) = imported.failed_inputs.into_iter().next() {

@@ -10,16 +10,19 @@ use compact_str::CompactString;
 use serde::Serialize;
 
 use super::TimeDoubts;
+use super::provenance::PendingHash;
 use super::reader::{ImportSettings, Read, read_in_background};
 use crate::chess::Replay;
 use crate::filter::Condition;
 use crate::ingest::{Input, Reject, RejectKind, TimeDoubt};
 use crate::stages::Stop;
 use crate::stages::progress::Progress;
-use crate::store::{Arrival, Dataset, ImportCounts, Importer, Locks, RejectRow, RejectWriter};
+use crate::store::{
+    Arrival, Dataset, ImportCounts, Importer, Imports, InputRecord, Locks, RejectWriter,
+};
 
 /// The rejects that are named on stderr, and as many games cut short. The table has all rejects.
-const REJECTS_SHOWN: u64 = 20;
+pub(super) const REJECTS_SHOWN: u64 = 20;
 /// Once an input's rejects have this much text, only the start of each further one is kept. The
 /// table is read and written thousands of rows at a time, so this bounds the memory for it.
 const WHOLE_REJECTS_BYTES: usize = 16 << 20;
@@ -42,6 +45,8 @@ pub struct Imported {
     pub rejected_by_kind: BTreeMap<String, u64>,
     pub time_controls_guessed: TimeDoubts,
     pub time_controls_unread: TimeDoubts,
+    /// From merged datasets: the games that gained each analysis.
+    pub analyses_merged: BTreeMap<String, u64>,
     /// Why inputs could not be read, or not to their end.
     pub failed_inputs: Vec<String>,
     /// The names of those inputs.
@@ -53,6 +58,18 @@ pub struct Imported {
     /// The first names in games that were left out as other players', to suggest from.
     #[serde(skip)]
     pub other_players: BTreeSet<CompactString>,
+}
+
+impl Imported {
+    pub(super) fn leave_out(&mut self, condition: Condition) {
+        self.left_out += 1;
+        *self.left_out_by_filter.entry(condition).or_default() += 1;
+    }
+
+    pub(super) fn count_reject(&mut self, kind: RejectKind) {
+        self.rejected += 1;
+        *self.rejected_by_kind.entry(kind.to_string()).or_default() += 1;
+    }
 }
 
 pub fn import(
@@ -74,13 +91,17 @@ pub fn import(
         bytes_before: 0,
         rejects_bytes: 0,
     };
+    let mut records = Vec::new();
     for input in inputs.iter().take_while(|_| !stop.is_requested()) {
-        dataset.unless_moved(import.read(input, stop))?;
+        records.extend(dataset.unless_moved(import.read(input, stop))?);
         if import.outcome.limit_reached {
             break;
         }
     }
     let games = dataset.unless_moved(import.importer.commit())?;
+    if !records.is_empty() {
+        Imports(dataset).record(&settings.record(records))?;
+    }
     stop.check()?;
     Ok(Imported { games, ..import.outcome })
 }
@@ -99,10 +120,12 @@ struct Import<'a> {
 }
 
 impl Import<'_> {
-    fn read(&mut self, input: &Input, stop: &Stop) -> Result<()> {
+    /// Returns the record of a file or a pipe that gave a game.
+    fn read(&mut self, input: &Input, stop: &Stop) -> Result<Option<InputRecord>> {
         let mut rejects = RejectWriter::new(self.dataset, input.name());
-        let chunks = read_in_background(input.clone(), self.settings.clone());
-        let (mut is_whole, seen_before) = (false, self.games_seen);
+        let (hash, open) = PendingHash::start(input, self.settings);
+        let chunks = read_in_background(open, self.settings.clone());
+        let (mut read_to_end, seen_before) = (false, self.games_seen);
         self.rejects_bytes = 0;
         'input: while !stop.is_requested() {
             let chunk = match chunks.recv_timeout(Stop::POLL) {
@@ -123,12 +146,12 @@ impl Import<'_> {
                 }
             }
             for refused in self.importer.take_refused() {
-                self.reject(refused_copy(input, refused), &mut rejects)?;
+                self.reject(refused_copy(input.name(), refused), &mut rejects)?;
             }
             self.progress.advance(self.bytes_before + chunk.bytes_read, self.games_seen);
             if let Some(end) = chunk.end {
-                is_whole = end.is_ok() && input.is_file();
-                if end.is_ok() && self.games_seen == seen_before {
+                read_to_end = end.is_ok();
+                if read_to_end && self.games_seen == seen_before {
                     self.progress.note(&format!("{}: there are no games in it", input.name()));
                 }
                 self.outcome.unfinished.extend(end.is_err().then(|| input.name().to_owned()));
@@ -137,12 +160,14 @@ impl Import<'_> {
             }
         }
         for refused in self.importer.end_input()? {
-            self.reject(refused_copy(input, refused), &mut rejects)?;
+            self.reject(refused_copy(input.name(), refused), &mut rejects)?;
         }
         self.bytes_before += input.size().unwrap_or(0);
         // A download that was cut short has come to its end since.
         let truncated: &str = RejectKind::Truncated.into();
-        Ok(rejects.commit(|old| is_whole && old.kind == truncated)?)
+        rejects.commit(|old| read_to_end && input.is_file() && old.kind == truncated)?;
+        let is_recorded = self.games_seen > seen_before && !input.is_in_memory();
+        Ok(is_recorded.then(|| hash.finish(input, read_to_end, stop)))
     }
 
     fn store(&mut self, read: Read, input: &Input, rejects: &mut RejectWriter) -> Result<()> {
@@ -166,8 +191,7 @@ impl Import<'_> {
                 self.importer.add(arrival)?;
             }
             Read::LeftOut(condition, names) => {
-                outcome.left_out += 1;
-                *outcome.left_out_by_filter.entry(condition).or_default() += 1;
+                outcome.leave_out(condition);
                 if condition == Condition::Player && outcome.other_players.len() < OTHER_PLAYERS {
                     // A tag can be far longer than any name.
                     let names = names.into_iter().flatten().filter(|name| name.len() < 200);
@@ -179,28 +203,21 @@ impl Import<'_> {
         Ok(())
     }
 
-    fn reject(&mut self, reject: Reject, rejects: &mut RejectWriter) -> Result<()> {
-        self.outcome.rejected += 1;
-        *self.outcome.rejected_by_kind.entry(reject.kind.to_string()).or_default() += 1;
+    fn reject(&mut self, mut reject: Reject, rejects: &mut RejectWriter) -> Result<()> {
+        self.outcome.count_reject(reject.kind);
         if self.outcome.rejected <= REJECTS_SHOWN {
             self.progress.note(&format!("{reject}; game skipped"));
         }
-        let Reject { file, line, kind, reason, mut text } = reject;
-        self.rejects_bytes += text.len();
+        self.rejects_bytes += reject.text.len();
         if self.rejects_bytes > WHOLE_REJECTS_BYTES {
-            text = text[..text.floor_char_boundary(SHORT_REJECT_BYTES)].to_owned();
+            let text = &reject.text;
+            reject.text = text[..text.floor_char_boundary(SHORT_REJECT_BYTES)].to_owned();
         }
-        Ok(rejects.add(RejectRow {
-            file,
-            line: line as i64,
-            kind: kind.to_string(),
-            reason,
-            text,
-        })?)
+        Ok(rejects.add(reject.into())?)
     }
 }
 
-fn refused_copy(input: &Input, (kind, copy): (RejectKind, Arrival)) -> Reject {
+pub(super) fn refused_copy(input: &str, (kind, copy): (RejectKind, Arrival)) -> Reject {
     let Arrival { game, line, .. } = &copy;
     let why = match kind {
         RejectKind::TooLarge => {
@@ -209,7 +226,7 @@ fn refused_copy(input: &Input, (kind, copy): (RejectKind, Arrival)) -> Reject {
         _ => "with other moves",
     };
     Reject {
-        file: input.name().to_owned(),
+        file: input.to_owned(),
         line: *line,
         kind,
         reason: format!("game {} is in the dataset already, {why}", game.id),

@@ -1,9 +1,12 @@
-//! Reads input files into the dataset.
+//! Reads input files, and other datasets, into the dataset.
 
 mod job;
+mod merge;
+mod provenance;
 mod reader;
 mod time_doubts;
 
 pub use job::{Imported, import};
+pub use merge::merge;
 pub use reader::ImportSettings;
 pub use time_doubts::TimeDoubts;

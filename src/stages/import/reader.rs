@@ -7,8 +7,9 @@ use compact_str::CompactString;
 use rayon::prelude::*;
 use shakmaty::ByColor;
 
+use super::provenance::Opener;
 use crate::filter::{Condition, GameFacts, GameFilter};
-use crate::ingest::{Input, InputError, Parsed, Record, Records, Reject, RejectKind, TimeDoubt};
+use crate::ingest::{InputError, Parsed, Record, Records, Reject, RejectKind, TimeDoubt};
 use crate::store::Arrival;
 
 const CHUNK_GAMES: usize = 256;
@@ -40,9 +41,9 @@ pub struct Chunk<T> {
 }
 
 /// The threads are never joined: one may be blocked on a pipe when the user asks for a stop.
-pub fn read_in_background(input: Input, settings: ImportSettings) -> Receiver<Chunk<Read>> {
+pub(super) fn read_in_background(open: Opener, settings: ImportSettings) -> Receiver<Chunk<Read>> {
     let (cut, to_parse) = mpsc::sync_channel(2);
-    thread::spawn(move || match input.open() {
+    thread::spawn(move || match open() {
         Ok(records) => send_chunks(records, &cut),
         Err(error) => {
             let _ = cut.send(Chunk { games: Vec::new(), bytes_read: 0, end: Some(Err(error)) });

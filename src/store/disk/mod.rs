@@ -9,6 +9,7 @@ pub mod reader;
 pub mod root;
 pub mod row;
 pub mod splice;
+pub mod stream;
 pub mod table;
 pub mod text;
 pub mod writer;

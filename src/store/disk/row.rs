@@ -33,6 +33,11 @@ pub trait Row: Sized + 'static {
     }
 }
 
+/// The column of a field, which may be named by one of Rust's keywords, as `r#move` is.
+pub fn column(field: &'static str) -> &'static str {
+    field.strip_prefix("r#").unwrap_or(field)
+}
+
 /// Declares a struct whose fields are the columns of a table. A function after `completed by` is
 /// applied to each row that is read, and fills in what an older file lacks.
 macro_rules! row {
@@ -50,12 +55,12 @@ macro_rules! row {
             use arrow_schema::{Field, Schema};
             use serde_json::Value as Json;
             use $crate::store::disk::cell::{Cell, ColumnValue};
-            use $crate::store::disk::row::Decoded;
+            use $crate::store::disk::row::{Decoded, column};
 
             impl $crate::store::Row for $name {
                 fn schema() -> Schema {
                     Schema::new(vec![$(Field::new(
-                        stringify!($field),
+                        column(stringify!($field)),
                         <$type as Cell>::Value::data_type(),
                         <$type as Cell>::NULLABLE,
                     ),)+])
@@ -66,17 +71,17 @@ macro_rules! row {
                 }
 
                 fn reader(batch: &RecordBatch) -> Decoded<impl Fn(usize) -> Decoded<Self>> {
-                    $(let $field = batch.column_by_name(stringify!($field)).map(AsRef::as_ref);
-                    let $field = <$type as Cell>::reader($field).ok_or(stringify!($field))?;)+
+                    $(let $field = batch.column_by_name(column(stringify!($field))).map(AsRef::as_ref);
+                    let $field = <$type as Cell>::reader($field).ok_or(column(stringify!($field)))?;)+
                     Ok(move |index| {
-                        let row = $name { $($field: $field(index).ok_or(stringify!($field))?,)+ };
+                        let row = $name { $($field: $field(index).ok_or(column(stringify!($field)))?,)+ };
                         $(let row = $complete(row);)?
                         Ok(row)
                     })
                 }
 
                 fn cells(&self) -> Vec<(&'static str, Json)> {
-                    vec![$((stringify!($field), Cell::to_json(&self.$field)),)+]
+                    vec![$((column(stringify!($field)), Cell::to_json(&self.$field)),)+]
                 }
             }
         };

@@ -99,6 +99,8 @@ pub(super) fn arrow_writer<R: Row, W: Write + Send>(
         let column = text.name().as_str().into();
         properties = properties.set_column_statistics_enabled(column, EnabledStatistics::None);
     }
+    // Positions hardly ever repeat.
+    properties = properties.set_column_dictionary_enabled("fen".into(), false);
     ArrowWriter::try_new(sink, schema, Some(properties.build()))
 }
 
@@ -126,7 +128,7 @@ pub(super) fn commit_file(
 /// Keeps the system's own error, such as a full disk, in view.
 pub(super) fn io_error(error: ParquetError) -> io::Error {
     match error {
-        ParquetError::External(cause) => io::Error::other(cause),
+        ParquetError::External(cause) => cause.downcast().map_or_else(io::Error::other, |own| *own),
         other => io::Error::other(other),
     }
 }

@@ -2,6 +2,7 @@
 
 pub mod index;
 pub mod merge;
+pub mod other_dataset;
 pub mod saver;
 pub mod size;
 pub mod writer;

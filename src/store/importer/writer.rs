@@ -31,6 +31,12 @@ pub struct ImportCounts {
     pub duplicates: u64,
 }
 
+impl ImportCounts {
+    pub fn total(self) -> u64 {
+        self.added + self.updated + self.replaced + self.duplicates
+    }
+}
+
 impl AddAssign for ImportCounts {
     fn add_assign(&mut self, more: ImportCounts) {
         self.added += more.added;
@@ -125,9 +131,14 @@ impl Importer {
         Ok(mem::take(&mut self.counts))
     }
 
+    /// The batches that may hold a game with this id.
+    pub(super) fn batches_of(&self, id: &GameId) -> impl Iterator<Item = Batch> {
+        self.ids.batches(hash(id))
+    }
+
     /// The batches that may hold the game or, failing that, a longer or shorter copy of it.
     fn homes(&self, game: &Game) -> Vec<Batch> {
-        let by_id: Vec<Batch> = self.ids.batches(hash(&game.id)).collect();
+        let by_id: Vec<Batch> = self.batches_of(&game.id).collect();
         if !by_id.is_empty() {
             return by_id;
         }

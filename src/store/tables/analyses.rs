@@ -34,9 +34,12 @@ pub struct AnalysisRecord {
     pub nodes_per_position: u64,
     pub created: DateTime<Utc>,
     /// Its place among the dataset's analyses, from 1, which a wrong clock cannot change. It is 0 in
-    /// a record of format 1, and those go by `created`.
+    /// a record of format 1 or of another dataset, and those go by `created`.
     #[serde(default)]
     pub sequence: u32,
+    /// The koga that began it. Unknown in format 1.
+    #[serde(default)]
+    pub koga_version: Option<String>,
     /// The pipeline's resolved settings.
     pub settings: serde_json::Value,
 }
@@ -54,6 +57,7 @@ impl AnalysisRecord {
             nodes_per_position: pipeline.thoroughness(),
             created: Utc::now(),
             sequence: 0,
+            koga_version: Some(env!("CARGO_PKG_VERSION").to_owned()),
             settings: serde_json::json!(pipeline),
         }
     }
@@ -128,6 +132,15 @@ impl Analyses<'_> {
         let last = self.all()?.iter().map(|other| other.sequence).max().unwrap_or(0);
         let sequence = last.saturating_add(1);
         self.0.root.write_json(&path, &AnalysisRecord { sequence, ..record.clone() })
+    }
+
+    /// Records another dataset's analysis. It displaces none of this one's that is as strong.
+    pub(in crate::store) fn adopt(&self, record: &AnalysisRecord) -> Result<()> {
+        let path = self.file(&record.name);
+        if path.exists() {
+            return Ok(());
+        }
+        self.0.root.write_json(&path, &AnalysisRecord { sequence: 0, ..record.clone() })
     }
 
     pub(in crate::store) fn file(&self, name: &str) -> PathBuf {

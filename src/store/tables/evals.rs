@@ -3,8 +3,8 @@
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
-use super::evals_file::{EvalKey, EvalRow, EvalsNote, is_embedded, last_plies};
-use crate::chess::{GameEvals, GameId};
+use super::evals_file::{EvalKey, EvalRow, EvalsNote, is_embedded, last_plies, start_scores};
+use crate::chess::{Eval, GameEvals, GameId};
 use crate::store::disk::file;
 use crate::store::disk::footer::Footer;
 use crate::store::disk::writer::Writer;
@@ -24,6 +24,10 @@ impl EvalsTable<'_> {
     /// Opens a batch's evals. `keys` are the batch's games.
     pub fn read(&self, analysis: &str, batch: Batch, keys: &[GameKey]) -> Result<EvalsReader> {
         EvalsReader::open(&self.file(analysis, batch), keys)
+    }
+
+    pub fn start_scores(&self, analysis: &str, batch: Batch) -> Result<HashMap<GameId, Eval>> {
+        start_scores(&self.file(analysis, batch))
     }
 
     /// Whether the footers alone show that every game of the batch has this analysis.

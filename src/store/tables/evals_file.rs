@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use super::games::GameKey;
 use super::of_games::{GameIds, present, rewrite_without};
 use super::position::PositionRow;
-use crate::chess::{GameEvals, GameId, PositionEval, Source};
+use crate::chess::{Eval, GameEvals, GameId, PositionEval, Source, Wdl};
 use crate::store::disk::reader::Reader;
 use crate::store::disk::root::Root;
 use crate::store::disk::row::{Decoded, Row, row};
@@ -42,6 +42,24 @@ row! {
         pub game_id: GameId,
         pub ply: i32,
     }
+}
+
+row! {
+    struct GameScore {
+        pub game_id: GameId,
+        pub cp: Option<i32>,
+        pub mate: Option<i32>,
+        pub tablebase: Option<Wdl>,
+    }
+}
+
+/// The score of each game's first position, where there is one. No line is decoded.
+pub fn start_scores(path: &Path) -> Result<HashMap<GameId, Eval>> {
+    let scored = |GameScore { game_id, cp, mate, tablebase }| {
+        Some((game_id, Eval::from_columns(cp, mate, tablebase)?))
+    };
+    let starts = Reader::filtered(path, |row: &Ply| row.ply == 0)?;
+    starts.filter_map(|row| row.map(scored).transpose()).collect()
 }
 
 pub struct EvalRow(Heading, PositionRow);

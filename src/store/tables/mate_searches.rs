@@ -54,6 +54,21 @@ impl MateSearches<'_> {
         })
     }
 
+    /// Adds the rows for positions that have none. Their games must be in the batch.
+    pub(in crate::store) fn add_missing(
+        &self,
+        batch: Batch,
+        new: impl Iterator<Item = MateSearchRow>,
+    ) -> Result<()> {
+        self.change(batch, |rows| {
+            let before = rows.len();
+            for row in new {
+                rows.entry((row.game_id.clone(), row.ply)).or_insert(row);
+            }
+            Ok(rows.len() > before)
+        })
+    }
+
     /// Writes the batch anew if `change` says that it changed something.
     fn change(
         &self,

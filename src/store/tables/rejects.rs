@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use crate::chess::NameSet;
+use crate::ingest::Reject;
 use crate::store::disk::file;
 use crate::store::disk::reader::Reader;
 use crate::store::disk::row::row;
@@ -20,6 +21,12 @@ row! {
         pub kind: String,
         pub reason: String,
         pub text: String,
+    }
+}
+
+impl From<Reject> for RejectRow {
+    fn from(Reject { file, line, kind, reason, text }: Reject) -> RejectRow {
+        RejectRow { file, line: line as i64, kind: kind.to_string(), reason, text }
     }
 }
 

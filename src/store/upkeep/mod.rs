@@ -2,6 +2,7 @@
 
 pub mod compact;
 pub mod damage;
+mod local_paths;
 mod mend;
 pub mod removal;
 pub mod snapshot;

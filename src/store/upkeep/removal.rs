@@ -13,7 +13,8 @@ use crate::store::error::Result;
 use crate::store::tables::rejects::drop_rejects;
 use crate::store::{
     Aliases, Analyses, Batch, Cursors, Dataset, Exclusive, Failures, Feed, GameHeader, GamesTable,
-    History, Ledger, Logs, NightBacklog, Run, RunName, Runs, ShardPlans, ShardedStage, catalog,
+    History, Imports, Ledger, Logs, NightBacklog, Run, RunName, Runs, ShardPlans, ShardedStage,
+    catalog,
 };
 
 /// Some games of a dataset, by batch.
@@ -80,6 +81,7 @@ impl Exclusive {
         Cursors(&self.dataset).forget(names)?;
         drop_rejects(&self.dataset, names)?;
         History(&self.dataset).forget(names)?;
+        Imports(&self.dataset).forget(names)?;
         NightBacklog::forget(&self.dataset, names)?;
         for plan in ShardPlans(&self.dataset).all()? {
             if names.keys().any(|name| plan.work.to_string().contains(&json!(name).to_string())) {

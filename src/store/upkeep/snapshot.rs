@@ -13,12 +13,14 @@ use std::{fs, thread};
 use chrono::{DateTime, Utc};
 use serde::Serialize;
 
+use super::local_paths::remove_local_paths;
 use crate::store::disk::file;
 use crate::store::disk::root::Root;
 use crate::store::error::{At, Result, StoreError, unless_damaged};
 use crate::store::{Dataset, Runs, check_present};
 
 const PROVENANCE: &str = "snapshot.json";
+const CARD: &str = "DATASET.md";
 /// The folders of `work/` that only a running command, or the dataset's keeper, has use for.
 const LEFT_OUT: [&str; 5] = ["locks", "migration", "scratch", "set-aside", "staged"];
 /// A dataset that has changed between this many listings in a row is given up on.
@@ -27,10 +29,9 @@ const LISTINGS: usize = 500;
 const CLASSIFY_WAIT: Duration = Duration::from_secs(2);
 const POLL: Duration = Duration::from_millis(100);
 
-/// Where a snapshot came from. It is kept in the snapshot's folder.
+/// When a snapshot was made. It is kept in the snapshot's folder.
 #[derive(Debug, Serialize)]
 pub struct Snapshot {
-    pub source: String,
     pub taken: DateTime<Utc>,
     pub koga_version: &'static str,
     pub files: u64,
@@ -42,7 +43,12 @@ pub struct Snapshot {
 type FileVersions = BTreeMap<PathBuf, (u64, u64, i64, i64)>;
 
 /// The copy appears at `target` whole or not at all. `target` must be absent or an empty folder.
-pub fn snapshot(dataset: &Dataset, target: &Path) -> Result<Snapshot> {
+/// `card` describes the copy for its readers.
+pub fn snapshot(
+    dataset: &Dataset,
+    target: &Path,
+    card: impl Fn(&Dataset) -> Result<String>,
+) -> Result<Snapshot> {
     check_present(dataset)?;
     let source = dataset.path().canonicalize().at(dataset.path())?;
     let partial = partial_folder(&source, target)?;
@@ -50,8 +56,11 @@ pub fn snapshot(dataset: &Dataset, target: &Path) -> Result<Snapshot> {
     let copy = Root::create(&partial)?;
     let finish = || {
         let (files, bytes_copied) = copy_until_still(&dataset.root, &copy)?;
-        let (source, koga_version) = (source.display().to_string(), env!("CARGO_PKG_VERSION"));
-        let snapshot = Snapshot { source, taken: Utc::now(), koga_version, files, bytes_copied };
+        let copied = Dataset::open(copy.path())?;
+        remove_local_paths(&copied)?;
+        copy.write(&copy.join(CARD), card(&copied)?.as_bytes())?;
+        let koga_version = env!("CARGO_PKG_VERSION");
+        let snapshot = Snapshot { taken: Utc::now(), koga_version, files, bytes_copied };
         copy.write_json(&copy.join(PROVENANCE), &snapshot)?;
         fs::rename(&partial, target).at(target)?;
         file::sync_dir(file::parent(target)).map(|()| snapshot)
@@ -117,7 +126,9 @@ fn copy_file(source: &Root, copy: &Root, path: &Path) -> Result<u64> {
 
 fn list(root: &Root) -> Result<FileVersions> {
     let top = file::names_in(root.path())?.into_iter();
-    let top = top.filter(|name| name != "work" && name != PROVENANCE).map(|name| root.join(name));
+    let top = top
+        .filter(|name| name != "work" && name != PROVENANCE && name != CARD)
+        .map(|name| root.join(name));
     let work = file::names_in(&root.join("work"))?.into_iter();
     let work = work.filter(|name| !LEFT_OUT.contains(&name.as_str())).map(|name| root.work(&name));
     let mut listing = FileVersions::new();

@@ -16,7 +16,7 @@ use crate::store::error::{At, Result};
 use crate::store::tables::evals_file::{EvalKey, is_embedded};
 use crate::store::{
     Aliases, Analyses, AnalysisRecord, AnalyzeRun, Batch, Cursors, Damage, Dataset, EvalsTable,
-    Failure, GamesTable, Ledger, NightBacklog, Runs, StoreError,
+    Failure, GamesTable, ImportRecord, Imports, Ledger, NightBacklog, Runs, StoreError,
 };
 
 #[derive(Debug, Default)]
@@ -56,6 +56,7 @@ impl Check<'_> {
             &dataset.analyses_folder(),
             DamagedPart::AnalysisRecord,
         )?;
+        self.json_folder::<ImportRecord>(&Imports(dataset).folder(), DamagedPart::Other)?;
         self.json_folder::<Failure>(&dataset.root.work("failures"), DamagedPart::Other)?;
         self.json_folder::<AnalyzeRun>(&dataset.root.work("history"), DamagedPart::Other)?;
         let backlog = NightBacklog::file(dataset);

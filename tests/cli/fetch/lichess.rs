@@ -122,3 +122,10 @@ fn since_is_remembered_and_an_earlier_date_brings_the_rest() {
     sites.fetch(&sandbox, "lichess ann --since 1999-01-01").exits(0).prints("1 new game");
     assert_eq!(sandbox.count("games"), 3);
 }
+
+#[test]
+fn an_aborted_game_is_not_fetched() {
+    let aborted = changed(in_play(game(1, 1)), "status", "aborted");
+    let (sandbox, sites) = sites_with([aborted, game(2, 2)]);
+    sites.fetch(&sandbox, "lichess ann").exits(0).prints("lichess:ann: 1 new game.");
+}

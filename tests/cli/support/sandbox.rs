@@ -40,8 +40,13 @@ impl Sandbox {
 
     /// A sandbox with a copy of the stored dataset, which has every kind of file.
     pub fn with_format_1() -> Sandbox {
+        Sandbox::with_dataset("format-1")
+    }
+
+    /// A sandbox with a copy of a dataset in `tests/fixtures`.
+    pub fn with_dataset(name: &str) -> Sandbox {
         let sandbox = Sandbox::new();
-        let fixture = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-1");
+        let fixture = format!("{}/tests/fixtures/{name}", env!("CARGO_MANIFEST_DIR"));
         Output::of(Command::new("cp").arg("-R").arg(fixture).arg(sandbox.path("koga-data")))
             .exits(0);
         sandbox

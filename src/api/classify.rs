@@ -1,115 +1,13 @@
-//! The library's public surface. It wraps the modules' types, so that those stay free to change.
+//! One game's marks and cards, from its evals.
 
-use shakmaty::uci::UciMove;
-use shakmaty::{CastlingMode, Chess, Position};
+use serde::Serialize;
+use shakmaty::fen::Fen;
+use shakmaty::{CastlingMode, EnPassantMode};
 
-use crate::chess::{self, Line, PositionEval, Replay, Score, Source};
-use crate::ingest::{Parsed, single_game};
-use crate::judge::{self, Judge, own_moves};
-use crate::words::printable;
-
-/// Input that cannot be used. The message names the place and the cause.
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct Error(String);
-
-fn error(message: impl ToString) -> Error {
-    Error(message.to_string())
-}
-
-/// One game of chess or Chess960, with legal moves.
-#[derive(Debug, Clone)]
-pub struct Game {
-    game: chess::Game,
-    evals: Option<Vec<Eval>>,
-}
-
-impl Game {
-    /// Reads one game as `koga import` does. Bare moves will do, in SAN or in UCI.
-    ///
-    /// The tags say whether the game can get cards: by default a casual or a bullet game gets none.
-    ///
-    /// # Errors
-    ///
-    /// If the text holds no game, several, or one that `koga import` would reject or cut short.
-    pub fn from_pgn(pgn: &str) -> Result<Game, Error> {
-        let Parsed { game, evals, .. } = single_game("PGN", pgn.into()).map_err(error)?;
-        let line = Replay::of(&game).map_err(error)?.line;
-        let evals = evals.map(|mut evals| {
-            let is_lichess = evals.source == Source::Lichess;
-            for index in own_moves(&line, &evals.positions).into_iter().filter(|_| is_lichess) {
-                evals.positions[index].line.push(game.moves[index]);
-            }
-            evals.positions.iter().map(Eval::embedded).collect()
-        });
-        Ok(Game { game, evals })
-    }
-
-    /// The number of moves, counting both players'.
-    pub fn plies(&self) -> usize {
-        self.game.moves.len()
-    }
-
-    /// The evals in the PGN's `[%eval]` comments, if it has any, with Lichess's lines.
-    pub fn evals(&self) -> Option<&[Eval]> {
-        self.evals.as_deref()
-    }
-}
-
-/// What an engine says about one position. Scores are from White's side, whoever is to move.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Eval {
-    score: Option<chess::Eval>,
-    line: String,
-}
-
-impl Eval {
-    /// A score in centipawns: positive when White is better.
-    pub fn cp(centipawns: i32) -> Eval {
-        Eval { score: Some(chess::Eval::Cp(centipawns)), ..Eval::unknown() }
-    }
-
-    /// A forced mate in this many moves: positive when White mates, and 0 for mate on the board.
-    pub fn mate(moves: i32) -> Eval {
-        Eval { score: chess::Eval::from_columns(None, Some(moves), None), ..Eval::unknown() }
-    }
-
-    /// No score. Checkmate and a draw by rule need none, and neither does the standard start.
-    pub fn unknown() -> Eval {
-        Eval { score: None, line: String::new() }
-    }
-
-    /// Adds the engine's line from this position, in UCI with spaces between: `e2e4 e7e5`.
-    ///
-    /// Marks need only scores. Most cards need the lines before and after their move.
-    #[must_use]
-    pub fn with_line(self, uci: &str) -> Eval {
-        Eval { line: uci.to_owned(), ..self }
-    }
-
-    fn embedded(position: &PositionEval) -> Eval {
-        let moves: Vec<String> = position.line.iter().map(UciMove::to_string).collect();
-        // The board says where the checkmate is, so a file's word for it adds nothing.
-        let score = position.eval.filter(|&eval| eval != chess::Eval::Checkmate);
-        Eval { score, line: moves.join(" ") }
-    }
-
-    /// The eval as the dataset would hold it, or why it cannot be that of `position`.
-    fn fitted_to(&self, position: &Chess, castling: CastlingMode) -> Result<PositionEval, String> {
-        if self.score == Some(chess::Eval::Checkmate) && !position.is_checkmate() {
-            return Err("it is mate in 0, but the position is not checkmate".to_owned());
-        }
-        let mut line = Line::at(position.clone());
-        for (number, word) in (1..).zip(self.line.split_whitespace()) {
-            let refuse =
-                |why| printable(&format!("move {number} of its line, `{word:.12}`, {why}"));
-            let uci: UciMove = word.parse().map_err(|_| refuse("is not UCI, such as g1f3"))?;
-            line.push(uci.to_move(line.end()).map_err(|_| refuse("is not legal"))?);
-        }
-        let line = line.moves().iter().map(|m| m.to_uci(castling)).collect();
-        Ok(PositionEval { eval: self.score, line, ..PositionEval::default() })
-    }
-}
+use super::error::{Error, error};
+use super::{Eval, Game};
+use crate::chess::{Line, Replay, Score};
+use crate::judge::{self, Judge};
 
 /// The thresholds of the marks and the tabs. The default is that of `koga classify`.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -133,7 +31,7 @@ impl Rules {
 }
 
 /// What [`classify`] says about a game.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Classification {
     /// One for each move, in order.
@@ -145,7 +43,7 @@ pub struct Classification {
 }
 
 /// One move. The fields are columns of a run's `moves` table, and take the same values.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Verdict {
     /// The move's place in the game, from 1.
@@ -170,7 +68,7 @@ pub struct Verdict {
 }
 
 /// An entry of a tab. The fields are columns of a run's `cards` table, and take the same values.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Card {
     /// `blunders` or `tactics`.
@@ -189,6 +87,20 @@ pub struct Card {
     pub confirmed: bool,
     /// The card in words. The wording may change between releases.
     pub sentence: String,
+    /// The position before the move.
+    pub fen: String,
+    /// The move, in UCI, as are the lines and the other moves.
+    pub played_move: String,
+    /// The engine's line before the move. It is empty if there is none.
+    pub best_line: Vec<String>,
+    /// Its line after the move or, failing that, the game's next move.
+    pub reply_line: Vec<String>,
+    /// Moves that are as good as the first of `best_line`.
+    pub other_moves: Vec<String>,
+    /// The square of the piece that makes the leading motif.
+    pub motif_actor: Option<String>,
+    /// The squares of the pieces that it aims at.
+    pub motif_targets: Vec<String>,
 }
 
 /// Marks each move of a game and puts it on the tabs, exactly as `koga classify` does.
@@ -217,15 +129,25 @@ pub fn classify(game: &Game, evals: &[Eval], rules: &Rules) -> Result<Classifica
     let positions = evals.iter().enumerate().map(fit).collect::<Result<Vec<_>, _>>()?;
     let judge = Judge::new(&game.game, &positions, &rules.0).map_err(error)?;
     let accuracy = judge.accuracy();
+    let castling = game.game.variant.castling_mode();
     Ok(Classification {
-        moves: judge.verdicts().map(|verdict| public_verdict(verdict, &line)).collect(),
+        moves: judge.verdicts().map(|verdict| public_verdict(verdict, &judge, castling)).collect(),
         white_accuracy: accuracy.white.percent,
         black_accuracy: accuracy.black.percent,
     })
 }
 
-fn public_verdict(verdict: judge::Verdict, line: &Line) -> Verdict {
+fn public_verdict(verdict: judge::Verdict, judge: &Judge, castling: CastlingMode) -> Verdict {
+    let (line, index, facts) = (judge.line(), verdict.ply - 1, verdict.decision.facts.as_deref());
+    let uci = |own: &Line| own.moves().iter().map(|m| m.to_uci(castling).to_string()).collect();
     let card = |card: judge::Card| Card {
+        fen: Fen::from_position(line.position(index), EnPassantMode::Legal).to_string(),
+        played_move: line.moves()[index].to_uci(castling).to_string(),
+        best_line: facts.map(|facts| uci(&facts.best)).unwrap_or_default(),
+        reply_line: facts.map(|facts| uci(&facts.reply)).unwrap_or_default(),
+        other_moves: judge.other_moves(verdict.ply).iter().map(ToString::to_string).collect(),
+        motif_actor: card.motif.as_ref().map(|motif| motif.actor.to_string()),
+        motif_targets: card.motif.iter().flat_map(|motif| motif.target_squares()).collect(),
         tab: card.tab.into(),
         motif: card.motif.map(|motif| motif.kind.into()),
         cause: card.cause.map(judge::Cause::name),

@@ -1,7 +1,7 @@
 //! SHA-256 digests, as GitHub and `sha256sum` write them.
 
 use std::fmt;
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::str::FromStr;
 
 use aws_lc_rs::digest::{Context, SHA256};
@@ -11,12 +11,37 @@ use aws_lc_rs::digest::{Context, SHA256};
 pub struct Sha256(String);
 
 impl Sha256 {
-    pub(super) fn of(mut bytes: impl Read) -> io::Result<Sha256> {
-        let (mut context, mut buffer) = (Context::new(&SHA256), vec![0; 1 << 16]);
-        while let length @ 1.. = bytes.read(&mut buffer)? {
-            context.update(&buffer[..length]);
-        }
-        Ok(Sha256(context.finish().as_ref().iter().map(|byte| format!("{byte:02x}")).collect()))
+    pub fn of(mut bytes: impl Read) -> io::Result<Sha256> {
+        let mut hasher = Hasher::default();
+        io::copy(&mut bytes, &mut io::BufWriter::with_capacity(1 << 16, &mut hasher))?;
+        Ok(hasher.digest())
+    }
+}
+
+/// Hashes what is written to it.
+pub struct Hasher(Context);
+
+impl Default for Hasher {
+    fn default() -> Hasher {
+        Hasher(Context::new(&SHA256))
+    }
+}
+
+impl Hasher {
+    /// That of the bytes so far.
+    pub fn digest(&self) -> Sha256 {
+        Sha256(self.0.clone().finish().as_ref().iter().map(|byte| format!("{byte:02x}")).collect())
+    }
+}
+
+impl Write for Hasher {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.update(bytes);
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
     }
 }
 

@@ -1,0 +1,84 @@
+//! What each import read, and under which filters.
+
+use std::path::PathBuf;
+
+use chrono::{DateTime, Utc};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value as Json, json};
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::chess::{NameSet, name_key};
+use crate::store::Dataset;
+use crate::store::disk::file;
+use crate::store::error::Result;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct ImportRecord {
+    pub koga_version: String,
+    /// When an import like this one first ran.
+    pub time: DateTime<Utc>,
+    pub inputs: Vec<InputRecord>,
+    /// The conditions that were set, with a sample's share and seed.
+    pub filter: Json,
+    pub limit: Option<u64>,
+    pub keep_legal_prefix: bool,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct InputRecord {
+    /// A file's or a dataset's name without its folder, or a site.
+    pub name: String,
+    pub bytes: Option<u64>,
+    /// Of a file as it is on disk. For a dataset it is a hash of its files of games.
+    pub sha256: Option<String>,
+    pub read_to_end: bool,
+}
+
+/// The records of a dataset's imports.
+pub struct Imports<'a>(pub &'a Dataset);
+
+impl Imports<'_> {
+    /// The oldest first.
+    pub fn all(&self) -> Result<Vec<ImportRecord>> {
+        let mut records: Vec<ImportRecord> = file::read_json_folder(&self.folder())?;
+        records.sort_by_key(|record| record.time);
+        Ok(records)
+    }
+
+    /// Adds a record, unless one that differs only in its time is there.
+    pub fn record(&self, record: &ImportRecord) -> Result<()> {
+        let path = self.file(record);
+        if path.exists() { Ok(()) } else { self.0.root.write_json(&path, record) }
+    }
+
+    /// Takes some players' names out of the filters and out of the names of files.
+    pub(in crate::store) fn forget(&self, names: &NameSet) -> Result<()> {
+        for old in self.all()? {
+            let mut record = old.clone();
+            if let Some(Json::Array(players)) = record.filter.get_mut("players") {
+                players.retain(|player| !names.contains(player.as_str()));
+            }
+            for InputRecord { name, .. } in &mut record.inputs {
+                let words = |text: &str| text.replace(|c: char| !c.is_alphanumeric(), " ");
+                let own = format!(" {} ", name_key(&words(name)));
+                if names.keys().any(|key| own.contains(&format!(" {} ", words(key)))) {
+                    *name = "a removed player's file".to_owned();
+                }
+            }
+            if record != old {
+                self.record(&record)?;
+                file::remove(&self.file(&old))?;
+            }
+        }
+        Ok(())
+    }
+
+    pub(in crate::store) fn folder(&self) -> PathBuf {
+        self.0.root.join("imports")
+    }
+
+    fn file(&self, record: &ImportRecord) -> PathBuf {
+        let timeless = json!(ImportRecord { time: DateTime::UNIX_EPOCH, ..record.clone() });
+        self.folder().join(format!("{:016x}.json", xxh3_64(timeless.to_string().as_bytes())))
+    }
+}
