@@ -32,7 +32,10 @@ pub fn settle(game: &mut Game, site: SiteKind, form: ClockForm) -> Option<TimeDo
 
 /// The same for a game that an older koga stored. Doing it twice changes nothing more.
 pub fn settle_stored(game: &mut Game) {
-    let origin = GameOrigin::of_tags(|name| game.tag(name).filter(|tag| !matches!(*tag, "" | "?")));
+    let tag = |name: &str| game.tag(name).filter(|tag| !matches!(*tag, "" | "?"));
+    // A tag that came twice has lost its name, but the link was taken from it.
+    let link = |name: &str| game.link.as_deref().filter(|_| name == "Link");
+    let origin = GameOrigin::of_tags(|name| tag(name).or(link(name)));
     if origin.former_id.is_some() {
         game.link = None;
     }

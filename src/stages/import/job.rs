@@ -199,6 +199,12 @@ impl Import<'_> {
                 }
             }
             Read::Rejected(reject) => self.reject(*reject, rejects)?,
+            Read::BadLastMove(reject) => {
+                self.reject(*reject, rejects)?;
+                if self.outcome.rejected <= REJECTS_SHOWN {
+                    self.progress.note("That is its last move; --keep-legal-prefix keeps the others.");
+                }
+            }
         }
         Ok(())
     }

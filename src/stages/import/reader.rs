@@ -31,6 +31,8 @@ pub enum Read {
     Game(Arrival, Option<TimeDoubt>, Option<Box<Reject>>),
     LeftOut(Condition, ByColor<Option<CompactString>>),
     Rejected(Box<Reject>),
+    /// Rejected, though only its last move is illegal.
+    BadLastMove(Box<Reject>),
 }
 
 pub struct Chunk<T> {
@@ -94,19 +96,16 @@ fn read(record: &Record, settings: &ImportSettings) -> Read {
     let taken = |Parsed { game, evals, time_doubt }, mistake| {
         Read::Game(Arrival { game, evals, line: record.line() }, time_doubt, mistake)
     };
-    let mut reject = match record.parse() {
+    let reject = match record.parse() {
         Ok(parsed) => return taken(parsed, None),
         Err(reject) => reject,
     };
     let mistyped = matches!(reject.kind, RejectKind::IllegalMove | RejectKind::Syntax);
     match (settings.keep_legal_prefix && mistyped).then(|| record.parse_legal_prefix()).flatten() {
         Some((parsed, mistake)) => taken(parsed, Some(mistake)),
-        None => {
-            if reject.kind == RejectKind::IllegalMove && record.ends_in_illegal_move() {
-                reject.reason +=
-                    " (it is the last move: --keep-legal-prefix keeps those before it)";
-            }
-            Read::Rejected(reject)
+        None if reject.kind == RejectKind::IllegalMove && record.ends_in_illegal_move() => {
+            Read::BadLastMove(reject)
         }
+        None => Read::Rejected(reject),
     }
 }

@@ -10,7 +10,7 @@ use crate::chess::{Game, GameEvals, GameId, Source, Speed};
 use crate::ingest::former_id;
 use crate::store::disk::table::Owner;
 use crate::store::error::Result;
-use crate::store::tables::games::{pairing, possible_pairings};
+use crate::store::tables::games::pairing;
 use crate::store::{Batch, Dataset, EvalsTable, GamesTable, Locks, StoredGame, catalog};
 
 /// A game on its way in, with the evals that came with it.
@@ -107,10 +107,8 @@ impl OpenBatch {
             let place = *self.places.get(&former_id(new)?)?;
             (self.games[place].game.moves == new.moves).then_some(place)
         };
-        let relative = || {
-            let pairings = possible_pairings(new).into_iter();
-            pairings.filter_map(|own| self.pairings.get(&own)).flatten().copied().find(is_relative)
-        };
+        let relatives = pairing(new).and_then(|pairing| self.pairings.get(&pairing));
+        let relative = || relatives?.iter().copied().find(is_relative);
         let Some(place) = self.places.get(&new.id).copied().or_else(former).or_else(relative)
         else {
             return Ok(Merge::Stranger(copy));
@@ -251,7 +249,7 @@ fn complete_time(old: &mut Game, new: Game) {
         old.clocks.len() == new.clocks.len() && old.clocks.iter().zip(&new.clocks).all(is_in_hours);
     if old.clocks.is_empty() || has_same_clocks {
         old.clocks = new.clocks;
-        if old.time_control == new.time_control {
+        if (&old.time_control, &old.link) == (&new.time_control, &new.link) {
             (old.base_seconds, old.increment_seconds) = (new.base_seconds, new.increment_seconds);
             // Other tags than the time control can say that a game is by correspondence.
             if old.tag("TimeClass").is_none() && old.speed != Some(Speed::Correspondence) {

@@ -101,24 +101,20 @@ row! {
 /// A game with no site's id gets another id as it grows. What its copies share is this hash of
 /// who played whom, where and when. Games that name no players have none.
 pub fn pairing(game: &Game) -> Option<i64> {
-    pairing_with(game, PAIRING_TAGS.map(|name| game.tag(name)))
+    pairing_with(game, PAIRING_TAGS.map(|name| game.tag(name).filter(|&tag| tag != "?")))
 }
 
-/// The pairings that a copy of the game can have. An export writes `?` for a missing Event, Site
-/// or Round, so a copy can have either.
+/// The pairings under which a copy of the game can be stored. Format 1 told a missing Event, Site or
+/// Round from a `?`, and an export writes the one for the other.
 pub fn possible_pairings(game: &Game) -> Vec<i64> {
     if !game.id.is_hash() {
         return Vec::new();
     }
-    let mut choices = vec![PAIRING_TAGS.map(|name| game.tag(name))];
-    for at in [0, 1, 3] {
-        let other = match choices[0][at] {
-            None => Some("?"),
-            Some("?") => None,
-            Some(_) => continue,
-        };
+    let known = PAIRING_TAGS.map(|name| game.tag(name).filter(|&tag| tag != "?"));
+    let mut choices = vec![known];
+    for at in [0, 1, 3].into_iter().filter(|&at| known[at].is_none()) {
         for mut tags in choices.clone() {
-            tags[at] = other;
+            tags[at] = Some("?");
             choices.push(tags);
         }
     }
