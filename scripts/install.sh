@@ -65,8 +65,39 @@ need_shellcheck() {
     have shellcheck || install_package shellcheck shellcheck
 }
 
+# Prints the path of the first of these programs that is there, or fails.
+first_program() {
+    for name in "$@"; do
+        [ -n "$name" ] && command -v "$name" && return
+    done
+    return 1
+}
+
+# Sets KOGA_CHROMIUM to an installed Chromium or Chrome, unless it is set. Homebrew has no Chromium.
 need_chromium() {
-    have chromium || install_package chromium chromium
+    [ -z "${KOGA_CHROMIUM:-}" ] || have "$KOGA_CHROMIUM" || fail "KOGA_CHROMIUM: there is no $KOGA_CHROMIUM"
+    set -- "${KOGA_CHROMIUM:-}" chromium chromium-browser google-chrome google-chrome-stable
+    for folder in /Applications "${HOME:-}/Applications"; do
+        for app in Chromium 'Google Chrome'; do
+            set -- "$@" "$folder/$app.app/Contents/MacOS/$app"
+        done
+    done
+    if ! first_program "$@" >/dev/null && have apt-get; then
+        install_package chromium chromium
+    fi
+    KOGA_CHROMIUM=$(first_program "$@") ||
+        fail "found neither Chromium nor Chrome; install one, or name it in KOGA_CHROMIUM"
+    export KOGA_CHROMIUM
+}
+
+# Sets KOGA_FIREFOX likewise. Where there is no Firefox and none can be installed, its tests are skipped.
+need_firefox() {
+    set -- "${KOGA_FIREFOX:-}" firefox-esr firefox /Applications/Firefox.app/Contents/MacOS/firefox
+    if ! first_program "$@" >/dev/null && [ -f /etc/debian_version ]; then
+        install_package firefox-esr firefox || true
+    fi
+    KOGA_FIREFOX=$(first_program "$@") || true
+    export KOGA_FIREFOX
 }
 
 # Prints the name of a Python that can run Snakemake, or fails.

@@ -24,6 +24,20 @@ pub fn heading(name: &str) -> String {
     text
 }
 
+/// A message for the terminal as a page shows it: without its advice to run a command, and with
+/// quotation marks for its backticks.
+pub fn for_a_page(message: &str) -> String {
+    let said = message.split("; `koga ").next().unwrap_or(message);
+    let marks = ["“", "”"].into_iter().cycle();
+    let mut text: String =
+        said.split('`').zip(marks).flat_map(|(part, mark)| [part, mark]).collect();
+    text.pop();
+    if let Some(first) = text.get_mut(..1) {
+        first.make_ascii_uppercase();
+    }
+    if text.ends_with(['.', '?']) { text } else { text + "." }
+}
+
 /// Such as `71.4`, or a dash where there is no figure.
 pub fn tenths(figure: Option<f64>) -> String {
     figure.map_or("-".to_owned(), |figure| format!("{figure:.1}"))

@@ -1,13 +1,13 @@
 //! The positions that lie on a named opening line.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
 use shakmaty::san::SanPlus;
 use shakmaty::zobrist::Zobrist64;
 use shakmaty::{Chess, EnPassantMode, Position};
 
-use super::move_of_san;
+use super::{Line, move_of_san};
 
 /// No named line is longer, so later positions need no look-up.
 pub const BOOK_PLIES: usize = 40;
@@ -43,6 +43,19 @@ struct Book {
 pub fn is_book(position: &Chess) -> bool {
     let (word, bit) = outline(position);
     BOOK.outlines[word] & bit != 0 && BOOK.keys.contains(&key(position))
+}
+
+/// The ECO code and the name of the last position of a game's first moves that ends a named line.
+pub fn opening_of(game: &Line) -> Option<(&'static str, &'static str)> {
+    static NAMES: LazyLock<HashMap<Zobrist64, (&str, &str)>> = LazyLock::new(|| {
+        let named = |row: &'static str| {
+            let [code, name, moves] = row.split('\t').collect::<Vec<_>>()[..] else { return None };
+            Some((key(&positions_along(moves).into_iter().last()?), (code, name)))
+        };
+        VOLUMES.iter().flat_map(|volume| volume.lines().skip(1)).filter_map(named).collect()
+    });
+    let mut positions = (1..=game.len().min(BOOK_PLIES)).rev().map(|ply| game.position(ply));
+    positions.find_map(|position| NAMES.get(&key(position)).copied())
 }
 
 /// A hash of the occupied squares, as a word of `Book::outlines` and a bit in it.

@@ -20,7 +20,7 @@ mod speed;
 pub mod testing;
 
 pub use attackers::attackers;
-pub use book::{BOOK_PLIES, is_book};
+pub use book::{BOOK_PLIES, is_book, opening_of};
 pub use evals::{GameEvals, MissingLine, PositionEval, Source};
 pub use forcing::Gain;
 pub use game::{Flag, Game, GameResult, Player, Variant};
@@ -32,5 +32,5 @@ pub use names::{NameSet, name_key, near_names};
 pub use phase::{Phase, count_pieces};
 pub use replay::{Ending, Replay, ReplayError, start_position};
 pub use score::{Eval, Score, Wdl};
-pub use short_mate::short_mate;
+pub use short_mate::{is_mated_next_move, played_to_mate, short_mate};
 pub use speed::Speed;

@@ -16,6 +16,48 @@ pub fn short_mate(position: &Chess, moves: u32) -> Option<Line> {
     Some(line)
 }
 
+/// `line`, in which the side to move mates in `moves` moves, played on to that mate where the rest
+/// can be found on the board: the last two moves always, and the last three if they start with a
+/// check or with a move that the line has.
+pub fn played_to_mate(line: Line, moves: u32) -> Line {
+    if line.end().is_checkmate() {
+        return line;
+    }
+    let finish = |plies: usize| {
+        let mut known = line.prefix(plies);
+        let left = moves.checked_sub(plies.div_ceil(2) as u32)?;
+        let rest = match (plies % 2, left) {
+            (0, 3) => mate_in_three_by_check(known.end())?,
+            (0, _) => short_mate(known.end(), left)?.moves().to_vec(),
+            _ => longest_defence(known.end(), left)?,
+        };
+        rest.into_iter().for_each(|m| known.push(m));
+        Some(known)
+    };
+    // The line's last move may be the game's own, and not the way to the mate.
+    (line.len().saturating_sub(1)..=line.len()).rev().find_map(finish).unwrap_or(line)
+}
+
+/// Whether the side to move has a move, and is mated in one after each.
+pub fn is_mated_next_move(position: &Chess) -> bool {
+    longest_defence(position, 1).is_some()
+}
+
+/// The defender's move that holds out longest and the mate after it, if every move is mated in
+/// `moves` or fewer.
+fn longest_defence(position: &Chess, moves: u32) -> Option<Vec<Move>> {
+    let mated = |m: Move| Some([&[m], short_mate(&after(position, m), moves)?.moves()].concat());
+    let lines = position.legal_moves().into_iter().map(mated).collect::<Option<Vec<_>>>()?;
+    lines.into_iter().max_by_key(Vec::len)
+}
+
+fn mate_in_three_by_check(position: &Chess) -> Option<Vec<Move>> {
+    position.legal_moves().into_iter().find_map(|first| {
+        let next = Some(after(position, first)).filter(Chess::is_check)?;
+        Some([vec![first], longest_defence(&next, 2)?].concat())
+    })
+}
+
 fn mate_in_one(position: &Chess) -> Option<Move> {
     position.legal_moves().into_iter().find(|&m| after(position, m).is_checkmate())
 }
@@ -55,6 +97,16 @@ mod tests {
         assert_eq!(mate(two, 2).unwrap(), "1.Re8+ Rxe8 2.Rxe8#");
         assert_eq!(mate(two, 1), None);
         assert_eq!(mate(&two.replace("5ppp/8", "5pp1/7p"), 2), None);
+    }
+
+    #[test]
+    fn a_line_that_stops_short_is_played_on_to_its_mate() {
+        let three = "r1r3k1/5ppp/8/8/8/4R3/4RPPP/4R1K1 w - - 0 1";
+        for known in ["", "Re8+", "Re8+ Rxe8", "h3"] {
+            let whole = played_to_mate(line(three, known), 3).notation(9);
+            assert_eq!(whole, "1.Re8+ Rxe8 2.Rxe8+ Rxe8 3.Rxe8#", "{known}");
+        }
+        assert_eq!(played_to_mate(line(three, "Re8+"), 2).len(), 1);
     }
 
     #[test]

@@ -5,16 +5,15 @@ use std::ops::RangeInclusive;
 use anyhow::{Context, Result};
 use askama::Template;
 use chrono::NaiveDate;
+use shakmaty::Position;
 use shakmaty::uci::UciMove;
-use shakmaty::{Color, Move, Position};
 
-use super::PageLocation;
-use super::board::{Frame, Note};
 use super::cost::cost_in_words;
-use crate::chess::{Line, start_position, travel};
+use super::frame::{Frame, LineMove, Note, shown_moves};
+use super::{PageLocation, puzzle};
+use crate::chess::{Line, played_to_mate, start_position};
 use crate::judge::clock_text;
-use crate::report::SHOWN_PLIES;
-use crate::report::{label, name};
+use crate::report::{diagram, name, subject};
 use crate::store::CardRow;
 use crate::words::heading;
 
@@ -26,10 +25,15 @@ pub(super) struct CardView<'a> {
     filter_data: Option<FilterData>,
     /// The position with the card's arrows and squares.
     frame: Frame,
-    best: Vec<LineFrame>,
-    /// The played move, and then the reply line.
-    played: Vec<LineFrame>,
-    guesses: String,
+    /// The board for a browser that runs no scripts.
+    diagram: String,
+    best: Vec<LineMove>,
+    played: Vec<LineMove>,
+    reply: Vec<LineMove>,
+    /// Whether `reply` is only the game's next move, for want of an engine line.
+    is_games_reply: bool,
+    /// Empty if the card has no answer.
+    turns: String,
 }
 
 /// What the script of a single file needs in order to filter a card.
@@ -37,12 +41,6 @@ pub(super) struct FilterData {
     /// The filter options under which the card is shown.
     pub fits: String,
     pub days: Option<RangeInclusive<NaiveDate>>,
-}
-
-/// A move of a line, and the board after it.
-struct LineFrame {
-    text: String,
-    frame: Frame,
 }
 
 impl<'a> CardView<'a> {
@@ -55,21 +53,35 @@ impl<'a> CardView<'a> {
             || format!("the card {}#{} does not fit its position", card.game_id, card.ply);
         let start = start_position(&card.fen, card.variant).with_context(damaged)?;
         let moves = |line: &'a Option<Vec<UciMove>>| line.as_deref().unwrap_or_default();
-        let best = Line::legal_prefix(start.clone(), moves(&card.best_line));
-        let mut played = Line::legal_prefix(start, &[card.played_move]);
+        let mut best = Line::legal_prefix(start.clone(), moves(&card.best_line));
+        let played = Line::legal_prefix(start, &[card.played_move]);
         let own = *played.moves().first().with_context(damaged)?;
-        played.extend(moves(&card.reply_line));
+        let mut reply = Line::legal_prefix(played.end().clone(), moves(&card.reply_line));
+        let stored_plies = reply.len();
+        let sign = card.color.fold_wb(1, -1);
+        if let Some(moves @ 1..) = card.mate_before.map(|moves| moves * sign) {
+            best = played_to_mate(best, moves.unsigned_abs());
+        }
+        if let Some(moves @ ..0) = card.mate_after.map(|moves| moves * sign) {
+            reply = played_to_mate(reply, moves.unsigned_abs());
+        }
 
-        let reply = played.moves().get(1).filter(|_| card.punished);
-        let arrows = [("played", Some(&own)), ("best", best.moves().first()), ("reply", reply)];
+        let answer = reply.moves().first().filter(|_| card.punished);
+        let arrows = [("played", Some(&own)), ("best", best.moves().first()), ("reply", answer)];
         let arrows = arrows.into_iter().filter_map(|(kind, m)| Some(Note::Arrow(kind, *m?)));
         let squares = [&card.motif_actor, &card.motif_targets].into_iter().flatten();
         let squares = squares.flat_map(|text| text.split(' ')).filter_map(|at| at.parse().ok());
         Ok(CardView {
             frame: Frame::after(&best, 0).with(squares.map(Note::Ring)).with(arrows),
-            guesses: guesses(&best, moves(&card.other_moves), own),
-            best: stops(&best),
-            played: stops(&played),
+            diagram: diagram(best.start().board(), card.color),
+            turns: match puzzle::has_answer(card) && !best.is_empty() {
+                true => puzzle::turns(card, &best, own),
+                false => String::new(),
+            },
+            is_games_reply: card.lost.is_none() && reply.len() == stored_plies,
+            best: shown_moves(&best),
+            played: shown_moves(&played),
+            reply: shown_moves(&reply),
             site,
             card,
             filter_data,
@@ -77,7 +89,7 @@ impl<'a> CardView<'a> {
     }
 
     fn heading(&self) -> String {
-        heading(&label(self.card))
+        heading(&subject(self.card))
     }
 
     fn setting(&self) -> String {
@@ -103,34 +115,4 @@ impl<'a> CardView<'a> {
         let CardRow { variant, fen, color, .. } = self.card;
         format!("https://lichess.org/analysis/{variant}/{}?color={color}", fen.replace(' ', "_"))
     }
-}
-
-fn stops(line: &Line) -> Vec<LineFrame> {
-    let stop = |i: usize| LineFrame {
-        text: match (i, line.position(i).turn()) {
-            (1.., Color::Black) => line.san(i).to_string(),
-            _ => line.numbered_san(i),
-        },
-        frame: Frame::after(line, i + 1),
-    };
-    (0..line.len().min(SHOWN_PLIES)).map(stop).collect()
-}
-
-/// Every legal move as `from:to:SAN`, and then `:right` or `:played` if it is one of those. Any
-/// mate is as right as the engine's move, and so are the `others`.
-fn guesses(best: &Line, others: &[UciMove], played: Move) -> String {
-    let Some(&answer) = best.moves().first() else { return String::new() };
-    let others: Vec<Move> =
-        others.iter().filter_map(|uci| uci.to_move(best.start()).ok()).collect();
-    let guess = |m: Move| {
-        let mut line = Line::at(best.start().clone());
-        line.push(m);
-        let verdict = match m {
-            _ if m == answer || others.contains(&m) || line.end().is_checkmate() => ":right",
-            _ if m == played => ":played",
-            _ => "",
-        };
-        format!("{}:{}:{}{verdict}", travel(m).0, travel(m).1, line.san(0))
-    };
-    best.start().legal_moves().into_iter().map(guess).collect::<Vec<_>>().join(" ")
 }

@@ -5,13 +5,15 @@ use std::collections::BTreeSet;
 use anyhow::Result;
 use strum::IntoEnumIterator;
 
-use super::lists::side_of;
-use super::{Options, Page, PageLocation, game_page, games_page, tab_page, why_page, xray_page};
+use super::footer::selection_in_words;
+use super::games::side_of;
+use super::{
+    Options, Page, PageLocation, game_page, games_page, practice_page, tab_page, why_page,
+    xray_page,
+};
 use crate::filter::GameFilter;
 use crate::judge::{Judge, Tab};
-use crate::report::{
-    CardFilter, Coverage, EvalsFinder, Found, GameReview, Reasoning, TimePressure, XRay,
-};
+use crate::report::{CardFilter, EvalsFinder, Found, GameReview, Reasoning, TimePressure, XRay};
 use crate::store::{Dataset, Run};
 
 /// A game takes about 60 KB, and a browser needs seconds for this many.
@@ -35,14 +37,18 @@ pub fn export(
         let plies: BTreeSet<usize> = rows.cards.iter().map(|card| card.ply as usize).collect();
         let review = GameReview::new(stored, rows)?;
         let game = &review.stored.game;
-        pages.push((format!("game/{}", game.id), game_page(PageLocation::File, &review, side)?));
+        let evals = finder.of(&review.stored, review.analysis())?;
+        let positions = evals.as_ref().map_or(&[][..], |evals| &evals.positions);
+        let page = game_page(PageLocation::File, &review, positions, side)?;
+        pages.push((format!("game/{}", game.id), page));
         games += 1;
-        if let Some(evals) = finder.of(&review.stored, review.analysis())? {
-            let judge = Judge::of(game, &evals, &run.settings.rules)?;
+        if let Some(evals) = &evals {
+            let judge = Judge::of(game, evals, &run.settings.rules)?;
             for ply in plies {
-                let why = Reasoning::of(&judge, ply, review.analysis())
-                    .beside_run_of(run.settings.classifier);
-                pages.push((format!("why/{}/{ply}", game.id), why_page(&game.id, ply, &why)?));
+                pages.push((
+                    format!("why/{}/{ply}", game.id),
+                    why_page(&Reasoning::of(&judge, ply))?,
+                ));
             }
         }
         Ok(())
@@ -51,6 +57,7 @@ pub fn export(
         return Ok(None);
     }
 
+    let selection = selection_in_words(games, filter, player);
     let (none, player) = (Options::default(), player.filter(|_| filter.ids.is_empty()));
     pages.push((
         "games".to_owned(),
@@ -67,14 +74,15 @@ pub fn export(
             let place = if tab == Tab::Blunders && has_blunders { 0 } else { pages.len() };
             pages.insert(place, page);
         }
+        let practice = practice_page(PageLocation::File, (dataset, run), (name, &whose))?;
+        pages.push(("practice".to_owned(), practice));
         for (address, time_pressure) in [
             ("xray", TimePressure::Excluded),
             ("xray?time_pressure=included", TimePressure::Included),
         ] {
             let xray = XRay::of((dataset, run), name, filter, time_pressure)?;
-            pages.push((address.to_owned(), xray_page(PageLocation::File, &xray, &none)?));
+            pages.push((address.to_owned(), xray_page(PageLocation::File, xray, &none)?));
         }
     }
-    let footer = Coverage::of(dataset, run)?.to_string();
-    Ok(Page::file(&pages, &footer)?.map(|document| (games, document)))
+    Ok(Page::file(&pages, &selection)?.map(|document| (games, document)))
 }

@@ -4,16 +4,20 @@ use askama::Template;
 use shakmaty::{Color, Position};
 use strum::IntoEnumIterator;
 
-use super::board::{Frame, Note};
 use super::chart::EvalGraph;
+use super::cost::cost_in_words;
+use super::footer::kind_of_game;
+use super::frame::{Frame, Note, shown_moves};
 use super::{Page, PageLocation};
-use crate::chess::{Eval, GameId, Line, Source, travel};
+use crate::chess::{Eval, Line, PositionEval, Source, played_to_mate, travel};
 use crate::judge::clock_text;
 use crate::marks::Mark;
-use crate::report::{GameReview, Reasoning, headline};
-use crate::report::{label, name};
+use crate::report::{GameReview, headline, name, subject};
 use crate::store::{MoveRow, SideRow};
 use crate::words::heading;
+
+/// A mistake that costs fewer points of the chance to win, such as a slower win, turns nothing.
+const LEAST_TURN: f64 = 5.0;
 
 #[derive(Template)]
 #[template(path = "game.html")]
@@ -37,9 +41,25 @@ struct ReviewStep<'a> {
     eval: String,
     win: Option<f64>,
     caption: String,
+    /// The engine's line from this position, as words of `TEXT:CHANGES`.
+    engine_line: String,
+    /// Where a better move was missed: the arrows of both moves, for the position before.
+    arrows: String,
 }
 
-pub fn game_page(site: PageLocation, review: &GameReview, bottom: Color) -> askama::Result<Page> {
+struct TurningPoint<'a> {
+    row: &'a MoveRow,
+    played: String,
+    wins: [f64; 2],
+}
+
+/// `evals` are those that the review was made from.
+pub fn game_page(
+    site: PageLocation,
+    review: &GameReview,
+    evals: &[PositionEval],
+    bottom: Color,
+) -> askama::Result<Page> {
     let (line, moves) = (&review.line, &review.rows.moves);
     let first_win = moves.first().and_then(|row| Some(whites(row.color, row.win_before?)));
     let start = ReviewStep {
@@ -48,12 +68,14 @@ pub fn game_page(site: PageLocation, review: &GameReview, bottom: Color) -> aska
         frame: Frame::after(line, 0),
         eval: String::new(),
         win: first_win,
-        caption: "The start. Step through the game with the arrow keys, or click a move."
+        engine_line: engine_line(line, evals, 0),
+        arrows: String::new(),
+        caption: "The start. Step through the game, or choose a move or a turning point."
             .to_owned(),
     };
     let mut stops = vec![start];
     for row in moves {
-        let own = stop(line, row);
+        let own = stop(line, evals, row);
         // Where an eval is missing, the bar stays where it was.
         stops.push(ReviewStep { win: own.win.or(stops[stops.len() - 1].win), ..own });
     }
@@ -70,13 +92,27 @@ fn whites(color: Color, win: f64) -> f64 {
     color.fold_wb(win, 100.0 - win)
 }
 
-fn stop<'a>(line: &Line, row: &'a MoveRow) -> ReviewStep<'a> {
+fn engine_line(game: &Line, evals: &[PositionEval], ply: usize) -> String {
+    let Some(own) = evals.get(ply) else { return String::new() };
+    let mut line = Line::legal_prefix(game.position(ply).clone(), &own.line);
+    if let Some(Eval::Mate(moves)) = own.eval
+        && (moves > 0) == line.start().turn().is_white()
+    {
+        line = played_to_mate(line, moves.unsigned_abs());
+    }
+    let words = shown_moves(&line).into_iter().map(|own| format!("{}:{}", own.text, own.changes));
+    words.collect::<Vec<_>>().join(" ")
+}
+
+fn stop<'a>(line: &Line, evals: &[PositionEval], row: &'a MoveRow) -> ReviewStep<'a> {
     let index = row.ply as usize - 1;
     let (before, played) = (line.position(index), line.moves()[index]);
     let has_card = row.blunders_tab || row.tactics_tab;
     let missed = row.best_move.filter(|_| has_card || row.mark > Some(Mark::Best));
     let better = Line::legal_prefix(before.clone(), missed.as_slice());
-    let arrow = better.moves().first().map(|&m| Note::Arrow("best", m));
+    let better_move = better.moves().first().filter(|&&own| own != played);
+    let arrows = better_move
+        .map(|&own| format!("{} {}", Note::Arrow("played", played), Note::Arrow("best", own)));
     let mark = row.mark.map(|mark| Note::Mark(travel(played).1, mark));
 
     let mut caption = line.numbered_san(index);
@@ -91,7 +127,7 @@ fn stop<'a>(line: &Line, row: &'a MoveRow) -> ReviewStep<'a> {
         Some(Mark::Mistake) => " is a mistake.",
         Some(Mark::Blunder) => " is a blunder.",
     };
-    if !better.is_empty() {
+    if better_move.is_some() {
         caption += &format!(" {} was better.", better.san(0));
     }
     if let Some(left) = row.clock {
@@ -100,7 +136,9 @@ fn stop<'a>(line: &Line, row: &'a MoveRow) -> ReviewStep<'a> {
     ReviewStep {
         row: Some(row),
         number: (index == 0 || row.color.is_white()).then(|| before.fullmoves().get()),
-        frame: Frame::after(line, index + 1).with(arrow).with(mark),
+        frame: Frame::after(line, index + 1).with(mark),
+        engine_line: engine_line(line, evals, index + 1),
+        arrows: arrows.unwrap_or_default(),
         eval: match row.eval_after() {
             None => String::new(),
             Some(Eval::Cp(cp)) => format!("{:+.1}", f64::from(cp) / 100.0)
@@ -114,6 +152,12 @@ fn stop<'a>(line: &Line, row: &'a MoveRow) -> ReviewStep<'a> {
         },
         win: row.win_after.map(|win| whites(row.color, win)),
         caption,
+    }
+}
+
+impl TurningPoint<'_> {
+    fn in_words(&self) -> String {
+        cost_in_words(self.wins[0], self.wins[1])
     }
 }
 
@@ -158,19 +202,28 @@ impl GameView<'_> {
             Source::Lichess => "Lichess's evals",
             Source::Pgn => "the evals in its file",
         };
-        format!("This review uses {whose} ({}).", self.review.analysis())
+        format!("This review uses {whose}.")
     }
-}
 
-#[derive(Template)]
-#[template(path = "why.html")]
-struct Why<'a> {
-    title: &'a str,
-    reasoning: &'a Reasoning,
-}
+    fn note_on_cards(&self) -> String {
+        match self.review.rows.sides[0].left_out {
+            Some(reason) => format!("There are no cards for {}.", kind_of_game(reason)),
+            None => "The mark ?? says that a move cost a lot. A card needs a reason that can be \
+                shown too, such as a lost piece, so a move can have either without the other."
+                .to_owned(),
+        }
+    }
 
-/// What `koga explain` says. A card shows it in place.
-pub fn why_page(id: &GameId, ply: usize, reasoning: &Reasoning) -> askama::Result<Page> {
-    let title = format!("{id}#{ply}");
-    Page::new(&title, &Why { title: &title, reasoning })
+    /// The costliest first.
+    fn turning_points(&self) -> Vec<TurningPoint<'_>> {
+        let errors = self.review.rows.moves.iter().filter(|row| row.mark >= Some(Mark::Mistake));
+        let points = errors.filter_map(|row| {
+            let played = self.review.line.numbered_san(row.ply as usize - 1);
+            Some(TurningPoint { row, played, wins: [row.win_before?, row.win_after?] })
+        });
+        let cost = |point: &TurningPoint| point.wins[0] - point.wins[1];
+        let mut points: Vec<_> = points.filter(|point| cost(point) >= LEAST_TURN).collect();
+        points.sort_by(|a, b| cost(b).total_cmp(&cost(a)));
+        points
+    }
 }

@@ -7,9 +7,16 @@ pub const SCRIPT: &str = concat!(
     include_str!("assets/dom.js"),
     include_str!("assets/board.js"),
     include_str!("assets/game.js"),
+    include_str!("assets/variation.js"),
     include_str!("assets/card.js"),
+    include_str!("assets/notation.js"),
     include_str!("assets/try.js"),
+    include_str!("assets/drag.js"),
     include_str!("assets/filter.js"),
+    include_str!("assets/tab.js"),
+    include_str!("assets/games.js"),
+    include_str!("assets/progress.js"),
+    include_str!("assets/practice.js"),
     include_str!("assets/table.js"),
     include_str!("assets/pages.js"),
 );
@@ -35,7 +42,8 @@ pub struct Page {
 #[template(path = "layout.html")]
 struct Layout<'a> {
     page: &'a Page,
-    footer: &'a str,
+    /// Which games the pages cover.
+    coverage: &'a str,
     /// In a single file, every page under its address.
     file: Option<&'a [(String, Page)]>,
 }
@@ -57,15 +65,15 @@ impl Page {
     }
 
     /// The whole document, as a server sends it.
-    pub fn served(&self, footer: &str) -> askama::Result<String> {
-        Layout { page: self, footer, file: None }.render()
+    pub fn served(&self, coverage: &str) -> askama::Result<String> {
+        Layout { page: self, coverage, file: None }.render()
     }
 
     /// A self-contained document with all the pages, which opens on the first.
-    pub(super) fn file(pages: &[(String, Page)], footer: &str) -> askama::Result<Option<String>> {
+    pub(super) fn file(pages: &[(String, Page)], coverage: &str) -> askama::Result<Option<String>> {
         pages
             .first()
-            .map(|(_, page)| Layout { page, footer, file: Some(pages) }.render())
+            .map(|(_, page)| Layout { page, coverage, file: Some(pages) }.render())
             .transpose()
     }
 }

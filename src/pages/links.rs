@@ -60,5 +60,10 @@ pub(super) struct PlayerHeading<'a> {
     pub current: &'a str,
 }
 
-const PAGES: [(&str, &str); 4] =
-    [("blunders", "Blunders"), ("tactics", "Tactics"), ("xray", "X-ray"), ("games", "Games")];
+const PAGES: [(&str, &str); 5] = [
+    ("blunders", "Blunders"),
+    ("tactics", "Tactics"),
+    ("practice", "Practice"),
+    ("xray", "X-ray"),
+    ("games", "Games"),
+];

@@ -43,7 +43,7 @@ const CLOCKS: &[(&str, &str)] =
     &[("calm", "No time trouble"), ("trouble", "Only time trouble"), ("60", "A minute or more")];
 
 const CONTROLS: [Control; 6] = [
-    control("kind", "Kind", &[("missed", "Missed"), ("punished", "Punished")]),
+    control("kind", "Kind", &[("missed", "Missed"), ("punished", "Allowed")]),
     control("clock", "Clock", CLOCKS),
     control("speed", "Speed", SPEEDS),
     control("confirmed", "Confirmed only", &[("on", "")]),
@@ -99,6 +99,17 @@ impl Options {
         kept.map(|(name, value)| (name.as_str(), value.clone())).collect()
     }
 
+    /// Fails if one of these options has none of its values.
+    pub(super) fn check<'a>(
+        &self,
+        offered: impl IntoIterator<Item = (&'a str, &'a [(&'a str, &'a str)])>,
+    ) -> Result<(), BadOption> {
+        offered.into_iter().try_for_each(|(name, values)| match self.get(name) {
+            value if value.is_empty() || values.iter().any(|own| own.0 == value) => Ok(()),
+            value => Err(bad(name, value)),
+        })
+    }
+
     pub(super) fn order(&self) -> CardOrder {
         if self.get("sort") == "cost" { CardOrder::Cost } else { CardOrder::Date }
     }
@@ -114,6 +125,20 @@ impl Options {
         }
         Ok(filter)
     }
+}
+
+/// For each of `filters` that is set, what `count` gives without it, as words of `NAME:COUNT`. From
+/// these a page says which filter has emptied it.
+pub(super) fn counts_without(
+    options: &Options,
+    filters: &[&'static str],
+    count: impl Fn(&Options) -> Result<usize, BadOption>,
+) -> Result<String, BadOption> {
+    let word = |(name, _): (&str, String)| {
+        let others = options.0.iter().filter(|(own, _)| own != name).cloned().collect();
+        Ok(format!("{name}:{}", count(&Options(others))?))
+    };
+    Ok(options.among(filters).into_iter().map(word).collect::<Result<Vec<_>, _>>()?.join(" "))
 }
 
 fn bad(name: &str, value: &str) -> BadOption {

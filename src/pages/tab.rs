@@ -8,16 +8,18 @@ use askama::Template;
 
 use super::card::{CardView, FilterData};
 use super::links::PlayerHeading;
-use super::lists::Pager;
-use super::options::{Control, narrow};
+use super::options::{Control, counts_without, narrow};
+use super::pager::Pager;
 use super::{Options, Page, PageLocation};
 use crate::judge::Tab;
-use crate::report::{CardFilter, CardList, CardOrder, PartialDates, Slice, undecided};
+use crate::report::{CardFilter, CardList, CardOrder, PartialDates, Slice, undecided_drops};
 use crate::store::{CardRow, Dataset, Run};
 use crate::tactics::Kind;
 use crate::words::{count, heading};
 
 const CARDS_A_PAGE: usize = 20;
+const FILTERS: [&str; 9] =
+    ["motif", "kind", "clock", "speed", "confirmed", "pawns", "since", "until", "slice"];
 
 #[derive(Template)]
 #[template(path = "tab.html")]
@@ -30,14 +32,16 @@ struct TabView<'a> {
     motifs: BTreeSet<Kind>,
     /// The motifs that pass the filter: how often, and a link to those cards alone.
     chips: Vec<(Kind, usize, String)>,
-    slice: Option<Slice>,
-    total: String,
-    warning: Option<String>,
+    /// The rows of the X-ray report that may be chosen.
+    slices: BTreeSet<Slice>,
+    total: u64,
+    counts_without: String,
+    undecided_drops: u64,
     groups: Vec<CardGroup<'a>>,
     pager: Pager,
 }
 
-/// The cards of one motif, or all the cards of the Blunders tab.
+/// The cards of one motif, or all the cards where they are not grouped.
 struct CardGroup<'a> {
     motif: Option<Kind>,
     /// The number of cards on all pages together.
@@ -64,18 +68,19 @@ pub fn tab_page(
     let passes = |card: &CardRow| filter.admits(card, &dates);
     let motif = |card: &CardRow| card.motif.filter(|_| tab == Tab::Tactics);
 
-    let mut totals = BTreeMap::<Option<Kind>, usize>::new();
-    for card in all.iter().filter(|card| passes(card)) {
-        *totals.entry(motif(card)).or_default() += 1;
-    }
-    let total_of = |card: &CardRow| totals.get(&motif(card)).copied().unwrap_or_default();
     let mut shown: Vec<_> =
         all.iter().filter(|c| site == PageLocation::File || passes(c)).collect();
-    shown.sort_by_key(|card| (Reverse(total_of(card)), motif(card)));
+    let mut totals = BTreeMap::<Option<Kind>, usize>::new();
+    shown.iter().for_each(|card| *totals.entry(motif(card)).or_default() += 1);
+    // Groups would undo an order by cost, and their headings would give the answers away.
+    let is_grouped = order == CardOrder::Date && options.get("try").is_empty();
+    let group_of = |card: &CardRow| motif(card).filter(|_| is_grouped);
+    let total_of = |card: &CardRow| totals.get(&group_of(card)).copied().unwrap_or_default();
+    shown.sort_by_key(|card| (Reverse(total_of(card)), group_of(card)));
     let pager = Pager::new(site, (tab.into(), player), options, shown.len(), CARDS_A_PAGE)?;
 
     let mut groups = Vec::new();
-    for cards in shown[pager.range.clone()].chunk_by(|a, b| motif(a) == motif(b)) {
+    for cards in shown[pager.range.clone()].chunk_by(|a, b| group_of(a) == group_of(b)) {
         let filter_data = |card: &CardRow| FilterData {
             fits: fits(card),
             days: dates.days(&card.game_id, card.date),
@@ -84,19 +89,31 @@ pub fn tab_page(
             CardView::new(site, card, (site == PageLocation::File).then(|| filter_data(card)))
         };
         let views = cards.iter().copied().map(view).collect::<Result<_>>()?;
-        groups.push(CardGroup { motif: motif(cards[0]), total: total_of(cards[0]), cards: views });
+        groups.push(CardGroup {
+            motif: group_of(cards[0]),
+            total: total_of(cards[0]),
+            cards: views,
+        });
     }
-    let chip = |cards: &[&CardRow]| {
-        let (own, mut options) = (motif(cards[0])?, options.without(&["player", "page", "motif"]));
+    let chip = |(&own, &cards): (&Option<Kind>, &usize)| {
+        let (own, mut options) = (own?, options.without(&["player", "page", "motif"]));
         options.push(("motif", own.to_string()));
-        Some((own, cards.len(), site.player(tab.into(), player, &options)))
+        Some((own, cards, site.player(tab.into(), player, &options)))
     };
+    let mut chips: Vec<_> = totals.iter().filter_map(chip).collect();
+    chips.sort_by_key(|&(_, cards, _)| Reverse(cards));
+    let passing = |options: &Options| {
+        let filter = options.filter()?;
+        Ok(all.iter().filter(|card| filter.admits(card, &dates)).count())
+    };
+    let every_slice = all.iter().filter(|_| site == PageLocation::File).flat_map(Slice::of_card);
     let view = TabView {
-        chips: shown.chunk_by(|a, b| motif(a) == motif(b)).filter_map(chip).collect(),
-        motifs: all.iter().filter_map(motif).collect(),
-        slice: filter.slice,
-        warning: undecided((dataset, run), tab, whose)?,
-        total: count(totals.values().sum::<usize>() as u64, "card"),
+        chips,
+        motifs: all.iter().filter_map(motif).chain(filter.motifs.iter().copied()).collect(),
+        slices: every_slice.chain(filter.slice).collect(),
+        undecided_drops: undecided_drops((dataset, run), tab, whose)?,
+        total: shown.len() as u64,
+        counts_without: counts_without(options, &FILTERS, passing)?,
         site,
         player,
         tab,

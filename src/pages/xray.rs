@@ -23,8 +23,9 @@ struct XRayView<'a> {
     options: &'a Options,
 }
 
-pub fn xray_page(site: PageLocation, xray: &XRay, options: &Options) -> askama::Result<Page> {
-    Page::new(format!("X-ray of {}", xray.player), &XRayView { site, xray, options })
+pub fn xray_page(site: PageLocation, mut xray: XRay, options: &Options) -> askama::Result<Page> {
+    xray.evals.label_for_players();
+    Page::new(format!("X-ray of {}", xray.player), &XRayView { site, xray: &xray, options })
 }
 
 /// A figure over its interval, with a band that draws both.

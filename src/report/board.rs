@@ -3,7 +3,7 @@
 use shakmaty::{Board, Color, File, Rank, Square};
 
 /// White's pieces are in capitals, and `bottom`'s side is nearest the reader.
-pub(super) fn diagram(board: &Board, bottom: Color) -> String {
+pub fn diagram(board: &Board, bottom: Color) -> String {
     let (mut ranks, mut files) = (Rank::ALL, File::ALL);
     match bottom {
         Color::White => ranks.reverse(),

@@ -73,14 +73,14 @@ impl CardFilter {
     }
 }
 
-/// A warning if a player's Blunders tab may lack cards because engine lines are missing.
-pub fn undecided(
+/// The big drops that a player's Blunders tab may lack because engine lines are missing.
+pub fn undecided_drops(
     (dataset, run): (&Dataset, &Run),
     tab: Tab,
     filter: &CardFilter,
-) -> Result<Option<String>, StoreError> {
+) -> Result<u64, StoreError> {
     let Some(names) = filter.games.players.as_ref().filter(|_| tab == Tab::Blunders) else {
-        return Ok(None);
+        return Ok(0);
     };
     let mut drops = 0;
     if run.tally()?.no_line > 0 {
@@ -101,11 +101,7 @@ pub fn undecided(
             }
         }
     }
-    let remedy = "`koga analyze` and `koga classify` settle that";
-    let drops = (drops > 0).then(|| count(drops, "big drop"));
-    Ok(drops.map(|drops| {
-        format!("Cards may be missing: this player has {drops} with no engine line. {remedy}.")
-    }))
+    Ok(drops)
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum, strum::EnumString)]
@@ -253,7 +249,10 @@ impl fmt::Display for CardList {
             write!(f, "\n\n{}#{}  {player} against {opponent}", card.game_id, card.ply)?;
             card.speed.map_or(Ok(()), |speed| write!(f, ", {speed}"))?;
             card.date.map_or(Ok(()), |date| write!(f, ", {date}"))?;
-            write!(f, "\n  {}\n  {}", card.sentence, label(card))?;
+            write!(f, "\n  {}\n  {}", card.sentence, subject(card))?;
+            if card.punished && card.reply_played {
+                f.write_str(" and punished")?;
+            }
             if card.confirmed == Some(true) {
                 f.write_str("; confirmed")?;
             }
@@ -271,18 +270,15 @@ pub fn name(player: Option<&str>) -> &str {
 const DRAWS: [Cause; 4] =
     [Cause::Stalemate, Cause::Repetition, Cause::PerpetualCheck, Cause::DrawByRule];
 
-/// What the card is filed under, and whether the opponent took the chance.
-pub fn label(card: &CardRow) -> String {
+/// What the card is filed under, and whether the move missed or allowed it.
+pub fn subject(card: &CardRow) -> String {
     let cause = card.cause.as_deref().or(card.motif.map(<&str>::from));
     let material = if card.punished { "lost material" } else { "missed material" };
     let heading = heading(cause.unwrap_or(material)).to_lowercase();
     let is_draw = DRAWS.iter().any(|draw| cause == Some(draw.name()));
-    let needs_no_more = is_draw || heading.starts_with("missed");
-    match (card.tab, card.punished, card.reply_played) {
-        (_, true, true) => format!("{heading}, punished"),
-        (_, true, false) => format!("{heading}, allowed"),
-        (Tab::Tactics, false, _) => format!("{heading}, missed"),
-        (Tab::Blunders, false, _) if needs_no_more => heading,
-        (Tab::Blunders, false, _) => format!("{heading}, missed"),
+    match (card.tab, card.punished) {
+        (_, true) => format!("{heading}, allowed"),
+        (Tab::Blunders, false) if is_draw || heading.starts_with("missed") => heading,
+        (_, false) => format!("{heading}, missed"),
     }
 }

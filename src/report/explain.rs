@@ -9,10 +9,10 @@ use shakmaty::{EnPassantMode, Position};
 
 use super::board::diagram;
 use super::review::headline;
-use super::{EvalsFinder, GameReview, NotFound, Reasoning};
+use super::{GameReview, NotFound, Reasoning};
 use crate::chess::GameId;
 use crate::judge::Judge;
-use crate::store::{Dataset, Dismissal, Dismissals, Row, Run};
+use crate::store::{Dataset, Dismissal, Dismissals, EvalsTable, Row, Run};
 use crate::tabs::Step;
 
 #[derive(Debug)]
@@ -27,11 +27,11 @@ impl Explanation {
     pub fn of(dataset: &Dataset, run: &Run, id: &GameId, ply: usize) -> Result<Explanation> {
         let review = GameReview::load(dataset, run, id)?;
         review.check_ply(ply)?;
-        let evals = EvalsFinder::new(dataset).of(&review.stored, review.analysis())?;
+        let evals = EvalsTable(dataset).of_game(review.analysis(), &review.stored)?;
         let evals = evals
             .ok_or_else(|| NotFound::InRun { game: id.to_owned(), run: run.name.to_string() })?;
         let judge = Judge::of(&review.stored.game, &evals, &run.settings.rules)?;
-        let mut reasoning = Reasoning::of(&judge, ply, review.analysis());
+        let mut reasoning = Reasoning::of(&judge, ply);
         let dismissal = Dismissals(dataset).of(review.stored.batch(), id, ply as i32)?;
         if let Some(dismissal) = &dismissal {
             reasoning = reasoning.dismissed(dismissal, &review.rows.moves[ply - 1]);
@@ -73,7 +73,8 @@ impl fmt::Display for Explanation {
         writeln!(f, "{}#{}  {}\n", game.id, self.ply, headline(game))?;
         writeln!(f, "{}{}\n", self.board(), self.fen())?;
         for (label, fact) in &self.reasoning.facts {
-            writeln!(f, "{label:12}{fact}")?;
+            let by = (*label == "Eval").then(|| format!(", by {}", self.review.analysis()));
+            writeln!(f, "{label:12}{fact}{}", by.unwrap_or_default())?;
         }
         writeln!(f)?;
         for Step { rule, question, holds } in &self.reasoning.steps {

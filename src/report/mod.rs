@@ -29,7 +29,8 @@ mod table_export;
 mod xray;
 
 pub use backlog::BacklogQuestion;
-pub use cards::{CardFilter, CardList, CardOrder, label, name, undecided};
+pub use board::diagram;
+pub use cards::{CardFilter, CardList, CardOrder, name, subject, undecided_drops};
 pub use cards_json::cards_json;
 pub use coverage::Coverage;
 pub use dataset_card::dataset_card;

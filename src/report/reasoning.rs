@@ -10,6 +10,10 @@ pub const SHOWN_PLIES: usize = 12;
 
 #[derive(Debug)]
 pub struct Reasoning {
+    pub verdict: Verdict,
+    /// The move with its number.
+    pub played: String,
+    pub is_dismissed: bool,
     pub best: Line,
     pub reply: Line,
     /// The facts that the rules used, each with its label.
@@ -20,17 +24,19 @@ pub struct Reasoning {
 
 impl Reasoning {
     /// Runs the deciding function again with its trace on. `ply` must be one of the game's.
-    pub fn of(judge: &Judge, ply: usize, analysis: &str) -> Reasoning {
+    pub fn of(judge: &Judge, ply: usize) -> Reasoning {
         let mut trace = Trace::on();
         let verdict = judge.verdict(ply, &mut trace);
         let from =
             |plies: usize, moves| Line::legal_prefix(judge.line().position(plies).clone(), moves);
         let (best, reply) = match verdict.decision.facts.as_deref() {
             // The rules may have found a mate that the engine's lines lack.
-            Some(facts) if facts.lost.is_some() => (facts.best.clone(), facts.reply.clone()),
-            Some(facts) => (facts.best.clone(), from(ply, &[])),
+            Some(facts) => (facts.best.clone(), facts.reply.clone()),
             None => (from(ply - 1, judge.best_line(ply)), from(ply, judge.engine_line(ply))),
         };
+        let is_games_move = !reply.is_empty()
+            && verdict.decision.facts.as_deref().is_some_and(|facts| facts.lost.is_none());
+        let whose = if is_games_move { " (the game's move; the engine left no line)" } else { "" };
         let [before, after] = [verdict.before, verdict.after].map(score_text);
         let played = [
             Some(judge.line().numbered_san(ply - 1)),
@@ -40,12 +46,15 @@ impl Reasoning {
         Reasoning {
             facts: [
                 ("Played", played.into_iter().flatten().collect::<Vec<_>>().join(", ")),
-                ("Eval", format!("{before} to {after} for {}, by {analysis}", verdict.mover)),
+                ("Eval", format!("{before} to {after} for {}", verdict.mover)),
                 ("Best line", line_text(&best)),
-                ("Reply line", line_text(&reply)),
+                ("Reply line", line_text(&reply) + whose),
             ],
             steps: trace.into_steps(),
             conclusions: conclusions(&verdict),
+            verdict,
+            played: judge.line().numbered_san(ply - 1),
+            is_dismissed: false,
             best,
             reply,
         }
@@ -56,6 +65,7 @@ impl Reasoning {
         let outcome = if row.blunders_tab || row.tactics_tab {
             "This run has the move's cards until `koga classify` renews it."
         } else {
+            self.is_dismissed = true;
             self.conclusions.truncate(1);
             "So the move is on neither tab; `koga dismiss --undo` gives it its cards back."
         };

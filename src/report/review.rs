@@ -20,6 +20,8 @@ pub enum NotFound {
     Game(GameId),
     #[error("game {game} is not in the run `{run}` yet; `koga analyze` and `koga classify` add it")]
     InRun { game: GameId, run: String },
+    #[error("there is no card `{0}` any more")]
+    Card(String),
     #[error("game {game} has no ply {ply}; its plies are 1 to {plies}")]
     Ply { game: GameId, ply: usize, plies: usize },
 }
@@ -58,7 +60,7 @@ impl GameReview {
         &self.rows.sides[0].analysis
     }
 
-    pub fn note_on_cards(&self) -> String {
+    fn note_on_cards(&self) -> String {
         match self.rows.sides[0].left_out {
             Some(reason) => format!("No cards: R1 leaves this game out ({reason})."),
             None => "The mark ?? goes by the eval alone. A Blunders card needs a concrete reason."

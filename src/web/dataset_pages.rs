@@ -15,8 +15,8 @@ use crate::filter::GameFilter;
 use crate::ingest::NAME_BYTES;
 use crate::judge::Tab;
 use crate::pages::{self, Options, Page, PageLocation};
-use crate::report::{CardFilter, Coverage, Explanation, GameReview, XRay, known_player};
-use crate::store::{Dataset, Run, Runs};
+use crate::report::{CardFilter, Coverage, Explanation, GameReview, NotFound, XRay, known_player};
+use crate::store::{Dataset, EvalsTable, Run, Runs};
 
 struct PageRequest {
     app: Arc<App>,
@@ -30,14 +30,19 @@ impl PageRequest {
         (&self.dataset, &self.run)
     }
 
-    /// The player that the address names, and the filter for the games that it asks for.
+    /// The player that the address names, and the filter for all their games.
     fn player(&self) -> Result<(&str, GameFilter)> {
         let name = self.options.get("player");
         let players = known_player(&self.dataset, name)?;
         if players.is_none() {
             return Err(self.app.players.of(&self.dataset)?.unknown(name).into());
         }
-        Ok((name, GameFilter { players, ..self.options.game_filter()? }))
+        Ok((name, GameFilter { players, ..GameFilter::default() }))
+    }
+
+    fn players_cards(&self) -> Result<(&str, CardFilter)> {
+        let (name, games) = self.player()?;
+        Ok((name, CardFilter { games, ..CardFilter::default() }))
     }
 }
 
@@ -55,11 +60,9 @@ async fn answer(
     let made = tokio::task::spawn_blocking(move || {
         let dataset = Dataset::open(&app.dataset)?;
         let run = Runs(&dataset).open(&app.run)?.ok_or_else(|| {
-            let why =
-                format!("The dataset has no run `{}` yet; `koga classify` makes one.", app.run);
-            Problem::new(StatusCode::NOT_FOUND, why)
+            Problem::new(StatusCode::NOT_FOUND, "The games here have not been judged yet.")
         })?;
-        let coverage = Coverage::of(&dataset, &run)?.to_string();
+        let coverage = pages::coverage_in_words(&Coverage::of(&dataset, &run)?);
         Ok(Html(page(&PageRequest { app, dataset, run, options })?.served(&coverage)?))
     });
     made.await?
@@ -81,19 +84,36 @@ pub(super) async fn players(app: AppState, query: RawQuery) -> PageResult {
 
 pub(super) async fn tab(app: AppState, query: RawQuery, tab: Tab) -> PageResult {
     let page = move |own: &PageRequest| {
-        let (name, GameFilter { players, .. }) = own.player()?;
-        let games = GameFilter { players, ..GameFilter::default() };
-        let whose = CardFilter { games, ..CardFilter::default() };
+        let (name, whose) = own.players_cards()?;
         pages::tab_page(PageLocation::Served, own.both(), (name, &whose), tab, &own.options)
+    };
+    answer(app, query, page).await
+}
+
+pub(super) async fn practice(app: AppState, query: RawQuery) -> PageResult {
+    let page = |own: &PageRequest| {
+        let (name, whose) = own.players_cards()?;
+        pages::practice_page(PageLocation::Served, own.both(), (name, &whose))
+    };
+    answer(app, query, page).await
+}
+
+pub(super) async fn card(app: AppState, Path(id): Path<String>, query: RawQuery) -> PageResult {
+    let page = move |own: &PageRequest| {
+        let game = GameId::from(id.rsplitn(3, '-').last().unwrap_or_default());
+        let cards = GameReview::load(&own.dataset, &own.run, &game)?.rows.cards;
+        let card = cards.iter().find(|card| card.id() == id);
+        pages::card_page(card.ok_or_else(|| NotFound::Card(id.clone()))?)
     };
     answer(app, query, page).await
 }
 
 pub(super) async fn xray(app: AppState, query: RawQuery) -> PageResult {
     let page = |own: &PageRequest| {
-        let ((name, filter), options) = (own.player()?, &own.options);
+        let ((name, GameFilter { players, .. }), options) = (own.player()?, &own.options);
+        let filter = GameFilter { players, ..options.game_filter()? };
         let xray = XRay::of(own.both(), name, &filter, options.read("time_pressure")?)?;
-        Ok(pages::xray_page(PageLocation::Served, &xray, options)?)
+        Ok(pages::xray_page(PageLocation::Served, xray, options)?)
     };
     answer(app, query, page).await
 }
@@ -110,7 +130,9 @@ pub(super) async fn game(app: AppState, Path(id): Path<GameId>, query: RawQuery)
     let page = move |own: &PageRequest| {
         let review = GameReview::load(&own.dataset, &own.run, &id)?;
         let bottom = Color::from_black(own.options.get("side") == "black");
-        Ok(pages::game_page(PageLocation::Served, &review, bottom)?)
+        let evals = EvalsTable(&own.dataset).of_game(review.analysis(), &review.stored)?;
+        let positions = evals.map(|evals| evals.positions).unwrap_or_default();
+        Ok(pages::game_page(PageLocation::Served, &review, &positions, bottom)?)
     };
     answer(app, query, page).await
 }
@@ -122,7 +144,7 @@ pub(super) async fn why(
 ) -> PageResult {
     let page = move |own: &PageRequest| {
         let explanation = Explanation::of(&own.dataset, &own.run, &id, ply)?;
-        Ok(pages::why_page(&id, ply, &explanation.reasoning)?)
+        Ok(pages::why_page(&explanation.reasoning)?)
     };
     answer(app, query, page).await
 }

@@ -7,6 +7,7 @@ use crate::pages::{BadOption, Page};
 use crate::report::{NotFound, UnknownPlayer};
 use crate::stages::note;
 use crate::store::StoreError;
+use crate::words::for_a_page;
 
 pub(super) type PageResult = Result<Html<String>, Problem>;
 
@@ -25,18 +26,18 @@ impl Problem {
 impl<E: Into<anyhow::Error>> From<E> for Problem {
     fn from(error: E) -> Problem {
         let error: anyhow::Error = error.into();
-        let is_missing = error.is::<NotFound>()
-            || error.is::<UnknownPlayer>()
-            || matches!(error.downcast_ref(), Some(StoreError::NoDataset(_)));
-        let status = if is_missing {
-            StatusCode::NOT_FOUND
+        // A message about the dataset has the server's paths in it, so only the log gets it.
+        if matches!(error.downcast_ref(), Some(StoreError::NoDataset(_))) {
+            Problem::new(StatusCode::NOT_FOUND, "There are no games on this server yet.")
+        } else if error.is::<NotFound>() || error.is::<UnknownPlayer>() {
+            Problem::new(StatusCode::NOT_FOUND, for_a_page(&error.to_string()))
         } else if error.is::<BadOption>() {
-            StatusCode::BAD_REQUEST
+            Problem::new(StatusCode::BAD_REQUEST, for_a_page(&error.to_string()))
         } else {
             note(&format!("koga: {error:#}"));
-            StatusCode::INTERNAL_SERVER_ERROR
-        };
-        Problem::new(status, format!("{error:#}"))
+            let text = "The server could not read its games. Its log says why.";
+            Problem::new(StatusCode::INTERNAL_SERVER_ERROR, text)
+        }
     }
 }
 

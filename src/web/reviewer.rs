@@ -12,7 +12,8 @@ use crate::analysis::{Analysis, Milestone, Pipeline, Worker, probe};
 use crate::engine::{EngineError, EngineSpec};
 use crate::report::GameReview;
 use crate::stages::classify::rows;
-use crate::store::StoredGame;
+use crate::stages::note;
+use crate::store::{StoreError, StoredGame};
 
 pub(super) struct Reviewer {
     worker: Worker,
@@ -37,7 +38,6 @@ impl Reviewer {
             // Dropping the review kills its engine.
             tokio::select! {
                 reviewed = self.review(tables, &table, app) => {
-                    let failed = |error| ReviewProgress::Failed(format!("{error:#}"));
                     let stage = reviewed.map_or_else(failed, |done| ReviewProgress::Done(Arc::new(done)));
                     tables.advance(table.ticket, stage);
                 }
@@ -65,4 +65,13 @@ impl Reviewer {
         let review = GameReview::new(StoredGame { number: 0, game: game.clone() }, rows)?;
         Ok(Reviewed { review, evals: evals.positions, rules })
     }
+}
+
+/// The error may have the server's paths in it, so a visitor is told only its kind.
+fn failed(error: anyhow::Error) -> ReviewProgress {
+    note(&format!("koga: a review failed: {error:#}"));
+    ReviewProgress::Failed(match error.is::<StoreError>() {
+        true => "the server's rules for judging moves are damaged or cannot be read",
+        false => "the chess engine stopped working",
+    })
 }

@@ -121,6 +121,8 @@ fn routes() -> Router<Arc<App>> {
         .route("/", get(pages::players))
         .route("/blunders", get(|app, query| pages::tab(app, query, Tab::Blunders)))
         .route("/tactics", get(|app, query| pages::tab(app, query, Tab::Tactics)))
+        .route("/practice", get(pages::practice))
+        .route("/card/{id}", get(pages::card))
         .route("/xray", get(pages::xray))
         .route("/games", get(pages::games))
         .route("/game/{id}", get(pages::game))

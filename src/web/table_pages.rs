@@ -11,7 +11,7 @@ use shakmaty::Color;
 use super::app::{App, AppState};
 use super::problem::{PageResult, Problem};
 use super::tables::{ReviewProgress, ReviewTable, ReviewTables};
-use super::upload;
+use super::upload::{self, MAX_BYTES};
 use crate::judge::Judge;
 use crate::pages::{self, Options, Page, PageLocation};
 use crate::report::{Reasoning, headline};
@@ -45,7 +45,10 @@ impl TableState {
                 ("running", format!("Reviewing {game}"))
             }
             ReviewProgress::Done(_) => ("done", "The review is ready.".to_owned()),
-            ReviewProgress::Failed(why) => ("failed", format!("The review failed: {why}")),
+            ReviewProgress::Failed(why) => {
+                let advice = "The game is in the form below, to be handed in again.";
+                ("failed", format!("The review failed: {why}. {advice}"))
+            }
         };
         own
     }
@@ -63,6 +66,8 @@ struct TableView<'a> {
     review: Option<Page>,
     /// Why the game that was just submitted was refused.
     complaint: Option<&'a str>,
+    /// A game that was refused, or whose review failed.
+    text: &'a str,
 }
 
 fn open(app: &App) -> Result<&ReviewTables, Problem> {
@@ -78,15 +83,22 @@ fn checked(name: &str) -> Result<String, Problem> {
     is_name.then(|| name.to_ascii_lowercase()).ok_or(Problem::new(StatusCode::BAD_REQUEST, why))
 }
 
-fn page(tables: &ReviewTables, name: &str, complaint: Option<&str>) -> PageResult {
+/// `refused` is a game's text, and why it was refused.
+fn page(tables: &ReviewTables, name: &str, refused: Option<(&str, &str)>) -> PageResult {
     let seen = tables.look_at(name);
     let review = match &seen {
-        Some((ReviewTable { stage: ReviewProgress::Done(done), .. }, _)) => {
-            Some(pages::game_page(PageLocation::Table(name), &done.review, Color::White)?)
-        }
+        Some((ReviewTable { stage: ReviewProgress::Done(done), .. }, _)) => Some(pages::game_page(
+            PageLocation::Table(name),
+            &done.review,
+            &done.evals,
+            Color::White,
+        )?),
         _ => None,
     };
-    let view = TableView { name, standing: TableState::of(seen.as_ref()), review, complaint };
+    let failed = seen.as_ref().filter(|(own, _)| matches!(own.stage, ReviewProgress::Failed(_)));
+    let (text, complaint) = refused.unzip();
+    let text = text.or(failed.map(|(table, _)| &*table.text)).unwrap_or_default();
+    let view = TableView { name, standing: TableState::of(seen.as_ref()), review, complaint, text };
     Ok(Html(Page::new(format!("Table {name}"), &view)?.served("")?))
 }
 
@@ -119,14 +131,15 @@ pub(super) async fn submit(
 ) -> Result<Response, Problem> {
     let (tables, name) = (open(&app)?, checked(&name)?);
     let full = "Too many games are waiting for a review. Try again in a minute.";
-    let taken = upload::game_in(request).await.and_then(|game| {
-        tables.submit(&name, game).map_err(|_| Problem::new(StatusCode::TOO_MANY_REQUESTS, full))
-    });
-    Ok(match taken {
+    let mut text = String::new();
+    let take = async {
+        text = upload::text_in(request).await?;
+        let taken = tables.submit(&name, upload::game_in(text.clone()).await?, &text);
+        taken.map_err(|_| Problem::new(StatusCode::TOO_MANY_REQUESTS, full))
+    };
+    Ok(match take.await {
         Ok(()) => Redirect::to(&format!("/table/{name}")).into_response(),
-        Err(Problem { status, text }) => {
-            (status, page(tables, &name, Some(&text))?).into_response()
-        }
+        Err(why) => (why.status, page(tables, &name, Some((&text, &why.text)))?).into_response(),
     })
 }
 
@@ -141,6 +154,5 @@ pub(super) async fn why(
     };
     done.review.check_ply(ply)?;
     let judge = Judge::new(&game, &done.evals, &done.rules)?;
-    let reasoning = Reasoning::of(&judge, ply, done.review.analysis());
-    Ok(Html(pages::why_page(&game.id, ply, &reasoning)?.served("")?))
+    Ok(Html(pages::why_page(&Reasoning::of(&judge, ply))?.served("")?))
 }

@@ -4,6 +4,7 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use chrono::Utc;
 use tokio::sync::Notify;
 
 use crate::chess::{Game, PositionEval};
@@ -24,7 +25,7 @@ pub(super) enum ReviewProgress {
     Waiting,
     Running { percent: u8 },
     Done(Arc<Reviewed>),
-    Failed(String),
+    Failed(&'static str),
 }
 
 #[derive(Clone)]
@@ -33,6 +34,8 @@ pub(super) struct ReviewTable {
     /// queue.
     pub ticket: u64,
     pub game: Arc<Game>,
+    /// The game as it was handed in, to offer again if its review fails.
+    pub text: Arc<str>,
     pub stage: ReviewProgress,
 }
 
@@ -52,22 +55,32 @@ pub(super) struct QueueFull;
 pub(super) struct ReviewTables {
     by_name: Mutex<HashMap<String, ReviewTable>>,
     queue: usize,
+    /// Tickets start from the time, so that a page from before a restart knows none of the new ones.
+    first_ticket: u64,
     /// Wakes the one reviewer.
     submitted: Notify,
 }
 
 impl ReviewTables {
     pub fn new(queue: usize) -> ReviewTables {
-        ReviewTables { by_name: Mutex::default(), queue, submitted: Notify::new() }
+        let first_ticket = Utc::now().timestamp_millis().unsigned_abs();
+        ReviewTables { by_name: Mutex::default(), queue, first_ticket, submitted: Notify::new() }
     }
 
     fn lock(&self) -> MutexGuard<'_, HashMap<String, ReviewTable>> {
         self.by_name.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Puts a game at the back of the queue, in the place of whatever the table had.
-    pub fn submit(&self, name: &str, game: Game) -> Result<(), QueueFull> {
+    /// Puts a game at the back of the queue, in the place of whatever the table had. The same
+    /// game once more, as from a double click, changes nothing unless its review failed.
+    pub fn submit(&self, name: &str, game: Game, text: &str) -> Result<(), QueueFull> {
         let mut tables = self.lock();
+        let is_same = |table: &ReviewTable| {
+            *table.game == game && !matches!(table.stage, ReviewProgress::Failed(_))
+        };
+        if tables.get(name).is_some_and(is_same) {
+            return Ok(());
+        }
         let others = tables.iter().filter(|(own, table)| *own != name && table.is_waiting());
         // Replacing an unfinished review frees its place, so it is allowed even when the queue is
         // full.
@@ -75,10 +88,16 @@ impl ReviewTables {
         if others.count() >= self.queue && !frees_engine {
             return Err(QueueFull);
         }
-        let ticket = tables.values().map(|table| table.ticket).max().unwrap_or_default() + 1;
+        let ticket =
+            tables.values().map(|table| table.ticket).max().unwrap_or(self.first_ticket) + 1;
         tables.insert(
             name.to_owned(),
-            ReviewTable { ticket, game: Arc::new(game), stage: ReviewProgress::Waiting },
+            ReviewTable {
+                ticket,
+                game: Arc::new(game),
+                text: text.into(),
+                stage: ReviewProgress::Waiting,
+            },
         );
         if tables.len() > MAX_TABLES {
             let finished = tables.values().filter(|table| !table.is_unfinished());
@@ -132,7 +151,11 @@ mod tests {
     #[tokio::test]
     async fn a_new_game_goes_to_the_back_and_a_full_queue_refuses_only_new_tables() {
         let tables = ReviewTables::new(2);
-        let submit = |name| tables.submit(name, Game::default());
+        let count = std::cell::Cell::new(0);
+        let submit = |name| {
+            let id = count.replace(count.get() + 1).to_string().as_str().into();
+            tables.submit(name, Game { id, ..Game::default() }, "")
+        };
         let place = |name| tables.look_at(name).unwrap().1;
         submit("a").unwrap();
         let running = tables.next().await.ticket;
@@ -141,7 +164,7 @@ mod tests {
 
         assert_eq!(["b", "a"].map(submit), [Ok(()), Ok(())]);
         tables.replaced(running).await;
-        tables.advance(running, ReviewProgress::Failed("too late".to_owned()));
+        tables.advance(running, ReviewProgress::Failed("too late"));
         assert_eq!(["c", "b", "a"].map(place), [1, 2, 3]);
         assert!(tables.look_at("a").unwrap().0.is_waiting());
     }
@@ -150,10 +173,10 @@ mod tests {
     async fn the_oldest_finished_table_is_forgotten_first() {
         let tables = ReviewTables::new(1);
         for name in 0..=MAX_TABLES {
-            tables.submit(&name.to_string(), Game::default()).unwrap();
+            tables.submit(&name.to_string(), Game::default(), "").unwrap();
             let ticket = tables.next().await.ticket;
             if name > 0 {
-                tables.advance(ticket, ReviewProgress::Failed(String::new()));
+                tables.advance(ticket, ReviewProgress::Failed(""));
             }
         }
         assert_eq!(["0", "1", "2"].map(|name| tables.look_at(name).is_some()), [true, false, true]);

@@ -10,27 +10,31 @@ use axum::http::header::{CONTENT_LENGTH, CONTENT_TYPE};
 use super::problem::Problem;
 use crate::chess::Game;
 use crate::ingest::{decode_text, single_game};
+use crate::words::for_a_page;
 
 pub(super) const MAX_BYTES: usize = 256 << 10;
 /// The longest game on record has 538.
 const MAX_PLIES: usize = 600;
 const UPLOAD_TIMEOUT: Duration = Duration::from_secs(30);
 
-pub(super) async fn game_in(request: Request) -> Result<Game, Problem> {
+pub(super) async fn text_in(request: Request) -> Result<String, Problem> {
     let late = |_| Problem::new(StatusCode::REQUEST_TIMEOUT, "The upload took too long.");
     let bytes = tokio::time::timeout(UPLOAD_TIMEOUT, bytes_in(request)).await.map_err(late)??;
-    let unusable = |why: String| Problem::new(StatusCode::BAD_REQUEST, why);
     let text = decode_text(&bytes).map_err(|error| unusable(error.to_string()))?;
     if text.bytes().any(|byte| byte < b'\t') {
         return Err(unusable("The upload holds no text. Give one game as plain PGN.".to_owned()));
     }
+    Ok(text)
+}
+
+pub(super) async fn game_in(text: String) -> Result<Game, Problem> {
     let read = tokio::task::spawn_blocking(move || {
-        // A pasted game often lacks its result, so it is tried again with one added.
-        let with_result = || single_game("PGN", format!("{text}\n*\n").into_bytes()).ok();
-        let read = single_game("PGN", text.clone().into_bytes());
-        read.or_else(|why| with_result().filter(|own| !own.game.moves.is_empty()).ok_or(why))
+        // An upload is never cut short, and a pasted game often lacks its result and its line end.
+        let with = |end: &str| single_game("PGN", format!("{text}{end}").into_bytes());
+        let with_result = || with("\n*\n").ok().filter(|own| !own.game.moves.is_empty());
+        with("\n").or_else(|why| with_result().ok_or(why))
     });
-    let game = read.await?.map_err(unusable)?.game;
+    let game = read.await?.map_err(|why| unusable(for_a_page(&in_words(&why))))?.game;
     match game.moves.len() {
         0 => Err(unusable("The game has no moves.".to_owned())),
         1..=MAX_PLIES => Ok(game),
@@ -38,6 +42,19 @@ pub(super) async fn game_in(request: Request) -> Result<Game, Problem> {
             "The game has {plies} plies; a review takes {MAX_PLIES} at most."
         ))),
     }
+}
+
+/// `PGN:2: cause` as `line 2: cause`.
+fn in_words(message: &str) -> String {
+    match message.strip_prefix("PGN:") {
+        Some(cause) if cause.starts_with(' ') => cause.trim_start().to_owned(),
+        Some(place) => format!("line {place}"),
+        None => message.to_owned(),
+    }
+}
+
+fn unusable(why: String) -> Problem {
+    Problem::new(StatusCode::BAD_REQUEST, why)
 }
 
 async fn bytes_in(request: Request) -> Result<Bytes, Problem> {

@@ -1,13 +1,13 @@
-"""A dataset, its server and a headless Chromium, shared by all the tests."""
+"""A dataset, its server and headless browsers, shared by all the tests."""
 
-import shutil
+import os
 from urllib.parse import urlencode
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 from support import PLAYER, Koga
 
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=6_000)
 
 
 @pytest.fixture(scope="session")
@@ -22,9 +22,28 @@ def server(koga):
 
 
 @pytest.fixture(scope="session")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+def playwright():
+    with sync_playwright() as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def chromium(playwright):
+    return playwright.chromium.launch(executable_path=os.environ["KOGA_CHROMIUM"])
+
+
+@pytest.fixture(scope="session")
+def firefox(playwright):
+    if not os.environ.get("KOGA_FIREFOX"):
+        pytest.skip("there is no Firefox; name one in KOGA_FIREFOX")
+    path = os.environ["KOGA_FIREFOX"]
+    return playwright.firefox.launch(channel="moz-firefox", executable_path=path)
+
+
+@pytest.fixture
+def browser(request):
+    """Chromium, unless the test is marked with `in_both_browsers`."""
+    return request.getfixturevalue(getattr(request, "param", "chromium"))
 
 
 @pytest.fixture
@@ -33,7 +52,7 @@ def new_page(browser):
     faults, pages = [], []
 
     def requested(request):
-        if not request.url.startswith(("http://127.0.0.1:", "file:", "data:")):
+        if not request.url.startswith(("http://127.0.0.1:", "file:", "data:", "blob:")):
             faults.append(request.url)
 
     def logged(message):
@@ -60,12 +79,21 @@ def page(new_page):
     return new_page()
 
 
+@pytest.fixture
+def phone(new_page):
+    return new_page(viewport={"width": 390, "height": 660}, has_touch=True, is_mobile=True)
+
+
+@pytest.fixture(scope="session")
+def players_file(koga):
+    return koga.export("--player", PLAYER, name="player.html")
+
+
 @pytest.fixture(params=["served", "file"])
-def address(request, koga, server):
+def address(request, players_file, server):
     """The address of one of the player's pages, on the server or in an exported file."""
     if request.param == "served":
         return lambda name, **options: (
             f"{server.url}/{name}?{urlencode({'player': PLAYER, **options})}"
         )
-    file = koga.export("--player", PLAYER)
-    return lambda name, **options: f"{file}#{name}?{urlencode(options)}"
+    return lambda name, **options: f"{players_file}#{name}?{urlencode(options)}"

@@ -11,6 +11,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urlsplit
 
+import pytest
+
+in_both_browsers = pytest.mark.parametrize("browser", ["chromium", "firefox"], indirect=True)
+
 ROOT = Path(__file__).resolve().parents[2]
 KOGA = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target")).resolve() / "debug" / "koga"
 SAMPLE = ["[Event" + game for game in (ROOT / "data/sample.pgn").read_text().split("[Event")[1:]]
@@ -80,8 +84,8 @@ OWN_GAMES = [
 
 
 class Koga:
-    def __init__(self, folder):
-        self.folder = folder
+    def __init__(self, folder, **env):
+        self.folder, self.env = folder, env
 
     @staticmethod
     def with_games(folder):
@@ -97,7 +101,7 @@ class Koga:
         env["KOGA_ENGINE"] = os.environ.get("KOGA_ENGINE") or "stockfish"
         command = [KOGA, *args]
         return subprocess.Popen(
-            command, cwd=self.folder, env=env, stdout=subprocess.PIPE, text=True
+            command, cwd=self.folder, env=env | self.env, stdout=subprocess.PIPE, text=True
         )
 
     def json(self, *args):
@@ -113,13 +117,13 @@ class Koga:
     def changes(self):
         return [json.loads(line) for line in self.start("changes").communicate()[0].splitlines()]
 
-    def export(self, *flags):
-        self.json("export", "html", "--output", "page.html", *flags)
-        return (self.folder / "page.html").as_uri()
+    def export(self, *flags, name="page.html"):
+        self.json("export", "html", "--output", name, *flags)
+        return (self.folder / name).as_uri()
 
     @contextmanager
-    def serve(self, *flags):
-        process = self.start("serve", "--port", "0", *flags)
+    def serve(self, *flags, port=0):
+        process = self.start("serve", "--port", str(port), *flags)
         try:
             yield Server(process.stdout.readline().split()[2].rstrip("/"), process.pid)
         finally:
@@ -176,12 +180,54 @@ def cards_on(page):
     return sorted(map(tuple, page.locator("main [data-card]:visible").evaluate_all(script)))
 
 
-def click_square(board, square):
+def card_of(page, game):
+    return page.locator(f"[data-card^={game}]")
+
+
+def place_on(board, square):
+    """The middle of a square, from the board's corner."""
     x, y = "abcdefgh".index(square[0]), 8 - int(square[1])
     if board.get_attribute("data-bottom") == "black":
         x, y = 7 - x, 7 - y
     size = board.bounding_box()["width"] / 8
-    board.click(position={"x": (x + 0.5) * size, "y": (y + 0.5) * size})
+    return {"x": (x + 0.5) * size, "y": (y + 0.5) * size}
+
+
+def place_in_view(board, square):
+    box, place = board.bounding_box(), place_on(board, square)
+    return box["x"] + place["x"], box["y"] + place["y"]
+
+
+def click_square(board, square):
+    board.click(position=place_on(board, square))
+
+
+class Finger:
+    """Touches that go through the browser's own handling of gestures, as on a phone."""
+
+    def __init__(self, page):
+        self.device, self.at = page.context.new_cdp_session(page), (0, 0)
+
+    def _send(self, kind, *points):
+        touches = [{"x": x, "y": y} for x, y in points]
+        self.device.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": touches})
+
+    def press(self, point):
+        self.at = point
+        self._send("touchStart", point)
+
+    def slide(self, to):
+        for step in range(1, 7):
+            self._send("touchMove", [a + (b - a) * step / 6 for a, b in zip(self.at, to)])
+        self.at = to
+
+    def lift(self):
+        self._send("touchEnd")
+
+    def drag(self, board, start, end):
+        self.press(place_in_view(board, start))
+        self.slide(place_in_view(board, end))
+        self.lift()
 
 
 def men_on(board):

@@ -3,7 +3,7 @@
 import chess
 import pytest
 from playwright.sync_api import expect
-from support import men_on
+from support import in_both_browsers, men_on
 
 GAME = "90ZyorAW"
 BLUNDER = 37
@@ -28,6 +28,7 @@ def men_after(moves):
     }
 
 
+@in_both_browsers
 def test_keys_clicks_and_the_graph_step_through_the_game(koga, at, page):
     moves = koga.json("review", GAME)["moves"]
     page.goto(at(0))
@@ -58,9 +59,11 @@ def test_an_address_opens_on_its_move_with_mark_arrow_and_bar(koga, at, page):
     move = review["moves"][BLUNDER - 1]
     page.goto(at(BLUNDER))
     # 19.cxb4, where 19.Rac1 was better.
-    badge, arrow = page.locator(f".board .badge.{move['mark']}"), page.locator(".board .arrow.best")
+    badge, arrow = page.locator(f".board .badge.{move['mark']}"), page.locator(".inset .arrow.best")
     expect(badge).to_have_attribute("transform", "translate(94 206)")
     expect(arrow).to_have_attribute("transform", "translate(25 375) rotate(0)")
+    assert men_on(page.locator(".inset svg")) == men_after(review["moves"][: BLUNDER - 1])
+    expect(page.locator(".board .arrow")).to_have_count(0)
     expect(page.locator(".bar")).to_have_text(f"{move['cp_after'] / 100:+.1f}")
     expect(page.locator(".caption")).to_contain_text("a skewer of queen and rook")
 
@@ -70,25 +73,62 @@ def test_an_address_opens_on_its_move_with_mark_arrow_and_bar(koga, at, page):
     expect(page.locator(".accuracy td")).to_have_text([f"{s['accuracy']:.0f}" for s in sides])
     blunders = page.locator(".tally tr", has_text="Blunder").locator("td")
     expect(blunders).to_have_text([str(side["blunder"]) for side in sides])
-    expect(page.locator(".game-cards")).to_contain_text(f"koga's own evals ({review['analysis']})")
+    expect(page.locator(".game-cards")).to_contain_text("koga's own evals")
+
+
+@in_both_browsers
+def test_the_better_line_and_the_refutation_are_stepped_through(koga, at, page):
+    moves, why = koga.json("review", GAME)["moves"], koga.json("explain", f"{GAME}#{BLUNDER}")
+    page.goto(at(BLUNDER))
+    board = page.locator(".board")
+
+    def played(line, plies):
+        return [{"san": word.split(".")[-1]} for word in why[line].split()[:plies]]
+
+    page.get_by_role("button", name="Better line").click()
+    expect(board.locator(".arrow")).to_have_class(["arrow played", "arrow best"])
+    expect(page.locator(".caption")).to_contain_text("instead of 19.cxb4. This is not the game.")
+    for plies in range(4):
+        assert men_on(board) == men_after(moves[: BLUNDER - 1] + played("best_line", plies))
+        page.keyboard.press("ArrowRight")
+    page.get_by_role("button", name="Refutation").click()
+    assert men_on(board) == men_after(moves[:BLUNDER] + played("reply_line", 1))
+    page.locator(".variation button").nth(2).click()
+    assert men_on(board) == men_after(moves[:BLUNDER] + played("reply_line", 3))
+    page.get_by_role("button", name="Back to the game").click()
+    assert men_on(board) == men_after(moves[:BLUNDER])
+    for key in ["b", "End", "Escape", "ArrowRight"]:
+        page.keyboard.press(key)
+    expect(page).to_have_url(at(BLUNDER + 1))
+
+
+def test_turning_points_are_listed_by_cost_and_lead_to_their_lines(koga, at, phone):
+    errors = [m for m in koga.json("review", GAME)["moves"] if m["mark"] in ("mistake", "blunder")]
+    errors.sort(key=lambda move: move["win_after"] - move["win_before"])
+    errors = [move for move in errors if move["win_before"] - move["win_after"] >= 5]
+    phone.goto(at(0))
+    points = phone.locator(".turning li:visible b")
+    expect(points).to_contain_text([move["san"] for move in errors])
+    phone.get_by_role("radio", name="Black").tap()
+    errors = [move for move in errors if move["color"] == "black"]
+    expect(points).to_have_count(len(errors))
+    points.last.tap()
+    expect(phone).to_have_url(at(errors[-1]["ply"]))
+    phone.locator(".inset").tap()
+    phone.get_by_role("button", name="Next move").tap()
+    expect(phone.locator(".variation button").first).to_have_attribute("aria-current", "true")
+    expect(phone.locator(".board")).to_be_in_viewport(ratio=0.9)
 
 
 def test_a_mate_shows_as_one_and_a_best_move_has_no_arrow(server, page):
     page.goto(f"{server.url}/game/backrank#3")
     expect(page.locator(".bar")).to_have_text("-M1")
-    expect(page.locator(".board .arrow")).to_have_count(0)
+    expect(page.locator(".arrow")).to_have_count(0)
     expect(page.locator(".game-cards")).to_contain_text("Lichess's evals")
 
 
-def test_a_file_opens_on_a_board_even_without_scripts(koga, new_page):
+def test_without_scripts_a_card_has_a_diagram_in_text(koga, new_page):
     page = new_page(java_script_enabled=False)
-    page.goto(koga.export("--game", GAME))
-    assert men_on(page.locator(".board")) == men_after([])
-
-
-def test_nothing_is_wider_than_a_phone(server, new_page):
-    page = new_page(viewport={"width": 360, "height": 700})
-    player = "player=RodrigodeLima"
-    for path in ["", f"game/{GAME}", f"tactics?{player}", f"xray?{player}", f"games?{player}"]:
-        page.goto(f"{server.url}/{path}")
-        assert page.evaluate("document.documentElement.scrollWidth") == 360, path
+    page.goto(koga.export("--player", "RodrigodeLima"))
+    expect(page.locator(".card pre").first).to_contain_text("a b c d e f g h")
+    expect(page.locator(".notice").first).to_be_visible()

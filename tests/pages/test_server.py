@@ -34,11 +34,11 @@ def test_without_an_engine_or_reviews_the_rest_still_works(koga, server):
 
 def test_a_wrong_address_says_what_is_wrong(server):
     for path, status, cause in [
-        ("/game/nosuchid", 404, "no game `nosuchid`"),
+        ("/game/nosuchid", 404, "no game “nosuchid”"),
         ("/game/90ZyorAW/why/0", 404, "has no ply 0"),
-        ("/blunders?player=RodrigodeLim", 404, "did you mean `RodrigodeLima`"),
-        ("/tactics?player=RodrigodeLima&since=%3Csoon%3E", 400, "`since=<soon>`"),
-        ("/xray?player=RodrigodeLima&time_pressure=half", 400, "`time_pressure=half`"),
+        ("/blunders?player=RodrigodeLim", 404, "did you mean “RodrigodeLima”"),
+        ("/tactics?player=RodrigodeLima&since=%3Csoon%3E", 400, "“since=<soon>”"),
+        ("/xray?player=RodrigodeLima&time_pressure=half", 400, "“time_pressure=half”"),
         ("/koga-data/dataset.json", 404, "no such page"),
     ]:
         answer = server.ask(path)

@@ -1,8 +1,10 @@
 """Reviews at tables, with the real Stockfish."""
 
+import os
+
 import pytest
 from playwright.sync_api import expect
-from support import FOOLS_MATE, LONG_GAME, Koga, cards_on, wait_until
+from support import FOOLS_MATE, LONG_GAME, ROOT, Koga, cards_on, wait_until
 
 
 @pytest.fixture
@@ -44,7 +46,7 @@ def test_two_viewers_see_a_review_replaced_and_then_its_successor(slow_server, n
     player.keyboard.press("End")
     expect(player.locator(".bar")).to_have_text("0-1")
     player.get_by_text("Why is this here?").first.click()
-    expect(player.locator(".why")).to_contain_text("walked_into_mate")
+    expect(player.locator(".why")).to_contain_text("it allows a short mate")
 
 
 def test_games_wait_their_turn_in_a_queue_of_limited_length(slow_server, page):
@@ -66,7 +68,7 @@ def test_games_wait_their_turn_in_a_queue_of_limited_length(slow_server, page):
 def test_a_refused_game_stays_in_the_form_with_the_place_and_the_cause(slow_server, page):
     page.goto(f"{slow_server.url}/table/a")
     hand_in(page, "1. e4 e5\n2. Ke3 <b>")
-    expect(page.get_by_role("alert")).to_contain_text("PGN:2")
+    expect(page.get_by_role("alert")).to_contain_text("Line 2")
     expect(page.get_by_label("Paste its PGN")).to_have_value("1. e4 e5\n2. Ke3 <b>")
 
 
@@ -89,3 +91,64 @@ def test_uploads_have_limits(slow_server):
     assert slow_server.ask("/table/a", iter([b" " * 300_000]))[0] == 413
     assert slow_server.hand_in("a.b", FOOLS_MATE) == 400
     assert slow_server.state("a")["state"] == "empty"
+
+
+def test_an_illegal_last_move_is_called_illegal(slow_server, phone):
+    phone.goto(f"{slow_server.url}/table/a")
+    for text, said in [
+        ("1. e4 e5 2. Ke3", "Line 1: move 2. Ke3 is illegal here."),
+        ('[White "a"]\n1. e4 e5 2. O-O', "Line 2: move 2. O-O is illegal here."),
+        ("1. e4 {" + "x" * 300_000 + "}", "An upload may have 256 KiB at most."),
+    ]:
+        hand_in(phone, text)
+        expect(phone.get_by_role("alert")).to_have_text(said)
+
+
+def test_a_double_click_gives_one_review_and_no_error(slow_server, page):
+    page.goto(f"{slow_server.url}/table/a")
+    page.get_by_label("Paste its PGN").fill(FOOLS_MATE)
+    page.get_by_role("button", name="Review the game").dblclick(delay=100)
+    expect(page.locator(".board")).to_be_visible()
+    expect(page.get_by_label("Paste its PGN")).to_have_value("")
+    ticket = slow_server.state("a")["ticket"]
+    assert slow_server.hand_in("a", FOOLS_MATE) == 303
+    assert slow_server.state("a")["ticket"] == ticket
+    expect(page.locator(".complaint")).to_have_text("")
+
+
+def test_a_viewer_is_told_of_a_server_that_is_down_and_follows_a_restart(tmp_path, page):
+    with Koga(tmp_path).serve() as server:
+        server.hand_in("a", FOOLS_MATE)
+        page.goto(f"{server.url}/table/a")
+        expect(page.locator("h1")).to_contain_text("Fool")
+    hand_in(page, "1. d4")
+    expect(page.get_by_role("alert")).to_contain_text("The server does not answer")
+    # The page hears nothing until the new server has finished its own first review.
+    page.route("**/state", lambda route: route.abort())
+    with Koga(tmp_path).serve(port=server.url.rpartition(":")[2]) as server:
+        server.hand_in("a", FOOLS_MATE.replace("Fool", "Other"))
+        wait_until(lambda: server.state("a")["state"] == "done")
+        expect(page.locator(".offline")).to_be_visible()
+        page.unroute("**/state")
+        expect(page.locator("h1")).to_contain_text("Other")
+        expect(page.locator(".offline")).to_be_hidden()
+
+
+@pytest.mark.parametrize("recovers", [True, False])
+def test_an_engine_that_hangs_is_replaced_or_the_game_is_kept(tmp_path, phone, recovers):
+    fault = {"FAULT": "hang", "FAULT_AT": "f2f3", "FAULT_ONCE": "yes" if recovers else ""}
+    koga = Koga(tmp_path, REAL_ENGINE=os.environ["KOGA_ENGINE"], FAULT_STATE=str(tmp_path), **fault)
+    engine = ROOT / "tests/cli/support/engine.sh"
+    with koga.serve("--engine", engine, "--engine-timeout", "3s") as server:
+        phone.goto(f"{server.url}/table/a")
+        hand_in(phone, FOOLS_MATE)
+        if recovers:
+            expect(phone.locator(".game-cards")).to_contain_text("Qh4#")
+            assert (tmp_path / "fired").exists()
+            return
+        said = phone.get_by_role("status")
+        expect(said).to_contain_text("The review failed: the chess engine stopped working.")
+        assert "/" not in said.inner_text()
+        for _ in range(2):
+            expect(phone.get_by_label("Paste its PGN")).to_have_value(FOOLS_MATE)
+            phone.reload()

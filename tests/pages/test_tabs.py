@@ -1,7 +1,7 @@
 """The two tabs and the X-ray report, on the server and in a file."""
 
 from playwright.sync_api import expect
-from support import OWN_GAMES, PLAYER, Koga, cards_on, click_square, men_on
+from support import OWN_GAMES, PLAYER, Koga, card_of, cards_on, in_both_browsers, men_on
 
 FILTERS = [
     ({"clock": "calm"}, ["--no-time-trouble"]),
@@ -17,10 +17,6 @@ FILTERS = [
     ({"until": "2024-02-05"}, ["--until", "2024-02-05"]),
     ({"motif": "fork", "clock": "calm"}, ["--motif", "fork", "--no-time-trouble"]),
 ]
-
-
-def card_of(page, game):
-    return page.locator(f"[data-card^={game}]")
 
 
 def test_each_filter_keeps_the_cards_that_the_terminal_does(koga, address, page):
@@ -54,6 +50,7 @@ def test_tactics_are_grouped_by_motif_and_names_stay_text(address, page):
     expect(page.locator(".moves [aria-current]")).to_contain_text("Rd7")
 
 
+@in_both_browsers
 def test_a_card_plays_its_lines_and_says_why(koga, address, page):
     page.goto(address("blunders"))
     card = card_of(page, "missfork")
@@ -69,47 +66,52 @@ def test_a_card_plays_its_lines_and_says_why(koga, address, page):
     page.keyboard.press("ArrowRight")
     assert men_on(board)["a8"] == "wn"
     card.get_by_role("button", name="Back to the position").click()
-    # The script draws just what the server did.
     assert board.inner_html() == drawn
 
     card.get_by_text("Why is this here?").click()
     steps = koga.json("explain", "missfork#2")["steps"]
-    expect(card.locator(".why td:nth-child(2)")).to_have_text([step["question"] for step in steps])
+    questions = [step["question"].replace("_", " ") for step in steps]
+    expect(card.locator(".why td:nth-child(2)")).to_have_text(questions)
+    expect(card.locator(".why > :first-child")).to_have_text(
+        "31.h3 took White's chance to win from 75% to 19%. It is on the Blunders tab because it "
+        "misses a win of material, and on the Tactics tab because it misses a tactic (fork)."
+    )
 
 
-def test_try_it_hides_the_answer_until_the_move_is_found(address, page):
-    page.goto(address("blunders"))
-    card = card_of(page, "missfork")
-    board, feedback = card.locator(".board"), card.locator(".feedback")
-    card.get_by_role("button", name="Try it").click()
-    assert "Nc7" not in card.inner_text()
-    expect(board.locator(".arrow, [href='#ring']")).to_have_count(0)
-    for squares, answer in [
-        (["d5", "b4"], "Nb4 is not the engine's choice"),
-        (["h2", "h3"], "h3 is the move of the game"),
-        (["d5", "d6", "d5", "c7"], "Yes, Nc7+"),
-    ]:
-        for square in squares:
-            click_square(board, square)
-        expect(feedback).to_contain_text(answer)
-    expect(card.locator(".sentence")).to_be_visible()
+def test_the_engines_moves_are_not_given_as_played_and_a_mate_goes_to_its_end(address, phone):
+    phone.goto(address("blunders"))
+    card = card_of(phone, "backrank")
+    rows = ["Played31.Rd7", "Engine's reply31...Rb1+32.Rd1Rxd1#"]
+    expect(card.locator(".line").first.locator("p")).to_have_text(rows)
+    card.get_by_role("button", name="Rxd1#").tap()
+    assert men_on(card.locator(".board"))["d1"] == "br"
+    card.get_by_text("Why is this here?").tap()
+    expect(card.locator(".why dl")).to_contain_text("31...Rb1+ 32.Rd1 Rxd1#")
 
 
-def test_a_move_can_be_typed_and_a_promotion_is_chosen(address, page):
-    page.goto(address("blunders", **{"try": "on"}))
-    expect(page.locator(".sentence:visible")).to_have_count(0)
-    card = card_of(page, "missfork")
-    for typed, answer in [("Nc8", "no legal move"), ("d5-b4", "Nb4 is not"), ("nc7", "Yes")]:
-        card.locator("input").fill(typed)
-        page.keyboard.press("Enter")
-        expect(card.locator(".feedback")).to_contain_text(answer)
+def test_costliest_first_goes_across_the_motifs(koga, address, page):
+    page.goto(address("tactics", sort="cost"))
+    cards = koga.json("cards", "tactics", "--player", PLAYER, "--sort", "cost")["cards"]
+    expect(page.locator(".card .sentence")).to_have_text([card["sentence"] for card in cards])
+    assert [card["motif"] for card in cards][::3] == ["under_promotion", "fork"]
 
-    card = card_of(page, "promotes")
-    for piece, answer in [("e8=Q", "is not"), ("e8=N+", "Yes")]:
-        click_square(card.locator(".board"), "e7")
-        click_square(card.locator(".board"), "e8")
-        card.locator(".promotions").get_by_role("button", name=piece).click()
-        expect(card.locator(".feedback")).to_contain_text(answer)
+
+def test_an_empty_view_names_its_filter_and_folded_filters_show(address, phone):
+    phone.goto(address("tactics", speed="rapid", clock="trouble", since="2024-02-01"))
+    expect(phone.locator(".filters")).to_be_hidden()
+    expect(phone.locator(".filter-box summary")).to_have_text("Filters: 3 on")
+    expect(phone.locator(".empty")).to_have_text(
+        "The filter “Clock: Only time trouble” hides the 1 card that would be here."
+    )
+    phone.get_by_role("link", name="Only time trouble").tap()
+    expect(phone.locator(".card:visible")).to_have_count(1)
+    expect(phone.locator(".active a")).to_have_text(["Speed: Rapid ✕", "From: 2024-02-01 ✕"])
+
+
+def test_a_file_says_which_games_it_holds(koga, page):
+    page.goto(koga.export("--player", PLAYER, "--since", "2024-03-01"))
+    expect(page.locator(".top")).to_contain_text(f"holds 3 games of {PLAYER}, since 2024-03-01.")
+    assert "cover" not in page.inner_text("body")
 
 
 def test_each_count_of_the_xray_leads_to_as_many_cards(address, page):

@@ -8,10 +8,11 @@ use crate::cli::flags;
 use crate::cli::flags::report_filter;
 use crate::filter::GameFilter;
 use crate::judge::Tab;
-use crate::report::{CardFilter, CardOrder, NotFound, find_player, undecided};
+use crate::report::{CardFilter, CardOrder, NotFound, find_player, undecided_drops};
 use crate::stages::note;
 use crate::store::{Dataset, GamesTable};
 use crate::tactics::Kind;
+use crate::words::count;
 
 /// List the cards of the Blunders or the Tactics tab
 #[derive(Debug, clap::Args)]
@@ -85,7 +86,13 @@ impl CardsCommand {
             return Err(Usage(format!("the run `{}` {why}; `{again}` renews it", run.name)).into());
         }
         let filter = self.filter.resolve(&dataset)?;
-        undecided((&dataset, &run), self.tab, &filter)?.inspect(|warning| note(warning));
+        if let drops @ 1.. = undecided_drops((&dataset, &run), self.tab, &filter)? {
+            note(&format!(
+                "Cards may be missing: this player has {} with no engine line. `koga analyze` and \
+                 `koga classify` settle that.",
+                count(drops, "big drop")
+            ));
+        }
         context.report_cards((&dataset, &run), "", (self.tab, &filter), self.sort, &self.limit)
     }
 }

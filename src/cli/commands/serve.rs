@@ -1,12 +1,14 @@
 //! `koga serve`.
 
 use std::net::{IpAddr, SocketAddr, TcpListener};
+use std::time::Duration;
 
 use anyhow::Result;
 use serde_json::json;
 
 use crate::analysis::Pipeline;
 use crate::cli::context::{Context, RunChoice, Usage};
+use crate::cli::flags;
 use crate::cli::flags::engine::{EngineFlags, EngineProgram};
 use crate::engine::{EngineSpec, TimeSlice};
 use crate::stages::{Stop, note};
@@ -48,6 +50,9 @@ struct Review {
     #[arg(long, value_name = "N", default_value_t = 16)]
     #[arg(value_parser = clap::value_parser!(u8).range(1..=100))]
     review_queue: u8,
+    /// Replace an engine that takes longer than this to answer [default: scaled to its speed]
+    #[arg(long, value_name = "TIME", value_parser = flags::duration)]
+    engine_timeout: Option<Duration>,
     #[command(flatten)]
     engine: EngineProgram,
     #[command(flatten)]
@@ -89,7 +94,11 @@ impl Review {
         let search = self.engine_flags.apply_to(pipeline)?;
         let slice = TimeSlice::of_millis(self.review_slice);
         Ok((!self.no_review).then(|| {
-            let engine = self.engine.spec(&search).map(|spec| EngineSpec { slice, ..spec });
+            let engine = self.engine.spec(&search).map(|spec| EngineSpec {
+                slice,
+                timeout: self.engine_timeout,
+                ..spec
+            });
             Reviews { pipeline: search.pipeline, engine, queue: self.review_queue.into() }
         }))
     }

@@ -1,8 +1,11 @@
-// Draws a frame, as board.rs does: the pieces as in a FEN, and then a word for each note.
-/* exported draw, squareAt */
+// Draws every board. A frame is the pieces as in a FEN, and then a word for each note; frame.rs
+// writes frames, and the changes that a move makes to one.
+/* exported draw, squareAt, afterMove, piecesOf */
 
 const SQUARE = 50;
 const FILES = "abcdefgh";
+/** In the order of a FEN. */
+const SQUARES = [..."87654321"].flatMap((rank) => [...FILES].map((file) => file + rank));
 
 /**
  * @param {string} square
@@ -18,13 +21,34 @@ function corner(square, bottom) {
 /**
  * @param {HTMLElement} board
  * @param {MouseEvent} event
- * @returns {string}
+ * @returns {string} Empty beside the board.
  */
 function squareAt(board, event) {
   const box = board.getBoundingClientRect();
   const x = Math.floor((8 * (event.clientX - box.left)) / box.width);
   const y = Math.floor((8 * (event.clientY - box.top)) / box.height);
+  if (Math.min(x, y) < 0 || Math.max(x, y) > 7) return "";
   return board.dataset.bottom === "white" ? `${FILES[x]}${8 - y}` : `${FILES[7 - x]}${y + 1}`;
+}
+
+/**
+ * @param {string} frame
+ * @returns {Map<string, string>} Each square's piece, as in a FEN, or `-`.
+ */
+function piecesOf(frame) {
+  const letters = frame.split(" ")[0].replaceAll("/", "").replace(/\d/g, (empty) => "-".repeat(Number(empty)));
+  return new Map(SQUARES.map((square, index) => [square, letters[index]]));
+}
+
+/**
+ * @param {string} frame
+ * @param {string} changes Each square that the move changes, with what then stands on it.
+ * @returns {string}
+ */
+function afterMove(frame, changes) {
+  const pieces = piecesOf(frame);
+  for (const [, square, piece] of changes.matchAll(/(..)(.)/g)) pieces.set(square, piece);
+  return `${[...pieces.values()].join("")} moved:${changes.slice(0, 2)}:${changes.slice(3, 5)}`;
 }
 
 /**
@@ -57,11 +81,11 @@ function badge(mark, symbol, [x, y]) {
  */
 function draw(board, frame) {
   const bottom = board.dataset.bottom ?? "white";
-  const [placement, ...notes] = frame.split(" ");
+  const notes = frame.split(" ").slice(1).filter(Boolean);
   /** @type {(id: string, square: string) => string} */
   const place = (id, square) => {
     const [x, y] = corner(square, bottom);
-    return `<use href="#${id}" x="${x}" y="${y}"/>`;
+    return `<use href="#${id}" x="${x}" y="${y}" data-square="${square}"/>`;
   };
   let [under, pieces, over] = ["", "", ""];
   for (const [kind, square, second, symbol] of notes.map((note) => note.split(":"))) {
@@ -71,10 +95,27 @@ function draw(board, frame) {
     else if (kind === "mark") over += badge(second, symbol, corner(square, bottom));
     else over += arrow(kind, corner(square, bottom), corner(second, bottom));
   }
-  const squares = placement.replaceAll("/", "").replace(/\d/g, (empty) => ".".repeat(Number(empty)));
-  [...squares].forEach((piece, index) => {
-    const id = (piece === piece.toLowerCase() ? "b" : "w") + piece.toLowerCase();
-    if (piece !== ".") pieces += place(id, `${FILES[index % 8]}${8 - Math.floor(index / 8)}`);
-  });
+  for (const [square, piece] of piecesOf(frame)) {
+    if (piece !== "-") pieces += place((piece === piece.toLowerCase() ? "b" : "w") + piece.toLowerCase(), square);
+  }
   board.innerHTML = `<use href="#squares"/>${under}<use href="#from-${bottom}"/>${pieces}${over}`;
 }
+
+/** @returns {string} The shapes that all the boards of a document share. */
+function sharedShapes() {
+  const dark = SQUARES.filter((_, index) => (index + (index >> 3)) % 2 === 1);
+  const squares = dark.map((square) => `M${corner(square, "white").join(" ")}h50v50h-50z`).join("");
+  const labels = ["white", "black"].map((bottom) => {
+    const texts = SQUARES.map((square) => {
+      const [x, y] = corner(square, bottom);
+      const file = y === 7 * SQUARE ? `<text x="${x + 2}" y="${y + 47}">${square[0]}</text>` : "";
+      return file + (x === 0 ? `<text x="2" y="${y + 10}">${square[1]}</text>` : "");
+    });
+    return `<g id="from-${bottom}" class="labels">${texts.join("")}</g>`;
+  });
+  return `<g id="squares"><rect class="light" width="400" height="400"/><path class="dark" d="${squares}"/></g>
+    ${labels.join("")}<rect id="moved" width="50" height="50"/><circle id="ring" cx="25" cy="25" r="22.5"/>
+    <circle id="dot" cx="25" cy="25" r="7"/><path id="head" d="M0 -13L20 0L0 13z"/>`;
+}
+
+document.querySelector(".sprite defs")?.insertAdjacentHTML("beforeend", sharedShapes());

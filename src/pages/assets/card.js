@@ -1,5 +1,5 @@
 // A card: playing through its lines, and opening "Why is this here?".
-/* global all, one, onClick, draw, pageAt */
+/* global all, one, onClick, draw, afterMove, pageAt */
 /* exported cardOf, showStop */
 
 /**
@@ -16,7 +16,10 @@ function cardOf(element) {
  */
 function showStop(card, stop) {
   for (const move of all(card, ".line button")) move.ariaCurrent = move === stop ? "true" : null;
-  draw(one(card, ".board"), (stop ?? card).getAttribute("data-frame") ?? "");
+  const line = stop ? all(stop.closest(".line") ?? card, "button") : [];
+  const played = line.slice(0, line.findIndex((move) => move === stop) + 1);
+  const frame = played.reduce((before, move) => afterMove(before, move.dataset.changes ?? ""), card.dataset.frame ?? "");
+  draw(one(card, ".board"), frame);
   one(card, ".reset").hidden = stop === null;
 }
 
@@ -30,9 +33,9 @@ onClick(".card .reset", (button) => {
 document.addEventListener("keydown", (event) => {
   const move = /** @type {HTMLElement} */ (event.target);
   const step = ["ArrowLeft", "", "ArrowRight"].indexOf(event.key) - 1;
-  if (Math.abs(step) !== 1 || event.altKey || !move.parentElement || !move.matches(".line button")) return;
+  if (Math.abs(step) !== 1 || event.altKey || !move.matches(".line button")) return;
   event.preventDefault();
-  const moves = all(move.parentElement, "button");
+  const moves = all(move.closest(".line") ?? move, "button");
   const shown = moves.findIndex((other) => other.hasAttribute("aria-current"));
   const next = moves[Math.min(shown + step, moves.length - 1)] ?? null;
   showStop(cardOf(move), next);

@@ -1,5 +1,5 @@
-// Finding elements.
-/* exported all, one, onClick */
+// Finding and making elements.
+/* exported all, one, onClick, make */
 
 /**
  * @param {ParentNode} root
@@ -32,4 +32,14 @@ function onClick(selector, handle) {
     const element = event.target instanceof Element && event.target.closest(selector);
     if (element) handle(/** @type {HTMLElement} */ (element), event);
   });
+}
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
+ * @returns {HTMLElementTagNameMap[Tag]}
+ */
+function make(tag, properties) {
+  return Object.assign(document.createElement(tag), properties);
 }

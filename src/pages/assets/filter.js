@@ -1,66 +1,79 @@
-// The filters of a tab in a single file, where no server applies them.
-/* global all, one, onClick */
-/* exported applyFilters, showCards */
+// A list's form of filters: which are on, and which of them has left the list empty.
+/* global all, one, make */
+/* exported showFilters, fillFilters, isWithinDates */
 
-const CARDS_AT_ONCE = 20;
-/** A card lists every value of these that lets it through. */
-const LISTED = ["kind", "clock", "speed", "confirmed", "pawns", "deeper", "motif", "slice"];
+/** These controls leave nothing out. */
+const NOT_FILTERS = ["player", "sort", "order", "try", "deeper"];
 
 /**
- * @param {HTMLElement} card
- * @param {URLSearchParams} options
- * @returns {boolean}
+ * @param {HTMLElement} page
+ * @returns {HTMLInputElement[]}
  */
-function passes({ dataset: { fits = "", firstDay, lastDay } }, options) {
-  const words = fits.split(" ");
-  const [since, until] = [options.get("since"), options.get("until")];
-  const asked = LISTED.filter((name) => options.get(name) || name === "deeper");
-  return (
-    asked.every((name) => words.includes(`${name}=${options.get(name) ?? ""}`)) &&
-    (!since || (firstDay !== undefined && firstDay >= since)) &&
-    (!until || (lastDay !== undefined && lastDay <= until))
-  );
-}
-
-/** @param {number} count How many cards to show in all. */
-function showCards(count) {
-  const cards = all(document, "main .card");
-  cards.forEach((card, index) => (card.hidden = index >= count));
-  for (const group of all(document, "main .group")) group.hidden = !group.querySelector(".card:not([hidden])");
-  one(document, ".more").hidden = cards.length <= count;
+function controlsOf(page) {
+  return /** @type {HTMLInputElement[]} */ (all(page, ".filter-box [name]"));
 }
 
 /**
- * @param {HTMLElement} page A fresh copy of a tab, with all its cards.
+ * Sets the form of a single file, where no server has.
+ * @param {HTMLElement} page
  * @param {URLSearchParams} options
  */
-function applyFilters(page, options) {
-  for (const control of /** @type {HTMLInputElement[]} */ (all(page, ".filters [name]"))) {
+function fillFilters(page, options) {
+  for (const control of controlsOf(page)) {
     if (control.type === "checkbox") control.checked = options.get(control.name) === control.value;
     else control.value = options.get(control.name) ?? "";
   }
-  for (const group of all(page, ".group")) {
-    const cards = all(group, ".card").filter((card) => passes(card, options));
-    if (options.get("sort") === "cost") cards.sort((a, b) => Number(b.dataset.cost) - Number(a.dataset.cost));
-    one(group, ".cards").replaceChildren(...cards);
-    const { motif } = group.dataset;
-    if (!motif) continue;
-    const chip = one(page, `.chips [data-motif=${motif}]`);
-    chip.hidden = cards.length === 0;
-    chip.setAttribute("href", `#tactics?${new URLSearchParams({ ...Object.fromEntries(options), motif })}`);
-    one(chip, "b").textContent = one(group, "h2 span").textContent = String(cards.length);
-  }
-  const [total, slice] = [all(page, ".card").length, options.get("slice")];
-  one(page, ".total strong").textContent = `${total.toLocaleString("en")} card${total === 1 ? "" : "s"}`;
-  one(page, ".drilldown").textContent = slice ? `in the X-ray row ${slice}` : "";
-  showCards(CARDS_AT_ONCE);
 }
 
-onClick(".more", () => {
-  const shown = all(document, "main .card:not([hidden])").length;
-  showCards(shown + CARDS_AT_ONCE);
-  all(document, "main .card")[shown].querySelector("a")?.focus();
-});
+/**
+ * @param {HTMLElement} item
+ * @param {URLSearchParams} options
+ * @returns {boolean}
+ */
+function isWithinDates({ dataset: { firstDay, lastDay } }, options) {
+  const [since, until] = [options.get("since"), options.get("until")];
+  return (!since || (firstDay !== undefined && firstDay >= since)) && (!until || (lastDay !== undefined && lastDay <= until));
+}
+
+/**
+ * @param {HTMLInputElement | HTMLSelectElement} control
+ * @returns {string} Such as `Clock: Only time trouble`.
+ */
+function settingOf(control) {
+  const label = control.closest("label");
+  if (control.type === "checkbox") return label?.textContent?.trim() ?? "";
+  const value = control instanceof HTMLSelectElement ? control.selectedOptions[0]?.text : control.value;
+  return [label?.firstChild?.textContent?.trim(), value].filter(Boolean).join(": ");
+}
+
+/**
+ * @param {HTMLElement} page
+ * @param {URLSearchParams} options
+ * @param {number} total The items that pass.
+ * @param {(name: string, others: URLSearchParams) => number} countWithout Those that would, without one filter.
+ */
+function showFilters(page, options, total, countWithout) {
+  const [address] = (one(page, ".filter-box form").getAttribute("action") ?? "").split("?");
+  /** @type {(items: number) => string} */
+  const counted = (items) => `${items.toLocaleString("en")} ${one(page, ".total").dataset.noun}${items === 1 ? "" : "s"}`;
+  const on = controlsOf(page).filter(({ name }) => options.get(name) && name !== "player");
+  const settings = on.map((control) => {
+    const others = new URLSearchParams([...options].filter(([name, value]) => value && name !== control.name && name !== "page"));
+    return { name: control.name, text: settingOf(control), others };
+  });
+  const chips = settings.map(({ text, others }) => make("a", { href: `${address}?${others}`, textContent: `${text} ✕`, title: "Switch it off" }));
+  one(page, ".active").replaceChildren(...chips);
+  one(page, ".filter-box .on").textContent = on.length > 0 ? `: ${on.length} on` : "";
+  one(page, ".total strong").textContent = counted(total);
+
+  const [empty, filters] = [one(page, ".empty"), settings.filter(({ name }) => !NOT_FILTERS.includes(name))];
+  empty.hidden = total > 0;
+  if (total > 0 || filters.length === 0) return;
+  const causes = filters.map((own) => ({ ...own, items: countWithout(own.name, own.others) })).filter(({ items }) => items > 0);
+  const sentences = causes.map(({ text, items }) => `The filter “${text}” hides the ${counted(items)} that would be here.`);
+  const together = filters.length > 1 ? `Nothing passes ${filters.map(({ text }) => `“${text}”`).join(" and ")} together.` : null;
+  empty.textContent = sentences.join(" ") || (together ?? empty.textContent);
+}
 
 document.addEventListener("submit", (event) => {
   const form = /** @type {HTMLFormElement} */ (event.target);

@@ -1,6 +1,6 @@
 // Game Review: stepping through the moves. The address always names the move that is shown.
-/* global all, one, onClick, draw */
-/* exported showAddressedMove */
+/* global all, one, onClick, draw, offerVariations, enterVariation, stepVariation */
+/* exported showAddressedMove, moveLinks, shownPly, showMove, showBar */
 
 /** @returns {HTMLElement[]} The start and each move, or nothing on another page. */
 function moveLinks() {
@@ -10,6 +10,15 @@ function moveLinks() {
 /** @returns {number} */
 function shownPly() {
   return moveLinks().findIndex((link) => link.hasAttribute("aria-current"));
+}
+
+/** @param {HTMLElement} link The move after which the bar says how the game stands. */
+function showBar({ dataset: { win = "50", eval: score = "" } }) {
+  const bar = one(document, ".review .bar");
+  one(bar, "rect").setAttribute("height", win);
+  bar.ariaLabel = `How the game stands: ${score || "no eval"}`;
+  bar.classList.toggle("black-leads", Number(win) < 50);
+  one(bar, "span").textContent = score;
 }
 
 /** @param {number} ply */
@@ -25,18 +34,15 @@ function showMove(ply) {
   const list = one(review, ".moves");
   list.scrollTop = link.offsetTop - (list.clientHeight - link.offsetHeight) / 2;
 
-  const { frame = "", win = "50", eval: score = "", caption = "" } = link.dataset;
-  draw(one(review, ".board"), frame);
-  one(review, ".bar rect").setAttribute("height", win);
-  one(review, ".bar").ariaLabel = `How the game stands: ${score || "no eval"}`;
-  one(review, ".bar").classList.toggle("black-leads", Number(win) < 50);
-  one(review, ".bar span").textContent = score;
+  draw(one(review, ".board"), link.dataset.frame ?? "");
+  showBar(link);
   one(review, ".cursor").setAttribute("d", `M${(600 * ply) / Math.max(links.length - 1, 1)} 0V100`);
 
   const cards = all(review, ".game-cards li");
   for (const card of cards) card.classList.toggle("shown", Number(card.dataset.ply) === ply);
   const sentence = review.querySelector(".game-cards .shown .sentence")?.textContent;
-  one(review, ".caption").textContent = sentence ?? caption;
+  one(review, ".caption").textContent = sentence ?? link.dataset.caption ?? "";
+  offerVariations();
 }
 
 /** Shows the move that the address names, or else the start. */
@@ -59,7 +65,7 @@ function flipBoard() {
   const board = one(document, ".review .board");
   board.dataset.bottom = board.dataset.bottom === "white" ? "black" : "white";
   for (const side of ["white", "black"]) one(document, ".bar").classList.toggle(`from-${side}`);
-  showMove(shownPly());
+  if (!stepVariation(0)) showMove(shownPly());
 }
 
 function goToNextError() {
@@ -70,10 +76,13 @@ function goToNextError() {
 
 /** @type {Map<string, () => void>} */
 const GAME_KEYS = new Map([
-  ["ArrowLeft", () => goToMove(shownPly() - 1)],
-  ["ArrowRight", () => goToMove(shownPly() + 1)],
-  ["Home", () => goToMove(0)],
-  ["End", () => goToMove(Infinity)],
+  ["ArrowLeft", () => stepVariation(-1) || goToMove(shownPly() - 1)],
+  ["ArrowRight", () => stepVariation(1) || goToMove(shownPly() + 1)],
+  ["Home", () => stepVariation(-Infinity) || goToMove(0)],
+  ["End", () => stepVariation(Infinity) || goToMove(Infinity)],
+  ["b", () => enterVariation("better")],
+  ["r", () => enterVariation("reply")],
+  ["Escape", () => showMove(shownPly())],
   ["n", goToNextError],
   ["f", flipBoard],
 ]);
@@ -89,7 +98,7 @@ document.addEventListener("keydown", (event) => {
 
 onClick(".controls button", (button) => GAME_KEYS.get(button.dataset.key ?? "")?.());
 
-onClick(".review .moves a, .review a.sentence", (link, event) => {
+onClick(".review .moves a, .review a.sentence, .turning a", (link, event) => {
   if (event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
   goToMove(moveLinks().findIndex((move) => move.getAttribute("href") === link.getAttribute("href")));
@@ -99,4 +108,10 @@ onClick(".review .moves a, .review a.sentence", (link, event) => {
 onClick(".graph", (graph, event) => {
   const box = graph.getBoundingClientRect();
   goToMove(Math.round(((event.clientX - box.left) / box.width) * (moveLinks().length - 1)));
+});
+
+document.addEventListener("change", ({ target }) => {
+  if (!(target instanceof HTMLInputElement && target.matches(".turning input"))) return;
+  for (const point of all(document, ".turning li")) point.hidden = !["", point.dataset.side].includes(target.value);
+  one(document, ".turning .none").hidden = all(document, ".turning li:not([hidden])").length > 0;
 });

@@ -1,6 +1,7 @@
 // Starts the page. In a single file, also swaps in the page that the address names.
-/* global all, one, onClick, showAddressedMove, applyFilters, showCards, startTrying, followTable */
-/* exported pageAt */
+/* global all, one, onClick, showAddressedMove, showFilters, filterCards, filterGames, showCards, revealCards */
+/* global showNextCard, followTable */
+/* exported pageAt, cardById */
 
 const main = one(document, "main");
 const firstPage = main.dataset.page;
@@ -25,10 +26,30 @@ function copyOf(name) {
   return document.importNode(/** @type {HTMLTemplateElement} */ (stored.get(name)).content, true);
 }
 
+/**
+ * @param {string} id
+ * @returns {Promise<HTMLElement>} A copy of a card.
+ */
+async function cardById(id) {
+  if (!firstPage) return one(await pageAt(`/card/${id}`), ".card");
+  const tab = /** @type {HTMLTemplateElement} */ (stored.get(id.split("-").pop()));
+  return document.importNode(one(tab.content, `[data-id="${id}"]`), true);
+}
+
+/** @param {URLSearchParams} options A server has applied them, and says what each filter hides. */
+function showServersFilters(options) {
+  const words = (one(main, ".active").dataset.countsWithout ?? "").split(" ");
+  const counts = Object.fromEntries(words.map((word) => word.split(":")));
+  showFilters(main, options, Number(one(main, ".total").dataset.count), (name) => Number(counts[name]));
+}
+
 /** @param {URLSearchParams} options */
 function startPage(options) {
-  if (main.querySelector(".more")) applyFilters(main, options);
-  if (options.get("try") === "on") all(main, ".card").forEach(startTrying);
+  if (main.querySelector(".more")) filterCards(main, options);
+  else if (firstPage && main.querySelector(".games")) filterGames(main, options);
+  else if (main.querySelector(".active")) showServersFilters(options);
+  revealCards();
+  if (main.querySelector(".practice")) showNextCard();
   if (matchMedia("(width < 46rem)").matches) main.querySelector(".filter-box")?.removeAttribute("open");
   showAddressedMove();
 }
@@ -44,7 +65,7 @@ function showAddressedPage() {
   startPage(new URLSearchParams(query));
   /** @type {{cards?: number, top?: number}} */
   const { cards = 0, top = 0 } = history.state ?? {};
-  if (cards > 0) showCards(cards);
+  if (cards > 0 && main.querySelector(".more")) showCards(cards);
   main.focus({ preventScroll: true });
   scrollTo(0, top);
 }

@@ -6,16 +6,37 @@ const POLL_MS = 500;
 
 /** @typedef {{state: string, ticket: number, percent: number | null, text: string}} Standing */
 
+/** What the form held when it was last taken. It stays there until the review is done, in case that fails. */
+let handedIn = "";
+
+/**
+ * @param {HTMLFormElement} form
+ * @returns {string}
+ */
+function contentOf(form) {
+  return [...new FormData(form).values()].map((own) => (own instanceof File ? own.name : own)).join("\n");
+}
+
 async function refreshTable() {
   const view = one(document, ".table-view");
   const { table = "", ticket, state } = view.dataset;
   /** @type {Standing} */
   const now = await (await fetch(`${table}/state`)).json();
+  one(document, ".offline").hidden = true;
+  const form = /** @type {HTMLFormElement} */ (one(document, ".upload"));
+  const text = /** @type {HTMLTextAreaElement} */ (one(form, "textarea"));
   if (String(now.ticket) !== ticket || now.state !== state) {
-    view.replaceWith(one(await pageAt(table), ".table-view"));
+    const page = await pageAt(table);
+    const fresh = one(page, ".table-view");
+    view.replaceWith(fresh);
     // The move in the address was one of another game.
     if (String(now.ticket) !== ticket) history.replaceState(null, "", table);
     showAddressedMove();
+    if (fresh.dataset.state === "failed" && !contentOf(form).trim()) text.value = one(page, "textarea").textContent ?? "";
+    if (fresh.dataset.state === "done" && contentOf(form) === handedIn) {
+      form.reset();
+      text.value = "";
+    }
   } else if (state !== "done") {
     const status = one(view, "[role=status]");
     if (status.textContent !== now.text) status.textContent = now.text;
@@ -26,11 +47,22 @@ async function refreshTable() {
 async function followTable() {
   for (;;) {
     await new Promise((wake) => setTimeout(wake, POLL_MS));
-    await refreshTable().catch(() => {
-      const status = document.querySelector(".table-view .notice [role=status]");
-      if (status) status.textContent = "The server does not answer. Still trying.";
-    });
+    await refreshTable().catch(() => (one(document, ".offline").hidden = false));
   }
+}
+
+/**
+ * @param {HTMLFormElement} form
+ * @returns {Promise<string>} Why the game was not taken, or an empty text.
+ */
+async function handIn(form) {
+  const [body, most] = [new FormData(form), Number(form.dataset.maxBytes)];
+  if (new Blob([...body.values()]).size > most) return `An upload may have ${most / 1024} KiB at most.`;
+  const answer = await fetch(form.action, { method: "POST", body }).catch(() => null);
+  if (!answer) return "The server does not answer. Your game is still here; try again in a moment.";
+  if (answer.ok) return "";
+  const page = new DOMParser().parseFromString(await answer.text(), "text/html");
+  return page.querySelector(".complaint, main > .notice:not(.offline)")?.textContent || `The server answered with the error ${answer.status}.`;
 }
 
 // Sent from here, a game that is refused stays in the form to be mended.
@@ -38,16 +70,20 @@ document.addEventListener("submit", async (event) => {
   const form = /** @type {HTMLFormElement} */ (event.target);
   if (!form.matches(".upload")) return;
   event.preventDefault();
-  const complaint = one(form, ".complaint");
-  try {
-    const answer = await fetch(form.action, { method: "POST", body: new FormData(form) });
-    const page = new DOMParser().parseFromString(await answer.text(), "text/html");
-    complaint.textContent = answer.ok ? "" : (page.querySelector(".complaint") ?? page.body).textContent;
-    if (answer.ok) {
-      form.reset();
-      scrollTo(0, 0);
-    }
-  } catch {
-    complaint.textContent = "The server did not take the upload. It may be too large.";
-  }
+  const content = contentOf(form);
+  // The second click of a double click can come after a quick review has emptied the form.
+  if (form.ariaBusy || (handedIn && !content.trim())) return;
+  form.ariaBusy = "true";
+  const complaint = await handIn(form).finally(() => (form.ariaBusy = null));
+  one(form, ".complaint").textContent = complaint;
+  if (complaint) return;
+  handedIn = content;
+  scrollTo(0, 0);
+});
+
+// A new file takes the place of the game that was pasted and handed in.
+document.addEventListener("change", ({ target }) => {
+  if (!(target instanceof HTMLInputElement && target.matches(".upload [type=file]"))) return;
+  const text = /** @type {HTMLTextAreaElement} */ (one(document, ".upload textarea"));
+  if (handedIn.trim() === text.value.trim()) text.value = "";
 });

@@ -1,119 +1,169 @@
-// "Try it": the card hides its answer, and the player looks for the move.
-/* global all, one, onClick, draw, squareAt, cardOf, showStop */
-/* exported startTrying, stopTrying */
+// "Try it": the card hides its answer, and the player looks for the moves. puzzle.rs writes the turns.
+/* global one, onClick, make, draw, afterMove, cardOf, showStop, movesMeant */
+/* exported startTrying, attemptOn, showAttempt, tell, play */
 
-/** @typedef {{from: string, to: string, san: string, verdict?: string}} Guess */
+const REPLY_DELAY_MS = 400;
+
+/**
+ * @typedef {object} Attempt
+ * @property {string} frame
+ * @property {Guess[]} guesses The legal moves, or none while the opponent is to move.
+ * @property {Guess[][]} turns The present turn and those after it.
+ * @property {boolean} isFlawless
+ * @property {string} from The square of the piece that is picked up.
+ */
+
+/** @type {WeakMap<HTMLElement, Attempt>} */
+const attempts = new WeakMap();
 
 /**
  * @param {HTMLElement} card
- * @returns {Guess[]} Every legal move.
+ * @returns {Attempt | undefined}
  */
-function guessesOf(card) {
-  const words = (card.dataset.guesses ?? "").split(" ").map((word) => word.split(":"));
-  return words.map(([from, to, san, verdict]) => ({ from, to, san, verdict }));
+function attemptOn(card) {
+  return attempts.get(card);
 }
 
 /**
- * Shows the bare position, and where the piece on `from` can go.
+ * @param {string} word
+ * @returns {Guess}
+ */
+function guessOf(word) {
+  const [san, changes, verdict] = word.split(":");
+  const rook = san.startsWith("O-O") ? changes.slice(6, 8) : "";
+  return { san, changes, verdict, rook, from: changes.slice(0, 2), to: changes.slice(3, 5) };
+}
+
+/**
+ * Draws the position, and where the piece on `from` can go.
  * @param {HTMLElement} card
+ * @param {Attempt} attempt
  * @param {string} from
  */
-function pickUp(card, from) {
-  const dots = guessesOf(card).filter((guess) => guess.from === from).map(({ to }) => ` dot:${to}`);
-  const notes = dots.length > 0 ? ` ring:${from}${dots.join("")}` : "";
-  card.dataset.from = from;
-  draw(one(card, ".board"), (card.dataset.frame ?? "").split(" ")[0] + notes);
-  one(card, ".promotions").replaceChildren();
+function showAttempt(card, attempt, from) {
+  attempt.from = from;
+  const dots = attempt.guesses.filter((guess) => guess.from === from).map(({ to }) => ` dot:${to}`);
+  draw(one(card, ".board"), attempt.frame + (from ? ` ring:${from}${dots.join("")}` : ""));
+}
+
+/**
+ * @param {HTMLElement} card
+ * @param {string} text
+ * @param {HTMLElement[]} choices
+ */
+function tell(card, text, choices = []) {
+  const feedback = one(card, ".feedback");
+  feedback.textContent = text;
+  feedback.className = `feedback ${{ "✓": "right", "✗": "wrong" }[text[0]] ?? ""}`;
+  one(card, ".choices").replaceChildren(...choices);
+  if (text) one(card, ".response").scrollIntoView({ block: "nearest" });
+}
+
+/**
+ * @param {HTMLElement} card
+ * @param {Attempt} attempt
+ */
+function beginTurn(card, attempt) {
+  attempt.guesses = attempt.turns[0].filter(({ verdict }) => verdict !== "reply");
+  showAttempt(card, attempt, "");
 }
 
 /** @param {HTMLElement} card */
 function startTrying(card) {
-  if (!card.dataset.guesses) return;
+  const { turns: text, frame = "" } = card.dataset;
+  if (!text) return;
+  const turns = text.split("|").map((turn) => turn.split(" ").map(guessOf));
+  const attempt = { frame: frame.split(" ")[0], guesses: [], turns, isFlawless: true, from: "" };
+  attempts.set(card, attempt);
   card.classList.add("trying");
-  one(card, ".feedback").textContent = "";
   /** @type {HTMLFormElement} */ (one(card, ".try")).reset();
-  pickUp(card, "");
+  tell(card, "");
+  beginTurn(card, attempt);
 }
 
 /**
  * @param {HTMLElement} card
- * @param {string} feedback
+ * @param {boolean} isFlawless Whether every move was found at the first try.
  */
-function stopTrying(card, feedback) {
+function stopTrying(card, isFlawless) {
+  attempts.delete(card);
   card.classList.remove("trying");
-  one(card, ".feedback").textContent = feedback;
   showStop(card, null);
+  card.dispatchEvent(new CustomEvent("tried", { bubbles: true, detail: isFlawless }));
 }
 
 /**
  * @param {HTMLElement} card
+ * @param {Attempt} attempt
  * @param {Guess} guess
  */
-function judgeGuess(card, { san, verdict }) {
-  if (verdict === "right") {
-    stopTrying(card, `✓ Yes, ${san} is the move.`);
-    one(card, ".best-line button").focus({ preventScroll: true });
-    return;
+function judge(card, attempt, { san, changes, verdict }) {
+  if (verdict !== "best" && verdict !== "right") {
+    attempt.isFlawless = false;
+    showAttempt(card, attempt, "");
+    return tell(card, `✗ ${san} is ${verdict === "played" ? "the move of the game" : "not the engine's choice"}. Try again.`);
   }
-  pickUp(card, "");
-  const why = verdict === "played" ? "is the move of the game" : "is not the engine's choice";
-  one(card, ".feedback").textContent = `✗ ${san} ${why}. Try again.`;
+  const reply = attempt.turns[0].find((guess) => guess.verdict === "reply");
+  attempt.frame = afterMove(attempt.frame, changes);
+  if (verdict === "right" || !reply) {
+    stopTrying(card, attempt.isFlawless);
+    draw(one(card, ".board"), attempt.frame);
+    one(card, ".reset").hidden = false;
+    return tell(card, `✓ Yes, ${san} ${verdict === "right" ? "is as good as the engine's move" : "is the move"}.`);
+  }
+  attempt.guesses = [];
+  showAttempt(card, attempt, "");
+  tell(card, `✓ Yes, ${san}.`);
+  setTimeout(() => {
+    if (attempts.get(card) !== attempt) return;
+    attempt.frame = afterMove(attempt.frame, reply.changes);
+    attempt.turns.shift();
+    beginTurn(card, attempt);
+    tell(card, `✓ Yes, ${san}. The reply is ${reply.san}. What now?`);
+  }, REPLY_DELAY_MS);
 }
 
 /**
+ * Judges the one move that was meant, or asks which of several it was.
  * @param {HTMLElement} card
- * @param {string} square
+ * @param {Attempt} attempt
+ * @param {Guess[]} meant
  */
-function touch(card, square) {
-  const guesses = guessesOf(card).filter(({ from, to }) => from === card.dataset.from && to === square);
-  if (guesses.length === 0) pickUp(card, square);
-  else if (guesses.length === 1) judgeGuess(card, guesses[0]);
-  else {
-    const choices = guesses.map((guess) => {
-      const button = Object.assign(document.createElement("button"), { type: "button", textContent: guess.san });
-      button.addEventListener("click", () => judgeGuess(card, guess));
-      return button;
-    });
-    one(card, ".promotions").replaceChildren(...choices);
-  }
-}
-
-// A move is two clicks, or a drag.
-for (const kind of /** @type {const} */ (["pointerdown", "pointerup"])) {
-  document.addEventListener(kind, (event) => {
-    const board = event.target instanceof Element && event.target.closest(".trying .board");
-    if (!board) return;
-    const [card, square] = [cardOf(board), squareAt(/** @type {HTMLElement} */ (board), event)];
-    const isDrop = guessesOf(card).some(({ from, to }) => from === card.dataset.from && to === square);
-    if (kind === "pointerdown" || isDrop) touch(card, square);
-  });
+function play(card, attempt, meant) {
+  if (meant.length === 1) return judge(card, attempt, meant[0]);
+  const isPromotion = meant.every(({ san, from }) => san.includes("=") && from === meant[0].from);
+  // A check or a mate would give the answer away.
+  const choices = meant.map((guess) =>
+    make("button", { type: "button", textContent: guess.san.replace(/[+#]/, ""), onclick: () => judge(card, attempt, guess) }),
+  );
+  showAttempt(card, attempt, "");
+  tell(card, isPromotion ? "Which piece does the pawn become?" : "That can be more than one move. Which do you mean?", choices);
 }
 
 document.addEventListener("submit", (event) => {
   const form = /** @type {HTMLFormElement} */ (event.target);
   if (!form.matches(".try")) return;
   event.preventDefault();
-  /** @type {(move: string) => string} */
-  const bare = (move) => move.replace(/^\s*\d+\.+|[-x+#=!?\s]/g, "").replaceAll("0", "O");
-  const [card, text] = [cardOf(form), String(new FormData(form).get("guess"))];
-  const [guesses, typed] = [guessesOf(card), bare(text)];
-  /** @type {(guess: Guess) => string[]} */
-  const forms = ({ from, to, san }) => [bare(san), from + to + (/=(.)/.exec(san)?.[1] ?? "")];
-  // Case counts only where it must, as between bxc4 and Bxc4.
-  const guess =
-    guesses.find((own) => forms(own).includes(typed)) ??
-    guesses.find((own) => forms(own).some((written) => written.toLowerCase() === typed.toLowerCase()));
-  if (guess) judgeGuess(card, guess);
-  else one(card, ".feedback").textContent = `“${text}” is no legal move here. Write it as Nf3 or g1f3.`;
+  const [card, text] = [cardOf(form), String(new FormData(form).get("guess")).trim()];
+  const attempt = attempts.get(card);
+  if (!attempt?.guesses.length) return;
+  const meant = movesMeant(text, attempt.guesses);
+  if (meant.length === 0) return tell(card, `${text ? `“${text}” is no legal move here. ` : ""}Write a move as Nf3 or g1f3.`);
+  form.reset();
+  play(card, attempt, meant);
 });
 
 onClick(".try-it", (button) => {
-  startTrying(cardOf(button));
+  const card = cardOf(button);
+  startTrying(card);
+  card.scrollIntoView({ block: "nearest" });
   // On a phone the keyboard would cover the board.
-  if (matchMedia("(hover: hover)").matches) all(cardOf(button), "input")[0].focus({ preventScroll: true });
+  if (matchMedia("(hover: hover)").matches) one(card, "input").focus({ preventScroll: true });
 });
 
 onClick(".give-up", (button) => {
-  stopTrying(cardOf(button), "");
-  one(cardOf(button), ".try-it").focus({ preventScroll: true });
+  const card = cardOf(button);
+  tell(card, "");
+  stopTrying(card, false);
+  if (!card.closest(".practice")) one(card, ".try-it").focus({ preventScroll: true });
 });

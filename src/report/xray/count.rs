@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
+use chrono::NaiveDate;
 use rayon::prelude::*;
 
 use super::advice::Advice;
@@ -126,9 +127,10 @@ impl XRay {
         mean.percent()
     }
 
-    /// The moves behind the count of big mistakes.
-    pub fn big_mistakes(&self) -> Vec<&MoveRow> {
-        self.games.counted.iter().flat_map(|game| &game.big_mistakes).collect()
+    /// The moves behind the count of big mistakes, each with its game's date.
+    pub fn big_mistakes(&self) -> Vec<(&MoveRow, Option<NaiveDate>)> {
+        let games = self.games.counted.iter();
+        games.flat_map(|game| game.big_mistakes.iter().map(|row| (row, game.side.date))).collect()
     }
 
     pub fn overall(&self) -> Figures {

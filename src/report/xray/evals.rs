@@ -91,6 +91,24 @@ impl EvalsUsed {
         EvalsUsed(all)
     }
 
+    /// Names each analysis by whose it is, and numbers those that would then have one name.
+    pub fn label_for_players(&mut self) {
+        let whose = |used: &Used| match (used.source, used.has_lines) {
+            (Source::Koga, _) => "koga",
+            (Source::Lichess, true) => "Lichess with lines",
+            (Source::Lichess, false) => "Lichess",
+            (Source::Pgn, _) => "the game's file",
+        };
+        let names: Vec<&str> = self.0.iter().map(whose).collect();
+        for (index, (used, name)) in self.0.iter_mut().zip(&names).enumerate() {
+            let like = |names: &[&str]| names.iter().filter(|other| *other == name).count();
+            used.label = match like(&names) {
+                1 => (*name).to_owned(),
+                _ => format!("{name} (search {})", like(&names[..=index])),
+            };
+        }
+    }
+
     /// Such as `fast`, or with each one's games `fast 12, lichess 3`.
     pub fn names(&self, evals: &GamesByAnalysis) -> String {
         let name = |used: &Used| match evals.len() {

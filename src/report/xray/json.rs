@@ -94,7 +94,7 @@ impl XRay {
         let motifs = self.motifs().into_iter().map(|(kind, own)| {
             named(kind.to_string(), &[("missed", own.missed), ("allowed", own.allowed)])
         });
-        let big_mistakes = self.big_mistakes().into_iter();
+        let big_mistakes = self.big_mistakes().into_iter().map(|(row, _)| row);
         let advice = &self.advice;
         let mut json = json!({
             "player": self.player,

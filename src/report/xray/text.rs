@@ -28,7 +28,10 @@ impl XRay {
         let games = &self.games;
         let mut text = format!("{} counted", count(games.counted.len() as u64, "game"));
         if games.left_out > 0 {
-            text += &format!("; R1 leaves out {}", count(games.left_out, "game"));
+            text += &format!(
+                "; {} left out for speed, variant or being casual",
+                number(games.left_out)
+            );
         }
         if games.waiting > 0 {
             text += &format!("; {} not yet classified", number(games.waiting));
@@ -46,16 +49,14 @@ impl XRay {
         text
     }
 
-    /// How many games the rates of cards leave out, and how to bring them in.
+    /// How many games the rates of cards leave out.
     pub fn lines_note(&self) -> Option<String> {
         let without = Some(self.games_without_lines()).filter(|&games| games > 0)?;
         Some(format!(
             "Rates of cards leave out {} without engine lines, and count {}. Evals without lines \
-             give only some of the cards, so their rate stands apart, as a floor. To bring them \
-             in, run `koga analyze --player {}` and then `koga classify`.",
+             give only some of the cards, so their rate stands apart, as a floor.",
             count(without, "game"),
             count(self.games_with_lines(), "game"),
-            quoted(&self.player),
         ))
     }
 
@@ -175,7 +176,9 @@ impl fmt::Display for XRay {
             return Ok(());
         }
         let mut parts = vec![self.advice_text(), self.evals_table()];
-        parts.extend(self.lines_note());
+        let analyze = format!("`koga analyze --player {}`", quoted(&self.player));
+        let remedy = format!(" To bring them in, run {analyze} and then `koga classify`.");
+        parts.extend(self.lines_note().map(|note| note + &remedy));
         if self.games_with_lines() > 0 {
             parts.extend(self.cards_text());
         }

@@ -202,7 +202,8 @@ impl Import<'_> {
             Read::BadLastMove(reject) => {
                 self.reject(*reject, rejects)?;
                 if self.outcome.rejected <= REJECTS_SHOWN {
-                    self.progress.note("That is its last move; --keep-legal-prefix keeps the others.");
+                    self.progress
+                        .note("That is its last move; --keep-legal-prefix keeps the others.");
                 }
             }
         }

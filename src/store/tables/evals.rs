@@ -9,7 +9,7 @@ use crate::store::disk::file;
 use crate::store::disk::footer::Footer;
 use crate::store::disk::writer::Writer;
 use crate::store::error::Result;
-use crate::store::{Batch, Dataset, EvalsReader, GameKey, GamesTable, Ledger};
+use crate::store::{Batch, Dataset, EvalsReader, GameKey, GamesTable, Ledger, StoredGame};
 
 /// The evals of a dataset.
 pub struct EvalsTable<'a>(pub &'a Dataset);
@@ -24,6 +24,11 @@ impl EvalsTable<'_> {
     /// Opens a batch's evals. `keys` are the batch's games.
     pub fn read(&self, analysis: &str, batch: Batch, keys: &[GameKey]) -> Result<EvalsReader> {
         EvalsReader::open(&self.file(analysis, batch), keys)
+    }
+
+    /// One game's evals. Those of the other games are not decoded.
+    pub fn of_game(&self, analysis: &str, game: &StoredGame) -> Result<Option<GameEvals>> {
+        EvalsReader::for_one_game(&self.file(analysis, game.batch()), &game.key())?.of(&game.key())
     }
 
     pub fn start_scores(&self, analysis: &str, batch: Batch) -> Result<HashMap<GameId, Eval>> {

@@ -12,7 +12,7 @@ use compact_str::CompactString;
 use serde::{Deserialize, Serialize};
 
 use super::games::GameKey;
-use super::of_games::{GameIds, present, rewrite_without};
+use super::of_games::{GameIds, present, rewrite_without, rows_of};
 use super::position::PositionRow;
 use crate::chess::{Eval, GameEvals, GameId, PositionEval, Source, Wdl};
 use crate::store::disk::reader::Reader;
@@ -181,6 +181,14 @@ impl EvalsReader {
         Ok(EvalsReader {
             stretches: Reader::<EvalRow>::checked(path)?.decoded_by(Stretch::all_in).peekable(),
             numbers: keys.iter().map(|key| (key.game_id.clone(), key.game_number)).collect(),
+        })
+    }
+
+    pub(in crate::store) fn for_one_game(path: &Path, key: &GameKey) -> Result<EvalsReader> {
+        let rows = rows_of::<EvalRow>(path, &GameIds::from([key.game_id.clone()]))?;
+        Ok(EvalsReader {
+            stretches: rows.decoded_by(Stretch::all_in).peekable(),
+            numbers: HashMap::new(),
         })
     }
 

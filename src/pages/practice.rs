@@ -1,0 +1,53 @@
+//! Practice: a player's cards as puzzles. The page lists them, and its script chooses the next.
+
+use std::collections::HashSet;
+
+use anyhow::Result;
+use askama::Template;
+use strum::IntoEnumIterator;
+
+use super::card::CardView;
+use super::links::PlayerHeading;
+use super::puzzle::has_answer;
+use super::{Page, PageLocation};
+use crate::judge::Tab;
+use crate::report::{CardFilter, CardList, CardOrder};
+use crate::store::{CardRow, Dataset, Run};
+
+#[derive(Template)]
+#[template(path = "practice.html")]
+struct PracticeView<'a> {
+    heading: PlayerHeading<'a>,
+    /// Words of `CARD_ID:CAUSE`, the costliest first.
+    deck: String,
+}
+
+pub fn practice_page(
+    site: PageLocation,
+    source: (&Dataset, &Run),
+    (name, whose): (&str, &CardFilter),
+) -> Result<Page> {
+    let mut cards = Vec::new();
+    for tab in Tab::iter() {
+        cards.extend(CardList::query(source, tab, whose, CardOrder::Cost, usize::MAX)?.cards);
+    }
+    // A move on both tabs is one puzzle. A missed tactic is the one that can be played out.
+    let rank = |card: &CardRow| (card.punished, (card.tab == Tab::Tactics) == card.punished);
+    cards.sort_by(|a, b| b.cost.total_cmp(&a.cost).then(rank(a).cmp(&rank(b))));
+    let mut moves = HashSet::new();
+    cards.retain(|card| has_answer(card) && moves.insert((card.game_id.clone(), card.ply)));
+    let word = |card: &CardRow| {
+        let cause = card.cause.as_deref().or(card.motif.map(<&str>::from));
+        format!("{}:{}", card.id(), cause.unwrap_or_default())
+    };
+    let view = PracticeView {
+        heading: PlayerHeading { site, name, current: "practice" },
+        deck: cards.iter().map(word).collect::<Vec<_>>().join(" "),
+    };
+    Ok(Page::new(format!("Practice for {name}"), &view)?)
+}
+
+/// One card by itself, which Practice fetches from a server.
+pub fn card_page(card: &CardRow) -> Result<Page> {
+    Ok(Page::new("A card", &CardView::new(PageLocation::Served, card, None)?)?)
+}

@@ -1,0 +1,87 @@
+//! "Why is this here?": two plain sentences, over the questions that the rules asked.
+
+use askama::Template;
+
+use super::Page;
+use super::footer::kind_of_game;
+use crate::chess::Score;
+use crate::judge::{Tab, Verdict};
+use crate::report::Reasoning;
+use crate::tabs::{Reason, Rule};
+use crate::words::heading;
+
+#[derive(Template)]
+#[template(path = "why.html")]
+struct WhyView<'a> {
+    title: &'a str,
+    reasoning: &'a Reasoning,
+    sentences: [String; 2],
+}
+
+/// A card shows it in place.
+pub fn why_page(reasoning: &Reasoning) -> askama::Result<Page> {
+    let title = format!("The verdict on {}", reasoning.played);
+    let outcome = match reasoning.is_dismissed {
+        true => "Its cards were taken out by hand, so it is on neither tab.".to_owned(),
+        false => outcome(&reasoning.verdict),
+    };
+    Page::new(&title, &WhyView { title: &title, reasoning, sentences: [cost(reasoning), outcome] })
+}
+
+fn cost(Reasoning { verdict, played, .. }: &Reasoning) -> String {
+    let side = heading(&verdict.mover.to_string());
+    match verdict.before.zip(verdict.after) {
+        None => format!("The engine has no score for {played}."),
+        Some((Score::Mating(_), after)) if after.is_won() && verdict.cards.is_empty() => {
+            format!("{played} keeps the forced win.")
+        }
+        Some((Score::Mating(moves), after)) => format!(
+            "{side} had a mate in {moves}, and after {played} the chance to win is {:.0}%.",
+            after.win_percent()
+        ),
+        Some((before, after)) => format!(
+            "{played} took {side}'s chance to win from {:.0}% to {:.0}%.",
+            before.win_percent(),
+            after.win_percent()
+        ),
+    }
+}
+
+fn outcome(verdict: &Verdict) -> String {
+    let decision = &verdict.decision;
+    let card = |tab: Tab| verdict.cards.iter().find(|card| card.tab == tab);
+    let blunder = card(Tab::Blunders).and(decision.reason).map(|reason| {
+        let why = match reason {
+            Reason::WalkedIntoMate => "it allows a short mate",
+            Reason::Stalemate => "it allows a stalemate",
+            Reason::MissedMate => "it misses a short mate",
+            Reason::HungPiece | Reason::LostMaterial => "it loses material that could be saved",
+            _ => "it misses a win of material",
+        };
+        format!("on the Blunders tab because {why}")
+    });
+    let tactic = card(Tab::Tactics).map(|card| {
+        let name = card.motif.as_ref().map(|motif| heading(motif.kind.into()).to_lowercase());
+        let name = name.map_or(String::new(), |name| format!(" ({name})"));
+        let why =
+            if card.punished { "it gives the opponent a tactic" } else { "it misses a tactic" };
+        format!("on the Tactics tab because {why}{name}")
+    });
+    let places: Vec<String> = blunder.into_iter().chain(tactic).collect();
+    if !places.is_empty() {
+        return format!("It is {}.", places.join(", and "));
+    }
+    let why = match (decision.rule, decision.reason) {
+        (_, Some(Reason::NoEval)) => "it cannot be judged without one".to_owned(),
+        (_, Some(Reason::BoardSignal)) => {
+            "it seems to be a board's signal for the result".to_owned()
+        }
+        (Some(Rule::R1), Some(reason)) => format!("{} get no cards", kind_of_game(reason)),
+        (Some(Rule::R2), _) => "the game was already lost".to_owned(),
+        (_, Some(Reason::NoLine)) => "the engine left no line that would show a reason".to_owned(),
+        (_, Some(Reason::StillWinning)) => "the game is still won".to_owned(),
+        (None, _) => "it gives away too little".to_owned(),
+        _ => "no short line shows a mate or enough material".to_owned(),
+    };
+    format!("It is on neither tab because {why}.")
+}

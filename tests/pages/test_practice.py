@@ -1,0 +1,68 @@
+"""Practice: which card comes when, and the progress that is kept."""
+
+import json
+from datetime import datetime, timedelta
+
+from playwright.sync_api import expect
+from support import OWN_GAMES, PLAYER, Koga
+
+START = datetime(2030, 1, 1)
+
+
+def shown(page):
+    return page.locator(".practice .card.trying").get_attribute("data-id")
+
+
+def solve(page, *moves):
+    card = page.locator(".practice .card")
+    for move in moves:
+        card.locator("input").fill(move)
+        card.locator("input").press("Enter")
+        expect(card.locator(".feedback")).not_to_have_text(f"✓ Yes, {move}.")
+
+
+def test_the_costliest_come_first_mixed_and_with_nothing_given_away(address, phone):
+    phone.goto(address("practice"))
+    order = []
+    for _ in range(5):
+        order.append(shown(phone))
+        text = phone.inner_text("main").lower()
+        assert not [word for word in ["fork", "mate", "promotion"] if word in text]
+        phone.get_by_role("button", name="Show the answer").tap()
+        phone.get_by_role("button", name="Next card").tap()
+    # The two mates are next to each other by cost, and are kept apart.
+    games = ["promotes", "missfork", "longmate", "pawnfork", "backrank"]
+    assert [card.split("-")[0] for card in order] == games
+    expect(phone.locator(".rest")).to_contain_text("That is all for now")
+
+
+def test_a_card_comes_back_at_growing_intervals_until_it_is_solved(tmp_path, new_page):
+    no_answer = OWN_GAMES[2].replace("Blunder. h3 was best.", "")
+    (tmp_path / "games.pgn").write_text(OWN_GAMES[0] + no_answer)
+    koga = Koga(tmp_path)
+    assert koga.json("run", "games.pgn", "--no-engine")["coverage"]["blunders_cards"] == 2
+    address, page, now = f"{koga.export('--player', PLAYER)}#practice", new_page(), START
+    page.clock.set_fixed_time(now)
+    page.goto(address)
+    expect(page.locator(".standing span")).to_have_text("0 due again · 1 new · 0 later · 0 solved")
+    solve(page, "h4", "Nc7+", "Nxa8")
+    for wait in [timedelta(minutes=10), *(timedelta(days) for days in [1, 3, 7])]:
+        page.clock.set_fixed_time(now + wait - timedelta(seconds=1))
+        page.reload()
+        expect(page.locator(".rest")).to_be_visible()
+        now += wait
+        page.clock.set_fixed_time(now)
+        page.reload()
+        solve(page, "Nc7+", "Nxa8")
+    expect(page.locator(".standing span")).to_contain_text("0 later · 1 solved")
+
+    with page.expect_download() as saving:
+        page.get_by_role("button", name="Save it to a file").click()
+    saved = saving.value.path()
+    assert list(json.loads(saved.read_text())["cards"]) == ["missfork-2-tactics"]
+    other = new_page()
+    other.goto(address)
+    other.get_by_label("Load a file").set_input_files(tmp_path / "games.pgn")
+    expect(other.get_by_role("alert")).to_contain_text("not a file that Practice saved")
+    other.get_by_label("Load a file").set_input_files(saved)
+    expect(other.locator(".rest")).to_have_text("Every card is solved.")

@@ -1,0 +1,172 @@
+"""Trying a card, with a mouse and a keyboard in both browsers, and with a finger on a phone."""
+
+import pytest
+from playwright.sync_api import expect
+from support import (
+    PLAYER,
+    Finger,
+    Koga,
+    card_of,
+    click_square,
+    game,
+    in_both_browsers,
+    men_on,
+    place_in_view,
+    place_on,
+)
+
+GAMES = [
+    # Castling wins the rook on b2.
+    game(
+        "castling",
+        "2024.06.05",
+        "300+0",
+        "4k3/7p/8/8/8/8/1r5P/R3K3 b Q - 0 30",
+        "30... Kd8 31. Kf1",
+    ),
+    # Either rook mates in two, and nothing else wins as quickly.
+    game(
+        "twomates",
+        "2024.07.05",
+        "300+0",
+        "6k1/8/8/8/8/8/1R6/R6K b - - 0 30",
+        "30... Kf8 31. Kg1",
+    ),
+    # Either rook wins the queen.
+    game(
+        "twotakes",
+        "2024.08.05",
+        "300+0",
+        "8/5ppk/7p/3q4/8/8/5PPP/2R1R1K1 b - - 0 30",
+        "30... Qd1 31. h3",
+    ),
+]
+
+
+@pytest.fixture(scope="module")
+def searched(tmp_path_factory):
+    """A file of the puzzles above, as the engine has searched them."""
+    koga = Koga(tmp_path_factory.mktemp("puzzles"))
+    (koga.folder / "games.pgn").write_text("".join(GAMES))
+    koga.json("run", "games.pgn", "--nodes", "20000")
+    return koga.export("--player", PLAYER)
+
+
+def tried(page, name):
+    card = card_of(page, name)
+    card.get_by_role("button", name="Try it").click()
+    return card, card.locator(".board"), card.locator(".feedback")
+
+
+def answer(card, typed, said):
+    card.locator("input").fill(typed)
+    card.locator("input").press("Enter")
+    expect(card.locator(".feedback")).to_contain_text(said)
+
+
+@in_both_browsers
+def test_a_combination_is_played_to_its_point_with_the_answer_hidden(address, page):
+    page.goto(address("blunders"))
+    card, board, feedback = tried(page, "missfork")
+    assert not [word for word in ["Nc7", "Fork"] if word in card.inner_text()]
+    expect(board.locator(".arrow, [href='#ring']")).to_have_count(0)
+    for squares, said in [
+        (["d5", "b4"], "Nb4 is not the engine's choice"),
+        (["h2", "h3"], "h3 is the move of the game"),
+        (["d5", "d6"], "d5 to d6 is no legal move"),
+        (["e8"], "Start with one of the white pieces"),
+        (["d5", "c7"], "Yes, Nc7+. The reply is Kd7."),
+    ]:
+        for square in squares:
+            click_square(board, square)
+        expect(feedback).to_contain_text(said)
+    assert men_on(board)["d7"] == "bk"
+    expect(card.locator(".sentence")).to_be_hidden()
+    page.mouse.move(*place_in_view(board, "c7"))
+    page.mouse.down()
+    page.mouse.move(*place_in_view(board, "a8"), steps=3)
+    page.mouse.up()
+    expect(feedback).to_contain_text("Yes, Nxa8 is the move")
+    expect(card.locator(".sentence")).to_be_visible()
+
+
+@in_both_browsers
+def test_a_move_can_be_typed_and_a_promotion_is_chosen(address, page):
+    page.goto(address("blunders", **{"try": "on"}))
+    card = card_of(page, "missfork")
+    expect(card.locator("input")).to_be_visible()
+    expect(page.locator(".sentence:visible")).to_have_count(0)
+    for typed, said in [
+        ("Nc8", "no legal move"),
+        ("d5-b4", "Nb4 is not"),
+        ("31. Nd5-e3!", "Ne3 is not"),
+        ("♘f4", "Nf4 is not"),
+        ("B3", "b3 is not"),
+        ("nc7", "The reply is"),
+        ("Nc7:a8", "Yes, Nxa8"),
+    ]:
+        answer(card, typed, said)
+
+    card = card_of(page, "promotes")
+    answer(card, "e8", "Which piece")
+    answer(card, "e7e8r", "e8=R is not")
+    for piece, said in [("e8=Q", "is not"), ("e8=N", "Yes")]:
+        click_square(card.locator(".board"), "e7")
+        click_square(card.locator(".board"), "e8")
+        card.locator(".choices").get_by_role("button", name=piece).click()
+        expect(card.locator(".feedback")).to_contain_text(said)
+
+
+@in_both_browsers
+def test_every_move_as_good_as_the_engines_is_right(searched, page):
+    page.goto(f"{searched}#blunders")
+    for name, moves in [("twotakes", ["Rcxd1", "Rexd1"]), ("twomates", ["Ra7", "Rb7"])]:
+        for move in moves:
+            page.reload()
+            answer(tried(page, name)[0], move, f"Yes, {move}")
+    page.reload()
+    card, _, feedback = tried(page, "twotakes")
+    answer(card, "Rd1", "more than one move")
+    card.get_by_role("button", name="Rexd1").click()
+    expect(feedback).to_contain_text("Yes, Rexd1")
+
+
+def test_a_finger_drags_a_piece_and_does_not_scroll(address, phone):
+    phone.goto(address("blunders"))
+    _, board, feedback = tried(phone, "missfork")
+    finger, top = Finger(phone), phone.evaluate("scrollY")
+    finger.press(place_in_view(board, "d5"))
+    finger.slide(place_in_view(board, "h1"))
+    knight = board.locator("[href='#wn']")
+    assert [round(float(knight.get_attribute(name))) for name in "xy"] == [350, 350]
+    finger.slide(place_in_view(board, "d3"))
+    finger.lift()
+    expect(feedback).to_have_text("d5 to d3 is no legal move here.")
+    expect(feedback).to_be_in_viewport(ratio=1)
+    assert (phone.evaluate("scrollY"), men_on(board)["d5"]) == (top, "wn")
+    finger.drag(board, "d5", "c7")
+    expect(feedback).to_contain_text("The reply is Kd7")
+    for square in ["c7", "a8"]:
+        board.tap(position=place_on(board, square))
+    expect(feedback).to_contain_text("Yes, Nxa8")
+
+
+def test_a_scroll_that_starts_on_a_dot_plays_nothing(address, phone):
+    phone.goto(address("blunders"))
+    _, board, feedback = tried(phone, "missfork")
+    board.tap(position=place_on(board, "d5"))
+    top = phone.evaluate("scrollY")
+    Finger(phone).drag(board, "c7", "c2")
+    phone.wait_for_function("top => scrollY < top", arg=top)
+    expect(feedback).to_have_text("")
+    expect(board.locator("[href='#dot']")).to_have_count(8)
+
+
+def test_a_king_onto_its_rook_castles(searched, phone):
+    phone.goto(f"{searched}#blunders")
+    _, board, feedback = tried(phone, "castling")
+    Finger(phone).drag(board, "e1", "a1")
+    expect(feedback).to_contain_text("O-O-O+")
+    for typed in ["0-0-0", "e1c1", "Ke1-a1"]:
+        phone.reload()
+        answer(tried(phone, "castling")[0], typed, "O-O-O+")
