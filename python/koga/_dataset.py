@@ -105,7 +105,9 @@ def _open(files: list[Path]) -> pyarrow.dataset.Dataset:
         raise KogaError(f"{error}; see `koga verify`") from error
 
 
-def _read(table: pyarrow.dataset.Dataset, name: str, columns: Sequence[str] | None) -> pyarrow.Table:
+def _read(
+    table: pyarrow.dataset.Dataset, name: str, columns: Sequence[str] | None
+) -> pyarrow.Table:
     import pyarrow
 
     for column in columns or ():

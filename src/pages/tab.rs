@@ -70,8 +70,13 @@ pub fn tab_page(
 
     let mut shown: Vec<_> =
         all.iter().filter(|c| site == PageLocation::File || passes(c)).collect();
-    let mut totals = BTreeMap::<Option<Kind>, usize>::new();
-    shown.iter().for_each(|card| *totals.entry(motif(card)).or_default() += 1);
+    // A file needs a chip for every motif, since its script may show deeper tactics.
+    let mut totals: BTreeMap<Option<Kind>, usize> =
+        shown.iter().map(|card| (motif(card), 0)).collect();
+    shown
+        .iter()
+        .filter(|card| passes(card))
+        .for_each(|card| *totals.entry(motif(card)).or_default() += 1);
     // Groups would undo an order by cost, and their headings would give the answers away.
     let is_grouped = order == CardOrder::Date && options.get("try").is_empty();
     let group_of = |card: &CardRow| motif(card).filter(|_| is_grouped);

@@ -21,9 +21,9 @@ struct WhyView<'a> {
 /// A card shows it in place.
 pub fn why_page(reasoning: &Reasoning) -> askama::Result<Page> {
     let title = format!("The verdict on {}", reasoning.played);
-    let outcome = match reasoning.is_dismissed {
-        true => "Its cards were taken out by hand, so it is on neither tab.".to_owned(),
-        false => outcome(&reasoning.verdict),
+    let outcome = match &reasoning.dismissed_for {
+        Some(why) => format!("It was dismissed, and so is on neither tab: {why}"),
+        None => outcome(&reasoning.verdict),
     };
     Page::new(&title, &WhyView { title: &title, reasoning, sentences: [cost(reasoning), outcome] })
 }

@@ -13,7 +13,8 @@ pub struct Reasoning {
     pub verdict: Verdict,
     /// The move with its number.
     pub played: String,
-    pub is_dismissed: bool,
+    /// Why the move's cards were taken out, if they were.
+    pub dismissed_for: Option<String>,
     pub best: Line,
     pub reply: Line,
     /// The facts that the rules used, each with its label.
@@ -54,7 +55,7 @@ impl Reasoning {
             conclusions: conclusions(&verdict),
             verdict,
             played: judge.line().numbered_san(ply - 1),
-            is_dismissed: false,
+            dismissed_for: None,
             best,
             reply,
         }
@@ -65,7 +66,7 @@ impl Reasoning {
         let outcome = if row.blunders_tab || row.tactics_tab {
             "This run has the move's cards until `koga classify` renews it."
         } else {
-            self.is_dismissed = true;
+            self.dismissed_for = Some(dismissal.why.clone());
             self.conclusions.truncate(1);
             "So the move is on neither tab; `koga dismiss --undo` gives it its cards back."
         };

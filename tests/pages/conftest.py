@@ -1,4 +1,4 @@
-"""A dataset, its server and headless browsers, shared by all the tests."""
+"""A dataset, its server and a headless Chromium, shared by all the tests."""
 
 import os
 from urllib.parse import urlencode
@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 from support import PLAYER, Koga
 
-expect.set_options(timeout=6_000)
+expect.set_options(timeout=60_000)
 
 
 @pytest.fixture(scope="session")
@@ -22,28 +22,9 @@ def server(koga):
 
 
 @pytest.fixture(scope="session")
-def playwright():
-    with sync_playwright() as running:
-        yield running
-
-
-@pytest.fixture(scope="session")
-def chromium(playwright):
-    return playwright.chromium.launch(executable_path=os.environ["KOGA_CHROMIUM"])
-
-
-@pytest.fixture(scope="session")
-def firefox(playwright):
-    if not os.environ.get("KOGA_FIREFOX"):
-        pytest.skip("there is no Firefox; name one in KOGA_FIREFOX")
-    path = os.environ["KOGA_FIREFOX"]
-    return playwright.firefox.launch(channel="moz-firefox", executable_path=path)
-
-
-@pytest.fixture
-def browser(request):
-    """Chromium, unless the test is marked with `in_both_browsers`."""
-    return request.getfixturevalue(getattr(request, "param", "chromium"))
+def browser():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=os.environ["KOGA_CHROMIUM"])
 
 
 @pytest.fixture

@@ -11,9 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urlsplit
 
-import pytest
-
-in_both_browsers = pytest.mark.parametrize("browser", ["chromium", "firefox"], indirect=True)
+import chess
 
 ROOT = Path(__file__).resolve().parents[2]
 KOGA = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target")).resolve() / "debug" / "koga"
@@ -230,12 +228,28 @@ class Finger:
         self.lift()
 
 
+def men_after(moves):
+    board = chess.Board()
+    for move in moves:
+        board.push_san(move["san"])
+    return {
+        chess.square_name(square): "bw"[man.color] + man.symbol().lower()
+        for square, man in board.piece_map().items()
+    }
+
+
+SHAPES = "uses => uses.map(u => [u.href.baseVal, u.x.baseVal.value, u.y.baseVal.value])"
+
+
 def men_on(board):
     """Such as {"e1": "wk"}, as the board is drawn."""
-    script = "uses => uses.map(u => [u.href.baseVal, u.x.baseVal.value, u.y.baseVal.value])"
-    flipped, men = board.get_attribute("data-bottom") == "black", {}
-    for name, x, y in board.locator("use").evaluate_all(script):
+    return men_among(board.locator("use").evaluate_all(SHAPES), board.get_attribute("data-bottom"))
+
+
+def men_among(shapes, bottom):
+    men = {}
+    for name, x, y in shapes:
         if len(name) == 3:
-            file, rank = (7 - x // 50, y // 50) if flipped else (x // 50, 7 - y // 50)
+            file, rank = (7 - x // 50, y // 50) if bottom == "black" else (x // 50, 7 - y // 50)
             men[f"{'abcdefgh'[int(file)]}{int(rank) + 1}"] = name[1:]
     return men

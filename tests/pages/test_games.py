@@ -8,8 +8,16 @@ from support import Koga
 
 
 def game(date, white, black, result, moves):
-    tags = {"Date": date, "White": white, "Black": black, "Result": result, "Annotator": "lichess.org"}
-    return "".join(f'[{name} "{value}"]\n' for name, value in tags.items()) + f"\n{moves} {result}\n\n"
+    tags = {
+        "Date": date,
+        "White": white,
+        "Black": black,
+        "Result": result,
+        "Annotator": "lichess.org",
+    }
+    return (
+        "".join(f'[{name} "{value}"]\n' for name, value in tags.items()) + f"\n{moves} {result}\n\n"
+    )
 
 
 GAMES = [

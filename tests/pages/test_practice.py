@@ -21,19 +21,30 @@ def solve(page, *moves):
         expect(card.locator(".feedback")).not_to_have_text(f"✓ Yes, {move}.")
 
 
-def test_the_costliest_come_first_mixed_and_with_nothing_given_away(address, phone):
+def test_the_costliest_come_first_with_nothing_given_away(address, phone):
     phone.goto(address("practice"))
     order = []
-    for _ in range(5):
+    for _ in range(4):
         order.append(shown(phone))
         text = phone.inner_text("main").lower()
         assert not [word for word in ["fork", "mate", "promotion"] if word in text]
         phone.get_by_role("button", name="Show the answer").tap()
         phone.get_by_role("button", name="Next card").tap()
-    # The two mates are next to each other by cost, and are kept apart.
-    games = ["promotes", "missfork", "longmate", "pawnfork", "backrank"]
+    games = ["promotes", "missfork", "backrank", "pawnfork"]
     assert [card.split("-")[0] for card in order] == games
     expect(phone.locator(".rest")).to_contain_text("That is all for now")
+
+
+def test_cards_of_one_motif_are_kept_apart(tmp_path, page):
+    second_fork = OWN_GAMES[0].replace("missfork", "samefork")
+    (tmp_path / "games.pgn").write_text(OWN_GAMES[0] + second_fork + OWN_GAMES[2])
+    koga = Koga(tmp_path)
+    koga.json("run", "games.pgn", "--no-engine")
+    page.goto(f"{koga.export('--player', PLAYER)}#practice")
+    for game in ["missfork", "backrank", "samefork"]:
+        assert shown(page).startswith(game)
+        page.get_by_role("button", name="Show the answer").click()
+        page.get_by_role("button", name="Next card").click()
 
 
 def test_a_card_comes_back_at_growing_intervals_until_it_is_solved(tmp_path, new_page):

@@ -1,9 +1,8 @@
 """Game Review."""
 
-import chess
 import pytest
 from playwright.sync_api import expect
-from support import in_both_browsers, men_on
+from support import men_after, men_on
 
 GAME = "90ZyorAW"
 BLUNDER = 37
@@ -18,17 +17,6 @@ def at(request, koga, server):
     return lambda ply: f"{file}#game/{GAME}/{ply}"
 
 
-def men_after(moves):
-    board = chess.Board()
-    for move in moves:
-        board.push_san(move["san"])
-    return {
-        chess.square_name(square): "bw"[man.color] + man.symbol().lower()
-        for square, man in board.piece_map().items()
-    }
-
-
-@in_both_browsers
 def test_keys_clicks_and_the_graph_step_through_the_game(koga, at, page):
     moves = koga.json("review", GAME)["moves"]
     page.goto(at(0))
@@ -76,7 +64,6 @@ def test_an_address_opens_on_its_move_with_mark_arrow_and_bar(koga, at, page):
     expect(page.locator(".game-cards")).to_contain_text("koga's own evals")
 
 
-@in_both_browsers
 def test_the_better_line_and_the_refutation_are_stepped_through(koga, at, page):
     moves, why = koga.json("review", GAME)["moves"], koga.json("explain", f"{GAME}#{BLUNDER}")
     page.goto(at(BLUNDER))

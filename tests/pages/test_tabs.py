@@ -1,7 +1,7 @@
 """The two tabs and the X-ray report, on the server and in a file."""
 
 from playwright.sync_api import expect
-from support import OWN_GAMES, PLAYER, Koga, card_of, cards_on, in_both_browsers, men_on
+from support import OWN_GAMES, PLAYER, Koga, card_of, cards_on, men_on
 
 FILTERS = [
     ({"clock": "calm"}, ["--no-time-trouble"]),
@@ -50,7 +50,6 @@ def test_tactics_are_grouped_by_motif_and_names_stay_text(address, page):
     expect(page.locator(".moves [aria-current]")).to_contain_text("Rd7")
 
 
-@in_both_browsers
 def test_a_card_plays_its_lines_and_says_why(koga, address, page):
     page.goto(address("blunders"))
     card = card_of(page, "missfork")

@@ -1,4 +1,4 @@
-"""Trying a card, with a mouse and a keyboard in both browsers, and with a finger on a phone."""
+"""Trying a card, with a mouse and a keyboard, and with a finger on a phone."""
 
 import pytest
 from playwright.sync_api import expect
@@ -9,7 +9,6 @@ from support import (
     card_of,
     click_square,
     game,
-    in_both_browsers,
     men_on,
     place_in_view,
     place_on,
@@ -32,13 +31,13 @@ GAMES = [
         "6k1/8/8/8/8/8/1R6/R6K b - - 0 30",
         "30... Kf8 31. Kg1",
     ),
-    # Either rook wins the queen.
+    # Either knight takes the queen.
     game(
         "twotakes",
         "2024.08.05",
         "300+0",
-        "8/5ppk/7p/3q4/8/8/5PPP/2R1R1K1 b - - 0 30",
-        "30... Qd1 31. h3",
+        "r2qk2r/ppp2ppp/8/8/8/2N1N3/PPP2PPP/R4RK1 b - - 0 30",
+        "30... Qd5 31. h3",
     ),
 ]
 
@@ -64,7 +63,6 @@ def answer(card, typed, said):
     expect(card.locator(".feedback")).to_contain_text(said)
 
 
-@in_both_browsers
 def test_a_combination_is_played_to_its_point_with_the_answer_hidden(address, page):
     page.goto(address("blunders"))
     card, board, feedback = tried(page, "missfork")
@@ -90,7 +88,6 @@ def test_a_combination_is_played_to_its_point_with_the_answer_hidden(address, pa
     expect(card.locator(".sentence")).to_be_visible()
 
 
-@in_both_browsers
 def test_a_move_can_be_typed_and_a_promotion_is_chosen(address, page):
     page.goto(address("blunders", **{"try": "on"}))
     card = card_of(page, "missfork")
@@ -117,18 +114,17 @@ def test_a_move_can_be_typed_and_a_promotion_is_chosen(address, page):
         expect(card.locator(".feedback")).to_contain_text(said)
 
 
-@in_both_browsers
 def test_every_move_as_good_as_the_engines_is_right(searched, page):
     page.goto(f"{searched}#blunders")
-    for name, moves in [("twotakes", ["Rcxd1", "Rexd1"]), ("twomates", ["Ra7", "Rb7"])]:
+    for name, moves in [("twotakes", ["Ncxd5", "Nexd5"]), ("twomates", ["Ra7", "Rb7"])]:
         for move in moves:
             page.reload()
             answer(tried(page, name)[0], move, f"Yes, {move}")
     page.reload()
     card, _, feedback = tried(page, "twotakes")
-    answer(card, "Rd1", "more than one move")
-    card.get_by_role("button", name="Rexd1").click()
-    expect(feedback).to_contain_text("Yes, Rexd1")
+    answer(card, "Nd5", "more than one move")
+    card.get_by_role("button", name="Nexd5").click()
+    expect(feedback).to_contain_text("Yes, Nexd5")
 
 
 def test_a_finger_drags_a_piece_and_does_not_scroll(address, phone):

@@ -4,7 +4,9 @@ import re
 
 from playwright.sync_api import expect
 
-JARGON = re.compile(r"`|\b[a-z0-9]+_[a-z0-9_]+|\bR1 leaves|-[0-9a-f]{8}\b|#\d\d|90ZyorAW| --[a-z]|/tmp/")
+JARGON = re.compile(
+    r"`|\b[a-z0-9]+_[a-z0-9_]+|\bR1 leaves|-[0-9a-f]{8}\b|#\d\d|90ZyorAW| --[a-z]|/tmp/"
+)
 PLAYER = "RodrigodeLima"
 
 
