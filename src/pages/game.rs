@@ -43,6 +43,8 @@ struct ReviewStep<'a> {
     caption: String,
     /// The engine's line from this position, as words of `TEXT:CHANGES`.
     engine_line: String,
+    /// Where there is none after an error: the game's next moves, if the opponent made no error in them.
+    games_reply: String,
     /// Where a better move was missed: the arrows of both moves, for the position before.
     arrows: String,
 }
@@ -69,13 +71,14 @@ pub fn game_page(
         eval: String::new(),
         win: first_win,
         engine_line: engine_line(line, evals, 0),
+        games_reply: String::new(),
         arrows: String::new(),
         caption: "The start. Step through the game, or choose a move or a turning point."
             .to_owned(),
     };
     let mut stops = vec![start];
     for row in moves {
-        let own = stop(line, evals, row);
+        let own = stop(line, evals, row, &moves[row.ply as usize..]);
         // Where an eval is missing, the bar stays where it was.
         stops.push(ReviewStep { win: own.win.or(stops[stops.len() - 1].win), ..own });
     }
@@ -100,11 +103,20 @@ fn engine_line(game: &Line, evals: &[PositionEval], ply: usize) -> String {
     {
         line = played_to_mate(line, moves.unsigned_abs());
     }
-    let words = shown_moves(&line).into_iter().map(|own| format!("{}:{}", own.text, own.changes));
+    words_of(&line)
+}
+
+fn words_of(line: &Line) -> String {
+    let words = shown_moves(line).into_iter().map(|own| format!("{}:{}", own.text, own.changes));
     words.collect::<Vec<_>>().join(" ")
 }
 
-fn stop<'a>(line: &Line, evals: &[PositionEval], row: &'a MoveRow) -> ReviewStep<'a> {
+fn stop<'a>(
+    line: &Line,
+    evals: &[PositionEval],
+    row: &'a MoveRow,
+    later: &[MoveRow],
+) -> ReviewStep<'a> {
     let index = row.ply as usize - 1;
     let (before, played) = (line.position(index), line.moves()[index]);
     let has_card = row.blunders_tab || row.tactics_tab;
@@ -133,11 +145,17 @@ fn stop<'a>(line: &Line, evals: &[PositionEval], row: &'a MoveRow) -> ReviewStep
     if let Some(left) = row.clock {
         caption += &format!(" Clock {}.", clock_text(left));
     }
+    let engine_line = engine_line(line, evals, index + 1);
+    let is_sound = |own: &&MoveRow| own.mark.is_some_and(|mark| mark < Mark::Inaccuracy);
+    let sound_replies = later.iter().step_by(2).take(2).take_while(is_sound).count();
+    let games_reply = (engine_line.is_empty() && row.mark >= Some(Mark::Inaccuracy))
+        .then(|| line.part(index + 1, (index + 2 * sound_replies).max(index + 1)));
     ReviewStep {
         row: Some(row),
+        games_reply: games_reply.as_ref().map(words_of).unwrap_or_default(),
         number: (index == 0 || row.color.is_white()).then(|| before.fullmoves().get()),
         frame: Frame::after(line, index + 1).with(mark),
-        engine_line: engine_line(line, evals, index + 1),
+        engine_line,
         arrows: arrows.unwrap_or_default(),
         eval: match row.eval_after() {
             None => String::new(),

@@ -251,7 +251,7 @@ impl fmt::Display for CardList {
             card.date.map_or(Ok(()), |date| write!(f, ", {date}"))?;
             write!(f, "\n  {}\n  {}", card.sentence, subject(card))?;
             if card.punished && card.reply_played {
-                f.write_str(" and punished")?;
+                f.write_str("; punished")?;
             }
             if card.confirmed == Some(true) {
                 f.write_str("; confirmed")?;
@@ -277,6 +277,8 @@ pub fn subject(card: &CardRow) -> String {
     let heading = heading(cause.unwrap_or(material)).to_lowercase();
     let is_draw = DRAWS.iter().any(|draw| cause == Some(draw.name()));
     match (card.tab, card.punished) {
+        // A cause such as "left unguarded" says by itself that the move allowed something.
+        (_, true) if cause != card.motif.map(<&str>::from) && !is_draw => heading,
         (_, true) => format!("{heading}, allowed"),
         (Tab::Blunders, false) if is_draw || heading.starts_with("missed") => heading,
         (_, false) => format!("{heading}, missed"),

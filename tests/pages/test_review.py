@@ -2,7 +2,7 @@
 
 import pytest
 from playwright.sync_api import expect
-from support import men_after, men_on
+from support import Koga, men_after, men_on
 
 GAME = "90ZyorAW"
 BLUNDER = 37
@@ -87,6 +87,17 @@ def test_the_better_line_and_the_refutation_are_stepped_through(koga, at, page):
     for key in ["b", "End", "Escape", "ArrowRight"]:
         page.keyboard.press(key)
     expect(page).to_have_url(at(BLUNDER + 1))
+
+
+def test_without_an_engine_line_a_sound_reply_from_the_game_is_the_refutation(tmp_path, page):
+    moves = "1. e4 {[%eval 0.2]} Nf6 {[%eval 0.4]} 2. Qg4 {[%eval -9.0]} Nxg4 {[%eval -9.0]} *"
+    (tmp_path / "game.pgn").write_text(f'[Site "https://lichess.org/hangsone"]\n\n{moves}\n')
+    koga = Koga(tmp_path)
+    koga.json("run", "game.pgn", "--no-engine")
+    page.goto(f"{koga.export()}#game/hangsone/3")
+    page.get_by_role("button", name="Refutation").click()
+    expect(page.locator(".caption")).to_contain_text("answered well in the game")
+    assert men_on(page.locator(".board"))["g4"] == "bn"
 
 
 def test_turning_points_are_listed_by_cost_and_lead_to_their_lines(koga, at, phone):

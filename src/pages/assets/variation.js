@@ -12,10 +12,11 @@ let variation = null;
 function variationOf(kind) {
   const [links, ply] = [moveLinks(), shownPly()];
   const [start, { arrows }] = [links[kind === "better" ? ply - 1 : ply], links[ply].dataset];
-  if (!start?.dataset.line || (kind === "better" && !arrows)) return null;
+  const line = start?.dataset.line || (kind === "reply" && start.dataset.gamesReply);
+  if (!line || (kind === "better" && !arrows)) return null;
   const own = start.dataset.frame ?? "";
   const frame = kind === "better" ? `${own.split(" ")[0]} ${arrows}` : own;
-  return { start, frame, moves: start.dataset.line.split(" ").map((word) => word.split(":")) };
+  return { start, frame, moves: line.split(" ").map((word) => word.split(":")) };
 }
 
 /** @returns {boolean} Whether the move that is shown is an inaccuracy or worse. */
@@ -59,7 +60,9 @@ function enterVariation(kind) {
   showBar(line.start);
   const played = moveLinks()[shownPly()].dataset.caption?.split(" ")[0];
   const where = kind === "better" ? `instead of ${played}` : `after ${played}`;
-  one(document, ".review .caption").textContent = `The engine's line ${where}. This is not the game.`;
+  one(document, ".review .caption").textContent = line.start.dataset.line
+    ? `The engine's line ${where}. This is not the game.`
+    : `The engine left no line ${where}, but the opponent answered well in the game:`;
   const buttons = line.moves.map(([textContent]) => make("button", { type: "button", textContent }));
   one(document, ".variation").replaceChildren(...buttons);
   // The better line opens on its arrow, and the other on its first move.
