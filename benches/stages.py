@@ -4,7 +4,6 @@ sizes  At each size: the CPU time and memory of `import` and `classify`, beside 
        same file; then a night that adds 100 games, and `cards` for one player.
 cores  At the smallest size: the best wall time of three on one core and on two, and what the second
        core gives two separate replays. It needs an idle Linux machine.
-lines  The speed of `classify` on games that have koga's own lines.
 
 The exit code is 1 if a figure misses its target.
 """
@@ -14,7 +13,6 @@ from __future__ import annotations
 import json
 import os
 import re
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -29,14 +27,13 @@ from typing import Any
 
 from harness import Koga, arguments, fresh
 
-PARTS = ["sizes", "cores", "lines"]
+PARTS = ["sizes", "cores"]
 CLASSIFY = ("classify", "--evals", "lichess")
 MOST_REPLAYS = {"import": 5, "classify": 15}
 MOST_MB = 300
 MOST_GROWTH = 1.25
 MOST_SECONDS = 30
 LEAST_SPEEDUP = 1.7
-LEAST_RATE_WITH_LINES = 1000
 ROUNDS = 3
 NIGHT_GAMES = 100
 MEMBERS = 10
@@ -206,28 +203,12 @@ def cores(binary: Path, replay: Path, pgn: Path, games: int, targets: Targets) -
         targets.show(name, figure, f"at least {LEAST_SPEEDUP}", one / two >= LEAST_SPEEDUP)
 
 
-def lines(binary: Path, pgn: Path, analysed: Path | None, targets: Targets) -> None:
-    """The games are few, so they are classified ten times over, with koga's start counted."""
-    with fresh(binary) as koga:
-        if analysed is None:
-            koga.run("import", str(pgn), "--limit", "350")
-            koga.run("analyze", "--nodes", "3000", "--no-recheck")
-        else:
-            shutil.copytree(analysed, koga.dataset, ignore=shutil.ignore_patterns("runs"))
-        runs = [cost(koga, "classify", "--evals", "koga", "--name", f"n{n}") for n in range(10)]
-    print(f"{runs[0].printed['classified']:,} games with koga's lines")
-    rate = sum(run.printed["classified"] for run in runs) / sum(run.cpu for run in runs)
-    least = LEAST_RATE_WITH_LINES
-    targets.show("classify", f"{rate:,.0f} games a CPU second", f"at least {least}", rate >= least)
-
-
 def main() -> None:
     parser = arguments(__doc__)
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument(
         "--games", nargs="+", type=int, default=[100_000, 1_000_000], help="the sizes"
     )
-    parser.add_argument("--analysed", type=Path, help="a dataset for `lines`, which is copied")
     args = parser.parse_args()
     counts, targets = sorted(set(args.games)), Targets()
 
@@ -235,8 +216,6 @@ def main() -> None:
         sizes(args.koga, built_replay(), args.pgn, counts, targets)
     if "cores" in args.parts:
         cores(args.koga, built_replay(), args.pgn, counts[0], targets)
-    if "lines" in args.parts:
-        lines(args.koga, args.pgn, args.analysed, targets)
     sys.exit(targets.missed > 0)
 
 

@@ -92,6 +92,12 @@ def test_a_line_has_its_motifs_and_their_squares():
     assert koga.motifs("6k1/5ppp/8/8/8/8/8/R3K3 w - -", "Ra8#")[0].pattern == "back_rank"
 
 
+def test_the_manuals_example_runs(dataset, capsys):
+    code = (ROOT / "docs/python.md").read_text().split("```python")[1].split("```")[0]
+    exec(code.replace('"koga-data"', repr(str(dataset.path))), {})
+    assert capsys.readouterr().out.startswith("[")
+
+
 def test_an_error_names_its_cause(dataset, tmp_path):
     two = [koga.Eval(cp=20), koga.Eval(cp=20, line="e2e4")]
     for call, cause in [

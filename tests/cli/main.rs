@@ -50,6 +50,7 @@ mod run;
 mod sections;
 mod shards;
 mod snapshot;
+mod study;
 mod support;
 mod tablebases;
 mod tables;

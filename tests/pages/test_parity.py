@@ -1,4 +1,4 @@
-"""The terminal, the two tabs, Game Review, the API and the feed hold the same cards, on real games."""
+"""The terminal, the two tabs, Game Review, the API and the feed hold the same cards."""
 
 from urllib.parse import urlencode
 
