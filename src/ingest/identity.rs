@@ -49,6 +49,7 @@ impl GameOrigin {
             None | Some("-") => SiteKind::Unnamed,
             Some(place) if path_on("lichess.org", place).is_some() => SiteKind::LichessPage,
             Some(place) if SERVERS.iter().any(|server| place.contains(server)) => SiteKind::Server,
+            Some("fics" | "icc") => SiteKind::Server,
             Some(_) => SiteKind::Other,
         };
         let number = tag("FICSGamesDBGameNo").filter(|number| is_number(number));
@@ -64,7 +65,15 @@ impl GameOrigin {
     }
 }
 
-const SERVERS: [&str; 5] = ["chess.com", "freechess.org", "chessclub.com", "playchess", "chess24"];
+const SERVERS: [&str; 7] = [
+    "chess.com",
+    "freechess.org",
+    "chessclub.com",
+    "internet chess",
+    "playchess",
+    "chess24",
+    "chesskid",
+];
 
 /// What follows `host` in an address on it.
 pub fn path_on<'a>(host: &str, url: &'a str) -> Option<&'a str> {

@@ -37,9 +37,12 @@ pub fn is_hidden(name: &str) -> bool {
     (name.starts_with('.') && !matches!(name, "." | "..")) || name == "__MACOSX"
 }
 
-/// Whether a file may hold games, in an archive or a database that koga cannot read.
+/// Whether a file in which koga finds no games may yet hold some: an archive, or a chess database.
 #[cfg(feature = "cli")]
 pub fn is_unreadable_collection(name: &str) -> bool {
     let name = name.to_lowercase();
-    [".7z", ".rar", ".cbv", ".cbh", ".2cbh", ".si4", ".si5"].iter().any(|end| name.ends_with(end))
+    name.contains(".tar")
+        || [".tgz", ".zip", ".7z", ".rar", ".cbv", ".cbh", ".2cbh", ".si4", ".si5"]
+            .iter()
+            .any(|end| name.ends_with(end))
 }

@@ -110,7 +110,8 @@ impl Record {
     pub fn ends_in_illegal_move(&self) -> bool {
         let text = self.text();
         let is_last = |fault: GameFault| {
-            let mut later = text[fault.at..].split_whitespace().skip(1);
+            let outside_comments = text[fault.at..].split(['{', '}']).step_by(2);
+            let mut later = outside_comments.flat_map(str::split_whitespace).skip(1);
             fault.kind == RejectKind::IllegalMove
                 && !later.any(|word| looks_like_move(without_number(word)))
         };

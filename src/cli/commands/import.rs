@@ -92,7 +92,10 @@ impl ImportFlags {
         let (inputs, skipped) = ingest::inputs_and_skipped(&others)?;
         for path in skipped {
             let advice = "if it holds games, unpack it or export them as PGN";
-            note(&format!("{}: koga does not read this kind of file; {advice}", path.display()));
+            note(&format!(
+                "{}: koga does not find games that it can read in it; {advice}",
+                path.display()
+            ));
         }
         Ok(Sources { inputs, datasets })
     }

@@ -121,6 +121,8 @@ fn is_move_one(text: &[u8]) -> bool {
     let [b'1', mark @ (b'.' | b')' | b':' | b' '), rest @ ..] = text else { return false };
     match rest[rest.iter().take_while(|&&byte| byte == b' ').count()..] {
         [b'.' | b'-', ..] | [0xe2, 0x80, 0xa6, ..] => false,
+        // The rest of the result `1.0-0.0`.
+        [b'0', b'-', b'0', b'.', b'0', ..] => false,
         [next, ..] if next.is_ascii_alphabetic() => true,
         _ => *mark == b'.',
     }

@@ -211,32 +211,44 @@ pub fn without_number(word: &str) -> &str {
     if bare { rest } else { word }
 }
 
+const DASHES: [&str; 7] = ["-", ":", "‐", "‑", "–", "—", "−"];
+/// Each spelling of a score, in half points.
+const SCORES: [(&str, u8); 7] =
+    [("1/2", 1), ("½", 1), ("0.5", 1), ("0,5", 1), (".5", 1), ("1", 2), ("0", 0)];
+
 /// The length of the result or the castling that `text` starts with, if a space or a comma is in it.
 pub fn spaced_length(text: &str) -> Option<usize> {
-    #[rustfmt::skip]
-    const SPACED: [&str; 22] = [
-        "1/2 - 0", "0 - 1/2", "½ - 0", "0 - ½", "0.5 - 0.5", "0.5 - 0", "0 - 0.5",
-        "0,5-0,5", "0,5:0,5", "0,5-0", "0,5:0", "0:0,5",
-        "O - O - O", "O - O", "0 - 0 - 0", "0 - 0",
-        "1 - 0", "0 - 1", "1 – 0", "0 – 1", "1 : 0", "0 : 1",
-    ];
-    // Anywhere but at the end, this is castling, a comma and move 5.
-    if text == "0-0,5" {
-        return Some(text.len());
+    fn after_score(text: &str) -> Option<&str> {
+        SCORES.iter().find_map(|(score, _)| text.strip_prefix(score))
     }
-    let goes_on = |rest: &str| rest.starts_with(|c: char| c.is_alphanumeric() || is_dash(c));
-    let found = |word: &&str| text.strip_prefix(word).is_some_and(|rest| !goes_on(rest));
-    SPACED.into_iter().find(found).map(str::len)
+    let after_result = || {
+        let rest = after_score(text)?.trim_start_matches(' ');
+        let rest = DASHES.iter().find_map(|dash| rest.strip_prefix(dash))?;
+        // Anywhere but at the end, `0-0,5` is castling, a comma and move 5.
+        after_score(rest.trim_start_matches(' '))
+            .filter(|rest| rest.is_empty() || !text.starts_with("0-0,5"))
+    };
+    let castling = ["O - O - O", "O - O", "0 - 0 - 0"].map(|word| text.strip_prefix(word));
+    let goes_on = |rest: &&str| rest.starts_with(|c: char| c.is_alphanumeric() || is_dash(c));
+    let rest =
+        castling.into_iter().chain([after_result()]).flatten().find(|rest| !goes_on(rest))?;
+    Some(text.len() - rest.len()).filter(|&length| text[..length].contains([' ', ',']))
 }
 
 /// Where the result that `word` ends with starts, and what it is. An arbiter's ruling such as `1/2-0`
 /// ends a game too, but is none of the standard's results.
 pub fn result_suffix(word: &[u8]) -> Option<(usize, Option<GameResult>)> {
     use GameResult::{BlackWon, Draw, Unfinished, WhiteWon};
-    const DASHES: [&str; 7] = ["-", ":", "‐", "‑", "–", "—", "−"];
-    /// Each spelling of a score, in half points.
-    const SCORES: [(&str, u8); 6] =
-        [("1/2", 1), ("½", 1), ("0.5", 1), ("0,5", 1), ("1", 2), ("0", 0)];
+    // These count only as whole words, since at the end of a longer one `1.0-0` is castling.
+    let (before, last) = word.split_at(word.len().saturating_sub("1.0-0.0".len()));
+    if before.last().is_none_or(u8::is_ascii_whitespace) {
+        match last {
+            b"1.0-0.0" => return Some((before.len(), Some(WhiteWon))),
+            b"0.0-1.0" => return Some((before.len(), Some(BlackWon))),
+            b"0.5-0.0" | b"0.0-0.5" => return Some((before.len(), None)),
+            _ => {}
+        }
+    }
     let text = match word.last()? {
         b'*' => return Some((word.len() - 1, Some(Unfinished))),
         b'.' => &word[..word.len() - 1],

@@ -166,7 +166,7 @@ impl Repair<'_> {
         if digits == whole.len() && self.depth == 0 && self.game[range.end..].starts_with(')') {
             return Ok(self.replace(range.start..range.end + 1, ""));
         }
-        let is_numbered = dots > 0 && !whole.starts_with("0.5");
+        let is_numbered = dots > 0 && !whole.starts_with("0.5") && !whole.starts_with(".5");
         let from = range.start + if is_numbered { digits + dots } else { 0 };
         match spaced_length(&self.game[from..]) {
             Some(length) => {

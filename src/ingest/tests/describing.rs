@@ -171,11 +171,30 @@ fn a_clock_is_found_anywhere_in_a_long_comment() {
 #[test]
 fn an_arbiters_ruling_ends_a_game_and_is_no_standard_result() {
     let rulings = ["1/2-0", "0-1/2", "0-0.5", "0.5-0", "½-0", "0:½", "1-1", "1/2 - 0", "0 - 0.5"];
-    for ruling in rulings.into_iter().chain(["0,5-0", "0-0,5"]) {
+    for ruling in rulings.into_iter().chain([
+        "0,5-0",
+        "0-0,5",
+        "1/2 – 0",
+        "0 : ½",
+        "0,5 - 0",
+        "1 - 1/2",
+        ".5-0",
+        "0.5-0.0",
+    ]) {
         let text = format!("[White \"a\"]\n[Result \"{ruling}\"]\n\n1. e4 e5 {ruling}");
         assert_eq!(outline(format!("{text}\n\n{text}")), "e4 e5 | e4 e5", "{ruling}");
         let game = game(text);
         assert_eq!((game.result, game.tag("Result")), (None, Some(ruling)));
+    }
+}
+
+#[test]
+fn a_draw_or_a_win_is_read_in_decimals_and_with_spaces() {
+    use GameResult::{Draw, WhiteWon};
+    for (written, result) in
+        [("0,5 : 0,5", Draw), (".5-.5", Draw), ("1/2 - 1/2", Draw), ("1.0-0.0", WhiteWon)]
+    {
+        assert_eq!(game(format!("1. e4 e5 {written}")).result, Some(result), "{written}");
     }
 }
 
@@ -211,6 +230,8 @@ fn csv_and_epd_are_refused_by_name() {
             "url;date;result;pgn\nx;y;z;\"[Event \"\"a\"\"]\n[Site \"\"b\"\"]\n1. e4 *\"\n".into(),
             "CSV",
         ),
+        ("white, black, moves\nAnn, Bob, 1. e4 e5 1-0\n".into(), "CSV"),
+        (format!("# a suite\n{position} bm Bb5;\n"), "EPD"),
         ("name,rating\nann,1500\n".into(), "CSV"),
         (format!("00008,{position} 0 1,f1b5 a7a6,1913,75\n"), "CSV"),
         (format!("{position} bm Bb5; id \"one\";\n"), "EPD"),
@@ -219,6 +240,10 @@ fn csv_and_epd_are_refused_by_name() {
     ] {
         let said = outline(&text);
         assert!(said.contains(&format!("it looks like {name}")), "{text}: {said}");
+    }
+    for start in ["Carlsen,M (2882) - Anand,V (2792),Sochi,2014\n1. ", "\tWhite\t\t\tBlack\n1.\t\t"]
+    {
+        assert_eq!(outline(format!("{start}e4\t\te5 1-0")), "e4 e5");
     }
     assert_eq!(outline("e4,e5,Nf3,Nc6,Bb5 *"), "e4 e5 Nf3 Nc6 Bb5");
     assert_eq!(outline(format!("{position} 0 3\n3. Bb5 *")), "Bb5");

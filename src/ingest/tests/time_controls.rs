@@ -60,6 +60,21 @@ fn a_time_control_is_read_in_words_and_in_each_federations_form() {
         ("Game in 45, 5 sec delay", 2700, 0),
         ("40/90, SD/30;+30", 5400, 30),
         ("40/2, SD/1", 7200, 0),
+        ("40/7200+0:20/3600+0:900+30", 7200, 0),
+        ("600+5:10/300", 600, 5),
+        ("300+2:30", 300, 2),
+        ("5400/40+30", 5400, 30),
+        ("2 x 15 min", 900, 0),
+        ("1,5 h + 30 s", 5400, 30),
+        ("1 uur 30 min + 30 sec", 5400, 30),
+        ("one hour + 30 seconds", 3600, 30),
+        ("G/240", 14_400, 0),
+        ("G/90/30", 5400, 30),
+        ("G/60 with 5 second time delay", 3600, 0),
+        ("120 min, 30 sec increment starting with move 41", 7200, 0),
+        ("2 hours + 10 sec from 41st move", 7200, 0),
+        ("1/2|0", 30, 0),
+        ("½|0", 30, 0),
         ("1|0", 60, 0),
         ("15 | 10", 900, 10),
     ];
@@ -89,6 +104,12 @@ fn a_bare_number_is_seconds_unless_it_may_be_minutes() {
         ("", "3+2", "0:02:58", Some(180.0), Some(Blitz), Some(Guessed)),
         ("", "90+30", "0:01:55", Some(90.0), Some(Rapid), None),
         (CLUB, "40/90+30:30+30", "1:30:20", Some(5400.0), Some(Classical), Some(Guessed)),
+        (CLUB, "40/2", "2:00:00 1:59:50", Some(7200.0), Some(Classical), Some(Guessed)),
+        (CLUB, "2.5+0", "0:02:30 0:02:29", Some(150.0), Some(Bullet), Some(Guessed)),
+        (CLUB, "60+0", "1:00 1:00 0:58", Some(60.0), Some(Bullet), Some(Guessed)),
+        (CLUB, "15+10", "0:15 0:15 0:14", Some(900.0), Some(Rapid), Some(Guessed)),
+        (CLUB, "?", "1:30 1:29", None, None, Some(Guessed)),
+        ("[Site \"ICC\"]", "60+0", "", Some(60.0), Some(Bullet), None),
         ("", "90+30", "", None, None, Some(Unread)),
         (CLUB, "90", "", None, None, Some(Unread)),
         (CLUB, "120+0", "", None, None, Some(Unread)),
@@ -123,6 +144,9 @@ fn correspondence_is_told_by_the_time_control_or_the_tags() {
     }
     for (tags, control) in [
         (LICHESS, "-"),
+        ("", "Correspondence"),
+        ("[Site \"ICCF\"]", "50+3"),
+        ("[Event \"5. Fernschachmeisterschaft\"]", ""),
         ("[Site \"ICCF\"]", "10/50"),
         ("[Event \"Rated Correspondence game\"]", "?"),
         ("[EventType \"tourn (corr)\"]", ""),
@@ -132,6 +156,7 @@ fn correspondence_is_told_by_the_time_control_or_the_tags() {
         assert_eq!(speed(tags, control), Some(Correspondence), "{tags}");
     }
     assert_eq!(speed("[Event \"Correspondence Club Blitz\"]", "180+2"), Some(Blitz));
+    assert_eq!(speed("[Event \"ICCF Congress Open\"]", "40/7200:3600"), Some(Classical));
     assert_eq!(speed("[Event \"Corrientes Open\"][Mode \"OTB\"]", "?"), None);
 }
 
@@ -143,13 +168,15 @@ fn the_time_control_decides_between_hours_and_minutes() {
         ("15 min + 10 sec", "0:15 0:15 0:09 0:01", [900, 900, 540, 60]),
         ("5400+30", "90:00 89:10 1:30 0:45", [5400, 5350, 90, 45]),
         ("5400+30", "1:30:00 1:29:00 59:30 0:45", [5400, 5340, 3570, 45]),
+        ("600", "      0:10 0:09 0:05 0:03", [10, 9, 5, 3]),
+        ("5400+30", "1:30 1:30 0:06 1:02", [5400, 5400, 360, 3720]),
         ("180+2", "3:00 2:58 1:30 0:45", [180, 178, 90, 45]),
         ("600", "0:00:10 0:00:10 0:00:09 0:00:08", [10, 10, 9, 8]),
     ] {
         assert_eq!(seconds(&game(text(CLUB, control, clocks))), expected, "{control} {clocks}");
     }
-    let changing = "1:30 1:30 1:02 1:10 0:21 0:50 19:30 0:31 1:15 0:25";
-    let expected = [5400, 5400, 3720, 4200, 1260, 3000, 1170, 1860, 75, 1500];
+    let changing = "1:30 1:30 1:02 1:10 0:06 0:50 3:10 0:31 1:15 0:25";
+    let expected = [5400, 5400, 3720, 4200, 360, 3000, 190, 1860, 75, 1500];
     assert_eq!(seconds(&game(text(CLUB, "5400+30", changing))), expected);
 }
 

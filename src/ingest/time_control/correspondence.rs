@@ -2,15 +2,13 @@
 
 use crate::chess::Game;
 
-/// Words for it in an Event, a Site or ChessBase's EventType, and servers that play nothing else.
-const WORDS: [&str; 16] = [
+/// How words for it start, in a tag or in ChessBase's EventType.
+const STEMS: [&str; 6] =
+    ["corresp", "corrispond", "korrespond", "fernschach", "fernturnier", "schemingmind"];
+/// Whole words for it, and federations and servers that play nothing else.
+const WORDS: [&str; 10] = [
     "corr",
     "corres",
-    "corresp",
-    "correspondence",
-    "correspondance",
-    "correspondencia",
-    "fernschach",
     "postal",
     "email",
     "iccf",
@@ -19,22 +17,23 @@ const WORDS: [&str; 16] = [
     "ficgs",
     "gameknot",
     "redhotpawn",
-    "schemingmind",
 ];
 
 pub fn is_correspondence(game: &Game) -> bool {
-    let has_word = |name| {
-        let mut words = game.tag(name).unwrap_or_default().split(|c: char| !c.is_alphanumeric());
-        words.any(|word| WORDS.iter().any(|known| known.eq_ignore_ascii_case(word)))
+    let tag = |name| game.tag(name).unwrap_or_default().to_lowercase();
+    let control = game.time_control.as_deref().unwrap_or_default().to_lowercase();
+    let says_so = |text: &String| {
+        let text = text.replace("e-mail", "email");
+        let mut words = text.split(|c: char| !c.is_alphanumeric());
+        words.any(|word| WORDS.contains(&word) || STEMS.iter().any(|stem| word.starts_with(stem)))
     };
-    let is = |name, values: &[&str]| {
-        game.tag(name).is_some_and(|own| values.iter().any(|value| value.eq_ignore_ascii_case(own)))
-    };
-    let is_chesscom_daily = is("Site", &["chess.com"])
-        && is("Event", &["Let's Play!", "Let's Play", "Online Chess", "Daily Chess"]);
-    // The standard's modes for electronic mail and paper mail.
-    is("Mode", &["EM", "PM"])
+    let texts @ [event, site, _, mode] = &["Event", "Site", "EventType", "Mode"].map(tag);
+    let is_chesscom_daily = site.contains("chess.com")
+        && ["let's play", "online chess", "daily chess"].iter().any(|name| event.contains(name));
+    // These are the standard's modes for electronic mail and paper mail.
+    matches!(mode.as_str(), "em" | "pm")
+        || control == "daily"
         || is_chesscom_daily
         || game.link.as_ref().is_some_and(|link| link.contains("chess.com/game/daily/"))
-        || ["Event", "Site", "EventType", "Mode"].into_iter().any(has_word)
+        || texts.iter().chain([&control]).any(says_so)
 }

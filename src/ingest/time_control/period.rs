@@ -54,8 +54,7 @@ impl Period {
         if text.len() > LONGEST_TEXT || text.starts_with(['*', '-']) {
             return None;
         }
-        let text = text.to_lowercase().replace(['’', '′', '´'], "'").replace(['”', '″'], "\"");
-        let text = text.replace("''", "\"").replace('½', ".5");
+        let text = respelled(text);
         let tokens = tokens(&text)?;
         let is_standard = tokens.contains(&Sign(':')) && !text.contains(char::is_alphabetic);
         let period = Period::of_amounts(&amounts(&tokens), is_standard)?;
@@ -65,6 +64,7 @@ impl Period {
             _ if period.has_unit || !in_minutes => period,
             ..3.0 if period.has_move_count => period.times(HOUR),
             ..=180.0 => period.times(MINUTE),
+            ..=360.0 if !tokens.contains(&Sign('|')) => period.times(MINUTE),
             _ => period,
         })
     }
@@ -104,6 +104,27 @@ impl Period {
     }
 }
 
+/// In small letters, with one spelling for each mark and with numbers in digits.
+fn respelled(text: &str) -> String {
+    let text = text.to_lowercase().replace(['’', '′', '´'], "'").replace(['”', '″'], "\"");
+    // `2 x 15 min` is that time for each of the two players.
+    let for_each = ["2x", "2 x", "2×", "2 ×"].iter().find_map(|start| text.strip_prefix(start));
+    let spellings = [
+        ("''", "\""),
+        (" ½", " 0.5"),
+        ("½", ".5"),
+        (" 1/2|", " 0.5|"),
+        (",5 h", ".5 h"),
+        (",5h", ".5h"),
+        (",5 std", ".5 std"),
+        (" one h", " 1 h"),
+        (" an h", " 1 h"),
+        (" two h", " 2 h"),
+    ];
+    let text = format!(" {}", for_each.unwrap_or(&text).replace(" ½", "½"));
+    spellings.into_iter().fold(text, |text, (written, usual)| text.replace(written, usual))
+}
+
 fn tokens(text: &str) -> Option<Vec<Token<'_>>> {
     let (mut tokens, mut rest) = (Vec::new(), text.trim_start());
     while let Some(first) = rest.chars().next() {
@@ -132,8 +153,8 @@ fn push_number(run: &str, tokens: &mut Vec<Token>) -> Option<usize> {
     let is_time = parts.len() <= 3
         && parts[0].len() <= 2
         && parts[1..].iter().all(|part| part.len() == 2 && *part < "60")
-        // `40/90:30` and `40/90+30:30+30` are periods too.
-        && !(parts.len() == 2 && parts[0] > "09" && parts[0].len() == 2 && !tokens.is_empty());
+        // After another number, as in `40/90:30` or `600+5:10/300`, a lone colon parts periods too.
+        && (parts.len() == 3 || !tokens.iter().any(|token| matches!(token, Number(_))));
     let parts = if is_time { &parts[..] } else { &parts[..1] };
     let add = |sum: f64, part: &&str| Some(sum * 60.0 + part.parse::<f64>().ok()?);
     tokens.push(Number(parts.iter().try_fold(0.0, add).filter(|&number| number < 1e12)?));
@@ -147,12 +168,14 @@ fn unit(token: Option<&Token>) -> Option<f64> {
     match *token? {
         Sign('"') | Word("s" | "с") => Some(1.0),
         Sign('\'') | Word("m" | "mn" | "м") => Some(MINUTE),
-        Word("h" | "hr" | "hrs" | "std" | "ч") => Some(HOUR),
+        Word("h" | "hr" | "hrs" | "std" | "ore" | "ora" | "uur" | "ч") => Some(HOUR),
         Word("d" | "day" | "days" | "tag" | "tage" | "tagen" | "jour" | "jours") => Some(DAY),
         Word(word) if starts(word, &["sec", "sek", "seg", "сек"]) => Some(1.0),
         Word(word) if starts(word, &["min", "мин"]) => Some(MINUTE),
         Word(word) if starts(word, &["hour", "heure", "hora", "stunde", "час"]) => Some(HOUR),
-        Word(word) if starts(word, &["día", "dia", "дн", "день"]) => Some(DAY),
+        Word(word) if starts(word, &["día", "dia", "giorn", "dag", "dni", "дн", "день"]) => {
+            Some(DAY)
+        }
         Word(word) if starts(word, &["week"]) => Some(7.0 * DAY),
         _ => None,
     }
@@ -187,12 +210,19 @@ fn amounts(tokens: &[Token]) -> Vec<Amount> {
 fn count(number: f64, before: &[Token], after: &[Token], earlier: &[Amount]) -> Option<Amount> {
     let follows_time = matches!(earlier.last(), Some(Amount::Time { unit: Some(_), .. }));
     match (before, after) {
-        ([.., Word("from" | "after" | "ab" | "at" | "on"), Word(word)], _)
+        ([.., Word("from" | "after" | "ab" | "at" | "on" | "with"), Word(word)], _)
             if is_move_word(word) =>
         {
             Some(Amount::FromMove(number))
         }
+        ([.., Word("from" | "after" | "the")], [Word("st" | "nd" | "rd" | "th"), ..]) => {
+            Some(Amount::FromMove(number))
+        }
         _ if unit(after.first()).is_some() => None,
+        // `G/90/30` and `90/40` start with the time, since no period has over 60 moves.
+        ([.., Word("g"), Sign('/')], _) => None,
+        ([], [Sign('/'), Number(..=60.0), ..]) if number > 60.0 => None,
+        ([Number(time), Sign('/')], _) if *time > 60.0 && number <= 60.0 => Some(Amount::Moves),
         (_, [Word(word), ..]) if is_move_word(word) => Some(Amount::Moves),
         // `90+30/40` and `5400+30:40/1800` have an increment there.
         ([.., Sign('+')], [Sign('/'), ..]) if !follows_time => None,
@@ -224,7 +254,7 @@ fn time(number: f64, before: &[Token], after: &mut &[Token], earlier: &[Amount])
     let is_first = !earlier.iter().any(|amount| matches!(amount, Amount::Time { .. }));
     match (before, *after) {
         ([.., Word("d" | "delay")] | [.., Word("d"), Sign('/')], _) if !is_first => Amount::Delay,
-        ([.., Word("delay"), Word("of")], _) => Amount::Delay,
+        ([.., Word("delay"), Word("of")], _) | (_, [Word(_), Word("delay")]) => Amount::Delay,
         (_, [Word("delay" | "bronstein"), next @ ..]) if !matches!(next, [Number(_), ..]) => {
             Amount::Delay
         }
@@ -235,7 +265,7 @@ fn time(number: f64, before: &[Token], after: &mut &[Token], earlier: &[Amount])
         }
         _ => {
             let follows_plus = match before {
-                [.., Sign('+' | '|')] | [Number(_)] => true,
+                [.., Sign('+' | '|')] | [Number(_)] | [Word("g"), _, Number(_), Sign('/')] => true,
                 [.., Word(word)] | [.., Word(word), Sign('/' | ':' | '=')] => {
                     is_increment_word(word)
                 }

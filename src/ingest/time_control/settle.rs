@@ -50,7 +50,7 @@ fn read_tag(game: &mut Game, site: SiteKind, form: ClockForm) -> Option<TimeDoub
     let read = Period::first_of(text);
     let period = read.filter(|period| period.base + period.increment > 0.0);
     // A correspondence club can play blitz too, so a clock outweighs the tags. `10/50` is in days.
-    let may_be_days = |period: Period| period.has_move_count && !period.has_unit;
+    let may_be_days = |own: Period| !own.has_unit && own.base < 180.0 && game.clocks.is_empty();
     if period.is_some_and(|own| own.base >= DAY_SECONDS && (own.has_move_count || own.has_unit))
         // On Lichess, only correspondence games have no clock.
         || (text == "-" && site == SiteKind::Lichess)
@@ -62,7 +62,11 @@ fn read_tag(game: &mut Game, site: SiteKind, form: ClockForm) -> Option<TimeDoub
     let Some(period) = period else {
         let says_none = ["", "-", "inf", "none", "unlimited", "untimed"];
         let says_none = says_none.iter().any(|word| word.eq_ignore_ascii_case(text));
-        return (read.is_none() && !says_none).then_some(TimeDoubt::Unread);
+        // With no time control, a first clock such as 1:30 is taken as minutes and seconds.
+        let is_short = game.clocks.iter().flatten().next().is_some_and(|&ms| ms <= 180_000);
+        let is_guess = form == ClockForm::TwoParts && is_short;
+        let unread = (read.is_none() && !says_none).then_some(TimeDoubt::Unread);
+        return unread.or(is_guess.then_some(TimeDoubt::Guessed));
     };
     game.increment_seconds = Some(period.increment);
     let unit = match period.has_unit {
@@ -71,11 +75,14 @@ fn read_tag(game: &mut Game, site: SiteKind, form: ClockForm) -> Option<TimeDoub
     };
     let Some(unit) = unit else { return Some(TimeDoubt::Unread) };
     let base = if unit == Unit::Minutes { period.base * 60.0 } else { period.base };
+    let shown = units::base_by_clocks(game, base, period.increment);
+    let shown = shown.filter(|_| site != SiteKind::Lichess && base > 0.0);
+    let base = shown.unwrap_or(base);
     game.base_seconds = Some(base);
     game.speed = Some(Speed::of_clock(base, period.increment));
     let in_hours = site != SiteKind::Lichess && units::are_hours_and_minutes(game, base, form);
     if in_hours {
         units::read_as_hours_and_minutes(&mut game.clocks, base);
     }
-    (in_hours || unit != Unit::Seconds).then_some(TimeDoubt::Guessed)
+    (in_hours || shown.is_some() || unit != Unit::Seconds).then_some(TimeDoubt::Guessed)
 }

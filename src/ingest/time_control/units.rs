@@ -36,30 +36,39 @@ pub fn of_base(period: Period, game: &Game, site: SiteKind, form: ClockForm) -> 
     }
     // Servers write `60+0` and `120+1` for bullet. Over the board an increment is longer.
     let is_bullet = game.tag("Event").is_some_and(|event| event.to_lowercase().contains("bullet"));
+    let has_plus = game.time_control.as_ref().is_some_and(|text| text.contains('+'));
     let like_a_server = base >= 60.0
         && !has_move_count
         && match site {
-            SiteKind::Unnamed if increment == 0.0 => {
-                game.time_control.as_ref().is_some_and(|text| text.contains('+'))
-            }
+            SiteKind::Unnamed | SiteKind::LichessPage if increment == 0.0 => has_plus,
             _ => (1.0..=2.0).contains(&increment),
         };
-    let is_over_the_board = site != SiteKind::Unnamed || increment >= 10.0 || has_move_count;
+    let is_over_the_board =
+        increment >= 5.0 || has_move_count || (site == SiteKind::Other && !has_plus);
     match shown {
         _ if is_bullet || like_a_server => Some(Unit::LikelySeconds),
-        // The clocks only repeat the tag's number: 1:30 for 90.
-        Some(_) if is_over_the_board && base >= 60.0 => Some(Unit::Minutes),
+        // The clocks only repeat the tag's number: 1:30 for 90. As seconds they would soon grow.
+        Some(shown) if is_over_the_board && shown <= base + 2.0 => Some(Unit::Minutes),
         Some(_) => Some(Unit::LikelySeconds),
         None => None,
     }
 }
 
+/// The base that both first clocks show, if that is far more than the tag seemed to give.
+pub fn base_by_clocks(game: &Game, base: f64, increment: f64) -> Option<f64> {
+    let [Some(white), Some(black), ..] = game.clocks[..] else { return None };
+    let shown = f64::from(white.min(black)) / 1000.0;
+    (shown > 2.0 * base + 4.0 * increment).then(|| ((shown - increment) / 30.0).round() * 30.0)
+}
+
 /// Whether clocks that were read as minutes and seconds fit the base as hours and minutes.
 pub fn are_hours_and_minutes(game: &Game, base: f64, form: ClockForm) -> bool {
-    let fits = |seconds: f64| seconds * NEARER < base && seconds * 60.0 <= longest_clock(base);
+    // Clocks that start later in a game may show any time.
+    let first = game.clocks.iter().take(EARLY_CLOCKS).flatten().max();
+    let fits = |&ms: &u32| (base / 2.0..=1.1 * base + 120.0).contains(&(f64::from(ms) * 0.06));
     match form {
         ClockForm::Clear => false,
-        ClockForm::TwoParts => most_early_seconds(game).is_some_and(fits),
+        ClockForm::TwoParts => base >= 180.0 && first.is_some_and(fits),
         // Nobody has exactly a sixtieth of the time left after the first move, and surely not both.
         ClockForm::Unknown => {
             let is_full = |ms: u32| (0.9..=1.1).contains(&(f64::from(ms) * 0.06 / base));
@@ -70,19 +79,19 @@ pub fn are_hours_and_minutes(game: &Game, base: f64, form: ClockForm) -> bool {
 }
 
 /// Some clocks change to minutes and seconds when little time is left. A player's clocks stay as
-/// they are from the first one that is too large for hours and minutes.
+/// they are from the first one that would gain more than a new period gives.
 pub fn read_as_hours_and_minutes(clocks: &mut [Option<u32>], base: f64) {
+    const MOST_GAINED: f64 = 3_660_000.0;
     for first in 0..2 {
-        let own = clocks.iter_mut().skip(first).step_by(2).flatten();
-        for clock in own.take_while(|ms| f64::from(**ms) * 0.06 <= longest_clock(base)) {
+        let mut before = base * 1000.0;
+        for clock in clocks.iter_mut().skip(first).step_by(2).flatten() {
+            if f64::from(*clock) * 60.0 > before + MOST_GAINED {
+                break;
+            }
             *clock = clock.saturating_mul(60);
+            before = f64::from(*clock);
         }
     }
-}
-
-/// The most seconds that a clock can show, with the time of later periods.
-fn longest_clock(base: f64) -> f64 {
-    2.0 * base + 1800.0
 }
 
 fn most_early_seconds(game: &Game) -> Option<f64> {

@@ -76,7 +76,9 @@ fn tags(game: &Game, date_form: &str) -> TagList {
     // that the game needs.
     let is_left_out = |name: &str, value: &str| {
         let is = |known: &str| name.eq_ignore_ascii_case(known);
+        // A game against chess.com's coach has the address of a stranger's game, and no link.
         is(ID_TAG)
+            || (is("Link") && game.link.is_none() && value.contains("chess.com/game/daily/"))
             || ((is("FEN") || is("Variant")) && matches!(value, "" | "?"))
             || (is("Variant") && game.variant == Variant::Chess960 && value != "Chess960")
     };

@@ -18,7 +18,13 @@ impl TimeDoubts {
         self.example.get_or_insert_with(|| {
             let tag = excerpt(game.time_control.as_deref().unwrap_or_default());
             let taken = match (game.base_seconds, game.clocks.iter().flatten().next()) {
-                (None, _) => "its speed is unknown".to_owned(),
+                (None, None) => "its speed is unknown".to_owned(),
+                (None, Some(ms)) => {
+                    format!(
+                        "its speed is unknown, and the first clock is taken as {} seconds",
+                        ms / 1000
+                    )
+                }
                 (Some(base), None) => format!("taken as {base} seconds"),
                 (Some(base), Some(ms)) => {
                     format!("taken as {base} seconds, and the first clock as {}", ms / 1000)
