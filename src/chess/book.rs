@@ -50,7 +50,7 @@ pub fn opening_of(game: &Line) -> Option<(&'static str, &'static str)> {
     static NAMES: LazyLock<HashMap<Zobrist64, (&str, &str)>> = LazyLock::new(|| {
         let named = |row: &'static str| {
             let [code, name, moves] = row.split('\t').collect::<Vec<_>>()[..] else { return None };
-            Some((key(&positions_along(moves).into_iter().last()?), (code, name)))
+            Some((key(&positions_along(moves).last()?), (code, name)))
         };
         VOLUMES.iter().flat_map(|volume| volume.lines().skip(1)).filter_map(named).collect()
     });

@@ -16,9 +16,8 @@ pub fn short_mate(position: &Chess, moves: u32) -> Option<Line> {
     Some(line)
 }
 
-/// `line`, in which the side to move mates in `moves` moves, played on to that mate where the rest
-/// can be found on the board: the last two moves always, and the last three if they start with a
-/// check or with a move that the line has.
+/// `line`, in which the side to move mates in `moves` moves, played on to that mate if no more than
+/// three of them are left to find.
 pub fn played_to_mate(line: Line, moves: u32) -> Line {
     if line.end().is_checkmate() {
         return line;
@@ -27,7 +26,7 @@ pub fn played_to_mate(line: Line, moves: u32) -> Line {
         let mut known = line.prefix(plies);
         let left = moves.checked_sub(plies.div_ceil(2) as u32)?;
         let rest = match (plies % 2, left) {
-            (0, 3) => mate_in_three_by_check(known.end())?,
+            (0, 3) => mate_in_three(known.end())?,
             (0, _) => short_mate(known.end(), left)?.moves().to_vec(),
             _ => longest_defence(known.end(), left)?,
         };
@@ -51,10 +50,12 @@ fn longest_defence(position: &Chess, moves: u32) -> Option<Vec<Move>> {
     lines.into_iter().max_by_key(Vec::len)
 }
 
-fn mate_in_three_by_check(position: &Chess) -> Option<Vec<Move>> {
-    position.legal_moves().into_iter().find_map(|first| {
-        let next = Some(after(position, first)).filter(Chess::is_check)?;
-        Some([vec![first], longest_defence(&next, 2)?].concat())
+/// Checks are tried first, as they leave the fewest replies.
+fn mate_in_three(position: &Chess) -> Option<Vec<Move>> {
+    let mut firsts = position.legal_moves();
+    firsts.sort_by_key(|&first| !after(position, first).is_check());
+    firsts.into_iter().find_map(|first| {
+        Some([vec![first], longest_defence(&after(position, first), 2)?].concat())
     })
 }
 

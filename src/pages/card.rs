@@ -32,6 +32,7 @@ pub(super) struct CardView<'a> {
     reply: Vec<LineMove>,
     /// Whether `reply` is only the game's next move, for want of an engine line.
     is_games_reply: bool,
+    is_reply_played: bool,
     /// Empty if the card has no answer.
     turns: String,
 }
@@ -57,7 +58,7 @@ impl<'a> CardView<'a> {
         let played = Line::legal_prefix(start, &[card.played_move]);
         let own = *played.moves().first().with_context(damaged)?;
         let mut reply = Line::legal_prefix(played.end().clone(), moves(&card.reply_line));
-        let stored_plies = reply.len();
+        let (stored_plies, stored_reply) = (reply.len(), reply.moves().first().copied());
         let sign = card.color.fold_wb(1, -1);
         if let Some(moves @ 1..) = card.mate_before.map(|moves| moves * sign) {
             best = played_to_mate(best, moves.unsigned_abs());
@@ -79,6 +80,7 @@ impl<'a> CardView<'a> {
                 false => String::new(),
             },
             is_games_reply: card.lost.is_none() && reply.len() == stored_plies,
+            is_reply_played: card.reply_played && reply.moves().first().copied() == stored_reply,
             best: shown_moves(&best),
             played: shown_moves(&played),
             reply: shown_moves(&reply),
@@ -107,6 +109,9 @@ impl<'a> CardView<'a> {
         }
         if before - after < 1.0 {
             return format!("It hardly changed the chance to win, which is {after:.0}%.");
+        }
+        if before - after < 5.0 {
+            return format!("It cost little so far: win chance {before:.0}% to {after:.0}%.");
         }
         format!("It {}: win chance {before:.0}% to {after:.0}%.", cost_in_words(before, after))
     }

@@ -197,12 +197,15 @@ pub fn games_page(
     Ok(Page::new(player.map_or("Games".to_owned(), |name| format!("Games of {name}")), &view)?)
 }
 
+/// A filter's parameter, its label, and each of its values with the value's label.
+type FilterList = (&'static str, &'static str, &'static [(&'static str, &'static str)]);
+
 impl GamesPage<'_> {
     fn unfiltered(&self) -> String {
         self.site.page_of("games", self.heading.as_ref().map_or("", |heading| heading.name))
     }
 
-    fn lists(&self) -> Vec<(&'static str, &'static str, &'static [(&'static str, &'static str)])> {
+    fn lists(&self) -> Vec<FilterList> {
         let own = [("result", "Result", RESULTS), ("color", "Colour", COLORS)];
         own.into_iter()
             .filter(|_| self.heading.is_some())

@@ -45,12 +45,19 @@ pub(super) fn turns(card: &CardRow, best: &Line, played: Move) -> String {
     (0..plies).step_by(2).map(turn).collect::<Vec<_>>().join("|")
 }
 
-/// How much of the best line is played: up to the mate, or to the move that collects what a missed
-/// motif wins. Where the card is about what was allowed, one sound move is the answer.
+/// How much of the best line is played: up to the mate, or to the move that collects what was
+/// missed. Where the card is about what was allowed, one sound move is the answer.
 fn plies_to_play(card: &CardRow, best: &Line) -> usize {
     let mates = card.mate_before.is_some() && best.end().is_checkmate();
-    let motif = [card.motif_pays_at, card.motif_depth.map(|depth| 2 * depth - 1)];
-    let motif = motif.into_iter().flatten().filter(|_| !card.punished).map(|ply| ply as usize);
-    let mut ends = mates.then_some(best.len()).into_iter().chain(motif);
+    let collects = |points| {
+        (1..=best.len()).step_by(2).find(|plies| best.gain(card.color, plies + 1) >= points)
+    };
+    let missed = [
+        card.motif_pays_at.map(|ply| ply as usize).max(card.points.and_then(collects)),
+        card.motif_pays_at.map(|ply| ply as usize),
+        card.motif_depth.map(|depth| 2 * depth as usize - 1),
+    ];
+    let missed = missed.into_iter().flatten().filter(|_| !card.punished);
+    let mut ends = mates.then_some(best.len()).into_iter().chain(missed);
     ends.find(|&plies| plies % 2 == 1 && plies <= best.len().min(MOST_PLIES)).unwrap_or(1)
 }

@@ -56,7 +56,7 @@ def test_a_card_comes_back_at_growing_intervals_until_it_is_solved(tmp_path, new
     page.clock.set_fixed_time(now)
     page.goto(address)
     expect(page.locator(".standing span")).to_have_text("0 due again · 1 new · 0 later · 0 solved")
-    solve(page, "h4", "Nc7+", "Nxa8")
+    solve(page, "h4")
     for wait in [timedelta(minutes=10), *(timedelta(days) for days in [1, 3, 7])]:
         page.clock.set_fixed_time(now + wait - timedelta(seconds=1))
         page.reload()

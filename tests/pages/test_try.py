@@ -99,6 +99,7 @@ def test_a_move_can_be_typed_and_a_promotion_is_chosen(address, page):
         ("31. Nd5-e3!", "Ne3 is not"),
         ("♘f4", "Nf4 is not"),
         ("B3", "b3 is not"),
+        ("Bb4", "no legal move"),
         ("nc7", "The reply is"),
         ("Nc7:a8", "Yes, Nxa8"),
     ]:

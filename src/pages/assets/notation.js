@@ -44,6 +44,7 @@ function movesMeant(text, guesses) {
     return guesses.filter(({ san }) => san.replace(/[^O]/g, "").length === typed.length);
   }
   const small = typed.toLowerCase();
-  const readings = [typed, small, small.replace(/^./, (first) => first.toUpperCase())];
+  const isBishops = /^B.*[a-h]/.test(typed);
+  const readings = [typed, isBishops ? "" : small, small.replace(/^./, (first) => first.toUpperCase())];
   return readings.map((reading) => movesWritten(reading, guesses)).find((found) => found.length > 0) ?? [];
 }

@@ -48,15 +48,26 @@ async function showNextCard() {
   one(page, ".standing").scrollIntoView({ block: "nearest" });
 }
 
-document.addEventListener("tried", (event) => {
-  const card = /** @type {HTMLElement} */ (event.target);
-  // Only the first go at a card counts.
+/**
+ * Only the first go at a card counts, and a wrong move counts at once.
+ * @param {Event} event
+ * @param {boolean} isFlawless
+ */
+function countTry({ target }, isFlawless) {
+  const card = /** @type {HTMLElement} */ (target);
   if (!card.dataset.counts) return;
   delete card.dataset.counts;
   const page = one(document, ".practice");
-  const isStored = recordTry(card.dataset.id ?? "", /** @type {CustomEvent<boolean>} */ (event).detail);
-  one(page, ".complaint").textContent = isStored ? "" : NOT_STORED;
+  one(page, ".complaint").textContent = recordTry(card.dataset.id ?? "", isFlawless) ? "" : NOT_STORED;
   queueOf(page);
+}
+
+document.addEventListener("missed", (event) => countTry(event, false));
+
+document.addEventListener("tried", (event) => {
+  const page = document.querySelector(".practice");
+  if (!page) return;
+  countTry(event, /** @type {CustomEvent<boolean>} */ (event).detail);
   one(page, ".next").hidden = false;
   one(page, ".next").focus({ preventScroll: true });
 });

@@ -100,6 +100,7 @@ function stopTrying(card, isFlawless) {
 function judge(card, attempt, { san, changes, verdict }) {
   if (verdict !== "best" && verdict !== "right") {
     attempt.isFlawless = false;
+    card.dispatchEvent(new CustomEvent("missed", { bubbles: true }));
     showAttempt(card, attempt, "");
     return tell(card, `✗ ${san} is ${verdict === "played" ? "the move of the game" : "not the engine's choice"}. Try again.`);
   }
