@@ -55,9 +55,11 @@ class Dataset:
         if name in DATASET_TABLES:
             folder = self.path / name
         elif name in RUN_TABLES:
-            known = sorted(own.name for own in self.path.glob("runs/*"))
+            known = {own["name"]: own for own in self.runs()}
             if run not in known:
                 raise KogaError(f"there is no run `{run}`; it has: {', '.join(known) or 'none'}")
+            if name == "chances" and not known[run]["has_chances"]:
+                raise KogaError(f"an older koga made the run `{run}`; `koga classify` adds chances")
             folder = self.path / "runs" / run / name
         else:
             tables = ", ".join(DATASET_TABLES + RUN_TABLES)

@@ -7,9 +7,8 @@ import sys
 from dataclasses import asdict
 from pathlib import Path
 
-import pytest
-
 import koga
+import pytest
 
 ROOT = Path(__file__).parents[2]
 COMMAND = Path(sys.executable).with_name("koga")
@@ -64,6 +63,8 @@ def test_a_dataset_of_format_1_opens():
     old = koga.Dataset(ROOT / "tests/fixtures/format-1")
     assert old.table("cards", "released").num_rows == 41
     assert old.table("positions", "released").num_rows == 634
+    with pytest.raises(koga.KogaError, match="an older koga"):
+        old.table("chances", "released")
 
 
 @pytest.mark.parametrize(("name", "rules"), [("default", None), ("strict", {"enough_points": 4})])

@@ -5,7 +5,7 @@ use shakmaty::{ByColor, Color};
 use super::{Judge, Tab, Verdict};
 use crate::chess::Score;
 use crate::tabs::{BestTactic, Rule, TabRules};
-use crate::tactics::Motif;
+use crate::tactics::{Kind, Motif};
 
 /// A move may fall short of the best one by a small drop and this share of the best one's score,
 /// since large scores are less exact.
@@ -39,7 +39,12 @@ pub fn chances(judge: &Judge, verdicts: &[Verdict], rules: &TabRules) -> Vec<Cha
         let is_begun = judge.is_engine_move(ply);
         open[mover] = match (earlier, &tactic) {
             (Some((place, standing)), _) if standing.goes_on(ply, before, motif) => {
-                chances[place].found &= found;
+                // Collecting what the tactic won completes it, even if the defence has allowed more.
+                let taken = game.moves()[ply - 1].capture();
+                let collects = !standing.mates
+                    && ply <= standing.last_ply
+                    && standing.motif.targets.iter().any(|target| Some(target.role) == taken);
+                chances[place].found &= found || collects;
                 Some((place, standing))
             }
             (_, Some(tactic)) => {
@@ -64,9 +69,14 @@ struct Standing {
 
 impl Standing {
     fn goes_on(&self, ply: usize, score: Score, motif: Option<&Motif>) -> bool {
+        // A mate that the defence has allowed meanwhile is a chance of its own.
+        if !self.mates && motif.is_some_and(|own| own.kind == Kind::Checkmate) {
+            return false;
+        }
         let is_same = |own: &Motif| {
-            (own.kind, own.actor, &own.targets)
-                == (self.motif.kind, self.motif.actor, &self.motif.targets)
+            (own.kind, own.actor) == (self.motif.kind, self.motif.actor)
+                && (own.targets == self.motif.targets
+                    || own.targets.iter().any(|target| self.motif.targets.contains(target)))
         };
         ply <= self.last_ply || (self.mates && score.is_won()) || motif.is_some_and(is_same)
     }
@@ -161,6 +171,29 @@ mod tests {
         let (there, gone) = ((Eval::Cp(400), FORKS), (Eval::Cp(-300), "e8d7 d5e3 a8c8 g1f1"));
         let evals = [there, gone, there, (Eval::Cp(400), "")];
         assert_eq!(listed(FORK, "h3 h6 Nc7+", &evals), ["1 fork Some(5) false"]);
+    }
+
+    #[test]
+    fn a_fork_that_is_collected_is_found_though_more_was_there() {
+        let evals = [
+            (Eval::Cp(400), FORKS),
+            (Eval::Cp(400), "e8d7 c7a8"),
+            (Eval::Cp(900), "g1f1 d7c6 f1e2 b7b6"),
+            (Eval::Cp(400), ""),
+        ];
+        assert_eq!(listed(FORK, "Nc7+ Kd7 Nxa8", &evals), ["1 fork Some(5) true"]);
+    }
+
+    #[test]
+    fn a_mate_that_comes_up_within_a_combination_is_another_chance() {
+        let evals = [
+            (Eval::Cp(400), "d5e7 g8f8 e7c6 b7c6"),
+            (Eval::Cp(400), "g8f8 e7c6"),
+            (Eval::Mate(1), "d1d8"),
+            (Eval::Cp(400), ""),
+        ];
+        let listed = listed("6k1/1p3ppp/2q5/3N4/8/8/5PPP/3R2K1 w - - 0 25", "Ne7+ Kh8 h3", &evals);
+        assert_eq!(listed, ["1 fork Some(6) true", "3 checkmate None false"]);
     }
 
     #[test]

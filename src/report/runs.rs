@@ -22,6 +22,8 @@ struct RunEntry {
     games: u64,
     blunders_cards: u64,
     tactics_cards: u64,
+    /// False for a run that an older koga made.
+    has_chances: bool,
     /// Its value of each rule that is not the default in some run.
     rules: BTreeMap<String, toml::Value>,
     /// Why it cannot be read.
@@ -65,6 +67,7 @@ impl RunEntry {
         let tally = run.tally()?;
         Ok(RunEntry {
             evals: run.settings.basis.to_string(),
+            has_chances: run.settings.has_format_2_rows(),
             games: tally.games,
             blunders_cards: tally.blunders_cards,
             tactics_cards: tally.tactics_cards,

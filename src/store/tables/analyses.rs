@@ -37,6 +37,9 @@ pub struct AnalysisRecord {
     /// a record of format 1 or of another dataset, and those go by `created`.
     #[serde(default)]
     pub sequence: u32,
+    /// Whether it came with another dataset.
+    #[serde(default)]
+    pub merged: bool,
     /// The koga that began it. Unknown in format 1.
     #[serde(default)]
     pub koga_version: Option<String>,
@@ -57,6 +60,7 @@ impl AnalysisRecord {
             nodes_per_position: pipeline.thoroughness(),
             created: Utc::now(),
             sequence: 0,
+            merged: false,
             koga_version: Some(env!("CARGO_PKG_VERSION").to_owned()),
             settings: serde_json::json!(pipeline),
         }
@@ -79,10 +83,11 @@ impl AnalysisRecord {
     }
 }
 
-/// By rank, then by depth, then the newest. Whatever its rank, an analysis comes after those that
+/// By rank, then by depth, then the dataset's own, then the newest. Whatever its rank, an analysis comes after those that
 /// are far stronger, because `--nodes` can make any pipeline weak.
 fn in_order_of_preference(mut records: Vec<AnalysisRecord>) -> Vec<AnalysisRecord> {
-    records.sort_by_key(|r| Reverse((r.rank, r.nodes_per_position, r.sequence, r.created)));
+    records
+        .sort_by_key(|r| Reverse((r.rank, r.nodes_per_position, !r.merged, r.sequence, r.created)));
     let mut ordered = Vec::with_capacity(records.len());
     while let Some(next) =
         records.iter().position(|own| !records.iter().any(|other| own.is_far_weaker_than(other)))
@@ -140,7 +145,9 @@ impl Analyses<'_> {
         if path.exists() {
             return Ok(());
         }
-        self.0.root.write_json(&path, &AnalysisRecord { sequence: 0, ..record.clone() })
+        self.0
+            .root
+            .write_json(&path, &AnalysisRecord { sequence: 0, merged: true, ..record.clone() })
     }
 
     pub(in crate::store) fn file(&self, name: &str) -> PathBuf {

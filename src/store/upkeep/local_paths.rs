@@ -26,7 +26,7 @@ pub(super) fn remove_local_paths(copy: &Dataset) -> Result<()> {
             && let Some(old) = unless_damaged(file::read_json::<Json>(&path))?.flatten()
         {
             let mut new = old.clone();
-            change_texts(&mut new);
+            change_texts(&mut new, false);
             if new != old {
                 copy.root.write_json(&path, &new)?;
             }
@@ -54,13 +54,18 @@ fn change_rows<R: Row + Clone + PartialEq>(
     unless_damaged(rewrite()).map(drop)
 }
 
-fn change_texts(json: &mut Json) {
+/// An engine's settings can name files, and the reason for a failure can quote them.
+fn change_texts(json: &mut Json, may_have_paths: bool) {
     match json {
-        Json::String(text) if text.starts_with('/') => *text = last_part(text).to_owned(),
-        Json::String(text) => *text = without_folders(text),
-        Json::Array(items) => items.iter_mut().for_each(change_texts),
-        Json::Object(fields) => fields.values_mut().for_each(change_texts),
-        Json::Null | Json::Bool(_) | Json::Number(_) => {}
+        Json::String(text) if may_have_paths => *text = without_folders(text),
+        Json::Array(items) => items.iter_mut().for_each(|item| change_texts(item, may_have_paths)),
+        Json::Object(fields) => {
+            for (key, field) in fields {
+                let is_free_text = ["options", "arguments", "reason"].contains(&key.as_str());
+                change_texts(field, may_have_paths || is_free_text);
+            }
+        }
+        _ => {}
     }
 }
 
@@ -68,11 +73,20 @@ fn last_part(path: &str) -> &str {
     path.trim_end_matches('/').rsplit('/').next().unwrap_or(path)
 }
 
-/// A text in which each path from the root, or from the home folder, is cut to its last part.
+/// A text in which each path is cut to its last part. A folder's name can have spaces, so a relative
+/// path is taken to start with its clause.
 fn without_folders(text: &str) -> String {
-    let words = text.split_inclusive(|c: char| c.is_whitespace() || "\"'`=(".contains(c));
-    let is_path = |word: &str| word.trim_start_matches(['~', '.']).starts_with('/');
-    words.map(|word| if is_path(word) { last_part(word) } else { word }).collect()
+    let cut = |clause: &str| {
+        // The slashes of a web address follow the colon that ended the clause before.
+        let Some(last) = clause.rfind('/').filter(|_| !clause.starts_with("//")) else {
+            return clause.to_owned();
+        };
+        let indent = clause.len() - clause.trim_start().len();
+        let first = clause.find('/').unwrap_or(last);
+        let start = if clause[..first].ends_with(' ') { first } else { indent };
+        [&clause[..start], &clause[last + 1..]].concat()
+    };
+    text.split_inclusive([':', ';', '=', '`', '"', '\n']).map(cut).collect()
 }
 
 #[cfg(test)]
@@ -80,11 +94,14 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_paths_lose_their_folders() {
-        let said = "import: `/home/ann/in/a.pgn`:3 --net=../nets/x.nnue 1/2-1/2 https://a.test/b";
-        assert_eq!(
-            without_folders(said),
-            "import: `a.pgn`:3 --net=x.nnue 1/2-1/2 https://a.test/b"
-        );
+    fn paths_lose_their_folders() {
+        for (said, left) in [
+            ("the inbox /Users/Ann Lee/in cannot be read: no", "the inbox in cannot be read: no"),
+            ("import: my lab/in box/a.pgn:3: cut", "import: a.pgn:3: cut"),
+            ("--net=../nets/x.nnue", "--net=x.nnue"),
+            ("`/bin/x` at https://a.test/b", "`x` at https://a.test/b"),
+        ] {
+            assert_eq!(without_folders(said), left);
+        }
     }
 }
