@@ -2,7 +2,7 @@
 """Keeps a SQLite table equal to a run's cards.
 
 Usage: cards_to_sqlite.py DATABASE [FLAG...]
-Each FLAG goes to `koga changes`, such as --dataset DIR. KOGA names the program, if it is not `koga`.
+Each FLAG goes to `koga changes`, such as --dataset DIR. KOGA names the program, if not `koga`.
 """
 
 import json

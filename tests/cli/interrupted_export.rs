@@ -4,8 +4,10 @@ use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::ExitStatusExt;
 use std::process::Command;
+use std::sync::Arc;
 
 use rustix::process::{Pid, Signal, kill_process};
+use signal_hook::consts::SIGINT;
 
 use crate::support::{Output, SHORT_GAMES, Sandbox, wait_until};
 
@@ -21,6 +23,8 @@ fn no_signal_leaves_a_partial_file() {
     fs::remove_file(&games).unwrap();
     Output::of(Command::new("mkfifo").arg(&games)).exits(0);
 
+    // A shell's background job ignores SIGINT, and so would its children. A handler is not inherited.
+    signal_hook::flag::register_conditional_default(SIGINT, Arc::new(true.into())).unwrap();
     for signal in [Signal::INT, Signal::TERM, Signal::KILL] {
         let mut export = sandbox.command("export pgn --output out/games.pgn").spawn().unwrap();
         let folder = sandbox.path("out").canonicalize().unwrap();

@@ -55,7 +55,7 @@ fn a_killed_merge_leaves_a_whole_dataset_and_ends_with_the_same_rows() {
     let merge = format!("import {}", whole.path("koga-data").display());
     // Each attempt gets two writes further than the one before.
     let is_killed = |at: &u32| killed.with_disk_fault("kill", 2 * at, &merge).code.is_none();
-    let kills = (1..).take_while(is_killed).map(|_| killed.koga("verify")).count();
+    let kills = (1..).take_while(is_killed).inspect(|_| drop(killed.koga("verify"))).count();
     assert!(kills > 3, "{kills}");
     killed.koga("remove game shilling scholars foolmate");
     whole.koga("migrate");

@@ -166,6 +166,15 @@ fn lines_are_added_only_where_koga_has_no_scores_and_the_mix_is_followed() {
 }
 
 #[test]
+fn lines_bring_back_the_lichess_scores_that_a_far_weaker_search_displaced() {
+    let sandbox = with_night("[lines]\n[classify]\n");
+    sandbox.write("first.pgn", game("lichess1", "1. f3 {[%eval -0.7]} e5 {[%eval -0.7]}"));
+    sandbox.koga("run first.pgn --nodes 200 --no-recheck").warns("very light");
+    sandbox.koga("night night.toml");
+    assert_eq!(history(&sandbox, "games_given_lines games_on_lichess"), json!([[1, 1]]));
+}
+
+#[test]
 fn a_one_off_analyze_does_not_change_the_backlog() {
     let sandbox = with_night(&format!("{IMPORT}{ANALYZE}"));
     sandbox.koga(&format!("run inbox {QUICK} --max-time 2h"));

@@ -7,7 +7,8 @@ use serde_json::json;
 
 use crate::night::{ANALYZE, IMPORT, history, with_night};
 use crate::support::{
-    Fault, FaultyEngine, Output, Reply, Sandbox, Sites, game, gated, lichess_game, wait_until,
+    Fault, FaultyEngine, Output, QUICK, Reply, Sandbox, Sites, game, gated, lichess_game,
+    wait_until,
 };
 
 fn whole_night() -> Sandbox {
@@ -131,6 +132,9 @@ fn engine_restarts_and_failed_games_are_counted() {
 
     sandbox.write("inbox/more.pgn", game("foolish2", "1. f3 e6"));
     night().exits(1).warns("the engine failed on 1 game and finished none");
+    night().exits(1).warns("the engine failed on 2 games and no night has finished one since");
+    sandbox.koga(&format!("analyze {QUICK} --retry-failed"));
+    night().exits(0);
 }
 
 #[test]

@@ -23,7 +23,8 @@ fn the_study_counts_what_the_tables_hold_and_draws_its_plot() {
     assert_eq!(sum("Forks found by rating", "among"), sandbox.count(&forks));
     assert_eq!(sum("Forks found by clock", "cases"), sandbox.count(&format!("{forks} and found")));
     let cards = |points: &str| -> u64 {
-        let bands = figures.as_object().unwrap().iter().filter(|(name, _)| name.starts_with("Cards"));
+        let bands =
+            figures.as_object().unwrap().iter().filter(|(name, _)| name.starts_with("Cards"));
         bands.map(|(_, own)| own[points]["cases"].as_u64().unwrap()).sum()
     };
     assert_eq!(cards("2"), sandbox.count(&format!("cards {chosen} where tab = 'blunders'")));
@@ -32,5 +33,7 @@ fn the_study_counts_what_the_tables_hold_and_draws_its_plot() {
     let rate = &figures["Blunders by clock"]["3 min and up"];
     let ends = [&rate["interval"][0], &rate["value"], &rate["interval"][1]].map(Value::as_f64);
     assert!(ends[0].is_some() && ends[0] < ends[1] && ends[1] < ends[2], "{rate}");
-    assert!(fs::read_to_string(sandbox.path("study.svg")).unwrap().contains("Forks found by clock"));
+    assert!(
+        fs::read_to_string(sandbox.path("study.svg")).unwrap().contains("Forks found by clock")
+    );
 }

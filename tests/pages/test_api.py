@@ -19,10 +19,10 @@ TYPES = {
 # For each filter, a value that changes the cards of at least one tab.
 FILTERS = {
     "player": PLAYER,
-    "game": "ENPo6ReH",
+    "game": "https://lichess.org/ENPo6ReH/black",
     "sort": "cost",
     "min_clock": "30",
-    "max_clock": "30",
+    "max_clock": "0:30",
     "no_time_trouble": "true",
     "motif": "fork,pin",
     "depth": "9",
@@ -33,7 +33,7 @@ FILTERS = {
     "no_pawn_targets": "true",
     "speed": "rapid,bullet",
     "since": "2024-03-01",
-    "until": "2024-03-01",
+    "until": "2024.03.01",
 }
 
 

@@ -16,7 +16,7 @@ use crate::stages::analyze::Analysed;
 use crate::stages::import::ImportSettings;
 use crate::stages::night::{Logbook, import_inbox};
 use crate::stages::{self, Stop};
-use crate::store::{Dataset, GamesTable, NightBacklog, NightRow, RunName, Runs};
+use crate::store::{Dataset, GamesTable, History, NightBacklog, NightRow, RunName, Runs};
 use crate::words::count;
 
 pub struct Night<'a> {
@@ -115,14 +115,32 @@ impl Night<'_> {
         if step == Search::Analyze {
             logbook.write(|row| row.analysis = Some(outcome.plan.analysis.clone()));
         }
-        let done = outcome.done.unwrap_or_default();
+        let (passed_over, done) = (outcome.plan.passed_over, outcome.done.unwrap_or_default());
         watch(&done);
         ensure!(
             done.analysed > 0 || done.failed == 0,
             "the engine failed on {} and finished none; `koga status` says why",
             count(done.failed, "game"),
         );
+        ensure!(
+            done.analysed > 0 || passed_over == 0 || !self.last_finished_none(),
+            "the engine failed on {} and no night has finished one since; `koga status` says why",
+            count(passed_over, "game"),
+        );
         Ok(())
+    }
+
+    /// Whether the last night that gave the engine a game finished none. Failed games leave the
+    /// backlog, so a broken engine would otherwise look well as soon as it had failed on them all.
+    fn last_finished_none(&self) -> bool {
+        let finished = |night: &NightRow| {
+            night.games_analysed.unwrap_or(0) + night.games_given_lines.unwrap_or(0)
+        };
+        // A damaged history is reported when the night begins, and stops no work.
+        let nights = History(self.dataset).nights().unwrap_or_default();
+        let last =
+            nights.iter().rfind(|night| finished(night) + night.games_failed.unwrap_or(0) > 0);
+        last.is_some_and(|night| finished(night) == 0)
     }
 
     fn classify(&self) -> Result<()> {

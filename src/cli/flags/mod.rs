@@ -9,4 +9,6 @@ pub mod report_filter;
 pub mod roster;
 mod values;
 
-pub use values::{clock, date, duration, game_id, move_address, one_of, read_text};
+pub use values::{duration, one_of, read_text};
+
+pub use crate::user_input::{clock, date, game_id, move_address};

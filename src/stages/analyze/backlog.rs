@@ -83,9 +83,15 @@ impl Backlog {
         Backlog { failures: HashMap::new(), ..self }
     }
 
-    /// The same backlog, without the games that have any scores of koga's.
-    pub(super) fn only_on_lichess_evals(mut self) -> Result<Backlog, StoreError> {
-        self.done_by.extend(Analyses(&self.dataset).names_of(Source::Koga)?);
+    /// The same backlog, without the games that have scores of koga's, unless those come from a
+    /// search that is far weaker than `lines`.
+    pub(super) fn only_on_lichess_evals(
+        mut self,
+        lines: &AnalysisRecord,
+    ) -> Result<Backlog, StoreError> {
+        let mut records = Analyses(&self.dataset).all()?;
+        records.retain(|own| own.source() == Source::Koga && !own.is_far_weaker_than(lines));
+        self.done_by.extend(records.into_iter().map(|record| record.name));
         Ok(self)
     }
 

@@ -106,19 +106,23 @@ impl<'a> AnalyzeJob<'a> {
             Logs(dataset).publish_all()?
         }
         let mut done_by = analyses_by(dataset, &settings.pipeline)?;
-        done_by.retain(|name| !settings.redo_older && *name != analysis.name);
+        let only_this_one = settings.redo_older || settings.repeats.is_some();
+        done_by.retain(|name| !only_this_one && *name != analysis.name);
         done_by.push(analysis.name.clone());
+        let own = AnalysisRecord::of(&analysis);
         let backlog = Backlog::new(dataset, &settings.pipeline, done_by, choice)?;
         let backlog = if settings.retry_failed { backlog.retrying() } else { backlog };
-        let backlog =
-            if settings.only_on_lichess_evals { backlog.only_on_lichess_evals()? } else { backlog };
+        let backlog = if settings.only_on_lichess_evals {
+            backlog.only_on_lichess_evals(&own)?
+        } else {
+            backlog
+        };
         let backlog = if settings.dry_run { backlog.counting_logs() } else { backlog };
         let survey = backlog.survey()?;
         let waiting = survey.waiting;
         let workers = settings.workers.min(waiting.games.max(1) as usize);
         let cores = thread::available_parallelism().map_or(1, usize::from).min(workers);
         let nodes = waiting.positions as f64 * settings.pipeline.nodes_per_position();
-        let own = AnalysisRecord::of(&analysis);
         let mut stored = Analyses(dataset).all()?.into_iter();
         let stronger = stored.find(|other| other.rank < own.rank && own.is_far_weaker_than(other));
         let fast = Analysis::new(Pipeline::load("fast")?, &analysis.engine, None);

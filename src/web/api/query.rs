@@ -7,6 +7,7 @@ use thiserror::Error;
 
 use crate::filter::GameFilter;
 use crate::ingest::NAME_BYTES;
+use crate::user_input;
 
 /// The most items on one page.
 const MAX_LIMIT: usize = 5000;
@@ -34,7 +35,7 @@ impl Query {
     }
 
     pub fn optional<T: FromStr>(&mut self, name: &'static str) -> Result<Option<T>, BadQuery> {
-        self.optional_if(name, |_| true)
+        self.read(name, str::parse)
     }
 
     /// The same for a value that must pass a test.
@@ -43,9 +44,18 @@ impl Query {
         name: &'static str,
         is_valid: impl Fn(&T) -> bool,
     ) -> Result<Option<T>, BadQuery> {
+        self.read(name, |text| text.parse().ok().filter(&is_valid).ok_or(()))
+    }
+
+    /// The same for a value that has a reader of its own.
+    pub fn read<T, E>(
+        &mut self,
+        name: &'static str,
+        reader: impl Fn(&str) -> Result<T, E>,
+    ) -> Result<Option<T>, BadQuery> {
         match self.values(name)[..] {
             [] => Ok(None),
-            [text] => text.parse().ok().filter(is_valid).map(Some).ok_or_else(|| bad(name, text)),
+            [text] => reader(text).map(Some).map_err(|_| bad(name, text)),
             _ => Err(BadQuery(format!("`{name}` is given more than once"))),
         }
     }
@@ -72,8 +82,8 @@ impl Query {
     pub fn games(&mut self) -> Result<GameFilter, BadQuery> {
         Ok(GameFilter {
             speeds: self.list("speed")?,
-            since: self.optional("since")?,
-            until: self.optional("until")?,
+            since: self.read("since", user_input::date)?,
+            until: self.read("until", user_input::date)?,
             ..GameFilter::default()
         })
     }

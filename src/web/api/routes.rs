@@ -23,6 +23,7 @@ use crate::report::{
 };
 use crate::stages::Stop;
 use crate::store::{Dataset, Feed, FeedCursor, FeedError, GamesTable, Row, Run, RunName, Runs};
+use crate::user_input;
 use crate::web::app::{App, AppState};
 use crate::web::problem::Problem;
 
@@ -127,7 +128,8 @@ fn cards(mut request: Request) -> Result<Json> {
     let (tab, limit) = (query.required("tab")?, query.limit(CARDS_A_PAGE)?);
     let (order, after) =
         (query.optional("sort")?.unwrap_or(CardOrder::Date), query.optional("after")?);
-    let (player, game) = (query.optional::<String>("player")?, query.optional::<String>("game")?);
+    let (player, game) =
+        (query.optional::<String>("player")?, query.read("game", user_input::game_id)?);
     let mut filter = card_filter(query)?;
     query.refuse_others()?;
     if filter.confirmed && !request.run.settings.confirms_cards() {
@@ -136,7 +138,7 @@ fn cards(mut request: Request) -> Result<Json> {
         return Err(BadQuery(why.to_owned()).into());
     }
     filter.games.players = player.map(|name| request.names_of(&name)).transpose()?;
-    if let Some(id) = game.map(GameId::from) {
+    if let Some(id) = game {
         let batch = GamesTable(&request.dataset).batch_of(&id)?;
         filter.batch = Some(batch.ok_or_else(|| NotFound::Game(id.clone()))?);
         filter.games.ids.insert(id);
@@ -150,15 +152,14 @@ fn cards(mut request: Request) -> Result<Json> {
 
 /// The parameters have the names of the flags of `koga cards`.
 fn card_filter(query: &mut Query) -> Result<CardFilter, BadQuery> {
-    let is_clock = |seconds: &f64| seconds.is_finite() && *seconds >= 0.0;
     let (punished, missed) = (query.flag("punished")?, query.flag("missed")?);
     if punished && missed {
         return Err(BadQuery("no card is both `punished` and `missed`".to_owned()));
     }
     Ok(CardFilter {
         games: query.games()?,
-        min_clock: query.optional_if("min_clock", is_clock)?,
-        max_clock: query.optional_if("max_clock", is_clock)?,
+        min_clock: query.read("min_clock", user_input::clock)?,
+        max_clock: query.read("max_clock", user_input::clock)?,
         time_trouble: query.flag("no_time_trouble")?.then_some(false),
         motifs: query.list("motif")?,
         depth: query.optional_if("depth", |&depth| depth > 0)?,
