@@ -28,8 +28,8 @@ GAMES = [
         "twomates",
         "2024.07.05",
         "300+0",
-        "6k1/8/8/8/8/8/1R6/R6K b - - 0 30",
-        "30... Kf8 31. Kg1",
+        "6k1/8/8/8/8/4p3/1R6/R6K b - - 0 30",
+        "30... Kf8 31. Rd2",
     ),
     # Either knight takes the queen.
     game(
