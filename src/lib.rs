@@ -63,6 +63,7 @@ mod stages;
 mod store;
 mod tabs;
 mod tactics;
+#[cfg(feature = "cli")]
 mod user_input;
 #[cfg(feature = "cli")]
 mod web;
