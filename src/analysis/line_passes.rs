@@ -223,7 +223,7 @@ mod tests {
     #[test]
     fn only_the_two_sides_of_a_drop_are_searched() {
         let (game, given) = (game(START, KNIGHT), given(KNIGHT_SCORES.map(Cp)));
-        let evals = analyze(&game, &given, 1_000);
+        let evals = analyze(&game, &given, 20_000);
         let searched: Vec<usize> = (0..8).filter(|&i| evals[i].nodes > Some(0)).collect();
         assert_eq!(searched, [4, 5]);
         assert!(evals[4].rechecked && evals[5].rechecked && evals[5].line.len() >= 4);

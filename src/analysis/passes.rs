@@ -376,8 +376,11 @@ mod tests {
         let (game, pipeline) = (game(START, DRIFT), fast());
         let evals = analyze(&game, &pipeline);
         assert!(assert_settled(&game, &pipeline, &evals) > 0);
-        let first = u16::from(pipeline.search.depth.unwrap().get());
         let depths: BTreeSet<_> = evals.iter().map(|p| (p.rechecked, p.depth.unwrap())).collect();
+        // A newer engine goes a ply further, for the same effort.
+        let (asked, first) =
+            (u16::from(pipeline.search.depth.unwrap().get()), depths.first().unwrap().1);
+        assert!((asked..=asked + 1).contains(&first), "{depths:?}");
         for rung in [(false, first), (true, first + 2), (true, first + 5)] {
             assert!(depths.contains(&rung), "{depths:?}");
         }

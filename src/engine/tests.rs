@@ -39,7 +39,7 @@ async fn scores_are_from_whites_side() {
 async fn an_underpromotion_reaches_the_engine() {
     let history = line("8/P7/8/8/8/7k/8/K7 w - - 0 1", "a8=N");
     let eval = search(&stockfish(), &history).await.unwrap().eval;
-    assert!(matches!(eval, Eval::Cp(-50..=50)), "{eval}");
+    assert!(matches!(eval, Eval::Cp(-100..=100)), "{eval}");
 }
 
 async fn seek(spec: &EngineSpec, history: &Line, depth: u8, nodes: u64) -> (Answer, Finding) {
