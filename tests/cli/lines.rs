@@ -19,7 +19,7 @@ fn sandbox() -> Sandbox {
 fn it_keeps_lichesss_scores_and_settles_a_drop_that_lacked_a_line() {
     let sandbox = sandbox();
     sandbox.koga("classify").prints("without an engine line: 1.").prints("--pipeline lines");
-    sandbox.koga(&format!("analyze {LINES}"));
+    sandbox.koga("analyze --pipeline lines");
     assert!(!sandbox.koga("classify").stderr.contains("warning"));
 
     let scores = |analysis: &str| {

@@ -112,7 +112,7 @@ fn a_sound_sacrifice_is_best_and_taking_it_is_the_blunder() {
 
 #[test]
 fn only_the_third_repetition_throws_the_win_away() {
-    check("repeated", 4, json!({"san": "Qd1", "drop_size": null, "says": null}));
+    check("repeated", 4, json!({"san": "Qd1", "blunders_tab": false, "says": null}));
     check("repeated", 8, json!({"san": "Qd1", "cp": 0, "mark": "blunder"}));
 }
 
