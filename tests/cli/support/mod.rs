@@ -2,6 +2,7 @@
 
 mod consumer;
 mod disk;
+mod duckdb;
 mod engine;
 mod games;
 mod http;

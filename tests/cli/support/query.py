@@ -1,4 +1,4 @@
-"""Prints the rows of a query on a dataset as JSON: query.py DATASET SQL."""
+"""Answers each line of input, a JSON list of a dataset and a query, with one line of JSON."""
 
 import json
 import sys
@@ -6,17 +6,29 @@ from pathlib import Path
 
 import duckdb
 
-dataset, query = Path(sys.argv[1]), sys.argv[2]
-tables = ("games", "evals", "rejects", "confirmations", "dismissals", "history")
-views = {name: dataset / name for name in tables}
-for table in dataset.glob("runs/*/*/"):
-    if table.is_dir():
-        run = table.parent.name
-        views[table.name if run == "default" else f"{run}_{table.name}"] = table
+TABLES = ("games", "evals", "rejects", "confirmations", "dismissals", "history")
 
-database = duckdb.connect()
-for name, folder in views.items():
-    if name in query:
-        database.read_parquet(f"{folder}/**/*.parquet").create_view(name)
-rows = database.sql(query).query("result", "select to_json(result) from result").fetchall()
-json.dump([json.loads(row) for (row,) in rows], sys.stdout)
+
+def rows(dataset, query):
+    views = {name: dataset / name for name in TABLES}
+    for table in dataset.glob("runs/*/*/"):
+        if table.is_dir():
+            run = table.parent.name
+            views[table.name if run == "default" else f"{run}_{table.name}"] = table
+
+    # A new database knows nothing of the files that an earlier query read.
+    with duckdb.connect() as database:
+        for name, folder in views.items():
+            if name in query:
+                database.read_parquet(f"{folder}/**/*.parquet").create_view(name)
+        found = database.sql(query).query("result", "select to_json(result) from result")
+        return [json.loads(row) for (row,) in found.fetchall()]
+
+
+for line in sys.stdin:
+    dataset, query = json.loads(line)
+    try:
+        answer = {"Ok": rows(Path(dataset), query)}
+    except duckdb.Error as error:
+        answer = {"Err": str(error)}
+    print(json.dumps(answer), flush=True)

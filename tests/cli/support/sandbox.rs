@@ -101,9 +101,7 @@ impl Sandbox {
     /// default run's `moves`, `cards` and `sides`, and another run's `RUN_moves` and so on.
     #[track_caller]
     pub fn sql(&self, query: &str) -> Vec<Value> {
-        let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cli/support/query.py");
-        let output = Output::of(python().arg(script).arg(self.path("koga-data")).arg(query));
-        serde_json::from_str(&output.exits(0).stdout).unwrap()
+        super::duckdb::query(&self.path("koga-data"), query).expect(query)
     }
 
     /// The number of rows in `from`, such as `moves where mark = 'blunder'`.
