@@ -23,11 +23,13 @@ const VOLUMES: [&str; 5] = [
 
 static BOOK: LazyLock<Book> = LazyLock::new(|| {
     let mut book = Book { keys: HashSet::new(), outlines: vec![0; 1 << (OUTLINE_BITS - 6)] };
-    for position in openings().flat_map(positions_along) {
-        let (word, bit) = outline(&position);
-        book.outlines[word] |= bit;
-        book.keys.insert(key(&position));
-    }
+    play_openings(|_, positions, known| {
+        for position in &positions[known..] {
+            let (word, bit) = outline(position);
+            book.outlines[word] |= bit;
+            book.keys.insert(key(position));
+        }
+    });
     book
 });
 
@@ -48,11 +50,11 @@ pub fn is_book(position: &Chess) -> bool {
 /// The ECO code and the name of the last position of a game's first moves that ends a named line.
 pub fn opening_of(game: &Line) -> Option<(&'static str, &'static str)> {
     static NAMES: LazyLock<HashMap<Zobrist64, (&str, &str)>> = LazyLock::new(|| {
-        let named = |row: &'static str| {
-            let [code, name, moves] = row.split('\t').collect::<Vec<_>>()[..] else { return None };
-            Some((key(&positions_along(moves).last()?), (code, name)))
-        };
-        VOLUMES.iter().flat_map(|volume| volume.lines().skip(1)).filter_map(named).collect()
+        let mut names = HashMap::new();
+        play_openings(|&Opening { code, name, .. }, positions, _| {
+            names.extend(positions.last().map(|end| (key(end), (code, name))));
+        });
+        names
     });
     let mut positions = (1..=game.len().min(BOOK_PLIES)).rev().map(|ply| game.position(ply));
     positions.find_map(|position| NAMES.get(&key(position)).copied())
@@ -70,21 +72,38 @@ fn key(position: &Chess) -> Zobrist64 {
     position.zobrist_hash(EnPassantMode::Legal)
 }
 
-fn openings() -> impl Iterator<Item = &'static str> {
-    let rows = VOLUMES.iter().flat_map(|volume| volume.lines().skip(1));
-    rows.filter_map(|row| row.rsplit('\t').next())
+struct Opening {
+    code: &'static str,
+    name: &'static str,
+    moves: Vec<&'static str>,
 }
 
-fn moves(opening: &str) -> impl Iterator<Item = &str> {
-    opening.split(' ').filter(|word| !word.ends_with('.'))
-}
-
-fn positions_along(opening: &str) -> impl Iterator<Item = Chess> {
-    moves(opening).scan(Chess::new(), |position, word| {
-        let m = move_of_san(word.parse::<SanPlus>().ok()?.san, position).ok()?;
-        position.play_unchecked(m);
-        Some(position.clone())
+fn openings() -> impl Iterator<Item = Opening> {
+    VOLUMES.iter().flat_map(|volume| volume.lines().skip(1)).filter_map(|row| {
+        let [code, name, moves] = row.split('\t').collect::<Vec<_>>()[..] else { return None };
+        let moves = moves.split(' ').filter(|word| !word.ends_with('.')).collect();
+        Some(Opening { code, name, moves })
     })
+}
+
+/// Gives `visit` each opening, the position after each of its moves, and how many of those the
+/// opening before it had too. Those are not played again.
+fn play_openings(mut visit: impl FnMut(&Opening, &[Chess], usize)) {
+    let (mut played, mut positions) = (Vec::<&str>::new(), Vec::<Chess>::new());
+    for opening in openings() {
+        let known = played.iter().zip(&opening.moves).take_while(|(a, b)| a == b).count();
+        played.truncate(known);
+        positions.truncate(known);
+        for &word in &opening.moves[known..] {
+            let mut position = positions.last().cloned().unwrap_or_default();
+            let san = word.parse::<SanPlus>().ok();
+            let Some(m) = san.and_then(|san| move_of_san(san.san, &position).ok()) else { break };
+            position.play_unchecked(m);
+            played.push(word);
+            positions.push(position);
+        }
+        visit(&opening, &positions, known);
+    }
 }
 
 #[cfg(test)]
@@ -95,11 +114,12 @@ mod tests {
     #[test]
     fn every_opening_plays_to_its_end() {
         assert!(openings().count() > 3000);
-        for opening in openings() {
-            let plies = moves(opening).count();
-            assert_eq!(positions_along(opening).count(), plies, "{opening}");
-            assert!(plies <= BOOK_PLIES, "{opening}");
-        }
+        play_openings(|opening, positions, _| {
+            let alone = line(START, &opening.moves.join(" "));
+            assert_eq!(positions.last(), Some(alone.end()), "{}", opening.name);
+            assert!(positions.iter().all(is_book), "{}", opening.name);
+            assert!(alone.len() <= BOOK_PLIES, "{}", opening.name);
+        });
     }
 
     #[test]
