@@ -4,12 +4,15 @@ use shakmaty::{Move, Position};
 
 use super::story::{Story, Theme};
 use super::winning_line::WinningLine;
-use crate::chess::Score;
+use crate::chess::{Score, material_won};
 use crate::marks::Mark;
 use crate::tabs::{Facts, TabRules};
+use crate::tactics::move_gain;
 
 /// The best move is called safe only where it keeps at least this score.
 const SAFE_CP: i32 = -150;
+/// It is only a little better where the score falls by no more than this.
+const LITTLE_CP: i32 = 100;
 
 pub(super) fn write(
     story: &Story,
@@ -19,11 +22,9 @@ pub(super) fn write(
 ) -> String {
     let is_allowed = matches!(story.theme, Theme::AllowedMate | Theme::Draw | Theme::Loss);
     let instead = is_allowed.then(|| alternative(story, facts, rules)).flatten();
-    let parts = [
-        Some(story.words.text.clone()),
-        instead,
-        mark.and_then(|mark| mild_mark(mark, facts, rules)),
-    ];
+    let mild = mark.and_then(|mark| mild_mark(mark, facts, rules));
+    let parts =
+        [Some(story.words.text.clone()), instead, mild.or_else(|| state(story, facts, rules))];
     let clock = seconds_left.map_or(String::new(), |left| format!(" ({} left)", clock_text(left)));
     let text = parts.into_iter().flatten().collect::<Vec<_>>().join("; ");
     format!("{} {text}{clock}", facts.played.numbered_san(0))
@@ -50,7 +51,7 @@ fn alternative(story: &Story, facts: &Facts, rules: &TabRules) -> Option<String>
         Score::Mating(moves) => format!("mates in {moves}"),
         _ if story.theme == Theme::Draw => "was better".to_owned(),
         _ if story.theme == Theme::Loss && meets_the_same_reply(story, &best, facts) => {
-            format!("was better, though {} comes then too", facts.best.san(1))
+            format!("also allows {}, but on better terms", facts.best.san(1))
         }
         _ if facts.is_enough(facts.missed)
             && facts.is_enough(Some(best.total()))
@@ -59,10 +60,34 @@ fn alternative(story: &Story, facts: &Facts, rules: &TabRules) -> Option<String>
         {
             "would have won material".to_owned()
         }
-        before if before.is_at_least(SAFE_CP) && best.total() >= 0 => "was safe".to_owned(),
+        before if before.is_at_least(SAFE_CP) && !gives_material(&best) => "was safe".to_owned(),
+        Score::Cp(before) if facts.after.is_at_least(before - LITTLE_CP) => {
+            "was a little better".to_owned()
+        }
         _ => "was better".to_owned(),
     };
     Some(format!("{} {verdict}", best.quote(1)))
+}
+
+/// Whether the best line loses material, or its first move leaves a piece to be taken.
+fn gives_material(best: &WinningLine) -> bool {
+    let after = best.line.position(1);
+    let taken = after.capture_moves().into_iter().map(|m| move_gain(after, m)).max();
+    best.total() < 0 || taken > Some(material_won(best.first()) + 1)
+}
+
+/// How the game stands, where the rest of the sentence would give another idea of it.
+fn state(story: &Story, facts: &Facts, rules: &TabRules) -> Option<String> {
+    let is_losing = |score: Score| score.is_at_most(-rules.still_winning_cp);
+    match story.theme {
+        Theme::Loss | Theme::AllowedMate | Theme::Miss if is_losing(facts.before) => {
+            Some("the position was losing already".to_owned())
+        }
+        Theme::Miss if is_losing(facts.after) && !matches!(facts.after, Score::Mated(_)) => {
+            Some("now the position is losing".to_owned())
+        }
+        _ => None,
+    }
 }
 
 /// Whether the best line has the reply that the card is about, and loses most of the material too.

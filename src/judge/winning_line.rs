@@ -161,7 +161,11 @@ impl<'a> WinningLine<'a> {
 
     /// The first `plies` moves. A single move needs no number.
     pub fn quote(&self, plies: usize) -> String {
-        if plies <= 1 { self.line.san(0).to_string() } else { self.line.notation(plies) }
+        match plies {
+            0 | 1 if self.first().is_en_passant() => format!("{} en passant", self.line.san(0)),
+            0 | 1 => self.line.san(0).to_string(),
+            _ => self.line.notation(plies),
+        }
     }
 
     /// Such as " after 24...Kd7 25.Nxa8": the moves from the second to ply `plies`, if they are few.

@@ -24,4 +24,4 @@ pub use family::phrase;
 pub use find::find;
 pub use motif::{Kind, Motif, Origin, Payoff, Setting, Target};
 pub use themes::tag_puzzle;
-pub use vocabulary::{exchange_gain, move_gain, name as role_name, standing_threat};
+pub use vocabulary::{Exchange, exchange_gain, move_gain, name as role_name, standing_threat};

@@ -17,7 +17,8 @@ pub(super) fn why_not_taken(line: &WinningLine) -> Option<String> {
         .max_by_key(|&m| (move_gain(after, m), std::cmp::Reverse(m.role())))?;
     let mut tried = Line::at(after.clone());
     tried.push(capture);
-    let (taken, end) = (tried.san(0).to_string(), tried.end().clone());
+    let (san, end) = (tried.san(0).to_string(), tried.end().clone());
+    let taken = if san == line.line.san(0).to_string() { "taking back".to_owned() } else { san };
     if let Some(mate) = short_mate(&end, 2) {
         return Some(format!("{taken} would be met by {}", mate_words(&mate)));
     }

@@ -123,12 +123,15 @@ pub(super) fn threat_of_a_motif<'a>(
         line.motifs.iter().filter(|motif| motif.depth == 1 && THREATENING.contains(&motif.kind));
     let motif =
         motifs.filter(|_| exchange_gain(after, line.first().to()) == 0).find(forces_the_loss)?;
-    Some(with_result(
-        line,
-        motif,
-        Some(won),
-        &format!("wins {}{}", line.amount(won), line.sequel(won.plies)),
-    ))
+    // Without the moves, nobody could tell why a greater piece falls than any that is attacked.
+    let greatest = motif.targets.iter().map(|piece| points(piece.role)).max();
+    let is_greater = |role: Role| won.includes(role) && Some(points(role)) > greatest;
+    let is_clear = won.plies <= QUOTED_PLIES || !Role::ALL.into_iter().any(is_greater);
+    let (amount, moves) =
+        (if is_clear { line.amount(won) } else { "material".to_owned() }, line.sequel(won.plies));
+    let words = with_result(line, motif, is_clear.then_some(won), &format!("wins {amount}{moves}"));
+    let remark = remark(line, motif, moves.is_empty());
+    Some(CardWords { text: words.text + &remark.unwrap_or_default(), ..words })
 }
 
 /// The moves after the first, where a reader needs them to see how the material falls.

@@ -8,7 +8,7 @@ use super::{CardWords, Cause};
 use crate::chess::{Line, material_won, short_mate};
 use crate::judge::material_won::MaterialWon;
 use crate::judge::winning_line::{QUOTED_PLIES, WinningLine};
-use crate::tactics::{exchange_gain, move_gain, role_name, standing_threat};
+use crate::tactics::{Exchange, move_gain, role_name, standing_threat};
 
 /// A pawn queens, or the defender gives up material to stop it.
 pub(super) fn passed_pawn<'a>(line: &WinningLine, won: &MaterialWon) -> Option<CardWords<'a>> {
@@ -93,7 +93,8 @@ pub(super) fn later_mate_threat<'a>(
 /// A threat that takes two moves counts only if the defender gives up material at once to stop it.
 fn slow_mate(line: &WinningLine, again: &Chess) -> Option<String> {
     let answer = *line.line.moves().get(1)?;
-    (move_gain(line.line.position(1), answer) < 0).then_some(())?;
+    let is_check = line.line.position(2).is_check();
+    (move_gain(line.line.position(1), answer) < 0 && !is_check).then_some(())?;
     again.legal_moves().into_iter().filter(|&m| move_gain(again, m) >= 0).find_map(|m| {
         let mut plan = Line::at(again.clone());
         plan.push(m);
@@ -125,7 +126,9 @@ pub(super) fn material_threat<'a>(line: &WinningLine, won: &MaterialWon) -> Opti
     line.line.moves().get(1).filter(|reply| {
         reply.to() != line.first().to() || won.plies > 2 && !line.first().is_capture()
     })?;
-    let is_new = |&square: &Square| standing_threat(after, square) > exchange_gain(start, square);
+    // A piece that hung already is no new target, though a check kept it from being taken.
+    let old_threat = |square| Exchange::after_check(start).best(start.turn(), square);
+    let is_new = |&square: &Square| standing_threat(after, square) > old_threat(square);
     let mut targets: Vec<Square> = after.us().into_iter().filter(is_new).collect();
     targets.sort_by_key(|&square| -standing_threat(after, square));
     let is_involved = |m: &Move| {
@@ -148,16 +151,15 @@ pub(super) fn material_threat<'a>(line: &WinningLine, won: &MaterialWon) -> Opti
         );
         return Some(CardWords::of(Cause::Threat, won, text));
     }
-    let is_driven = |m: &Move| has_fled && !m.is_capture() && m.role() != Role::Pawn;
-    if won.plies > 2 && is_driven(&line.line.moves()[1]) {
-        let (piece, next) = (role_name(line.line.moves()[1].role()), line.line.san(2));
-        let text = format!("{first}, which drives the {piece} away, and then {next} wins material");
-        return Some(CardWords::vague(Cause::Threat, text));
-    }
     // A plain attack can be met in too many ways for its price to be known.
     let how = if sequel.is_empty() { line.later_capture(1, won.plies) } else { sequel };
+    let has_escaped = has_fled && move_gain(after, line.line.moves()[1]) >= 0;
+    let is_piece = !after.board().pawns().contains(targets[0]);
     let text = match pieces.as_slice() {
-        [piece] if !after.board().pawns().contains(targets[0]) && !after.is_check() => {
+        [piece] if has_escaped => {
+            format!("{first}, which attacks {piece} and so gains time to win material{how}")
+        }
+        [piece] if is_piece && !after.is_check() => {
             format!("{first}, which leaves {piece} with no good escape, and wins material{how}")
         }
         _ => format!("{first}, which attacks {} and wins material{how}", pieces.join(" and ")),

@@ -7,11 +7,12 @@ use crate::judge::Tab::{Blunders, Tactics};
 
 const WALK: &str = "Kf1 Kf8 Ke2 Ke7";
 
-/// Asserts the Blunders card of a big drop: its cause, its points and its words, with no alternative.
+/// Asserts the Blunders card of a big drop: its cause, its points and its words about the material.
 #[track_caller]
 fn blunder(case: Case, (cause, points): (&str, i32), words: &str) {
     let card = case.big().verdict().cards.remove(0);
     let sentence = card.sentence.rsplit_once("; K").map_or(&*card.sentence, |(story, _)| story);
+    let sentence = sentence.trim_end_matches("; now the position is losing");
     assert_eq!(
         (card.cause.map(|c| c.name()), card.points, sentence),
         (Some(cause), Some(points), words)
@@ -70,7 +71,7 @@ fn a_better_move_that_meets_the_same_reply_is_not_called_safe() {
     let case =
         Case::new("3r2k1/5ppp/8/8/3N4/8/5PPP/6K1", "h3", "Kf1 Rxd4 Ke2 Kf8", "Rxd4 Kh2 Kf8 Kg3");
     let sentence = case.big().verdict().cards.remove(0).sentence;
-    assert!(sentence.ends_with("; Kf1 was better, though Rxd4 comes then too"), "{sentence}");
+    assert!(sentence.ends_with("; Kf1 also allows Rxd4, but on better terms"), "{sentence}");
 }
 
 #[test]
@@ -149,7 +150,7 @@ fn a_trade_that_cannot_be_finished_is_blamed_on_the_pawn_ending() {
 fn a_miss_adds_no_loss_that_the_line_wins_back() {
     let board = "4r3/1kp5/pp2N3/4b3/7P/6P1/P1R2P1K/4R3";
     let case = Case::new(board, "Kh3", "Rxe5 Rc8 g4 a5", "Rxe6 f4 a5 fxe5 c5");
-    case.big().says(Blunders, "1.Kh3 misses Rxe5, a free bishop");
+    case.cp(400, 0).says(Blunders, "1.Kh3 misses Rxe5, a free bishop");
 }
 
 #[test]
@@ -163,7 +164,13 @@ fn a_pawn_that_runs() {
 #[test]
 fn the_best_move_is_called_safe_only_when_it_is() {
     hangs_knight().big().says(Blunders, "1.Nd4 hangs the knight to exd4; Kf1 was safe");
-    hangs_knight().cp(-300, -600).says(Blunders, "1.Nd4 hangs the knight to exd4; Kf1 was better");
+    hangs_knight().cp(-200, -600).says(Blunders, "1.Nd4 hangs the knight to exd4; Kf1 was better");
+    let little = "1.Nd4 hangs the knight to exd4; Kf1 was a little better";
+    hangs_knight().cp(-160, -250).says(Blunders, little);
+    // The bishop attacks the rook too, although this line does not take it.
+    let board = "4R3/1pp3pk/p1nr2bp/8/1P1P1p2/P2Q3P/1B3PP1/6K1";
+    let case = Case::new(board, "d5", "Qc3 Rd5 Re6 Rd6", "Bxd3 dxc6 Rxc6 Re7 Rg6");
+    explains(case, Some("ignored_threat"), "; Qc3 was better");
     hangs_knight().best("").says(Blunders, "1.Nd4 hangs the knight to exd4");
 }
 
@@ -289,4 +296,61 @@ fn a_line_cut_in_mid_exchange_wins_nothing_that_it_does_not_show() {
 fn a_lone_king_is_still_mated() {
     let case = Case::new("8/8/4RPk1/8/5K2/8/8/8", "Re5", "Ke5 Kf7 Kf5 Kf8", "Kxf6 Ra5 Ke6 Ke4");
     case.scores(Mating(9), Cp(900)).is("-");
+}
+
+#[test]
+fn a_card_says_where_the_game_was_lost_before_or_is_lost_now() {
+    let before = "1.Nd4 hangs the knight to exd4; Kf1 was better; the position was losing already";
+    hangs_knight().cp(-300, -600).says(Blunders, before);
+    let now = "1.Kf1 misses Rxa5, a free knight; now the position is losing";
+    misses_free_knight().cp(100, -300).says(Blunders, now);
+}
+
+#[test]
+fn a_capture_en_passant_is_called_so_and_told_from_the_recapture() {
+    let board = "2r1k2r/1b2qpp1/p2p1n1p/Qp2pP2/4P2B/P1PP4/B5PP/R4RK1";
+    let case = Case::new(board, "Bf2", "fxg6 Bd5 Bxf6 Qa7+ Kh1 Rg8", "Kf8 Qb4 Qc7 h4");
+    let case = Case { previous: "g5", ..case };
+    explains(case.clone(), Some("discovered_attack"), "misses fxg6 en passant, a discovered");
+    explains(case, Some("discovered_attack"), "as taking back would be met by Rxf6");
+}
+
+#[test]
+fn a_guard_that_is_pinned_to_the_queen_can_take_back_at_a_price() {
+    let board = "r1bqr1k1/pp3ppp/8/b7/8/3PBN1P/P3QPP1/3R1RK1";
+    explains(
+        Case::new(board, "Ng5", "Qb2 b6 Ne5 f6", "Qxg5 Rc1 Qg6 Qf3 Bd8"),
+        Some("pin"),
+        "as the bishop on e3 is pinned, and taking back would lose the queen",
+    );
+}
+
+#[test]
+fn a_pin_of_a_rook_does_not_claim_the_queen() {
+    let board = "6k1/5p1p/Q3p1p1/1p6/8/3q4/Pr3PPP/3R2K1";
+    explains(
+        Case::new(board, "Rf1", "Re1 Qd4 Rf1 b4", "Rb1 Qc8+ Kg7 Qc3+ Qxc3 Rxb1 Qa3 g3"),
+        Some("pin"),
+        "which pins the rook to the king and wins material; Rb1 also threatens mate",
+    );
+}
+
+#[test]
+fn a_move_out_of_check_attacks_nothing_that_hung_already() {
+    let board = "4R3/5p2/1N5k/1pp2bp1/3q1b2/1P6/2P3QP/5K2";
+    explains(
+        Case::new(board, "Qc6+", "Nd5 Be5 Qf3 Bg4", "Kg7 Qf3 Bxc2 h3 Bd3+ Kg2"),
+        None,
+        "allows 1...Kg7 2.Qf3 Bxc2, which wins material",
+    );
+}
+
+#[test]
+fn an_attack_that_only_gains_time_names_no_forced_sequel() {
+    let board = "3Qr1k1/5p2/5np1/7p/2P2P1q/P3P2P/4B2K/5R2";
+    explains(
+        Case::new(board, "Qd6", "Qd3 Ne4 Rf3 Qe1", "Ne4 Qd7 Rd8 Qa7 Qg3+ Kh1 Qxh3+ Kg1 Qg3+ Kh1"),
+        Some("threat"),
+        "which attacks the queen on d6 and so gains time to win material, with Qxh3+ to come",
+    );
 }

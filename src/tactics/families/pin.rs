@@ -204,8 +204,15 @@ pub fn phrase(motif: &Motif) -> String {
     let at = |piece: &Target| format!("the {} on {}", name(piece.role), piece.square);
     match motif.targets.as_slice() {
         [front, rear] => format!("which uses the pin of {} to the {}", at(front), name(rear.role)),
+        [front, Target { role: Role::King, .. }, ..] => {
+            format!("as {} is pinned to the king and cannot take back", at(front))
+        }
         [front, rear, ..] => {
-            format!("as {} is pinned to the {} and cannot take back", at(front), name(rear.role))
+            format!(
+                "as {} is pinned, and taking back would lose the {}",
+                at(front),
+                name(rear.role)
+            )
         }
         [front] => format!("as {} cannot move without allowing a dangerous check", at(front)),
         [] => "a pin".to_owned(),
