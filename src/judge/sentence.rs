@@ -7,12 +7,14 @@ use super::winning_line::WinningLine;
 use crate::chess::{Score, material_won};
 use crate::marks::Mark;
 use crate::tabs::{Facts, TabRules};
-use crate::tactics::move_gain;
+use crate::tactics::{move_gain, role_name};
 
 /// The best move is called safe only where it keeps at least this score.
 const SAFE_CP: i32 = -150;
 /// It is only a little better where the score falls by no more than this.
 const LITTLE_CP: i32 = 100;
+/// A capture that wins this many points on its square is named.
+const PIECE_FOR_A_PAWN: i32 = 2;
 
 pub(super) fn write(
     story: &Story,
@@ -46,10 +48,16 @@ fn alternative(story: &Story, facts: &Facts, rules: &TabRules) -> Option<String>
     // After a quiet move, material falls only because the line's defender gives it up.
     let is_forcing = best.first().is_capture()
         || best.motifs.iter().any(|motif| motif.depth == 1 && motif.explains_line());
+    let prize = best
+        .first()
+        .capture()
+        .filter(|_| move_gain(facts.best.start(), best.first()) >= PIECE_FOR_A_PAWN);
     let verdict = match facts.before {
         _ if facts.best.position(1).is_checkmate() => "was mate".to_owned(),
         Score::Mating(moves) => format!("mates in {moves}"),
         _ if story.theme == Theme::Draw => "was better".to_owned(),
+        // Among losing moves, a deeper search often prefers another.
+        before if is_losing(before, rules) => "may hold out longer".to_owned(),
         _ if story.theme == Theme::Loss && meets_the_same_reply(story, &best, facts) => {
             format!("also allows {}, but on better terms", facts.best.san(1))
         }
@@ -58,7 +66,9 @@ fn alternative(story: &Story, facts: &Facts, rules: &TabRules) -> Option<String>
             && !facts.best_recaptures()
             && is_forcing =>
         {
-            "would have won material".to_owned()
+            prize.map_or("would have won material".to_owned(), |role| {
+                format!("would have taken the {}", role_name(role))
+            })
         }
         before if before.is_at_least(SAFE_CP) && !gives_material(&best) => "was safe".to_owned(),
         Score::Cp(before) if facts.after.is_at_least(before - LITTLE_CP) => {
@@ -78,12 +88,11 @@ fn gives_material(best: &WinningLine) -> bool {
 
 /// How the game stands, where the rest of the sentence would give another idea of it.
 fn state(story: &Story, facts: &Facts, rules: &TabRules) -> Option<String> {
-    let is_losing = |score: Score| score.is_at_most(-rules.still_winning_cp);
     match story.theme {
-        Theme::Loss | Theme::AllowedMate | Theme::Miss if is_losing(facts.before) => {
+        Theme::Loss | Theme::AllowedMate | Theme::Miss if is_losing(facts.before, rules) => {
             Some("the position was losing already".to_owned())
         }
-        Theme::Miss if is_losing(facts.after) && !matches!(facts.after, Score::Mated(_)) => {
+        Theme::Miss if is_losing(facts.after, rules) && !matches!(facts.after, Score::Mated(_)) => {
             Some("now the position is losing".to_owned())
         }
         _ => None,
@@ -108,10 +117,14 @@ fn mild_mark(mark: Mark, facts: &Facts, rules: &TabRules) -> Option<String> {
     };
     let why = if facts.after.is_at_least(rules.still_winning_cp) {
         "the game is still won"
-    } else if facts.before.is_at_most(-rules.still_winning_cp) {
+    } else if is_losing(facts.before, rules) {
         "the game was nearly lost anyway"
     } else {
         "the engine's score hardly changes"
     };
     Some(format!("it is marked {name} because {why}"))
+}
+
+fn is_losing(score: Score, rules: &TabRules) -> bool {
+    score.is_at_most(-rules.still_winning_cp)
 }

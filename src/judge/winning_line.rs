@@ -1,7 +1,7 @@
 //! A line along which the side that moves first wins something: the reply that a move allows, or the
 //! best move that it misses.
 
-use shakmaty::{Chess, Move, Position};
+use shakmaty::{Chess, Move, Position, Role};
 
 use super::material_won::MaterialWon;
 use crate::chess::{Line, Score, material_won};
@@ -186,9 +186,11 @@ impl<'a> WinningLine<'a> {
             move_gain(self.line.position(i), moves[i]) - taken_back.copied().map_or(0, material_won)
         };
         let decisive = (0..plies).step_by(2).rev().max_by_key(gain);
-        decisive
-            .filter(|i| *i >= quoted && gain(i) > 0)
-            .map_or(String::new(), |i| format!(", with {} to come", self.line.san(i)))
+        decisive.filter(|i| *i >= quoted && gain(i) > 0).map_or(String::new(), |i| {
+            let is_queen = moves[i].capture() == Some(Role::Queen);
+            let which = if is_queen { ", which takes the queen" } else { "" };
+            format!(", with {} to come{which}", self.line.san(i))
+        })
     }
 
     /// The moves from the second to ply `plies`.

@@ -39,6 +39,9 @@ pub fn left_capture<'a>(facts: &Facts, reply: &WinningLine<'a>) -> Option<CardWo
         Some(won) if (2..=QUOTED_PLIES).contains(&won.plies) => {
             format!("loses {won} after {}", reply.quote(won.plies))
         }
+        Some(won) if more.is_empty() && reply.total() > won.points && !won.is_only(role) => {
+            format!("loses at least {won} to {capture}")
+        }
         Some(won) => format!("loses {won} to {capture}"),
         None => format!("loses material to {capture}"),
     };
@@ -164,8 +167,12 @@ fn delayed_capture<'a>(line: &WinningLine<'a>) -> Option<Capture<'a>> {
     let by = at_once
         .max_by_key(|&m| move_gain(start, m))
         .filter(|&m| move_gain(start, m) > first_gain)?;
-    let won = line.exchange(0, by).1.over(1);
-    let target = Target { square: by.to(), role: by.capture()? };
+    let (captures, won) = line.exchange(0, by);
+    // The line's first move may be needed, to save a piece of its own that hangs.
+    let after = captures.position(1);
+    let is_hanging = |m: &Move| Some(m.to()) == line.first().from() && move_gain(after, *m) > 0;
+    (!after.capture_moves().iter().any(is_hanging)).then_some(())?;
+    let (won, target) = (won.over(1), Target { square: by.to(), role: by.capture()? });
     let fits = won.points <= line.total() && won.points > 1 && line.is_about(won.points);
     fits.then_some(Capture { motif: None, by, target, won: Some(won) })
 }

@@ -175,10 +175,11 @@ fn with_result<'a>(
     }
 }
 
-/// The motif's own phrase, but for a pin that the move at ply `plies` has just made, and for a
-/// skewer of equal pieces, which not every player would call one.
+/// The motif's own phrase, but for a pin that the move at ply `plies` has just made, for a
+/// skewer of equal pieces, which not every player would call one, and for a guard that flees.
 fn idea(line: &WinningLine, motif: &Motif, plies: usize) -> String {
     let is_pinning = line.line.moves().get(plies - 1).is_some_and(|m| m.to() == motif.actor);
+    let is_refused = line.line.moves().get(plies).is_some_and(|m| !m.is_capture());
     match (motif.kind, motif.targets.as_slice()) {
         (Kind::Pin, [front, rear]) if is_pinning => {
             format!("which pins the {} to the {}", role_name(front.role), role_name(rear.role))
@@ -189,6 +190,7 @@ fn idea(line: &WinningLine, motif: &Motif, plies: usize) -> String {
             front.square,
             role_name(rear.role)
         ),
+        (Kind::Deflection, _) if is_refused => phrase(motif).replacen("draws", "drives", 1),
         _ => phrase(motif),
     }
 }

@@ -55,7 +55,7 @@ pub(super) fn false_guard<'a>(line: &WinningLine, won: &MaterialWon) -> Option<C
 
 /// The first move threatens mate in one or two, or else a quiet move and then mate.
 pub(super) fn mate_threat<'a>(line: &WinningLine, won: &MaterialWon) -> Option<CardWords<'a>> {
-    let again = line.with_a_free_move(1)?;
+    let again = line.with_a_free_move(1).filter(|_| !starts_with_a_trade(line))?;
     let first = line.quote(1);
     let cost = if line.first().is_capture() { " and wins" } else { "; stopping that costs" };
     let Some(mate) = threatened_mate(line, 2) else {
@@ -76,6 +76,13 @@ pub(super) fn mate_threat<'a>(line: &WinningLine, won: &MaterialWon) -> Option<C
         line.sequel(won.plies)
     );
     Some(CardWords::of(Cause::MateThreat, won, text))
+}
+
+/// A piece that is traded off at once threatens nothing.
+fn starts_with_a_trade(line: &WinningLine) -> bool {
+    let (first, reply) = (line.first(), line.line.moves().get(1));
+    let is_taken_back = first.is_capture() && reply.is_some_and(|reply| reply.to() == first.to());
+    is_taken_back && move_gain(line.line.start(), first) >= 0
 }
 
 /// The line's second move threatens mate, and the material falls after that.

@@ -300,7 +300,8 @@ fn a_lone_king_is_still_mated() {
 
 #[test]
 fn a_card_says_where_the_game_was_lost_before_or_is_lost_now() {
-    let before = "1.Nd4 hangs the knight to exd4; Kf1 was better; the position was losing already";
+    let before =
+        "1.Nd4 hangs the knight to exd4; Kf1 may hold out longer; the position was losing already";
     hangs_knight().cp(-300, -600).says(Blunders, before);
     let now = "1.Kf1 misses Rxa5, a free knight; now the position is losing";
     misses_free_knight().cp(100, -300).says(Blunders, now);
@@ -352,5 +353,51 @@ fn an_attack_that_only_gains_time_names_no_forced_sequel() {
         Case::new(board, "Qd6", "Qd3 Ne4 Rf3 Qe1", "Ne4 Qd7 Rd8 Qa7 Qg3+ Kh1 Qxh3+ Kg1 Qg3+ Kh1"),
         Some("threat"),
         "which attacks the queen on d6 and so gains time to win material, with Qxh3+ to come",
+    );
+}
+
+#[test]
+fn a_capture_that_needs_a_trade_first_is_not_given_alone() {
+    let board = "r4r1k/pR5p/3p2pb/q2P4/2P1p3/1Q3N2/P3BPPP/4R1K1";
+    explains(
+        Case::new(board, "Qb4", "Qb2+ Kg8 Rb5 Qd8", "Qxb4 Rxb4 exf3 Bxf3 Bd2 Rbb1"),
+        Some("exchange"),
+        "allows 1...Qxb4 2.Rxb4 exf3 3.Bxf3, an exchange that wins a knight for a pawn",
+    );
+}
+
+#[test]
+fn a_recapture_that_the_line_avoids_is_not_counted_on() {
+    let board = "7r/p7/2pR1p2/4pkpr/6b1/P1P2N2/1P3PK1/3R4";
+    let case = Case::new(board, "Nd4+", "Kg3 a5 Kg2 a4", "exd4 Rg1 Rh2+ Kf1 Bf3 Ke1");
+    explains(case, Some("unsafe_square"), "loses at least a knight for a pawn to exd4");
+}
+
+#[test]
+fn a_piece_that_is_traded_at_once_threatens_no_mate() {
+    let board = "3r2k1/7p/p3R1p1/1p3n2/8/P1r4P/5PPB/4R1K1";
+    let case = Case::new(board, "Re8+", "Rxa6 Rcd3 Bc7 Rf8", "Rxe8 Rxe8+ Kf7 Re1 Rxa3 Bc7");
+    let sentence = case.big().verdict().cards.remove(0).sentence;
+    assert!(sentence.contains("Rxa3") && !sentence.contains("Rxe1#"), "{sentence}");
+}
+
+#[test]
+fn a_queen_that_falls_later_and_a_piece_that_was_there_to_take_are_named() {
+    let board = "r2qr1k1/ppp2ppp/4b3/1N6/3p4/3Q4/PPP2PPP/R3K2R";
+    let case = Case::new(board, "Nxd4", "Kf1 c5 Re1 Qb6", "Bc4+ Kf1 Qxd4 Rd1 Qe4 h4 Bxd3+ Kg1");
+    let sentence = case.big().verdict().cards.remove(1).sentence;
+    assert!(sentence.contains("with Bxd3+ to come, which takes the queen"), "{sentence}");
+    let board = "3k3r/2p1qp1r/Q2p4/4pP2/2p3pb/2P3P1/PP1B2RP/R5K1";
+    let case = Case::new(board, "Qxc4", "gxh4 Rxh4 Be1 Rh3", "Bxg3 Qe4 Bxh2+ Kf1 Bf4 Qa8+ Kd7");
+    let sentence = case.cp(345, -104).verdict().cards.remove(1).sentence;
+    assert!(sentence.ends_with("; gxh4 would have taken the bishop"), "{sentence}");
+}
+
+#[test]
+fn a_guard_that_flees_is_driven_away() {
+    let board = "r3kb1r/ppp2ppp/2n2nb1/4p1N1/4P3/6P1/PPP2PBP/RNBR2K1";
+    Case::new(board, "Be3", "Nc3 Bd6 Nf3 a6", "h6 Nf3 Nxe4 Ne1 Nd6 Nc3").says(
+        Tactics,
+        "1.Be3 allows h6, which drives the knight away from guarding the pawn on e4 and wins a pawn after 2.Nf3 Nxe4; Nc3 was safe",
     );
 }
