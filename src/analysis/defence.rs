@@ -168,8 +168,14 @@ impl DefenceTest<'_, '_> {
         let castling = self.searches.castling;
         let moves = answers.iter().filter(is_as_good).map(|answer| answer.line[0].to_uci(castling));
         let played = game.moves()[index].to_uci(castling);
-        self.searches.evals[index].other_moves =
-            moves.filter(|&other| other != best && other != played).collect();
+        let mut others = Vec::new();
+        // Promotions that are taken at once are all given as the same move.
+        for other in moves {
+            if other != best && other != played && !others.contains(&other) {
+                others.push(other);
+            }
+        }
+        self.searches.evals[index].other_moves = others;
         Ok(())
     }
 

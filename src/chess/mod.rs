@@ -32,5 +32,5 @@ pub use names::{NameSet, name_key, near_names};
 pub use phase::{Phase, count_pieces};
 pub use replay::{Ending, Replay, ReplayError, start_position};
 pub use score::{Eval, Score, Wdl};
-pub use short_mate::{is_mated_next_move, played_to_mate, short_mate};
+pub use short_mate::{is_mated_next_move, mate_by_checks, played_to_mate, short_mate};
 pub use speed::Speed;

@@ -1,4 +1,4 @@
-//! Mates in one or two moves, which need no engine to find.
+//! Short mates, which need no engine to find.
 
 use shakmaty::{Chess, Move, Position};
 
@@ -14,6 +14,16 @@ pub fn short_mate(position: &Chess, moves: u32) -> Option<Line> {
     let mut line = Line::at(position.clone());
     found?.into_iter().for_each(|m| line.push(m));
     Some(line)
+}
+
+/// The first move of a mate in `moves` moves or fewer, each of which is a check.
+pub fn mate_by_checks(position: &Chess, moves: u32) -> Option<Move> {
+    let left = moves.checked_sub(1)?;
+    position.legal_moves().into_iter().find(|&m| {
+        let next = after(position, m);
+        let is_mated = |reply: &Move| mate_by_checks(&after(&next, *reply), left).is_some();
+        next.is_check() && next.legal_moves().iter().all(is_mated)
+    })
 }
 
 /// `line`, in which the side to move mates in `moves` moves, played on to that mate if no more than

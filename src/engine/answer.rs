@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use shakmaty::uci::UciMove;
-use shakmaty::{Chess, Move, Position};
+use shakmaty::{Chess, Move, Position, Role};
 
 use super::Fault;
 use super::output::{Info, TurnScore};
@@ -118,7 +118,7 @@ impl Transcript {
         };
         Ok(Answer {
             eval,
-            line: line.moves().to_vec(),
+            line: with_queens(line.moves().to_vec()),
             depth,
             nodes: self.nodes,
             elapsed,
@@ -133,6 +133,21 @@ fn win_percent(score: TurnScore) -> f64 {
         TurnScore::Mate(moves) if moves > 0 => Score::Mating(1).win_percent(),
         TurnScore::Mate(_) => Score::Mated(1).win_percent(),
     }
+}
+
+/// Where a new piece is taken at once, an engine promotes to any. A player would take a queen.
+fn with_queens(mut line: Vec<Move>) -> Vec<Move> {
+    for next in 1..line.len() {
+        if let [
+            Move::Normal { to, promotion: Some(new), .. },
+            Move::Normal { to: square, capture: Some(taken), .. },
+        ] = &mut line[next - 1..=next]
+            && to == square
+        {
+            (*new, *taken) = (Role::Queen, Role::Queen);
+        }
+    }
+    line
 }
 
 #[cfg(test)]
@@ -187,6 +202,14 @@ mod tests {
             assert_eq!(answer.eval, Eval::Mate(-200));
             assert_eq!(answer.line, line(START, "e4 c5").moves()[1..]);
         }
+    }
+
+    #[test]
+    fn a_pawn_that_is_taken_as_it_promotes_becomes_a_queen() {
+        let played =
+            |moves| line("6r1/1P6/3B4/3K1k1p/5P2/8/8/8 w - - 0 65", moves).moves().to_vec();
+        assert_eq!(with_queens(played("b8=R Rxb8 Bxb8")), played("b8=Q Rxb8 Bxb8"));
+        assert_eq!(with_queens(played("b8=R h4")), played("b8=R h4"));
     }
 
     #[test]

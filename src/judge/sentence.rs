@@ -2,7 +2,7 @@
 
 use shakmaty::{Move, Position};
 
-use super::story::{Story, Theme};
+use super::story::{SHORT_MATE, Story, Theme};
 use super::winning_line::WinningLine;
 use crate::chess::{Score, material_won};
 use crate::marks::Mark;
@@ -13,6 +13,8 @@ use crate::tactics::{move_gain, role_name};
 const SAFE_CP: i32 = -150;
 /// It is only a little better where the score falls by no more than this.
 const LITTLE_CP: i32 = 100;
+/// A point of material is worth more than this to an engine, unless something makes up for it.
+const LEAST_CP_PER_POINT: i32 = 40;
 /// A capture that wins this many points on its square is named.
 const PIECE_FOR_A_PAWN: i32 = 2;
 
@@ -57,7 +59,11 @@ fn alternative(story: &Story, facts: &Facts, rules: &TabRules) -> Option<String>
         Score::Mating(moves) => format!("mates in {moves}"),
         _ if story.theme == Theme::Draw => "was better".to_owned(),
         // Among losing moves, a deeper search often prefers another.
-        before if is_losing(before, rules) => "may hold out longer".to_owned(),
+        before
+            if is_losing(before, rules) && !matches!(facts.after, Score::Mated(..=SHORT_MATE)) =>
+        {
+            "may hold out longer".to_owned()
+        }
         _ if story.theme == Theme::Loss && meets_the_same_reply(story, &best, facts) => {
             format!("also allows {}, but on better terms", facts.best.san(1))
         }
@@ -92,11 +98,23 @@ fn state(story: &Story, facts: &Facts, rules: &TabRules) -> Option<String> {
         Theme::Loss | Theme::AllowedMate | Theme::Miss if is_losing(facts.before, rules) => {
             Some("the position was losing already".to_owned())
         }
-        Theme::Miss if is_losing(facts.after, rules) && !matches!(facts.after, Score::Mated(_)) => {
+        Theme::Miss | Theme::MissedMate
+            if is_losing(facts.after, rules) && !matches!(facts.after, Score::Mated(_)) =>
+        {
             Some("now the position is losing".to_owned())
+        }
+        Theme::Loss if has_compensation(story, facts, rules) => {
+            Some("the engine sees compensation for most of that material".to_owned())
         }
         _ => None,
     }
+}
+
+/// Whether the score of an open game falls by far less than the material that the card names.
+fn has_compensation(story: &Story, facts: &Facts, rules: &TabRules) -> bool {
+    let (before, after) = (facts.before.clamped_cp(), facts.after.clamped_cp());
+    let is_small = |points: i32| before - after < points * LEAST_CP_PER_POINT;
+    before.max(-after) < rules.still_winning_cp && story.words.points.is_some_and(is_small)
 }
 
 /// Whether the best line has the reply that the card is about, and loses most of the material too.

@@ -4,15 +4,16 @@
 use shakmaty::{Move, Position, Role};
 
 use super::cause::{
-    CardWords, Cause, MORE_FALLS, explain, left_capture, missed_capture, motif_words,
+    CardWords, Cause, MORE_FALLS, beyond_the_capture, explain, left_capture, missed_capture,
+    motif_words,
 };
 use super::winning_line::{QUOTED_PLIES, WinningLine};
 use crate::chess::{Ending, Score, material_won};
-use crate::tabs::{Facts, Listing, Reason, TabRules};
+use crate::tabs::{Facts, Listing, Reason, TabRules, lasting_gain};
 use crate::tactics::{Kind, Motif, Payoff, move_gain, phrase, role_name};
 
 /// A mate in this many moves or fewer is given in full, and leads over any material.
-const SHORT_MATE: u32 = 3;
+pub(super) const SHORT_MATE: u32 = 3;
 /// An engine's distance to mate is taken as exact up to this many moves.
 const EXACT_MATE: u32 = 4;
 /// Against a longer mate that was missed, a loss of this many points is the plainer fact.
@@ -47,12 +48,16 @@ impl<'a> Story<'a> {
         let is_loss = matches!(reason, Reason::HungPiece | Reason::LostMaterial)
             || reason == Reason::MissedMate && facts.is_enough(facts.lost);
         let loss = reply.filter(|_| is_loss).map(|reply| {
-            left_capture(facts, &reply).unwrap_or_else(|| explain(&reply, rules).after("allows"))
+            beyond_the_capture(facts, &reply)
+                .or_else(|| left_capture(facts, &reply))
+                .unwrap_or_else(|| explain(&reply, rules).after("allows"))
         });
         if let Score::Mating(moves) = facts.before
             && (moves <= SHORT_MATE || loss.as_ref().is_none_or(|loss| loss.points < Some(PIECE)))
         {
-            return Story { theme: Theme::MissedMate, words: mate(best, moves).after("misses") };
+            let words = mate(best, moves).after("misses");
+            let words = CardWords { text: words.text + &also_allows(facts), ..words };
+            return Story { theme: Theme::MissedMate, words };
         }
         let is_miss = |best: &WinningLine| {
             best.mate_in.is_none() && (!is_loss || facts.is_enough(facts.missed))
@@ -99,15 +104,15 @@ impl<'a> Story<'a> {
             with_a_capture_first(facts, &line, listing)
                 .unwrap_or_else(|| motif_words(&line, motif).after(verb))
         };
-        let text =
-            words.text + &if theme == Theme::Miss { also_allows(facts) } else { String::new() };
+        let text = words.text + &if listing.punished { String::new() } else { also_allows(facts) };
         let words =
             CardWords { motif: Some(motif), cause: Some(Cause::Motif(motif.kind)), text, ..words };
         Some(Story { theme, words })
     }
 }
 
-/// What to add to a miss, if the move also allows mate or leaves a piece to be taken for nothing.
+/// What to add to a miss, if the move also allows mate, leaves a piece to be taken for nothing, or
+/// only seems to win one.
 fn also_allows(facts: &Facts) -> String {
     if let Score::Mated(moves) = facts.after {
         return format!("; {} also allows {}", facts.played.san(0), mate_in(moves));
@@ -117,14 +122,22 @@ fn also_allows(facts: &Facts) -> String {
         move_gain(facts.reply.start(), **m) - material_won(facts.played.moves()[0]) >= PIECE
     };
     let taken = reply.filter(is_free).and_then(|m| m.capture());
-    taken.map_or(String::new(), |role| {
-        format!(
-            "; {} also lets {} take the {}",
-            facts.played.san(0),
-            facts.reply.san(0),
-            role_name(role)
-        )
-    })
+    let Some(role) = taken else { return seems_to_win(facts).unwrap_or_default() };
+    let (own, reply) = (facts.played.san(0).to_string(), facts.reply.san(0).to_string());
+    let reply = if reply == own { facts.reply.numbered_san(0).to_string() } else { reply };
+    format!("; {own} also lets {reply} take the {}", role_name(role))
+}
+
+/// The played move takes a piece that is not taken back at once, and yet wins nothing.
+fn seems_to_win(facts: &Facts) -> Option<String> {
+    let (played, reply) = (facts.played.moves()[0], facts.reply.moves().first()?);
+    let plies = facts.played.len().min(QUOTED_PLIES);
+    let is_kept = lasting_gain(&facts.played, facts.mover, plies) > 0;
+    let text =
+        || format!("; after {}, {} wins the piece back", facts.played.san(0), facts.reply.san(0));
+    let is_free = move_gain(facts.played.start(), played) >= PIECE
+        && facts.previous.is_none_or(|m| !m.is_capture());
+    (is_free && !reply.is_capture() && !is_kept).then(text)
 }
 
 /// A tactic whose first move takes a piece that hangs, and is worth more than what the tactic adds.
@@ -180,7 +193,7 @@ fn mate(line: Option<WinningLine<'_>>, moves: u32) -> CardWords<'_> {
             format!("{first}, {}: {}", phrase(motif), line.rest(plies))
         }
         _ if moves <= SHORT_MATE => format!("{first}, {}", phrase(motif)),
-        Some(role @ (Role::Rook | Role::Queen)) => {
+        Some(role) if role != Role::Pawn => {
             format!("{first}, which takes the {} and forces {}", role_name(role), mate_in(moves))
         }
         _ => format!("{first}, which forces {}", mate_in(moves)),

@@ -188,7 +188,7 @@ impl<'a> WinningLine<'a> {
         let decisive = (0..plies).step_by(2).rev().max_by_key(gain);
         decisive.filter(|i| *i >= quoted && gain(i) > 0).map_or(String::new(), |i| {
             let is_queen = moves[i].capture() == Some(Role::Queen);
-            let which = if is_queen { ", which takes the queen" } else { "" };
+            let which = if is_queen { ", taking the queen" } else { "" };
             format!(", with {} to come{which}", self.line.san(i))
         })
     }

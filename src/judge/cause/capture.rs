@@ -8,7 +8,7 @@ use crate::chess::{attackers, material_won};
 use crate::judge::material_won::MaterialWon;
 use crate::judge::winning_line::{QUOTED_PLIES, WinningLine};
 use crate::tabs::Facts;
-use crate::tactics::{Kind, Motif, Target, move_gain, role_name, standing_threat};
+use crate::tactics::{Kind, Motif, Target, exchange_gain, move_gain, role_name, standing_threat};
 
 pub const MORE_FALLS: &str = ", and more falls after that";
 
@@ -29,6 +29,8 @@ pub fn left_capture<'a>(facts: &Facts, reply: &WinningLine<'a>) -> Option<CardWo
     let Capture { motif, by, target, won } =
         delayed_capture(reply).or_else(|| plain_capture(reply))?;
     let (played, Target { square, role }) = (facts.played.moves()[0], target);
+    // What the line wins back much later, on another square, is no part of this exchange.
+    let won = won.filter(|won| won.plies <= QUOTED_PLIES || reply.exchange(0, by).1 == *won);
     let (piece, capture) = (role_name(role), SanPlus::from_move(reply.line.start().clone(), by));
     let more = if won.as_ref().is_some_and(|won| reply.total() >= won.points + 2) {
         MORE_FALLS
@@ -61,6 +63,8 @@ pub fn left_capture<'a>(facts: &Facts, reply: &WinningLine<'a>) -> Option<CardWo
         (Cause::MiscountedExchange, format!("{why}, and {loses}"))
     } else if won.as_ref().is_some_and(|won| won.is_only(role)) && role != Role::Pawn {
         (Cause::HungPiece, format!("hangs the {piece} to {capture}"))
+    } else if won.is_none() {
+        (Cause::UnsafeSquare, format!("puts the {piece} where {capture} takes it"))
     } else {
         let moved = role_name(played.role());
         (Cause::UnsafeSquare, format!("puts the {moved} where it can be taken, and {loses}"))
@@ -71,6 +75,19 @@ pub fn left_capture<'a>(facts: &Facts, reply: &WinningLine<'a>) -> Option<CardWo
         points: won.map(|won| won.points),
         text: text + more,
     })
+}
+
+/// Where the best move leaves the same piece to be taken, the played move costs what falls next.
+pub fn beyond_the_capture<'a>(facts: &Facts, reply: &WinningLine) -> Option<CardWords<'a>> {
+    let square = reply.first().to();
+    let falls_anyway = !facts.best.is_empty()
+        && standing_threat(facts.played.start(), square) > 0
+        && exchange_gain(facts.best.position(1), square) > 0;
+    let first = plain_capture(reply).filter(|_| falls_anyway)?.won?;
+    let all = reply.won_from(QUOTED_PLIES - 1)?;
+    let text = format!("allows {}, which wins {all}", reply.quote(all.plies));
+    let is_more = all.points > first.points && all.plies <= QUOTED_PLIES;
+    is_more.then(|| CardWords::of(Cause::IgnoredThreat, &all, text))
 }
 
 /// What the played move did to a piece other than the one that it moved.
@@ -168,10 +185,12 @@ fn delayed_capture<'a>(line: &WinningLine<'a>) -> Option<Capture<'a>> {
         .max_by_key(|&m| move_gain(start, m))
         .filter(|&m| move_gain(start, m) > first_gain)?;
     let (captures, won) = line.exchange(0, by);
-    // The line's first move may be needed, to save a piece of its own that hangs.
+    // The moves before it may be needed, to save a piece that hangs or to make the capture safe.
     let after = captures.position(1);
     let is_hanging = |m: &Move| Some(m.to()) == line.first().from() && move_gain(after, *m) > 0;
-    (!after.capture_moves().iter().any(is_hanging)).then_some(())?;
+    let is_forcing = line.first().is_capture() || line.line.position(1).is_check();
+    let is_plain = is_forcing || won.points > PIECE;
+    (is_plain && !after.capture_moves().iter().any(is_hanging)).then_some(())?;
     let (won, target) = (won.over(1), Target { square: by.to(), role: by.capture()? });
     let fits = won.points <= line.total() && won.points > 1 && line.is_about(won.points);
     fits.then_some(Capture { motif: None, by, target, won: Some(won) })

@@ -5,7 +5,7 @@ use super::{CardWords, threat};
 use crate::judge::material_won::MaterialWon;
 use crate::judge::winning_line::{QUOTED_PLIES, WinningLine};
 use crate::tabs::TabRules;
-use crate::tactics::Kind;
+use crate::tactics::{Kind, move_gain};
 
 /// The words start with the line's first move, and so fit after "allows" or "misses". What the
 /// first move does comes before what a later one does.
@@ -35,19 +35,29 @@ pub fn explain<'a>(line: &WinningLine<'a>, rules: &TabRules) -> CardWords<'a> {
             .or_else(|| threat::material_threat(line, won))
             .or_else(|| later_motif.map(later))
             .or_else(|| threat::later_mate_threat(line, won))
+            .or_else(|| threat::declined_recapture(line, won))
     };
     let mut gains = (1..=line.counted).filter_map(|ply| line.won_from(ply));
     let won = gains.find(|won| line.is_about(won.points));
     let words = won.as_ref().map_or_else(|| by_motif(1), plain);
+    // With no cause to win it, the amount depends on the engine's choice of moves, so none is named.
     words.unwrap_or_else(|| {
-        // With no cause to win it, the amount depends on the engine's choice of moves, so none is named.
-        let plies = won.map_or(1, |won| won.plies);
-        let quoted = plies.min(QUOTED_PLIES - 1);
-        let text = format!(
-            "{}, which wins material{}",
-            line.quote(quoted),
-            line.later_capture(quoted, plies)
-        );
+        let text = without_a_cause(line, won.map_or(1, |won| won.plies));
         CardWords { cause: None, motif: None, points: None, text }
     })
+}
+
+/// The start of a line that wins material in `plies`. It does not end on a piece that hangs.
+fn without_a_cause(line: &WinningLine, plies: usize) -> String {
+    let quoted = plies.min(QUOTED_PLIES - 1);
+    let is_taken = |plies: usize| {
+        let (moves, last) = (line.line.moves(), plies - 1);
+        moves.get(plies).is_some_and(|next| next.to() == moves[last].to())
+            && move_gain(line.line.position(last), moves[last]) < 0
+    };
+    if quoted == QUOTED_PLIES - 1 && is_taken(quoted) {
+        let (first, capture) = (line.quote(1), line.later_capture(1, plies));
+        return format!("{first}, which starts a combination that wins material{capture}");
+    }
+    format!("{}, which wins material{}", line.quote(quoted), line.later_capture(quoted, plies))
 }

@@ -29,7 +29,9 @@ pub(super) fn why_not_taken(line: &WinningLine) -> Option<String> {
     let answer = end.capture_moves().into_iter().max_by_key(|&m| move_gain(&end, m))?;
     let balance = material_won(first) - material_won(capture) + move_gain(&end, answer);
     tried.push(answer);
-    (balance > 0).then(|| format!("{taken} would be met by {}", tried.san(1)))
+    // If taking cost less than leaving it, that capture would not be what stops it.
+    (balance > 0 && balance >= material_won(first).min(line.total()))
+        .then(|| format!("{taken} would be met by {}", tried.san(1)))
 }
 
 /// The mate in `moves` or fewer that the first move threatens, unless the move that was played in

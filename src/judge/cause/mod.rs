@@ -8,7 +8,7 @@ mod kind;
 mod motif;
 mod threat;
 
-pub(super) use capture::{MORE_FALLS, left_capture, missed_capture};
+pub(super) use capture::{MORE_FALLS, beyond_the_capture, left_capture, missed_capture};
 pub(super) use card_words::CardWords;
 pub(super) use explain::explain;
 pub use kind::Cause;

@@ -1,14 +1,18 @@
 //! The causes of a gain that are no motif: threats, checks, a pawn that runs, a trade.
 //! Each takes the line and what it wins, and gives words that start with its first move.
 
+use shakmaty::san::SanPlus;
 use shakmaty::{Chess, Move, Position, Rank, Role, Square};
 
 use super::first_move::{mate_words, threatened_mate, why_not_taken};
 use super::{CardWords, Cause};
-use crate::chess::{Line, material_won, short_mate};
+use crate::chess::{Line, mate_by_checks, material_won, short_mate};
 use crate::judge::material_won::MaterialWon;
 use crate::judge::winning_line::{QUOTED_PLIES, WinningLine};
-use crate::tactics::{Exchange, move_gain, role_name, standing_threat};
+use crate::tactics::{Exchange, exchange_gain, move_gain, role_name, standing_threat};
+
+/// A threat of mate by more checks than this is not looked for.
+const MOST_CHECKS: u32 = 4;
 
 /// A pawn queens, or the defender gives up material to stop it.
 pub(super) fn passed_pawn<'a>(line: &WinningLine, won: &MaterialWon) -> Option<CardWords<'a>> {
@@ -47,8 +51,27 @@ pub(super) fn passed_pawn<'a>(line: &WinningLine, won: &MaterialWon) -> Option<C
 
 /// The first move takes a piece that seems to be guarded, and taking back would cost more.
 pub(super) fn false_guard<'a>(line: &WinningLine, won: &MaterialWon) -> Option<CardWords<'a>> {
+    takes_a_guarded_piece(line, won, &why_not_taken(line)?)
+}
+
+/// The same, where only the engine's line shows that taking back fails.
+pub(super) fn declined_recapture<'a>(
+    line: &WinningLine,
+    won: &MaterialWon,
+) -> Option<CardWords<'a>> {
+    let square = line.first().to();
+    let is_declined = line.line.moves().get(1)?.to() != square;
+    (is_declined && exchange_gain(line.line.position(1), square) > 0).then_some(())?;
+    takes_a_guarded_piece(line, won, "taking back would cost even more")
+}
+
+fn takes_a_guarded_piece<'a>(
+    line: &WinningLine,
+    won: &MaterialWon,
+    why: &str,
+) -> Option<CardWords<'a>> {
     let taken = line.first().capture().filter(|&role| role != Role::Pawn && won.includes(role))?;
-    let (why, first) = (why_not_taken(line)?, line.quote(1));
+    let first = line.quote(1);
     let text = format!("{first}, which takes the {} and wins material, as {why}", role_name(taken));
     Some(CardWords::vague(Cause::FalseGuard, text))
 }
@@ -97,11 +120,14 @@ pub(super) fn later_mate_threat<'a>(
     Some(CardWords::vague(Cause::MateThreat, text))
 }
 
-/// A threat that takes two moves counts only if the defender gives up material at once to stop it.
+/// A longer threat, of checks or of a quiet move and mate, counts only if the defender gives up material at once to stop it.
 fn slow_mate(line: &WinningLine, again: &Chess) -> Option<String> {
     let answer = *line.line.moves().get(1)?;
     let is_check = line.line.position(2).is_check();
     (move_gain(line.line.position(1), answer) < 0 && !is_check).then_some(())?;
+    if let Some(check) = mate_by_checks(again, MOST_CHECKS) {
+        return Some(format!("{} and mate", SanPlus::from_move(again.clone(), check)));
+    }
     again.legal_moves().into_iter().filter(|&m| move_gain(again, m) >= 0).find_map(|m| {
         let mut plan = Line::at(again.clone());
         plan.push(m);
@@ -166,6 +192,11 @@ pub(super) fn material_threat<'a>(line: &WinningLine, won: &MaterialWon) -> Opti
         [piece] if has_escaped => {
             format!("{first}, which attacks {piece} and so gains time to win material{how}")
         }
+        [piece] if is_piece && !after.is_check() && flights(after, targets[0]).next().is_some() => {
+            format!(
+                "{first}, which attacks {piece} and wins material, since moving it away costs as much"
+            )
+        }
         [piece] if is_piece && !after.is_check() => {
             format!("{first}, which leaves {piece} with no good escape, and wins material{how}")
         }
@@ -174,12 +205,16 @@ pub(super) fn material_threat<'a>(line: &WinningLine, won: &MaterialWon) -> Opti
     Some(CardWords::vague(Cause::Threat, text))
 }
 
+/// The moves that take the piece on `square` to one where it cannot be won at once.
+fn flights(position: &Chess, square: Square) -> impl Iterator<Item = Move> {
+    let moves = position.legal_moves().into_iter();
+    moves.filter(move |&m| m.from() == Some(square) && move_gain(position, m) >= 0)
+}
+
 /// The mate in one that follows if the piece on `square` goes to any safe square.
 fn mate_if_it_leaves(position: &Chess, square: Square) -> Option<String> {
-    let moves = position.legal_moves().into_iter();
-    let flights = moves.filter(|&m| m.from() == Some(square) && move_gain(position, m) >= 0);
     let mates: Option<Vec<Line>> =
-        flights.map(|m| short_mate(&position.clone().play(m).ok()?, 1)).collect();
+        flights(position, square).map(|m| short_mate(&position.clone().play(m).ok()?, 1)).collect();
     Some(mates?.first()?.san(0).to_string())
 }
 

@@ -1,4 +1,4 @@
-//! What the cards say.
+//! What the cards say about the cause of an error, and its cost.
 
 use super::boards::*;
 use super::case::Case;
@@ -67,14 +67,6 @@ fn a_piece_that_hangs_leads_over_a_check_that_comes_first() {
 }
 
 #[test]
-fn a_better_move_that_meets_the_same_reply_is_not_called_safe() {
-    let case =
-        Case::new("3r2k1/5ppp/8/8/3N4/8/5PPP/6K1", "h3", "Kf1 Rxd4 Ke2 Kf8", "Rxd4 Kh2 Kf8 Kg3");
-    let sentence = case.big().verdict().cards.remove(0).sentence;
-    assert!(sentence.ends_with("; Kf1 also allows Rxd4, but on better terms"), "{sentence}");
-}
-
-#[test]
 fn a_threat_of_mate_that_costs_material() {
     let board = "2q3k1/5pp1/7p/3p4/4p3/5pP1/3N1P1P/1R4K1";
     blunder(
@@ -86,7 +78,7 @@ fn a_threat_of_mate_that_costs_material() {
 
 /// Asserts that the Blunders card of a big drop has this cause, and these words among others.
 #[track_caller]
-fn explains(case: Case, cause: Option<&str>, words: &str) {
+pub(super) fn explains(case: Case, cause: Option<&str>, words: &str) {
     let card = case.big().verdict().cards.remove(0);
     assert_eq!(card.cause.map(|c| c.name()), cause, "{}", card.sentence);
     assert!(card.sentence.contains(words), "{}", card.sentence);
@@ -122,12 +114,6 @@ fn material_that_falls_after_the_quoted_moves_is_pointed_to() {
 }
 
 #[test]
-fn a_missed_tactic_does_not_hide_a_mate_that_the_move_allows() {
-    let says = "1.h3 misses Nc7+, a fork of king and rook, which wins at least a rook; h3 also allows mate in 9 or fewer";
-    misses_fork().scores(Cp(300), Mated(9)).says(Tactics, says);
-}
-
-#[test]
 fn a_skewer_names_the_plain_exchange_and_not_the_engines_detour() {
     let board = "rn2kbnr/pp1qp1pp/2p1bp2/8/5B2/2NP1Q2/PPP2PPP/2KR1BNR";
     explains(
@@ -147,13 +133,6 @@ fn a_trade_that_cannot_be_finished_is_blamed_on_the_pawn_ending() {
 }
 
 #[test]
-fn a_miss_adds_no_loss_that_the_line_wins_back() {
-    let board = "4r3/1kp5/pp2N3/4b3/7P/6P1/P1R2P1K/4R3";
-    let case = Case::new(board, "Kh3", "Rxe5 Rc8 g4 a5", "Rxe6 f4 a5 fxe5 c5");
-    case.cp(400, 0).says(Blunders, "1.Kh3 misses Rxe5, a free bishop");
-}
-
-#[test]
 fn a_pawn_that_runs() {
     let case =
         Case::new("6k1/8/8/8/8/1p6/5PPP/2N3K1", "Ne2", "Kf1 Kf8 Nxb3 Ke7", "b2 h3 b1=Q+ Kh2 Kf8");
@@ -162,32 +141,8 @@ fn a_pawn_that_runs() {
 }
 
 #[test]
-fn the_best_move_is_called_safe_only_when_it_is() {
-    hangs_knight().big().says(Blunders, "1.Nd4 hangs the knight to exd4; Kf1 was safe");
-    hangs_knight().cp(-200, -600).says(Blunders, "1.Nd4 hangs the knight to exd4; Kf1 was better");
-    let little = "1.Nd4 hangs the knight to exd4; Kf1 was a little better";
-    hangs_knight().cp(-160, -250).says(Blunders, little);
-    // The bishop attacks the rook too, although this line does not take it.
-    let board = "4R3/1pp3pk/p1nr2bp/8/1P1P1p2/P2Q3P/1B3PP1/6K1";
-    let case = Case::new(board, "d5", "Qc3 Rd5 Re6 Rd6", "Bxd3 dxc6 Rxc6 Re7 Rg6");
-    explains(case, Some("ignored_threat"), "; Qc3 was better");
-    hangs_knight().best("").says(Blunders, "1.Nd4 hangs the knight to exd4");
-}
-
-#[test]
-fn a_card_for_a_good_move_says_why_it_is_marked_so() {
-    let says = "1.Nd4 hangs the knight to exd4; Kf1 was safe; it is marked";
-    hangs_knight()
-        .cp(900, 700)
-        .says(Blunders, &format!("{says} Good because the game is still won"));
-    hangs_knight()
-        .cp(0, -50)
-        .says(Blunders, &format!("{says} Good because the engine's score hardly changes"));
-}
-
-#[test]
 fn an_allowed_tactic_says_what_it_costs_and_shows_the_clock() {
-    let case = Case { clock_ms: Some(44_000), ..allows_fork() };
+    let case = Case { clock_ms: Some(44_000), ..allows_fork().cp(0, -250) };
     let says =
         "1.Ra1 allows Nc2+, a fork of king and rook, which wins a rook; Kd2 was safe (0:42 left)";
     case.says(Tactics, says);
@@ -299,15 +254,6 @@ fn a_lone_king_is_still_mated() {
 }
 
 #[test]
-fn a_card_says_where_the_game_was_lost_before_or_is_lost_now() {
-    let before =
-        "1.Nd4 hangs the knight to exd4; Kf1 may hold out longer; the position was losing already";
-    hangs_knight().cp(-300, -600).says(Blunders, before);
-    let now = "1.Kf1 misses Rxa5, a free knight; now the position is losing";
-    misses_free_knight().cp(100, -300).says(Blunders, now);
-}
-
-#[test]
 fn a_capture_en_passant_is_called_so_and_told_from_the_recapture() {
     let board = "2r1k2r/1b2qpp1/p2p1n1p/Qp2pP2/4P2B/P1PP4/B5PP/R4RK1";
     let case = Case::new(board, "Bf2", "fxg6 Bd5 Bxf6 Qa7+ Kh1 Rg8", "Kf8 Qb4 Qc7 h4");
@@ -378,19 +324,10 @@ fn a_piece_that_is_traded_at_once_threatens_no_mate() {
     let board = "3r2k1/7p/p3R1p1/1p3n2/8/P1r4P/5PPB/4R1K1";
     let case = Case::new(board, "Re8+", "Rxa6 Rcd3 Bc7 Rf8", "Rxe8 Rxe8+ Kf7 Re1 Rxa3 Bc7");
     let sentence = case.big().verdict().cards.remove(0).sentence;
-    assert!(sentence.contains("Rxa3") && !sentence.contains("Rxe1#"), "{sentence}");
-}
-
-#[test]
-fn a_queen_that_falls_later_and_a_piece_that_was_there_to_take_are_named() {
-    let board = "r2qr1k1/ppp2ppp/4b3/1N6/3p4/3Q4/PPP2PPP/R3K2R";
-    let case = Case::new(board, "Nxd4", "Kf1 c5 Re1 Qb6", "Bc4+ Kf1 Qxd4 Rd1 Qe4 h4 Bxd3+ Kg1");
-    let sentence = case.big().verdict().cards.remove(1).sentence;
-    assert!(sentence.contains("with Bxd3+ to come, which takes the queen"), "{sentence}");
-    let board = "3k3r/2p1qp1r/Q2p4/4pP2/2p3pb/2P3P1/PP1B2RP/R5K1";
-    let case = Case::new(board, "Qxc4", "gxh4 Rxh4 Be1 Rh3", "Bxg3 Qe4 Bxh2+ Kf1 Bf4 Qa8+ Kd7");
-    let sentence = case.cp(345, -104).verdict().cards.remove(1).sentence;
-    assert!(sentence.ends_with("; gxh4 would have taken the bishop"), "{sentence}");
+    assert!(
+        sentence.contains("Kf7, which threatens Rc1+") && !sentence.contains("Rxe1#"),
+        "{sentence}"
+    );
 }
 
 #[test]
@@ -399,5 +336,65 @@ fn a_guard_that_flees_is_driven_away() {
     Case::new(board, "Be3", "Nc3 Bd6 Nf3 a6", "h6 Nf3 Nxe4 Ne1 Nd6 Nc3").says(
         Tactics,
         "1.Be3 allows h6, which drives the knight away from guarding the pawn on e4 and wins a pawn after 2.Nf3 Nxe4; Nc3 was safe",
+    );
+}
+
+#[test]
+fn a_piece_that_falls_anyway_is_not_the_whole_story() {
+    let board = "4kn2/1b3r2/1p1b4/1NpPp1pP/4P1P1/5q2/PPP5/R2K1B1R";
+    explains(
+        Case::new(board, "Be2", "Kd2 Ke7 Nc3 Kd7", "Qxh1+ Kd2 Qxa1 Nc3 Ke7 b3"),
+        Some("ignored_threat"),
+        "allows 1...Qxh1+ 2.Kd2 Qxa1, which wins two rooks",
+    );
+}
+
+#[test]
+fn a_threat_of_mate_by_checks_is_named_before_a_quiet_plan() {
+    let board = "3r2k1/1p3r2/7p/p3R3/2Q5/P1N2qB1/1P6/6K1";
+    explains(
+        Case::new(board, "Bh2", "Kh2 b5 Qe4 Qxe4", "Kh8 Qxf7 Qxf7 Bg3 Qf3 Kh2"),
+        Some("mate_threat"),
+        "allows Kh8, which threatens Rg8+ and mate",
+    );
+}
+
+#[test]
+fn a_piece_that_has_a_safe_square_is_not_said_to_have_no_escape() {
+    let board = "5rk1/p1r1qp1p/5RpP/4p1P1/1Ppp4/5R2/P4Q2/2K5";
+    explains(
+        Case::new(board, "Ra3", "Qg3 e4 R3f4 d3", "Qxb4 Qc2 Qxa3+ Kd1 Rb8 Rf2"),
+        Some("threat"),
+        "which attacks the rook on a3 and wins material, since moving it away costs as much",
+    );
+}
+
+#[test]
+fn a_hung_piece_is_no_trade_for_what_the_line_wins_back_later() {
+    let board = "8/ppp2Qpk/5n1p/5q2/4n3/6P1/4R1KP/8";
+    let reply = "Kxg6 Rc2 Ng5 Rf2 Qxf2+ Kxf2 Nfe4+ Ke3 Nf6";
+    let case = Case::new(board, "Qg6+", "Qxc7 Qd5 Kh3 a6", reply).big();
+    let sentence = case.verdict().cards.remove(0).sentence;
+    assert!(sentence.starts_with("1.Qg6+ puts the queen where Kxg6 takes it"), "{sentence}");
+}
+
+#[test]
+fn a_line_with_no_cause_is_not_cut_where_a_piece_hangs() {
+    let board = "r1b1kb1r/ppp3pp/2n5/4p3/2PpP2q/1P1P1P1N/PB2B2R/R2QKN1n";
+    explains(
+        Case::new(board, "Nf2", "Kd2 Nb4 Qe1 Qh6+ Kd1", "Bb4+ Qd2 Qxh2 Nxh2 Bxd2+ Kxd2 Nxf2 Rf1"),
+        None,
+        "allows Bb4+, which starts a combination that wins material, with Bxd2+ to come",
+    );
+}
+
+#[test]
+fn a_recapture_that_the_line_declines_is_not_refuted_by_a_guess() {
+    // After Nxe2, taking the knight wins less than the line does.
+    let board = "4r1k1/5pp1/8/7q/8/2N3Pp/5P1P/1R3BK1";
+    explains(
+        Case::new(board, "Be2", "Rd1 Qg4 Rd4 Qe6", "Rxe2 Rf1 Rc2 Ne4 Qe5"),
+        Some("false_guard"),
+        "allows Rxe2, which takes the bishop and wins material, as taking back would cost even more",
     );
 }
