@@ -111,18 +111,29 @@ impl<'a> Story<'a> {
     }
 }
 
-/// What to add to a miss, if the move also allows mate, leaves a piece to be taken for nothing, or
+/// What to add to a miss, if the move also allows mate, loses a piece's worth of material, or
 /// only seems to win one.
 fn also_allows(facts: &Facts) -> String {
     if let Score::Mated(moves) = facts.after {
         return format!("; {} also allows {}", facts.played.san(0), mate_in(moves));
+    }
+    if facts.reply.is_empty() {
+        return String::new();
     }
     let reply = facts.reply.moves().first().filter(|_| facts.lost >= Some(PIECE - 1));
     let is_free = |m: &&Move| {
         move_gain(facts.reply.start(), **m) - material_won(facts.played.moves()[0]) >= PIECE
     };
     let taken = reply.filter(is_free).and_then(|m| m.capture());
-    let Some(role) = taken else { return seems_to_win(facts).unwrap_or_default() };
+    let Some(role) = taken else {
+        let loses =
+            format!("; {} also loses material to {}", facts.played.san(0), facts.reply.san(0));
+        return if facts.lost >= Some(PIECE) {
+            loses
+        } else {
+            seems_to_win(facts).unwrap_or_default()
+        };
+    };
     let (own, reply) = (facts.played.san(0).to_string(), facts.reply.san(0).to_string());
     let reply = if reply == own { facts.reply.numbered_san(0).to_string() } else { reply };
     format!("; {own} also lets {reply} take the {}", role_name(role))

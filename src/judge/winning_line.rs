@@ -189,7 +189,11 @@ impl<'a> WinningLine<'a> {
         decisive.filter(|i| *i >= quoted && gain(i) > 0).map_or(String::new(), |i| {
             let is_queen = moves[i].capture() == Some(Role::Queen);
             let which = if is_queen { ", taking the queen" } else { "" };
-            format!(", with {} to come{which}", self.line.san(i))
+            // The piece may first have to get to the square from which it takes.
+            let arrives =
+                i.checked_sub(2).filter(|&j| j >= quoted && Some(moves[j].to()) == moves[i].from());
+            let first = arrives.map_or(String::new(), |j| format!("{} and ", self.line.san(j)));
+            format!(", with {first}{} to come{which}", self.line.san(i))
         })
     }
 

@@ -135,7 +135,10 @@ pub fn missed_capture<'a>(facts: &Facts, best: &WinningLine<'a>) -> Option<CardW
         let cause = if role == Role::Pawn { Cause::MissedCapture } else { Cause::FreePiece };
         (cause, format!("misses {capture}, a free {}", role_name(role)))
     } else {
-        let text = format!("misses {capture}, which wins {won}{}", best.sequel(won.plies));
+        let is_named = won.to_string().contains(role_name(role));
+        let takes =
+            if is_named { String::new() } else { format!("takes the {} and ", role_name(role)) };
+        let text = format!("misses {capture}, which {takes}wins {won}{}", best.sequel(won.plies));
         (Cause::MissedCapture, text)
     };
     Some(CardWords { motif, ..CardWords::of(cause, &won, text) })

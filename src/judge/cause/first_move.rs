@@ -26,7 +26,8 @@ pub(super) fn why_not_taken(line: &WinningLine) -> Option<String> {
     if board.occupied() == board.kings() | board.pawns() && line.is_winning {
         return Some(format!("{taken} would leave a lost pawn ending"));
     }
-    let answer = end.capture_moves().into_iter().max_by_key(|&m| move_gain(&end, m))?;
+    let answers = end.legal_moves().into_iter().filter(|m| m.is_capture() || m.is_promotion());
+    let answer = answers.max_by_key(|&m| move_gain(&end, m))?;
     let balance = material_won(first) - material_won(capture) + move_gain(&end, answer);
     tried.push(answer);
     // If taking cost less than leaving it, that capture would not be what stops it.

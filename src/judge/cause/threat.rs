@@ -93,6 +93,12 @@ pub(super) fn mate_threat<'a>(line: &WinningLine, won: &MaterialWon) -> Option<C
         return None;
     }
     let threat = mate_words(&mate);
+    // A piece that is given up with check only puts the threat off, and says nothing of its price.
+    let answer = line.line.moves().get(1).filter(|_| line.line.position(2).is_check());
+    if answer.is_some_and(|&m| move_gain(line.line.position(1), m) < 0) {
+        let text = format!("{first}, which threatens {threat}{cost} material");
+        return Some(CardWords::vague(Cause::MateThreat, text));
+    }
     let text = format!(
         "{first}, which threatens {threat}{cost} {}{}",
         line.amount(won),

@@ -80,3 +80,11 @@ fn a_capture_that_only_seems_to_win_a_piece_is_answered() {
     let sentence = case.cp(419, 173).verdict().cards.remove(0).sentence;
     assert!(sentence.ends_with("; after Rxe4, f6 wins the piece back"), "{sentence}");
 }
+
+#[test]
+fn a_missed_tactic_does_not_hide_a_greater_loss() {
+    let board = "r2q1rk1/pp3pp1/2nbp1bp/3p2P1/3p3B/2PBPN1P/PP1Q1P2/R3K2R";
+    let case = Case::new(board, "cxd4", "gxh6 Be7 hxg7 Re8", "Bb4 Qxb4 Nxb4 Ke2 Qa5");
+    let sentence = case.big().verdict().cards.remove(1).sentence;
+    assert!(sentence.contains("; cxd4 also loses material to Bb4"), "{sentence}");
+}

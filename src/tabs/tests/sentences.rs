@@ -298,7 +298,7 @@ fn an_attack_that_only_gains_time_names_no_forced_sequel() {
     explains(
         Case::new(board, "Qd6", "Qd3 Ne4 Rf3 Qe1", "Ne4 Qd7 Rd8 Qa7 Qg3+ Kh1 Qxh3+ Kg1 Qg3+ Kh1"),
         Some("threat"),
-        "which attacks the queen on d6 and so gains time to win material, with Qxh3+ to come",
+        "which attacks the queen on d6 and so gains time to win material, with Qg3+ and Qxh3+ to come",
     );
 }
 
@@ -396,5 +396,49 @@ fn a_recapture_that_the_line_declines_is_not_refuted_by_a_guess() {
         Case::new(board, "Be2", "Rd1 Qg4 Rd4 Qe6", "Rxe2 Rf1 Rc2 Ne4 Qe5"),
         Some("false_guard"),
         "allows Rxe2, which takes the bishop and wins material, as taking back would cost even more",
+    );
+}
+
+#[test]
+fn a_guard_may_be_false_because_a_pawn_queens() {
+    explains(
+        Case::new(
+            "8/8/5k2/8/4R3/2P5/r2R3p/4KB1r",
+            "Kf2",
+            "Rf4+ Ke5 Rff2 Ra1+ Rd1 Ke6",
+            "Rxf1+ Ke3 Ra3 Rxh2 Kg5 Kd2",
+        ),
+        Some("false_guard"),
+        "as Kxf1 would be met by h1=Q+",
+    );
+}
+
+#[test]
+fn a_later_capture_comes_with_the_move_that_sets_it_up() {
+    let board = "3r4/1p1n1p2/1p1p1k2/2p2P2/1PP1Pn2/P2Pq3/6QP/R1R4K";
+    explains(
+        Case::new(board, "Qg3", "Qg4 Nxd3 Qh4+ Kg7", "Qxg3 hxg3 Rh8+ Kg1 Ne2+ Kg2 Nxc1 Rxc1 Ra8"),
+        None,
+        "with Ne2+ and Nxc1 to come",
+    );
+}
+
+#[test]
+fn a_capture_is_named_even_where_its_gain_is_only_a_number() {
+    let board = "4r2k/p1p4p/1pn1N3/2q3p1/2Q2p2/5P1P/P5P1/4R2K";
+    explains(
+        Case::new(board, "Qxc5", "Nxc5 Rxe1+ Kh2 bxc5 Qxc5 h6", "bxc5 Re4 c4 Nxg5"),
+        Some("missed_capture"),
+        "misses Nxc5, which takes the queen and wins 2 points of material",
+    );
+}
+
+#[test]
+fn a_check_that_only_puts_off_a_mate_is_not_its_price() {
+    let board = "r1bqk2r/pppp4/5p1p/2bPp1p1/2B5/2PP1Q2/PP3PPP/R1B1K2R";
+    explains(
+        Case::new(board, "Be3", "d6 Bxf2+ Kxf2 Rh7 Qf5 Rg7", "d6 Bxc5 dxc5 Kf1 Qd6"),
+        Some("mate_threat"),
+        "misses d6, which threatens Qh5+ and mate; stopping that costs material",
     );
 }
