@@ -186,15 +186,22 @@ impl<'a> WinningLine<'a> {
             move_gain(self.line.position(i), moves[i]) - taken_back.copied().map_or(0, material_won)
         };
         let decisive = (0..plies).step_by(2).rev().max_by_key(gain);
-        decisive.filter(|i| *i >= quoted && gain(i) > 0).map_or(String::new(), |i| {
-            let is_queen = moves[i].capture() == Some(Role::Queen);
-            let which = if is_queen { ", taking the queen" } else { "" };
-            // The piece may first have to get to the square from which it takes.
-            let arrives =
-                i.checked_sub(2).filter(|&j| j >= quoted && Some(moves[j].to()) == moves[i].from());
-            let first = arrives.map_or(String::new(), |j| format!("{} and ", self.line.san(j)));
-            format!(", with {first}{} to come{which}", self.line.san(i))
-        })
+        // A piece that gives itself up is taken on a square that the reader has no reason to look at.
+        let is_taken_back =
+            |i: usize| moves[i - 1].is_capture() && moves[i - 1].to() == moves[i].to();
+        decisive.filter(|i| *i >= quoted && gain(i) > 0 && !is_taken_back(*i)).map_or(
+            String::new(),
+            |i| {
+                let is_queen = moves[i].capture() == Some(Role::Queen);
+                let which = if is_queen { ", taking the queen" } else { "" };
+                // The piece may first have to get to the square from which it takes.
+                let arrives = i
+                    .checked_sub(2)
+                    .filter(|&j| j >= quoted && Some(moves[j].to()) == moves[i].from());
+                let first = arrives.map_or(String::new(), |j| format!("{} and ", self.line.san(j)));
+                format!(", with {first}{} to come{which}", self.line.san(i))
+            },
+        )
     }
 
     /// The moves from the second to ply `plies`.

@@ -36,6 +36,13 @@ pub fn motif_words<'a>(line: &WinningLine<'a>, motif: &'a Motif) -> CardWords<'a
     let (result, moves) = match (&won, line.mate_in, motif.pays_at()) {
         (_, Some(moves), _) => (format!("leads to mate in {moves}"), String::new()),
         (Some(won), ..) => (format!("wins {}", line.amount(won)), moves_to_show(line, motif, won)),
+        // The line gives the queen up, but a player would save her and lose the other piece.
+        (.., Some(ply))
+            if ply == set_up_plies(motif) + 2
+                && forked_queen_falls(motif, line.line.moves()[ply - 1]) =>
+        {
+            ("wins material".to_owned(), String::new())
+        }
         (.., Some(COMBINATION_PLIES)) if motif.depth == 1 && line.counted >= COMBINATION_PLIES => {
             ("wins material, for example".to_owned(), line.sequel(COMBINATION_PLIES))
         }
@@ -59,6 +66,11 @@ fn remark(line: &WinningLine, motif: &Motif, has_room: bool) -> Option<String> {
     let is_told = idea(line, motif, 1).starts_with("as ");
     (mate.map(|_| format!("; {} also threatens mate", line.quote(1))))
         .or_else(|| Some(format!(", as {}", why_not_taken(line).filter(|_| has_room && !is_told)?)))
+}
+
+fn forked_queen_falls(motif: &Motif, capture: Move) -> bool {
+    let has_king = motif.targets.iter().any(|piece| piece.role == Role::King);
+    motif.kind == Kind::Fork && !has_king && capture.capture() == Some(Role::Queen)
 }
 
 /// The plies up to and with the move that sets the motif up.

@@ -194,7 +194,14 @@ pub(super) fn material_threat<'a>(line: &WinningLine, won: &MaterialWon) -> Opti
     let how = if sequel.is_empty() { line.later_capture(1, won.plies) } else { sequel };
     let has_escaped = has_fled && move_gain(after, line.line.moves()[1]) >= 0;
     let is_piece = !after.board().pawns().contains(targets[0]);
+    let is_hanging = |square: &Square| standing_threat(after, *square) > 1 && !is_new(square);
+    let hanging = after.us().into_iter().find(is_hanging).and_then(|square| named(&square));
     let text = match pieces.as_slice() {
+        [piece] if let Some(other) = hanging => {
+            format!(
+                "{first}, which attacks {piece} while {other} still hangs, and wins material{how}"
+            )
+        }
         [piece] if has_escaped => {
             format!("{first}, which attacks {piece} and so gains time to win material{how}")
         }

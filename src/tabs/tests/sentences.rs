@@ -442,3 +442,31 @@ fn a_check_that_only_puts_off_a_mate_is_not_its_price() {
         "misses d6, which threatens Qh5+ and mate; stopping that costs material",
     );
 }
+
+#[test]
+fn an_attack_beside_a_piece_that_hangs_names_both() {
+    let board = "rnbq1rk1/ppp2ppp/8/2bpp1N1/2B5/2P5/PPP2PPP/R1BQK2R";
+    explains(
+        Case::new(board, "Qh5", "Bxd5 Nd7 Qh5 Nf6", "h6 Bb3 hxg5 Bxg5 Be7 f4 Bxg5 fxg5"),
+        Some("threat"),
+        "allows h6, which attacks the knight on g5 while the bishop on c4 still hangs",
+    );
+}
+
+#[test]
+fn a_fork_of_the_queen_quotes_no_line_that_gives_her_up() {
+    let board = "3r2k1/pb1rbpp1/1pq1p2p/2p1P3/2P2P2/1P3N1P/PB2Q1P1/2R2RK1";
+    explains(
+        Case::new(board, "Nh2", "Bc3 a5 Kf2 a4", "Rd2 Qxd2 Rxd2 Nf3 Qe4 Rce1 Qxf4"),
+        Some("fork"),
+        "allows Rd2, a fork of queen and bishop, which wins material; Bc3",
+    );
+}
+
+#[test]
+fn a_trapped_piece_that_gives_itself_up_points_to_no_capture() {
+    let board = "3r2nr/Qbk5/2p1p2p/1p1pPpp1/1b1P4/1P1B1N1P/5PP1/R2K4";
+    let case =
+        Case::new(board, "Bxb5", "Ra6 Ne7 Rb6 Rb8", "Ra8 Qxb7+ Kxb7 Bxc6+ Kxc6 Rxa8 Be7 Kc2");
+    explains(case, Some("trapped_piece"), "the queen for a rook and two pawns; Ra6");
+}
