@@ -50,31 +50,30 @@ fn alternative(story: &Story, facts: &Facts, rules: &TabRules) -> Option<String>
     // After a quiet move, material falls only because the line's defender gives it up.
     let is_forcing = best.first().is_capture()
         || best.motifs.iter().any(|motif| motif.depth == 1 && motif.explains_line());
-    let prize = best
-        .first()
-        .capture()
-        .filter(|_| move_gain(facts.best.start(), best.first()) >= PIECE_FOR_A_PAWN);
+    let is_prize = move_gain(facts.best.start(), best.first()) >= PIECE_FOR_A_PAWN
+        && best.total() > 0
+        && !facts.best_recaptures();
+    // Among losing moves, a deeper search often prefers another.
+    let is_unsure =
+        is_losing(facts.before, rules) && !matches!(facts.after, Score::Mated(..=SHORT_MATE));
     let verdict = match facts.before {
         _ if facts.best.position(1).is_checkmate() => "was mate".to_owned(),
         Score::Mating(moves) => format!("mates in {moves}"),
         _ if story.theme == Theme::Draw => "was better".to_owned(),
-        // Among losing moves, a deeper search often prefers another.
-        before
-            if is_losing(before, rules) && !matches!(facts.after, Score::Mated(..=SHORT_MATE)) =>
-        {
-            "may hold out longer".to_owned()
+        _ if is_prize && let Some(role) = best.first().capture() => {
+            format!("would have taken the {}", role_name(role))
         }
         _ if story.theme == Theme::Loss && meets_the_same_reply(story, &best, facts) => {
-            format!("also allows {}, but on better terms", facts.best.san(1))
+            let but = if is_unsure { "may hold out longer" } else { "on better terms" };
+            format!("also allows {}, but {but}", facts.best.san(1))
         }
+        _ if is_unsure => "may hold out longer".to_owned(),
         _ if facts.is_enough(facts.missed)
             && facts.is_enough(Some(best.total()))
             && !facts.best_recaptures()
             && is_forcing =>
         {
-            prize.map_or("would have won material".to_owned(), |role| {
-                format!("would have taken the {}", role_name(role))
-            })
+            "would have won material".to_owned()
         }
         before if before.is_at_least(SAFE_CP) && !gives_material(&best) => "was safe".to_owned(),
         Score::Cp(before) if facts.after.is_at_least(before - LITTLE_CP) => {
@@ -101,7 +100,13 @@ fn state(story: &Story, facts: &Facts, rules: &TabRules) -> Option<String> {
         Theme::Miss | Theme::MissedMate
             if is_losing(facts.after, rules) && !matches!(facts.after, Score::Mated(_)) =>
         {
-            Some("now the position is losing".to_owned())
+            let reply = (!facts.reply.is_empty()).then(|| facts.reply.san(0).to_string());
+            let untold = reply.filter(|reply| !story.words.text.contains(reply));
+            let when = untold.map_or("now".to_owned(), |reply| format!("after {reply}"));
+            Some(format!("{when} the position is losing"))
+        }
+        Theme::Loss if facts.after.is_at_least(rules.still_winning_cp) => {
+            Some("the position is still winning".to_owned())
         }
         Theme::Loss if has_compensation(story, facts, rules) => {
             Some("the engine sees compensation for most of that material".to_owned())

@@ -187,9 +187,8 @@ impl<'a> WinningLine<'a> {
         };
         let decisive = (0..plies).step_by(2).rev().max_by_key(gain);
         // A piece that gives itself up is taken on a square that the reader has no reason to look at.
-        let is_taken_back =
-            |i: usize| moves[i - 1].is_capture() && moves[i - 1].to() == moves[i].to();
-        decisive.filter(|i| *i >= quoted && gain(i) > 0 && !is_taken_back(*i)).map_or(
+        let has_just_come = |i: usize| i > quoted && moves[i - 1].to() == moves[i].to();
+        decisive.filter(|i| *i >= quoted && gain(i) > 0 && !has_just_come(*i)).map_or(
             String::new(),
             |i| {
                 let is_queen = moves[i].capture() == Some(Role::Queen);

@@ -57,8 +57,10 @@ fn a_card_says_where_the_game_was_lost_before_or_is_lost_now() {
     let before =
         "1.Nd4 hangs the knight to exd4; Kf1 may hold out longer; the position was losing already";
     hangs_knight().cp(-300, -600).says(Blunders, before);
-    let now = "1.Kf1 misses Rxa5, a free knight; now the position is losing";
+    let now = "1.Kf1 misses Rxa5, a free knight; after Nc6 the position is losing";
     misses_free_knight().cp(100, -300).says(Blunders, now);
+    let still = "1.Nd4 hangs the knight to exd4; Kf1 was safe; the position is still winning";
+    hangs_knight().cp(600, 300).says(Blunders, still);
 }
 
 #[test]

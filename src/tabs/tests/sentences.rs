@@ -12,7 +12,7 @@ const WALK: &str = "Kf1 Kf8 Ke2 Ke7";
 fn blunder(case: Case, (cause, points): (&str, i32), words: &str) {
     let card = case.big().verdict().cards.remove(0);
     let sentence = card.sentence.rsplit_once("; K").map_or(&*card.sentence, |(story, _)| story);
-    let sentence = sentence.trim_end_matches("; now the position is losing");
+    let sentence = sentence.split("; after ").next().unwrap();
     assert_eq!(
         (card.cause.map(|c| c.name()), card.points, sentence),
         (Some(cause), Some(points), words)
