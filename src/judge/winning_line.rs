@@ -191,7 +191,9 @@ impl<'a> WinningLine<'a> {
         decisive.filter(|i| *i >= quoted && gain(i) > 0 && !has_just_come(*i)).map_or(
             String::new(),
             |i| {
-                let is_queen = moves[i].capture() == Some(Role::Queen);
+                let takes_queen = |m: &Move| m.capture() == Some(Role::Queen);
+                let is_queen = takes_queen(&moves[i])
+                    && !moves[..self.counted].iter().skip(1).step_by(2).any(takes_queen);
                 let which = if is_queen { ", taking the queen" } else { "" };
                 // The piece may first have to get to the square from which it takes.
                 let arrives = i

@@ -29,8 +29,9 @@ pub fn left_capture<'a>(facts: &Facts, reply: &WinningLine<'a>) -> Option<CardWo
     let Capture { motif, by, target, won } =
         delayed_capture(reply).or_else(|| plain_capture(reply))?;
     let (played, Target { square, role }) = (facts.played.moves()[0], target);
-    // What the line wins back much later, on another square, is no part of this exchange.
-    let won = won.filter(|won| won.plies <= QUOTED_PLIES || reply.exchange(0, by).1 == *won);
+    // What the line wins back on another square is no part of this exchange, unless it is quoted.
+    let is_plain = |won: &MaterialWon| reply.exchange(0, by).1.points == won.points;
+    let won = won.filter(|won| won.plies <= QUOTED_PLIES || is_plain(won));
     let (piece, capture) = (role_name(role), SanPlus::from_move(reply.line.start().clone(), by));
     let more = if won.as_ref().is_some_and(|won| reply.total() >= won.points + 2) {
         MORE_FALLS
@@ -51,7 +52,8 @@ pub fn left_capture<'a>(facts: &Facts, reply: &WinningLine<'a>) -> Option<CardWo
         let (cause, why) = why_it_falls(facts, by, square, &format!("the {piece} on {square}"))?;
         let wins = won.as_ref().map_or("takes it".to_owned(), |won| {
             let is_small = role == Role::Pawn && more.is_empty();
-            format!("wins {}", if is_small { reply.amount(won) } else { won.to_string() })
+            let moves = if is_plain(won) { String::new() } else { reply.sequel(won.plies) };
+            format!("wins {}{moves}", if is_small { reply.amount(won) } else { won.to_string() })
         });
         (cause, format!("{why}: {capture} {wins}"))
     } else if let Some(taken) = played.capture() {

@@ -2,9 +2,12 @@
 
 use shakmaty::Position;
 
-use crate::chess::{Line, material_won, short_mate};
+use crate::chess::{Line, mate_by_checks, material_won, short_mate};
 use crate::judge::winning_line::WinningLine;
 use crate::tactics::move_gain;
+
+/// A mate by more checks than this is not looked for.
+pub(super) const MOST_CHECKS: u32 = 4;
 
 /// Such as "Nxg3 would be met by gxh6", where the piece that has just moved seems to hang and the
 /// line leaves it alone. The answer must mate, or win more than the piece, or else only pawns are left.
@@ -21,6 +24,10 @@ pub(super) fn why_not_taken(line: &WinningLine) -> Option<String> {
     let taken = if san == line.line.san(0).to_string() { "taking back".to_owned() } else { san };
     if let Some(mate) = short_mate(&end, 2) {
         return Some(format!("{taken} would be met by {}", mate_words(&mate)));
+    }
+    if let Some(check) = line.mate_in.and_then(|_| mate_by_checks(&end, MOST_CHECKS)) {
+        tried.push(check);
+        return Some(format!("{taken} would be met by {} and mate", tried.san(1)));
     }
     let board = end.board();
     if board.occupied() == board.kings() | board.pawns() && line.is_winning {

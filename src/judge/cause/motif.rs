@@ -58,11 +58,11 @@ pub fn motif_words<'a>(line: &WinningLine<'a>, motif: &'a Motif) -> CardWords<'a
 
 /// What the motif alone does not tell about its first move. With `has_room`, no later move is quoted yet.
 fn remark(line: &WinningLine, motif: &Motif, has_room: bool) -> Option<String> {
-    if motif.depth > 1 || line.mate_in.is_some() {
+    if motif.depth > 1 {
         return None;
     }
     let names_mate = motif.kind == Kind::Fork && motif.targets.iter().any(|t| t.role == Role::King);
-    let mate = threatened_mate(line, 1).filter(|_| !names_mate);
+    let mate = threatened_mate(line, 1).filter(|_| !names_mate && line.mate_in.is_none());
     let is_told = idea(line, motif, 1).starts_with("as ");
     (mate.map(|_| format!("; {} also threatens mate", line.quote(1))))
         .or_else(|| Some(format!(", as {}", why_not_taken(line).filter(|_| has_room && !is_told)?)))

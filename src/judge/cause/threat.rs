@@ -4,15 +4,12 @@
 use shakmaty::san::SanPlus;
 use shakmaty::{Chess, Move, Position, Rank, Role, Square};
 
-use super::first_move::{mate_words, threatened_mate, why_not_taken};
+use super::first_move::{MOST_CHECKS, mate_words, threatened_mate, why_not_taken};
 use super::{CardWords, Cause};
 use crate::chess::{Line, mate_by_checks, material_won, short_mate};
 use crate::judge::material_won::MaterialWon;
 use crate::judge::winning_line::{QUOTED_PLIES, WinningLine};
 use crate::tactics::{Exchange, exchange_gain, move_gain, role_name, standing_threat};
-
-/// A threat of mate by more checks than this is not looked for.
-const MOST_CHECKS: u32 = 4;
 
 /// A pawn queens, or the defender gives up material to stop it.
 pub(super) fn passed_pawn<'a>(line: &WinningLine, won: &MaterialWon) -> Option<CardWords<'a>> {
@@ -24,6 +21,10 @@ pub(super) fn passed_pawn<'a>(line: &WinningLine, won: &MaterialWon) -> Option<C
     let first = line.quote(1);
     let text = match queens {
         Some(0) if won.has_new_queen() => format!("{first}, which gets {won}"),
+        Some(0) if moves.get(1).is_some_and(|m| m.to() != moves[0].to()) => {
+            let text = format!("{first}, which promotes the pawn and wins material");
+            return Some(CardWords::vague(Cause::PassedPawn, text));
+        }
         Some(_) if won.has_new_queen() && won.plies <= QUOTED_PLIES => {
             format!("{first}, which gets {won}{}", line.sequel(won.plies))
         }
@@ -196,16 +197,18 @@ pub(super) fn material_threat<'a>(line: &WinningLine, won: &MaterialWon) -> Opti
     let is_piece = !after.board().pawns().contains(targets[0]);
     let is_hanging = |square: &Square| standing_threat(after, *square) > 1 && !is_new(square);
     let hanging = after.us().into_iter().find(is_hanging).and_then(|square| named(&square));
+    let is_caught = has_escaped && is_piece && won.includes(line.line.moves()[1].role());
+    let can_flee = !is_caught && flights(after, targets[0]).next().is_some();
     let text = match pieces.as_slice() {
         [piece] if let Some(other) = hanging => {
             format!(
                 "{first}, which attacks {piece} while {other} still hangs, and wins material{how}"
             )
         }
-        [piece] if has_escaped => {
+        [piece] if has_escaped && !is_caught => {
             format!("{first}, which attacks {piece} and so gains time to win material{how}")
         }
-        [piece] if is_piece && !after.is_check() && flights(after, targets[0]).next().is_some() => {
+        [piece] if is_piece && !after.is_check() && can_flee => {
             format!(
                 "{first}, which attacks {piece} and wins material, since moving it away costs as much"
             )

@@ -470,3 +470,41 @@ fn a_trapped_piece_that_gives_itself_up_points_to_no_capture() {
         Case::new(board, "Bxb5", "Ra6 Ne7 Rb6 Rb8", "Ra8 Qxb7+ Kxb7 Bxc6+ Kxc6 Rxa8 Be7 Kc2");
     explains(case, Some("trapped_piece"), "the queen for a rook and two pawns; Ra6");
 }
+
+#[test]
+fn a_pawn_that_is_taken_elsewhere_for_an_unguarded_piece_is_quoted() {
+    let board = "3r2k1/p4ppp/8/8/3N4/4P2P/5PP1/R5K1";
+    explains(
+        Case::new(board, "e4", WALK, "Rxd4 Rxa7 h6 f3 Kf8"),
+        Some("left_unguarded"),
+        "leaves the knight on d4 unguarded: Rxd4 wins a knight for a pawn after 2.Rxa7",
+    );
+}
+
+#[test]
+fn a_pawn_that_has_promoted_was_not_stopped() {
+    let board = "8/6pp/2r1n3/7P/4k3/3R3N/2p4K/8";
+    explains(
+        Case::new(board, "Rg3", "Nf2+ Kf5 Rd5+ Kf4 Nd3+", "c1=Q Nf2+ Kf5 Rf3+ Qf4+ Rxf4+ Nxf4 Kg3"),
+        Some("passed_pawn"),
+        "allows c1=Q, which promotes the pawn and wins material",
+    );
+}
+
+#[test]
+fn a_piece_that_flees_and_is_caught_had_no_escape() {
+    let board = "r2qk2r/2pb1ppp/p2b1n2/2pp4/5Q2/4P3/PPP2PPP/RNB1K1NR";
+    explains(
+        Case::new(board, "Qg5", "Qh4 Kf8 Nf3 Rc8", "h6 Qxg7 Rh7 Qxh7 Nxh7 Nc3 Bc6"),
+        Some("threat"),
+        "allows h6, which leaves the queen on g5 with no good escape",
+    );
+}
+
+#[test]
+fn a_pin_that_seems_to_hang_a_rook_shows_the_mate_behind_it() {
+    let board = "6r1/4nr1k/2p1N3/1p1p2pP/6Q1/P7/1q3PK1/R6R";
+    let case = Case::new(board, "Nxg5+", "Rhf1 Qf6 Kh1 Nf5", "Rxg5 Kh3 Rxg4 Kxg4 Qxf2 h6");
+    let sentence = case.scores(Cp(-191), Mated(6)).verdict().cards.remove(1).sentence;
+    assert!(sentence.contains("as Qxg5 would be met by Qxf2+ and mate"), "{sentence}");
+}
