@@ -1,10 +1,10 @@
 //! A motif as the cause of a gain.
 
-use shakmaty::{Move, Position, Role};
+use shakmaty::{Chess, Move, Position, Role};
 
 use super::first_move::{threatened_mate, why_not_taken};
 use super::{CardWords, Cause};
-use crate::chess::{material_won, points};
+use crate::chess::{attackers, material_won, points};
 use crate::judge::material_won::MaterialWon;
 use crate::judge::winning_line::{QUOTED_PLIES, WinningLine};
 use crate::tactics::{
@@ -193,7 +193,9 @@ fn idea(line: &WinningLine, motif: &Motif, plies: usize) -> String {
     let is_pinning = line.line.moves().get(plies - 1).is_some_and(|m| m.to() == motif.actor);
     let is_refused = line.line.moves().get(plies).is_some_and(|m| !m.is_capture());
     match (motif.kind, motif.targets.as_slice()) {
-        (Kind::Pin, [front, rear]) if is_pinning => {
+        (Kind::Pin, [front, rear])
+            if is_pinning && !was_pinned(line.line.position(plies - 1), front, rear) =>
+        {
             format!("which pins the {} to the {}", role_name(front.role), role_name(rear.role))
         }
         (Kind::Skewer, [front, rear]) if points(front.role) == points(rear.role) => format!(
@@ -205,4 +207,11 @@ fn idea(line: &WinningLine, motif: &Motif, plies: usize) -> String {
         (Kind::Deflection, _) if is_refused => phrase(motif).replacen("draws", "drives", 1),
         _ => phrase(motif),
     }
+}
+
+/// Whether the side to move has a piece that would attack `rear`, but for `front`.
+fn was_pinned(position: &Chess, front: &Target, rear: &Target) -> bool {
+    let (board, side) = (position.board(), position.turn());
+    let attacks = |occupied| attackers(board, rear.square, side, occupied);
+    attacks(board.occupied().without(front.square)) != attacks(board.occupied())
 }

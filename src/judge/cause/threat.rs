@@ -63,7 +63,7 @@ pub(super) fn declined_recapture<'a>(
     let square = line.first().to();
     let is_declined = line.line.moves().get(1)?.to() != square;
     (is_declined && exchange_gain(line.line.position(1), square) > 0).then_some(())?;
-    takes_a_guarded_piece(line, won, "taking back would cost even more")
+    takes_a_guarded_piece(line, won, "taking back is no better")
 }
 
 fn takes_a_guarded_piece<'a>(

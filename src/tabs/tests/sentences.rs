@@ -395,7 +395,7 @@ fn a_recapture_that_the_line_declines_is_not_refuted_by_a_guess() {
     explains(
         Case::new(board, "Be2", "Rd1 Qg4 Rd4 Qe6", "Rxe2 Rf1 Rc2 Ne4 Qe5"),
         Some("false_guard"),
-        "allows Rxe2, which takes the bishop and wins material, as taking back would cost even more",
+        "allows Rxe2, which takes the bishop and wins material, as taking back is no better",
     );
 }
 
@@ -507,4 +507,12 @@ fn a_pin_that_seems_to_hang_a_rook_shows_the_mate_behind_it() {
     let case = Case::new(board, "Nxg5+", "Rhf1 Qf6 Kh1 Nf5", "Rxg5 Kh3 Rxg4 Kxg4 Qxf2 h6");
     let sentence = case.scores(Cp(-191), Mated(6)).verdict().cards.remove(1).sentence;
     assert!(sentence.contains("as Qxg5 would be met by Qxf2+ and mate"), "{sentence}");
+}
+
+#[test]
+fn a_second_attacker_does_not_make_the_pin() {
+    let board = "3R4/5ppk/p3p2p/2B5/4P3/5P1P/r5PK/1r6";
+    let case = Case::new(board, "e5", "Kg3 Rb7 Bf2 Rc7", "Rbb2 Kg3 Rxg2+ Kf4 Rad2 Rc8");
+    let sentence = case.big().verdict().cards.pop().unwrap().sentence;
+    assert!(sentence.contains("Rbb2, which uses the pin of the pawn on g2"), "{sentence}");
 }
