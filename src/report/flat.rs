@@ -11,6 +11,9 @@ use shakmaty::fen::Fen;
 use crate::chess::{Eval, GameId, Replay};
 use crate::store::{Batch, Dataset, EvalsTable, FlatRow, MoveRow, StoredGame};
 
+/// With room for this many bytes, hardly any FEN has to be moved as it is written.
+const LONG_FEN: usize = 80;
+
 /// Flattens games that come in the order of import.
 pub(super) struct Flattener<'a> {
     dataset: &'a Dataset,
@@ -31,8 +34,11 @@ impl<'a> Flattener<'a> {
         let (game, line) = (&stored.game, Replay::of(&stored.game)?.line);
         let flatten = |(index, row): (usize, MoveRow)| {
             let before = std::mem::replace(&mut score, row.eval_after());
+            let mut fen = String::with_capacity(LONG_FEN);
+            Fen::from_position(line.position(index), EnPassantMode::Legal)
+                .append_to_string(&mut fen);
             FlatRow {
-                fen: Fen::from_position(line.position(index), EnPassantMode::Legal).to_string(),
+                fen,
                 r#move: game.moves[index],
                 cp_before: before.and_then(Eval::cp),
                 mate_before: before.and_then(Eval::mate),
