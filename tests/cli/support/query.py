@@ -9,7 +9,7 @@ import duckdb
 TABLES = ("games", "evals", "rejects", "confirmations", "dismissals", "history")
 
 
-def rows(dataset, query):
+def rows(dataset: Path, query: str) -> list[object]:
     views = {name: dataset / name for name in TABLES}
     for table in dataset.glob("runs/*/*/"):
         if table.is_dir():
