@@ -97,9 +97,7 @@ fn state(story: &Story, facts: &Facts, rules: &TabRules) -> Option<String> {
         Theme::Loss | Theme::AllowedMate | Theme::Miss if is_losing(facts.before, rules) => {
             Some("the position was losing already".to_owned())
         }
-        Theme::Miss | Theme::MissedMate
-            if is_losing(facts.after, rules) && !matches!(facts.after, Score::Mated(_)) =>
-        {
+        Theme::Miss if is_losing(facts.after, rules) && !matches!(facts.after, Score::Mated(_)) => {
             let reply = (!facts.reply.is_empty()).then(|| facts.reply.san(0).to_string());
             let untold = reply.filter(|reply| !story.words.text.contains(reply));
             let when = untold.map_or("now".to_owned(), |reply| format!("after {reply}"));
