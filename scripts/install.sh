@@ -25,7 +25,8 @@ install_package() {
     if have apt-get; then
         echo "Installing $1 with apt." >&2
         # One unreachable source fails the update, but need not stop the install.
-        as_root apt-get update -qq </dev/null >&2 || true
+        [ -n "${apt_is_updated:-}" ] || as_root apt-get update -qq </dev/null >&2 || true
+        apt_is_updated=yes
         as_root env DEBIAN_FRONTEND=noninteractive \
             apt-get install -y -qq --no-install-recommends "$1" </dev/null >&2
     elif have brew; then
