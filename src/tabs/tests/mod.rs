@@ -6,7 +6,6 @@ mod case;
 mod confirmed;
 mod judged;
 mod keys;
-mod remarks;
 mod sentences;
 mod small_drops;
 mod tactics_tab;

@@ -1,10 +1,9 @@
 //! What the cards add to the cause: the better move, a second fault, and how the game stands.
 
-use super::boards::*;
-use super::case::Case;
-use super::sentences::explains;
+use super::{Case, explains};
 use crate::chess::Score::{Cp, Mated};
 use crate::judge::Tab::{Blunders, Tactics};
+use crate::tabs::tests::boards::*;
 
 #[test]
 fn a_better_move_that_meets_the_same_reply_is_not_called_safe() {
