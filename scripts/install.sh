@@ -62,6 +62,10 @@ need_python() {
     python3 -c 'import ensurepip, venv' 2>/dev/null || install_package python3-venv python
 }
 
+need_npm() {
+    have npm || install_package npm node
+}
+
 need_shellcheck() {
     have shellcheck || install_package shellcheck shellcheck
 }
