@@ -15,6 +15,7 @@ mod phase;
 mod replay;
 mod score;
 mod short_mate;
+mod site;
 mod speed;
 #[cfg(test)]
 pub mod testing;
@@ -33,4 +34,5 @@ pub use phase::{Phase, count_pieces};
 pub use replay::{Ending, Replay, ReplayError, start_position};
 pub use score::{Eval, Score, Wdl};
 pub use short_mate::{is_mated_next_move, mate_by_checks, played_to_mate, short_mate};
+pub use site::Site;
 pub use speed::Speed;

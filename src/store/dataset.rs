@@ -12,7 +12,7 @@ use super::error::Result;
 use super::{Batch, Shard, ShardedStage, Share, StoreError};
 
 /// The newest layout that this program reads, and the one that it writes.
-pub const FORMAT_VERSION: u32 = 2;
+pub const FORMAT_VERSION: u32 = 3;
 
 const MANIFEST: &str = "koga.json";
 
@@ -85,6 +85,11 @@ impl Dataset {
     /// An older format is read as it is, and must be migrated before anything is written.
     pub fn needs_migration(&self) -> bool {
         self.format < FORMAT_VERSION
+    }
+
+    /// Format 1 misread some time controls and clocks.
+    pub(super) fn has_misread_clocks(&self) -> bool {
+        self.format < 2
     }
 
     pub(super) fn write_manifest(&self) -> Result<()> {

@@ -87,9 +87,9 @@ fn upgrade_tables(dataset: &Dataset, done: &mut Migrated) -> Result<()> {
     Ok(())
 }
 
-/// Format 1 misread some time controls and clocks. The games keep their ids, and so their evals.
+/// The games keep their ids, and so their evals.
 fn mend_time_controls(dataset: &Dataset, done: &mut Migrated) -> Result<()> {
-    if !dataset.needs_migration() {
+    if !dataset.has_misread_clocks() {
         return Ok(());
     }
     let mend = |batch| {

@@ -64,6 +64,7 @@ fn work_goes_on_in_format_2() {
     sandbox.koga("import more.pgn");
     sandbox.koga(&format!("analyze {QUICK} --player a"));
     assert_eq!(sandbox.json("classify")["coverage"]["games"], 15);
+    assert_eq!(sandbox.count("games where site = 'lichess'"), 15);
     sandbox.koga("changes --since 195e7a75754f2875").prints("foolmate");
     assert_eq!(sandbox.count("cards where game_id = 'oBJ0oVy6' and ply = 47"), 0);
     sandbox.koga("verify");

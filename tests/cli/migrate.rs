@@ -1,4 +1,4 @@
-//! Format 1 becomes format 2 with the same rows, however often the migration is killed.
+//! Format 1 becomes format 3 with the same rows, however often the migration is killed.
 
 use std::fs;
 
@@ -38,7 +38,7 @@ fn rows(sandbox: &Sandbox) -> Vec<Value> {
 fn old_rows(sandbox: &Sandbox) -> Vec<Value> {
     let mut rows = rows(sandbox);
     rows.retain(|row| row["analysis"] != LOGGED);
-    for filled_in in ["missing_line", "card_id"] {
+    for filled_in in ["missing_line", "card_id", "site"] {
         rows.iter_mut().for_each(|row| drop(row.as_object_mut().unwrap().remove(filled_in)));
     }
     rows.sort_by_cached_key(Value::to_string);
@@ -81,8 +81,8 @@ fn with_a_log() -> Sandbox {
 fn a_migration_keeps_every_row_and_folds_in_the_logs() {
     let sandbox = with_a_log();
     let before = rows(&sandbox);
-    sandbox.koga("migrate").prints("from format 1 to format 2");
-    assert_eq!(format_of(&sandbox), 2);
+    sandbox.koga("migrate").prints("from format 1 to format 3");
+    assert_eq!(format_of(&sandbox), 3);
     assert!(old_rows(&sandbox) == before);
     let of = |name| {
         sandbox.sql(&format!("select * exclude analysis from evals where analysis = '{name}'"))
@@ -94,7 +94,7 @@ fn a_migration_keeps_every_row_and_folds_in_the_logs() {
         unsearched > 0 && unsearched == sandbox.count("evals where line is null and nodes = 0")
     );
     sandbox.koga("verify");
-    sandbox.koga("migrate").prints("in format 2 already");
+    sandbox.koga("migrate").prints("in format 3 already");
 }
 
 #[test]
@@ -122,7 +122,7 @@ fn a_killed_migration_ends_with_the_same_rows() {
             sandbox.koga("verify");
             assert!(old_rows(&sandbox) == before, "after {kills} kills");
         }
-        assert_eq!(format_of(&sandbox), 2);
+        assert_eq!(format_of(&sandbox), 3);
         assert!(rows(&sandbox) == expected, "after {kills} kills");
     }
     println!("kills: {kills}");
@@ -156,8 +156,8 @@ fn every_writer_migrates_first_and_says_so() {
     for command in writers {
         let sandbox = Sandbox::with_format_1();
         sandbox.write("more.pgn", &*SHORT_GAMES);
-        sandbox.koga(command).warns("from format 1 to format 2");
-        assert_eq!(format_of(&sandbox), 2, "{command}");
+        sandbox.koga(command).warns("from format 1 to format 3");
+        assert_eq!(format_of(&sandbox), 3, "{command}");
     }
 }
 

@@ -2,24 +2,12 @@
 
 use std::fmt;
 
-use serde::Serialize;
-use strum::{Display, EnumIter, EnumString, IntoStaticStr};
-
 use super::FetchError;
+use crate::chess::Site;
 use crate::http::Address;
 
 /// Well above what either site allows.
 const NAME_BYTES: usize = 64;
-
-#[derive(
-    Debug, Clone, Copy, PartialEq, Eq, Hash, Display, EnumIter, EnumString, IntoStaticStr, Serialize,
-)]
-#[strum(serialize_all = "lowercase")]
-#[serde(rename_all = "lowercase")]
-pub enum Site {
-    Lichess,
-    Chesscom,
-}
 
 impl Site {
     /// Where the site's API is.

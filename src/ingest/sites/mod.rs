@@ -12,7 +12,8 @@ mod event;
 mod fetch;
 mod lichess;
 
-pub use account::{Account, Site};
+pub use crate::chess::Site;
+pub use account::Account;
 pub use client::{Client, Token};
 pub use cursor::Cursor;
 pub use error::FetchError;

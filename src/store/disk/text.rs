@@ -13,7 +13,9 @@ use shakmaty::san::SanPlus;
 use shakmaty::uci::UciMove;
 
 use super::cell::{ColumnValue, nulls};
-use crate::chess::{Finding, GameId, GameResult, MissingLine, Phase, Source, Speed, Variant, Wdl};
+use crate::chess::{
+    Finding, GameId, GameResult, MissingLine, Phase, Site, Source, Speed, Variant, Wdl,
+};
 use crate::judge::Tab;
 use crate::marks::Mark;
 use crate::tabs::{DropSize, Reason, Rule};
@@ -110,7 +112,7 @@ text!(|m, out| m.append_to_string(out), |_| None => SanPlus, UciMove);
 text!(|color, out| out.push_str(color.fold_wb("white", "black")), |&color| Some(color as u8) => Color);
 text!(
     |name, out| out.push_str(name.into()), |&name| Some(name as u8) =>
-    DropSize, Finding, GameResult, Kind, Mark, MissingLine, Phase, Reason, Rule, Source, Speed,
+    DropSize, Finding, GameResult, Kind, Mark, MissingLine, Phase, Reason, Rule, Site, Source, Speed,
     Tab, Variant, Wdl
 );
 

@@ -11,14 +11,14 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::of_games::{GameIds, OfGame};
 use super::tags::TagsColumn;
-use crate::chess::{Flag, Game, GameId, GameResult, NameSet, Player, Speed, Variant};
+use crate::chess::{Flag, Game, GameId, GameResult, NameSet, Player, Site, Speed, Variant};
 use crate::store::disk::footer::Footer;
 use crate::store::disk::reader::{LoadedFile, Reader};
 use crate::store::disk::row::row;
 use crate::store::disk::text::TextValue;
 use crate::store::disk::writer::Writer;
 use crate::store::error::Result;
-use crate::store::{Batch, Dataset, Ledger};
+use crate::store::{Batch, Dataset, Ledger, Row};
 
 row! {
     pub struct GameRow {
@@ -45,6 +45,36 @@ row! {
         pub flags: Option<Vec<Flag>>,
         pub tags: TagsColumn,
         pub pairing: Option<i64>,
+        pub site: Option<Site>,
+    }
+    completed by GameRow::with_site
+}
+
+impl GameRow {
+    /// Fills in `site`, which the formats before 3 lack.
+    fn with_site(self) -> GameRow {
+        if self.site.is_some() {
+            return self;
+        }
+        let (id, time_control) = (self.game_id.clone(), self.time_control.clone());
+        let game = Game { id, time_control, tags: self.tags.0, ..Game::default() };
+        GameRow { site: game.site(), tags: TagsColumn(game.tags), ..self }
+    }
+
+    fn header(&self) -> GameHeader {
+        GameHeader {
+            game_id: self.game_id.clone(),
+            game_number: self.game_number,
+            plies: self.plies,
+            site: self.site,
+            white: self.white.clone(),
+            black: self.black.clone(),
+            date: self.date,
+            time: self.time,
+            speed: self.speed,
+            rated: self.rated,
+            variant: self.variant,
+        }
     }
 }
 
@@ -63,6 +93,7 @@ row! {
         pub game_id: GameId,
         pub game_number: i64,
         pub plies: i32,
+        pub site: Option<Site>,
         pub white: Option<CompactString>,
         pub black: Option<CompactString>,
         pub date: Option<NaiveDate>,
@@ -175,7 +206,11 @@ impl GamesTable<'_> {
         batch: Batch,
         wanted: impl Fn(&GameHeader) -> bool + Send + 'static,
     ) -> Result<Vec<StoredGame>> {
-        let rows = Reader::<GameRow>::filtered(&self.file(batch), wanted)?;
+        let rows = if self.has_sites(batch)? {
+            Reader::<GameRow>::filtered(&self.file(batch), wanted)?
+        } else {
+            Reader::filtered(&self.file(batch), move |row: &GameRow| wanted(&row.header()))?
+        };
         rows.map(|row| row.map(StoredGame::from)).collect()
     }
 
@@ -184,7 +219,19 @@ impl GamesTable<'_> {
     }
 
     pub fn headers(&self, batch: Batch) -> Result<Reader<GameHeader>> {
-        Reader::open(&self.file(batch))
+        if self.has_sites(batch)? {
+            return Reader::open(&self.file(batch));
+        }
+        let rows = Reader::<GameRow>::open(&self.file(batch))?;
+        Ok(rows.decoded_by(|rows| {
+            Ok(GameRow::from_batch(rows)?.iter().map(GameRow::header).collect())
+        }))
+    }
+
+    /// In a file without the column `site`, a header has to be made from the whole row.
+    fn has_sites(&self, batch: Batch) -> Result<bool> {
+        let footer = Footer::read(&self.file(batch))?;
+        Ok(footer.is_none_or(|footer| footer.columns.iter().any(|name| name == "site")))
     }
 
     pub fn links(&self, batch: Batch) -> Result<Reader<GameLink>> {
@@ -262,6 +309,7 @@ impl From<&StoredGame> for GameRow {
             flags: (!game.flags.is_empty()).then(|| game.flags.clone()),
             tags: TagsColumn(game.tags.clone()),
             pairing: pairing(game),
+            site: game.site(),
         }
     }
 }
