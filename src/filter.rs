@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use strum::{Display, EnumIter, IntoEnumIterator};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::chess::{Game, GameId, NameSet, Speed, Variant};
+use crate::chess::{Game, GameId, NameSet, Site, Speed, Variant};
 use crate::tabs::{Scope, TabRules, scope};
 
 /// The default admits every game. A game that does not say what a condition asks is left out.
@@ -71,6 +71,7 @@ pub enum Condition {
 #[derive(Debug, Clone, Default)]
 pub struct GameFacts<'a> {
     pub id: Option<&'a GameId>,
+    pub site: Option<Site>,
     pub players: [Option<&'a str>; 2],
     pub elos: [Option<i32>; 2],
     pub speed: Option<Speed>,
@@ -88,6 +89,7 @@ impl<'a> From<&'a Game> for GameFacts<'a> {
         let players = [&game.players.white, &game.players.black];
         GameFacts {
             id: Some(&game.id),
+            site: game.site(),
             players: players.map(|player| player.name.as_deref()),
             elos: players.map(|player| player.elo),
             speed: game.speed,
@@ -101,6 +103,11 @@ impl<'a> From<&'a Game> for GameFacts<'a> {
 }
 
 impl GameFilter {
+    /// The same filter for games that are known to be the chosen players'.
+    pub fn for_any_player(&self) -> GameFilter {
+        GameFilter { players: None, ..self.clone() }
+    }
+
     pub fn admits_all(&self) -> bool {
         *self == GameFilter::default()
     }
@@ -110,8 +117,8 @@ impl GameFilter {
     }
 
     /// Whether this is one of the chosen players. Anyone is, if none are chosen.
-    pub fn has_player(&self, name: Option<&str>) -> bool {
-        self.players.as_ref().is_none_or(|players| players.contains(name))
+    pub fn has_player(&self, site: Option<Site>, name: Option<&str>) -> bool {
+        self.players.as_ref().is_none_or(|players| players.contains(site, name))
     }
 
     pub fn admits<'a>(&self, game: impl Into<GameFacts<'a>>) -> bool {
@@ -126,7 +133,9 @@ impl GameFilter {
         let days = game.days.as_ref();
         match condition {
             Condition::Id => self.ids.is_empty() || game.id.is_some_and(|id| self.ids.contains(id)),
-            Condition::Player => game.players.into_iter().any(|name| self.has_player(name)),
+            Condition::Player => {
+                game.players.into_iter().any(|name| self.has_player(game.site, name))
+            }
             Condition::Speed => {
                 self.speeds.is_empty() || game.speed.is_some_and(|own| self.speeds.contains(&own))
             }

@@ -27,7 +27,8 @@ impl GameId {
 
     /// The site that gave the id, such as `lichess` or `chesscom`.
     pub(crate) fn site(&self) -> Option<&str> {
-        (!self.is_hash()).then(|| self.0.split_once('-').map_or("lichess", |(site, _)| site))
+        let is_given = !self.is_hash() && !self.0.is_empty();
+        is_given.then(|| self.0.split_once('-').map_or("lichess", |(site, _)| site))
     }
 }
 

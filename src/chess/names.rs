@@ -1,8 +1,5 @@
-//! When two names are the same player's.
+//! When two spellings are the same name, and which names are alike.
 
-use std::collections::BTreeSet;
-
-use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
 /// How alike two names must be, by Jaro and Winkler's measure, for one to be suggested.
@@ -14,7 +11,7 @@ const LONGEST_COMPARED: usize = 100;
 /// A name without what varies between files: case, spacing, and "Surname, Name" for "Name Surname".
 pub fn name_key(name: &str) -> String {
     let (last, first) = name.split_once(',').unwrap_or(("", name));
-    let words: Vec<&str> = first.split_whitespace().chain(last.split_whitespace()).collect();
+    let words: Vec<&str> = first.split(',').chain([last]).flat_map(str::split_whitespace).collect();
     let key = words.join(" ").to_lowercase();
     // An accent can be typed on its letter or after it.
     if key.is_ascii() { key } else { key.nfc().collect() }
@@ -41,27 +38,6 @@ pub fn near_names<'a, T, N: IntoIterator<Item = &'a str>>(
     near.into_iter().take(SUGGESTIONS).map(|(_, player)| player).collect()
 }
 
-/// Some players, under all of their names.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct NameSet(BTreeSet<String>);
-
-impl NameSet {
-    pub fn contains(&self, name: Option<&str>) -> bool {
-        name.is_some_and(|name| self.0.contains(&name_key(name)))
-    }
-
-    /// Each name as [`name_key`] gives it.
-    pub fn keys(&self) -> impl Iterator<Item = &str> {
-        self.0.iter().map(String::as_str)
-    }
-}
-
-impl<S: AsRef<str>> FromIterator<S> for NameSet {
-    fn from_iter<I: IntoIterator<Item = S>>(names: I) -> NameSet {
-        NameSet(names.into_iter().map(|name| name_key(name.as_ref())).collect())
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -72,14 +48,5 @@ mod tests {
             let name = "é".repeat(length);
             assert_eq!(near_names(&name, [((), [&name[2..]])].into_iter()).len(), suggested);
         }
-    }
-
-    #[test]
-    fn case_spacing_and_order_do_not_matter() {
-        let names: NameSet = ["Réti, Richard"].into_iter().collect();
-        for same in ["RÉTI,RICHARD", "richard  réti", " Richard Réti ", "Richard Re\u{301}ti"] {
-            assert!(names.contains(Some(same)), "{same}");
-        }
-        assert!(!names.contains(Some("Réti")) && !names.contains(None));
     }
 }

@@ -17,9 +17,10 @@ use super::context::{Context, Usage};
 use super::logging::Verbosity;
 
 use crate::analysis::PipelineError;
+use crate::cli::flags;
 use crate::engine::EngineError;
 use crate::engine::install::InstallError;
-use crate::report::{NotFound, UnknownPlayer};
+use crate::report::{AmbiguousPlayer, NotFound, UnknownPlayer};
 use crate::stages::classify::Refusal;
 use crate::stages::dismiss::NothingToDismiss;
 use crate::stages::{Interrupted, note};
@@ -92,6 +93,7 @@ pub fn main_with(arguments: Vec<OsString>) -> u8 {
 
 fn parse(arguments: Vec<OsString>) -> Cli {
     let matches = Cli::command().get_matches_from(&arguments);
+    flags::refuse_empty_values(&Cli::command(), &matches).unwrap_or_else(|error| error.exit());
     let mut cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     cli.context.is_dataset_named =
         matches.value_source("dataset") == Some(ValueSource::CommandLine);
@@ -140,6 +142,7 @@ fn exit_code(error: &anyhow::Error) -> u8 {
         || error.is::<NotFound>()
         || error.is::<NothingToDismiss>()
         || error.is::<UnknownPlayer>()
+        || error.is::<AmbiguousPlayer>()
         || error.is::<PipelineError>()
         || error
             .downcast_ref()

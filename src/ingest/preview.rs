@@ -11,7 +11,7 @@ use crate::chess::Game;
 
 #[derive(Debug)]
 pub struct Preview {
-    /// The game without its id, its start and its moves.
+    /// The game without its start and its moves. Its id is empty unless its site gave it one.
     pub game: Game,
     pub has_evals: bool,
     /// A hash of the site's id or, where there is none, of the game's words.
@@ -26,7 +26,7 @@ impl Preview {
         let mut game = header::describe(&tags);
         game.variant = Start::of(&tags).map(|start| start.variant).unwrap_or_default();
         game.clocks = clocks(moves).take(EARLY_CLOCKS).map(Some).collect();
-        game.link = origin.link;
+        (game.id, game.link) = (origin.id.clone().unwrap_or_default(), origin.link);
         time_control::settle(&mut game, origin.site, clock_form(moves));
         Some(Preview {
             game,

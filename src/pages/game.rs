@@ -9,7 +9,7 @@ use super::cost::cost_in_words;
 use super::footer::kind_of_game;
 use super::frame::{Frame, Note, shown_moves};
 use super::{Page, PageLocation};
-use crate::chess::{Eval, Line, PositionEval, Source, played_to_mate, travel};
+use crate::chess::{Eval, Line, PlayerName, PositionEval, Source, played_to_mate, travel};
 use crate::judge::clock_text;
 use crate::marks::Mark;
 use crate::report::{GameReview, headline, name, subject};
@@ -187,7 +187,8 @@ impl GameView<'_> {
     /// The player's own pages, where there are any.
     fn player_link(&self, side: &SideRow) -> Option<String> {
         let name = side.player.as_deref().filter(|_| self.site == PageLocation::Served)?;
-        Some(self.site.page_of("blunders", name))
+        let player = PlayerName::on(self.review.stored.game.site(), name);
+        Some(self.site.page_of("blunders", &player.to_string()))
     }
 
     fn whole(figure: &Option<f64>) -> String {

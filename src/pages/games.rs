@@ -115,8 +115,8 @@ impl Entry {
 
 /// The side that one of `names` played, or else White.
 pub(super) fn side_of(game: &Game, names: Option<&NameSet>) -> Color {
-    let is_black = names.is_some_and(|names| names.contains(game.players.black.name.as_deref()));
-    Color::from_black(is_black)
+    let black = game.players.black.name.as_deref();
+    Color::from_black(names.is_some_and(|names| names.contains(game.site(), black)))
 }
 
 /// By the game's tags, or else by its moves.
@@ -147,14 +147,10 @@ fn entries(
         }
         let entry = |mut game: Game| {
             let opening = opening(&game);
+            let side = is_own.then(|| side_of(&game, filter.players.as_ref()));
             // The list holds all of a player's games at once, and needs only a partial date's tag.
             game.tags.retain(|(name, _)| name.eq_ignore_ascii_case("Date"));
-            Entry {
-                side: is_own.then(|| side_of(&game, filter.players.as_ref())),
-                rows: sides.remove(&game.id).unwrap_or_default(),
-                opening,
-                game,
-            }
+            Entry { side, rows: sides.remove(&game.id).unwrap_or_default(), opening, game }
         };
         Ok(games.into_iter().map(|stored| stored.game).map(entry).collect())
     };

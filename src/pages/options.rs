@@ -81,6 +81,10 @@ impl Options {
         self.0.iter().find(|(own, _)| own == name).map_or("", |(_, value)| value)
     }
 
+    pub fn required(&self, name: &str) -> Result<&str, BadOption> {
+        Some(self.get(name)).filter(|value| !value.trim().is_empty()).ok_or_else(|| bad(name, ""))
+    }
+
     /// A value as `T`, or `T`'s default where there is none.
     pub fn read<T: std::str::FromStr + Default>(&self, name: &str) -> Result<T, BadOption> {
         match self.get(name) {

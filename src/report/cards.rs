@@ -36,6 +36,7 @@ pub struct CardFilter {
 }
 
 impl CardFilter {
+    /// A card does not say on which site its player is, so the filter must choose no players.
     pub fn admits(&self, card: &CardRow, dates: &PartialDates) -> bool {
         let deep_enough = match (card.tab, self.depth) {
             (Tab::Tactics, Some(depth)) => {
@@ -55,7 +56,6 @@ impl CardFilter {
             && self.slice.is_none_or(|slice| Slice::of_card(card).any(|own| own == slice))
             && self.games.admits(GameFacts {
                 id: Some(&card.game_id),
-                players: [card.player.as_deref(), None],
                 speed: card.speed,
                 variant: card.variant,
                 days: dates.days(&card.game_id, card.date),
@@ -82,20 +82,19 @@ pub fn undecided_drops(
     let Some(names) = filter.games.players.as_ref().filter(|_| tab == Tab::Blunders) else {
         return Ok(0);
     };
-    let mut drops = 0;
+    let (mut drops, games) = (0, filter.games.for_any_player());
     if run.tally()?.no_line > 0 {
         for batch in filter.batches(run)? {
             let dates = filter.partial_dates(dataset, batch)?;
-            for side in run.sides_by(batch, names.clone())? {
+            for side in run.sides_by(batch, names)? {
                 let side = side?;
                 let game = GameFacts {
                     id: Some(&side.game_id),
-                    players: [side.player.as_deref(), None],
                     speed: side.speed,
                     days: dates.days(&side.game_id, side.date),
                     ..GameFacts::default()
                 };
-                if filter.games.admits(game) {
+                if games.admits(game) {
                     drops += u64::from(side.no_line.unsigned_abs());
                 }
             }
@@ -174,15 +173,16 @@ pub(super) fn select<T, E: From<StoreError>>(
     mut keep: impl FnMut(CardRow) -> Result<T, E>,
 ) -> Result<(u64, Vec<T>), E> {
     let (mut total, mut kept) = (0, Vec::new());
+    let of_own_cards = CardFilter { games: filter.games.for_any_player(), ..filter.clone() };
     let trim = |kept: &mut Vec<(SortKey, T)>| {
         kept.sort_by(|a, b| order.compare(&a.0, &b.0));
         kept.truncate(limit);
     };
     for batch in filter.batches(run)? {
         let dates = filter.partial_dates(dataset, batch)?;
-        for card in run.cards_on(batch, tab, filter.games.players.clone())? {
+        for card in run.cards_on(batch, tab, filter.games.players.as_ref())? {
             let card = card?;
-            if filter.admits(&card, &dates) {
+            if of_own_cards.admits(&card, &dates) {
                 total += 1;
                 let key = SortKey::of(&card);
                 if after.as_ref().is_none_or(|after| order.compare(after, &key).is_lt()) {

@@ -26,6 +26,7 @@ impl<'a> From<&'a GameHeader> for GameFacts<'a> {
     fn from(game: &'a GameHeader) -> GameFacts<'a> {
         GameFacts {
             id: Some(&game.game_id),
+            site: game.site,
             players: [game.white.as_deref(), game.black.as_deref()],
             speed: game.speed,
             rated: game.rated,

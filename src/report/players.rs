@@ -4,7 +4,6 @@ use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap};
 use std::fmt;
 
-use anyhow::Result;
 use chrono::NaiveDate;
 use serde::Serialize;
 use serde_json::json;
@@ -12,7 +11,7 @@ use thiserror::Error;
 
 use super::Document;
 use super::table::table;
-use crate::chess::{NameSet, name_key, near_names};
+use crate::chess::{PlayerName, Site, name_key, near_names};
 use crate::store::{Aliases, Dataset, GamesTable, StoreError};
 use crate::words::{count, number};
 
@@ -33,6 +32,12 @@ fn hint(near: &[String]) -> String {
 #[derive(Debug, Clone, Default, Serialize)]
 pub struct PlayerEntry {
     pub name: String,
+    /// What to give as `--player`: the name, with its site if another player has the name too.
+    pub player: String,
+    /// Null for a player on no known site, or on more than one.
+    pub site: Option<Site>,
+    /// The full names under which the player has games.
+    pub accounts: BTreeSet<PlayerName>,
     /// The player's aliases, and other spellings in the games.
     pub aliases: BTreeSet<String>,
     pub games: u64,
@@ -50,38 +55,35 @@ pub struct PlayerList {
 
 impl PlayerList {
     pub fn of(dataset: &Dataset) -> Result<PlayerList, StoreError> {
-        let aliases = Aliases::read(dataset)?;
-        let groups = aliases.groups().iter();
-        let group_of: HashMap<String, &[String]> = groups
-            .flat_map(|group| group.iter().map(|name| (name_key(name), &group[..])))
-            .collect();
-        let mut players: HashMap<String, PlayerEntry> = HashMap::new();
+        let main_names = Aliases::read(dataset)?.main_names();
+        let mut players: HashMap<PlayerName, PlayerEntry> = HashMap::new();
         for batch in dataset.batches()? {
             for game in GamesTable(dataset).headers(batch)? {
                 let game = game?;
                 for name in [game.white, game.black].into_iter().flatten() {
-                    let key = name_key(&name);
-                    let group = group_of.get(&key).copied().unwrap_or_default();
-                    let entry = players.entry(group.first().map_or(key, |main| name_key(main)));
-                    let player = entry.or_insert_with(|| PlayerEntry {
-                        name: group.first().map_or(name.to_string(), String::clone),
-                        aliases: group.iter().skip(1).cloned().collect(),
-                        ..PlayerEntry::default()
-                    });
-                    player.add(&name, game.date);
+                    let name = PlayerName::on(game.site, &name);
+                    let new = || PlayerEntry::new(main_names.of(&name), main_names.group_of(&name));
+                    players
+                        .entry(main_names.key_of(&name))
+                        .or_insert_with(new)
+                        .add(name, game.date);
                 }
             }
         }
         let mut players: Vec<PlayerEntry> = players.into_values().collect();
-        players.sort_by(|a, b| (Reverse(a.games), &a.name).cmp(&(Reverse(b.games), &b.name)));
+        shorten_unshared_names(&mut players);
+        players.sort_by(|a, b| (Reverse(a.games), &a.player).cmp(&(Reverse(b.games), &b.player)));
         Ok(PlayerList { total: players.len() as u64, players })
     }
 
     /// The first `limit` of the players who have `text` in one of their names.
     pub fn search(&self, text: &str, limit: usize) -> Result<PlayerList, UnknownPlayer> {
-        let key = name_key(text);
-        let has_text =
-            |player: &&PlayerEntry| player.names().any(|own| name_key(own).contains(&key));
+        let wanted = PlayerName::from(text).key();
+        let has_text = |player: &&PlayerEntry| {
+            player.names().any(|own| name_key(own).contains(wanted.name()))
+                && (wanted.is_bare()
+                    || player.accounts.iter().any(|own| own.site() == wanted.site()))
+        };
         let mut found = self.players.iter().filter(has_text);
         let players: Vec<PlayerEntry> = found.by_ref().take(limit).cloned().collect();
         match players.len() + found.count() {
@@ -92,8 +94,9 @@ impl PlayerList {
 
     /// The error for a name that is not in the list, with some that are like it.
     pub fn unknown(&self, name: &str) -> UnknownPlayer {
-        let players = self.players.iter().map(|player| (&player.name, player.names()));
-        let near = near_names(name, players).into_iter().cloned().collect();
+        let players = self.players.iter().map(|player| (&player.player, player.names()));
+        let near =
+            near_names(PlayerName::from(name).name(), players).into_iter().cloned().collect();
         UnknownPlayer { name: name.to_owned(), near }
     }
 
@@ -103,63 +106,58 @@ impl PlayerList {
     }
 }
 
+/// Leaves the site out of each `player` whose name nobody else has.
+fn shorten_unshared_names(players: &mut [PlayerEntry]) {
+    let mut bearers: HashMap<String, u32> = HashMap::new();
+    for player in &*players {
+        for key in BTreeSet::from_iter(player.names().map(name_key)) {
+            *bearers.entry(key).or_default() += 1;
+        }
+    }
+    for player in players {
+        // A name such as `lichess:ann` in a game would be read as another player's full name.
+        if bearers[&name_key(&player.name)] == 1 && PlayerName::from(&*player.name).is_bare() {
+            player.player.clone_from(&player.name);
+        }
+    }
+}
+
 impl PlayerEntry {
-    fn add(&mut self, spelling: &str, date: Option<NaiveDate>) {
+    fn new(main_name: &PlayerName, aliases: &[PlayerName]) -> PlayerEntry {
+        let name = main_name.name();
+        let aliases = aliases.iter().map(PlayerName::name).filter(|&alias| alias != name);
+        PlayerEntry {
+            name: name.to_owned(),
+            player: main_name.to_string(),
+            aliases: aliases.map(str::to_owned).collect(),
+            ..PlayerEntry::default()
+        }
+    }
+
+    fn add(&mut self, full_name: PlayerName, date: Option<NaiveDate>) {
+        let spelling = full_name.name();
         if spelling != self.name && !self.aliases.contains(spelling) {
             self.aliases.insert(spelling.to_owned());
+        }
+        if !self.accounts.iter().any(|own| own.overlaps(&full_name)) {
+            let is_only_site = self.accounts.iter().all(|own| own.site() == full_name.site());
+            self.site = full_name.site().filter(|_| is_only_site);
+            self.accounts.insert(full_name);
         }
         self.games += 1;
         self.first_date = self.first_date.into_iter().chain(date).min();
         self.last_date = self.last_date.max(date);
     }
 
+    /// The known sites on which the player has games, as one text.
+    pub fn sites(&self) -> String {
+        let sites = BTreeSet::from_iter(self.accounts.iter().filter_map(PlayerName::site));
+        Vec::from_iter(sites.into_iter().map(<&str>::from)).join(", ")
+    }
+
     fn names(&self) -> impl Iterator<Item = &str> {
         [&self.name].into_iter().chain(&self.aliases).map(String::as_str)
     }
-}
-
-/// All the names of a player who has a game in the dataset.
-pub fn find_player(dataset: &Dataset, name: &str) -> Result<NameSet> {
-    match known_player(dataset, name)? {
-        Some(names) => Ok(names),
-        None => Err(PlayerList::of(dataset)?.unknown(name).into()),
-    }
-}
-
-/// The same, but it suggests nobody in the place of a name that has no game.
-pub fn known_player(dataset: &Dataset, name: &str) -> Result<Option<NameSet>, StoreError> {
-    let names = Aliases::read(dataset)?.widen(&[name]);
-    for batch in dataset.batches()? {
-        for game in GamesTable(dataset).headers(batch)? {
-            if game?.is_by(&names) {
-                return Ok(Some(names));
-            }
-        }
-    }
-    Ok(None)
-}
-
-/// Those of `names` who have no game in the dataset, under any alias.
-pub fn without_games(dataset: &Dataset, mut names: Vec<String>) -> Result<Vec<String>, StoreError> {
-    let main_names = Aliases::read(dataset)?.main_names();
-    let person = |name: &str| {
-        let key = name_key(name);
-        main_names.get(&key).cloned().unwrap_or(key)
-    };
-    let mut unseen: BTreeSet<String> = names.iter().map(|name| person(name)).collect();
-    for batch in dataset.batches()? {
-        if unseen.is_empty() {
-            break;
-        }
-        for game in GamesTable(dataset).headers(batch)? {
-            let game = game?;
-            for name in [game.white, game.black].into_iter().flatten() {
-                unseen.remove(&person(&name));
-            }
-        }
-    }
-    names.retain(|name| unseen.contains(&person(name)));
-    Ok(names)
 }
 
 impl fmt::Display for PlayerList {
@@ -172,13 +170,14 @@ impl fmt::Display for PlayerList {
         let rows = self.players.iter().map(|player| {
             let aliases = player.aliases.iter().map(String::as_str).collect::<Vec<_>>().join("; ");
             vec![
-                player.name.clone(),
+                player.player.clone(),
+                player.sites(),
                 aliases,
                 day(player.first_date),
                 day(player.last_date),
                 number(player.games),
             ]
         });
-        write!(f, ".\n\n{}", table(&["Player", "Also", "From", "To", "Games"], 4, rows))
+        write!(f, ".\n\n{}", table(&["Player", "Site", "Also", "From", "To", "Games"], 5, rows))
     }
 }

@@ -65,9 +65,9 @@ impl TableExport<'_> {
             self.filter.each(self.dataset, Some(self.run), |Found { stored, rows }| {
                 let Some(rows) = rows else { return Ok(()) };
                 games += 1;
-                let players = stored.game.players.as_ref();
+                let (site, players) = (stored.game.site(), stored.game.players.as_ref());
                 let is_chosen =
-                    players.map(|player| self.filter.has_player(player.name.as_deref()));
+                    players.map(|player| self.filter.has_player(site, player.name.as_deref()));
                 let rows = rows_of(&stored, rows)?.into_iter();
                 Ok(rows.filter(|row| is_chosen[side_of(row)]).try_for_each(&mut *add)?)
             })

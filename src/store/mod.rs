@@ -33,7 +33,7 @@ pub use importer::other_dataset::OtherDataset;
 pub use importer::writer::{ImportCounts, Importer};
 pub use migrate::Migrated;
 pub use presence::check_present;
-pub use tables::aliases::Aliases;
+pub use tables::aliases::{Aliases, MainNames};
 pub use tables::analyses::{Analyses, AnalysisRecord};
 pub use tables::dismissals::{Dismissal, Dismissals};
 pub use tables::evals::EvalsTable;

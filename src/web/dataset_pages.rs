@@ -15,7 +15,9 @@ use crate::filter::GameFilter;
 use crate::ingest::NAME_BYTES;
 use crate::judge::Tab;
 use crate::pages::{self, Options, Page, PageLocation};
-use crate::report::{CardFilter, Coverage, Explanation, GameReview, NotFound, XRay, known_player};
+use crate::report::{
+    CardFilter, Coverage, Explanation, GameReview, KnownPlayer, NotFound, XRay, known_player,
+};
 use crate::store::{Dataset, EvalsTable, Run, Runs};
 
 struct PageRequest {
@@ -31,16 +33,15 @@ impl PageRequest {
     }
 
     /// The player that the address names, and the filter for all their games.
-    fn player(&self) -> Result<(&str, GameFilter)> {
-        let name = self.options.get("player");
-        let players = known_player(&self.dataset, name)?;
-        if players.is_none() {
-            return Err(self.app.players.of(&self.dataset)?.unknown(name).into());
-        }
-        Ok((name, GameFilter { players, ..GameFilter::default() }))
+    fn player(&self) -> Result<(String, GameFilter)> {
+        let asked = self.options.required("player")?;
+        let Some(KnownPlayer { name, names }) = known_player(&self.dataset, asked)? else {
+            return Err(self.app.players.of(&self.dataset)?.unknown(asked).into());
+        };
+        Ok((name, GameFilter { players: Some(names), ..GameFilter::default() }))
     }
 
-    fn players_cards(&self) -> Result<(&str, CardFilter)> {
+    fn players_cards(&self) -> Result<(String, CardFilter)> {
         let (name, games) = self.player()?;
         Ok((name, CardFilter { games, ..CardFilter::default() }))
     }
@@ -85,7 +86,7 @@ pub(super) async fn players(app: AppState, query: RawQuery) -> PageResult {
 pub(super) async fn tab(app: AppState, query: RawQuery, tab: Tab) -> PageResult {
     let page = move |own: &PageRequest| {
         let (name, whose) = own.players_cards()?;
-        pages::tab_page(PageLocation::Served, own.both(), (name, &whose), tab, &own.options)
+        pages::tab_page(PageLocation::Served, own.both(), (&name, &whose), tab, &own.options)
     };
     answer(app, query, page).await
 }
@@ -93,7 +94,7 @@ pub(super) async fn tab(app: AppState, query: RawQuery, tab: Tab) -> PageResult 
 pub(super) async fn practice(app: AppState, query: RawQuery) -> PageResult {
     let page = |own: &PageRequest| {
         let (name, whose) = own.players_cards()?;
-        pages::practice_page(PageLocation::Served, own.both(), (name, &whose))
+        pages::practice_page(PageLocation::Served, own.both(), (&name, &whose))
     };
     answer(app, query, page).await
 }
@@ -112,7 +113,7 @@ pub(super) async fn xray(app: AppState, query: RawQuery) -> PageResult {
     let page = |own: &PageRequest| {
         let ((name, GameFilter { players, .. }), options) = (own.player()?, &own.options);
         let filter = GameFilter { players, ..options.game_filter()? };
-        let xray = XRay::of(own.both(), name, &filter, options.read("time_pressure")?)?;
+        let xray = XRay::of(own.both(), &name, &filter, options.read("time_pressure")?)?;
         Ok(pages::xray_page(PageLocation::Served, xray, options)?)
     };
     answer(app, query, page).await
@@ -121,7 +122,7 @@ pub(super) async fn xray(app: AppState, query: RawQuery) -> PageResult {
 pub(super) async fn games(app: AppState, query: RawQuery) -> PageResult {
     let page = |own: &PageRequest| {
         let (name, filter) = own.player()?;
-        pages::games_page(PageLocation::Served, own.both(), (Some(name), &filter), &own.options)
+        pages::games_page(PageLocation::Served, own.both(), (Some(&name), &filter), &own.options)
     };
     answer(app, query, page).await
 }

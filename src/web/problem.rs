@@ -4,7 +4,7 @@ use axum::http::StatusCode;
 use axum::response::{Html, IntoResponse, Response};
 
 use crate::pages::{BadOption, Page};
-use crate::report::{NotFound, UnknownPlayer};
+use crate::report::{AmbiguousPlayer, NotFound, UnknownPlayer};
 use crate::stages::note;
 use crate::store::StoreError;
 use crate::words::for_a_page;
@@ -31,7 +31,7 @@ impl<E: Into<anyhow::Error>> From<E> for Problem {
             Problem::new(StatusCode::NOT_FOUND, "There are no games on this server yet.")
         } else if error.is::<NotFound>() || error.is::<UnknownPlayer>() {
             Problem::new(StatusCode::NOT_FOUND, for_a_page(&error.to_string()))
-        } else if error.is::<BadOption>() {
+        } else if error.is::<BadOption>() || error.is::<AmbiguousPlayer>() {
             Problem::new(StatusCode::BAD_REQUEST, for_a_page(&error.to_string()))
         } else {
             note(&format!("koga: {error:#}"));

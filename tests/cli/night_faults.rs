@@ -68,7 +68,7 @@ fn a_failed_fetch_names_its_user_until_that_player_is_removed() {
     sandbox.koga("remove player ann");
     assert_calls_the_operator(&sandbox, "fetch: a removed player: ");
     let backlog = fs::read_to_string(sandbox.path("koga-data/work/backlog.json")).unwrap();
-    assert!(backlog.contains("\"bob\"") && !backlog.contains("\"ann\""));
+    assert!(backlog.contains("bob") && !backlog.contains("ann"));
 }
 
 #[test]

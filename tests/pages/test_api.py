@@ -118,6 +118,9 @@ def test_each_filter_is_that_of_the_command_on_every_page(koga, server, descript
         ("/api/cards?tab=tactics&min_clock=nan", 400, "valid `min_clock`"),
         ("/api/cards?tab=tactics&after=3", 400, "valid `after`"),
         ("/api/cards?tab=tactics&player=Meridian", 404, "did you mean `Meridyan`"),
+        ("/api/cards?tab=blunders&player=", 400, "`player` is empty"),
+        ("/api/cards?tab=blunders&game=", 400, "`game` is empty"),
+        ("/api/xray?player=Meridyan&speed=", 400, "`speed` is empty"),
         ("/api/cards?tab=tactics&game=nogame00", 404, "no game `nogame00`"),
         ("/api/xray?player=" + "a" * 2000, 400, "1 KiB"),
         ("/api/game/nogame00", 404, "no game `nogame00`"),
@@ -154,3 +157,31 @@ def test_a_dismissal_reaches_the_api_and_the_pages_and_shifts_no_card(tmp_path, 
         assert page.locator(f"[data-card='{gone['game_id']}#{gone['ply']}']").count() == 0
         page.goto(f"{server.url}/game/{gone['game_id']}/why/{gone['ply']}")
         assert PLAYER in page.locator("main").inner_text()
+
+
+def test_one_name_on_two_sites_is_two_players(tmp_path):
+    game = '[Site "{}"]\n[White "ann"]\n[Black "bob"]\n\n1. f3 e5 2. g4 Qh4# 0-1\n\n'
+    sites = {"lichess": "https://lichess.org/game0001", "chesscom": "https://www.chess.com/game/7"}
+    games = tmp_path / "games.pgn"
+    games.write_text("".join(game.format(link) for link in sites.values()))
+    koga = Koga(tmp_path)
+    koga.json("run", str(games), "--nodes", "300")
+    with koga.serve() as server:
+        for path in [
+            "/api/cards?tab=blunders&player=ann",
+            "/api/xray?player=ann",
+            "/games?player=ann",
+        ]:
+            status, text = server.ask(path)
+            assert status == 400 and "lichess:ann" in text and "chesscom:ann" in text, path
+        for site, own, other in [
+            ("lichess", "game0001", "chesscom-7"),
+            ("chesscom", "chesscom-7", "game0001"),
+        ]:
+            cards = server.api(f"/api/cards?tab=blunders&player={site}:ann")["cards"]
+            assert [card["game_id"] for card in cards] == [own]
+            page = server.ask(f"/blunders?player={site}:ann")[1]
+            assert own in page and other not in page
+            for path in ["/", f"/game/{own}"]:
+                assert f"player={site}%3Aann" in server.ask(path)[1]
+        assert server.ask("/blunders?player=")[0] == 400

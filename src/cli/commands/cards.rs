@@ -36,7 +36,7 @@ pub struct CardsCommand {
 
 #[derive(Debug, clap::Args)]
 struct Filter {
-    /// Only this player's moves
+    /// Only this player's moves, by a name, an alias, lichess:NAME or chesscom:NAME
     #[arg(long, value_name = "NAME")]
     player: Option<String>,
     /// Only this game

@@ -117,8 +117,8 @@ impl FetchCommand {
             let members = roster::read(path)?;
             let (before, listed) = (accounts.len(), members.len());
             accounts.extend(members.into_iter().filter_map(|member| {
-                let site = member.site.or(self.site)?;
-                let account = Account { site, user: member.name };
+                let site = if member.is_bare() { self.site } else { member.site() }?;
+                let account = Account { site, user: member.name().to_owned() };
                 self.site.is_none_or(|only| only == site).then_some(account)
             }));
             let left_out = (listed - (accounts.len() - before)) as u64;

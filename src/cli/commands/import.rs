@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 use serde_json::json;
 
-use crate::chess::near_names;
+use crate::chess::{PlayerName, near_names};
 use crate::cli::context::{Context, Usage};
 use crate::cli::flags::{choice, import_filter};
 use crate::filter::{Condition, GameFilter};
@@ -52,7 +52,7 @@ impl ImportCommand {
         let imported = sources.import(&dataset, &settings, &Stop::on_signals()?)?;
         suggest_players(&imported, &settings);
         let printed = context.print(summary(&imported), || json!(imported));
-        check_inputs(&imported).and(printed)
+        check_inputs(&imported).and(self.choice.check_names(&dataset)).and(printed)
     }
 }
 
@@ -120,7 +120,7 @@ pub fn suggest_players(imported: &Imported, settings: &ImportSettings) {
     let players = settings.filter.players.as_ref();
     let Some(players) = players.filter(|_| by_others && nothing_else) else { return };
     let known = || imported.other_players.iter().map(|name| (name.as_str(), [name.as_str()]));
-    let mut wanted: Vec<&str> = players.keys().collect();
+    let mut wanted: Vec<&str> = players.keys().map(PlayerName::name).collect();
     wanted.sort_unstable();
     let mut near: Vec<&str> =
         wanted.iter().take(NAMES_TRIED).flat_map(|name| near_names(name, known())).collect();

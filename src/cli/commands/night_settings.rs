@@ -83,8 +83,14 @@ impl NightFile {
     /// A rules file that cannot be read fails `classify` alone, and the run's rules choose the games.
     pub fn choice(&self, dataset: &Dataset) -> Result<GameFilter> {
         let rules = self.classify_settings().ok().and_then(|settings| settings.rules);
-        ChoiceFlags { player: Vec::new(), players: self.players.clone(), judged: self.judged }
-            .resolve(dataset, rules)
+        let usual_site = self.fetch.as_ref().and_then(|table| table.site);
+        ChoiceFlags {
+            player: Vec::new(),
+            players: self.players.clone(),
+            judged: self.judged,
+            usual_site,
+        }
+        .resolve(dataset, rules)
     }
 
     pub fn classify_settings(&self) -> Result<ClassifySettings> {

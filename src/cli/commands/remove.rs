@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use serde_json::json;
 
-use crate::chess::{GameId, NameSet, name_key};
+use crate::chess::{GameId, NameSet, PlayerName};
 use crate::cli::context::{Context, Usage, alone_with};
 use crate::cli::flags;
 use crate::cli::flags::roster;
@@ -119,15 +119,12 @@ fn player(
     keep_against: Option<&Path>,
 ) -> Result<Removed> {
     let aliases = Aliases::read(dataset)?;
+    let given = [PlayerName::from(name)];
     // The aliases go last, so they may be all that an interrupted removal left.
-    let names = if aliases.main_names().contains_key(&name_key(name)) {
-        aliases.widen(&[name])
-    } else {
-        find_player(dataset, name)?
-    };
-    let members = keep_against.map(roster::read).transpose()?.unwrap_or_default();
-    let mut staying: Vec<String> = members.into_iter().map(|member| member.name).collect();
-    staying.retain(|member| !names.contains(Some(member)));
+    let names =
+        if aliases.lists(&given[0]) { aliases.widen(&given) } else { find_player(dataset, name)? };
+    let mut staying = keep_against.map(roster::read).transpose()?.unwrap_or_default();
+    staying.retain(|member| !names.overlaps(member));
     let staying: NameSet = aliases.widen(&staying);
     let games = Selection::of(dataset, |game| game.is_by(&names) && !game.is_by(&staying))?;
     alone.map(|alone| alone.remove_player(&names, &games)).transpose()?;

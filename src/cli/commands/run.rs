@@ -50,6 +50,7 @@ impl RunCommand {
         reading.filter.judged_by.clone_from(&chosen.judged_by);
         let imported = sources.import(&dataset, &reading, &stop)?;
         import::suggest_players(&imported, &reading);
+        self.choice.check_names(&dataset)?;
         if imported.games == ImportCounts::default() && imported.rejected == 0 {
             import::check_inputs(&imported)?;
         }

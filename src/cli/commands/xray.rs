@@ -13,7 +13,7 @@ use crate::report::{CardOrder, Slice, TimePressure, XRay, find_player};
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  koga xray Meridyan --since 2025-01-01 --drilldown endgame")]
 pub struct XrayCommand {
-    /// The player, under any alias
+    /// The player: a name, an alias, lichess:NAME or chesscom:NAME
     player: String,
     #[command(flatten)]
     run: RunChoice,

@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::roster;
+use crate::chess::{PlayerName, Site};
 use crate::filter::GameFilter;
 use crate::judge::Rules;
-use crate::report::{find_player, without_games};
+use crate::report::{PlayerList, PlayerLookup};
 use crate::stages::note;
 use crate::store::{Aliases, Dataset, RunName, Runs};
 
@@ -15,7 +16,7 @@ use crate::store::{Aliases, Dataset, RunName, Runs};
 #[group(id = "choice")]
 #[command(next_help_heading = "Choosing games")]
 pub struct ChoiceFlags {
-    /// Only this player's games, under any alias; may be repeated
+    /// Only this player's games, by a name, an alias, lichess:NAME or chesscom:NAME; may be repeated
     #[arg(long, value_name = "NAME")]
     pub player: Vec<String>,
     /// Only the games of the players in this file, one name a line
@@ -24,26 +25,47 @@ pub struct ChoiceFlags {
     /// Only the games that can get cards: those that R1 judges under the run's rules
     #[arg(long)]
     pub judged: bool,
+    /// The site that a member's bare name is taken for, if it fits more than one player.
+    #[arg(skip)]
+    pub usual_site: Option<Site>,
 }
 
 impl ChoiceFlags {
     /// The filter for games that are stored already. A `--player` with no games is an error, since
     /// the name must be mistyped. A name in `--players` with no games gets only a note.
     pub fn resolve_among_stored(&self, dataset: &Dataset) -> Result<GameFilter> {
-        self.player.iter().try_for_each(|name| find_player(dataset, name).map(drop))?;
-        let absent = without_games(dataset, self.members()?)?;
+        let (names, lookup) = self.names(dataset)?;
+        let (members, named) = names.split_at(names.len() - self.player.len());
+        if let Some(name) = named.iter().find(|name| !lookup.has_games(name)) {
+            return Err(PlayerList::of(dataset)?.unknown(&name.to_string()).into());
+        }
+        let absent = members.iter().filter(|name| !lookup.has_games(name));
+        let absent: Vec<String> = absent.map(PlayerName::to_string).collect();
         if !absent.is_empty() {
             note(&format!("No game in this dataset is by: {}.", absent.join("; ")));
         }
-        self.resolve(dataset, None)
+        self.filter(dataset, &names, None)
     }
 
     /// `--judged` goes by `rules`, or else by the default run's.
     pub fn resolve(&self, dataset: &Dataset, rules: Option<Rules>) -> Result<GameFilter> {
-        let names = [self.members()?, self.player.clone()].concat();
+        self.filter(dataset, &self.names(dataset)?.0, rules)
+    }
+
+    /// Fails if a bare name fits two players, as it may once more games have been imported.
+    pub fn check_names(&self, dataset: &Dataset) -> Result<()> {
+        self.names(dataset).map(drop)
+    }
+
+    fn filter(
+        &self,
+        dataset: &Dataset,
+        names: &[PlayerName],
+        rules: Option<Rules>,
+    ) -> Result<GameFilter> {
         let mut filter = GameFilter::default();
         if !names.is_empty() {
-            filter.players = Some(Aliases::read(dataset)?.widen(&names));
+            filter.players = Some(Aliases::read(dataset)?.widen(names));
         }
         if self.judged {
             let rules = match rules {
@@ -55,8 +77,17 @@ impl ChoiceFlags {
         Ok(filter)
     }
 
-    fn members(&self) -> Result<Vec<String>> {
-        let members = self.players.as_deref().map(roster::read).transpose()?.unwrap_or_default();
-        Ok(members.into_iter().map(|member| member.name).collect())
+    /// The names in the file and then those of `--player`. Each fits one player at most.
+    fn names(&self, dataset: &Dataset) -> Result<(Vec<PlayerName>, PlayerLookup)> {
+        let mut names = self.players.as_deref().map(roster::read).transpose()?.unwrap_or_default();
+        names.extend(self.player.iter().cloned().map(PlayerName::from));
+        let lookup = PlayerLookup::of(dataset, &names)?;
+        for name in &mut names {
+            if self.usual_site.is_some() && lookup.check(name).is_err() {
+                *name = PlayerName::on(self.usual_site, name.name());
+            }
+            lookup.check(name)?;
+        }
+        Ok((names, lookup))
     }
 }

@@ -1,6 +1,7 @@
 //! The groups of flags that several commands share, and the readers of their values.
 
 pub mod choice;
+mod empty;
 pub mod engine;
 pub mod import_filter;
 pub mod named_games;
@@ -9,6 +10,7 @@ pub mod report_filter;
 pub mod roster;
 mod values;
 
+pub use empty::refuse_empty_values;
 pub use values::{duration, one_of, read_text};
 
 pub use crate::user_input::{clock, date, game_id, move_address};

@@ -7,10 +7,10 @@ use std::fmt;
 use serde::{Serialize, Serializer};
 use serde_json::json;
 
-use crate::chess::{Source, name_key};
+use crate::chess::{PlayerName, Site, Source};
 use crate::report::table::table;
 use crate::report::{AnalysisEntry, Document};
-use crate::store::{Aliases, Dataset, Run, SideRow, StoreError};
+use crate::store::{Aliases, Dataset, GamesTable, MainNames, Run, SideRow, StoreError};
 use crate::words::{count, number, percent};
 
 /// A count, by source.
@@ -104,6 +104,7 @@ impl Shares {
             (BTreeMap::<_, SourceCounts>::new(), BTreeMap::<_, SourceCounts>::new());
         let mut players = PlayerShares::new(dataset)?;
         for batch in run.batches()? {
+            let sites = GamesTable(dataset).sites(batch)?;
             for side in run.sides(batch)? {
                 let side = side?;
                 let month = side.date.map(|date| date.format("%Y-%m").to_string());
@@ -114,7 +115,7 @@ impl Shares {
                     speeds.entry(side.speed).or_default(),
                 ];
                 groups.into_iter().for_each(|counts| counts.add(&side, side.color.is_white()));
-                players.add(&side);
+                players.add(&side, sites.get(&side.game_id).copied());
             }
         }
         let resting = AnalysisEntry::all(dataset)?.into_iter().map(|stored| {
@@ -123,7 +124,7 @@ impl Shares {
             let (moves_in_run, cards_in_run) = (moves.total, cards.total);
             AnalysisShare { stored, games_in_run: games.total, moves_in_run, cards_in_run }
         });
-        let mut by_player: Vec<ShareGroup> = players.groups.into_values().collect();
+        let mut by_player = players.into_groups();
         by_player.sort_unstable_by(|a, b| {
             (Reverse(a.counts.games.total), &a.name).cmp(&(Reverse(b.counts.games.total), &b.name))
         });
@@ -146,29 +147,39 @@ fn groups(counts: BTreeMap<Option<impl ToString>, SourceCounts>) -> Vec<ShareGro
 
 /// Counts each player once, whatever the alias or spelling.
 struct PlayerShares {
-    /// From the key of each alias to the name that its player is listed under.
-    main_names: HashMap<String, String>,
-    groups: HashMap<Option<String>, ShareGroup>,
+    main_names: MainNames,
+    /// By the player's key, with the name as it is written.
+    groups: HashMap<Option<PlayerName>, (Option<PlayerName>, SourceCounts)>,
     /// The player of the previous row. For Black's row, that is White in the same game.
-    previous: Option<String>,
+    previous: Option<PlayerName>,
 }
 
 impl PlayerShares {
     fn new(dataset: &Dataset) -> Result<PlayerShares, StoreError> {
-        let aliases = Aliases::read(dataset)?;
-        let groups = aliases.groups().iter();
-        let names = groups.flat_map(|all| all.iter().map(|name| (name_key(name), all[0].clone())));
-        Ok(PlayerShares { main_names: names.collect(), groups: HashMap::new(), previous: None })
+        let main_names = Aliases::read(dataset)?.main_names();
+        Ok(PlayerShares { main_names, groups: HashMap::new(), previous: None })
     }
 
-    fn add(&mut self, side: &SideRow) {
-        let name = side.player.as_deref();
-        let name = name.map(|own| self.main_names.get(&name_key(own)).map_or(own, String::as_str));
-        let key = name.map(name_key);
+    fn add(&mut self, side: &SideRow, site: Option<Site>) {
+        let name = side.player.as_deref().map(|name| PlayerName::on(site, name));
+        let name = name.as_ref().map(|own| self.main_names.of(own));
+        let key = name.map(PlayerName::key);
         let is_new_game = side.color.is_white() || key != self.previous;
-        let new = || ShareGroup { name: name.map(str::to_owned), counts: SourceCounts::default() };
-        self.groups.entry(key.clone()).or_insert_with(new).counts.add(side, is_new_game);
+        let new = || (name.cloned(), SourceCounts::default());
+        self.groups.entry(key.clone()).or_insert_with(new).1.add(side, is_new_game);
         self.previous = key;
+    }
+
+    /// A name has its site only where two players have the name.
+    fn into_groups(self) -> Vec<ShareGroup> {
+        let mut bearers = HashMap::<_, u32>::new();
+        self.groups.keys().flatten().for_each(|key| *bearers.entry(key.bare()).or_default() += 1);
+        let shown = |name: PlayerName| match bearers[&name.key().bare()] {
+            1 => name.name().to_owned(),
+            _ => name.to_string(),
+        };
+        let groups = self.groups.into_values();
+        groups.map(|(name, counts)| ShareGroup { name: name.map(shown), counts }).collect()
     }
 }
 

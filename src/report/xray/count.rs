@@ -67,8 +67,11 @@ impl Games {
             } else if rows.sides[0].left_out.is_some() {
                 games.left_out += 1;
             } else {
-                let own =
-                    rows.sides.iter().filter(|side| filter.has_player(side.player.as_deref()));
+                let site = stored.game.site();
+                let own = rows
+                    .sides
+                    .iter()
+                    .filter(|side| filter.has_player(site, side.player.as_deref()));
                 let own: Vec<_> = own.collect();
                 games.counted.extend(Played::of(&stored.game, &own, &rows, counting));
             }

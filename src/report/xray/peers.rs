@@ -7,9 +7,9 @@ use compact_str::CompactString;
 use shakmaty::Color;
 
 use super::played::{Counting, Played};
-use crate::chess::{GameId, Speed, name_key};
+use crate::chess::{GameId, PlayerName, Site, Speed};
 use crate::filter::GameFilter;
-use crate::store::{Aliases, Batch, Dataset, GameIds, GamesTable, Run, SideKey};
+use crate::store::{Aliases, Batch, Dataset, GameIds, GamesTable, MainNames, Run, SideKey};
 
 /// The width of a band of ratings.
 const BAND: i32 = 100;
@@ -53,10 +53,10 @@ pub struct Peer {
 /// Chooses the peers' games, the latest batch first.
 struct Choice<'a> {
     player: &'a GameFilter,
-    main_names: HashMap<String, String>,
+    main_names: MainNames,
     /// How many more games each class may get.
     room: HashMap<Class, u32>,
-    taken: HashMap<String, u32>,
+    taken: HashMap<PlayerName, u32>,
 }
 
 /// Judged games of other players, in the classes of the games `own`. `player` has the player's names.
@@ -77,7 +77,7 @@ pub fn peers(
         if batches_used == MOST_BATCHES || choice.room.values().all(|&room| room == 0) {
             break;
         }
-        let chosen = choice.in_batch(run, batch)?;
+        let chosen = choice.in_batch((dataset, run), batch)?;
         if chosen.is_empty() {
             continue;
         }
@@ -91,7 +91,7 @@ pub fn peers(
                 if let Some(person) = chosen.get(&(game.id.clone(), side.color))
                     && let Some(game) = Played::of(&game, &[side], &rows, counting)
                 {
-                    peers.push(Peer { person: person.clone(), game });
+                    peers.push(Peer { person: person.to_string(), game });
                 }
             }
         }
@@ -101,25 +101,28 @@ pub fn peers(
 
 impl Choice<'_> {
     /// The chosen sides, each with its player.
-    fn in_batch(&mut self, run: &Run, batch: Batch) -> Result<HashMap<(GameId, Color), String>> {
-        let mut chosen = HashMap::new();
+    fn in_batch(
+        &mut self,
+        (dataset, run): (&Dataset, &Run),
+        batch: Batch,
+    ) -> Result<HashMap<(GameId, Color), PlayerName>> {
+        let (mut chosen, sites) = (HashMap::new(), GamesTable(dataset).sites(batch)?);
         for side in run.side_keys(batch)? {
             let side = side?;
-            if let Some(person) = self.take(&side) {
+            if let Some(person) = self.take(&side, sites.get(&side.game_id).copied()) {
                 chosen.insert((side.game_id, side.color), person);
             }
         }
         Ok(chosen)
     }
 
-    fn take(&mut self, side: &SideKey) -> Option<String> {
+    fn take(&mut self, side: &SideKey, site: Option<Site>) -> Option<PlayerName> {
         let room = self.room.get_mut(&Class::of(side)?).filter(|room| **room > 0)?;
         let name = side.player.as_deref()?;
-        if side.left_out.is_some() || self.player.has_player(Some(name)) {
+        if side.left_out.is_some() || self.player.has_player(site, Some(name)) {
             return None;
         }
-        let key = name_key(name);
-        let person = self.main_names.get(&key).cloned().unwrap_or(key);
+        let person = self.main_names.key_of(&PlayerName::on(site, name));
         let taken = self.taken.entry(person.clone()).or_default();
         (*taken < GAMES_A_PEER).then(|| {
             (*room, *taken) = (*room - 1, *taken + 1);

@@ -6,7 +6,7 @@ use chrono::NaiveTime;
 use strum::{EnumIter, EnumString, IntoStaticStr};
 
 use super::backlog::{Backlog, GameState};
-use crate::chess::{Source, name_key};
+use crate::chess::{PlayerName, Source};
 use crate::store::{Aliases, EvalsTable, GameHeader, GameKey, StoreError};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, EnumIter, EnumString, IntoStaticStr)]
@@ -92,17 +92,17 @@ fn fair(backlog: &Backlog) -> Result<Vec<Priority>, StoreError> {
     let aliases = Aliases::read(&backlog.dataset)?;
     let main_names = aliases.main_names();
     let members = backlog.choice.players.as_ref();
-    let mut numbers: HashMap<String, usize> = HashMap::new();
+    let mut numbers: HashMap<PlayerName, usize> = HashMap::new();
     let mut games = Vec::new();
     for batch in backlog.dataset.batches()? {
         for (state, game) in backlog.chosen(batch)? {
             let players = [&game.white, &game.black].map(|name| {
-                let name = name
-                    .as_deref()
-                    .filter(|_| members.is_none_or(|set| set.contains(name.as_deref())))?;
-                let key = name_key(name);
+                let name = name.as_deref().filter(|_| {
+                    members.is_none_or(|set| set.contains(game.site, name.as_deref()))
+                })?;
+                let key = main_names.key_of(&PlayerName::on(game.site, name));
                 let next = numbers.len();
-                Some(*numbers.entry(main_names.get(&key).cloned().unwrap_or(key)).or_insert(next))
+                Some(*numbers.entry(key).or_insert(next))
             });
             games.push((Priority::newest(&game), players, state));
         }

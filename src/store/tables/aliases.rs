@@ -5,14 +5,15 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use crate::chess::{NameSet, name_key};
+use crate::chess::{NameSet, PlayerName};
 use crate::store::disk::file;
 use crate::store::error::Result;
 use crate::store::{Dataset, Locks};
 
-/// Groups of names. The first of a group is the one that its player is listed under.
+/// Groups of names. The first of a group is the one that its player is listed under. A bare
+/// name belongs to its group on every site.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Aliases(Vec<Vec<String>>);
+pub struct Aliases(Vec<Vec<PlayerName>>);
 
 impl Aliases {
     pub fn read(dataset: &Dataset) -> Result<Aliases> {
@@ -32,32 +33,34 @@ impl Aliases {
         dataset.root.join("aliases.json")
     }
 
-    pub fn groups(&self) -> &[Vec<String>] {
-        &self.0
+    pub fn main_names(&self) -> MainNames {
+        let mut groups = HashMap::new();
+        for (place, group) in self.0.iter().enumerate() {
+            let full_names = group.iter().flat_map(PlayerName::full_names);
+            groups.extend(full_names.map(|full| (full.key(), place)));
+        }
+        MainNames { aliases: self.clone(), groups }
     }
 
-    /// From the key of each alias to the key of the name that its player is listed under.
-    pub fn main_names(&self) -> HashMap<String, String> {
-        let pairs = self.0.iter().flat_map(|group| group.iter().map(move |name| (name, &group[0])));
-        pairs.map(|(name, main)| (name_key(name), name_key(main))).collect()
+    /// Whether a group has this very name, and not just one that fits it.
+    pub fn lists(&self, name: &PlayerName) -> bool {
+        self.0.iter().flatten().any(|own| own.key() == name.key())
     }
 
     /// These players, under every name that they have.
-    pub fn widen<S: AsRef<str>>(&self, names: &[S]) -> NameSet {
-        let given: NameSet = names.iter().collect();
-        let known =
-            self.0.iter().filter(|group| group.iter().any(|name| given.contains(Some(name))));
-        known.flatten().map(String::as_str).chain(names.iter().map(AsRef::as_ref)).collect()
+    pub fn widen(&self, names: &[PlayerName]) -> NameSet {
+        let given: NameSet = names.iter().cloned().collect();
+        let known = self.0.iter().filter(|group| group.iter().any(|name| given.overlaps(name)));
+        known.flatten().chain(names).cloned().collect()
     }
 
     /// Makes one player of `names` and of all their aliases, listed under the first.
-    pub fn join(&mut self, names: &[String]) -> &[String] {
-        let given: NameSet = names.iter().collect();
-        let merged =
-            self.0.extract_if(.., |group| group.iter().any(|name| given.contains(Some(name))));
-        let mut group: Vec<String> = Vec::new();
+    pub fn join(&mut self, names: &[PlayerName]) -> &[PlayerName] {
+        let given: NameSet = names.iter().cloned().collect();
+        let merged = self.0.extract_if(.., |group| group.iter().any(|name| given.overlaps(name)));
+        let mut group: Vec<PlayerName> = Vec::new();
         for name in names.iter().cloned().chain(merged.flatten()) {
-            if group.iter().all(|known| name_key(known) != name_key(&name)) {
+            if group.iter().all(|known| known.key() != name.key()) {
                 group.push(name);
             }
         }
@@ -67,10 +70,43 @@ impl Aliases {
 
     /// Makes each of `names` stand alone again. Returns how many were aliases.
     pub fn forget(&mut self, names: &NameSet) -> usize {
-        let before: usize = self.0.iter().map(Vec::len).sum();
-        self.0.iter_mut().for_each(|group| group.retain(|name| !names.contains(Some(name))));
-        let forgotten = before - self.0.iter().map(Vec::len).sum::<usize>();
+        let mut forgotten = 0;
+        for group in &mut self.0 {
+            for name in std::mem::take(group) {
+                if names.overlaps(&name) {
+                    forgotten += 1;
+                    // A bare name stays an alias on the sites that were not named.
+                    group.extend(name.full_names().filter(|full| !names.overlaps(full)));
+                } else {
+                    group.push(name);
+                }
+            }
+        }
         self.0.retain(|group| group.len() > 1);
         forgotten
+    }
+}
+
+/// The aliases, arranged to tell quickly who the player of a full name is.
+pub struct MainNames {
+    aliases: Aliases,
+    /// From the key of each full name that has aliases to the place of its group.
+    groups: HashMap<PlayerName, usize>,
+}
+
+impl MainNames {
+    /// Empty for a name that has no aliases.
+    pub fn group_of(&self, full_name: &PlayerName) -> &[PlayerName] {
+        self.groups.get(&full_name.key()).map_or(&[], |&place| &self.aliases.0[place])
+    }
+
+    /// The name that the player is listed under.
+    pub fn of<'a>(&'a self, full_name: &'a PlayerName) -> &'a PlayerName {
+        self.group_of(full_name).first().unwrap_or(full_name)
+    }
+
+    /// The same for all of one player's names and spellings.
+    pub fn key_of(&self, full_name: &PlayerName) -> PlayerName {
+        self.of(full_name).key()
     }
 }

@@ -1,15 +1,16 @@
 //! The `games` table.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 
 use chrono::{NaiveDate, NaiveTime};
 use compact_str::CompactString;
 use serde_json::json;
-use shakmaty::ByColor;
 use shakmaty::uci::UciMove;
+use shakmaty::{ByColor, Color};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::of_games::{GameIds, OfGame};
+use super::of_games::{GameIds, OfGame, Sides};
 use super::tags::TagsColumn;
 use crate::chess::{Flag, Game, GameId, GameResult, NameSet, Player, Site, Speed, Variant};
 use crate::store::disk::footer::Footer;
@@ -110,7 +111,16 @@ impl GameHeader {
     }
 
     pub fn is_by(&self, players: &NameSet) -> bool {
-        players.contains(self.white.as_deref()) || players.contains(self.black.as_deref())
+        self.sides_of(players).next().is_some()
+    }
+
+    pub fn player(&self, side: Color) -> Option<&str> {
+        side.fold_wb(&self.white, &self.black).as_deref()
+    }
+
+    /// The sides that some players had.
+    pub fn sides_of(&self, players: &NameSet) -> impl Iterator<Item = Color> {
+        Color::ALL.into_iter().filter(|&side| players.contains(self.site, self.player(side)))
     }
 }
 
@@ -232,6 +242,22 @@ impl GamesTable<'_> {
     fn has_sites(&self, batch: Batch) -> Result<bool> {
         let footer = Footer::read(&self.file(batch))?;
         Ok(footer.is_none_or(|footer| footer.columns.iter().any(|name| name == "site")))
+    }
+
+    /// The sides that some players had. A run's rows have names, and only the games say whose.
+    pub fn sides_of(&self, batch: Batch, players: &NameSet) -> Result<Sides> {
+        let mut sides = Sides::new();
+        for game in self.headers(batch)? {
+            let game = game?;
+            sides.extend(game.sides_of(players).map(|side| (game.game_id.clone(), side)));
+        }
+        Ok(sides)
+    }
+
+    /// The site of each game that has one.
+    pub fn sites(&self, batch: Batch) -> Result<HashMap<GameId, Site>> {
+        let site = |game: GameHeader| Some((game.game_id, game.site?));
+        self.headers(batch)?.filter_map(|game| game.map(site).transpose()).collect()
     }
 
     pub fn links(&self, batch: Batch) -> Result<Reader<GameLink>> {

@@ -133,7 +133,7 @@ impl History<'_> {
     /// Takes some players' names out of the errors, where `fetch` writes them as `SITE:USER`.
     pub(in crate::store) fn forget(&self, names: &NameSet) -> Result<()> {
         let without_name = |part: &str| match part.split_once(':') {
-            Some((_, user)) if names.contains(Some(user)) => "a removed player".to_owned(),
+            Some(_) if names.overlaps(&part.into()) => "a removed player".to_owned(),
             _ => part.to_owned(),
         };
         self.change(|nights| {

@@ -56,12 +56,14 @@ impl Imports<'_> {
         for old in self.all()? {
             let mut record = old.clone();
             if let Some(Json::Array(players)) = record.filter.get_mut("players") {
-                players.retain(|player| !names.contains(player.as_str()));
+                players.retain(|player| {
+                    !player.as_str().is_some_and(|own| names.overlaps(&own.into()))
+                });
             }
             for InputRecord { name, .. } in &mut record.inputs {
                 let words = |text: &str| text.replace(|c: char| !c.is_alphanumeric(), " ");
                 let own = format!(" {} ", name_key(&words(name)));
-                if names.keys().any(|key| own.contains(&format!(" {} ", words(key)))) {
+                if names.keys().any(|key| own.contains(&format!(" {} ", words(key.name())))) {
                     *name = "a removed player's file".to_owned();
                 }
             }

@@ -3,6 +3,8 @@
 use std::collections::HashSet;
 use std::path::Path;
 
+use shakmaty::Color;
+
 use crate::chess::GameId;
 use crate::store::disk::reader::{LoadedFile, Reader};
 use crate::store::disk::root::Root;
@@ -11,10 +13,18 @@ use crate::store::disk::writer::Writer;
 use crate::store::error::Result;
 
 pub type GameIds = HashSet<GameId>;
+pub type Sides = HashSet<(GameId, Color)>;
 
 row! {
     pub struct OfGame {
         pub game_id: GameId,
+    }
+}
+
+row! {
+    pub struct OfSide {
+        pub game_id: GameId,
+        pub color: Color,
     }
 }
 

@@ -41,7 +41,7 @@ impl RejectRow {
         let is_tag = |before: &str| before.ends_with("[White") || before.ends_with("[Black");
         let in_pgn = pieces.windows(2).filter(|pair| is_tag(pair[0])).map(|pair| pair[1]);
         let in_json = pieces.windows(3).filter(|run| matches!(run, ["name" | "username", ":", _]));
-        in_pgn.chain(in_json.map(|run| run[2])).any(|name| players.contains(Some(name)))
+        in_pgn.chain(in_json.map(|run| run[2])).any(|name| players.overlaps(&name.into()))
     }
 }
 

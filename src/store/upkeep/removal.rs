@@ -84,7 +84,10 @@ impl Exclusive {
         Imports(&self.dataset).forget(names)?;
         NightBacklog::forget(&self.dataset, names)?;
         for plan in ShardPlans(&self.dataset).all()? {
-            if names.keys().any(|name| plan.work.to_string().contains(&json!(name).to_string())) {
+            if names
+                .keys()
+                .any(|name| plan.work.to_string().contains(&json!(name.name()).to_string()))
+            {
                 ShardPlans(&self.dataset).forget(&plan)?;
             }
         }

@@ -24,14 +24,14 @@ impl Cursors<'_> {
         self.0.root.write_json(&self.file(site, handle), cursor)
     }
 
-    /// Makes the next fetch of these users, on any site, their first. Returns how many cursors
+    /// Makes the next fetch of these users their first. Returns how many cursors
     /// there were. Call it before their games are removed, with other writers shut out.
     pub fn forget(&self, users: &NameSet) -> Result<usize> {
         let mut forgotten = 0;
         for site in file::names_in(&self.folder())? {
-            let folder = self.folder().join(site);
+            let folder = self.folder().join(&site);
             for name in file::names_in(&folder)? {
-                if users.contains(name.strip_suffix(".json")) {
+                if users.contains(site.parse().ok(), name.strip_suffix(".json")) {
                     file::remove(&folder.join(name))?;
                     forgotten += 1;
                 }

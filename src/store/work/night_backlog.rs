@@ -34,7 +34,7 @@ impl NightBacklog {
     pub(in crate::store) fn forget(dataset: &Dataset, names: &NameSet) -> Result<()> {
         let Some(mut backlog) = NightBacklog::read(dataset)? else { return Ok(()) };
         if let Some(players) = &mut backlog.choice.players {
-            *players = players.keys().filter(|name| !names.contains(Some(name))).collect();
+            *players = players.keys().filter(|name| !names.overlaps(name)).cloned().collect();
         }
         backlog.save(dataset)
     }

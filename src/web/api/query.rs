@@ -7,6 +7,7 @@ use thiserror::Error;
 
 use crate::filter::GameFilter;
 use crate::ingest::NAME_BYTES;
+use crate::store::FeedCursor;
 use crate::user_input;
 
 /// The most items on one page.
@@ -23,11 +24,9 @@ pub struct Query {
 }
 
 impl Query {
-    /// An empty value counts as none.
     pub fn parse(text: &str) -> Result<Query, BadQuery> {
-        let mut given: Vec<(String, String)> =
+        let given: Vec<(String, String)> =
             serde_urlencoded::from_str(text).map_err(|error| BadQuery(error.to_string()))?;
-        given.retain(|(_, value)| !value.is_empty());
         if given.iter().any(|(name, value)| name.len().max(value.len()) > NAME_BYTES) {
             return Err(BadQuery(format!("a parameter may have {} KiB at most", NAME_BYTES >> 10)));
         }
@@ -53,10 +52,18 @@ impl Query {
         name: &'static str,
         reader: impl Fn(&str) -> Result<T, E>,
     ) -> Result<Option<T>, BadQuery> {
-        match self.values(name)[..] {
+        match self.filled_values(name)?[..] {
             [] => Ok(None),
             [text] => reader(text).map(Some).map_err(|_| bad(name, text)),
             _ => Err(BadQuery(format!("`{name}` is given more than once"))),
+        }
+    }
+
+    /// The one parameter that may be empty, since a consumer with no cards has the empty cursor.
+    pub fn cursor(&mut self, name: &'static str) -> Result<FeedCursor, BadQuery> {
+        match self.values(name)[..] {
+            [""] => Ok(FeedCursor::default()),
+            _ => Ok(self.optional(name)?.unwrap_or_default()),
         }
     }
 
@@ -70,7 +77,7 @@ impl Query {
 
     /// Values with commas between them, or under the same name again.
     pub fn list<T: FromStr>(&mut self, name: &'static str) -> Result<Vec<T>, BadQuery> {
-        let texts = self.values(name).into_iter().flat_map(|text| text.split(','));
+        let texts = self.filled_values(name)?.into_iter().flat_map(|text| text.split(','));
         texts.map(|text| text.parse().map_err(|_| bad(name, text))).collect()
     }
 
@@ -99,6 +106,15 @@ impl Query {
         let kept = self.given.iter().map(|(name, value)| (name.as_str(), value.as_str()));
         let pairs = Vec::from_iter(kept.filter(|pair| pair.0 != name).chain([(name, value)]));
         Ok(format!("{path}?{}", serde_urlencoded::to_string(pairs)?))
+    }
+
+    /// An empty value is refused, or a site that has lost a member's name would get everyone's cards.
+    fn filled_values(&mut self, name: &'static str) -> Result<Vec<&str>, BadQuery> {
+        let values = self.values(name);
+        if values.iter().any(|value| value.trim().is_empty()) {
+            return Err(BadQuery(format!("`{name}` is empty; give it a value, or leave it out")));
+        }
+        Ok(values)
     }
 
     fn values(&mut self, name: &'static str) -> Vec<&str> {

@@ -74,7 +74,7 @@ impl Request {
 
     fn names_of(&self, player: &str) -> Result<NameSet> {
         match known_player(&self.dataset, player)? {
-            Some(names) => Ok(names),
+            Some(player) => Ok(player.names),
             None => Err(self.app.players.of(&self.dataset)?.unknown(player).into()),
         }
     }
@@ -192,7 +192,7 @@ fn xray(mut request: Request) -> Result<Json> {
 }
 
 fn changes(mut request: Request) -> Result<Json> {
-    let since: FeedCursor = request.query.optional("since")?.unwrap_or_default();
+    let since: FeedCursor = request.query.cursor("since")?;
     let limit = request.query.limit(CHANGES_A_PAGE)?;
     request.query.refuse_others()?;
     let feed = Feed::of(&request.dataset, &request.run.name);

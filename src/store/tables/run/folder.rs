@@ -6,15 +6,17 @@ use std::{fmt, fs};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::rows::{CardKey, OfPlayer, SideKey};
+use super::rows::{CardKey, SideKey};
 use crate::chess::NameSet;
 use crate::judge::{Rules, Tab};
 use crate::store::disk::file;
 use crate::store::disk::reader::Reader;
 use crate::store::disk::table::Owner;
 use crate::store::error::{At, Result, StoreError, damaged};
-use crate::store::tables::of_games::{GameIds, rows_of};
-use crate::store::{Batch, CardRow, Dataset, Inputs, MoveRow, Row, RunName, SideRow, catalog};
+use crate::store::tables::of_games::{GameIds, OfSide, rows_of};
+use crate::store::{
+    Batch, CardRow, Dataset, GamesTable, Inputs, MoveRow, Row, RunName, SideRow, catalog,
+};
 
 /// The evals that a run's games may use.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -204,11 +206,18 @@ impl Run {
         &self,
         batch: Batch,
         tab: Tab,
-        players: Option<NameSet>,
+        players: Option<&NameSet>,
     ) -> Result<Reader<CardRow>> {
+        let sides =
+            players.map(|own| GamesTable(&self.dataset).sides_of(batch, own)).transpose()?;
+        if sides.as_ref().is_some_and(|sides| sides.is_empty()) {
+            return Reader::of(None);
+        }
         Reader::filtered(&self.file("cards", batch), move |card: &CardKey| {
             card.tab == tab
-                && players.as_ref().is_none_or(|names| names.contains(card.player.as_deref()))
+                && sides
+                    .as_ref()
+                    .is_none_or(|own| own.contains(&(card.game_id.clone(), card.color)))
         })
     }
 
@@ -221,9 +230,10 @@ impl Run {
     }
 
     /// The sides that some players had.
-    pub fn sides_by(&self, batch: Batch, players: NameSet) -> Result<Reader<SideRow>> {
-        Reader::filtered(&self.file("sides", batch), move |side: &OfPlayer| {
-            players.contains(side.player.as_deref())
+    pub fn sides_by(&self, batch: Batch, players: &NameSet) -> Result<Reader<SideRow>> {
+        let sides = GamesTable(&self.dataset).sides_of(batch, players)?;
+        Reader::filtered(&self.file("sides", batch), move |side: &OfSide| {
+            sides.contains(&(side.game_id.clone(), side.color))
         })
     }
 

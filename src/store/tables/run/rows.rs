@@ -147,16 +147,11 @@ impl CardAddress {
 }
 
 row! {
-    pub struct OfPlayer {
-        pub player: Option<CompactString>,
-    }
-}
-
-row! {
     /// The columns that rule out most cards of a query.
     pub struct CardKey {
         pub tab: Tab,
-        pub player: Option<CompactString>,
+        pub game_id: GameId,
+        pub color: Color,
     }
 }
 

@@ -1,0 +1,114 @@
+//! Which of a dataset's players a name means.
+
+use std::collections::{BTreeMap, HashSet};
+
+use anyhow::Result;
+use rayon::prelude::*;
+use thiserror::Error;
+
+use super::PlayerList;
+use crate::chess::{NameSet, PlayerName, name_key};
+use crate::store::{Aliases, Dataset, GamesTable, MainNames, StoreError};
+
+#[derive(Debug, Error)]
+#[error(
+    "`{name}` is the name of more than one player: give `{}`. If they are one person, \
+     `koga players --alias` joins them",
+    .players.join("` or `")
+)]
+pub struct AmbiguousPlayer {
+    name: String,
+    players: Vec<String>,
+}
+
+/// The players of a dataset who have one of some names, on whatever site.
+pub struct PlayerLookup {
+    aliases: Aliases,
+    main_names: MainNames,
+    /// The full names of those who have a game, by their keys.
+    with_games: BTreeMap<PlayerName, PlayerName>,
+}
+
+impl PlayerLookup {
+    /// Only `names` may be asked about afterwards.
+    pub fn of(dataset: &Dataset, names: &[PlayerName]) -> Result<PlayerLookup, StoreError> {
+        let aliases = Aliases::read(dataset)?;
+        let wanted: HashSet<String> =
+            aliases.widen(names).keys().map(|key| key.name().to_owned()).collect();
+        let in_batch = |batch| {
+            let mut found = BTreeMap::new();
+            for game in GamesTable(dataset).headers(batch)? {
+                let game = game?;
+                for name in [&game.white, &game.black].into_iter().flatten() {
+                    if wanted.contains(&name_key(name)) {
+                        let player = PlayerName::on(game.site, name);
+                        found.entry(player.key()).or_insert(player);
+                    }
+                }
+            }
+            Ok(found)
+        };
+        let batches = if names.is_empty() { Vec::new() } else { dataset.batches()? };
+        let found =
+            batches.into_par_iter().map(in_batch).collect::<Result<Vec<_>, StoreError>>()?;
+        let with_games = found.into_iter().flatten().collect();
+        Ok(PlayerLookup { main_names: aliases.main_names(), aliases, with_games })
+    }
+
+    /// The full names that `name` fits, among those in the games and in the aliases.
+    pub fn fitting(&self, name: &PlayerName) -> Vec<PlayerName> {
+        let known = |full: PlayerName| {
+            let in_games = self.with_games.get(&full.key()).cloned();
+            in_games.or_else(|| self.aliases.lists(&full).then_some(full))
+        };
+        name.full_names().filter_map(known).collect()
+    }
+
+    /// Fails for a bare name that fits two players whom no alias joins.
+    pub fn check(&self, name: &PlayerName) -> Result<(), AmbiguousPlayer> {
+        let fitting = self.fitting(name);
+        let people: HashSet<_> = fitting.iter().map(|full| self.main_names.key_of(full)).collect();
+        if people.len() < 2 {
+            return Ok(());
+        }
+        let players = fitting.iter().map(PlayerName::to_string).collect();
+        Err(AmbiguousPlayer { name: name.to_string(), players })
+    }
+
+    /// Every name of the player whom `name` means.
+    pub fn names(&self, name: &PlayerName) -> NameSet {
+        self.aliases.widen(std::slice::from_ref(name))
+    }
+
+    /// Whether the player has a game, under any alias.
+    pub fn has_games(&self, name: &PlayerName) -> bool {
+        let names = self.names(name);
+        let mut full_names = names.keys().flat_map(PlayerName::full_names);
+        full_names.any(|full| self.with_games.contains_key(&full))
+    }
+}
+
+/// A player who has a game in the dataset.
+pub struct KnownPlayer {
+    /// The name as it was given, but without its site if the bare name means the same player.
+    pub name: String,
+    pub names: NameSet,
+}
+
+/// `None` if the name has no game.
+pub fn known_player(dataset: &Dataset, name: &str) -> Result<Option<KnownPlayer>> {
+    let name = PlayerName::from(name);
+    let lookup = PlayerLookup::of(dataset, std::slice::from_ref(&name))?;
+    lookup.check(&name)?;
+    let (names, bare) = (lookup.names(&name), name.bare());
+    let shortest = if lookup.check(&bare).is_ok() { &bare } else { &name };
+    Ok(lookup.has_games(&name).then(|| KnownPlayer { name: shortest.to_string(), names }))
+}
+
+/// All the names of a player who has a game in the dataset. The error suggests others.
+pub fn find_player(dataset: &Dataset, name: &str) -> Result<NameSet> {
+    match known_player(dataset, name)? {
+        Some(player) => Ok(player.names),
+        None => Err(PlayerList::of(dataset)?.unknown(name).into()),
+    }
+}
