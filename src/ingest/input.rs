@@ -150,7 +150,7 @@ impl Walk {
 }
 
 /// A file whose extension is also used for other data, such as `.json`, is opened to find out.
-pub fn holds_games(path: &Path, name: &str) -> bool {
+fn holds_games(path: &Path, name: &str) -> bool {
     let hint = hint(name);
     let look = |file| match Records::from_file(name, file) {
         Ok(records) => records.has_games(hint),

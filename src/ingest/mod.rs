@@ -41,7 +41,7 @@ pub use identity::{ID_TAG, id_with_tags};
 #[cfg(feature = "cli")]
 pub use identity::{former_id, id_in_link};
 #[cfg(feature = "cli")]
-pub use input::{Input, holds_games, inputs, inputs_and_skipped};
+pub use input::{Input, inputs, inputs_and_skipped};
 #[cfg(feature = "cli")]
 pub use limits::NAME_BYTES;
 #[cfg(feature = "cli")]

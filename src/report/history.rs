@@ -58,8 +58,8 @@ impl fmt::Display for NightList {
         for night in &self.nights {
             let rejected = night.games_rejected.filter(|&games| games > 0);
             let rejected = rejected.map(|n| format!("{} rejected; see rejects/", count(n, "game")));
-            let errors = night.error.iter().flat_map(|error| error.lines());
-            let lines: Vec<&str> = errors.chain(rejected.as_deref()).collect();
+            let told = night.error.iter().chain(&night.notes).flat_map(|text| text.lines());
+            let lines: Vec<&str> = told.chain(rejected.as_deref()).collect();
             if !lines.is_empty() {
                 write!(f, "\n\nNight {}:\n  {}", night.night, lines.join("\n  "))?;
             }

@@ -74,8 +74,7 @@ pub fn dismiss(
                 done.outdated_runs.push(name.to_string());
                 continue;
             }
-            let basis = Runs(dataset).open(&name)?.map(|run| run.settings.basis);
-            classify(dataset, &ClassifySettings { basis, ..ClassifySettings::default() }, stop)?;
+            classify(dataset, &ClassifySettings::default(), stop)?;
         }
         let cards = cards_in(&name)?.unwrap_or_default();
         done.runs.push(RunCards { run: name.to_string(), cards_before, cards });

@@ -5,12 +5,14 @@ use std::fmt;
 use anyhow::Result;
 
 use super::{Stop, note};
-use crate::store::{Dataset, Locks, Migrated};
+use crate::store::{Dataset, History, Locks, Migrated};
 use crate::words::count;
 
 /// Returns the dataset in today's format, and says so if that took a migration.
 pub fn before_writing(dataset: Dataset) -> Result<Dataset> {
     if !dataset.needs_migration() {
+        // A history that is damaged or cannot be written stops no work; `status` reports it.
+        drop(History(&dataset).close_killed_night());
         return Ok(dataset);
     }
     let reopen = || Dataset::open_to_verify(dataset.path());

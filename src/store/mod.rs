@@ -27,7 +27,7 @@ pub use error::StoreError;
 pub use feed::Feed;
 pub use feed::changes::FeedError;
 pub use feed::cursor::FeedCursor;
-pub use feed::recording::ChangeCounts;
+pub use feed::recording::{Baseline, ChangeCounts};
 pub use importer::merge::Arrival;
 pub use importer::other_dataset::OtherDataset;
 pub use importer::writer::{ImportCounts, Importer};

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::{Value, json};
 
-use crate::support::{Fault, FaultyEngine, Output, QUICK, SHORT_GAMES, Sandbox, wait_until};
+use crate::support::{Fault, FaultyEngine, Output, QUICK, SHORT_GAMES, Sandbox, game, wait_until};
 
 /// A move of `foolmate`, which as the shortest game is searched last.
 const IN_LAST_GAME: &str = "f2f3";
@@ -88,7 +88,7 @@ fn is_replaced(fault: Fault, flags: &str) {
 }
 
 #[test]
-fn a_game_that_keeps_failing_is_passed_over_until_it_is_asked_for() {
+fn a_game_that_keeps_failing_is_given_up_until_it_is_asked_for() {
     let sandbox = Sandbox::with_games(&SHORT_GAMES);
     let engine = FaultyEngine::always(Fault::Crash, IN_LAST_GAME);
     let output = Output::of(&mut engine.serve(sandbox.command(&run())));
@@ -99,6 +99,12 @@ fn a_game_that_keeps_failing_is_passed_over_until_it_is_asked_for() {
     assert_eq!(status["failures"][0]["game_id"], "foolmate");
     assert_eq!(sandbox.json("compact")["failures_cleared"], 0);
 
+    for id in ["another1", "another2"] {
+        sandbox.write("games.pgn", game(id, "1. e4"));
+        Output::of(&mut engine.serve(sandbox.command(&run()))).exits(0).warns("game foolmate");
+        sandbox.koga(&format!("remove game {id}"));
+    }
+    sandbox.write("games.pgn", &*SHORT_GAMES);
     sandbox.koga(&run()).warns("passing over 1 game").prints("Analysed 0 games");
     assert_eq!(
         sandbox.sql("select distinct game_id from evals order by 1"),

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Fault, FaultyEngine, Output, QUICK, SHORT_GAMES, Sandbox, game};
+use crate::support::{Fault, FaultyEngine, NOT_LIGHT, Output, QUICK, SHORT_GAMES, Sandbox, game};
 
 /// A game of one move, on a day of January.
 fn played(id: &str, white: &str, day: u32, comment: &str) -> String {
@@ -98,7 +98,7 @@ fn after_an_upgrade_finished_games_stay_finished_until_they_are_asked_for() {
     };
     night("").prints("Analysed 2 games");
     assert_eq!(games_by_analysis(), [(true, 2), (false, 3), (false, 1)]);
-    assert_eq!(sandbox.json("classify")["classified"], 5);
+    assert_eq!(sandbox.json("classify --evals koga")["classified"], 5);
 
     assert_eq!(standing(&sandbox.json("status")), [5, 0, 0]);
     assert_eq!(standing(&sandbox.json("status --redo-older")), [2, 3, 0]);
@@ -115,12 +115,12 @@ fn classify_does_only_what_is_new_and_moves_a_game_to_our_evals() {
     assert_eq!(sandbox.json("classify")["classified"], 0);
     assert_eq!(sandbox.count("moves where eval_source = 'lichess'"), 1);
 
-    sandbox.koga(&format!("analyze {QUICK}"));
+    sandbox.koga(&format!("analyze {NOT_LIGHT}"));
     assert_eq!(sandbox.json("classify")["classified"], 5);
     assert_eq!(sandbox.count("moves where eval_source = 'lichess'"), 0);
 
     sandbox.write("more.pgn", &*SHORT_GAMES);
-    assert_eq!(sandbox.json(&format!("run more.pgn {QUICK}"))["classified"], 3);
+    assert_eq!(sandbox.json(&format!("run more.pgn {NOT_LIGHT}"))["classified"], 3);
     let piecemeal = sandbox.results();
     sandbox.koga("remove run default");
     assert_eq!(sandbox.json("classify")["classified"], 8);
@@ -132,12 +132,12 @@ fn another_choice_of_evals_redoes_only_the_batches_that_it_changes() {
     let sandbox = club();
     assert_eq!(sandbox.json("classify --evals lichess")["classified"], 1);
     let on_lichess = sandbox.results();
-    assert_eq!(sandbox.json("classify")["classified"], 0);
+    assert_eq!(sandbox.json("classify --evals mixed")["classified"], 0);
     assert_eq!(sandbox.results(), on_lichess);
     sandbox.koga("verify");
     assert_eq!(sandbox.json("classify --evals lichess --replace")["classified"], 1);
 
     sandbox.koga(&format!("analyze {QUICK}"));
-    assert_eq!(sandbox.json("classify")["classified"], 5);
+    assert_eq!(sandbox.json("classify --evals koga")["classified"], 5);
     assert_eq!(sandbox.count("moves where eval_source = 'lichess'"), 0);
 }

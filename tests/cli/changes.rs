@@ -36,7 +36,7 @@ fn the_changes_are_those_that_classify_counts() {
     assert!(consumer.cards.contains_key("ENPo6ReH-39-blunders"));
     let mut away = consumer.clone();
     let mut total = [0; 3];
-    for flags in ["--evals lichess", "--replace --set enough_points=5", "--replace"] {
+    for flags in ["--evals lichess", "--evals mixed --replace --set enough_points=5", "--replace"] {
         let done = counts(&sandbox.json(&format!("classify {flags}")));
         assert_eq!(assert_catches_up(&mut consumer, &sandbox), done, "{flags}");
         total = [0, 1, 2].map(|kind| total[kind] + done[kind]);
@@ -69,6 +69,30 @@ fn every_lines_cursor_is_a_place_to_go_on_from_whatever_happens_next() {
         consumer.pull(&sandbox, "");
         assert!(consumer.cards == cards);
     }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_site_keeps_its_cards_while_a_newer_analysis_is_removed() {
+    let sandbox = Sandbox::with_games(&game("foolmate", "1. f3 e5 2. g4 Qh4#"));
+    sandbox.koga("run games.pgn --nodes 300");
+    let newer = sandbox.json("analyze --nodes 400")["analysis"].as_str().unwrap().to_owned();
+    sandbox.koga(&format!("classify --analysis {newer}"));
+    let mut consumer = Consumer::default();
+    assert!(consumer.pull(&sandbox, "")[0] > 0);
+    let ids = |consumer: &Consumer| Vec::from_iter(consumer.cards.keys().cloned());
+    let before = ids(&consumer);
+    for at in (1..).step_by(7) {
+        let ended = sandbox.with_disk_fault("kill", at, &format!("remove analysis {newer}")).code;
+        consumer.pull(&sandbox, "");
+        assert_eq!(ids(&consumer), before);
+        if ended.is_some() {
+            break;
+        }
+    }
+    assert_eq!(sandbox.count(&format!("evals where analysis = '{newer}'")), 0);
+    sandbox.koga("classify").prints("Classified 0 games");
+    sandbox.koga("verify");
 }
 
 #[test]
@@ -107,7 +131,7 @@ fn lost_or_damaged_notes_mean_start_again_and_stop_no_writer() {
         sandbox.koga("classify --evals lichess");
         let mut consumer = Consumer::default();
         assert_catches_up(&mut consumer, &sandbox);
-        sandbox.koga("classify");
+        sandbox.koga("classify --evals mixed");
         assert!(assert_catches_up(&mut consumer, &sandbox)[2] > 0);
     }
 }

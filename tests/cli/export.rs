@@ -50,7 +50,7 @@ fn python_says(sandbox: &Sandbox, file: &str, script: &str) -> Value {
 fn pgn_imports_again_to_the_same_games_and_its_evals_are_not_lichesss() {
     let first = Sandbox::with_games(&format!("{SAMPLE}\n{ODD_GAMES}"));
     first.koga("import games.pgn");
-    for prepare in ["status", "classify", "run games.pgn --nodes 100 --no-recheck"] {
+    for prepare in ["status", "classify", "run games.pgn --nodes 100 --no-recheck --evals koga"] {
         first.koga(prepare);
         let second = Sandbox::with_games(&first.koga("export pgn").stdout);
         assert_eq!(second.json("import games.pgn")["rejected"], 0);

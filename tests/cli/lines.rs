@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{QUICK, Sandbox, game};
+use crate::support::{NOT_LIGHT, QUICK, Sandbox, game};
 
 const LINES: &str = "--pipeline lines --nodes 1000";
 
@@ -61,7 +61,7 @@ fn it_counts_as_lichesss_and_ranks_between_standard_and_review() {
     sandbox.koga(&format!("analyze --pipeline review --no-recheck {QUICK}"));
     assert_eq!(rests_on("--evals mixed"), "lines");
     assert_eq!(rests_on("--evals koga"), "review");
-    sandbox.koga(&format!("analyze {QUICK}"));
+    sandbox.koga(&format!("analyze {NOT_LIGHT}"));
     assert_eq!(rests_on("--evals mixed"), "standard");
     assert_eq!(rests_on("--evals lichess"), "lines");
     assert_eq!(rests_on("--analysis lichess"), "lichess");
@@ -78,6 +78,6 @@ fn rules_that_look_below_its_search_are_warned_of_every_time() {
     assert_eq!([&again["classified"], &again["coverage"]["unsearched"]], [0, 1]);
     assert_eq!(sandbox.sql("select san from moves where unsearched"), [json!({"san": "e5"})]);
 
-    sandbox.koga(&format!("analyze {QUICK}"));
+    sandbox.koga(&format!("analyze {NOT_LIGHT}"));
     assert!(!sandbox.koga("classify").stderr.contains("warning"));
 }

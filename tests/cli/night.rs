@@ -5,7 +5,7 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::support::{Output, QUICK, SHORT_GAMES, Sandbox, Sites, game, lichess_game};
+use crate::support::{Output, QUICK, SHORT_GAMES, Sandbox, Sites, game, lichess_game, stockfish};
 
 const SHIPPED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/pipelines/nightly");
 pub const IMPORT: &str = "[import]\ninbox = 'inbox'\n";
@@ -94,6 +94,30 @@ fn the_shipped_jobs_and_commented_keys_are_valid() {
 }
 
 #[test]
+fn the_recipe_gives_the_nights_user_an_engine() {
+    let sandbox = with_night(&format!("{IMPORT}{ANALYZE}"));
+    let engine = format!("#!/bin/sh\ntouch started\nexec '{}'\n", stockfish().display());
+    sandbox.write("stockfish", engine);
+    let as_the_user = |line: &str| {
+        let line = line.replacen("koga ", concat!("'", env!("CARGO_BIN_EXE_koga"), "' "), 1);
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &line]).current_dir(sandbox.path("")).env_clear();
+        shell.env("HOME", sandbox.path("")).env("PATH", std::env::var_os("PATH").unwrap());
+        Output::of(&mut shell).exits(0);
+    };
+    as_the_user("tar cf release.tar stockfish");
+    let recipe = include_str!("../../docs/nightly.md").lines();
+    for line in
+        recipe.filter_map(|line| line.strip_prefix("runuser -l koga -c '")?.split_once('\''))
+    {
+        as_the_user(&line.0.replace("install", "install --archive release.tar"));
+    }
+    fs::remove_file(sandbox.path("started")).unwrap();
+    as_the_user("koga night night.toml");
+    assert!(sandbox.path("started").exists());
+}
+
+#[test]
 fn a_mistake_in_the_file_is_named_with_its_line() {
     let sandbox = Sandbox::new();
     for (file, expected) in [
@@ -126,9 +150,8 @@ fn the_inbox_is_read_once_and_a_bad_file_until_it_is_mended() {
     sandbox.write("inbox/mistyped.pgn", game("mistyped", "1. e5"));
     let whole = game("growing1", "1. e4") + &game("growing2", "1. c4 c5 {A long comment.}");
     sandbox.write("inbox/growing.pgn", &whole[..whole.len() - 12]);
-    sandbox.write("inbox/notes.docx", "PK");
     std::os::unix::fs::symlink("nowhere", sandbox.path("inbox/link.pgn")).unwrap();
-    sandbox.attempt("night night.toml").exits(1).warns("notes.docx: passed over");
+    sandbox.attempt("night night.toml").exits(1);
     sandbox.attempt("status --check").exits(1).warns("error.pgn: this is not").warns("link.pgn");
     sandbox.koga("history").prints("growing.pgn: a game in it").prints("2 games rejected");
 
@@ -143,8 +166,44 @@ fn the_inbox_is_read_once_and_a_bad_file_until_it_is_mended() {
         history(&sandbox, "outcome games_added games_rejected games"),
         json!([["failed", 4, 2, 4], ["failed", 0, 1, 3], ["ok", 2, 0, 5], ["ok", 0, 0, 5]])
     );
-    assert_eq!(fs::read_dir(sandbox.path("inbox")).unwrap().count(), 5);
+    assert_eq!(fs::read_dir(sandbox.path("inbox")).unwrap().count(), 4);
     sandbox.koga("status --check");
+}
+
+#[test]
+fn the_inbox_reads_what_import_reads_and_fails_on_the_rest() {
+    let sandbox = with_night("");
+    sandbox.write("inbox/night.toml", "[import]\ninbox = '.'\n[report]\n");
+    sandbox.write("inbox/round1", game("noending", "1. e4"));
+    sandbox.write("inbox/moves.txt", "1. d4 d5 2. c4 *\n");
+    sandbox.write("inbox/.upload", "half a file");
+    let night = || sandbox.attempt("night inbox/night.toml");
+    night().exits(0).prints("Read 3 files of the inbox. Imported 5 new games");
+
+    let unreadable: [(&str, &[u8]); 3] =
+        [("a.7z", b"7z\xbc\xaf\x27\x1c"), ("b.zip", &[0; 4096]), ("c.docx", b"Dear members")];
+    for (name, bytes) in unreadable {
+        sandbox.write(&format!("inbox/{name}"), bytes);
+        for _ in 0..2 {
+            night().exits(1).warns(name);
+        }
+        fs::remove_file(sandbox.path("inbox").join(name)).unwrap();
+    }
+    night().exits(0).prints("Read 0 files");
+    sandbox.koga("snapshot inbox/theirs");
+    night().exits(1).warns("theirs: this is a dataset");
+}
+
+#[test]
+fn a_night_keeps_the_runs_evals_and_rules() {
+    let sandbox = Sandbox::with_fixture();
+    sandbox.write("rules.toml", "enough_points = 3\n");
+    sandbox.koga("classify --evals lichess --rules rules.toml");
+    for file in ["[classify]", "[classify]\nrules = 'rules.toml'"] {
+        sandbox.write("night.toml", file);
+        sandbox.koga("night night.toml").prints("Classified 0 games");
+    }
+    assert_eq!(history(&sandbox, "games_on_koga cards_removed"), json!([[0, 0], [0, 0]]));
 }
 
 #[test]
@@ -154,9 +213,9 @@ fn lines_are_added_only_where_koga_has_no_scores_and_the_mix_is_followed() {
     let scored = |id| game(id, "1. f3 {[%eval -0.7]} e5 {[%eval -0.7]} 2. g4 {[%eval #-1]} Qh4#");
     sandbox.write("inbox/first.pgn", scored("lichess1") + &scored("lichess2"));
     sandbox.koga(&format!("run inbox/first.pgn --no-engine {QUICK}"));
-    sandbox.koga(&format!("analyze --game lichess1 {QUICK}"));
+    sandbox.koga("analyze --game lichess1 --pipeline fast");
     sandbox.koga("night night.toml");
-    sandbox.write("night.toml", format!("{IMPORT}{ANALYZE}{steps}"));
+    sandbox.write("night.toml", format!("{IMPORT}[analyze]\npipeline = 'fast'\n{steps}"));
     sandbox.koga("night night.toml");
     assert_eq!(
         history(&sandbox, "games_analysed games_given_lines games_on_koga games_on_lichess"),
@@ -166,10 +225,15 @@ fn lines_are_added_only_where_koga_has_no_scores_and_the_mix_is_followed() {
 }
 
 #[test]
-fn lines_bring_back_the_lichess_scores_that_a_far_weaker_search_displaced() {
+fn a_very_light_search_comes_after_lichesss_evals_and_needs_lines_too() {
     let sandbox = with_night("[lines]\n[classify]\n");
-    sandbox.write("first.pgn", game("lichess1", "1. f3 {[%eval -0.7]} e5 {[%eval -0.7]}"));
-    sandbox.koga("run first.pgn --nodes 200 --no-recheck").warns("very light");
+    let scored = game("lichess1", "1. f3 {[%eval -0.7]} e5 {[%eval -0.7]}");
+    sandbox.write("first.pgn", scored + &game("noscores", "1. e4"));
+    sandbox
+        .koga("run first.pgn --nodes 200")
+        .warns("very light")
+        .prints("1 game on koga's, 1 game on Lichess's");
+    sandbox.koga("classify --name ours --evals koga").prints("Evals: 2 games on koga's.");
     sandbox.koga("night night.toml");
     assert_eq!(history(&sandbox, "games_given_lines games_on_lichess"), json!([[1, 1]]));
 }

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use crate::night::{ANALYZE, IMPORT, history, with_night};
 use crate::support::{
-    Fault, FaultyEngine, Output, QUICK, Reply, Sandbox, Sites, game, gated, lichess_game,
+    Fault, FaultyEngine, Output, Reply, Sandbox, Sites, game, game_from, gated, lichess_game,
     wait_until,
 };
 
@@ -130,11 +130,85 @@ fn engine_restarts_and_failed_games_are_counted() {
     assert_eq!([&row["games_analysed"], &row["games_failed"]], [2, 1]);
     assert!(row["engine_restarts"].as_u64().unwrap() > 0);
 
-    sandbox.write("inbox/more.pgn", game("foolish2", "1. f3 e6"));
-    night().exits(1).warns("the engine failed on 1 game and finished none");
-    night().exits(1).warns("the engine failed on 2 games and no night has finished one since");
-    sandbox.koga(&format!("analyze {QUICK} --retry-failed"));
+    assert!(row["notes"].as_str().unwrap().starts_with("analyze: game foolmate: the engine"));
+    // The engine worked on the others, so this game's failure says nothing against it.
     night().exits(0);
+
+    sandbox.write("inbox/more.pgn", game("foolish2", "1. f3 e6"));
+    for _ in 0..2 {
+        night().exits(1).warns("the engine failed on 2 games and finished none");
+    }
+    let mended = sandbox.json("night night.toml");
+    assert_eq!([&mended["games_analysed"], &mended["games_failed"]], [2, 0]);
+    sandbox.koga("status --check").prints("4 done, 0 waiting, 0 failed");
+}
+
+#[test]
+fn a_night_in_which_the_engine_hangs_until_the_time_is_up_fails() {
+    let sandbox = with_night(&format!("{IMPORT}{ANALYZE}max_time = '1s'\n"));
+    let engine = FaultyEngine::always(Fault::Hang, " moves ");
+    Output::of(&mut engine.serve(sandbox.command("night night.toml"))).exits(1);
+    assert_calls_the_operator(&sandbox, "before the engine had finished any game");
+}
+
+#[test]
+fn a_start_that_the_engine_refuses_fails_no_night_and_is_named_once() {
+    let sandbox = with_night(&format!("{IMPORT}{ANALYZE}"));
+    let four_rooks = "4k3/8/8/8/8/8/PPPPPPPP/RR2K1RR w - - 0 1";
+    sandbox.write("inbox/first.pgn", game_from("fourrook", four_rooks, "1. e4"));
+    let engine = FaultyEngine::always(Fault::Crash, "RR2K1RR");
+    for _ in 0..2 {
+        Output::of(&mut engine.serve(sandbox.command("night night.toml"))).exits(0);
+    }
+    assert_eq!(history(&sandbox, "games_failed games_waiting"), json!([[1, 0], [0, 0]]));
+    let told = sandbox.koga("history").prints("game fourrook: it starts with more promoted pieces");
+    assert_eq!(told.stdout.matches("fourrook").count(), 1);
+    sandbox.koga("status --check");
+}
+
+#[test]
+fn a_closed_account_is_a_note_and_a_site_that_knows_nobody_a_failure() {
+    let (sandbox, sites) = (with_night("players = 'members.txt'\n[fetch]\n"), Sites::new());
+    sites.play([lichess_game("ann", "annsgame", 0)]);
+    for (members, code) in [("x", 0), ("x y z ann", 0), ("ann x y z", 1), ("x y", 1), ("ann x", 0)]
+    {
+        let lines = members.split(' ').map(|name| format!("lichess:user{name}\n"));
+        sandbox.write("members.txt", lines.collect::<String>().replace("userann", "ann"));
+        Output::of(&mut sites.serve(sandbox.command("night night.toml"))).exits(code);
+        sites.fetch(&sandbox, "--players members.txt --allow-closed").exits(code);
+    }
+    sandbox.koga("status --check");
+    sandbox
+        .koga("history")
+        .prints("fetch: lichess:userx: the site has no such")
+        .prints("User-Agent");
+}
+
+#[test]
+fn a_classify_during_the_night_takes_no_cards_from_its_row() {
+    let sandbox = whole_night();
+    let night = held_night(&sandbox);
+    assert!(sandbox.json("classify")["cards_added"].as_u64().unwrap() > 0);
+    release(&sandbox);
+    Output::from(night.wait_with_output().unwrap()).exits(0);
+    assert_eq!(history(&sandbox, "cards_added"), json!([[sandbox.count("cards")]]));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_night_that_is_killed_while_it_imports_has_its_games_counted() {
+    let sandbox = with_night(IMPORT);
+    sandbox.write("later.pgn", game("bythehand", "1. c4"));
+    let killed_with_games = (1..200).any(|at| {
+        drop(fs::remove_dir_all(sandbox.path("koga-data")));
+        assert_eq!(sandbox.with_disk_fault("kill", at, "night night.toml").code, None);
+        sandbox.path("koga-data/games/000000.parquet").exists()
+    });
+    assert!(killed_with_games);
+    assert_eq!(history(&sandbox, "outcome games_added"), json!([["killed", 3]]));
+    sandbox.koga("import later.pgn");
+    sandbox.koga("night night.toml");
+    assert_eq!(history(&sandbox, "games_added games"), json!([[3, null], [0, 4]]));
 }
 
 #[test]

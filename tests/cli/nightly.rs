@@ -45,6 +45,8 @@ fn each_night_takes_the_members_judged_games_to_the_tabs() {
     Output::of(&mut night(&sandbox, &sites)).exits(0);
     assert_eq!(backlog(&sandbox), json!([2, 0]));
     sites.archive("bob", "2025/02", [2]);
+    sites.spoil("ann", |_| Reply::new(404, ""));
+    Output::of(&mut night(&sandbox, &sites)).exits(0).warns("the account is closed");
     let mut job = night(&sandbox, &sites);
     Output::of(job.env("KOGA_SITE", "chesscom").env("KOGA_SINCE", "2025-02-01")).exits(0);
     assert_eq!(backlog(&sandbox), json!([3, 0]));

@@ -79,13 +79,13 @@ fn without_an_analysis_its_games_go_back_to_other_evals() {
     sandbox.koga(&format!("classify --name old --analysis {name}"));
     sandbox
         .koga(&format!("remove analysis {name} --dry-run"))
-        .prints("classify --name default")
+        .prints("Run default moves its games")
         .prints("remove run old");
     assert_eq!(sandbox.json(&format!("remove analysis {name}"))["runs"], json!(["default", "old"]));
-    assert_eq!(sandbox.count("evals where source = 'koga'") + sandbox.count("moves"), 0);
+    assert_eq!(sandbox.count("evals where source = 'koga'") + sandbox.count("old_moves"), 0);
     sandbox.koga("verify");
 
-    sandbox.koga("classify");
+    assert_eq!(sandbox.json("classify")["classified"], 0);
     assert!(sandbox.count("moves") > 0);
     assert_eq!(sandbox.sql("from moves"), sandbox.sql("from site_moves"));
 }

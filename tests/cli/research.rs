@@ -29,7 +29,11 @@ fn a_change_goes_on_top_of_the_file_or_the_run_or_the_defaults() {
         .warns("--replace");
     assert_eq!(rules(), ["35.0", "3"]);
     sandbox.koga("classify --name x --set enough_points=4 --replace");
-    assert_eq!(rules(), ["30.0", "4"]);
+    assert_eq!(rules(), ["35.0", "4"]);
+    sandbox.koga("classify --name x --evals lichess --replace");
+    assert_eq!(rules(), ["35.0", "4"]);
+    sandbox.koga("classify --name x --replace");
+    assert_eq!(rules(), ["30.0", "2"]);
 }
 
 #[test]
@@ -44,7 +48,7 @@ fn a_bad_change_is_refused_before_any_work() {
 }
 
 #[test]
-fn a_named_run_keeps_its_evals_unless_it_is_replaced() {
+fn a_run_keeps_its_evals_until_it_is_told_otherwise() {
     let sandbox = Sandbox::with_fixture();
     let sources = |args: &str| sandbox.json(args)["coverage"]["games_by_source"].to_string();
     let (theirs, ours) = (r#"{"lichess":10}"#, r#"{"koga":12}"#);
@@ -55,7 +59,9 @@ fn a_named_run_keeps_its_evals_unless_it_is_replaced() {
     assert_eq!(sources("classify --name x"), theirs);
     assert_eq!(sources("classify --name x --evals koga --replace"), ours);
 
-    // The default run is the working one, and follows its flags.
+    // The default run is the working one, and needs no --replace for other evals.
     assert_eq!(sources("classify --evals lichess"), theirs);
-    assert_eq!(sources("classify"), ours);
+    assert_eq!(sources("classify"), theirs);
+    assert_eq!(sources("classify --set enough_points=3 --replace"), theirs);
+    assert_eq!(sources("classify --evals mixed"), ours);
 }

@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::json;
 
-use crate::support::{QUICK, Sandbox, game};
+use crate::support::{NOT_LIGHT, Sandbox, game};
 
 const TABLES: [&str; 3] = ["moves", "cards", "sides"];
 
@@ -63,9 +63,12 @@ fn assert_as_if_written_whole(sandbox: &Sandbox, judged: u64) {
 #[test]
 fn new_evals_give_the_files_of_a_whole_classify() {
     let sandbox = classified();
-    for (player, search) in
-        [("first", QUICK), ("bare", QUICK), ("last", QUICK), ("first", "--nodes 900")]
-    {
+    for (player, search) in [
+        ("first", NOT_LIGHT),
+        ("bare", NOT_LIGHT),
+        ("last", NOT_LIGHT),
+        ("first", "--nodes 6000 --no-recheck"),
+    ] {
         sandbox.koga(&format!("analyze --player {player} {search}"));
         assert_as_if_written_whole(&sandbox, 2);
         assert!(TABLES.iter().all(|table| is_spliced(&sandbox, table)), "{player}");
@@ -78,7 +81,7 @@ fn new_evals_give_the_files_of_a_whole_classify() {
 #[test]
 fn a_game_whose_evals_are_gone_falls_back_or_loses_its_rows() {
     let sandbox = classified();
-    sandbox.koga(&format!("analyze --player first --player bare {QUICK}"));
+    sandbox.koga(&format!("analyze --player first --player bare {NOT_LIGHT}"));
     let before = sandbox.json("classify")["coverage"]["games"].as_u64().unwrap();
     // Unlike `koga remove`, this leaves the run's files as they are.
     let analysis = sandbox.sql("select analysis from sides where eval_source = 'koga'");
@@ -105,11 +108,11 @@ fn damage_is_never_copied_and_a_removal_is_not_taken_for_sections() {
     let mut bytes = fs::read(&path).unwrap();
     bytes[pages(&sandbox, "default", "moves").len() / 2] ^= 1;
     fs::write(&path, bytes).unwrap();
-    sandbox.koga(&format!("analyze --player first {QUICK}"));
+    sandbox.koga(&format!("analyze --player first {NOT_LIGHT}"));
     assert_as_if_written_whole(&sandbox, 2058);
     assert!(!is_spliced(&sandbox, "moves"));
 
     sandbox.koga("remove game 00000100");
-    sandbox.koga(&format!("analyze --player last {QUICK}"));
+    sandbox.koga(&format!("analyze --player last {NOT_LIGHT}"));
     assert_as_if_written_whole(&sandbox, 2);
 }

@@ -9,7 +9,7 @@ use crate::support::{Output, SAMPLE, Sandbox, python};
 #[test]
 fn the_study_counts_what_the_tables_hold_and_draws_its_plot() {
     let sandbox = Sandbox::with_games(SAMPLE);
-    sandbox.koga("run games.pgn --pipeline fast --nodes 300");
+    sandbox.koga("run games.pgn --pipeline fast --nodes 300 --evals koga");
     let script = concat!(env!("CARGO_MANIFEST_DIR"), "/pipelines/study/study.py");
     let mut study = python();
     study.args([script, "koga-data", "--koga", env!("CARGO_BIN_EXE_koga")]);

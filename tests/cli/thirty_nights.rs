@@ -115,8 +115,9 @@ fn a_sites_table_equals_the_cards_after_each_of_thirty_nights() {
             && let Some((game, _)) = month.any_move(&cards)
         {
             let member = &game["night".len()..][..2];
-            month
-                .work(&format!("analyze {QUICK} --no-recheck --workers 1 --player member{member}"));
+            month.work(&format!(
+                "analyze {QUICK} --pipeline lines --no-recheck --workers 1 --player member{member}"
+            ));
         }
         if night != REMADE
             && let Some((game, ply)) = month.any_move(&cards)

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{QUICK, SAMPLE, Sandbox, game};
+use crate::support::{NOT_LIGHT, SAMPLE, Sandbox, game};
 
 const MATE: &str = "1. f3 { [%eval -0.5] } e5 { [%eval -0.6] } 2. g4 { [%eval #-1] } Qh4#";
 
@@ -82,8 +82,8 @@ fn each_month_names_its_evals_and_marks_a_change() {
     };
     let sandbox = Sandbox::with_games(&[1, 2, 3, 4].map(one).concat());
     sandbox.koga("run games.pgn --no-engine").prints("4 judged games without engine lines");
-    sandbox.koga(&format!("analyze {QUICK} --player b3"));
-    sandbox.koga(&format!("analyze {QUICK} --player b4 --pipeline fast"));
+    sandbox.koga(&format!("analyze {NOT_LIGHT} --player b3"));
+    sandbox.koga("analyze --player b4 --pipeline fast");
     sandbox.koga("classify");
     assert_eq!(sandbox.count("sides where has_lines = (eval_source = 'koga')"), 8);
 

@@ -58,7 +58,7 @@ pub struct AnalyzeFlags {
     /// Replace an engine that takes longer than this to answer [default: scaled to its speed]
     #[arg(long, value_name = "TIME", value_parser = flags::duration)]
     engine_timeout: Option<Duration>,
-    /// Try again the games on which the engine kept failing
+    /// Also try the games that were given up, because this engine refuses them or keeps failing on them
     #[arg(long)]
     retry_failed: bool,
     /// Search again the games that an earlier engine or koga analysed with this pipeline
@@ -188,11 +188,11 @@ fn warn_if_weak(plan: &AnalyzePlan) {
              `koga classify --name trial --analysis {name}` shows this one's cards."
         ));
     }
-    if plan.displaces_lichess {
-        note(&format!(
-            "This search is very light, and a game that has only Lichess's evals will use it in \
-             their place. `koga remove analysis {name}` undoes that."
-        ));
+    if plan.yields_to_lichess {
+        note(
+            "This search is very light, so a game that has Lichess's evals keeps those. \
+             `koga classify --name trial --evals koga` shows this one's cards.",
+        );
     }
 }
 
@@ -209,7 +209,7 @@ fn forecast(plan: &AnalyzePlan) -> String {
     }
     if plan.passed_over > 0 {
         let games = count(plan.passed_over, "game");
-        text += &format!("; passing over {games} that failed before (--retry-failed)");
+        text += &format!("; passing over {games} that this engine cannot search (--retry-failed)");
     }
     text + &without_evals(plan) + "."
 }
@@ -227,8 +227,7 @@ impl AnalyzeOutcome {
         let took = span(Duration::from_secs_f64(done.seconds));
         let mut text = format!("Analysed {} in {took}", count(done.analysed, "game"));
         if done.failed > 0 {
-            text +=
-                &format!("; the engine failed on {} (--retry-failed)", count(done.failed, "game"));
+            text += &format!("; the engine failed on {}", count(done.failed, "game"));
         }
         if done.engine_restarts > 0 {
             text += &format!("; {}", count(done.engine_restarts, "engine restart"));

@@ -40,20 +40,21 @@ pub struct ClassifyFlags {
     /// The run to make or bring up to date
     #[arg(long, value_name = "RUN", default_value = RunName::DEFAULT)]
     name: RunName,
-    /// The evals that games use [default: mixed, or what a named run has]
+    /// The evals that games use [default: what the run has, and mixed for a new one]
     #[arg(long, value_enum)]
     evals: Option<Evals>,
     /// Use one stored analysis, or those of one pipeline
     #[arg(long, value_name = "NAME", conflicts_with = "evals")]
     analysis: Option<String>,
-    /// Rebuild the run from the defaults and these flags, whatever rules and evals it had
+    /// Let these flags change a run that exists, which keeps its other settings; without any of
+    /// them, go back to the default rules and evals
     #[arg(long)]
     replace: bool,
 }
 
 #[derive(Debug, Clone, Copy, clap::ValueEnum)]
 enum Evals {
-    /// koga's where a game has them, else Lichess's
+    /// koga's where a game has them, else Lichess's; a very light search comes last
     Mixed,
     /// Only koga's
     Koga,
@@ -68,13 +69,20 @@ impl ClassifyFlags {
             Evals::Koga => Basis::Koga,
             Evals::Lichess => Basis::Lichess,
         });
-        Ok(ClassifySettings {
+        let settings = ClassifySettings {
             name: self.name.clone(),
             rules: self.rules.as_deref().map(read_rules).transpose()?,
             changes: self.set.clone(),
             basis: self.analysis.clone().map(Basis::Analysis).or(basis),
             replace: self.replace,
-        })
+        };
+        let names_nothing =
+            settings.rules.is_none() && settings.changes.is_empty() && settings.basis.is_none();
+        if self.replace && names_nothing {
+            let (rules, basis) = (Some(Rules::default()), Some(Basis::default()));
+            return Ok(ClassifySettings { rules, basis, ..settings });
+        }
+        Ok(settings)
     }
 }
 
@@ -94,6 +102,9 @@ impl ClassifyCommand {
         if !own_rules.is_empty() {
             let rules: Vec<_> = own_rules.iter().map(|d| format!("{} = {}", d.key, d.to)).collect();
             text += &format!("\nRules: the defaults, except {}.", rules.join(", "));
+        }
+        if done.run.settings.basis != Basis::default() {
+            text += &format!("\nThe run uses only these evals: {}.", done.run.settings.basis);
         }
         let [added, changed, removed] =
             [done.cards_added, done.cards_changed, done.cards_removed].map(number);

@@ -16,6 +16,7 @@ use crate::cli::flags::roster;
 use crate::http::{Address, ProxyChoice};
 use crate::ingest::sites::{Account, Client, Site, Token};
 use crate::stages::fetch::{Fetched, Plan, Reach, fetch};
+use crate::stages::night::accounts;
 use crate::stages::{Stop, note};
 use crate::words::{count, number};
 
@@ -42,6 +43,9 @@ pub struct FetchCommand {
     /// Ask again for the games that were fetched before
     #[arg(long)]
     again: bool,
+    /// Do not fail for an account that is closed or unknown, unless many in a row are
+    #[arg(long)]
+    allow_closed: bool,
     /// Save and stop after this long, such as 45m
     #[arg(long, value_name = "TIME", value_parser = flags::duration)]
     max_time: Option<Duration>,
@@ -64,6 +68,7 @@ impl FetchCommand {
             players: Some(players.to_owned()),
             since: table.since,
             again: false,
+            allow_closed: true,
             max_time: table.max_time,
             contact: contact.map_err(|why| Usage(format!("the contact: {why}")))?,
             base_url: None,
@@ -99,7 +104,11 @@ impl FetchCommand {
             printed =
                 context.print(text, || json!({"added": added, "failed": failed, "users": users}));
         }
-        if failed > 0 {
+        let refusals = accounts::refusals(&users);
+        refusals.iter().for_each(|refusal| note(refusal));
+        let is_excused =
+            |user| self.allow_closed && refusals.is_empty() && accounts::is_closed(user);
+        if users.iter().any(|user| user.error.is_some() && !is_excused(user)) {
             bail!("{} of {all} not fetched to the end", number(failed));
         }
         printed

@@ -23,6 +23,7 @@ mod night_settings;
 mod night_steps;
 pub mod players;
 pub mod remove;
+mod remove_analysis;
 pub mod review;
 pub mod run;
 pub mod runs;

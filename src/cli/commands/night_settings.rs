@@ -29,6 +29,15 @@ pub enum Search {
     Lines,
 }
 
+impl Search {
+    pub fn name(self) -> &'static str {
+        match self {
+            Search::Analyze => "analyze",
+            Search::Lines => "lines",
+        }
+    }
+}
+
 impl NightFile {
     pub fn fetch_plan(&self, table: &FetchTable) -> Result<Plan> {
         let players = self.players.as_deref().context("there are no players to fetch")?;
@@ -36,9 +45,9 @@ impl NightFile {
     }
 
     pub fn search_settings(&self, step: Search, table: &SearchTable) -> Result<SearchSettings> {
-        let (name, usual) = match step {
-            Search::Analyze => ("analyze", "standard"),
-            Search::Lines => ("lines", "lines"),
+        let usual = match step {
+            Search::Analyze => "standard",
+            Search::Lines => "lines",
         };
         let pipeline = table.pipeline.as_ref().map(|path| path.to_string_lossy().into_owned());
         let flags = PipelineFlags {
@@ -50,7 +59,7 @@ impl NightFile {
                 syzygy: self.engine.syzygy.clone(),
             },
         };
-        flags.settings().with_context(|| format!("{}: [{name}]", self.path.display()))
+        flags.settings().with_context(|| format!("{}: [{}]", self.path.display(), step.name()))
     }
 
     /// This finds the engine.

@@ -1,6 +1,7 @@
 //! The steps of a night. Each does its stage's work, and adds its counts to the night's row.
 
 use std::io::Write;
+use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use serde_json::json;
@@ -12,11 +13,15 @@ use crate::cli::context::Context;
 use crate::cli::destination::Destination;
 use crate::cli::flags::night_file::{FetchTable, ImportTable, NightFile, ReportTable, SearchTable};
 use crate::report::{BacklogQuestion, Coverage, Status};
-use crate::stages::analyze::Analysed;
+use crate::stages::analyze::{Analysed, AnalyzePlan};
+use crate::stages::fetch::Fetched;
 use crate::stages::import::ImportSettings;
+use crate::stages::night::accounts::{is_closed, refusals};
 use crate::stages::night::{Logbook, import_inbox};
 use crate::stages::{self, Stop};
-use crate::store::{Dataset, GamesTable, History, NightBacklog, NightRow, RunName, Runs};
+use crate::store::{
+    Baseline, Dataset, Failure, Feed, GamesTable, NightBacklog, NightRow, RunName, Runs, StoreError,
+};
 use crate::words::count;
 
 pub struct Night<'a> {
@@ -30,11 +35,14 @@ pub struct Night<'a> {
 impl Night<'_> {
     pub fn run(&self) -> Result<NightRow> {
         let Night { file, logbook, .. } = self;
+        // Another command may classify the night's games first, so its cards are counted from here.
+        let baseline =
+            file.classify.as_ref().map(|_| Feed::of(self.dataset, &RunName::default()).baseline());
         if let Some(table) = &file.fetch {
-            logbook.step("fetch", || self.fetch(table));
+            logbook.step("fetch", || self.counting_games(|| self.fetch(table)));
         }
         if let Some(table) = &file.import {
-            logbook.step("import", || self.import(table));
+            logbook.step("import", || self.counting_games(|| self.import(table)));
         }
         if let Some(table) = &file.analyze {
             logbook.step("analyze", || self.search(Search::Analyze, table));
@@ -42,8 +50,8 @@ impl Night<'_> {
         if let Some(table) = &file.lines {
             logbook.step("lines", || self.search(Search::Lines, table));
         }
-        if file.classify.is_some() {
-            logbook.step("classify", || self.classify());
+        if let Some(baseline) = baseline {
+            logbook.step("classify", || self.classify(baseline));
         }
         logbook.step("count", || self.count_what_is_left());
         if let Some(table) = &file.report {
@@ -54,13 +62,27 @@ impl Night<'_> {
         logbook.conclude()
     }
 
+    /// Does a step that adds games, and counts them however it ends.
+    fn counting_games(&self, step: impl FnOnce() -> Result<()>) -> Result<()> {
+        let games = GamesTable(self.dataset).count()?;
+        self.logbook.write(|row| row.games_before = row.games_before.or(Some(games)));
+        let (done, mut counted) = (step(), Ok(()));
+        self.logbook.write(|row| counted = row.count_games_added(self.dataset));
+        done.and(Ok(counted?))
+    }
+
     fn fetch(&self, table: &FetchTable) -> Result<()> {
-        let mut errors = Vec::new();
+        let mut users = Vec::new();
         stages::fetch::fetch(self.dataset, self.file.fetch_plan(table)?, self.stop, |fetched| {
             self.say("fetch", &fetch::line(&fetched));
-            self.count_new_games(fetched.games.added, fetched.rejected);
-            errors.extend(fetched.error.map(|error| format!("{}: {error}", fetched.account)));
+            self.count_rejects(fetched.rejected);
+            users.push(fetched);
         })?;
+        let why = |user: &Fetched| Some(format!("{}: {}", user.account, user.error.as_ref()?));
+        let (closed, others): (Vec<_>, Vec<_>) = users.iter().partition(|user| is_closed(user));
+        self.logbook.note("fetch", &Vec::from_iter(closed.into_iter().filter_map(why)));
+        let mut errors = refusals(&users);
+        errors.extend(others.into_iter().filter_map(why));
         ensure!(errors.is_empty(), "{}", errors.join("\n"));
         Ok(())
     }
@@ -70,19 +92,18 @@ impl Night<'_> {
             keep_legal_prefix: table.keep_legal_prefix,
             ..ImportSettings::default()
         };
-        let (files, imported) = import_inbox(self.dataset, &table.inbox, &settings, self.stop)?;
+        let own_files = self.file.own_files();
+        let (files, imported) =
+            import_inbox(self.dataset, &table.inbox, &own_files, &settings, self.stop)?;
         let (files, summary) = (count(files, "file"), import::summary(&imported));
         self.say("import", &format!("Read {files} of the inbox. {summary}"));
-        self.count_new_games(imported.games.added, imported.rejected);
+        self.count_rejects(imported.rejected);
         ensure!(imported.failed_inputs.is_empty(), "{}", imported.failed_inputs.join("\n"));
         Ok(())
     }
 
-    fn count_new_games(&self, added: u64, rejected: u64) {
-        self.logbook.write(|row| {
-            row.games_added = plus(row.games_added, added);
-            row.games_rejected = plus(row.games_rejected, rejected);
-        });
+    fn count_rejects(&self, rejected: u64) {
+        self.logbook.write(|row| row.games_rejected = plus(row.games_rejected, rejected));
     }
 
     fn search(&self, step: Search, table: &SearchTable) -> Result<()> {
@@ -111,45 +132,25 @@ impl Night<'_> {
             });
         };
         let outcome = analyze::analyze(self.dataset, &settings, &choice, self.stop, &watch)?;
-        self.say(if step == Search::Analyze { "analyze" } else { "lines" }, &outcome.summary());
+        self.say(step.name(), &outcome.summary());
         if step == Search::Analyze {
             logbook.write(|row| row.analysis = Some(outcome.plan.analysis.clone()));
         }
-        let (passed_over, done) = (outcome.plan.passed_over, outcome.done.unwrap_or_default());
+        let done = outcome.done.unwrap_or_default();
         watch(&done);
-        ensure!(
-            done.analysed > 0 || done.failed == 0,
-            "the engine failed on {} and finished none; `koga status` says why",
-            count(done.failed, "game"),
-        );
-        ensure!(
-            done.analysed > 0 || passed_over == 0 || !self.last_finished_none(),
-            "the engine failed on {} and no night has finished one since; `koga status` says why",
-            count(passed_over, "game"),
-        );
-        Ok(())
+        let named = |failure: &Failure| format!("game {}: {}", failure.game_id, failure.reason);
+        logbook.note(step.name(), &Vec::from_iter(done.failures.iter().map(named)));
+        check_engine(&outcome.plan, &done, table.max_time)
     }
 
-    /// Whether the last night that gave the engine a game finished none. Failed games leave the
-    /// backlog, so a broken engine would otherwise look well as soon as it had failed on them all.
-    fn last_finished_none(&self) -> bool {
-        let finished = |night: &NightRow| {
-            night.games_analysed.unwrap_or(0) + night.games_given_lines.unwrap_or(0)
-        };
-        // A damaged history is reported when the night begins, and stops no work.
-        let nights = History(self.dataset).nights().unwrap_or_default();
-        let last =
-            nights.iter().rfind(|night| finished(night) + night.games_failed.unwrap_or(0) > 0);
-        last.is_some_and(|night| finished(night) == 0)
-    }
-
-    fn classify(&self) -> Result<()> {
+    fn classify(&self, baseline: Result<Baseline, StoreError>) -> Result<()> {
         let settings = self.file.classify_settings()?;
         let done = stages::classify::classify(self.dataset, &settings, self.stop)?;
+        let cards = baseline?.changes()?;
         self.logbook.write(|row| {
-            row.cards_added = Some(done.cards_added);
-            row.cards_changed = Some(done.cards_changed);
-            row.cards_removed = Some(done.cards_removed);
+            row.cards_added = Some(cards.added);
+            row.cards_changed = Some(cards.changed);
+            row.cards_removed = Some(cards.removed);
         });
         self.say("classify", &format!("Classified {}.", count(done.classified, "game")));
         Ok(())
@@ -193,6 +194,25 @@ impl Night<'_> {
             drop(self.context.print(format_args!("{step}: {text}"), || json!(null)));
         }
     }
+}
+
+/// Fails unless the search showed an engine that works, or had nothing to show it on.
+fn check_engine(plan: &AnalyzePlan, done: &Analysed, max_time: Option<Duration>) -> Result<()> {
+    ensure!(
+        !done.failures.iter().any(Failure::may_be_the_engines),
+        "the engine failed on {} and finished {}; `koga history` says why, and the next night \
+         tries them again",
+        count(done.failed, "game"),
+        if done.analysed == 0 { "none".to_owned() } else { format!("only {}", done.analysed) },
+    );
+    let left = (plan.waiting - plan.likely_to_fail).saturating_sub(done.finished());
+    ensure!(
+        left == 0 || done.analysed + done.done_elsewhere > 0 || max_time == Some(Duration::ZERO),
+        "the time was up before the engine had finished any game, with {} waiting; it hangs, or \
+         `max_time` is too short for the pipeline",
+        count(left, "game"),
+    );
+    Ok(())
 }
 
 fn plus(count: Option<u64>, more: u64) -> Option<u64> {

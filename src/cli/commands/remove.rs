@@ -6,14 +6,14 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use serde_json::json;
 
+use super::remove_analysis;
 use crate::chess::{GameId, NameSet, PlayerName};
 use crate::cli::context::{Context, Usage, alone_with};
 use crate::cli::flags;
 use crate::cli::flags::roster;
 use crate::report::find_player;
 use crate::store::{
-    Aliases, Analyses, Basis, Dataset, EvalsTable, Exclusive, Run, RunName, Runs, Selection,
-    ShardPlans, runs_using,
+    Aliases, Analyses, Dataset, EvalsTable, Exclusive, RunName, Runs, Selection, ShardPlans,
 };
 use crate::words::count;
 
@@ -46,7 +46,7 @@ enum RemoveTarget {
         #[arg(long, value_name = "FILE")]
         keep_against: Option<PathBuf>,
     },
-    /// An analysis, by the name that `status` shows, and the runs' rows that were made from it
+    /// An analysis, by the name that `status` shows; its games move to the other evals that they have
     #[command(after_help = "Example:\n  koga remove analysis review-c2d0ede2 --dry-run")]
     Analysis {
         /// The analysis's name
@@ -67,7 +67,7 @@ enum RemoveTarget {
 struct Removed {
     what: String,
     games: u64,
-    /// The runs that lose games, each with the command that updates it.
+    /// The runs that change, each with what becomes of it.
     runs: Vec<(String, String)>,
 }
 
@@ -89,11 +89,8 @@ impl RemoveCommand {
             }
         };
         let mut text = format!("{} {what}.", if self.dry_run { "Would remove" } else { "Removed" });
-        for (run, next) in &runs {
-            text += &format!(
-                "\nRun {run} loses the games that use it; next: {}",
-                context.command(next)
-            );
+        for (run, fate) in &runs {
+            text += &format!("\nRun {run} {fate}.");
         }
         let runs: Vec<&String> = runs.iter().map(|(run, _)| run).collect();
         context.print(text, || json!({"dry_run": self.dry_run, "games": games, "runs": runs}))
@@ -137,13 +134,8 @@ fn analysis(dataset: &Dataset, alone: Option<&Exclusive>, name: &str) -> Result<
     known.extend(Analyses(dataset).all()?.into_iter().map(|record| record.name));
     must_have("analysis", name, known)?;
     let games = EvalsTable(dataset).count_games(name)?;
-    let next = |run: Run| {
-        let has_no_other = run.settings.basis == Basis::Analysis(name.to_owned());
-        let command = if has_no_other { "remove run" } else { "classify --name" };
-        (run.name.to_string(), format!("{command} {}", run.name))
-    };
-    let runs = runs_using(dataset, name)?.into_iter().map(next).collect();
-    alone.map(|alone| alone.remove_analysis(name)).transpose()?;
+    let runs = remove_analysis::remove(dataset, alone, name)?;
+    let runs = runs.iter().map(|own| (own.run.name.to_string(), own.fate())).collect();
     Ok(Removed { what: format!("the analysis {name}, of {}", count(games, "game")), games, runs })
 }
 

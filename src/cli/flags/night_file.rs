@@ -148,6 +148,21 @@ impl NightFile {
         steps.into_iter().filter_map(|(name, is_there)| is_there.then_some(name)).collect()
     }
 
+    /// The files and folders that the night itself uses. They are no input, even inside the inbox.
+    pub fn own_files(&self) -> Vec<&Path> {
+        let searches = self.analyze.iter().chain(&self.lines);
+        let paths = [
+            Some(&self.path),
+            self.players.as_ref(),
+            self.engine.path.as_ref(),
+            self.engine.syzygy.as_ref(),
+            self.classify.as_ref().and_then(|classify| classify.rules.as_ref()),
+            self.report.as_ref().map(|report| &report.status),
+        ];
+        let pipelines = searches.map(|search| search.pipeline.as_ref());
+        paths.into_iter().chain(pipelines).flatten().map(PathBuf::as_path).collect()
+    }
+
     fn with_paths_from(mut self, folder: &Path) -> NightFile {
         let paths = [
             self.dataset.as_mut(),

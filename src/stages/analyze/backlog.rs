@@ -17,7 +17,7 @@ use crate::store::{
 pub struct Survey {
     pub done: u64,
     pub waiting: Size,
-    /// The games that are passed over because the engine kept failing on them.
+    /// The games that an engine has failed on.
     pub failed: Vec<Failure>,
     /// The games that lack Lichess's evals, where the pipeline needs them.
     pub without_lichess_evals: u64,
@@ -27,6 +27,13 @@ pub struct Survey {
 pub struct Size {
     pub games: u64,
     pub positions: u64,
+}
+
+impl Size {
+    pub(super) fn add(&mut self, plies: i32) {
+        self.games += 1;
+        self.positions += u64::from(plies.unsigned_abs()) + 1;
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -84,13 +91,15 @@ impl Backlog {
     }
 
     /// The same backlog, without the games that have scores of koga's, unless those come from a
-    /// search that is far weaker than `lines`.
+    /// search that is very light, or far weaker than `lines`.
     pub(super) fn only_on_lichess_evals(
         mut self,
         lines: &AnalysisRecord,
     ) -> Result<Backlog, StoreError> {
         let mut records = Analyses(&self.dataset).all()?;
-        records.retain(|own| own.source() == Source::Koga && !own.is_far_weaker_than(lines));
+        records.retain(|own| {
+            own.source() == Source::Koga && !own.is_light() && !own.is_far_weaker_than(lines)
+        });
         self.done_by.extend(records.into_iter().map(|record| record.name));
         Ok(self)
     }
@@ -112,10 +121,7 @@ impl Backlog {
                     GameState::Done => survey.done += 1,
                     GameState::Failed => survey.failed.extend(self.failure(&game).cloned()),
                     GameState::NoEvals => survey.without_lichess_evals += 1,
-                    GameState::Waiting => {
-                        survey.waiting.games += 1;
-                        survey.waiting.positions += u64::from(game.plies.unsigned_abs()) + 1;
-                    }
+                    GameState::Waiting => survey.waiting.add(game.plies),
                 }
             }
         }

@@ -40,12 +40,14 @@ impl<'a> Feed<'a> {
     }
 
     /// Feeds `games` games until the pool stops. The `last` of them go longest first, so that the
-    /// workers end together. Returns how many another process did instead.
+    /// workers end together. The `retries` come after them all, so that they hold up no other
+    /// game. Returns how many another process did instead.
     pub fn run(
         mut self,
         order: Order,
         games: u64,
         last: u64,
+        retries: &[i64],
         progress: &Progress,
     ) -> Result<u64, StoreError> {
         let (mut left, mut tail) = (games, Vec::new());
@@ -63,6 +65,9 @@ impl<'a> Feed<'a> {
         })?;
         tail.sort_by_key(|(stored, _)| Reverse(stored.game.moves.len()));
         tail.into_iter().try_for_each(|stored| self.offer(stored))?;
+        for window in retries.chunks(WINDOW) {
+            self.load(window)?.into_iter().try_for_each(|stored| self.offer(stored))?;
+        }
         // The other process may stop before it has finished them.
         let mut silent_since = Some(Instant::now());
         while !self.deferred.is_empty() && !self.queue.is_closed() {

@@ -10,6 +10,7 @@ use tokio::runtime::Runtime;
 
 use super::Order;
 use super::backlog::{Backlog, analyses_by};
+use super::failures::KnownFailures;
 use super::feed::Feed;
 use super::pool::Pool;
 use super::record::{Analysed, Watch, record};
@@ -20,8 +21,8 @@ use crate::filter::GameFilter;
 use crate::stages::progress::Progress;
 use crate::stages::{Stop, note, shards};
 use crate::store::{
-    Analyses, AnalysisRecord, AnalyzeHistory, AnalyzeRun, Dataset, EvalsTable, Lock, Locks, Logs,
-    ShardPlans, check_present,
+    Analyses, AnalysisRecord, AnalyzeHistory, AnalyzeRun, Dataset, EvalsTable, Failure, Lock,
+    Locks, Logs, ShardPlans, check_present,
 };
 
 /// The last games, this many for each worker, go longest first, so that the workers end together.
@@ -57,17 +58,20 @@ pub struct AnalyzePlan {
     pub waiting_positions: u64,
     /// Chosen games that have the analysis, or one like it by another engine.
     pub done_before: u64,
-    /// Games on which the engine failed before.
+    /// Games that this engine has failed on for good.
     pub passed_over: u64,
+    /// The waiting games that are known to fail where the engine works on others.
+    #[serde(skip)]
+    pub likely_to_fail: u64,
     /// Games that lack Lichess's evals, where the pipeline needs them.
     pub without_lichess_evals: u64,
     pub estimated_seconds: f64,
     /// A stored analysis that this one outranks, but is too weak to replace.
     #[serde(skip)]
     pub yields_to: Option<String>,
-    /// Whether it is far weaker than `fast`, and yet comes before the Lichess evals that are stored.
+    /// Whether it is so light that it comes after the Lichess evals that are stored.
     #[serde(skip)]
-    pub displaces_lichess: bool,
+    pub yields_to_lichess: bool,
 }
 
 pub struct AnalyzeJob<'a> {
@@ -76,6 +80,9 @@ pub struct AnalyzeJob<'a> {
     settings: &'a AnalyzeSettings,
     started: Instant,
     backlog: Backlog,
+    known_failures: KnownFailures<'a>,
+    /// The numbers of the games that failed before and are tried again.
+    retries: Vec<i64>,
     pool: Pool,
     runtime: Runtime,
     /// Shared by every running `analyze`. While one holds it, no log is deleted.
@@ -119,15 +126,22 @@ impl<'a> AnalyzeJob<'a> {
         };
         let backlog = if settings.dry_run { backlog.counting_logs() } else { backlog };
         let survey = backlog.survey()?;
-        let waiting = survey.waiting;
+        let known_failures = KnownFailures::read(dataset, &analysis.name)?;
+        let (mut waiting, mut retries, mut likely_to_fail) = (survey.waiting, Vec::new(), 0);
+        for failed in &survey.failed {
+            let own = known_failures.on(&failed.game_id, failed.plies);
+            if !own.is_some_and(Failure::is_final) {
+                waiting.add(failed.plies);
+                retries.push(failed.game_number);
+                likely_to_fail += u64::from(own.is_some_and(|own| !own.may_be_the_engines()));
+            }
+        }
         let workers = settings.workers.min(waiting.games.max(1) as usize);
         let cores = thread::available_parallelism().map_or(1, usize::from).min(workers);
         let nodes = waiting.positions as f64 * settings.pipeline.nodes_per_position();
         let mut stored = Analyses(dataset).all()?.into_iter();
         let stronger = stored.find(|other| other.rank < own.rank && own.is_far_weaker_than(other));
-        let fast = Analysis::new(Pipeline::load("fast")?, &analysis.engine, None);
-        let displaces_lichess = own.source() == Source::Koga
-            && own.is_far_weaker_than(&AnalysisRecord::of(&fast))
+        let yields_to_lichess = own.is_light()
             && EvalsTable(dataset).analysis_names()?.contains(&Source::Lichess.to_string());
         let plan = AnalyzePlan {
             analysis: analysis.name.clone(),
@@ -137,15 +151,27 @@ impl<'a> AnalyzeJob<'a> {
             waiting: waiting.games,
             waiting_positions: waiting.positions,
             done_before: survey.done,
-            passed_over: survey.failed.len() as u64,
+            passed_over: (survey.failed.len() - retries.len()) as u64,
+            likely_to_fail,
             without_lichess_evals: survey.without_lichess_evals,
             estimated_seconds: nodes / engine.nodes_per_second / cores as f64,
             yields_to: stronger.map(|record| record.name),
-            displaces_lichess,
+            yields_to_lichess,
         };
         let pool =
             Pool { engine: engine.timed(&settings.engine), analysis: Arc::new(analysis), workers };
-        Ok(AnalyzeJob { plan, dataset, settings, started, backlog, pool, runtime, lock })
+        Ok(AnalyzeJob {
+            plan,
+            dataset,
+            settings,
+            started,
+            backlog,
+            known_failures,
+            retries,
+            pool,
+            runtime,
+            lock,
+        })
     }
 
     /// Works until the backlog is empty, the time is up or the user asks for a stop. `watch`
@@ -192,7 +218,7 @@ impl<'a> AnalyzeJob<'a> {
     }
 
     fn work(&self, analyze_run: AnalyzeRun, stop: &Stop, watch: Watch) -> Result<Analysed> {
-        let AnalyzeJob { dataset, backlog, plan, settings, .. } = self;
+        let AnalyzeJob { dataset, backlog, known_failures, retries, plan, settings, .. } = self;
         let (order, last) = match settings.order {
             Some(order) => (order, 0),
             None => (Order::Imported, LAST_GAMES * plan.workers as u64),
@@ -203,11 +229,21 @@ impl<'a> AnalyzeJob<'a> {
         let started = Instant::now();
         thread::scope(|scope| {
             let feeder = scope.spawn(|| {
-                Feed::new(backlog, &plan.analysis, queue).run(order, plan.waiting, last, &progress)
+                let games = plan.waiting - retries.len() as u64;
+                Feed::new(backlog, &plan.analysis, queue)
+                    .run(order, games, last, retries, &progress)
             });
             let recorder = scope.spawn(|| {
                 let mut done = Analysed::default();
-                let recorded = record(dataset, analyze_run, outcomes, &mut done, &progress, watch);
+                let recorded = record(
+                    dataset,
+                    analyze_run,
+                    outcomes,
+                    known_failures,
+                    &mut done,
+                    &progress,
+                    watch,
+                );
                 (done, recorded)
             });
             let (tally, searched) =

@@ -1,6 +1,7 @@
 //! Searches the games that wait for an analysis.
 
 pub mod backlog;
+mod failures;
 mod feed;
 mod job;
 mod order;

@@ -6,11 +6,10 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, bail};
 use serde::Serialize;
 
+use super::failures::KnownFailures;
 use super::pool::{SearchedGame, Task};
 use crate::stages::progress::Progress;
-use crate::store::{
-    AnalyzeHistory, AnalyzeRun, Dataset, Failure, Failures, GameKey, Journal, StoreError,
-};
+use crate::store::{AnalyzeHistory, AnalyzeRun, Dataset, Failure, Journal, StoreError};
 
 const PUBLISH_EVERY: Duration = Duration::from_secs(60);
 /// When this many games fail in a row, the fault is the engine's and not theirs.
@@ -20,6 +19,8 @@ const FAILURES_IN_A_ROW: u32 = 10;
 pub struct Analysed {
     pub analysed: u64,
     pub failed: u64,
+    #[serde(skip)]
+    pub failures: Vec<Failure>,
     /// Games that another `analyze` finished meanwhile.
     pub done_elsewhere: u64,
     pub positions: u64,
@@ -48,6 +49,7 @@ pub(super) fn record(
     dataset: &Dataset,
     analyze_run: AnalyzeRun,
     outcomes: Receiver<SearchedGame>,
+    known: &KnownFailures,
     done: &mut Analysed,
     progress: &Progress,
     watch: Watch,
@@ -78,13 +80,12 @@ pub(super) fn record(
                 in_a_row = 0;
             }
             Ok((task, Err(reason))) => {
-                let GameKey { game_id, game_number, plies } = task.stored.key();
-                progress.note(&format!("game {game_id}: {reason}; passed over"));
-                let analysis = analyze_run.analysis.clone();
-                let failure = Failure { game_id, game_number, plies, analysis, reason };
-                Failures(dataset).record(&failure)?;
+                let failure = known.record(&task.stored, reason)?;
+                progress
+                    .note(&format!("game {}: {}; passed over", failure.game_id, failure.reason));
+                in_a_row += u32::from(failure.may_be_the_engines());
                 done.failed += 1;
-                in_a_row += 1;
+                done.failures.push(failure);
             }
             Err(RecvTimeoutError::Timeout) => {}
             Err(RecvTimeoutError::Disconnected) => break,
@@ -97,8 +98,8 @@ pub(super) fn record(
     publish(&mut journal, done)?;
     if in_a_row == FAILURES_IN_A_ROW {
         bail!(
-            "the engine failed on {FAILURES_IN_A_ROW} games in a row; mend it, then add --retry-failed"
+            "the engine failed on {FAILURES_IN_A_ROW} games in a row; they are tried again next time"
         );
     }
-    Ok(())
+    Ok(known.confirm(&mut done.failures, done.analysed)?)
 }

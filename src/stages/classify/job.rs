@@ -9,8 +9,8 @@ use crate::chess::Source;
 use crate::judge::{CLASSIFIER_VERSION, Change, Rules, RulesError};
 use crate::stages::{Stop, note};
 use crate::store::{
-    Analyses, Basis, Batch, ChangeCounts, Dataset, EvalsTable, Feed, Inputs, Locks, Run, RunName,
-    RunSettings, Runs, ShardPlan, ShardPlans, Share, check_present,
+    Analyses, AnalysisRecord, Basis, Batch, ChangeCounts, Dataset, EvalsTable, Exclusive, Feed,
+    Inputs, Locks, Run, RunName, RunSettings, Runs, ShardPlan, ShardPlans, Share, check_present,
 };
 use crate::words::count;
 
@@ -21,8 +21,9 @@ pub struct ClassifySettings {
     pub rules: Option<Rules>,
     /// The `--set` changes, which are applied on top of those rules.
     pub changes: Vec<Change>,
-    /// `None` keeps a named run's evals. The default run goes back to `Mixed`.
+    /// `None` keeps the run's evals, or takes `Mixed` for a new run.
     pub basis: Option<Basis>,
+    /// Whether the fields above may change what the run has.
     pub replace: bool,
 }
 
@@ -30,7 +31,7 @@ pub struct ClassifySettings {
 pub enum Refusal {
     #[error(
         "the run `{run}` was made with other settings ({differences}); give --name for a new run \
-         beside it, or, without --shard, --replace to make it anew from the defaults and your flags"
+         beside it, or, without --shard, --replace to change them in this run"
     )]
     OtherSettings { run: RunName, differences: String },
     #[error(
@@ -66,20 +67,28 @@ impl Classified {
 
 /// What the run would be made with, or why it may not be.
 pub fn resolve(dataset: &Dataset, settings: &ClassifySettings) -> Result<RunSettings> {
-    let existing = if settings.replace { None } else { Runs(dataset).open(&settings.name)? };
-    let saved = existing.map(|run| run.settings);
+    if let (true, Some(rules)) = (settings.replace, &settings.rules) {
+        // This is how a damaged run is made anew, so its own rules are not read.
+        let rules = rules.clone().with(&settings.changes).map_err(Refusal::BadChange)?;
+        let basis = match &settings.basis {
+            Some(basis) => basis.clone(),
+            None => Runs(dataset).basis(&settings.name)?.unwrap_or_default(),
+        };
+        return Ok(RunSettings { rules, basis, classifier: CLASSIFIER_VERSION });
+    }
+    let saved = Runs(dataset).open(&settings.name)?.map(|run| run.settings);
     let rules = settings.rules.clone().or_else(|| Some(saved.as_ref()?.rules.clone()));
     let rules = rules.unwrap_or_default().with(&settings.changes).map_err(Refusal::BadChange)?;
-    let kept = saved.as_ref().filter(|_| !settings.name.is_default()).map(|saved| &saved.basis);
+    let kept = saved.as_ref().map(|saved| &saved.basis);
     let basis = settings.basis.as_ref().or(kept).cloned().unwrap_or_default();
 
     let other_rules = saved.iter().flat_map(|saved| saved.rules.differences(&rules));
-    let other_evals = kept.filter(|kept| **kept != basis);
+    let other_evals = kept.filter(|kept| **kept != basis && !settings.name.is_default());
     let differences: Vec<String> = other_rules
         .map(|rule| format!("{} is {}, not {}", rule.key, rule.from, rule.to))
         .chain(other_evals.map(|kept| format!("its evals are {kept}, not {basis}")))
         .collect();
-    if !differences.is_empty() {
+    if !differences.is_empty() && !settings.replace {
         let (run, differences) = (settings.name.clone(), differences.join("; "));
         return Err(Refusal::OtherSettings { run, differences }.into());
     }
@@ -99,14 +108,52 @@ pub fn classify(dataset: &Dataset, settings: &ClassifySettings, stop: &Stop) -> 
         stop.wait_for("another classify or a diff", || Locks(dataset).try_alone(&name.lock()))?;
     let wanted = resolve(dataset, settings)?;
     let analyses = eligible(dataset, &wanted.basis)?;
-    let recording = Feed::of(dataset, name).start_recording()?;
     let old = Runs(dataset).open(name).ok().flatten();
-    let current = old.clone().filter(|old| old.settings == wanted);
-    let is_new = current.is_none();
-    let run = current.map_or_else(|| Runs(dataset).stage(name, wanted), Ok)?;
+    let start = match old {
+        Some(run) if run.settings == wanted => Start::InPlace(run),
+        old => Start::Anew {
+            staged: Runs(dataset).stage(name, wanted)?,
+            old: old.filter(|_| !settings.replace).map(Box::new),
+        },
+    };
+    renew(dataset, start, analyses, stop)
+}
 
-    // Another choice of evals often leaves a batch using the same files.
-    let replaced = old.filter(|_| is_new && !settings.replace);
+/// Moves a run's games off an analysis that is about to be removed, and onto the evals that they
+/// have besides. The run is exchanged whole, so no reader sees it without those games.
+pub fn classify_without(alone: &Exclusive, run: Run, analysis: &str, basis: Basis) -> Result<()> {
+    let (dataset, stop) = (&alone.dataset, &Stop::default());
+    let _lock = stop.wait_for("a diff", || Locks(dataset).try_alone(&run.name.lock()))?;
+    let mut analyses = eligible(dataset, &basis)?;
+    analyses.retain(|name| name != analysis);
+    let rules = run.settings.rules.clone();
+    let wanted = RunSettings { rules, basis, classifier: CLASSIFIER_VERSION };
+    let staged = Runs(dataset).stage(&run.name, wanted)?;
+    renew(dataset, Start::Anew { staged, old: Some(Box::new(run)) }, analyses, stop).map(drop)
+}
+
+/// The run that is written.
+enum Start {
+    InPlace(Run),
+    /// Another choice of evals often leaves a batch as it is in the `old` run.
+    Anew {
+        staged: Run,
+        old: Option<Box<Run>>,
+    },
+}
+
+/// The caller holds the run's lock.
+fn renew(
+    dataset: &Dataset,
+    start: Start,
+    analyses: Vec<String>,
+    stop: &Stop,
+) -> Result<Classified> {
+    let (run, is_new, replaced) = match start {
+        Start::InPlace(run) => (run, false, None),
+        Start::Anew { staged, old } => (staged, true, old),
+    };
+    let recording = Feed::of(dataset, &run.name).start_recording()?;
     let mut stale = Vec::new();
     for batch in dataset.batches()? {
         let inputs = Inputs::of(dataset, batch, &analyses)?;
@@ -206,10 +253,13 @@ pub fn check_basis(dataset: &Dataset, basis: &Basis, pipeline: Option<&str>) -> 
 /// The analyses that a game may use, the preferred one first.
 pub fn eligible(dataset: &Dataset, basis: &Basis) -> Result<Vec<String>> {
     let records = Analyses(dataset).all()?;
-    let ours = records.iter().map(|record| record.name.clone());
-    let lichess = Source::Lichess.to_string();
     Ok(match basis {
-        Basis::Mixed => ours.chain([lichess]).collect(),
+        Basis::Mixed => {
+            let (light, others): (Vec<_>, Vec<_>) =
+                records.into_iter().partition(AnalysisRecord::is_light);
+            let names = |records: Vec<AnalysisRecord>| records.into_iter().map(|own| own.name);
+            names(others).chain([Source::Lichess.to_string()]).chain(names(light)).collect()
+        }
         Basis::Koga => Analyses(dataset).names_of(Source::Koga)?,
         Basis::Lichess => Analyses(dataset).names_of(Source::Lichess)?,
         Basis::Analysis(name) => {

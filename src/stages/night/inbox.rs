@@ -12,30 +12,32 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::ingest::{self, Input, holds_games, is_hidden};
+use crate::ingest::{self, Input, is_hidden};
+use crate::stages::Stop;
 use crate::stages::import::{ImportSettings, Imported, import};
-use crate::stages::{Stop, note};
 use crate::store::{Cursors, Dataset};
 
 /// What was read is kept like a site's cursor, which `verify --mend` forgets when games are lost.
 const CURSOR_SITE: &str = "inbox";
 
-/// Returns the number of files that were read, and what came of them. A file that is damaged or cut
-/// short is among the `failed_inputs`, and is tried again next time.
+/// Returns the number of files that were read, and what came of them. Each is read as if it were
+/// named to `import`, whatever its name, except for the night's `own_files`. One that cannot be read
+/// to its end is among the `failed_inputs`, and is tried again next time.
 pub fn import_inbox(
     dataset: &Dataset,
     folder: &Path,
+    own_files: &[&Path],
     settings: &ImportSettings,
     stop: &Stop,
 ) -> Result<(u64, Imported)> {
     let unreadable = || format!("the inbox {} cannot be read", folder.display());
     let real = folder.canonicalize().with_context(unreadable)?;
     let handle = format!("{:016x}", xxh3_64(real.as_os_str().as_encoded_bytes()));
+    let no_input = own_files.iter().copied().chain([dataset.path()]);
     let mut walk = Walk {
         inbox: folder,
         read_before: Cursors(dataset).read(CURSOR_SITE, &handle)?.unwrap_or_default(),
-        // The dataset may lie inside the inbox, and its tables are no input.
-        folders: dataset.path().canonicalize().into_iter().chain([real]).collect(),
+        seen: no_input.filter_map(|path| path.canonicalize().ok()).chain([real]).collect(),
         done: BTreeSet::new(),
         new: Vec::new(),
         errors: Vec::new(),
@@ -64,8 +66,8 @@ pub fn import_inbox(
 struct Walk<'a> {
     inbox: &'a Path,
     read_before: BTreeSet<u64>,
-    /// The real paths of the folders so far, so that a symbolic link cannot cause a loop.
-    folders: HashSet<PathBuf>,
+    /// The real paths so far, so that a symbolic link cannot cause a loop.
+    seen: HashSet<PathBuf>,
     /// The stamps of the files that were read before and are still there.
     done: BTreeSet<u64>,
     new: Vec<(Input, u64)>,
@@ -90,17 +92,22 @@ impl Walk<'_> {
         }
         let metadata = fs::metadata(path)?;
         let stamp = self.stamp(path, &metadata);
-        if metadata.is_dir() {
-            if self.folders.insert(path.canonicalize()?) {
-                self.folder(path)?;
-            }
+        if !self.seen.insert(path.canonicalize()?) {
+            return Ok(());
+        }
+        let refuse = |why| format!("{}: {why}", path.display());
+        if Dataset::is_at(path) {
+            self.errors
+                .push(refuse("this is a dataset; merge it with `koga import`, and take it out"));
+        } else if metadata.is_dir() {
+            self.folder(path)?;
         } else if self.read_before.contains(&stamp) {
             self.done.insert(stamp);
-        } else if metadata.is_file() && holds_games(path, &name) {
+        } else if metadata.is_file() {
             let inputs = ingest::inputs(&[path.to_owned()]).map_err(io::Error::other)?;
             self.new.extend(inputs.into_iter().map(|input| (input, stamp)));
         } else {
-            note(&format!("{}: passed over, as it is not a file of games", path.display()));
+            self.errors.push(refuse("this is neither a file nor a folder; take it out"));
         }
         Ok(())
     }

@@ -9,8 +9,8 @@ use chrono::{DateTime, SubsecRound, Utc};
 use crate::stages::{Interrupted, Stop, note};
 use crate::store::{Dataset, History, Lock, Locks, NightOutcome, NightRow};
 
-/// The row keeps this many lines of a step's error. The log has them all.
-const ERROR_LINES: usize = 10;
+/// The row keeps this many lines of a step's error, and of its notes. The log has them all.
+const KEPT_LINES: usize = 10;
 
 pub struct Logbook<'a> {
     dataset: &'a Dataset,
@@ -48,15 +48,15 @@ impl<'a> Logbook<'a> {
         let Err(error) = work() else { return };
         if !error.is::<Interrupted>() {
             let text = format!("{error:#}");
-            let lines: Vec<String> = text.lines().map(|line| format!("{name}: {line}")).collect();
-            note(&lines.join("\n"));
-            self.write(|row| {
-                lines.iter().take(ERROR_LINES).for_each(|line| row.add_error(line));
-                if lines.len() > ERROR_LINES {
-                    row.add_error(&format!("{name}: and {} more", lines.len() - ERROR_LINES));
-                }
-            });
+            let lines: Vec<String> = text.lines().map(str::to_owned).collect();
+            lines.iter().for_each(|line| note(&format!("{name}: {line}")));
+            self.write(|row| first_lines(name, &lines).for_each(|line| row.add_error(&line)));
         }
+    }
+
+    /// Records what a step met with that fails no night.
+    pub fn note(&self, step: &str, lines: &[String]) {
+        self.write(|row| first_lines(step, lines).for_each(|line| row.add_note(&line)));
     }
 
     /// Changes the row and stores it. A history that cannot be written is no reason to stop working;
@@ -88,6 +88,11 @@ impl<'a> Logbook<'a> {
     fn lock(&self) -> MutexGuard<'_, NightRow> {
         self.row.lock().unwrap_or_else(PoisonError::into_inner)
     }
+}
+
+fn first_lines(step: &str, lines: &[String]) -> impl Iterator<Item = String> {
+    let rest = (lines.len() > KEPT_LINES).then(|| format!("and {} more", lines.len() - KEPT_LINES));
+    lines.iter().take(KEPT_LINES).cloned().chain(rest).map(move |line| format!("{step}: {line}"))
 }
 
 fn now() -> DateTime<Utc> {

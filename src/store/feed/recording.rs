@@ -51,7 +51,25 @@ pub struct Recording {
     lock: Lock,
 }
 
+/// A run's cards at one moment, to count from. It holds no lock.
+pub struct Baseline {
+    feed: Feed,
+    state: State,
+}
+
+impl Baseline {
+    /// How the cards differ now, whichever commands have changed them.
+    pub fn changes(self) -> Result<ChangeCounts> {
+        Recording { before: self.state, ..self.feed.start_recording()? }.finish()
+    }
+}
+
 impl Feed {
+    pub fn baseline(self) -> Result<Baseline> {
+        let Recording { feed, before, .. } = self.start_recording()?;
+        Ok(Baseline { feed, state: before })
+    }
+
     /// Notes the cards as they are, since a consumer may have read them so.
     pub fn start_recording(self) -> Result<Recording> {
         let was_still = !self.is_being_changed();

@@ -15,6 +15,8 @@ use crate::store::{Dataset, EvalsTable, StoreError};
 
 /// A search is far weaker than one with this many times its nodes.
 const FAR_STRONGER: f64 = 4.0;
+/// No built-in pipeline spends fewer nodes than this on a position, even without its recheck.
+const LEAST_EFFORT: f64 = 5_000.0;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct AnalysisRecord {
@@ -74,6 +76,11 @@ impl AnalysisRecord {
     pub fn is_far_weaker_than(&self, other: &AnalysisRecord) -> bool {
         self.engine.split(' ').next() == other.engine.split(' ').next()
             && self.effort() * FAR_STRONGER < other.effort()
+    }
+
+    /// Whether its scores come from a search too light for any built-in pipeline. Lichess's are better.
+    pub fn is_light(&self) -> bool {
+        self.source() == Source::Koga && self.effort() < LEAST_EFFORT
     }
 
     /// The nodes that a position costs in all passes.
@@ -185,6 +192,18 @@ mod tests {
             "review:2000000 standard fast",
         ] {
             assert_eq!(preferred(order), order);
+        }
+    }
+
+    #[test]
+    fn a_search_is_light_only_below_every_built_in_pipeline() {
+        let is_light =
+            |pipeline| AnalysisRecord::of(&Analysis::new(pipeline, "a", None)).is_light();
+        for name in ["deep", "standard", "fast", "review", "lines"] {
+            let pipeline = Pipeline::load(name).unwrap();
+            assert!(!is_light(pipeline.clone()) && !is_light(pipeline.without_recheck()), "{name}");
+            let few_nodes = Pipeline::load(name).unwrap().with_nodes(200).unwrap();
+            assert_eq!(is_light(few_nodes), name != "lines", "{name}");
         }
     }
 

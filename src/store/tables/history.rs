@@ -14,7 +14,7 @@ use crate::store::disk::row::row;
 use crate::store::disk::text::TextValue;
 use crate::store::disk::writer::Writer;
 use crate::store::error::Result;
-use crate::store::{Dataset, Ledger, Lock, Locks};
+use crate::store::{Dataset, GamesTable, Ledger, Lock, Locks};
 
 pub const FILE: &str = "nights.parquet";
 /// Readers test this lock. Nights shut each other out by another, so a reader never stops a night.
@@ -73,24 +73,47 @@ row! {
         pub games_on_koga: Option<u64>,
         pub games_on_lichess: Option<u64>,
         pub cards: Option<u64>,
+        pub games_before: Option<u64>,
+        pub notes: Option<String>,
     }
 }
 
 impl NightRow {
     /// Each error has a line of its own.
     pub fn add_error(&mut self, line: &str) {
-        let earlier = self.error.take().map_or(String::new(), |earlier| earlier + "\n");
-        self.error = Some(earlier + line);
+        add_line(&mut self.error, line);
+    }
+
+    /// A note is for what the operator may want to know, but fails no night.
+    pub fn add_note(&mut self, line: &str) {
+        add_line(&mut self.notes, line);
+    }
+
+    /// Counts the new games from the table itself, which also has those of a step that broke off.
+    pub fn count_games_added(&mut self, dataset: &Dataset) -> Result<()> {
+        let games = GamesTable(dataset).count()?;
+        self.games_added = self.games_before.map(|before| games.saturating_sub(before));
+        Ok(())
     }
 
     /// For a row whose process is known to be gone.
-    fn mark_if_killed(&mut self) {
+    fn mark_if_killed(&mut self, dataset: &Dataset) {
         if self.outcome == NightOutcome::Running {
+            if self.games_before.is_some()
+                && matches!(self.step.as_deref(), Some("fetch" | "import"))
+            {
+                // A table that cannot be read leaves the count as the night last stored it.
+                drop(self.count_games_added(dataset));
+            }
             self.outcome = NightOutcome::Killed;
             let step = self.step.as_ref().map_or(String::new(), |step| format!("{step}: "));
             self.add_error(&format!("{step}the process was killed, or the machine went down"));
         }
     }
+}
+
+fn add_line(lines: &mut Option<String>, line: &str) {
+    *lines = Some(lines.take().map_or(String::new(), |earlier| earlier + "\n") + line);
 }
 
 /// The nights of a dataset.
@@ -103,9 +126,20 @@ impl History<'_> {
         let no_night = Locks(self.0).try_to_read(RUNNING_LOCK);
         let mut nights = self.stored()?;
         if no_night.is_some() {
-            nights.iter_mut().for_each(NightRow::mark_if_killed);
+            nights.iter_mut().for_each(|night| night.mark_if_killed(self.0));
         }
         Ok(nights)
+    }
+
+    /// Stores the row of a killed night, while the dataset is still as that night left it.
+    pub fn close_killed_night(&self) -> Result<()> {
+        let Some(_no_night) = Locks(self.0).try_to_read(RUNNING_LOCK) else { return Ok(()) };
+        if self.stored()?.iter().any(|night| night.outcome == NightOutcome::Running)
+            && let Some(_writing) = Locks(self.0).try_writing()?
+        {
+            self.change(|nights| nights.iter_mut().for_each(|night| night.mark_if_killed(self.0)))?;
+        }
+        Ok(())
     }
 
     /// The locks that a night holds from start to end, unless another night has them.
@@ -123,22 +157,23 @@ impl History<'_> {
             }
             nights.retain(|other| other.night != night.night);
             if night.outcome != NightOutcome::Skipped {
-                nights.iter_mut().for_each(NightRow::mark_if_killed);
+                nights.iter_mut().for_each(|other| other.mark_if_killed(self.0));
             }
             nights.push(night.clone());
             nights.sort_by_key(|night| night.night);
         })
     }
 
-    /// Takes some players' names out of the errors, where `fetch` writes them as `SITE:USER`.
+    /// Takes some players' names out of the errors and notes, where `fetch` writes them as `SITE:USER`.
     pub(in crate::store) fn forget(&self, names: &NameSet) -> Result<()> {
         let without_name = |part: &str| match part.split_once(':') {
             Some(_) if names.overlaps(&part.into()) => "a removed player".to_owned(),
             _ => part.to_owned(),
         };
         self.change(|nights| {
-            for error in nights.iter_mut().filter_map(|night| night.error.as_mut()) {
-                *error = error.split(": ").map(without_name).collect::<Vec<_>>().join(": ");
+            for text in nights.iter_mut().flat_map(|own| [&mut own.error, &mut own.notes]).flatten()
+            {
+                *text = text.split(": ").map(without_name).collect::<Vec<_>>().join(": ");
             }
         })
     }

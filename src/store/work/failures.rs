@@ -7,6 +7,9 @@ use crate::store::Dataset;
 use crate::store::disk::file;
 use crate::store::error::Result;
 
+/// A game is given up when it has failed in this many runs in which the engine worked.
+const CONFIRMATIONS: u32 = 3;
+
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Failure {
     pub game_id: GameId,
@@ -15,9 +18,25 @@ pub struct Failure {
     pub plies: i32,
     pub analysis: String,
     pub reason: String,
+    /// Whether the game starts with pieces that no game of chess can have, which an engine may refuse.
+    #[serde(default)]
+    pub refused: bool,
+    /// The runs of `analyze` in which the game failed although the engine worked on other games.
+    #[serde(default)]
+    pub times_confirmed: u32,
 }
 
 impl Failure {
+    /// Whether the fault may be the engine's, and not the game's.
+    pub fn may_be_the_engines(&self) -> bool {
+        !self.refused && self.times_confirmed == 0
+    }
+
+    /// Whether the same engine is no longer given the game, unless the user asks.
+    pub fn is_final(&self) -> bool {
+        self.refused || self.times_confirmed >= CONFIRMATIONS
+    }
+
     fn file_name(&self) -> String {
         format!("{}.{:09}.json", self.analysis, self.game_number)
     }

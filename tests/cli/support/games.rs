@@ -7,6 +7,8 @@ pub const SAMPLE: &str = include_str!("../../../data/sample.pgn");
 
 /// Flags for a search that takes next to no time.
 pub const QUICK: &str = "--nodes 300";
+/// The same for one that is just strong enough to come before Lichess's evals.
+pub const NOT_LIGHT: &str = "--nodes 5000 --no-recheck";
 
 /// Three short games, 21 plies in all. Only the shortest, `foolmate`, has the move f2f3.
 pub static SHORT_GAMES: LazyLock<String> = LazyLock::new(|| {

@@ -12,7 +12,7 @@ mod sites;
 
 pub use consumer::{Cards, Consumer};
 pub use engine::{Fault, FaultyEngine, gated, stockfish, wait_until};
-pub use games::{QUICK, SAMPLE, SHORT_GAMES, game, game_from};
+pub use games::{NOT_LIGHT, QUICK, SAMPLE, SHORT_GAMES, game, game_from};
 pub use http::{Reply, serve};
 pub use output::Output;
 pub use sandbox::{Sandbox, python};

@@ -12,7 +12,7 @@ use crate::judge::{Rules, Tab};
 use crate::store::disk::file;
 use crate::store::disk::reader::Reader;
 use crate::store::disk::table::Owner;
-use crate::store::error::{At, Result, StoreError, damaged};
+use crate::store::error::{At, Result, StoreError, damaged, unless_damaged};
 use crate::store::tables::of_games::{GameIds, OfSide, rows_of};
 use crate::store::{
     Batch, CardRow, Dataset, GamesTable, Inputs, MoveRow, Row, RunName, SideRow, catalog,
@@ -22,7 +22,7 @@ use crate::store::{
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Basis {
-    /// Our analysis of highest rank, else Lichess's evals.
+    /// Our analysis of highest rank, else Lichess's evals, else a very light search of ours.
     #[default]
     Mixed,
     Koga,
@@ -93,7 +93,13 @@ impl Runs<'_> {
         self.open_in(name.folder_in(&self.0.root), name)
     }
 
-    /// The same, but a run's folder that has lost its `run.json` is an error.
+    /// A run's choice of evals, even if its rules are damaged.
+    pub fn basis(&self, name: &RunName) -> Result<Option<Basis>> {
+        let manifest = file::read_json(&name.folder_in(&self.0.root).join("run.json"));
+        Ok(unless_damaged(manifest)?.flatten().map(|manifest: RunManifest| manifest.evals))
+    }
+
+    /// The same as `open`, but a run's folder that has lost its `run.json` is an error.
     pub fn open_if_listed(&self, name: &RunName) -> Result<Option<Run>> {
         let folder = name.folder_in(&self.0.root);
         let is_listed = folder.try_exists().at(&folder)?;
