@@ -1,6 +1,7 @@
-//! Accepts connections, and closes those on which no request arrives.
+//! Accepts connections, and closes those on which no request arrives or no answer is read.
 
 use std::convert::Infallible;
+use std::sync::Arc;
 use std::time::Duration;
 
 use axum::Router;
@@ -10,8 +11,15 @@ use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
 use tokio::net::TcpListener;
 
+use super::client_stream::{ClientStream, WriteLimits};
+
+/// While clients have left more than this unread, one that pauses for `SHORT_TIMEOUT` is dropped.
+const MOST_UNSENT_BYTES: usize = 32 << 20;
+const SHORT_TIMEOUT: Duration = Duration::from_secs(1);
+
 /// `timeout` is the time that a client has to send all of a request's headers, from when it
-/// connects or gets its last answer. An upload's body has a timeout of its own.
+/// connects or gets its last answer, and the time for which it may pause in reading one.
+/// An upload's body has a timeout of its own.
 pub(super) async fn serve(
     mut listener: TcpListener,
     router: Router,
@@ -19,16 +27,20 @@ pub(super) async fn serve(
 ) -> Infallible {
     let mut http = http1::Builder::new();
     http.timer(TokioTimer::new()).header_read_timeout(timeout);
+    let limits = Arc::new(WriteLimits::new(timeout, SHORT_TIMEOUT, MOST_UNSENT_BYTES));
     loop {
         // This form of `accept` waits and tries again after an error, such as too many open files.
         let (stream, _) = Listener::accept(&mut listener).await;
+        let stream = ClientStream::new(stream, limits.clone());
         let service = TowerToHyperService::new(router.clone());
         tokio::spawn(http.serve_connection(TokioIo::new(stream), service));
     }
 }
 
 #[cfg(test)]
-mod tests {
+pub(super) mod tests {
+    use std::net::SocketAddr;
+
     use axum::routing::get;
     use tokio::io::{AsyncReadExt, AsyncWriteExt};
     use tokio::net::TcpStream;
@@ -36,6 +48,13 @@ mod tests {
     use super::*;
 
     const TIMEOUT: Duration = Duration::from_millis(200);
+
+    pub async fn start(router: Router) -> SocketAddr {
+        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let address = listener.local_addr().unwrap();
+        tokio::spawn(serve(listener, router, 100 * TIMEOUT));
+        address
+    }
 
     /// All that a server sends after `request`, until it closes the connection.
     async fn answer_to(request: &str) -> String {

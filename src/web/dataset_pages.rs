@@ -10,6 +10,7 @@ use shakmaty::Color;
 
 use super::app::{App, AppState};
 use super::problem::{PageResult, Problem};
+use super::threads::PAGES;
 use crate::chess::GameId;
 use crate::filter::GameFilter;
 use crate::ingest::NAME_BYTES;
@@ -58,7 +59,7 @@ async fn answer(
         let why = format!("A player's name may have {} KiB at most.", NAME_BYTES >> 10);
         return Err(Problem::new(StatusCode::BAD_REQUEST, why));
     }
-    let made = tokio::task::spawn_blocking(move || {
+    let made = PAGES.run(move || {
         let dataset = Dataset::open(&app.dataset)?;
         let run = Runs(&dataset).open(&app.run)?.ok_or_else(|| {
             Problem::new(StatusCode::NOT_FOUND, "The games here have not been judged yet.")

@@ -2,6 +2,7 @@
 
 mod api;
 mod app;
+mod client_stream;
 mod connections;
 mod dataset_pages;
 mod guard;
@@ -12,6 +13,7 @@ mod reviewer;
 mod server;
 mod table_pages;
 mod tables;
+mod threads;
 mod upload;
 
 pub use server::{Reviews, Server, Settings};

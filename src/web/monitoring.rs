@@ -10,13 +10,14 @@ use chrono::Utc;
 use serde_json::json;
 
 use super::app::{App, AppState};
+use super::threads::{HEALTH, METRICS, Threads};
 use crate::report::{self, Health};
 use crate::store::{Dataset, History, Runs};
 
 const PROMETHEUS_TEXT: &str = "text/plain; version=0.0.4; charset=utf-8";
 
 pub(super) async fn health(app: AppState) -> Response {
-    let health = read(app, |app, dataset| {
+    let health = read(&HEALTH, app, |app, dataset| {
         Runs(dataset).open_if_listed(&app.run)?;
         Ok(json!(Health::of(&History(dataset).nights()?, Utc::now())))
     });
@@ -31,16 +32,16 @@ pub(super) async fn health(app: AppState) -> Response {
 }
 
 pub(super) async fn metrics(app: AppState) -> Response {
-    match read(app, |app, dataset| Ok(report::metrics(dataset, &app.run)?)).await {
+    match read(&METRICS, app, |app, dataset| Ok(report::metrics(dataset, &app.run)?)).await {
         Ok(text) => ([(CONTENT_TYPE, PROMETHEUS_TEXT)], text).into_response(),
         Err(error) => (StatusCode::SERVICE_UNAVAILABLE, format!("{error:#}\n")).into_response(),
     }
 }
 
-/// Reads on a thread of its own, so that it holds up no other request.
 async fn read<T: Send + 'static>(
+    threads: &'static Threads,
     State(app): AppState,
     question: fn(&App, &Dataset) -> Result<T>,
 ) -> Result<T> {
-    tokio::task::spawn_blocking(move || question(&app, &Dataset::open(&app.dataset)?)).await?
+    threads.run(move || question(&app, &Dataset::open(&app.dataset)?)).await?
 }

@@ -26,9 +26,7 @@ use crate::pages::{SCRIPT, STYLE};
 use crate::stages::{Stop, note};
 use crate::store::RunName;
 
-/// The pages that are made at one time. Further requests wait.
-const PAGE_THREADS: usize = 4;
-/// How long a connection may stay open without a whole request.
+/// How long a connection may stay open without a whole request, or with an answer unread.
 const IDLE_TIMEOUT: Duration = Duration::from_secs(30);
 
 pub struct Settings {
@@ -58,8 +56,7 @@ pub struct Server {
 
 impl Server {
     pub fn new(listener: TcpListener, settings: Settings) -> Result<Server> {
-        let mut builder = Builder::new_current_thread();
-        let runtime = builder.enable_all().max_blocking_threads(PAGE_THREADS).build()?;
+        let runtime = Builder::new_current_thread().enable_all().build()?;
         let (mut reviewer, mut tables) = (None, Err("Reviews are switched off on this server."));
         if let Some(Reviews { pipeline, engine, queue }) = settings.reviews {
             match engine.and_then(|spec| runtime.block_on(Reviewer::new(spec, pipeline))) {

@@ -8,6 +8,7 @@ use axum::http::StatusCode;
 use axum::http::header::{CONTENT_LENGTH, CONTENT_TYPE};
 
 use super::problem::Problem;
+use super::threads::PAGES;
 use crate::chess::Game;
 use crate::ingest::{decode_text, single_game};
 use crate::words::for_a_page;
@@ -28,7 +29,7 @@ pub(super) async fn text_in(request: Request) -> Result<String, Problem> {
 }
 
 pub(super) async fn game_in(text: String) -> Result<Game, Problem> {
-    let read = tokio::task::spawn_blocking(move || {
+    let read = PAGES.run(move || {
         // An upload is never cut short, and a pasted game often lacks its result and its line end.
         let with = |end: &str| single_game("PGN", format!("{text}{end}").into_bytes());
         let with_result = || with("\n*\n").ok().filter(|own| !own.game.moves.is_empty());

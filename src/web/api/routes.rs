@@ -26,6 +26,7 @@ use crate::store::{Dataset, Feed, FeedCursor, FeedError, GamesTable, Row, Run, R
 use crate::user_input;
 use crate::web::app::{App, AppState};
 use crate::web::problem::Problem;
+use crate::web::threads::PAGES;
 
 const CARDS_A_PAGE: usize = 100;
 const CHANGES_A_PAGE: usize = 1000;
@@ -98,7 +99,7 @@ async fn answer(
         let run = Runs(&dataset).open(&app.run)?.ok_or_else(|| NoRun(app.run.clone()))?;
         route(Request { app, dataset, run, query })
     };
-    let answered = tokio::task::spawn_blocking(|| respond(work())).await;
+    let answered = PAGES.run(|| respond(work())).await;
     answered.unwrap_or_else(|error| respond(Err(error.into())))
 }
 
