@@ -77,6 +77,21 @@ impl InputError {
         matches!(self, InputError::NotPgn { .. } | InputError::NotGames { .. })
     }
 
+    /// Whether the bytes that were read of a file may be wrong, because it or an archive around it
+    /// is damaged. A checksum comes after the bytes that it covers.
+    #[cfg(feature = "cli")]
+    pub fn spoils(&self, part: &str) -> bool {
+        match self {
+            InputError::Damaged { file, .. } | InputError::Corrupt { file, .. } => part
+                .strip_prefix(file.as_str())
+                .is_some_and(|rest| rest.is_empty() || rest.starts_with('/')),
+            InputError::Several { errors, more } => {
+                *more > 0 || errors.iter().any(|error| error.spoils(part))
+            }
+            _ => false,
+        }
+    }
+
     pub(super) fn is_cut(&self) -> bool {
         matches!(self, InputError::CutShort { .. } | InputError::Incomplete { .. })
     }

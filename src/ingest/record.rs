@@ -79,6 +79,12 @@ impl Record {
         self.line
     }
 
+    /// The name of its file, which may lie in an archive.
+    #[cfg(feature = "cli")]
+    pub fn file(&self) -> &Arc<str> {
+        &self.file
+    }
+
     /// The bytes that the record holds.
     pub fn size(&self) -> usize {
         self.bytes.len()

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::disk::table::Owner;
 use super::error::Result;
-use super::{Dataset, StoreError, catalog};
+use super::{Dataset, Ledger, StoreError, catalog};
 
 pub fn open_or_create(path: &Path) -> Result<Dataset> {
     match Dataset::open(path) {
@@ -23,6 +23,7 @@ fn create(path: &Path) -> Result<Dataset> {
     for (table, folder) in catalog::folders_in(path, Owner::Dataset) {
         table.create(&dataset.root, &folder)?;
     }
+    Ledger(&dataset).fill()?;
     dataset.write_manifest()?;
     Ok(dataset)
 }

@@ -37,6 +37,13 @@ pub enum StoreError {
     )]
     NeverStill(PathBuf),
     #[error(
+        "{} is a symbolic link, and a snapshot follows none; put what it leads to in its place",
+        .0.display()
+    )]
+    Linked(PathBuf),
+    #[error("no snapshot was made. {}: {problem}; `koga verify` says how to mend it", path.display())]
+    NotWhole { path: PathBuf, problem: String },
+    #[error(
         "{} was moved, deleted or replaced while koga was using it; what was stored until then went \
          with the folder, and the same command with --dataset at its new place goes on from there",
         .0.display()

@@ -1,11 +1,15 @@
 //! The store's promises, tried on a dataset in a temporary folder.
 
 use std::fs;
+use std::os::unix::fs::FileExt;
+use std::path::Path;
 
 use chrono::{NaiveDate, NaiveTime};
 use proptest::prelude::*;
 use tempfile::TempDir;
 
+use super::disk::reader::LoadedFile;
+use super::disk::table::Columns;
 use super::*;
 use crate::chess::testing::{START, game, seeded};
 use crate::chess::{
@@ -169,6 +173,61 @@ fn a_damaged_file_is_named() {
     fs::write(folder.path().join("games/000000.parquet"), "PAR1 not really").unwrap();
     let error = GamesTable(&dataset).find(&"game0".into()).unwrap_err().to_string();
     assert!(error.contains("games/000000.parquet is damaged"), "{error}");
+}
+
+#[test]
+fn a_flipped_bit_in_any_byte_is_damage_or_leaves_the_file_outdated() {
+    let (folder, dataset) = dataset();
+    let dismissal =
+        |ply| Dismissal { game_id: "game0".into(), ply, why: "a".into(), date: NaiveDate::MIN };
+    Dismissals(&dataset).set(Batch(0), &"game0".into(), 1, Some(dismissal(1))).unwrap();
+    let (path, columns) = (Dismissals(&dataset).file(Batch(0)), Columns::of::<Dismissal>());
+    let (whole, flipped) = (fs::read(path).unwrap(), folder.path().join("flipped"));
+    let is_named = |bytes: &[u8]| {
+        fs::write(&flipped, bytes).unwrap();
+        match LoadedFile::checked(&flipped) {
+            Ok(file) => columns.are_newer_than(&file.unwrap().footer),
+            Err(error) => matches!(error, StoreError::Damaged { .. }),
+        }
+    };
+    assert!(!is_named(&whole));
+    for at in 0..whole.len() {
+        let mut bytes = whole.clone();
+        bytes[at] ^= 1 << (at % 8);
+        assert!(is_named(&bytes), "byte {at}");
+    }
+}
+
+#[test]
+fn no_footer_of_an_older_format_makes_the_reader_panic() {
+    let file = "tests/fixtures/format-2/dismissals/000000.parquet";
+    let whole = fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join(file)).unwrap();
+    let flipped = tempfile::NamedTempFile::new().unwrap();
+    for bit in 0..8 * whole.len() {
+        let mut bytes = whole.clone();
+        bytes[bit / 8] ^= 1 << (bit % 8);
+        flipped.as_file().write_all_at(&bytes, 0).unwrap();
+        let rows = LoadedFile::checked(flipped.path()).and_then(|file| file.unwrap().count_rows());
+        assert!(matches!(rows, Ok(1) | Err(StoreError::Damaged { .. })), "bit {bit}: {rows:?}");
+    }
+}
+
+#[test]
+fn a_damaged_part_of_an_input_is_withdrawn_from_every_batch_and_the_others_stay() {
+    let (_folder, dataset) = dataset();
+    let mut importer = Importer::new(&dataset).unwrap();
+    let last = Batch::GAMES + 2;
+    for n in 0..=last {
+        importer.set_part(if n == 0 || n == last { "good" } else { "damaged" }.into());
+        let evals = (n < 2).then(|| evals("lichess", &[Some(1); 3]));
+        importer.add(Arrival { game: numbered(n), evals, line: 1 }).unwrap();
+    }
+    assert_eq!(importer.withdraw(|part| part == "damaged").unwrap(), last as u64 - 1);
+    importer.add(Arrival { game: numbered(1), evals: None, line: 1 }).unwrap();
+    assert_eq!(importer.commit().unwrap().added, 3);
+    assert_eq!(GamesTable(&dataset).count().unwrap(), 3);
+    assert_eq!(EvalsTable(&dataset).count_games("lichess").unwrap(), 1);
+    assert!(verify(&dataset).unwrap().damage.is_empty());
 }
 
 #[test]

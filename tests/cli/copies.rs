@@ -1,4 +1,9 @@
-//! A game that comes again, played further.
+//! A game that comes again, played further, corrected or undamaged.
+
+use std::io::Write;
+
+use flate2::Compression;
+use flate2::write::GzEncoder;
 
 use crate::support::{QUICK, Sandbox, game};
 
@@ -113,4 +118,79 @@ fn chesscoms_own_speed_holds_whichever_copy_comes_first() {
         assert_eq!([sandbox.count("games"), sandbox.count("games where speed = 'rapid'")], [1, 1]);
         assert_eq!(sandbox.json(&format!("import {inputs}"))["duplicates"], 2);
     }
+}
+
+#[test]
+fn a_dismissal_stays_with_a_game_that_a_longer_copy_replaces() {
+    const HUNG_QUEEN: &str = "1. e4 e5 2. Qh5 Nc6 3. Qxe5+ Nxe5";
+    for write in [|moves: &str| game("livegame", moves), over_the_board] {
+        let sandbox = Sandbox::with_games(&write(HUNG_QUEEN));
+        sandbox.koga(&format!("run games.pgn {QUICK} --workers 1"));
+        let id = sandbox.sql("select game_id from games")[0]["game_id"].clone();
+        sandbox.koga(&format!("dismiss {}#5 --why misclick", id.as_str().unwrap()));
+
+        sandbox.write("later.pgn", write(&format!("{HUNG_QUEEN} 4. d4")));
+        sandbox.write("last.pgn", finished(&write(&format!("{HUNG_QUEEN} 4. d4 Nc6"))));
+        sandbox.koga(&format!("run later.pgn last.pgn {QUICK} --workers 1"));
+        assert_eq!([sandbox.count("dismissals"), sandbox.count("cards where ply = 5")], [1, 0]);
+        assert_eq!(sandbox.count("dismissals join games using (game_id) where plies = 8"), 1);
+    }
+}
+
+#[test]
+fn a_corrected_result_or_rating_is_taken_and_counted() {
+    let rated = |elo: &str| {
+        game("livegame", SHORT).replace("[Result", &format!("[WhiteElo \"{elo}\"]\n[Result"))
+    };
+    let sandbox = Sandbox::with_games(&finished(&rated("1500")));
+    sandbox.koga("run games.pgn --no-engine");
+    sandbox.koga("snapshot backup");
+    for (result, elo, updated, stored) in [
+        ("0-1", "1500", 1, "result = '0-1' and white_elo = 1500"),
+        ("0-1", "1600", 1, "result = '0-1' and white_elo = 1600"),
+        ("*", "?", 0, "result = '0-1' and white_elo = 1600"),
+    ] {
+        sandbox.write("games.pgn", rated(elo).replace('*', result));
+        let counts = sandbox.json("import games.pgn");
+        assert_eq!([&counts["updated"], &counts["duplicates"]], [updated, 1 - updated]);
+        assert_eq!(
+            [sandbox.count("games"), sandbox.count(&format!("games where {stored}"))],
+            [1, 1]
+        );
+    }
+    assert_eq!(sandbox.json("import backup")["duplicates"], 1);
+    sandbox.koga("classify");
+    assert_eq!(sandbox.count("sides where elo = 1600"), 1);
+
+    sandbox.write("games.pgn", rated("1600").replace('*', "1/2-0"));
+    assert_eq!(sandbox.json("import games.pgn")["updated"], 1);
+    assert_eq!(sandbox.count("games where result is null and (tags->>'Result') = '1/2-0'"), 1);
+}
+
+#[test]
+fn no_game_of_a_stream_whose_checksum_fails_outlives_a_good_copy() {
+    let known = finished(&game("knownone", LONG));
+    let good =
+        [known.clone(), over_the_board(SHORT), game("livegame", LONG), game("lastgame", LONG)];
+    let mut packed = GzEncoder::new(Vec::new(), Compression::none());
+    packed.write_all(good.concat().as_bytes()).unwrap();
+    let mut packed = packed.finish().unwrap();
+    for (right, wrong) in [("1-0", "0-1"), ("Hall", "Hell"), ("Nc6 *", "Nf6 *")] {
+        let at = memchr::memmem::find(&packed, right.as_bytes()).unwrap();
+        packed[at..at + wrong.len()].copy_from_slice(wrong.as_bytes());
+    }
+    let sandbox = Sandbox::with_games(&known);
+    sandbox.write("damaged.pgn.gz", packed);
+    sandbox
+        .attempt("import games.pgn damaged.pgn.gz")
+        .exits(1)
+        .warns("may be wrong")
+        .prints("1 new game");
+    assert_eq!([sandbox.count("games where result = '1-0'"), sandbox.count("evals")], [1, 0]);
+
+    sandbox.write("fresh.pgn", good.concat());
+    let counts = sandbox.json("import fresh.pgn");
+    assert_eq!([&counts["added"], &counts["duplicates"], &counts["rejected"]], [3, 1, 0]);
+    assert_eq!(sandbox.count("games"), 4);
+    sandbox.koga("verify");
 }

@@ -1,7 +1,7 @@
 //! `koga snapshot` makes a whole copy that no later command changes.
 
 use std::fs;
-use std::os::unix::fs::MetadataExt;
+use std::os::unix::fs::{MetadataExt, symlink};
 use std::thread;
 
 use crate::support::{SAMPLE, SHORT_GAMES, Sandbox, game};
@@ -39,6 +39,47 @@ fn a_snapshot_writes_over_nothing() {
     fs::remove_file(sandbox.path("koga-data/games/000000.parquet")).unwrap();
     sandbox.attempt("snapshot other").exits(1).warns("is missing");
     assert!(!sandbox.path("other").exists());
+}
+
+#[test]
+fn a_snapshot_takes_all_that_is_kogas_and_nothing_else() {
+    let sandbox = Sandbox::with_dataset("format-2");
+    sandbox.koga("migrate");
+    let names = |top: &str| -> Vec<_> {
+        let files = sandbox.tree(top).into_keys();
+        let own = ["snapshot.json", "DATASET.md", "scratch", "locks"];
+        files.filter(|path| !own.iter().any(|own| path.iter().any(|part| part == *own))).collect()
+    };
+    let own = names("koga-data");
+    for file in ["koga.env", "games/notes.txt", "runs/default/mail.json", "work/token"] {
+        sandbox.write(&format!("koga-data/{file}"), "secret");
+    }
+    fs::create_dir(sandbox.path("private")).unwrap();
+    sandbox.write("private/000000.parquet", "secret");
+    for link in ["home", "evals/linked", "work/cursors/linked"] {
+        symlink(sandbox.path("private"), sandbox.path("koga-data").join(link)).unwrap();
+    }
+    sandbox
+        .koga("snapshot copy")
+        .warns("not koga's: evals/linked, games/notes.txt, home, koga.env");
+    assert_eq!(names("copy"), own);
+
+    fs::rename(sandbox.path("koga-data/aliases.json"), sandbox.path("private/a.json")).unwrap();
+    symlink("../private/a.json", sandbox.path("koga-data/aliases.json")).unwrap();
+    sandbox.attempt("snapshot other").exits(1).warns("aliases.json is a symbolic link");
+}
+
+#[test]
+fn no_snapshot_is_made_of_a_damaged_table() {
+    for format in ["format-1", "format-2"] {
+        let sandbox = Sandbox::with_dataset(format);
+        let file = "koga-data/evals/lichess/000000.parquet";
+        let mut bytes = fs::read(sandbox.path(file)).unwrap();
+        bytes[40] ^= 1;
+        sandbox.write(file, bytes);
+        sandbox.attempt("snapshot copy").exits(1).warns(&format!("{file}: it is damaged"));
+        assert!(!sandbox.path("copy").exists() && !sandbox.path(".copy.koga-partial").exists());
+    }
 }
 
 #[test]

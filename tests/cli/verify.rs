@@ -48,6 +48,45 @@ fn a_lost_table_file_is_named() {
     is_named_and_mended(&TABLES, |path| fs::remove_file(path).unwrap(), "missing");
 }
 
+/// The problems that `verify` names while a file is away.
+fn named_without(sandbox: &Sandbox, file: &str) -> Vec<String> {
+    let path = sandbox.path("koga-data").join(file);
+    fs::rename(&path, sandbox.path("backup")).unwrap();
+    let report = sandbox.attempt("verify --json").exits(1).json();
+    fs::rename(sandbox.path("backup"), &path).unwrap();
+    let problems = report["problems"].as_array().unwrap().iter();
+    problems.map(|found| found["file"].as_str().unwrap().to_owned()).collect()
+}
+
+#[test]
+fn every_lost_file_is_named_in_a_copy_without_work() {
+    let sandbox = Sandbox::with_dataset("format-2");
+    fs::remove_dir_all(sandbox.path("koga-data/work")).unwrap();
+    fs::remove_dir_all(sandbox.path("koga-data/runs/strict")).unwrap();
+    for file in ["dismissals/000000.parquet", "evals/lichess/000000.parquet"] {
+        assert_eq!(named_without(&sandbox, file), [file]);
+    }
+
+    sandbox.koga("migrate");
+    sandbox.write("games.pgn", &*SHORT_GAMES);
+    sandbox.koga("import games.pgn");
+    fs::remove_dir_all(sandbox.path("koga-data/work")).unwrap();
+    let files = sandbox.tree("koga-data").into_keys();
+    let files = files.map(|path| path.to_str().unwrap().to_owned());
+    let files =
+        files.filter(|file| !file.starts_with("ledger") && !file.ends_with("schema.parquet"));
+    for file in files.filter(|file| file.contains('.')).chain(["ledger".to_owned()]) {
+        assert_eq!(named_without(&sandbox, &file), [file]);
+    }
+
+    fs::remove_file(sandbox.path("koga-data/aliases.json")).unwrap();
+    sandbox.attempt("players --alias a b").exits(1).warns("aliases.json is missing");
+    sandbox.koga("verify --mend").prints("Mended aliases.json");
+    fs::remove_dir_all(sandbox.path("koga-data/ledger")).unwrap();
+    sandbox.koga("verify --mend").prints("Mended ledger");
+    assert_eq!(named_without(&sandbox, "history/nights.parquet"), ["history/nights.parquet"]);
+}
+
 #[test]
 fn no_work_goes_on_until_a_lost_file_is_restored() {
     let sandbox = filled();

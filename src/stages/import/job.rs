@@ -14,12 +14,13 @@ use super::provenance::PendingHash;
 use super::reader::{ImportSettings, Read, read_in_background};
 use crate::chess::Replay;
 use crate::filter::Condition;
-use crate::ingest::{Input, Reject, RejectKind, TimeDoubt};
+use crate::ingest::{Input, InputError, Reject, RejectKind, TimeDoubt};
 use crate::stages::Stop;
 use crate::stages::progress::Progress;
 use crate::store::{
     Arrival, Dataset, ImportCounts, Importer, Imports, InputRecord, Locks, RejectWriter,
 };
+use crate::words::count;
 
 /// The rejects that are named on stderr, and as many games cut short. The table has all rejects.
 pub(super) const REJECTS_SHOWN: u64 = 20;
@@ -135,7 +136,8 @@ impl Import<'_> {
                 }
             };
             self.games_seen += chunk.games.len() as u64;
-            for game in chunk.games {
+            for (file, game) in chunk.games {
+                self.importer.set_part(file);
                 if matches!(&game, Read::Rejected(own) if own.kind == RejectKind::Truncated) {
                     self.outcome.truncated.insert(input.name().to_owned());
                 }
@@ -155,7 +157,9 @@ impl Import<'_> {
                     self.progress.note(&format!("{}: there are no games in it", input.name()));
                 }
                 self.outcome.unfinished.extend(end.is_err().then(|| input.name().to_owned()));
-                self.outcome.failed_inputs.extend(end.err().map(|error| error.to_string()));
+                if let Err(error) = end {
+                    self.fail(&error)?;
+                }
                 break;
             }
         }
@@ -168,6 +172,19 @@ impl Import<'_> {
         rejects.commit(|old| read_to_end && input.is_file() && old.kind == truncated)?;
         let is_recorded = self.games_seen > seen_before && !input.is_in_memory();
         Ok(is_recorded.then(|| hash.finish(input, read_to_end, stop)))
+    }
+
+    /// Notes an input that was not read to its end, and takes back the games that may be wrong.
+    fn fail(&mut self, error: &InputError) -> Result<()> {
+        let withdrawn = self.importer.withdraw(|file| error.spoils(file))?;
+        self.games_taken -= withdrawn;
+        self.outcome.failed_inputs.push(match withdrawn {
+            0 => error.to_string(),
+            games => {
+                format!("{error}. {} from it may be wrong, so none was kept", count(games, "game"))
+            }
+        });
+        Ok(())
     }
 
     fn store(&mut self, read: Read, input: &Input, rejects: &mut RejectWriter) -> Result<()> {

@@ -34,7 +34,8 @@ pub fn merge(
     let alone = stop.wait_for("another koga", || Locks(dataset).try_all())?;
     Logs(dataset).publish_all()?;
     other.copy_records(&alone)?;
-    let (mut importer, mut rejects) = (Importer::new(dataset)?, RejectWriter::new(dataset, &name));
+    let (mut importer, mut rejects) =
+        (Importer::for_merging(dataset)?, RejectWriter::new(dataset, &name));
     let progress = Progress::new("merge", "games", Some(GamesTable(&other.dataset).count()?));
     let (mut seen, mut taken, mut revisions) = (0, outcome.games.total(), String::new());
     for batch in other.dataset.batches()? {

@@ -1,5 +1,6 @@
 //! An input as chunks of games: one thread cuts it into records, and another has rayon parse them.
 
+use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::thread;
 
@@ -35,6 +36,9 @@ pub enum Read {
     BadLastMove(Box<Reject>),
 }
 
+/// That, with the name of the file that it is from.
+pub type ReadFrom = (Arc<str>, Read);
+
 pub struct Chunk<T> {
     pub games: Vec<T>,
     pub bytes_read: u64,
@@ -43,7 +47,10 @@ pub struct Chunk<T> {
 }
 
 /// The threads are never joined: one may be blocked on a pipe when the user asks for a stop.
-pub(super) fn read_in_background(open: Opener, settings: ImportSettings) -> Receiver<Chunk<Read>> {
+pub(super) fn read_in_background(
+    open: Opener,
+    settings: ImportSettings,
+) -> Receiver<Chunk<ReadFrom>> {
     let (cut, to_parse) = mpsc::sync_channel(2);
     thread::spawn(move || match open() {
         Ok(records) => send_chunks(records, &cut),
@@ -54,7 +61,10 @@ pub(super) fn read_in_background(open: Opener, settings: ImportSettings) -> Rece
     let (parsed, chunks) = mpsc::sync_channel(2);
     thread::spawn(move || {
         for Chunk { games, bytes_read, end } in to_parse {
-            let games = games.par_iter().map(|record| read(record, &settings)).collect();
+            let games = games
+                .par_iter()
+                .map(|record| (record.file().clone(), read(record, &settings)))
+                .collect();
             if parsed.send(Chunk { games, bytes_read, end }).is_err() {
                 break;
             }

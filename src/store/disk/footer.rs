@@ -1,15 +1,15 @@
-//! What koga keeps in the footer of a Parquet file, and the checksum that guards its bytes.
+//! What koga keeps in the footer of a Parquet file, and the checksum that guards its rows.
 
 use std::fs::File;
-use std::io;
+use std::os::unix::fs::FileExt;
 use std::path::Path;
 
-use parquet::errors::ParquetError;
 use parquet::file::metadata::{ParquetMetaData, ParquetMetaDataReader};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::file;
-use crate::store::error::{Result, StoreError, damaged};
+use super::decoding::decoded;
+use super::{file, seal};
+use crate::store::error::{At, Result, damaged};
 
 pub const CHECKSUM_KEY: &str = "koga.checksum";
 pub const REVISION_KEY: &str = "koga.revision";
@@ -27,6 +27,8 @@ pub struct Footer {
     pub revision: String,
     /// Each table decides what its notes say.
     pub note: String,
+    /// Whether the footer has a checksum of its own, as it has from format 3 on.
+    pub is_sealed: bool,
 }
 
 impl Footer {
@@ -48,6 +50,7 @@ impl Footer {
             columns: columns.map(|column| column.name().to_owned()).collect(),
             revision: value(REVISION_KEY).unwrap_or_else(|| checksum.clone()),
             note: value(NOTE_KEY).unwrap_or_default(),
+            is_sealed: value(seal::KEY).is_some(),
             checksum,
         }
     }
@@ -69,18 +72,24 @@ pub fn checksum(length: u64, hash: u64) -> String {
     format!("{length}:{hash:016x}")
 }
 
+/// The footer is checked against its seal before it is decoded.
 pub fn read_metadata(file: &File, path: &Path) -> Result<ParquetMetaData> {
-    let system_error = |error: &ParquetError| match error {
-        ParquetError::External(cause) => cause.downcast_ref::<io::Error>()?.raw_os_error(),
-        _ => None,
+    let length = file.metadata().at(path)?.len();
+    let last_bytes = |count: u64| {
+        let start = length.checked_sub(count).ok_or_else(|| damaged(path, "it is too short"))?;
+        let mut bytes = vec![0; count as usize];
+        file.read_exact_at(&mut bytes, start).at(path).map(|()| bytes)
     };
-    // The parquet crate takes a file whose length it cannot learn for an empty one.
-    let unreadable = |cause| StoreError::Io { path: path.to_owned(), cause };
-    file.metadata().map_err(unreadable)?;
-    ParquetMetaDataReader::new().parse_and_finish(file).map_err(|error| {
-        match system_error(&error) {
-            Some(code) => unreadable(io::Error::from_raw_os_error(code)),
-            None => damaged(path, error),
-        }
-    })
+    // A Parquet file ends with its footer, the footer's length, and the format's name.
+    let &[a, b, c, d, b'P', b'A', b'R', b'1'] = &last_bytes(8)?[..] else {
+        return Err(damaged(path, "it does not end as a Parquet file does"));
+    };
+    let footer_length = u32::from_le_bytes([a, b, c, d]);
+    let footer = last_bytes(u64::from(footer_length) + 8)?;
+    if let Some(start) = seal::start(&footer)
+        && !seal::is_intact(last_bytes(length.saturating_sub(start))?)
+    {
+        return Err(damaged(path, "the checksum of its footer is wrong"));
+    }
+    decoded(path, || ParquetMetaDataReader::decode_metadata(&footer[..footer_length as usize]))
 }

@@ -1,6 +1,7 @@
 //! Files that change all at once, Parquet, rows and cells, locks and the ledger.
 
 pub mod cell;
+mod decoding;
 pub mod file;
 pub mod footer;
 pub mod ledger;
@@ -8,6 +9,7 @@ pub mod lock;
 pub mod reader;
 pub mod root;
 pub mod row;
+mod seal;
 pub mod splice;
 pub mod stream;
 pub mod table;

@@ -18,6 +18,7 @@ use parquet::arrow::arrow_reader::{
 };
 use parquet::file::metadata::ParquetMetaData;
 
+use super::decoding::decoded;
 use super::file;
 use super::footer::{Footer, read_metadata};
 use super::row::{Decoded, ROWS_AT_ONCE, Row};
@@ -62,8 +63,8 @@ impl LoadedFile {
             file.read_exact_at(&mut bytes, 0).at(path)?;
             footer.check(&bytes, path)?;
         }
-        let metadata = ArrowReaderMetadata::try_new(metadata.into(), Default::default());
-        let metadata = metadata.map_err(|error| damaged(path, error))?;
+        let metadata =
+            decoded(path, || ArrowReaderMetadata::try_new(metadata.into(), Default::default()))?;
         Ok(LoadedFile::new(footer, path.to_owned(), bytes.into(), metadata))
     }
 
@@ -104,15 +105,20 @@ impl LoadedFile {
 
     pub fn rows<R: Row>(self) -> Result<Reader<R>> {
         let mask = self.mask::<R>();
-        let batches = self.builder.with_projection(mask).with_batch_size(ROWS_AT_ONCE).build();
-        let batches = Some(batches.map_err(|error| damaged(&self.path, error))?);
+        let builder = self.builder.with_projection(mask).with_batch_size(ROWS_AT_ONCE);
+        let batches = Some(decoded(&self.path, || builder.build())?);
         Ok(Reader { path: self.path, batches, ..Reader::empty() })
     }
 
     /// Decodes every column, and returns the number of rows.
     pub fn count_rows(self) -> Result<u64> {
-        let batches = self.builder.build().map_err(|error| damaged(&self.path, error))?;
-        batches.map(|batch| Ok(batch.map_err(|e| damaged(&self.path, e))?.num_rows() as u64)).sum()
+        let count = || -> std::result::Result<u64, ArrowError> {
+            self.builder.build()?.map(|batch| Ok(batch?.num_rows() as u64)).sum()
+        };
+        match decoded(&self.path, count)? {
+            rows if rows == self.footer.rows => Ok(rows),
+            _ => Err(damaged(&self.path, "its footer gives another number of rows")),
+        }
     }
 
     fn mask<R: Row>(&self) -> ProjectionMask {
@@ -176,13 +182,14 @@ impl<R> Iterator for Reader<R> {
             if let Some(row) = self.rows.next() {
                 return Some(Ok(row));
             }
-            let batch = self.batches.as_mut()?.next()?.map_err(|error| error.to_string());
-            let rows = batch.and_then(|batch| (self.decode)(&batch).map_err(unreadable));
-            match rows {
+            let batches = self.batches.as_mut()?;
+            let batch = decoded(&self.path, || batches.next().transpose()).transpose()?;
+            let unreadable = |column| damaged(&self.path, unreadable(column));
+            match batch.and_then(|batch| (self.decode)(&batch).map_err(unreadable)) {
                 Ok(rows) => self.rows = rows.into_iter(),
-                Err(cause) => {
+                Err(error) => {
                     self.batches = None;
-                    return Some(Err(damaged(&self.path, cause)));
+                    return Some(Err(error));
                 }
             }
         }

@@ -13,6 +13,7 @@ use super::row::Row;
 use super::writer::Writer;
 use crate::store::Batch;
 use crate::store::error::{At, Result};
+use crate::store::layout::is_hash;
 use crate::store::tables::of_games::GameIds;
 
 /// Every table holds this file of no rows, so that a glob never comes up empty.
@@ -73,10 +74,10 @@ impl Columns {
         }
     }
 
-    /// Whether an older koga wrote the file: it lacks columns of today, and has no others.
+    /// Whether an older koga wrote the file: it lacks its seal or columns of today, and has no others.
     pub fn are_newer_than(&self, file: &Footer) -> bool {
         let schema = (self.schema)();
-        file.columns.len() < schema.fields().len()
+        (!file.is_sealed || file.columns.len() < schema.fields().len())
             && file.columns.iter().all(|name| schema.column_with_name(name).is_some())
     }
 }
@@ -109,6 +110,21 @@ impl TableSpec {
             fs::rename(staged.join(SCHEMA_FILE), folder.join(SCHEMA_FILE)).at(folder)?;
         }
         file::sync_dir(file::parent(folder))
+    }
+
+    /// Whether a file of the table can have this path below the table's folder.
+    pub fn has_file(&self, names: &[&str]) -> bool {
+        let is_batch = |name: &str| name.ends_with(".parquet") && Batch::of_name(name).is_some();
+        match (self.files, names) {
+            (_, [SCHEMA_FILE]) => true,
+            (FileFor::Batch(_), [name]) => is_batch(name),
+            (FileFor::AnalysisAndBatch(_), [analysis, name]) => {
+                !analysis.starts_with('.') && is_batch(name)
+            }
+            (FileFor::Input, [name]) => name.strip_suffix(".parquet").is_some_and(is_hash),
+            (FileFor::Whole(own), [name]) => *name == own,
+            _ => false,
+        }
     }
 
     /// The folders of the table that hold a file for each batch.

@@ -18,6 +18,7 @@ use xxhash_rust::xxh3::Xxh3;
 use super::footer::{CHECKSUM_KEY, Footer, NOTE_KEY, REVISION_KEY, checksum};
 use super::root::Root;
 use super::row::{ROWS_AT_ONCE, Row};
+use super::seal;
 use crate::store::error::{At, Result};
 
 const ROW_GROUP_ROWS: usize = 1 << 17;
@@ -111,7 +112,7 @@ pub(super) fn record_batch<R: Row>(rows: &[R]) -> std::result::Result<RecordBatc
     Ok(RecordBatch::try_from_iter_with_nullable(columns)?)
 }
 
-/// Writes the footer, with the checksum and `note`, and renames the file over `path`.
+/// Writes the footer, with the checksums and `note`, and renames the file over `path`.
 pub(super) fn commit_file(
     root: &Root,
     mut file: SerializedFileWriter<Sink>,
@@ -119,10 +120,13 @@ pub(super) fn commit_file(
     note: &str,
 ) -> Result<()> {
     file.flush().at(path)?;
-    let checksum = file.inner().checksum();
+    let (checksum, rows_end) = (file.inner().checksum(), file.inner().length);
     file.append_key_value_metadata(KeyValue::new(CHECKSUM_KEY.into(), checksum));
     file.append_key_value_metadata(KeyValue::new(NOTE_KEY.into(), note.to_owned()));
-    root.commit(file.into_inner().map_err(io_error).at(path)?.file, path)
+    file.append_key_value_metadata(KeyValue::new(seal::KEY.into(), seal::blank(rows_end)));
+    let finished = file.into_inner().map_err(io_error).at(path)?.file;
+    seal::fill_in(finished.as_file(), rows_end).at(path)?;
+    root.commit(finished, path)
 }
 
 /// Keeps the system's own error, such as a full disk, in view.

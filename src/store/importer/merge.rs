@@ -1,17 +1,21 @@
 //! A batch in memory, and what becomes of a game that it may hold already.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 use std::mem;
 
 use compact_str::CompactString;
 
+use super::complete::{Prefer, complete};
 use super::size::{GROWN_BATCH_BYTES, arrival_bytes, game_bytes};
-use crate::chess::{Game, GameEvals, GameId, Source, Speed};
+use crate::chess::{Game, GameEvals, GameId, Source};
 use crate::ingest::former_id;
 use crate::store::disk::table::Owner;
 use crate::store::error::Result;
 use crate::store::tables::games::pairing;
-use crate::store::{Batch, Dataset, EvalsTable, GamesTable, Locks, StoredGame, catalog};
+use crate::store::{
+    Batch, Dataset, Dismissal, Dismissals, EvalsTable, GameIds, GamesTable, Locks, StoredGame,
+    catalog,
+};
 
 /// A game on its way in, with the evals that came with it.
 #[derive(Debug, Clone)]
@@ -52,8 +56,9 @@ pub struct OpenBatch {
     pairings: HashMap<i64, Vec<usize>>,
     games_changed: bool,
     embedded: BTreeMap<CompactString, Embedded>,
-    /// The ids that games had before a longer copy replaced them.
-    replaced: HashSet<GameId>,
+    /// The ids that games had before they were replaced or withdrawn, each with the id of the longer
+    /// copy that now stands for it.
+    gone: HashMap<GameId, Option<GameId>>,
 }
 
 impl OpenBatch {
@@ -66,7 +71,7 @@ impl OpenBatch {
             pairings: HashMap::new(),
             games_changed: false,
             embedded: BTreeMap::new(),
-            replaced: HashSet::new(),
+            gone: HashMap::new(),
         };
         for stored in GamesTable(dataset).read(batch)? {
             let stored = stored?;
@@ -97,7 +102,13 @@ impl OpenBatch {
 
     /// Games numbered `input_start` or higher came from the copy's own input. One file that has
     /// two games under the same tags means both, even if one goes on from the other.
-    pub fn merge(&mut self, dataset: &Dataset, copy: Arrival, input_start: i64) -> Result<Merge> {
+    pub fn merge(
+        &mut self,
+        dataset: &Dataset,
+        copy: Arrival,
+        input_start: i64,
+        prefer: Prefer,
+    ) -> Result<Merge> {
         let new = &copy.game;
         let is_relative = |&place: &usize| {
             let StoredGame { number, game: old } = &self.games[place];
@@ -118,15 +129,24 @@ impl OpenBatch {
         if growth > 0 && self.bytes + growth > GROWN_BATCH_BYTES {
             return Ok(Merge::NoRoom(copy));
         }
-        let merged = self.merge_at(dataset, place, copy)?;
+        let merged = self.merge_at(dataset, place, copy, prefer)?;
         self.bytes = self.bytes + game_bytes(&self.games[place].game) - old_bytes;
         Ok(merged)
     }
 
-    fn merge_at(&mut self, dataset: &Dataset, place: usize, copy: Arrival) -> Result<Merge> {
+    fn merge_at(
+        &mut self,
+        dataset: &Dataset,
+        place: usize,
+        copy: Arrival,
+        prefer: Prefer,
+    ) -> Result<Merge> {
         let (old, new) = (&self.games[place].game, &copy.game);
         if (&old.start_fen, &old.moves) == (&new.start_fen, &new.moves) {
-            Ok(if self.complete(dataset, place, copy)? { Merge::Updated } else { Merge::Duplicate })
+            let changed = complete(&mut self.games[place].game, copy.game, prefer);
+            self.games_changed |= changed;
+            let gained_evals = self.add_evals(dataset, place, copy.evals)?;
+            Ok(if changed || gained_evals { Merge::Updated } else { Merge::Duplicate })
         } else if grows_into(old, new) {
             self.replace(dataset, place, copy)?;
             Ok(Merge::Replaced)
@@ -137,23 +157,6 @@ impl OpenBatch {
         }
     }
 
-    /// Gives a stored game what only its copy has. Returns whether there was anything.
-    fn complete(&mut self, dataset: &Dataset, place: usize, copy: Arrival) -> Result<bool> {
-        let (old, mut new) = (&mut self.games[place].game, copy.game);
-        let before = old.clone();
-        if old.is_unfinished() && !new.is_unfinished() {
-            mem::swap(old, &mut new);
-        }
-        old.rated = old.rated.or(new.rated);
-        if former_id(&new).as_ref() == Some(&old.id) {
-            old.link = None;
-        }
-        complete_time(old, new);
-        let changed = *old != before;
-        self.games_changed |= changed;
-        Ok(self.add_evals(dataset, place, copy.evals)? || changed)
-    }
-
     fn replace(&mut self, dataset: &Dataset, place: usize, copy: Arrival) -> Result<()> {
         let old_id = self.games[place].game.id.clone();
         let mut carried = Vec::new();
@@ -162,13 +165,34 @@ impl OpenBatch {
         }
         self.places.remove(&old_id);
         self.places.insert(copy.game.id.clone(), place);
-        self.replaced.insert(old_id);
+        let heir = Some(copy.game.id.clone());
+        for earlier in self.gone.values_mut().filter(|earlier| earlier.as_ref() == Some(&old_id)) {
+            earlier.clone_from(&heir);
+        }
+        self.gone.insert(old_id, heir);
         self.games[place].game = copy.game;
         self.games_changed = true;
         for evals in [copy.evals].into_iter().chain(carried) {
             self.add_evals(dataset, place, evals)?;
         }
         Ok(())
+    }
+
+    /// Takes out the games with some numbers, and returns how many there were.
+    pub fn withdraw(&mut self, is_withdrawn: impl Fn(i64) -> bool) -> u64 {
+        let before = self.games.len();
+        self.places.clear();
+        self.pairings.clear();
+        for stored in mem::take(&mut self.games) {
+            if is_withdrawn(stored.number) {
+                self.bytes = self.bytes.saturating_sub(game_bytes(&stored.game));
+                self.gone.insert(stored.game.id, None);
+                self.games_changed = true;
+            } else {
+                self.push(stored);
+            }
+        }
+        (before - self.games.len()) as u64
     }
 
     /// Gives a game the scores and lines that only `new` has. Returns whether there were any.
@@ -213,19 +237,33 @@ impl OpenBatch {
     }
 
     /// No evals are ever on disk without their game: those of a replaced game go first, and new
-    /// ones come last. If a crash then loses them, importing again adds them.
+    /// ones come last. If a crash then loses them, importing again adds them. A dismissal cannot be
+    /// made again, so it stands under both of a game's ids while the game is written.
     pub fn save(&mut self, dataset: &Dataset) -> Result<()> {
-        let replaced = mem::take(&mut self.replaced);
-        if !replaced.is_empty() {
-            // The games' own file is written anew below, and `classify` renews the runs.
+        let gone = mem::take(&mut self.gone);
+        if !gone.is_empty() {
+            let ids: GameIds = gone.keys().cloned().collect();
+            // `classify` renews the runs.
+            let written_here = [dataset.games_folder(), Dismissals(dataset).folder()];
             let tables = catalog::folders_in(dataset.root.path(), Owner::Dataset).rev();
-            for (table, folder) in tables.filter(|(_, folder)| *folder != dataset.games_folder()) {
+            for (table, folder) in tables.filter(|(_, folder)| !written_here.contains(folder)) {
                 let _lock = Locks(dataset).wait_for(table.name)?;
-                table.drop_games(&dataset.root, &folder, self.batch, &replaced)?;
+                table.drop_games(&dataset.root, &folder, self.batch, &ids)?;
             }
+            Dismissals(dataset).change(self.batch, |rows| {
+                let inherited = |own: &Dismissal| {
+                    Some(Dismissal { game_id: gone.get(&own.game_id)?.clone()?, ..own.clone() })
+                };
+                rows.extend(rows.iter().filter_map(inherited).collect::<Vec<_>>());
+            })?;
         }
         if mem::take(&mut self.games_changed) {
             GamesTable(dataset).write(self.batch, &self.games)?;
+        }
+        if !gone.is_empty() {
+            Dismissals(dataset).change(self.batch, |rows| {
+                rows.retain(|own| self.places.contains_key(&own.game_id));
+            })?;
         }
         for (analysis, mut embedded) in mem::take(&mut self.embedded) {
             if embedded.changed {
@@ -236,33 +274,6 @@ impl OpenBatch {
         }
         Ok(())
     }
-}
-
-/// Gives `old` the clocks that it lacks, and today's reading of a time control that it shares with
-/// `new`. An older koga may have read that otherwise.
-fn complete_time(old: &mut Game, new: Game) {
-    let class = new.tag("TimeClass").map(String::from);
-    let is_in_hours = |(old, new): (&Option<u32>, &Option<u32>)| {
-        old == new || old.map(|ms| ms.saturating_mul(60)) == *new
-    };
-    let has_same_clocks =
-        old.clocks.len() == new.clocks.len() && old.clocks.iter().zip(&new.clocks).all(is_in_hours);
-    if old.clocks.is_empty() || has_same_clocks {
-        old.clocks = new.clocks;
-        if (&old.time_control, &old.link) == (&new.time_control, &new.link) {
-            (old.base_seconds, old.increment_seconds) = (new.base_seconds, new.increment_seconds);
-            // Other tags than the time control can say that a game is by correspondence.
-            if old.tag("TimeClass").is_none() && old.speed != Some(Speed::Correspondence) {
-                old.speed = new.speed;
-            }
-        }
-    }
-    // A site's own word for the speed holds, whichever copy came first.
-    if let Some(class) = class.filter(|_| old.tag("TimeClass").is_none()) {
-        old.tags.push(("TimeClass".into(), class.as_str().into()));
-        old.speed = new.speed.or(old.speed);
-    }
-    old.speed = old.speed.or(new.speed);
 }
 
 /// Whether `long` is an unfinished game `short`, played further.

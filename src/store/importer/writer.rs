@@ -7,8 +7,10 @@ use std::ops::AddAssign;
 use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::complete::Prefer;
 use super::index::Index;
 use super::merge::{Arrival, Merge, OpenBatch};
+use super::parts::{Part, Parts};
 use super::saver::Saver;
 use super::size::{BATCH_BYTES, arrival_bytes};
 use crate::chess::{Game, GameId};
@@ -23,7 +25,8 @@ const WAITING_COPIES: usize = 4096;
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
 pub struct ImportCounts {
     pub added: u64,
-    /// Stored before, and given evals, lines, clocks or a result that they lacked.
+    /// Stored before, and given evals, lines, clocks or a result that they lacked, or a corrected
+    /// result or rating.
     pub updated: u64,
     /// Stored before unfinished, and now longer.
     pub replaced: u64,
@@ -60,7 +63,11 @@ pub struct Importer {
     tail: OpenBatch,
     /// Has the batch before `tail`, until that is on disk.
     saver: Saver,
-    copies: Vec<Arrival>,
+    /// The part of the input that is being read, and those that its new games came from.
+    part: Part,
+    parts: Parts,
+    prefer: Prefer,
+    copies: Vec<(Part, Arrival)>,
     copies_bytes: usize,
     refused: Vec<(RejectKind, Arrival)>,
     counts: ImportCounts,
@@ -92,6 +99,9 @@ impl Importer {
             input_start: next_number,
             tail: OpenBatch::open(dataset, Batch::of_game(next_number))?,
             saver: Saver::default(),
+            part: Part::default(),
+            parts: Parts::default(),
+            prefer: Prefer::Arrival,
             copies: Vec::new(),
             copies_bytes: 0,
             refused: Vec::new(),
@@ -99,12 +109,41 @@ impl Importer {
         })
     }
 
+    /// For the games of another dataset, which correct no result and no rating.
+    pub fn for_merging(dataset: &Dataset) -> Result<Importer> {
+        Ok(Importer { prefer: Prefer::Stored, ..Importer::new(dataset)? })
+    }
+
+    /// Names the part of the input that the next games come from.
+    pub fn set_part(&mut self, part: Part) {
+        self.part = part;
+    }
+
+    /// Takes back the new games of the present input's damaged parts, and their copies of stored
+    /// games that still wait. Returns how many new games there were.
+    pub fn withdraw(&mut self, is_damaged: impl Fn(&str) -> bool) -> Result<u64> {
+        self.copies.retain(|(part, _)| !is_damaged(part));
+        self.saver.finish()?;
+        let is_withdrawn = |number| self.parts.of(number).is_some_and(&is_damaged);
+        let mut withdrawn = self.tail.withdraw(is_withdrawn);
+        if withdrawn > 0 {
+            self.tail.save(&self.dataset)?;
+        }
+        for batch in (Batch::of_game(self.input_start).0..self.tail.batch.0).map(Batch) {
+            let mut full = OpenBatch::open(&self.dataset, batch)?;
+            withdrawn += full.withdraw(is_withdrawn);
+            full.save(&self.dataset)?;
+        }
+        self.counts.added = self.counts.added.saturating_sub(withdrawn);
+        Ok(withdrawn)
+    }
+
     pub fn add(&mut self, arrival: Arrival) -> Result<()> {
         if self.homes(&arrival.game).is_empty() {
-            return self.append(arrival);
+            return self.append(self.part.clone(), arrival);
         }
         self.copies_bytes += arrival_bytes(&arrival.game, arrival.evals.as_ref());
-        self.copies.push(arrival);
+        self.copies.push((self.part.clone(), arrival));
         let is_due = self.copies.len() >= WAITING_COPIES || self.copies_bytes >= BATCH_BYTES;
         if is_due { self.settle_copies() } else { Ok(()) }
     }
@@ -120,6 +159,7 @@ impl Importer {
         self.settle_copies()?;
         self.pairings.absorb(mem::take(&mut self.new_pairings));
         self.input_start = self.next_number;
+        self.parts = Parts::default();
         Ok(self.take_refused())
     }
 
@@ -147,7 +187,7 @@ impl Importer {
         former.chain(pairings.flat_map(|pairing| self.pairings.batches(pairing))).collect()
     }
 
-    fn append(&mut self, arrival: Arrival) -> Result<()> {
+    fn append(&mut self, part: Part, arrival: Arrival) -> Result<()> {
         if self.tail.bytes >= BATCH_BYTES {
             self.next_number = self.tail.batch.numbers().end;
         }
@@ -160,6 +200,7 @@ impl Importer {
         if let Some(pairing) = pairing(&arrival.game) {
             self.new_pairings.insert(pairing.cast_unsigned(), batch);
         }
+        self.parts.note(self.next_number, &part);
         self.tail.append(self.next_number, arrival);
         self.next_number += 1;
         self.counts.added += 1;
@@ -169,12 +210,12 @@ impl Importer {
     fn settle_copies(&mut self) -> Result<()> {
         self.copies_bytes = 0;
         let mut by_batch: BTreeMap<Batch, Vec<usize>> = BTreeMap::new();
-        for (i, copy) in self.copies.iter().enumerate() {
+        for (i, (_, copy)) in self.copies.iter().enumerate() {
             self.homes(&copy.game)
                 .into_iter()
                 .for_each(|batch| by_batch.entry(batch).or_default().push(i));
         }
-        let mut copies: Vec<Option<Arrival>> = self.copies.drain(..).map(Some).collect();
+        let mut copies: Vec<_> = self.copies.drain(..).map(Some).collect();
         for (batch, wanted) in by_batch {
             let mut other = None;
             let open = if batch == self.tail.batch {
@@ -184,9 +225,9 @@ impl Importer {
                 other.insert(OpenBatch::open(&self.dataset, batch)?)
             };
             for i in wanted {
-                let Some(copy) = copies[i].take() else { continue };
+                let Some((part, copy)) = copies[i].take() else { continue };
                 let id = hash(&copy.game.id);
-                match open.merge(&self.dataset, copy, self.input_start)? {
+                match open.merge(&self.dataset, copy, self.input_start, self.prefer)? {
                     Merge::Duplicate => self.counts.duplicates += 1,
                     Merge::Updated => self.counts.updated += 1,
                     Merge::Replaced => {
@@ -195,18 +236,18 @@ impl Importer {
                     }
                     Merge::Conflict(copy) => self.refused.push((RejectKind::Conflict, copy)),
                     Merge::NoRoom(copy) => self.refused.push((RejectKind::TooLarge, copy)),
-                    Merge::Stranger(copy) => copies[i] = Some(copy),
+                    Merge::Stranger(copy) => copies[i] = Some((part, copy)),
                 }
             }
             other.map_or(Ok(()), |mut other| other.save(&self.dataset))?;
         }
         // The rest are new after all. One that came twice is now a copy of its first self.
         let mut appended = HashSet::new();
-        for stranger in copies.into_iter().flatten() {
+        for (part, stranger) in copies.into_iter().flatten() {
             if appended.insert(stranger.game.id.clone()) {
-                self.append(stranger)?;
+                self.append(part, stranger)?;
             } else {
-                self.copies.push(stranger);
+                self.copies.push((part, stranger));
             }
         }
         if self.copies.is_empty() { Ok(()) } else { self.settle_copies() }

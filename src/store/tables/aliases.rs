@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::chess::{NameSet, PlayerName};
 use crate::store::disk::file;
 use crate::store::error::Result;
-use crate::store::{Dataset, Locks};
+use crate::store::{Dataset, Ledger, Locks};
 
 /// Groups of names. The first of a group is the one that its player is listed under. A bare
 /// name belongs to its group on every site.
@@ -25,7 +25,7 @@ impl Aliases {
         let _lock = Locks(dataset).wait_for("aliases")?;
         let mut aliases = Aliases::read(dataset)?;
         let outcome = change(&mut aliases);
-        dataset.root.write_json(&Aliases::file(dataset), &aliases)?;
+        Ledger(dataset).write_record(&Aliases::file(dataset), &aliases)?;
         Ok(outcome)
     }
 

@@ -38,7 +38,7 @@ impl Dismissals<'_> {
     }
 
     pub fn all(&self) -> Result<Vec<Dismissal>> {
-        let batches = self.0.batches_in(&self.0.root.join(TABLE))?.into_iter();
+        let batches = self.0.batches_in(&self.folder())?.into_iter();
         Ok(batches.map(|batch| self.read(batch)).collect::<Result<Vec<_>>>()?.concat())
     }
 
@@ -48,11 +48,27 @@ impl Dismissals<'_> {
 
     /// Gives a move this dismissal, or none. The caller holds the `writing` lock.
     pub fn set(&self, batch: Batch, game: &GameId, ply: i32, new: Option<Dismissal>) -> Result<()> {
+        self.change(batch, |rows| {
+            rows.retain(|own| !own.is_of(game, ply));
+            rows.extend(new);
+        })
+    }
+
+    /// Changes the batch's rows. Of several for one move, the first stays.
+    pub(in crate::store) fn change(
+        &self,
+        batch: Batch,
+        change: impl FnOnce(&mut Vec<Dismissal>),
+    ) -> Result<()> {
         let _lock = Locks(self.0).wait_for(TABLE)?;
-        let mut rows = self.read(batch)?;
-        rows.retain(|own| !own.is_of(game, ply));
-        rows.extend(new);
+        let before = self.read(batch)?;
+        let mut rows = before.clone();
+        change(&mut rows);
         rows.sort_by(|a, b| (&a.game_id, a.ply).cmp(&(&b.game_id, b.ply)));
+        rows.dedup_by(|later, first| later.is_of(&first.game_id, first.ply));
+        if rows == before {
+            return Ok(());
+        }
         let path = self.file(batch);
         let mut writer = Writer::create(&self.0.root, &path)?;
         writer.extend(rows)?;
@@ -60,7 +76,11 @@ impl Dismissals<'_> {
         Ledger(self.0).enter(&path)
     }
 
-    fn file(&self, batch: Batch) -> PathBuf {
-        batch.file_in(&self.0.root.join(TABLE))
+    pub(in crate::store) fn folder(&self) -> PathBuf {
+        self.0.root.join(TABLE)
+    }
+
+    pub(in crate::store) fn file(&self, batch: Batch) -> PathBuf {
+        batch.file_in(&self.folder())
     }
 }

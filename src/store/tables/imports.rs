@@ -8,9 +8,9 @@ use serde_json::{Value as Json, json};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::chess::{NameSet, name_key};
-use crate::store::Dataset;
 use crate::store::disk::file;
 use crate::store::error::Result;
+use crate::store::{Dataset, Ledger};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct ImportRecord {
@@ -48,7 +48,11 @@ impl Imports<'_> {
     /// Adds a record, unless one that differs only in its time is there.
     pub fn record(&self, record: &ImportRecord) -> Result<()> {
         let path = self.file(record);
-        if path.exists() { Ok(()) } else { self.0.root.write_json(&path, record) }
+        if path.exists() {
+            Ledger(self.0).enter(&path)
+        } else {
+            Ledger(self.0).write_record(&path, record)
+        }
     }
 
     /// Takes some players' names out of the filters and out of the names of files.
@@ -69,7 +73,7 @@ impl Imports<'_> {
             }
             if record != old {
                 self.record(&record)?;
-                file::remove(&self.file(&old))?;
+                Ledger(self.0).remove_record(&self.file(&old))?;
             }
         }
         Ok(())

@@ -1,8 +1,10 @@
 //! What can be wrong with a dataset, and what the user can do about it.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::chess::GameId;
+use crate::store::catalog::{self, FilePlace};
+use crate::store::disk::table::{FileFor, SCHEMA_FILE};
 use crate::store::tables::evals_file::is_embedded;
 use crate::store::{Batch, RunName};
 use crate::words::quoted;
@@ -21,6 +23,7 @@ pub struct Damage {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum DamagedPart {
     Manifest,
+    Ledger,
     /// A table's file of no rows.
     Schema,
     /// A file in a table's folder that is none of its own.
@@ -36,13 +39,35 @@ pub enum DamagedPart {
     NoAnalysisRecord,
     /// A file of any other table.
     Rows,
-    /// An intact file with the columns of an older format.
+    /// An intact file of an older format.
     Outdated,
     RunBatch(RunName, Batch),
     RunSettings(RunName),
     Aliases,
-    /// What koga makes again by itself when it is needed.
+    /// What koga can do without, or makes again by itself when it is needed.
     Other,
+}
+
+impl DamagedPart {
+    /// What a Parquet file or a record is, by its path within the dataset.
+    pub(super) fn of(path: &Path) -> DamagedPart {
+        let Some(FilePlace { table, run, names }) = catalog::locate(path) else {
+            return match path.to_str() {
+                Some("aliases.json") => DamagedPart::Aliases,
+                _ if path.starts_with("imports") => DamagedPart::Other,
+                _ => DamagedPart::Stray,
+            };
+        };
+        let batch = names.last().and_then(|name| Batch::of_name(name));
+        match (table.files, &names[..], batch, run) {
+            _ if !table.has_file(&names) => DamagedPart::Stray,
+            (_, [SCHEMA_FILE], ..) => DamagedPart::Schema,
+            (_, _, Some(batch), Some(run)) => DamagedPart::RunBatch(run, batch),
+            (_, _, Some(batch), _) if table.name == "games" => DamagedPart::Games(batch),
+            (FileFor::AnalysisAndBatch(_), [name, _], ..) => DamagedPart::Evals((*name).to_owned()),
+            _ => DamagedPart::Rows,
+        }
+    }
 }
 
 impl Damage {
@@ -64,6 +89,7 @@ impl Damage {
     pub fn next_step(&self) -> Option<String> {
         Some(match &self.part {
             DamagedPart::Manifest
+            | DamagedPart::Ledger
             | DamagedPart::Schema
             | DamagedPart::Stray
             | DamagedPart::Outdated

@@ -10,7 +10,7 @@ use crate::store::disk::writer::Writer;
 use crate::store::error::{Result, unless_damaged};
 use crate::store::{Dataset, NightRow, RejectRow, Row};
 
-/// Only a file that has a path in it is written anew, and a damaged one stays for `verify` to name.
+/// Only a file that has a path in it is written anew.
 pub(super) fn remove_local_paths(copy: &Dataset) -> Result<()> {
     for path in file::files_under(&copy.rejects_folder())? {
         change_rows(copy, &path, |row: &mut RejectRow| row.file = last_part(&row.file).to_owned())?;
@@ -40,18 +40,15 @@ fn change_rows<R: Row + Clone + PartialEq>(
     path: &Path,
     change: impl Fn(&mut R),
 ) -> Result<()> {
-    let rewrite = || {
-        let (mut writer, mut is_changed) = (Writer::create(&copy.root, path)?, false);
-        for old in Reader::<R>::checked(path)? {
-            let old = old?;
-            let mut row = old.clone();
-            change(&mut row);
-            is_changed |= row != old;
-            writer.extend([row])?;
-        }
-        if is_changed { writer.commit("") } else { Ok(()) }
-    };
-    unless_damaged(rewrite()).map(drop)
+    let (mut writer, mut is_changed) = (Writer::create(&copy.root, path)?, false);
+    for old in Reader::<R>::checked(path)? {
+        let old = old?;
+        let mut row = old.clone();
+        change(&mut row);
+        is_changed |= row != old;
+        writer.extend([row])?;
+    }
+    if is_changed { writer.commit("") } else { Ok(()) }
 }
 
 /// An engine's settings can name files, and the reason for a failure can quote them.

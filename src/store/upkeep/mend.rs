@@ -36,6 +36,7 @@ impl Exclusive {
             | DamagedPart::NoAnalysisRecord
             | DamagedPart::Manifest
             | DamagedPart::Outdated => Ok(()),
+            DamagedPart::Ledger => Ledger(dataset).fill(),
             DamagedPart::Schema => catalog::locate(&damage.file)
                 .map_or(Ok(()), |place| place.table.create(&dataset.root, file::parent(&path))),
             DamagedPart::Games(batch) => {

@@ -2,6 +2,7 @@
 
 pub mod compact;
 pub mod damage;
+mod listing;
 mod local_paths;
 mod mend;
 pub mod removal;

@@ -5,7 +5,7 @@
 //! changed: the copy is then the dataset as it was at one instant.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::os::unix::fs::{MetadataExt, symlink};
+use std::os::unix::fs::symlink;
 use std::path::{self, Path, PathBuf};
 use std::time::Duration;
 use std::{fs, thread};
@@ -13,16 +13,15 @@ use std::{fs, thread};
 use chrono::{DateTime, Utc};
 use serde::Serialize;
 
+use super::listing::{FileVersions, Links, Listing};
 use super::local_paths::remove_local_paths;
+use super::verify::lost_or_damaged;
 use crate::store::disk::file;
 use crate::store::disk::root::Root;
 use crate::store::error::{At, Result, StoreError, unless_damaged};
-use crate::store::{Dataset, Runs, check_present};
+use crate::store::layout::{LEDGER, SNAPSHOT_CARD, SNAPSHOT_RECORD};
+use crate::store::{Dataset, Runs, dataset_reserving};
 
-const PROVENANCE: &str = "snapshot.json";
-const CARD: &str = "DATASET.md";
-/// The folders of `work/` that only a running command, or the dataset's keeper, has use for.
-const LEFT_OUT: [&str; 5] = ["locks", "migration", "scratch", "set-aside", "staged"];
 /// A dataset that has changed between this many listings in a row is given up on.
 const LISTINGS: usize = 500;
 /// How long `classify` is given to commit the next of a batch's files.
@@ -37,10 +36,10 @@ pub struct Snapshot {
     pub files: u64,
     /// The bytes that had to be copied. The rest is shared with the source by hard links.
     pub bytes_copied: u64,
+    /// What lies in the dataset's folder and is not koga's. The copy does not even name it.
+    #[serde(skip)]
+    pub left_out: Vec<PathBuf>,
 }
-
-/// Each file by its path within the dataset, with its inode, its length and when it was written.
-type FileVersions = BTreeMap<PathBuf, (u64, u64, i64, i64)>;
 
 /// The copy appears at `target` whole or not at all. `target` must be absent or an empty folder.
 /// `card` describes the copy for its readers.
@@ -49,7 +48,7 @@ pub fn snapshot(
     target: &Path,
     card: impl Fn(&Dataset) -> Result<String>,
 ) -> Result<Snapshot> {
-    check_present(dataset)?;
+    let left_out = Listing::of(&dataset.root, Links::LeaveOut)?.foreign;
     let source = dataset.path().canonicalize().at(dataset.path())?;
     let partial = partial_folder(&source, target)?;
     file::remove(&partial)?;
@@ -57,11 +56,15 @@ pub fn snapshot(
     let finish = || {
         let (files, bytes_copied) = copy_until_still(&dataset.root, &copy)?;
         let copied = Dataset::open(copy.path())?;
+        if let Some(damage) = lost_or_damaged(&copied)?.into_iter().next() {
+            let path = dataset.root.join(damage.file);
+            return Err(StoreError::NotWhole { path, problem: damage.problem });
+        }
         remove_local_paths(&copied)?;
-        copy.write(&copy.join(CARD), card(&copied)?.as_bytes())?;
+        copy.write(&copy.join(SNAPSHOT_CARD), card(&copied)?.as_bytes())?;
         let koga_version = env!("CARGO_PKG_VERSION");
-        let snapshot = Snapshot { taken: Utc::now(), koga_version, files, bytes_copied };
-        copy.write_json(&copy.join(PROVENANCE), &snapshot)?;
+        let snapshot = Snapshot { taken: Utc::now(), koga_version, files, bytes_copied, left_out };
+        copy.write_json(&copy.join(SNAPSHOT_RECORD), &snapshot)?;
         fs::rename(&partial, target).at(target)?;
         file::sync_dir(file::parent(target)).map(|()| snapshot)
     };
@@ -78,6 +81,9 @@ fn partial_folder(source: &Path, target: &Path) -> Result<PathBuf> {
     let nearest = absolute.ancestors().find_map(|folder| folder.canonicalize().ok());
     if nearest.is_some_and(|folder| folder.starts_with(source)) {
         return Err(refuse("it lies inside the dataset"));
+    }
+    if dataset_reserving(target).is_some() {
+        return Err(refuse("it lies among the files of another dataset"));
     }
     let name = target.file_name().ok_or_else(|| refuse("it does not end in a name"))?;
     Ok(target.with_file_name(format!(".{}.koga-partial", name.display())))
@@ -116,7 +122,8 @@ fn copy_until_still(source: &Root, copy: &Root) -> Result<(u64, u64)> {
 /// settings in place, so those two kinds are never linked.
 fn copy_file(source: &Root, copy: &Root, path: &Path) -> Result<u64> {
     let (from, to) = (source.join(path), copy.join(path));
-    if !(file::is_parquet(path) || path.starts_with("work") && !path.starts_with("work/logs")) {
+    let is_bookkeeping = path.starts_with("work") || path.starts_with(LEDGER);
+    if path.starts_with("work/logs") || !(file::is_parquet(path) || is_bookkeeping) {
         copy.copy(&from, &to)?;
     } else if copy.link_or_copy(&from, &to)? {
         return Ok(0);
@@ -125,30 +132,7 @@ fn copy_file(source: &Root, copy: &Root, path: &Path) -> Result<u64> {
 }
 
 fn list(root: &Root) -> Result<FileVersions> {
-    let top = file::names_in(root.path())?.into_iter();
-    let top = top
-        .filter(|name| name != "work" && name != PROVENANCE && name != CARD)
-        .map(|name| root.join(name));
-    let work = file::names_in(&root.join("work"))?.into_iter();
-    let work = work.filter(|name| !LEFT_OUT.contains(&name.as_str())).map(|name| root.work(&name));
-    let mut listing = FileVersions::new();
-    for entry in top.chain(work) {
-        for path in if entry.is_dir() { file::files_under(&entry)? } else { vec![entry] } {
-            let name = path.file_name().unwrap_or_default().to_string_lossy();
-            if name.starts_with('.') || name.ends_with(".claim") {
-                continue;
-            }
-            let Some(found) = file::if_exists(fs::metadata(&path), &path)? else { continue };
-            // A log only grows, and any beginning of it is a valid log.
-            let version = match name.ends_with(".log") {
-                true => (found.ino(), 0, 0, 0),
-                false => (found.ino(), found.len(), found.mtime(), found.mtime_nsec()),
-            };
-            listing.insert(root.within(&path).to_owned(), version);
-        }
-    }
-    root.check_in_place()?;
-    Ok(listing)
+    Ok(Listing::of(root, Links::LeaveOut)?.files)
 }
 
 /// Whether the copy was made between the commits of one batch's files.
@@ -185,7 +169,7 @@ fn changes_soon(root: &Root, listing: &FileVersions) -> Result<bool> {
 pub fn trial_copy(dataset: &Dataset, folder: &Path) -> Result<Dataset> {
     let source = dataset.path().canonicalize().at(dataset.path())?;
     let copy = Root::create(folder)?;
-    for path in list(&dataset.root)?.keys() {
+    for path in Listing::of(&dataset.root, Links::Follow)?.files.keys() {
         let link = copy.join(path);
         copy.create_dir(file::parent(&link))?;
         symlink(source.join(path), &link).at(&link)?;

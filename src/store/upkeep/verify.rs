@@ -1,22 +1,22 @@
 //! Reads a whole dataset, and names what is missing or damaged.
 
 use std::collections::{BTreeSet, HashMap};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::damage::DamagedPart;
 use crate::chess::GameId;
-use crate::store::catalog::{self, FilePlace};
 use crate::store::disk::file;
 use crate::store::disk::reader::{LoadedFile, Reader};
-use crate::store::disk::table::{FileFor, Owner, SCHEMA_FILE};
-use crate::store::error::{At, Result};
+use crate::store::disk::table::{Owner, SCHEMA_FILE};
+use crate::store::error::{Result, unless_damaged};
 use crate::store::tables::evals_file::{EvalKey, is_embedded};
 use crate::store::{
-    Aliases, Analyses, AnalysisRecord, AnalyzeRun, Batch, Cursors, Damage, Dataset, EvalsTable,
-    Failure, GamesTable, ImportRecord, Imports, Ledger, NightBacklog, Runs, StoreError,
+    Aliases, Analyses, AnalysisRecord, AnalyzeRun, Batch, Cursors, Damage, Dataset, Dismissals,
+    EvalsTable, Failure, GamesTable, ImportRecord, Imports, Ledger, NightBacklog, Run, Runs,
+    StoreError, catalog,
 };
 
 #[derive(Debug, Default)]
@@ -28,21 +28,41 @@ pub struct Verified {
 
 struct Check<'a> {
     dataset: &'a Dataset,
+    depth: Depth,
     found: Verified,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Depth {
+    /// A file is decoded only if it is too old for its checksums to cover all of it.
+    Checksums,
+    Rows,
 }
 
 /// No import may be running: evals are checked against the games.
 pub fn verify(dataset: &Dataset) -> Result<Verified> {
-    let mut check = Check { dataset, found: Verified::default() };
-    check.settings()?;
-    check.files()?;
-    check.evals_of_runs()?;
+    let mut check = Check::of_files(dataset, Depth::Rows)?;
     check.games()?;
     dataset.root.check_in_place()?;
     Ok(check.found)
 }
 
+/// The files that are missing or fail their checksums. This is far quicker than [`verify`].
+pub(super) fn lost_or_damaged(dataset: &Dataset) -> Result<Vec<Damage>> {
+    let mut damage = Check::of_files(dataset, Depth::Checksums)?.found.damage;
+    damage.retain(|damage| damage.part != DamagedPart::Outdated);
+    Ok(damage)
+}
+
 impl Check<'_> {
+    fn of_files(dataset: &Dataset, depth: Depth) -> Result<Check<'_>> {
+        let mut check = Check { dataset, depth, found: Verified::default() };
+        check.settings()?;
+        check.files()?;
+        check.inputs_of_runs()?;
+        Ok(check)
+    }
+
     /// The JSON and TOML files.
     fn settings(&mut self) -> Result<()> {
         let dataset = self.dataset;
@@ -91,10 +111,17 @@ impl Check<'_> {
         Ok(())
     }
 
-    /// Every file that a table's glob finds, or should.
+    /// Every file that the ledger lists, and that a table's glob finds or should.
     fn files(&mut self) -> Result<()> {
         let dataset = self.dataset;
+        if !dataset.needs_migration() && !Ledger(dataset).exists()? {
+            let problem = "it is missing, so the loss of other files may not show";
+            self.note(&Ledger(dataset).folder(), problem, DamagedPart::Ledger);
+        }
         let mut paths = BTreeSet::from_iter(Ledger(dataset).missing_files(dataset.root.path())?);
+        for record in paths.extract_if(.., |path| !file::is_parquet(path)) {
+            self.note(&record, "it is missing", DamagedPart::of(dataset.root.within(&record)));
+        }
         for (table, folder) in catalog::folders(&dataset.root)? {
             if table.since_format <= dataset.format() || folder.exists() {
                 paths.insert(folder.join(SCHEMA_FILE));
@@ -125,26 +152,28 @@ impl Check<'_> {
 
         let (strays, own): (Vec<_>, Vec<_>) = paths
             .into_iter()
-            .map(|path| (part_of(dataset.root.within(&path)), path))
+            .map(|path| (DamagedPart::of(dataset.root.within(&path)), path))
             .partition(|(part, _)| *part == DamagedPart::Stray);
         for (part, path) in strays {
             self.note(&path, "it is not koga's file, and a glob would read it as rows", part);
         }
-        let read: Vec<_> = own.par_iter().map(|(_, path)| read_whole(dataset, path)).collect();
+        let read: Vec<_> =
+            own.par_iter().map(|(_, path)| read_whole(dataset, path, self.depth)).collect();
         for ((part, path), read) in own.into_iter().zip(read) {
             let (rows, is_outdated) = self.expect(&path, part, read)?.unwrap_or_default();
             self.found.files += 1;
             self.found.rows += rows;
             if is_outdated && !dataset.needs_migration() {
-                self.note(&path, "it has the columns of an older format", DamagedPart::Outdated);
+                self.note(&path, "it has an older format", DamagedPart::Outdated);
             }
         }
         Ok(())
     }
 
-    /// That the evals files which the runs use are there, whatever the ledger says.
-    fn evals_of_runs(&mut self) -> Result<()> {
+    /// That the files which the runs were made from are there, whatever the ledger says.
+    fn inputs_of_runs(&mut self) -> Result<()> {
         let dataset = self.dataset;
+        let has_ledger = !dataset.needs_migration() || Ledger(dataset).exists()?;
         for name in Runs(dataset).names()? {
             if self
                 .found
@@ -159,11 +188,16 @@ impl Check<'_> {
                 if self.is_noted(&run.file("sides", batch)) {
                     continue;
                 }
-                for analysis in run.analyses_used(batch)? {
-                    let path = EvalsTable(dataset).file(&analysis, batch);
-                    if !self.is_noted(&path) && !path.try_exists().at(&path)? {
+                let used = run.analyses_used(batch)?;
+                let mut paths: Vec<_> =
+                    used.iter().map(|analysis| EvalsTable(dataset).file(analysis, batch)).collect();
+                if !has_ledger {
+                    paths.extend(imported_and_dismissed(dataset, &run, batch)?);
+                }
+                for path in file::absent(paths.into_iter())? {
+                    if !self.is_noted(&path) {
                         let problem = format!("it is missing, and the run {name} uses it");
-                        self.note(&path, &problem, DamagedPart::Evals(analysis.into()));
+                        self.note(&path, &problem, DamagedPart::of(dataset.root.within(&path)));
                     }
                 }
             }
@@ -262,36 +296,23 @@ impl Check<'_> {
     }
 }
 
-/// Checks a file's checksum and decodes it. Returns its rows, and whether an older koga wrote it.
-fn read_whole(dataset: &Dataset, path: &Path) -> Result<(u64, bool)> {
+/// The files of imported evals and of dismissals that were there when a batch was classified.
+fn imported_and_dismissed(dataset: &Dataset, run: &Run, batch: Batch) -> Result<Vec<PathBuf>> {
+    let Some(inputs) = unless_damaged(run.made_from(batch))?.flatten() else {
+        return Ok(Vec::new());
+    };
+    let imported = inputs.analyses().filter(|name| is_embedded(name));
+    let evals = imported.map(|name| EvalsTable(dataset).file(name, batch));
+    Ok(evals.chain(inputs.has_dismissals().then(|| Dismissals(dataset).file(batch))).collect())
+}
+
+/// Checks a file. Returns its rows, and whether it has an older format.
+fn read_whole(dataset: &Dataset, path: &Path, depth: Depth) -> Result<(u64, bool)> {
     let file = LoadedFile::checked(path)?.ok_or_else(|| StoreError::Missing(path.to_owned()))?;
     let place = catalog::locate(dataset.root.within(path));
     let is_outdated = place.is_some_and(|place| place.table.columns.are_newer_than(&file.footer));
-    Ok((file.count_rows()?, is_outdated))
-}
-
-/// What a Parquet file is, by its path within the dataset.
-fn part_of(path: &Path) -> DamagedPart {
-    let Some(FilePlace { table, run, names }) = catalog::locate(path) else {
-        return DamagedPart::Stray;
-    };
-    let batch = names.last().and_then(|name| Batch::of_name(name));
-    let is_input =
-        |name: &str| name.len() == 24 && name.bytes().take(16).all(|b| b.is_ascii_hexdigit());
-    match (table.files, &names[..], batch, run) {
-        (_, [SCHEMA_FILE], ..) => DamagedPart::Schema,
-        (FileFor::Batch(_), [_], Some(batch), Some(run)) => DamagedPart::RunBatch(run, batch),
-        (FileFor::Batch(_), [_], Some(batch), _) if table.name == "games" => {
-            DamagedPart::Games(batch)
-        }
-        (FileFor::Batch(_), [_], Some(_), _) => DamagedPart::Rows,
-        (FileFor::AnalysisAndBatch(_), [name, _], Some(_), _) => {
-            DamagedPart::Evals((*name).to_owned())
-        }
-        (FileFor::Input, [name], ..) if is_input(name) => DamagedPart::Rows,
-        (FileFor::Whole(own), [name], ..) if *name == own => DamagedPart::Rows,
-        _ => DamagedPart::Stray,
-    }
+    let is_checked = depth == Depth::Checksums && file.footer.is_sealed;
+    Ok((if is_checked { file.footer.rows } else { file.count_rows()? }, is_outdated))
 }
 
 /// The first game whose rows are out of order, too few, or of no game among `places`, which has

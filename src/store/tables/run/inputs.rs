@@ -48,6 +48,14 @@ impl Inputs {
         format!("{:016x}", hash.digest())
     }
 
+    pub(in crate::store) fn analyses(&self) -> impl Iterator<Item = &str> {
+        self.evals.iter().map(|(analysis, _)| analysis.as_str())
+    }
+
+    pub(in crate::store) fn has_dismissals(&self) -> bool {
+        !self.dismissed.is_empty()
+    }
+
     pub fn dismissed_plies(&self, game: &GameId) -> Vec<i32> {
         let own = self.dismissed.range((game.clone(), i32::MIN)..=(game.clone(), i32::MAX));
         own.map(|(_, ply)| *ply).collect()

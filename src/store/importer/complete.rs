@@ -1,0 +1,93 @@
+//! What a stored game takes from a later copy with the same moves.
+
+use std::mem;
+
+use shakmaty::Color;
+
+use crate::chess::{Flag, Game, GameResult, Speed};
+use crate::ingest::former_id;
+
+/// Whose result and ratings hold where both copies state them.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Prefer {
+    /// A file that comes again may have been corrected.
+    Arrival,
+    /// Another dataset may be the older one, such as a backup.
+    Stored,
+}
+
+/// Gives `old` what only `new` has, and its corrections. Returns whether there was anything.
+pub fn complete(old: &mut Game, mut new: Game, prefer: Prefer) -> bool {
+    let before = old.clone();
+    if prefer == Prefer::Arrival && is_decided(&new) && result_of(&new) != result_of(old) {
+        take_result(old, &new);
+    }
+    for color in Color::ALL {
+        let (stored, copy) = (&mut old.players[color].elo, &mut new.players[color].elo);
+        let rating = if prefer == Prefer::Arrival { copy.or(*stored) } else { stored.or(*copy) };
+        (*stored, *copy) = (rating, rating);
+    }
+    if before.is_unfinished() && !new.is_unfinished() {
+        mem::swap(old, &mut new);
+    }
+    for (color, tag) in [(Color::White, "WhiteElo"), (Color::Black, "BlackElo")] {
+        // The tag is kept where it is no number, and would contradict the new rating.
+        if old.players[color].elo != before.players[color].elo {
+            old.tags.retain(|(name, _)| !name.eq_ignore_ascii_case(tag));
+        }
+    }
+    old.rated = old.rated.or(new.rated);
+    if former_id(&new).as_ref() == Some(&old.id) {
+        old.link = None;
+    }
+    complete_time(old, new);
+    *old != before
+}
+
+/// A result such as an arbiter's `1/2-0` is only in the tags.
+fn result_of(game: &Game) -> (Option<GameResult>, Option<&str>) {
+    (game.result, game.tag("Result").filter(|_| game.result.is_none()))
+}
+
+fn is_decided(game: &Game) -> bool {
+    !matches!(result_of(game), (Some(GameResult::Unfinished), _) | (None, None))
+}
+
+/// Takes the result with all that describes it.
+fn take_result(old: &mut Game, new: &Game) {
+    let describes =
+        |name: &str| ["Result", "Termination"].iter().any(|own| name.eq_ignore_ascii_case(own));
+    old.result = new.result;
+    old.tags.retain(|(name, _)| !describes(name));
+    old.tags.extend(new.tags.iter().filter(|(name, _)| describes(name)).cloned());
+    old.flags.retain(|&flag| flag != Flag::ResultConflict);
+    old.flags.extend(new.flags.iter().filter(|&&flag| flag == Flag::ResultConflict));
+    old.flags.sort();
+}
+
+/// Gives `old` the clocks that it lacks, and today's reading of a time control that it shares with
+/// `new`. An older koga may have read that otherwise.
+fn complete_time(old: &mut Game, new: Game) {
+    let class = new.tag("TimeClass").map(String::from);
+    let is_in_hours = |(old, new): (&Option<u32>, &Option<u32>)| {
+        old == new || old.map(|ms| ms.saturating_mul(60)) == *new
+    };
+    let has_same_clocks =
+        old.clocks.len() == new.clocks.len() && old.clocks.iter().zip(&new.clocks).all(is_in_hours);
+    if old.clocks.is_empty() || has_same_clocks {
+        old.clocks = new.clocks;
+        if (&old.time_control, &old.link) == (&new.time_control, &new.link) {
+            (old.base_seconds, old.increment_seconds) = (new.base_seconds, new.increment_seconds);
+            // Other tags than the time control can say that a game is by correspondence.
+            if old.tag("TimeClass").is_none() && old.speed != Some(Speed::Correspondence) {
+                old.speed = new.speed;
+            }
+        }
+    }
+    // A site's own word for the speed holds, whichever copy came first.
+    if let Some(class) = class.filter(|_| old.tag("TimeClass").is_none()) {
+        old.tags.push(("TimeClass".into(), class.as_str().into()));
+        old.speed = new.speed.or(old.speed);
+    }
+    old.speed = old.speed.or(new.speed);
+}
