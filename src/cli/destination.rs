@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
+use super::overwrite::{check_holds_no_original_games, check_outside_datasets};
 use super::whole_file::WholeFile;
 use crate::words::printable;
 
@@ -32,6 +33,8 @@ impl Destination {
         if fs::metadata(path).is_ok_and(|old| !old.is_file()) {
             return Ok(stream(Box::new(File::create(path).with_context(place)?)));
         }
+        check_outside_datasets(path)?;
+        check_holds_no_original_games(path)?;
         // A link stays a link, and the file that it leads to is replaced.
         let path = &if path.is_symlink() {
             fs::canonicalize(path).with_context(place)?

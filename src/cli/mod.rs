@@ -6,6 +6,7 @@ mod destination;
 mod entry;
 mod flags;
 mod logging;
+mod overwrite;
 #[cfg(test)]
 mod reference;
 mod whole_file;

@@ -130,3 +130,38 @@ fn a_refused_export_leaves_the_old_file() {
     assert!(linked.len() > 2_001 && linked.permissions().mode() & 0o777 == 0o600);
     sandbox.attempt("export pgn --output missing/out").exits(1).warns("cannot write missing/out");
 }
+
+#[test]
+fn an_export_replaces_no_input_and_nothing_of_a_dataset() {
+    let sandbox = Sandbox::with_dataset("format-2");
+    sandbox.write("games.pgn", ODD_GAMES);
+    sandbox.koga("import games.pgn");
+    sandbox.koga("snapshot copy");
+    sandbox.write("edited.pgn", ODD_GAMES.replace("Nc6", "Nc6 { a note }"));
+    symlink("games.pgn", sandbox.path("link")).unwrap();
+    symlink("koga-data/games", sandbox.path("table")).unwrap();
+    for filter in ["", "--run strict", "--player a"] {
+        sandbox.koga(&format!("export pgn {filter} -o koga-data/own.pgn"));
+        sandbox.koga(&format!("export pgn {filter} -o koga-data/own.pgn"));
+    }
+    sandbox.koga("import koga-data/own.pgn");
+    sandbox.write("night.toml", "players = 'members'\n[report]\nstatus = 'members'");
+    sandbox.write("members", "a\n");
+
+    let before = sandbox.tree("");
+    for (command, cause) in [
+        ("export pgn -o games.pgn", "was imported"),
+        ("export csv -o link", "was imported"),
+        ("export pgn -o koga-data/own.pgn", "was imported"),
+        ("export pgn -o edited.pgn", "did not export"),
+        ("export parquet -o koga-data/games/000000.parquet", "belongs to the dataset"),
+        ("export parquet -o table/new.parquet", "belongs to the dataset"),
+        ("export csv -o copy/work/../aliases.json", "belongs to the dataset"),
+        ("man -o koga-data/runs/man", "belongs to the dataset"),
+        ("snapshot copy/games/inner", "another dataset"),
+        ("night night.toml --dry-run", "the same command reads it"),
+    ] {
+        sandbox.attempt(command).exits(2).warns(cause);
+    }
+    assert!(sandbox.tree("") == before);
+}

@@ -11,6 +11,7 @@ use crate::cli::context::{Context, RunChoice, Usage};
 use crate::cli::destination::Destination;
 use crate::cli::flags;
 use crate::cli::flags::report_filter;
+use crate::cli::overwrite::check_not_imported;
 use crate::filter::GameFilter;
 use crate::pages::{self, MAX_GAMES};
 use crate::report::{NotFound, RunTable, TableExport, TableFormat, find_player, write_pgn};
@@ -88,6 +89,7 @@ impl ExportCommand {
             }
             TableExport { dataset: &dataset, run, filter: &filter, format }.write(table, out)
         };
+        self.output.iter().try_for_each(|output| check_not_imported(output, &dataset))?;
         let mut out = Destination::open(self.output.as_deref())?;
         let games = match self.format {
             Format::Pgn => write_pgn(&dataset, run.as_ref(), &filter, &mut out)?,

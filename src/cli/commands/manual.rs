@@ -8,6 +8,8 @@ use anyhow::{Context, Result};
 use clap::Command;
 use clap_complete::Shell;
 
+use crate::cli::overwrite::check_outside_datasets;
+
 /// Print the script with which a shell completes koga's commands and flags
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  source <(koga completions bash)")]
@@ -39,6 +41,7 @@ impl ManCommand {
         let Some(folder) = self.output else {
             return Ok(clap_mangen::Man::new(koga).render(&mut io::stdout())?);
         };
+        check_outside_datasets(&folder)?;
         let written =
             fs::create_dir_all(&folder).and_then(|()| clap_mangen::generate_to(koga, &folder));
         written.with_context(|| format!("cannot write to {}", folder.display()))

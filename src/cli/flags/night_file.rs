@@ -13,6 +13,7 @@ use toml::de::DeTable;
 
 use crate::cli::context::Usage;
 use crate::cli::flags;
+use crate::cli::overwrite::check_not_among;
 use crate::engine::EngineOption;
 use crate::ingest::sites::Site;
 use crate::stages::analyze::Order;
@@ -125,7 +126,16 @@ impl NightFile {
             let advice = "put `players = \"members.txt\"` before the first table";
             return Err(Usage(format!("{}: [fetch] has no players; {advice}", path.display())));
         }
+        file.report.iter().try_for_each(|report| check_not_among(&report.status, file.inputs()))?;
         Ok(file)
+    }
+
+    /// The files that a night reads, besides its games.
+    fn inputs(&self) -> impl Iterator<Item = &Path> {
+        let pipelines = self.analyze.iter().chain(&self.lines).map(|search| &search.pipeline);
+        let rules = self.classify.iter().map(|classify| &classify.rules);
+        let named = [&self.players, &self.engine.path].into_iter().chain(pipelines).chain(rules);
+        named.flatten().chain([&self.path]).map(PathBuf::as_path)
     }
 
     /// The dataset that a file names, as far as that can be made out in spite of its mistakes.

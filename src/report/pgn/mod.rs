@@ -8,7 +8,7 @@ use std::io::Write;
 use anyhow::Result;
 
 use super::{EvalsFinder, Found};
-use crate::chess::Replay;
+use crate::chess::{Game, Replay};
 use crate::filter::GameFilter;
 use crate::store::{Dataset, Run};
 
@@ -29,4 +29,15 @@ pub fn write_pgn(
         Ok(write!(out, "{}\n{text}\n\n", tags::section(game, rows.is_some()))?)
     })?;
     Ok(games)
+}
+
+/// A game as [`write_pgn`] writes it when the run lacks it.
+pub fn plain_pgn(game: &Game) -> Result<String> {
+    let text = moves::Notes { game, line: &Replay::of(game)?.line, rows: None, evals: &[] }.text();
+    Ok(format!("{}\n{text}\n\n", tags::section(game, false)))
+}
+
+/// Whether [`write_pgn`] wrote the game with its notes.
+pub fn is_annotated_export(game: &Game) -> bool {
+    game.tag("Annotator") == Some(tags::ANNOTATOR)
 }

@@ -3,7 +3,7 @@
 use crate::chess::{Game, Variant};
 use crate::ingest::{ID_TAG, PgnBuilder, id_with_tags};
 
-const ANNOTATOR: &str = "koga";
+pub(super) const ANNOTATOR: &str = "koga";
 const NO_DATE: &str = "????.??.??";
 const STANDARD_DATE: &str = "%Y.%m.%d";
 const ROSTER: [&str; 7] = ["Event", "Site", "Date", "Round", "White", "Black", "Result"];
