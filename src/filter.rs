@@ -65,6 +65,8 @@ pub enum Condition {
     Evals,
     Judged,
     Sample,
+    /// The game is no removed player's. The dataset sets this condition, and no filter does.
+    Removed,
 }
 
 /// What is known about a game, whether from an input or from a row of a table.
@@ -155,6 +157,7 @@ impl GameFilter {
             Condition::Sample => self
                 .sample
                 .is_none_or(|sample| game.fingerprint.is_some_and(|hash| sample.draws(hash))),
+            Condition::Removed => true,
         }
     }
 }

@@ -83,6 +83,15 @@ pub enum Flag {
     Unterminated,
     /// The last move may be an electronic board's signal for the result.
     PossibleBoardSignal,
+    /// The player of that side was removed from the dataset, and has no name and no cards.
+    WhiteRemoved,
+    BlackRemoved,
+}
+
+impl Flag {
+    pub fn removed(side: Color) -> Flag {
+        side.fold_wb(Flag::WhiteRemoved, Flag::BlackRemoved)
+    }
 }
 
 impl Variant {
@@ -112,6 +121,11 @@ impl Game {
     pub fn never_began(&self) -> bool {
         self.moves.len() < 2
             && self.tag("Termination").is_some_and(|why| why.eq_ignore_ascii_case("abandoned"))
+    }
+
+    /// The side whose player was removed from the dataset.
+    pub fn removed_side(&self) -> Option<Color> {
+        Color::ALL.into_iter().find(|&side| self.flags.contains(&Flag::removed(side)))
     }
 
     /// The value of a tag in `tags`, whatever the case of its name.

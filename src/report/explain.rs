@@ -36,6 +36,9 @@ impl Explanation {
         if let Some(dismissal) = &dismissal {
             reasoning = reasoning.dismissed(dismissal, &review.rows.moves[ply - 1]);
         }
+        if review.stored.game.removed_side() == Some(reasoning.verdict.mover) {
+            reasoning = reasoning.of_removed_player();
+        }
         let reasoning = reasoning.beside_run_of(run.settings.classifier);
         Ok(Explanation { review, ply, dismissal, reasoning })
     }

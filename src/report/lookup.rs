@@ -21,6 +21,13 @@ pub struct AmbiguousPlayer {
     players: Vec<String>,
 }
 
+impl AmbiguousPlayer {
+    pub fn new<'a>(name: &PlayerName, players: impl IntoIterator<Item = &'a PlayerName>) -> Self {
+        let players = players.into_iter().map(PlayerName::to_string).collect();
+        AmbiguousPlayer { name: name.to_string(), players }
+    }
+}
+
 /// The players of a dataset who have one of some names, on whatever site.
 pub struct PlayerLookup {
     aliases: Aliases,
@@ -71,8 +78,7 @@ impl PlayerLookup {
         if people.len() < 2 {
             return Ok(());
         }
-        let players = fitting.iter().map(PlayerName::to_string).collect();
-        Err(AmbiguousPlayer { name: name.to_string(), players })
+        Err(AmbiguousPlayer::new(name, &fitting))
     }
 
     /// Every name of the player whom `name` means.

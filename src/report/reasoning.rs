@@ -75,6 +75,13 @@ impl Reasoning {
         self
     }
 
+    pub fn of_removed_player(mut self) -> Reasoning {
+        self.dismissed_for = Some("its player was removed".to_owned());
+        self.conclusions.truncate(1);
+        self.conclusions.push("Its player was removed, so the move is on neither tab.".to_owned());
+        self
+    }
+
     /// Adds a warning if the run was made by another version of the classifier, and so may
     /// disagree.
     pub fn beside_run_of(mut self, classifier: u32) -> Reasoning {

@@ -10,7 +10,7 @@ pub(super) const LEDGER: &str = "ledger";
 pub(super) const SNAPSHOT_RECORD: &str = "snapshot.json";
 pub(super) const SNAPSHOT_CARD: &str = "DATASET.md";
 /// The files that hold what users have decided about players.
-pub(super) const PLAYER_RECORDS: [&str; 1] = ["aliases.json"];
+pub(super) const PLAYER_RECORDS: [&str; 2] = ["aliases.json", "removed.json"];
 /// With those and the tables, all that koga puts at the top of a dataset.
 const OTHER_NAMES: [&str; 8] =
     ["koga.json", "analyses", "imports", "runs", "work", LEDGER, SNAPSHOT_RECORD, SNAPSHOT_CARD];
@@ -56,7 +56,7 @@ pub(super) fn is_kept(path: &Path) -> bool {
     match names_of(path)[..] {
         ["koga.json"] | ["runs", _, "run.json" | "rules.toml"] => true,
         ["analyses", name]
-        | ["work", name @ "backlog.json"]
+        | ["work", name @ ("backlog.json" | "members.json")]
         | ["work", "failures" | "history", name]
         | ["work", "cursors" | "shards", _, name]
         | ["work", "feed", _, "states", name] => is_json(name),

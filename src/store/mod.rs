@@ -11,6 +11,7 @@ mod importer;
 mod layout;
 mod migrate;
 mod presence;
+mod removed;
 mod tables;
 #[cfg(test)]
 mod tests;
@@ -35,6 +36,7 @@ pub use importer::writer::{ImportCounts, Importer};
 pub use layout::dataset_reserving;
 pub use migrate::Migrated;
 pub use presence::check_present;
+pub use removed::{Gate, RemovedPlayers, players_with_rejects};
 pub use tables::aliases::{Aliases, MainNames};
 pub use tables::analyses::{Analyses, AnalysisRecord};
 pub use tables::dismissals::{Dismissal, Dismissals};
@@ -54,10 +56,11 @@ pub use tables::run::name::RunName;
 pub use tables::run::pairs::Pair;
 pub use tables::run::patch::RunPatch;
 pub use tables::run::rows::{
-    CardRow, ChanceRow, GameRows, MoveRow, SideKey, SideRow, analysis_has_lines,
+    CardRow, ChanceRow, GameRows, MoveRow, SideKey, SideRow, analysis_has_lines, game_of_card,
 };
 pub use tables::run::tally::Tally;
 pub use upkeep::damage::Damage;
+pub use upkeep::player_removal::PlayerRemoval;
 pub use upkeep::removal::{Selection, runs_using};
 pub use upkeep::snapshot::{snapshot, trial_copy};
 pub use upkeep::verify::{Verified, verify};
@@ -66,6 +69,7 @@ pub use work::cursors::Cursors;
 pub use work::failures::{Failure, Failures};
 pub use work::history::{AnalyzeHistory, AnalyzeRun};
 pub use work::journal::{Journal, Logs};
+pub use work::members::Members;
 pub use work::night_backlog::NightBacklog;
 pub use work::shard::{Shard, ShardedStage, Share};
 pub use work::shard_plans::{MissingShards, ShardPlan, ShardPlans};

@@ -19,7 +19,7 @@ use crate::pages::{self, Options, Page, PageLocation};
 use crate::report::{
     CardFilter, Coverage, Explanation, GameReview, KnownPlayer, NotFound, XRay, known_player,
 };
-use crate::store::{Dataset, EvalsTable, Run, Runs};
+use crate::store::{Dataset, EvalsTable, Run, Runs, game_of_card};
 
 struct PageRequest {
     app: Arc<App>,
@@ -102,7 +102,7 @@ pub(super) async fn practice(app: AppState, query: RawQuery) -> PageResult {
 
 pub(super) async fn card(app: AppState, Path(id): Path<String>, query: RawQuery) -> PageResult {
     let page = move |own: &PageRequest| {
-        let game = GameId::from(id.rsplitn(3, '-').last().unwrap_or_default());
+        let game = game_of_card(&id);
         let cards = GameReview::load(&own.dataset, &own.run, &game)?.rows.cards;
         let card = cards.iter().find(|card| card.id() == id);
         pages::card_page(card.ok_or_else(|| NotFound::Card(id.clone()))?)

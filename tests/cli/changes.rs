@@ -245,6 +245,7 @@ fn a_game_that_is_imported_again_keeps_its_cards_in_the_feed() {
     let mut consumer = Consumer::default();
     assert!(consumer.pull(&sandbox, "")[0] > 0);
     sandbox.koga("remove player b");
+    sandbox.koga("remove player b --undo");
     sandbox.write("games.pgn", game("foolmate", MATE));
     sandbox.koga("run games.pgn --no-engine");
     assert_eq!(assert_catches_up(&mut consumer, &sandbox), [0; 3]);

@@ -43,6 +43,7 @@ mod positions;
 mod provenance;
 mod recipes;
 mod remove;
+mod remove_player;
 mod reports;
 mod research;
 mod round_trip;

@@ -66,7 +66,7 @@ fn a_failed_fetch_names_its_user_until_that_player_is_removed() {
     assert_calls_the_operator(&sandbox, "fetch: lichess:ann: ");
 
     sandbox.koga("remove player ann");
-    assert_calls_the_operator(&sandbox, "fetch: a removed player: ");
+    assert_calls_the_operator(&sandbox, "fetch: lichess:(removed): ");
     let backlog = fs::read_to_string(sandbox.path("koga-data/work/backlog.json")).unwrap();
     assert!(backlog.contains("bob") && !backlog.contains("ann"));
 }

@@ -63,8 +63,8 @@ fn a_departing_member_goes_under_every_name() {
     );
     assert!(!sandbox.koga("players").stdout.contains("rook4"));
 
-    assert_eq!(sandbox.json("remove player anne")["games"], 1);
-    sandbox.attempt("remove player anne").warns("no game in this dataset is by `anne`");
+    assert_eq!(sandbox.json("remove player anne")["games"], 0);
+    assert_eq!(left("games"), [json!({"ids": ["annebert", "bertgues"]})]);
     sandbox.koga("verify");
 }
 

@@ -24,6 +24,7 @@ mod night_steps;
 pub mod players;
 pub mod remove;
 mod remove_analysis;
+mod remove_player;
 pub mod review;
 pub mod run;
 pub mod runs;

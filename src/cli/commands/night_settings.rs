@@ -20,7 +20,7 @@ use crate::filter::GameFilter;
 use crate::stages::analyze::AnalyzeSettings;
 use crate::stages::classify::ClassifySettings;
 use crate::stages::fetch::Plan;
-use crate::store::Dataset;
+use crate::store::{Dataset, Members};
 
 /// The two steps that search.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -42,6 +42,13 @@ impl NightFile {
     pub fn fetch_plan(&self, table: &FetchTable) -> Result<Plan> {
         let players = self.players.as_deref().context("there are no players to fetch")?;
         FetchCommand::of_night(players, table)?.plan()
+    }
+
+    /// Tells the dataset whose games must stay when an opponent is removed.
+    pub fn save_members(&self, dataset: &Dataset) -> Result<()> {
+        let Some(path) = &self.players else { return Ok(()) };
+        let (members, _) = roster::without_removed(dataset, roster::read(path)?)?;
+        Ok(Members(dataset).save(&members.into_iter().collect())?)
     }
 
     pub fn search_settings(&self, step: Search, table: &SearchTable) -> Result<SearchSettings> {

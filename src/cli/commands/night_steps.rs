@@ -35,6 +35,8 @@ pub struct Night<'a> {
 impl Night<'_> {
     pub fn run(&self) -> Result<NightRow> {
         let Night { file, logbook, .. } = self;
+        // The steps that need the players file report what is wrong with it.
+        drop(file.save_members(self.dataset));
         // Another command may classify the night's games first, so its cards are counted from here.
         let baseline =
             file.classify.as_ref().map(|_| Feed::of(self.dataset, &RunName::default()).baseline());

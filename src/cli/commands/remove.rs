@@ -1,19 +1,17 @@
 //! `koga remove`.
 
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use serde_json::json;
 
 use super::remove_analysis;
-use crate::chess::{GameId, NameSet, PlayerName};
+use super::remove_player::RemovePlayer;
+use crate::chess::GameId;
 use crate::cli::context::{Context, Usage, alone_with};
 use crate::cli::flags;
-use crate::cli::flags::roster;
-use crate::report::find_player;
 use crate::store::{
-    Aliases, Analyses, Dataset, EvalsTable, Exclusive, RunName, Runs, Selection, ShardPlans,
+    Analyses, Dataset, EvalsTable, Exclusive, RunName, Runs, Selection, ShardPlans,
 };
 use crate::words::count;
 
@@ -37,15 +35,11 @@ enum RemoveTarget {
         #[arg(required = true, value_name = "GAME", value_parser = flags::game_id)]
         ids: Vec<GameId>,
     },
-    /// A player's games under every alias, their rejects, the aliases, and where `fetch` left off
-    #[command(after_help = "Example:\n  koga remove player alice --keep-against members.txt")]
-    Player {
-        /// The player, under any alias
-        name: String,
-        /// Keep the games against the players in this file, one name a line
-        #[arg(long, value_name = "FILE")]
-        keep_against: Option<PathBuf>,
-    },
+    /// A player, for good, under every alias; games against members stay, without the name
+    #[command(
+        after_help = "Example:\n  koga remove player lichess:alice --keep-against members.txt"
+    )]
+    Player(RemovePlayer),
     /// An analysis, by the name that `status` shows; its games move to the other evals that they have
     #[command(after_help = "Example:\n  koga remove analysis review-c2d0ede2 --dry-run")]
     Analysis {
@@ -78,9 +72,7 @@ impl RemoveCommand {
         let alone = alone.as_ref();
         let Removed { what, games, runs } = match &self.object {
             RemoveTarget::Game { ids } => games(&dataset, alone, ids)?,
-            RemoveTarget::Player { name, keep_against } => {
-                player(&dataset, alone, name, keep_against.as_deref())?
-            }
+            RemoveTarget::Player(player) => return player.run(context, &dataset, alone),
             RemoveTarget::Analysis { name } => analysis(&dataset, alone, name)?,
             RemoveTarget::Run { name } => run(&dataset, alone, name)?,
             RemoveTarget::Shards => {
@@ -107,26 +99,6 @@ fn games(dataset: &Dataset, alone: Option<&Exclusive>, ids: &[GameId]) -> Result
     }
     alone.map(|alone| alone.remove_games(&games)).transpose()?;
     Ok(Removed { what: count(games.count(), "game"), games: games.count(), runs: Vec::new() })
-}
-
-fn player(
-    dataset: &Dataset,
-    alone: Option<&Exclusive>,
-    name: &str,
-    keep_against: Option<&Path>,
-) -> Result<Removed> {
-    let aliases = Aliases::read(dataset)?;
-    let given = [PlayerName::from(name)];
-    // The aliases go last, so they may be all that an interrupted removal left.
-    let names =
-        if aliases.lists(&given[0]) { aliases.widen(&given) } else { find_player(dataset, name)? };
-    let mut staying = keep_against.map(roster::read).transpose()?.unwrap_or_default();
-    staying.retain(|member| !names.overlaps(member));
-    let staying: NameSet = aliases.widen(&staying);
-    let games = Selection::of(dataset, |game| game.is_by(&names) && !game.is_by(&staying))?;
-    alone.map(|alone| alone.remove_player(&names, &games)).transpose()?;
-    let what = format!("{name}, with {}", count(games.count(), "game"));
-    Ok(Removed { what, games: games.count(), runs: Vec::new() })
 }
 
 fn analysis(dataset: &Dataset, alone: Option<&Exclusive>, name: &str) -> Result<Removed> {

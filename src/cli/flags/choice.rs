@@ -35,11 +35,11 @@ impl ChoiceFlags {
     /// the name must be mistyped. A name in `--players` with no games gets only a note.
     pub fn resolve_among_stored(&self, dataset: &Dataset) -> Result<GameFilter> {
         let (names, lookup) = self.names(dataset)?;
-        let (members, named) = names.split_at(names.len() - self.player.len());
-        if let Some(name) = named.iter().find(|name| !lookup.has_games(name)) {
-            return Err(PlayerList::of(dataset)?.unknown(&name.to_string()).into());
+        if let Some(name) = self.player.iter().find(|name| !lookup.has_games(&name.as_str().into()))
+        {
+            return Err(PlayerList::of(dataset)?.unknown(name).into());
         }
-        let absent = members.iter().filter(|name| !lookup.has_games(name));
+        let absent = names.iter().filter(|name| !lookup.has_games(name));
         let absent: Vec<String> = absent.map(PlayerName::to_string).collect();
         if !absent.is_empty() {
             note(&format!("No game in this dataset is by: {}.", absent.join("; ")));
@@ -64,7 +64,7 @@ impl ChoiceFlags {
         rules: Option<Rules>,
     ) -> Result<GameFilter> {
         let mut filter = GameFilter::default();
-        if !names.is_empty() {
+        if self.players.is_some() || !self.player.is_empty() {
             filter.players = Some(Aliases::read(dataset)?.widen(names));
         }
         if self.judged {
@@ -77,11 +77,15 @@ impl ChoiceFlags {
         Ok(filter)
     }
 
-    /// The names in the file and then those of `--player`. Each fits one player at most.
+    /// The names in the file and those of `--player`. Each fits one player at most, and no removed one.
     fn names(&self, dataset: &Dataset) -> Result<(Vec<PlayerName>, PlayerLookup)> {
         let mut names = self.players.as_deref().map(roster::read).transpose()?.unwrap_or_default();
         names.extend(self.player.iter().cloned().map(PlayerName::from));
         let lookup = PlayerLookup::of(dataset, &names)?;
+        let (mut names, removed) = roster::without_removed(dataset, names)?;
+        for name in removed {
+            note(&format!("{name} was removed from this dataset, and is left out."));
+        }
         for name in &mut names {
             if self.usual_site.is_some() && lookup.check(name).is_err() {
                 *name = PlayerName::on(self.usual_site, name.name());

@@ -78,7 +78,7 @@ pub(super) fn with_dismissals(
             side.blunders_punished = Some(punished.iter().filter(|&&is| is).count() as i32);
         }
     }
-    Ok(rows)
+    Ok(game.removed_side().into_iter().fold(rows, GameRows::without_player))
 }
 
 struct Judged<'a> {

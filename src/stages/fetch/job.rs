@@ -6,9 +6,10 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::download::{Download, Fetched, Reach};
+use crate::chess::PlayerName;
 use crate::ingest::sites::{Account, Client, FetchError, Site};
-use crate::stages::Stop;
-use crate::store::{Dataset, Locks};
+use crate::stages::{Stop, note};
+use crate::store::{Dataset, Locks, RemovedPlayers};
 
 /// A site that fails this many users in a row is left alone until the next fetch.
 const FAILURES_IN_A_ROW: usize = 3;
@@ -36,7 +37,12 @@ pub fn fetch(
     let mut clients: HashMap<Site, Client> =
         plan.clients.into_iter().map(|client| (client.site(), client)).collect();
     let mut failures: HashMap<Site, usize> = HashMap::new();
+    let removed = RemovedPlayers::read(dataset)?;
     for account in plan.accounts {
+        if removed.has(&PlayerName::on(Some(account.site), &account.user)) {
+            note(&format!("{account} was removed from this dataset, and is not fetched."));
+            continue;
+        }
         let site = account.site;
         let failures = failures.entry(site).or_default();
         let mut fetched = Fetched::nothing(account);

@@ -18,7 +18,7 @@ use crate::ingest::{Input, InputError, Reject, RejectKind, TimeDoubt};
 use crate::stages::Stop;
 use crate::stages::progress::Progress;
 use crate::store::{
-    Arrival, Dataset, ImportCounts, Importer, Imports, InputRecord, Locks, RejectWriter,
+    Arrival, Dataset, Gate, ImportCounts, Importer, Imports, InputRecord, Locks, RejectWriter,
 };
 use crate::words::count;
 
@@ -84,6 +84,7 @@ pub fn import(
     let mut import = Import {
         dataset,
         settings,
+        gate: Gate::of(dataset)?,
         importer: Importer::new(dataset)?,
         progress: Progress::new("import", "games", total),
         outcome: Imported::default(),
@@ -110,6 +111,7 @@ pub fn import(
 struct Import<'a> {
     dataset: &'a Dataset,
     settings: &'a ImportSettings,
+    gate: Gate,
     importer: Importer,
     progress: Progress,
     outcome: Imported,
@@ -190,7 +192,11 @@ impl Import<'_> {
     fn store(&mut self, read: Read, input: &Input, rejects: &mut RejectWriter) -> Result<()> {
         let outcome = &mut self.outcome;
         match read {
-            Read::Game(arrival, time_doubt, mistake) => {
+            Read::Game(mut arrival, time_doubt, mistake) => {
+                if !self.gate.admit(&mut arrival.game) {
+                    outcome.leave_out(Condition::Removed);
+                    return Ok(());
+                }
                 if let Some(doubt) = time_doubt {
                     let doubts = match doubt {
                         TimeDoubt::Guessed => &mut outcome.time_controls_guessed,
@@ -227,17 +233,21 @@ impl Import<'_> {
         Ok(())
     }
 
-    fn reject(&mut self, mut reject: Reject, rejects: &mut RejectWriter) -> Result<()> {
-        self.outcome.count_reject(reject.kind);
+    fn reject(&mut self, reject: Reject, rejects: &mut RejectWriter) -> Result<()> {
+        let (kind, message) = (reject.kind, format!("{reject}; game skipped"));
+        let Some(mut row) = self.gate.admit_reject(reject.into()) else {
+            self.outcome.leave_out(Condition::Removed);
+            return Ok(());
+        };
+        self.outcome.count_reject(kind);
         if self.outcome.rejected <= REJECTS_SHOWN {
-            self.progress.note(&format!("{reject}; game skipped"));
+            self.progress.note(&message);
         }
-        self.rejects_bytes += reject.text.len();
+        self.rejects_bytes += row.text.len();
         if self.rejects_bytes > WHOLE_REJECTS_BYTES {
-            let text = &reject.text;
-            reject.text = text[..text.floor_char_boundary(SHORT_REJECT_BYTES)].to_owned();
+            row.text = row.text[..row.text.floor_char_boundary(SHORT_REJECT_BYTES)].to_owned();
         }
-        Ok(rejects.add(reject.into())?)
+        Ok(rejects.add(row)?)
     }
 }
 

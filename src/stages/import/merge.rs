@@ -12,13 +12,13 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::job::{REJECTS_SHOWN, refused_copy};
 use super::provenance::bare_name;
 use super::{ImportSettings, Imported};
-use crate::filter::GameFacts;
+use crate::filter::{Condition, GameFacts};
 use crate::sha256::Sha256;
 use crate::stages::Stop;
 use crate::stages::progress::Progress;
 use crate::store::{
-    Dataset, GamesTable, Importer, Imports, InputRecord, Locks, Logs, OtherDataset, RejectRow,
-    RejectWriter,
+    Dataset, GamesTable, Gate, Importer, Imports, InputRecord, Locks, Logs, OtherDataset,
+    RejectRow, RejectWriter,
 };
 
 /// Adds what came of it to `outcome`.
@@ -33,6 +33,7 @@ pub fn merge(
     // `analyze` writes the same files of evals.
     let alone = stop.wait_for("another koga", || Locks(dataset).try_all())?;
     Logs(dataset).publish_all()?;
+    let gate = Gate::of(dataset)?;
     other.copy_records(&alone)?;
     let (mut importer, mut rejects) =
         (Importer::for_merging(dataset)?, RejectWriter::new(dataset, &name));
@@ -45,7 +46,7 @@ pub fn merge(
         }
         stop.check()?;
         let mut games = HashMap::new();
-        other.each_game(batch, |arrival| {
+        other.each_game(batch, |mut arrival| {
             seen += 1;
             outcome.limit_reached = settings.limit.is_some_and(|limit| taken >= limit);
             let facts = GameFacts {
@@ -54,7 +55,7 @@ pub fn merge(
                 ..GameFacts::from(&arrival.game)
             };
             let unmet = settings.filter.unmet_conditions(&facts).next();
-            match unmet {
+            match unmet.or_else(|| (!gate.admit(&mut arrival.game)).then_some(Condition::Removed)) {
                 _ if outcome.limit_reached => {}
                 Some(condition) => outcome.leave_out(condition),
                 None => {
@@ -72,7 +73,7 @@ pub fn merge(
             if outcome.rejected <= REJECTS_SHOWN {
                 progress.note(&format!("{reject}; game skipped"));
             }
-            rejects.add(RejectRow::from(reject))?;
+            gate.admit_reject(RejectRow::from(reject)).map_or(Ok(()), |row| rejects.add(row))?;
         }
         other.copy_searches((batch, &games), (&alone, &importer), &mut outcome.analyses_merged)?;
         progress.advance(seen, seen);

@@ -9,7 +9,6 @@ use thiserror::Error;
 use super::Feed;
 use super::contents::{ChangeKind, Contents, differences};
 use super::cursor::{FeedCursor, Place};
-use super::history::History;
 use super::state::{State, StateId};
 use crate::store::disk::reader::LoadedFile;
 use crate::store::tables::run::rows::CardAddress;
@@ -164,7 +163,7 @@ impl Changes {
         if self.file.as_ref().map(|file| file.footer.revision.as_str()) != revision {
             return Err(FeedError::Busy);
         }
-        let history = History::read(self.feed.history_file(batch))?;
+        let history = self.feed.history(batch)?;
         let new = self.file.as_ref().map_or(Ok(Contents::new()), |own| history.contents_of(own))?;
         let mut changes = Vec::new();
         for state in outdated {

@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
+use super::history::History;
 use super::state::{State, StateId};
 use crate::store::disk::file;
 use crate::store::disk::footer::Footer;
 use crate::store::error::{At, Result, unless_damaged};
-use crate::store::{Batch, Dataset, Locks, RunName};
+use crate::store::{Batch, Dataset, GameIds, GamesTable, Locks, RunName, game_of_card};
 
 /// The feed of one run. Its notes are in `work/feed/RUN`, so they outlast a rebuilding of the run.
 #[derive(Debug, Clone)]
@@ -50,6 +51,27 @@ impl Feed {
     /// It is Parquet, but has no extension, so that no glob for the tables finds it.
     pub(super) fn history_file(&self, batch: Batch) -> PathBuf {
         self.folder().join("batches").join(batch.to_string())
+    }
+
+    pub(super) fn history(&self, batch: Batch) -> Result<History> {
+        History::read(self.history_file(batch), &self.key_file())
+    }
+
+    /// Hides the ids of the cards of the games that the batch has lost, or is `losing`.
+    pub(in crate::store) fn seal_removed_games(
+        &self,
+        batch: Batch,
+        losing: &GameIds,
+    ) -> Result<()> {
+        let keys = GamesTable(&self.dataset).keys(batch)?.into_iter();
+        let staying: GameIds =
+            keys.map(|key| key.game_id).filter(|id| !losing.contains(id)).collect();
+        let is_removed = |card: &str| !staying.contains(&game_of_card(card));
+        self.history(batch)?.seal(&self.dataset.root, &self.key_file(), is_removed)
+    }
+
+    fn key_file(&self) -> PathBuf {
+        self.dataset.root.work("feed-key")
     }
 
     /// `None` unless the state was noted, and the note is intact.

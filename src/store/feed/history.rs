@@ -1,5 +1,6 @@
 //! What one batch's file of cards has held, revision by revision.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use compact_str::CompactString;
@@ -7,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::contents::{ChangeKind, Contents, contents_of, differences, group_hashes};
+use super::sealing::{Seal, is_sealed};
 use crate::store::disk::footer::Footer;
 use crate::store::disk::reader::LoadedFile;
 use crate::store::disk::root::Root;
@@ -38,13 +40,15 @@ pub struct History {
     file: Option<LoadedFile>,
     note: Note,
     entries: Vec<Entry>,
+    /// The sealed form of each id that the file has so. `entries` has these ids in the clear.
+    sealed: HashMap<CompactString, CompactString>,
     /// What the last revision holds.
     last: Contents,
 }
 
 impl History {
     /// A history that is missing or damaged knows no revision, and is begun anew.
-    pub fn read(path: PathBuf) -> Result<History> {
+    pub fn read(path: PathBuf, key: &Path) -> Result<History> {
         let read = || {
             let Some(file) = LoadedFile::checked(&path)? else { return Ok(None) };
             let all = file.only_groups(0..file.metadata().num_row_groups());
@@ -52,8 +56,18 @@ impl History {
             let note = serde_json::from_str::<Note>(&file.footer.note).ok();
             Ok(note.map(|note| (Some(file), note, entries)))
         };
-        let (file, note, entries) = unless_damaged(read())?.flatten().unwrap_or_default();
-        Ok(History { path, file, note, last: replay(&entries), entries })
+        let (file, note, mut entries) = unless_damaged(read())?.flatten().unwrap_or_default();
+        let mut sealed = HashMap::new();
+        if entries.iter().any(|entry| is_sealed(&entry.card_id))
+            && let Some(seal) = Seal::read(key)?
+        {
+            for entry in &mut entries {
+                if let Some(id) = seal.open(&entry.card_id) {
+                    sealed.insert(id.clone(), std::mem::replace(&mut entry.card_id, id));
+                }
+            }
+        }
+        Ok(History { path, file, note, sealed, last: replay(&entries), entries })
     }
 
     /// Whether the history at `path` knows a revision. Only its footer is read.
@@ -68,11 +82,13 @@ impl History {
         let Some(revision) = revision else { return Some(Contents::new()) };
         let index = self.note.revisions.iter().position(|own| own == revision)?;
         let end = self.entries.partition_point(|entry| entry.revision <= index as i64);
-        Some(if end == self.entries.len() {
+        let contents = if end == self.entries.len() {
             self.last.clone()
         } else {
             replay(&self.entries[..end])
-        })
+        };
+        // Without the key, a revision that held a removed game's card is as good as unknown.
+        (!contents.keys().any(|id| is_sealed(id))).then_some(contents)
     }
 
     /// What a file of the batch holds, whether or not the history knows it.
@@ -88,7 +104,12 @@ impl History {
         }
         let revision = self.note.revisions.len() as i64;
         let entry = |(kind, id): (ChangeKind, &CompactString)| Entry {
-            card_id: id.clone(),
+            card_id: self
+                .sealed
+                .get(id)
+                .filter(|_| kind == ChangeKind::Removed)
+                .unwrap_or(id)
+                .clone(),
             revision,
             hash: (kind != ChangeKind::Removed).then(|| contents[id]),
         };
@@ -97,15 +118,44 @@ impl History {
         self.note.revisions.push(cards.footer.revision.clone());
         self.note.groups = group_hashes(cards);
         let (note, old_rows) = (json!(self.note).to_string(), [self.entries.len() as u64]);
-        let splicer = self.file.map(|file| Splicer::new(root, file, &old_rows)).transpose()?;
+        let splicer =
+            self.file.take().map(|file| Splicer::new(root, file, &old_rows)).transpose()?;
         if let Some(mut splicer) = splicer.flatten() {
             splicer.keep_section()?;
             splicer.replace_section(&new)?;
             return splicer.commit(|_| note);
         }
+        self.entries.extend(new);
+        self.write(root)
+    }
+
+    /// Encrypts the ids of the cards whose game `is_removed`.
+    pub fn seal(
+        mut self,
+        root: &Root,
+        key: &Path,
+        is_removed: impl Fn(&str) -> bool,
+    ) -> Result<()> {
+        let ids = self.entries.iter().map(|entry| &entry.card_id);
+        let ids = Vec::from_iter(ids.filter(|id| !is_sealed(id) && is_removed(id)));
+        if ids.is_empty() {
+            return Ok(());
+        }
+        let seal = Seal::read_or_make(root, key)?;
+        self.sealed.extend(ids.into_iter().map(|id| (id.clone(), seal.seal(id))));
+        // Without the key, `last` could lack a card of these row groups.
+        self.note.groups.clear();
+        self.write(root)
+    }
+
+    fn write(self, root: &Root) -> Result<()> {
+        let stored = |entry: Entry| match self.sealed.get(&entry.card_id) {
+            Some(sealed) => Entry { card_id: sealed.clone(), ..entry },
+            None => entry,
+        };
         let mut writer = Writer::create(root, &self.path)?;
-        writer.extend(self.entries.into_iter().chain(new))?;
-        writer.commit(&note)
+        writer.extend(self.entries.into_iter().map(stored))?;
+        writer.commit(&json!(self.note).to_string())
     }
 }
 

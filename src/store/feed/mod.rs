@@ -12,6 +12,7 @@ pub mod cursor;
 mod folder;
 mod history;
 pub mod recording;
+mod sealing;
 mod state;
 
 pub use folder::Feed;

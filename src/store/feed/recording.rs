@@ -113,7 +113,7 @@ impl Feed {
     /// Adds some batches' files to their histories, and counts how they differ from `before`.
     fn record(&self, batches: &[Batch], before: &State) -> Result<ChangeCounts> {
         let record = |&batch: &Batch| {
-            let history = History::read(self.history_file(batch))?;
+            let history = self.history(batch)?;
             let old = history.at(before.revision(batch)).unwrap_or_default();
             let cards = unless_damaged(LoadedFile::checked(&self.cards_file(batch)))?.flatten();
             let mut new = Contents::new();

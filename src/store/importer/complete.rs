@@ -19,6 +19,8 @@ pub enum Prefer {
 /// Gives `old` what only `new` has, and its corrections. Returns whether there was anything.
 pub fn complete(old: &mut Game, mut new: Game, prefer: Prefer) -> bool {
     let before = old.clone();
+    take_removed_name(old, &new);
+    take_removed_name(&mut new, old);
     if prefer == Prefer::Arrival && is_decided(&new) && result_of(&new) != result_of(old) {
         take_result(old, &new);
     }
@@ -42,6 +44,15 @@ pub fn complete(old: &mut Game, mut new: Game, prefer: Prefer) -> bool {
     }
     complete_time(old, new);
     *old != before
+}
+
+/// A copy that names a removed player gets in only once the removal is lifted.
+fn take_removed_name(game: &mut Game, copy: &Game) {
+    if let Some(side) = game.removed_side().filter(|&side| copy.players[side].name.is_some()) {
+        game.players[side].name.clone_from(&copy.players[side].name);
+        game.flags.retain(|&flag| flag != Flag::removed(side));
+        (game.tags, game.link) = (copy.tags.clone(), copy.link.clone());
+    }
 }
 
 /// A result such as an arbiter's `1/2-0` is only in the tags.

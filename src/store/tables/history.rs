@@ -8,13 +8,12 @@ use std::path::PathBuf;
 use chrono::{DateTime, Utc};
 use strum::{Display, EnumIter, EnumString, IntoStaticStr};
 
-use crate::chess::NameSet;
 use crate::store::disk::reader::Reader;
 use crate::store::disk::row::row;
 use crate::store::disk::text::TextValue;
 use crate::store::disk::writer::Writer;
 use crate::store::error::Result;
-use crate::store::{Dataset, GamesTable, Ledger, Lock, Locks};
+use crate::store::{Dataset, GamesTable, Ledger, Lock, Locks, RemovedPlayers};
 
 pub const FILE: &str = "nights.parquet";
 /// Readers test this lock. Nights shut each other out by another, so a reader never stops a night.
@@ -96,6 +95,11 @@ impl NightRow {
         Ok(())
     }
 
+    /// The columns of free text, which can name a player.
+    fn texts(&mut self) -> impl Iterator<Item = &mut String> {
+        [&mut self.error, &mut self.notes].into_iter().flatten()
+    }
+
     /// For a row whose process is known to be gone.
     fn mark_if_killed(&mut self, dataset: &Dataset) {
         if self.outcome == NightOutcome::Running {
@@ -151,6 +155,8 @@ impl History<'_> {
     /// Stores a night's row, and gives a new one its number. The caller holds the `writing` lock
     /// and, unless the night is skipped, those of `try_to_begin`.
     pub fn save(&self, night: &mut NightRow) -> Result<()> {
+        // A night that fails on a damaged record of removals must still get into the history.
+        let removed = RemovedPlayers::read(self.0).unwrap_or_default();
         self.change(|nights| {
             if night.night == 0 {
                 night.night = nights.last().map_or(0, |last| last.night) + 1;
@@ -159,23 +165,17 @@ impl History<'_> {
             if night.outcome != NightOutcome::Skipped {
                 nights.iter_mut().for_each(|other| other.mark_if_killed(self.0));
             }
-            nights.push(night.clone());
+            let mut stored = night.clone();
+            for text in stored.texts() {
+                removed.scrub(text);
+            }
+            nights.push(stored);
             nights.sort_by_key(|night| night.night);
         })
     }
 
-    /// Takes some players' names out of the errors and notes, where `fetch` writes them as `SITE:USER`.
-    pub(in crate::store) fn forget(&self, names: &NameSet) -> Result<()> {
-        let without_name = |part: &str| match part.split_once(':') {
-            Some(_) if names.overlaps(&part.into()) => "a removed player".to_owned(),
-            _ => part.to_owned(),
-        };
-        self.change(|nights| {
-            for text in nights.iter_mut().flat_map(|own| [&mut own.error, &mut own.notes]).flatten()
-            {
-                *text = text.split(": ").map(without_name).collect::<Vec<_>>().join(": ");
-            }
-        })
+    pub(in crate::store) fn change_texts(&self, change: impl Fn(&mut String)) -> Result<()> {
+        self.change(|nights| nights.iter_mut().flat_map(NightRow::texts).for_each(change))
     }
 
     fn change(&self, change: impl FnOnce(&mut Vec<NightRow>)) -> Result<()> {

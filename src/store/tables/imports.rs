@@ -7,10 +7,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::chess::{NameSet, name_key};
 use crate::store::disk::file;
 use crate::store::error::Result;
-use crate::store::{Dataset, Ledger};
+use crate::store::{Dataset, Ledger, RemovedPlayers};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct ImportRecord {
@@ -34,6 +33,19 @@ pub struct InputRecord {
     pub read_to_end: bool,
 }
 
+impl ImportRecord {
+    fn without(&self, removed: &RemovedPlayers) -> ImportRecord {
+        let mut record = self.clone();
+        if let Some(Json::Array(players)) = record.filter.get_mut("players") {
+            players.retain(|name| !name.as_str().is_some_and(|name| removed.has(&name.into())));
+        }
+        for input in &mut record.inputs {
+            removed.scrub_file_name(&mut input.name);
+        }
+        record
+    }
+}
+
 /// The records of a dataset's imports.
 pub struct Imports<'a>(pub &'a Dataset);
 
@@ -47,6 +59,7 @@ impl Imports<'_> {
 
     /// Adds a record, unless one that differs only in its time is there.
     pub fn record(&self, record: &ImportRecord) -> Result<()> {
+        let record = &record.without(&RemovedPlayers::read(self.0)?);
         let path = self.file(record);
         if path.exists() {
             Ledger(self.0).enter(&path)
@@ -55,26 +68,12 @@ impl Imports<'_> {
         }
     }
 
-    /// Takes some players' names out of the filters and out of the names of files.
-    pub(in crate::store) fn forget(&self, names: &NameSet) -> Result<()> {
-        for old in self.all()? {
-            let mut record = old.clone();
-            if let Some(Json::Array(players)) = record.filter.get_mut("players") {
-                players.retain(|player| {
-                    !player.as_str().is_some_and(|own| names.overlaps(&own.into()))
-                });
-            }
-            for InputRecord { name, .. } in &mut record.inputs {
-                let words = |text: &str| text.replace(|c: char| !c.is_alphanumeric(), " ");
-                let own = format!(" {} ", name_key(&words(name)));
-                if names.keys().any(|key| own.contains(&format!(" {} ", words(key.name())))) {
-                    *name = "a removed player's file".to_owned();
-                }
-            }
-            if record != old {
-                self.record(&record)?;
-                Ledger(self.0).remove_record(&self.file(&old))?;
-            }
+    /// Takes the removed players' names out of the stored records.
+    pub(in crate::store) fn scrub(&self) -> Result<()> {
+        let removed = RemovedPlayers::read(self.0)?;
+        for old in self.all()?.iter().filter(|&old| old.without(&removed) != *old) {
+            self.record(old)?;
+            Ledger(self.0).remove_record(&self.file(old))?;
         }
         Ok(())
     }

@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use crate::chess::NameSet;
 use crate::ingest::Reject;
 use crate::store::disk::file;
 use crate::store::disk::reader::Reader;
@@ -33,15 +32,6 @@ impl From<Reject> for RejectRow {
 impl RejectRow {
     fn identity(&self) -> u64 {
         xxh3_64_with_seed(self.text.as_bytes(), self.line.unsigned_abs())
-    }
-
-    /// Whether the text has one of the players in a PGN tag for a side, or as a JSON name.
-    fn names(&self, players: &NameSet) -> bool {
-        let pieces: Vec<&str> = self.text.split('"').map(str::trim).collect();
-        let is_tag = |before: &str| before.ends_with("[White") || before.ends_with("[Black");
-        let in_pgn = pieces.windows(2).filter(|pair| is_tag(pair[0])).map(|pair| pair[1]);
-        let in_json = pieces.windows(3).filter(|run| matches!(run, ["name" | "username", ":", _]));
-        in_pgn.chain(in_json.map(|run| run[2])).any(|name| players.overlaps(&name.into()))
     }
 }
 
@@ -90,18 +80,25 @@ impl RejectWriter {
     }
 }
 
-/// Drops the rejected games of some players.
-pub fn drop_rejects(dataset: &Dataset, players: &NameSet) -> Result<()> {
-    let folder = dataset.rejects_folder();
-    for name in file::names_in(&folder)?.iter().filter(|name| name.ends_with(".parquet")) {
-        let path = folder.join(name);
-        let (mut writer, mut dropped) = (Writer::create(&dataset.root, &path)?, false);
-        for row in Reader::<RejectRow>::checked(&path)? {
-            let kept = Some(row?).filter(|row| !row.names(players));
-            dropped |= kept.is_none();
-            writer.extend(kept)?;
+pub fn reject_files(dataset: &Dataset) -> Result<Vec<PathBuf>> {
+    let files = file::files_under(&dataset.rejects_folder())?;
+    Ok(files.into_iter().filter(|path| file::is_parquet(path)).collect())
+}
+
+/// Puts what `change` makes of each reject in its place.
+pub fn change_rejects(
+    dataset: &Dataset,
+    change: impl Fn(RejectRow) -> Option<RejectRow>,
+) -> Result<()> {
+    for path in reject_files(dataset)? {
+        let (mut writer, mut is_changed) = (Writer::create(&dataset.root, &path)?, false);
+        for old in Reader::<RejectRow>::checked(&path)? {
+            let old = old?;
+            let new = change(old.clone());
+            is_changed |= new != Some(old);
+            writer.extend(new)?;
         }
-        if dropped {
+        if is_changed {
             writer.commit("")?;
         }
     }

@@ -44,6 +44,7 @@ pub enum DamagedPart {
     RunBatch(RunName, Batch),
     RunSettings(RunName),
     Aliases,
+    RemovedPlayers,
     /// What koga can do without, or makes again by itself when it is needed.
     Other,
 }
@@ -54,6 +55,7 @@ impl DamagedPart {
         let Some(FilePlace { table, run, names }) = catalog::locate(path) else {
             return match path.to_str() {
                 Some("aliases.json") => DamagedPart::Aliases,
+                Some("removed.json") => DamagedPart::RemovedPlayers,
                 _ if path.starts_with("imports") => DamagedPart::Other,
                 _ => DamagedPart::Stray,
             };
@@ -118,6 +120,9 @@ impl Damage {
             }
             DamagedPart::RunBatch(run, _) => format!("`koga classify --name {run}`"),
             DamagedPart::RunSettings(run) => format!("`koga classify --name {run}` with its rules"),
+            DamagedPart::RemovedPlayers => {
+                "`koga remove player` for each removed player who is imported again".into()
+            }
             DamagedPart::Aliases => "`koga players --alias` for each player".into(),
         })
     }

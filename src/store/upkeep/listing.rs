@@ -12,8 +12,8 @@ use crate::store::layout::{self, SNAPSHOT_CARD, SNAPSHOT_RECORD};
 
 /// The most parts that the path of a file of koga's has. It ends a circle of links.
 const DEEPEST: usize = 6;
-/// The folders of `work/` that only a running command, or the dataset's keeper, has use for.
-const NOT_LISTED: [&str; 5] = ["locks", "migration", "scratch", "set-aside", "staged"];
+/// The parts of `work/` that only a running command, or the dataset's keeper, has use for.
+const NOT_LISTED: [&str; 6] = ["feed-key", "locks", "migration", "scratch", "set-aside", "staged"];
 
 /// Each file by its path within the dataset, with its inode, its length and when it was written.
 pub type FileVersions = BTreeMap<PathBuf, (u64, u64, i64, i64)>;

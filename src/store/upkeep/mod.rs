@@ -5,6 +5,7 @@ pub mod damage;
 mod listing;
 mod local_paths;
 mod mend;
+pub mod player_removal;
 pub mod removal;
 pub mod snapshot;
 pub mod verify;

@@ -1,20 +1,17 @@
-//! Taking games, a player or an analysis out of a dataset.
+//! Taking games, a run or an analysis out of a dataset.
 //!
 //! Rows go before the rows that they were made from. So a removal that is killed leaves a whole
 //! dataset, in which the same command still finds what it is to remove, and finishes.
 
 use std::collections::{BTreeMap, HashSet};
 
-use serde_json::json;
-
-use crate::chess::{GameId, NameSet};
+use crate::chess::GameId;
 use crate::store::disk::file;
+use crate::store::disk::table::Owner;
 use crate::store::error::Result;
-use crate::store::tables::rejects::drop_rejects;
 use crate::store::{
-    Aliases, Analyses, Batch, Cursors, Dataset, Exclusive, Failures, Feed, GameHeader, GamesTable,
-    History, Imports, Ledger, Logs, NightBacklog, Run, RunName, Runs, ShardPlans, ShardedStage,
-    catalog,
+    Analyses, Batch, Dataset, Exclusive, Failures, Feed, GameHeader, GamesTable, Ledger, Logs, Run,
+    RunName, Runs, ShardPlans, ShardedStage, catalog,
 };
 
 /// Some games of a dataset, by batch.
@@ -28,11 +25,19 @@ impl Selection {
             for game in GamesTable(dataset).headers(batch)? {
                 let game = game?;
                 if is_wanted(&game) {
-                    selection.0.entry(batch).or_default().insert(game.game_id);
+                    selection.insert(batch, game.game_id);
                 }
             }
         }
         Ok(selection)
+    }
+
+    pub(super) fn insert(&mut self, batch: Batch, id: GameId) {
+        self.0.entry(batch).or_default().insert(id);
+    }
+
+    pub(super) fn ids(&self) -> HashSet<GameId> {
+        self.0.values().flatten().cloned().collect()
     }
 
     pub fn count(&self) -> u64 {
@@ -68,31 +73,20 @@ impl Exclusive {
         }
         let record = |run: &Run| Feed::of(dataset, &run.name).start_recording();
         let recordings = runs.iter().map(record).collect::<Result<Vec<_>>>()?;
-        for (&batch, ids) in &games.0 {
-            for (table, folder) in tables.iter().rev() {
-                table.drop_games(&dataset.root, folder, batch, ids)?;
-            }
+        let drop_from = |owner: Owner| {
+            let own = tables.iter().rev().filter(|(table, _)| table.owner == owner);
+            let mut files = own.flat_map(|table| games.0.iter().map(move |batch| (table, batch)));
+            files.try_for_each(|((table, folder), (&batch, ids))| {
+                table.drop_games(&dataset.root, folder, batch, ids)
+            })
+        };
+        drop_from(Owner::Run)?;
+        recordings.into_iter().try_for_each(|recording| recording.finish().map(drop))?;
+        for run in &runs {
+            let feed = Feed::of(dataset, &run.name);
+            games.0.iter().try_for_each(|(&batch, ids)| feed.seal_removed_games(batch, ids))?;
         }
-        recordings.into_iter().try_for_each(|recording| recording.finish().map(drop))
-    }
-
-    /// Removes `games`, which are the player's, and all else that is kept under these names.
-    pub fn remove_player(&self, names: &NameSet, games: &Selection) -> Result<()> {
-        Cursors(&self.dataset).forget(names)?;
-        drop_rejects(&self.dataset, names)?;
-        History(&self.dataset).forget(names)?;
-        Imports(&self.dataset).forget(names)?;
-        NightBacklog::forget(&self.dataset, names)?;
-        for plan in ShardPlans(&self.dataset).all()? {
-            if names
-                .keys()
-                .any(|name| plan.work.to_string().contains(&json!(name.name()).to_string()))
-            {
-                ShardPlans(&self.dataset).forget(&plan)?;
-            }
-        }
-        self.remove_games(games)?;
-        Aliases::change(&self.dataset, |aliases| aliases.forget(names)).map(drop)
+        drop_from(Owner::Dataset)
     }
 
     /// The runs lose the games that use it.

@@ -8,6 +8,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::damage::DamagedPart;
 use crate::chess::GameId;
+use crate::chess::NameSet;
 use crate::store::disk::file;
 use crate::store::disk::reader::{LoadedFile, Reader};
 use crate::store::disk::table::{Owner, SCHEMA_FILE};
@@ -15,8 +16,8 @@ use crate::store::error::{Result, unless_damaged};
 use crate::store::tables::evals_file::{EvalKey, is_embedded};
 use crate::store::{
     Aliases, Analyses, AnalysisRecord, AnalyzeRun, Batch, Cursors, Damage, Dataset, Dismissals,
-    EvalsTable, Failure, GamesTable, ImportRecord, Imports, Ledger, NightBacklog, Run, Runs,
-    StoreError, catalog,
+    EvalsTable, Failure, GamesTable, ImportRecord, Imports, Ledger, Members, NightBacklog,
+    RemovedPlayers, Run, Runs, StoreError, catalog,
 };
 
 #[derive(Debug, Default)]
@@ -72,6 +73,17 @@ impl Check<'_> {
             Dataset::open(dataset.root.path()),
         )?;
         self.expect(&Aliases::file(dataset), DamagedPart::Aliases, Aliases::read(dataset))?;
+        let removed = RemovedPlayers::file(dataset);
+        self.expect(
+            &removed,
+            DamagedPart::RemovedPlayers,
+            file::read_json::<RemovedPlayers>(&removed),
+        )?;
+        self.expect(
+            &Members(dataset).file(),
+            DamagedPart::Other,
+            file::read_json::<NameSet>(&Members(dataset).file()),
+        )?;
         self.json_folder::<AnalysisRecord>(
             &dataset.analyses_folder(),
             DamagedPart::AnalysisRecord,

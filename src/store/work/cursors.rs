@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use strum::IntoEnumIterator;
 
-use crate::chess::NameSet;
+use crate::chess::{NameSet, Site};
 use crate::store::Dataset;
 use crate::store::disk::file;
 use crate::store::error::Result;
@@ -24,20 +25,16 @@ impl Cursors<'_> {
         self.0.root.write_json(&self.file(site, handle), cursor)
     }
 
-    /// Makes the next fetch of these users their first. Returns how many cursors
-    /// there were. Call it before their games are removed, with other writers shut out.
-    pub fn forget(&self, users: &NameSet) -> Result<usize> {
-        let mut forgotten = 0;
-        for site in file::names_in(&self.folder())? {
-            let folder = self.folder().join(&site);
-            for name in file::names_in(&folder)? {
-                if users.contains(site.parse().ok(), name.strip_suffix(".json")) {
-                    file::remove(&folder.join(name))?;
-                    forgotten += 1;
-                }
-            }
+    /// The files of some players' cursors.
+    pub(in crate::store) fn files_of(&self, players: &NameSet) -> Result<Vec<PathBuf>> {
+        let mut files = Vec::new();
+        for site in Site::iter() {
+            let folder = self.folder().join(site.to_string());
+            let names = file::names_in(&folder)?.into_iter();
+            let own = names.filter(|name| players.contains(Some(site), name.strip_suffix(".json")));
+            files.extend(own.map(|name| folder.join(name)));
         }
-        Ok(forgotten)
+        Ok(files)
     }
 
     pub(in crate::store) fn folder(&self) -> PathBuf {
@@ -46,25 +43,5 @@ impl Cursors<'_> {
 
     fn file(&self, site: &str, handle: &str) -> PathBuf {
         self.folder().join(site).join(format!("{handle}.json"))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_player_is_forgotten_on_every_site_and_alone() {
-        let dir = tempfile::tempdir().unwrap();
-        let dataset = crate::store::open_or_create(dir.path()).unwrap();
-        let ann: NameSet = ["Ann"].into_iter().collect();
-        assert_eq!(Cursors(&dataset).forget(&ann).unwrap(), 0);
-        let users = [("lichess", "ann"), ("chesscom", "ann"), ("lichess", "anna")];
-        for (site, handle) in users {
-            Cursors(&dataset).save(site, handle, &7).unwrap();
-        }
-        assert_eq!(Cursors(&dataset).forget(&ann).unwrap(), 2);
-        let left = users.map(|(site, handle)| Cursors(&dataset).read::<u8>(site, handle).unwrap());
-        assert_eq!(left, [None, None, Some(7)]);
     }
 }

@@ -5,6 +5,7 @@ pub mod cursors;
 pub mod failures;
 pub mod history;
 pub mod journal;
+pub mod members;
 pub mod night_backlog;
 pub mod shard;
 pub mod shard_plans;

@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use crate::chess::NameSet;
 use crate::filter::GameFilter;
 use crate::store::Dataset;
 use crate::store::disk::file;
@@ -28,15 +27,6 @@ impl NightBacklog {
 
     pub fn save(&self, dataset: &Dataset) -> Result<()> {
         dataset.root.write_json(&NightBacklog::file(dataset), self)
-    }
-
-    /// Takes some players out of the chosen ones.
-    pub(in crate::store) fn forget(dataset: &Dataset, names: &NameSet) -> Result<()> {
-        let Some(mut backlog) = NightBacklog::read(dataset)? else { return Ok(()) };
-        if let Some(players) = &mut backlog.choice.players {
-            *players = players.keys().filter(|name| !names.overlaps(name)).cloned().collect();
-        }
-        backlog.save(dataset)
     }
 
     pub(in crate::store) fn file(dataset: &Dataset) -> PathBuf {

@@ -4,6 +4,7 @@ pub mod batch;
 pub mod folder;
 pub mod inputs;
 pub mod name;
+pub mod nameless;
 pub mod note;
 pub mod pairs;
 pub mod patch;

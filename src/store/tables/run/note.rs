@@ -42,6 +42,12 @@ impl RunNote {
         RunNote { section_rows, ..self.clone() }.text()
     }
 
+    /// The text for the file once a removal has changed its rows. The batch then does not match its
+    /// inputs, and its files disagree until all are rewritten.
+    pub fn after_removal(self, tally: Tally) -> String {
+        RunNote { inputs: self.inputs + "-", tally, ..RunNote::default() }.text()
+    }
+
     fn text(&self) -> String {
         serde_json::json!(self).to_string()
     }
@@ -62,9 +68,5 @@ pub fn drop_sides(root: &Root, path: &Path, ids: &GameIds) -> Result<()> {
 }
 
 fn drop_and_note<R: Row>(root: &Root, path: &Path, ids: &GameIds, tally: Tally) -> Result<()> {
-    rewrite_without::<R>(root, path, ids, |old| {
-        // The batch no longer matches its inputs, and its files disagree until all are rewritten.
-        let inputs = RunNote::parse(old, path)?.inputs + "-";
-        Ok(RunNote { inputs, tally, ..RunNote::default() }.text())
-    })
+    rewrite_without::<R>(root, path, ids, |old| Ok(RunNote::parse(old, path)?.after_removal(tally)))
 }

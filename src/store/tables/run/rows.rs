@@ -119,6 +119,10 @@ fn card_id(game: &GameId, ply: i32, tab: Tab) -> CompactString {
     format_compact!("{game}-{ply}-{tab}")
 }
 
+pub fn game_of_card(card_id: &str) -> GameId {
+    card_id.rsplitn(3, '-').last().unwrap_or_default().into()
+}
+
 impl CardRow {
     pub fn id(&self) -> CompactString {
         card_id(&self.game_id, self.ply, self.tab)
