@@ -71,6 +71,7 @@ fn one_name_on_two_sites_is_two_players_until_an_alias_joins_them() {
         listed["total"].as_u64().unwrap()
     };
     assert_eq!(["lichess:ann", "chesscom:ANN", "other:ann"].map(cards), [1, 2, 1]);
+    assert_eq!(sandbox.count("cards where tab = 'blunders' and site = 'chesscom'"), 2);
     let listed = sandbox.json("players ann");
     assert_eq!(listed["total"], 3);
     let first = ["name", "site", "player", "games"].map(|key| &listed["players"][0][key]);

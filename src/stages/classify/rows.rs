@@ -190,6 +190,7 @@ impl Judged<'_> {
             tablebase_before: before.and_then(Eval::tablebase),
             tablebase_after: row.tablebase_after,
             card_id: None,
+            site: game.site(),
         }
         .with_id()
     }

@@ -8,7 +8,7 @@ use shakmaty::Color;
 use shakmaty::san::SanPlus;
 use shakmaty::uci::UciMove;
 
-use crate::chess::{Eval, Game, GameId, Phase, Source, Speed, Variant, Wdl};
+use crate::chess::{Eval, Game, GameId, Phase, Site, Source, Speed, Variant, Wdl};
 use crate::judge::Tab;
 use crate::marks::Mark;
 use crate::store::disk::row::row;
@@ -110,6 +110,7 @@ row! {
         pub points: Option<i32>,
         pub other_moves: Option<Vec<UciMove>>,
         pub card_id: Option<CompactString>,
+        pub site: Option<Site>,
     }
     completed by CardRow::with_id
 }
