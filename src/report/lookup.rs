@@ -23,7 +23,8 @@ pub struct AmbiguousPlayer {
 
 impl AmbiguousPlayer {
     pub fn new<'a>(name: &PlayerName, players: impl IntoIterator<Item = &'a PlayerName>) -> Self {
-        let players = players.into_iter().map(PlayerName::to_string).collect();
+        let mut players = Vec::from_iter(players.into_iter().map(PlayerName::to_string));
+        players.sort();
         AmbiguousPlayer { name: name.to_string(), players }
     }
 }
@@ -107,7 +108,8 @@ pub fn known_player(dataset: &Dataset, name: &str) -> Result<Option<KnownPlayer>
     let lookup = PlayerLookup::of(dataset, std::slice::from_ref(&name))?;
     lookup.check(&name)?;
     let (names, bare) = (lookup.names(&name), name.bare());
-    let shortest = if lookup.check(&bare).is_ok() { &bare } else { &name };
+    let is_enough = lookup.check(&bare).is_ok() && PlayerName::from(bare.name()).is_bare();
+    let shortest = if is_enough { &bare } else { &name };
     Ok(lookup.has_games(&name).then(|| KnownPlayer { name: shortest.to_string(), names }))
 }
 

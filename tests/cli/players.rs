@@ -63,7 +63,7 @@ fn namesakes() -> Sandbox {
 #[test]
 fn one_name_on_two_sites_is_two_players_until_an_alias_joins_them() {
     let sandbox = namesakes();
-    let both = "`lichess:ann` or `chesscom:ann` or `other:ann`";
+    let both = "`chesscom:ann` or `lichess:ann` or `other:ann`";
     sandbox.attempt("run games.pgn --no-engine --player ann").exits(2).warns(both);
     sandbox.koga(&format!("run games.pgn {QUICK}"));
     let cards = |name: &str| {

@@ -169,3 +169,33 @@ fn one_account_goes_alone_and_a_player_needs_no_game_to_be_removed() {
     );
     assert_eq!(sandbox.json("import games.pgn --player ann")["duplicates"], 1);
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_killed_removal_is_finished_by_the_same_command() {
+    let games = [
+        between("withdora", "zquill", "dora", QUEENS),
+        between("goneaway", "zoe", "guest", QUEENS),
+    ];
+    let sandbox = Sandbox::with_games(&games.concat());
+    sandbox.write("members.txt", "dora");
+    sandbox.koga(&format!("run games.pgn {QUICK}"));
+    sandbox.koga("players --alias zquill zoe");
+    sandbox.koga("snapshot whole");
+    let remove = "remove player zoe --keep-against members.txt";
+    sandbox.koga(&format!("{remove} -d whole"));
+    let mut consumer = Consumer::default();
+    consumer.pull(&sandbox, "");
+
+    let mut calls = (1..).step_by(4);
+    let kills = calls.position(|n| sandbox.with_disk_fault("kill", n, remove).code == Some(0));
+    assert!(kills > Some(3));
+    assert_eq!(files_with(&sandbox, "koga-data", "zquill goneaway"), "");
+    for dataset in ["koga-data", "whole"] {
+        sandbox.koga(&format!("verify -d {dataset}"));
+        sandbox.koga(&format!("classify -d {dataset}"));
+    }
+    assert_eq!(sandbox.json("review withdora"), sandbox.json("review withdora -d whole"));
+    consumer.pull(&sandbox, "");
+    assert!(consumer.cards == sandbox.cards_by_id("cards"));
+}

@@ -54,7 +54,9 @@ impl ChoiceFlags {
 
     /// Fails if a bare name fits two players, as it may once more games have been imported.
     pub fn check_names(&self, dataset: &Dataset) -> Result<()> {
-        self.names(dataset).map(drop)
+        let names = self.given_names()?;
+        let lookup = PlayerLookup::of(dataset, &names)?;
+        Ok(names.iter().try_for_each(|name| lookup.check(name))?)
     }
 
     fn filter(
@@ -77,12 +79,17 @@ impl ChoiceFlags {
         Ok(filter)
     }
 
-    /// The names in the file and those of `--player`. Each fits one player at most, and no removed one.
-    fn names(&self, dataset: &Dataset) -> Result<(Vec<PlayerName>, PlayerLookup)> {
+    fn given_names(&self) -> Result<Vec<PlayerName>> {
         let mut names = self.players.as_deref().map(roster::read).transpose()?.unwrap_or_default();
         names.extend(self.player.iter().cloned().map(PlayerName::from));
-        let lookup = PlayerLookup::of(dataset, &names)?;
-        let (mut names, removed) = roster::without_removed(dataset, names)?;
+        Ok(names)
+    }
+
+    /// The names in the file and those of `--player`. Each fits one player at most, and no removed one.
+    fn names(&self, dataset: &Dataset) -> Result<(Vec<PlayerName>, PlayerLookup)> {
+        let given = self.given_names()?;
+        let lookup = PlayerLookup::of(dataset, &given)?;
+        let (mut names, removed) = roster::without_removed(dataset, given)?;
         for name in removed {
             note(&format!("{name} was removed from this dataset, and is left out."));
         }

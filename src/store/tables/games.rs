@@ -110,10 +110,6 @@ impl GameHeader {
         GameKey { game_id: self.game_id.clone(), game_number: self.game_number, plies: self.plies }
     }
 
-    pub fn is_by(&self, players: &NameSet) -> bool {
-        self.sides_of(players).next().is_some()
-    }
-
     pub fn player(&self, side: Color) -> Option<&str> {
         side.fold_wb(&self.white, &self.black).as_deref()
     }
