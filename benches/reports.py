@@ -111,7 +111,7 @@ def steps(koga: Koga, pgn: Path, games: int) -> Iterator[tuple[str, Usage]]:
     yield "`cards tactics --game`", usage(koga, *one_game, prints='"sentence"')
     yield from pages(koga)
 
-    koga.run("analyze", "--player=member", "--nodes=1", "--no-recheck")
+    koga.run("analyze", "--player=member", "--pipeline=lines", "--nodes=1", "--no-recheck")
     yield NIGHT, usage(koga, "classify", prints=f'"classified": {NIGHT_GAMES},')
 
 

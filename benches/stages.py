@@ -154,7 +154,8 @@ def night(koga: Koga, pgn: Path, stored: int, targets: Targets) -> None:
     games = enumerate(repeated(pgn, range(stored, stored + NIGHT_GAMES)))
     new.write_bytes(b"".join(WHITE.sub(b"member-%d" % (n % MEMBERS), game) for n, game in games))
     roster.write_text("".join(f"member-{n}\n" for n in range(MEMBERS)))
-    chosen, search = ("--players", roster, "--judged"), ("--nodes", 1, "--no-recheck")
+    chosen = ("--players", roster, "--judged")
+    search = ("--pipeline", "lines", "--nodes", 1, "--no-recheck")
     steps = {
         "import": expect(cost(koga, "import", new), "added", NIGHT_GAMES),
         "analyze": cost(koga, "analyze", *chosen, "--order", "fair", *search),

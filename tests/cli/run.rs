@@ -8,7 +8,8 @@ use crate::support::{Output, QUICK, SAMPLE, Sandbox, game};
 fn the_summary_of_the_sample_games_agrees_with_the_tables() {
     let sandbox = Sandbox::with_games(SAMPLE);
     let games = SAMPLE.matches("[Event ").count();
-    let output = sandbox.koga(&format!("run games.pgn {QUICK} --no-recheck --workers 2"));
+    let output =
+        sandbox.koga(&format!("run games.pgn {QUICK} --no-recheck --workers 2 --evals koga"));
     let [blunders, tactics] =
         ["blunders_tab", "tactics_tab"].map(|tab| sandbox.count(&format!("moves where {tab}")));
     assert!(blunders > 1 && tactics > 1);

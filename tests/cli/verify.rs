@@ -6,7 +6,7 @@ use std::path::Path;
 use crate::support::{QUICK, SHORT_GAMES, Sandbox, game};
 
 fn run() -> String {
-    format!("run games.pgn {QUICK} --workers 1")
+    format!("run games.pgn {QUICK} --workers 1 --evals koga")
 }
 
 fn filled() -> Sandbox {

@@ -74,7 +74,7 @@ fn players_of_another_rating_speed_site_or_source_are_no_peers() {
         classified(&[games("weak", 40, 9), unlike]).koga("xray weak").prints("Too few peers");
     }
     let sandbox = classified(&[games("weak", 40, 9), peers]);
-    sandbox.koga("analyze --nodes 50 --no-recheck --player weak");
+    sandbox.koga("analyze --nodes 5000 --no-recheck --player weak");
     sandbox.koga("classify");
     sandbox.koga("xray weak").prints("Too few peers").prints("this dataset has 0");
 }
