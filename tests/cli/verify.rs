@@ -168,3 +168,18 @@ fn evals_of_games_that_an_older_backup_lacks_are_named() {
     sandbox.koga("verify --mend");
     sandbox.koga(&run()).prints("Analysed 1 game ");
 }
+
+#[test]
+fn a_footer_of_an_older_format_with_a_fault_that_koga_reads_past_is_named_and_mended() {
+    let sandbox = Sandbox::with_dataset("format-2");
+    let (file, whole) = ("koga-data/games/000000.parquet", sandbox.count("games"));
+    let mut bytes = fs::read(sandbox.path(file)).unwrap();
+    // The name stands in the schema, and then once more in its column's entry, which koga skips.
+    let in_entry = memchr::memmem::rfind(&bytes, b"white_elo").unwrap();
+    bytes[in_entry] ^= 1;
+    sandbox.write(file, bytes);
+    sandbox.attempt("verify").exits(1).prints("games/000000.parquet: its footer is damaged");
+    sandbox.attempt("snapshot copy").exits(1).warns("its footer is damaged");
+    sandbox.koga("verify --mend").prints("is whole");
+    assert_eq!(sandbox.count("games"), whole);
+}

@@ -15,4 +15,5 @@ pub mod splice;
 pub mod stream;
 pub mod table;
 pub mod text;
+pub mod unsealed;
 pub mod writer;

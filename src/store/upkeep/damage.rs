@@ -41,6 +41,8 @@ pub enum DamagedPart {
     Rows,
     /// An intact file of an older format.
     Outdated,
+    /// A file of an older format with intact rows and a fault in its footer. A migration mends it.
+    UnsealedFooter,
     RunBatch(RunName, Batch),
     RunSettings(RunName),
     Aliases,
@@ -95,6 +97,7 @@ impl Damage {
             | DamagedPart::Schema
             | DamagedPart::Stray
             | DamagedPart::Outdated
+            | DamagedPart::UnsealedFooter
             | DamagedPart::Other => {
                 return None;
             }

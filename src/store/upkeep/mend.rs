@@ -21,7 +21,9 @@ impl Exclusive {
             damage.iter().partition(|damage| matches!(damage.part, DamagedPart::RunSettings(_)));
         files.into_iter().chain(runs).try_for_each(|damage| self.mend_one(damage))?;
         if self.dataset.needs_migration()
-            || damage.iter().any(|own| own.part == DamagedPart::Outdated)
+            || damage
+                .iter()
+                .any(|own| matches!(own.part, DamagedPart::Outdated | DamagedPart::UnsealedFooter))
         {
             self.migrate()?;
         }
@@ -35,7 +37,8 @@ impl Exclusive {
             DamagedPart::Duplicate(_)
             | DamagedPart::NoAnalysisRecord
             | DamagedPart::Manifest
-            | DamagedPart::Outdated => Ok(()),
+            | DamagedPart::Outdated
+            | DamagedPart::UnsealedFooter => Ok(()),
             DamagedPart::Ledger => Ledger(dataset).fill(),
             DamagedPart::Schema => catalog::locate(&damage.file)
                 .map_or(Ok(()), |place| place.table.create(&dataset.root, file::parent(&path))),

@@ -12,7 +12,8 @@ use crate::chess::NameSet;
 use crate::store::disk::file;
 use crate::store::disk::reader::{LoadedFile, Reader};
 use crate::store::disk::table::{Owner, SCHEMA_FILE};
-use crate::store::error::{Result, unless_damaged};
+use crate::store::disk::unsealed::has_sound_footer;
+use crate::store::error::{Result, damaged, unless_damaged};
 use crate::store::tables::evals_file::{EvalKey, is_embedded};
 use crate::store::{
     Aliases, Analyses, AnalysisRecord, AnalyzeRun, Batch, Cursors, Damage, Dataset, Dismissals,
@@ -172,10 +173,13 @@ impl Check<'_> {
         let read: Vec<_> =
             own.par_iter().map(|(_, path)| read_whole(dataset, path, self.depth)).collect();
         for ((part, path), read) in own.into_iter().zip(read) {
-            let (rows, is_outdated) = self.expect(&path, part, read)?.unwrap_or_default();
+            let ReadFile { rows, is_outdated, has_bad_footer } =
+                self.expect(&path, part, read)?.unwrap_or_default();
             self.found.files += 1;
             self.found.rows += rows;
-            if is_outdated && !dataset.needs_migration() {
+            if has_bad_footer {
+                self.note(&path, "its footer is damaged", DamagedPart::UnsealedFooter);
+            } else if is_outdated && !dataset.needs_migration() {
                 self.note(&path, "it has an older format", DamagedPart::Outdated);
             }
         }
@@ -318,13 +322,24 @@ fn imported_and_dismissed(dataset: &Dataset, run: &Run, batch: Batch) -> Result<
     Ok(evals.chain(inputs.has_dismissals().then(|| Dismissals(dataset).file(batch))).collect())
 }
 
-/// Checks a file. Returns its rows, and whether it has an older format.
-fn read_whole(dataset: &Dataset, path: &Path, depth: Depth) -> Result<(u64, bool)> {
+#[derive(Default)]
+struct ReadFile {
+    rows: u64,
+    is_outdated: bool,
+    has_bad_footer: bool,
+}
+
+fn read_whole(dataset: &Dataset, path: &Path, depth: Depth) -> Result<ReadFile> {
     let file = LoadedFile::checked(path)?.ok_or_else(|| StoreError::Missing(path.to_owned()))?;
     let place = catalog::locate(dataset.root.within(path));
     let is_outdated = place.is_some_and(|place| place.table.columns.are_newer_than(&file.footer));
+    if !file.footer.is_sealed && !is_outdated {
+        return Err(damaged(path, "its columns are not those of its table"));
+    }
     let is_checked = depth == Depth::Checksums && file.footer.is_sealed;
-    Ok((if is_checked { file.footer.rows } else { file.count_rows()? }, is_outdated))
+    let has_bad_footer = !file.footer.is_sealed && !has_sound_footer(&file);
+    let rows = if is_checked { file.footer.rows } else { file.count_rows()? };
+    Ok(ReadFile { rows, is_outdated, has_bad_footer })
 }
 
 /// The first game whose rows are out of order, too few, or of no game among `places`, which has
