@@ -91,5 +91,12 @@ pub fn read_metadata(file: &File, path: &Path) -> Result<ParquetMetaData> {
     {
         return Err(damaged(path, "the checksum of its footer is wrong"));
     }
-    decoded(path, || ParquetMetaDataReader::decode_metadata(&footer[..footer_length as usize]))
+    let footer = &footer[..footer_length as usize];
+    let metadata = decoded(path, || ParquetMetaDataReader::decode_metadata(footer))?;
+    // A reader stops at the file's own number of rows, and would lose the rest without an error.
+    let rows = metadata.row_groups().iter().map(|group| i128::from(group.num_rows()));
+    if rows.sum::<i128>() != metadata.file_metadata().num_rows().into() {
+        return Err(damaged(path, "its footer gives two numbers of rows"));
+    }
+    Ok(metadata)
 }
