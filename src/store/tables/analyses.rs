@@ -17,6 +17,8 @@ use crate::store::{Dataset, EvalsTable, StoreError};
 const FAR_STRONGER: f64 = 4.0;
 /// No built-in pipeline spends fewer nodes than this on a position, even without its recheck.
 const LEAST_EFFORT: f64 = 5_000.0;
+/// Nor has any a first pass as small as this. Most scores come from it, however deep the recheck is.
+const LEAST_FIRST_PASS: u64 = 2_000;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct AnalysisRecord {
@@ -80,7 +82,9 @@ impl AnalysisRecord {
 
     /// Whether its scores come from a search too light for any built-in pipeline. Lichess's are better.
     pub fn is_light(&self) -> bool {
-        self.source() == Source::Koga && self.effort() < LEAST_EFFORT
+        let starts_light =
+            Pipeline::deserialize(&self.settings).is_ok_and(|own| own.nodes() < LEAST_FIRST_PASS);
+        self.source() == Source::Koga && (starts_light || self.effort() < LEAST_EFFORT)
     }
 
     /// The nodes that a position costs in all passes.
