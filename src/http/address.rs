@@ -33,6 +33,12 @@ impl Address {
         &self.origin
     }
 
+    pub fn host(&self) -> &str {
+        let authority = self.origin.rsplit('/').next().unwrap_or_default();
+        let with_port = authority.rsplit_once(':').filter(|_| !authority.ends_with(']'));
+        with_port.map_or(authority, |(host, _)| host)
+    }
+
     pub fn url(&self, path: &str) -> String {
         format!("{}{}{path}", self.origin, self.prefix)
     }

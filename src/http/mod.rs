@@ -6,4 +6,4 @@ mod proxy;
 
 pub use address::Address;
 pub use agent::{agent_config, header};
-pub use proxy::ProxyChoice;
+pub use proxy::ProxyError;

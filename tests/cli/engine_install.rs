@@ -235,7 +235,11 @@ fn a_bad_archive_leaves_the_old_engine_and_nothing_else() {
         ("<html>Not found</html>".repeat(50).into(), "cannot be unpacked"),
         (b"\x7fELF\x02\x01".repeat(200), "file: it is damaged, or is another kind of file"),
         (tar(&[(ENGINE, b"\x7fELF for another processor")]), "does not run here"),
-        (tar(&[(ENGINE, b"#!/bin/sh\nkill -ILL $$\n")]), "does not run here"),
+        (tar(&[(ENGINE, b"#!/bin/sh\nkill -ILL $$\n")]), "package manager, or build it"),
+        (
+            tar(&[(ENGINE, b"#!/bin/sh\necho 'version GLIBC_2.34 not found' >&2; exit 1\n")]),
+            "need a newer glibc than this system has. Install Stockfish with",
+        ),
     ] {
         install_file(&sandbox, &archive, "").exits(1).warns(message);
         assert_only_the_old_engine(&sandbox);

@@ -49,10 +49,14 @@ def fetch(tmp_path):
 
 
 @pytest.mark.skipif(os.uname().sysname != "Linux", reason="only Linux reads SSL_CERT_FILE")
-def test_an_authority_in_the_systems_store_is_trusted_and_a_socks_proxy_is_named(fetch):
-    code, said = fetch("127.0.0.1", True, ALL_PROXY="socks5://127.0.0.1:1")
+def test_an_authority_in_the_systems_store_is_trusted(fetch):
+    code, said = fetch("127.0.0.1", True)
     assert (code, f"{GAMES} new games" in said) == (0, True), said
-    assert "ALL_PROXY names a SOCKS proxy" in said
+
+
+def test_a_proxy_that_cannot_be_used_stops_the_fetch(fetch):
+    code, said = fetch("127.0.0.1", True, ALL_PROXY="socks5://127.0.0.1:1")
+    assert (code, "ALL_PROXY names a SOCKS proxy" in said, "games" in said) == (2, True, False), said
 
 
 @pytest.mark.parametrize(("name", "is_trusted"), [("127.0.0.1", False), ("other.test", True)])

@@ -3,16 +3,17 @@
 use std::env;
 use std::path::PathBuf;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use serde_json::json;
 
 use crate::analysis::probe;
-use crate::cli::context::Context;
+use crate::cli::context::{Context, Usage};
+
 use crate::engine::EngineSpec;
 use crate::engine::install::{
     Archive, Candidate, GITHUB_API, GitHub, InstallError, Platform, ReleaseTag,
 };
-use crate::http::{Address, ProxyChoice};
+use crate::http::Address;
 use crate::sha256::Sha256;
 use crate::stages::{Stop, note};
 
@@ -47,9 +48,8 @@ impl EngineInstallArgs {
         let (archive, release, github_has_digest) = match &self.archive {
             Some(path) => (Archive::open(path)?, None, false),
             None => {
-                let warnings = ProxyChoice::for_address(&self.base_url).warnings;
-                warnings.iter().for_each(|warning| note(warning));
-                let github = GitHub::new(self.base_url);
+                let github =
+                    GitHub::new(self.base_url).map_err(|error| Usage(error.to_string()))?;
                 let release = github.release(self.release.as_ref())?;
                 let asset = release.best_build(&Platform::current())?;
                 let megabytes = asset.size.div_ceil(1_000_000);
@@ -97,11 +97,9 @@ fn try_and_install(archive: &Archive) -> Result<(String, PathBuf)> {
     if stop.is_requested() {
         return Err(InstallError::Interrupted.into());
     }
-    let engine = trial.map_err(|error| {
-        anyhow!(
-            "the engine in {} does not run here, so it was not installed: {error}",
-            archive.name
-        )
+    let engine = trial.map_err(|error| InstallError::DoesNotRun {
+        name: archive.name.clone(),
+        cause: error.to_string(),
     })?;
     Ok((engine.name, candidate.install()?))
 }

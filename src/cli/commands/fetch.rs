@@ -13,7 +13,7 @@ use crate::cli::context::{Context, Usage};
 use crate::cli::flags;
 use crate::cli::flags::night_file::FetchTable;
 use crate::cli::flags::roster;
-use crate::http::{Address, ProxyChoice};
+use crate::http::Address;
 use crate::ingest::sites::{Account, Client, Site, Token};
 use crate::stages::fetch::{Fetched, Plan, Reach, fetch};
 use crate::stages::night::accounts;
@@ -167,8 +167,7 @@ impl FetchCommand {
                 "chess.com asks for a way to reach you, and may refuse without one; give --contact",
             );
         }
-        ProxyChoice::for_address(&address).warnings.iter().for_each(|warning| note(warning));
-        Ok(Client::new(site, address, contact, token))
+        Client::new(site, address, contact, token).map_err(|error| Usage(error.to_string()))
     }
 }
 

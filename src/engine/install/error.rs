@@ -37,8 +37,25 @@ pub enum InstallError {
     WrongDigest { name: String, actual: Sha256, expected: Sha256, source_of_digest: &'static str },
     #[error("{name} {problem}")]
     BadArchive { name: String, problem: String },
+    #[error(
+        "the engine in {name} does not run here, so it was not installed: {cause}. {}",
+        way_out(.cause)
+    )]
+    DoesNotRun { name: String, cause: String },
     #[error("interrupted; no engine was installed")]
     Interrupted,
+}
+
+/// The loader names the version of glibc, or of the C++ library, that a program needs.
+fn way_out(cause: &str) -> String {
+    let why = match cause.contains("GLIBC") {
+        true => "The official builds need a newer glibc than this system has. ",
+        false => "",
+    };
+    format!(
+        "{why}Install Stockfish with the system's package manager, or build it here by running \
+         `make -j profile-build` in the src folder of its source, and name it in KOGA_ENGINE"
+    )
 }
 
 impl InstallError {

@@ -13,7 +13,7 @@ use ureq::{Agent, Body};
 use super::archive::MAX_BYTES;
 use super::candidate::unnamed_file;
 use super::{Archive, InstallError, Platform};
-use crate::http::{Address, agent_config, header};
+use crate::http::{Address, ProxyError, agent_config, header};
 use crate::words::span;
 
 pub const GITHUB_API: &str = "https://api.github.com";
@@ -75,11 +75,11 @@ pub struct GitHub {
 
 impl GitHub {
     /// What is downloaded will be run, so every request is over HTTPS unless `address` is on loopback.
-    pub fn new(address: Address) -> GitHub {
-        let config = agent_config(&address, None)
+    pub fn new(address: Address) -> Result<GitHub, ProxyError> {
+        let config = agent_config(&address, None)?
             .https_only(!address.is_loopback())
             .max_redirects(MAX_REDIRECTS);
-        GitHub { agent: config.build().new_agent(), address }
+        Ok(GitHub { agent: config.build().new_agent(), address })
     }
 
     /// The release with this tag, or else the latest that is not a development build.

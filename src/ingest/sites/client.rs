@@ -9,7 +9,7 @@ use ureq::{Agent, Body};
 
 use super::event::Listener;
 use super::{FetchError, FetchEvent, Site};
-use crate::http::{Address, agent_config, header};
+use crate::http::{Address, ProxyError, agent_config, header};
 
 const REDIRECTS: usize = 5;
 /// How many 429s one request may get.
@@ -41,9 +41,14 @@ pub struct Client {
 
 impl Client {
     /// `contact` is printable ASCII. The token goes to `address` and nowhere else.
-    pub fn new(site: Site, address: Address, contact: Option<&str>, token: Option<Token>) -> Self {
-        let agent = agent_config(&address, contact).build().new_agent();
-        Client { site, address, token, agent, not_before: Instant::now() }
+    pub fn new(
+        site: Site,
+        address: Address,
+        contact: Option<&str>,
+        token: Option<Token>,
+    ) -> Result<Self, ProxyError> {
+        let agent = agent_config(&address, contact)?.build().new_agent();
+        Ok(Client { site, address, token, agent, not_before: Instant::now() })
     }
 
     pub fn site(&self) -> Site {
