@@ -22,6 +22,8 @@ pub struct Cursor {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Seen {
     pub began: i64,
+    #[serde(default)]
+    pub last_move: i64,
     pub stage: LichessGameState,
 }
 

@@ -2,7 +2,8 @@
 //!
 //! The export selects games by their start time. A request for the games after the newest known one
 //! would therefore miss a game that was still in play, and a game that was analysed later. Each of
-//! those kinds has a request of its own.
+//! those kinds has a request of its own. The one for analysed games goes to the site's search index,
+//! which selects them by their last move.
 
 use std::collections::BTreeMap;
 use std::io::{BufRead, BufReader, Read};
@@ -35,6 +36,8 @@ const IN_FULL: &str = "sort=dateAsc&clocks=true&evals=true&opening=true";
 struct GameSummary {
     id: String,
     created_at: i64,
+    #[serde(default)]
+    last_move_at: i64,
     #[serde(default)]
     status: String,
     analysis: Option<IgnoredAny>,
@@ -88,11 +91,16 @@ impl Export<'_> {
             chunks.take(summary, line);
         })?;
         self.fetch_ended_games(awaited, chunks)?;
-        let Some(until) = since else { return Ok(()) };
-        let since = start(ANALYSIS_MS).unwrap_or(until).max(EARLIEST_MS);
-        if since < until {
-            let query = format!("{IN_FULL}&analysed=true&since={since}&until={until}");
-            self.each(&query, |summary, line| chunks.take(summary, line))?;
+        let Some(fetched_from) = since else { return Ok(()) };
+        let since = start(ANALYSIS_MS).unwrap_or(fetched_from).max(EARLIEST_MS);
+        if since < fetched_from {
+            // There is no `until`, since a game that began before those above may have ended today.
+            let starts = wanted.unwrap_or(i64::MIN)..fetched_from;
+            self.each(&format!("{IN_FULL}&analysed=true&since={since}"), |summary, line| {
+                if starts.contains(&summary.created_at) {
+                    chunks.take(summary, line);
+                }
+            })?;
         }
         Ok(())
     }
@@ -186,7 +194,8 @@ impl ChunkBuilder<'_> {
         if before.is_some_and(|before| before.stage >= stage) {
             return;
         }
-        self.cursor.games.insert(summary.id, Seen { began: summary.created_at, stage });
+        let seen = Seen { began: summary.created_at, last_move: summary.last_move_at, stage };
+        self.cursor.games.insert(summary.id, seen);
         // The export lists aborted games only because it was asked for those in play.
         if stage != LichessGameState::InPlay && summary.status != "aborted" {
             self.bytes.extend(line);
@@ -200,9 +209,9 @@ impl ChunkBuilder<'_> {
 
     fn send(&mut self) {
         let recent = self.cursor.newest.map(|newest| newest.saturating_sub(ANALYSIS_MS));
-        self.cursor
-            .games
-            .retain(|_, seen| seen.stage == LichessGameState::InPlay || Some(seen.began) >= recent);
+        self.cursor.games.retain(|_, seen| {
+            seen.stage == LichessGameState::InPlay || Some(seen.began.max(seen.last_move)) >= recent
+        });
         (self.listener)(FetchEvent::Games(GameChunk {
             name: self.name.clone(),
             bytes: mem::take(&mut self.bytes),

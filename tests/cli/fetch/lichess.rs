@@ -73,6 +73,18 @@ fn a_game_that_is_analysed_later_gains_its_evals() {
 }
 
 #[test]
+fn a_slow_game_gains_its_evals_once_if_it_ended_lately_and_is_wanted() {
+    let ended = game(0, 101 * DAY)["createdAt"].clone();
+    let slow = [(1, 0), (2, 40 * DAY), (3, 95 * DAY)]
+        .map(|(number, began)| changed(game(number, began), "lastMoveAt", ended.clone()));
+    let (sandbox, sites) = sites_with(slow.clone().into_iter().chain([game(4, 100 * DAY)]));
+    sites.fetch(&sandbox, "lichess ann --since 2025-02-01").exits(0).prints("3 new games.");
+    sites.play(slow.map(analysed));
+    sites.fetch(&sandbox, "lichess ann").exits(0).prints("0 new games; 2 updated.");
+    sites.fetch(&sandbox, "lichess ann").exits(0).prints("0 new games.");
+}
+
+#[test]
 fn a_stream_that_breaks_anywhere_keeps_its_whole_games_and_loses_none() {
     let games: Vec<Value> = (0..6).map(|n| game(n, n / 2 * 5 * DAY)).collect();
     let line = games[0].to_string().len() + 1;

@@ -134,9 +134,12 @@ impl State {
         }
         games.retain(|game| {
             let began = game["createdAt"].as_i64().unwrap();
+            // A request for analysed games goes to the search index, which dates by the last move.
+            let last_move = game["lastMoveAt"].as_i64().filter(|_| flag("analysed", false));
             let in_play = game["status"] == "started";
             (if in_play { flag("ongoing", false) } else { flag("finished", true) })
-                && (time("since").unwrap_or(0)..time("until").unwrap_or(i64::MAX)).contains(&began)
+                && (time("since").unwrap_or(0)..time("until").unwrap_or(i64::MAX))
+                    .contains(&last_move.unwrap_or(began))
                 && (game["analysis"].is_array() || !flag("analysed", false))
         });
         let order = if request.parameter("sort") == Some("dateAsc") { 1 } else { -1 };
