@@ -12,6 +12,8 @@ use crate::chess::{Eval, Line, Score, Wdl};
 /// UCI has no score for a tablebase win, so it comes as centipawns: about 8,750 from Stockfish 15.1,
 /// and about 20,000 from later versions.
 const TABLEBASE_CP: u32 = 8_700;
+/// Lc0 gives a tablebase win as a mate in at least this many moves. Its ordinary scores reach 12,800.
+pub(super) const TABLEBASE_MATE: u32 = 101;
 /// How many of a search's last exact reports show whether it had settled.
 const RECENT: usize = 4;
 
@@ -35,6 +37,16 @@ impl Answer {
         match self.eval {
             Eval::Cp(cp) if cp.unsigned_abs() >= TABLEBASE_CP => {
                 Answer { eval: Eval::Tablebase(Wdl::of_sign(cp)), ..self }
+            }
+            _ => self,
+        }
+    }
+
+    /// The answer of Lc0, which has its own way to give a tablebase win.
+    pub(super) fn with_lc0_tablebase_wins(self) -> Answer {
+        match self.eval {
+            Eval::Mate(moves) if moves.unsigned_abs() >= TABLEBASE_MATE => {
+                Answer { eval: Eval::Tablebase(Wdl::of_sign(moves)), ..self }
             }
             _ => self,
         }

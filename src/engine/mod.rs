@@ -21,6 +21,7 @@ pub mod testing;
 #[cfg(test)]
 mod tests;
 mod uci;
+mod watchdog;
 
 pub use answer::{Answer, Instability};
 pub use budget::Budget;

@@ -1,6 +1,7 @@
 //! A child process that speaks in lines and does not outlive us.
 
 use std::io;
+use std::os::fd::AsFd;
 use std::process::Stdio;
 use std::time::{Duration, Instant};
 
@@ -12,6 +13,7 @@ use tokio::time::timeout;
 
 use super::error::printable;
 use super::remarks::Remarks;
+use super::watchdog::Watchdog;
 use super::{EngineSpec, Fault, TimeSlice};
 
 /// The longest line accepted, in bytes. Stockfish's longest is under 2,000.
@@ -30,25 +32,26 @@ pub struct Process {
     stdout: BufReader<ChildStdout>,
     last_words: JoinHandle<String>,
     slice: Option<TimeSlice>,
+    _watchdog: Option<Watchdog>,
     pub remarks: Remarks,
 }
 
 impl Process {
-    /// On Linux the process is killed when the calling thread ends, so call this on a thread that
-    /// lasts as long as the runtime.
     pub fn spawn(spec: &EngineSpec) -> io::Result<Process> {
         let mut command = Command::new(&spec.path);
         command.args(&spec.settings.arguments);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         // In a group of its own, the engine does not get the terminal's Ctrl-C.
         command.process_group(0).kill_on_drop(true);
-        #[cfg(target_os = "linux")]
-        die_with_parent(&mut command);
         let mut child = command.spawn()?;
         let (Some(stdout), Some(stderr)) = (child.stdout.take(), child.stderr.take()) else {
             return Err(io::Error::other("its output cannot be read"));
         };
+        // On a system with no shell the engine still quits when its input closes, unless it is stuck.
+        let outputs = [stdout.as_fd(), stderr.as_fd()];
+        let watchdog = child.id().and_then(|group| Watchdog::start(group, outputs).ok());
         Ok(Process {
+            _watchdog: watchdog,
             stdin: child.stdin.take(),
             stdout: BufReader::new(stdout),
             last_words: tokio::spawn(drain(stderr)),
@@ -172,21 +175,4 @@ async fn drain(mut stderr: ChildStderr) -> String {
         tail.drain(..tail.len().saturating_sub(KEPT));
     }
     printable(String::from_utf8_lossy(&tail).trim().lines().last().unwrap_or_default())
-}
-
-/// Stockfish quits when its input closes. This also ends an engine that is stuck when we are killed.
-#[cfg(target_os = "linux")]
-#[allow(unsafe_code)]
-fn die_with_parent(command: &mut Command) {
-    use rustix::process::{getpid, getppid, set_parent_process_death_signal};
-
-    let parent = getpid();
-    let ask_for_signal = move || {
-        set_parent_process_death_signal(Some(Signal::KILL))?;
-        // No signal comes for a parent that died before the request.
-        if getppid() == Some(parent) { Ok(()) } else { Err(rustix::io::Errno::SRCH.into()) }
-    };
-    // SAFETY: between fork and exec the closure makes two system calls, and neither allocates nor
-    // takes a lock.
-    unsafe { command.pre_exec(ask_for_signal) };
 }

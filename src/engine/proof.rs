@@ -3,6 +3,7 @@
 use std::num::{NonZeroU8, NonZeroU64};
 
 use super::Answer;
+use super::answer::TABLEBASE_MATE;
 use super::output::{Info, TurnScore};
 use crate::chess::{Eval, Finding};
 
@@ -27,7 +28,8 @@ impl Limits {
     }
 
     pub(super) fn proves_mate(&self, info: &Info) -> bool {
-        self.is_finished(info) && matches!(info.score, Some(TurnScore::Mate(_)))
+        self.is_finished(info)
+            && matches!(info.score, Some(TurnScore::Mate(moves)) if moves.unsigned_abs() < TABLEBASE_MATE)
     }
 
     /// `answer` comes from the last finished iteration, if there was one.

@@ -6,7 +6,7 @@ use shakmaty::CastlingMode;
 
 use super::*;
 use crate::chess::testing::{START, line};
-use crate::chess::{Eval, Finding, Line};
+use crate::chess::{Eval, Finding, Line, Wdl};
 use crate::engine::testing::{Fake, stockfish};
 
 const NODES: NonZeroU64 = NonZeroU64::new(5_000).unwrap();
@@ -123,15 +123,21 @@ async fn an_engine_that_will_not_quit_is_killed() {
     fake.assert_gone().await;
 }
 
-#[cfg(target_os = "linux")]
 #[tokio::test]
-async fn an_engine_dies_with_a_parent_that_cleans_nothing_up() {
-    let fake = Fake::script("echo $$ > pid; echo id name Fake; echo uciok; exec sleep 600");
-    let spec = fake.spec.clone();
-    let parent = std::thread::spawn(move || {
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
-        std::mem::forget(runtime.unwrap().block_on(Engine::start(&spec, 1)).unwrap());
-    });
-    parent.join().unwrap();
-    fake.assert_gone().await;
+async fn lc0_gives_a_tablebase_win_as_a_very_long_mate() {
+    for (score, expected) in [
+        ("mate 101", Eval::Tablebase(Wdl::of_sign(-1))),
+        ("mate -117", Eval::Tablebase(Wdl::of_sign(1))),
+        ("mate 100", Eval::Mate(-100)),
+        ("cp 12800", Eval::Cp(-12_800)),
+    ] {
+        let fake = Fake::script(&format!(
+            "echo 'id name Lc0 v0.32.0'; echo uciok
+            while read -r line; do case $line in
+                go*) echo info depth 2 score {score} pv a7a6; echo bestmove a7a6;;
+            esac; done"
+        ));
+        let (answer, finding) = seek(&fake.spec, &line(START, "e4"), 2, 100).await;
+        assert_eq!((answer.eval, finding == Finding::Mate), (expected, score == "mate 100"));
+    }
 }

@@ -192,7 +192,13 @@ impl Engine {
     }
 
     fn read_score(&self, answer: Answer) -> Answer {
-        if self.spec.tablebases.is_some() { answer.with_tablebase_wins() } else { answer }
+        if self.name.to_lowercase().starts_with("lc0") {
+            answer.with_lc0_tablebase_wins()
+        } else if self.spec.tablebases.is_some() {
+            answer.with_tablebase_wins()
+        } else {
+            answer
+        }
     }
 
     /// Starts a search, and says when.

@@ -5,7 +5,9 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::support::{Fault, FaultyEngine, Output, QUICK, SAMPLE, SHORT_GAMES, Sandbox};
+use crate::support::{
+    Fault, FaultyEngine, Output, QUICK, SAMPLE, SHORT_GAMES, Sandbox, is_alive, wait_until,
+};
 
 fn imported() -> Sandbox {
     let sandbox = Sandbox::with_games(&SHORT_GAMES);
@@ -104,6 +106,19 @@ fn an_engine_that_does_not_repeat_itself_keeps_one_name() {
     let flag = intercept(&sandbox, "go*) line=\"go nodes $((100 + 37 * ++searches))\"");
     sandbox.koga(&format!("analyze {flag}")).warns("does not repeat");
     assert_eq!(sandbox.json(&format!("analyze {flag} --redo-older"))["waiting"], 0);
+}
+
+/// Stockfish 18 frees its shared memory on SIGTERM, but not on SIGKILL or SIGPIPE.
+#[test]
+fn an_engine_may_clean_up_when_koga_is_killed_and_is_then_killed_too() {
+    let sandbox = Sandbox::new();
+    let stubborn = "trap 'echo bye; echo bye >&2; touch cleaned' TERM; echo $$ > pid
+        kill -s KILL $PPID; while true; do echo talk; sleep 0.05; done";
+    let flag = wrap(&sandbox, &format!("read -r line; {stubborn}"));
+    assert!(!sandbox.command(&format!("engine {flag}")).output().unwrap().status.success());
+    let pid = fs::read_to_string(sandbox.path("pid")).unwrap();
+    wait_until("the engine is gone", || !is_alive(pid.trim()));
+    assert!(sandbox.path("cleaned").exists());
 }
 
 #[test]

@@ -80,7 +80,7 @@ pub fn gated(mut koga: Command, at: &str) -> Command {
 }
 
 /// A zombie counts as dead: in a container, nothing may be there to reap it.
-fn is_alive(pid: &str) -> bool {
+pub fn is_alive(pid: &str) -> bool {
     if cfg!(target_os = "linux") {
         fs::read_to_string(format!("/proc/{pid}/stat")).is_ok_and(|stat| !stat.contains(") Z "))
     } else {

@@ -11,7 +11,7 @@ mod sandbox;
 mod sites;
 
 pub use consumer::{Cards, Consumer};
-pub use engine::{Fault, FaultyEngine, gated, stockfish, wait_until};
+pub use engine::{Fault, FaultyEngine, gated, is_alive, stockfish, wait_until};
 pub use games::{NOT_LIGHT, QUICK, SAMPLE, SHORT_GAMES, game, game_from};
 pub use http::{Reply, serve};
 pub use output::Output;
