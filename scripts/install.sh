@@ -58,6 +58,10 @@ absolute_program() {
     echo "$(cd "$(dirname "$program")" && pwd)/$(basename "$program")"
 }
 
+digest_of() {
+    if have sha256sum; then sha256sum; else shasum -a 256; fi <"$1" | cut -d ' ' -f 1
+}
+
 need_python() {
     python3 -c 'import ensurepip, venv' 2>/dev/null || install_package python3-venv python
 }
