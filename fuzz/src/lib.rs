@@ -34,7 +34,6 @@ mod ingest {
     mod start;
     pub mod text;
     mod time_control;
-    mod utf16;
 
     use error::InputError;
     use record::Record;

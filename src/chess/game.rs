@@ -83,6 +83,8 @@ pub enum Flag {
     Unterminated,
     /// The last move may be an electronic board's signal for the result.
     PossibleBoardSignal,
+    /// An eval or a time in a comment could not be read.
+    UnreadAnnotation,
     /// The player of that side was removed from the dataset, and has no name and no cards.
     WhiteRemoved,
     BlackRemoved,

@@ -25,6 +25,11 @@ pub enum InputError {
     SiteError { file: String, message: String },
     #[error("{file}: this is {format}, which koga does not read; {advice}")]
     Unsupported { file: String, format: &'static str, advice: &'static str },
+    #[error(
+        "{file}:{line}: UTF-16 and other text were joined here, as PowerShell's >> does, and the \
+         rest was not read; import the files that were joined one by one"
+    )]
+    MixedUtf16 { file: String, line: u64 },
     #[error("{file}:{line}: the file is truncated here; import it again when it is complete")]
     CutShort { file: String, line: u64 },
     #[error("{file}:{line}: cannot be read past this line ({cause}); get a fresh copy")]

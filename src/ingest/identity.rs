@@ -90,12 +90,6 @@ pub fn id_in_link(url: &str) -> Option<GameId> {
     lichess_game(url).or_else(|| chesscom(url))?.id
 }
 
-/// The id under which format 1 stored this game, if that is not its id today.
-#[cfg(feature = "cli")]
-pub fn former_id(game: &Game) -> Option<GameId> {
-    game.id.is_hash().then(|| GameOrigin::of_tags(|name| game.tag(name)).former_id)?
-}
-
 fn lichess_game(url: &str) -> Option<GameOrigin> {
     const PAGES: [&str; 5] = ["analysis", "training", "practice", "streamer", "insights"];
     let path = path_on("lichess.org", url)?.split(['#', '?']).next()?;
@@ -153,7 +147,9 @@ pub fn game_id(tags: &TagSection, site_id: Option<GameId>, game: &Game) -> GameI
     let is_id = |id: &str| {
         (1..=40).contains(&id.len()) && id.bytes().all(|b| b.is_ascii_alphanumeric() || b == b'-')
     };
-    let own = site_id.unwrap_or_else(|| hashed_id(tags, game));
+    let own = site_id.unwrap_or_else(|| {
+        hashed_id(HASHED_TAGS.map(|name| tags.get(name).unwrap_or_default()), game)
+    });
     match tags.get(ID_TAG).and_then(|value| value.split_once(' ')) {
         Some((exported, check)) if own == check && is_id(exported) => exported.into(),
         _ => own,
@@ -166,11 +162,15 @@ pub fn id_with_tags(section: &str, game: &Game) -> Option<GameId> {
     Some(game_id(&tags, GameOrigin::of(&tags).id, game))
 }
 
-/// Stored games have these ids, so this function must never change.
-fn hashed_id(tags: &TagSection, game: &Game) -> GameId {
+pub const HASHED_TAGS: [&str; 8] =
+    ["Event", "Site", "Date", "Round", "White", "Black", "TimeControl", "FEN"];
+
+/// The id of a game with these values of [`HASHED_TAGS`]. Stored games have these ids, so this
+/// function must never change.
+pub fn hashed_id(values: [&str; HASHED_TAGS.len()], game: &Game) -> GameId {
     let mut bytes = Vec::with_capacity(256 + 3 * game.moves.len());
-    for name in ["Event", "Site", "Date", "Round", "White", "Black", "TimeControl", "FEN"] {
-        let value = tags.get(name).filter(|&value| value != "????.??.??").unwrap_or_default();
+    for value in values {
+        let value = if value == "????.??.??" { "" } else { value };
         bytes.extend((value.len() as u32).to_le_bytes());
         bytes.extend(value.as_bytes());
     }

@@ -9,6 +9,8 @@ mod embedded;
 mod encoding;
 mod error;
 mod formats;
+#[cfg(feature = "cli")]
+mod former_ids;
 mod header;
 mod identity;
 #[cfg(feature = "cli")]
@@ -32,14 +34,15 @@ mod start;
 mod tests;
 mod text;
 mod time_control;
-mod utf16;
 
 pub use encoding::{decode_text, read_text_file};
 pub use error::InputError;
 pub use formats::PgnBuilder;
-pub use identity::{ID_TAG, id_with_tags};
 #[cfg(feature = "cli")]
-pub use identity::{former_id, id_in_link};
+pub use former_ids::{former_id, garbled_ids};
+#[cfg(feature = "cli")]
+pub use identity::id_in_link;
+pub use identity::{ID_TAG, id_with_tags};
 #[cfg(feature = "cli")]
 pub use input::{Input, inputs, inputs_and_skipped};
 #[cfg(feature = "cli")]

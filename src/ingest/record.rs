@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use encoding_rs::UTF_8;
+use shakmaty::Position;
 
 use super::embedded::take_evals;
 use super::identity::{GameOrigin, SiteKind, game_id};
@@ -240,6 +241,13 @@ fn assemble(
     (game.variant, game.start_fen) = (start.variant, start.fen);
     (game.moves, game.clocks, game.link) = (read.moves, read.clocks, origin.link);
     let time_doubt = time_control::settle(&mut game, origin.site, form);
+    // Nothing says how much time was left in a position from the middle of a game.
+    if start.position.fullmoves().get() == 1 {
+        time_control::fill_clocks(&mut game, &read.elapsed, origin.site);
+    }
+    if read.has_unread_annotation {
+        game.flags.push(Flag::UnreadAnnotation);
+    }
     if game.may_end_in_a_signal()
         && Replay::of(&game).is_ok_and(|replay| !game.possible_signals(&replay.line).is_empty())
     {

@@ -35,7 +35,7 @@ enum OpenFile {
     Packed(Packed),
     Zip(Zip),
     Tar(Tar),
-    Text(TextGames),
+    Text(Box<TextGames>),
     Parquet(ParquetGames),
 }
 
@@ -150,7 +150,7 @@ impl Records {
             }
         };
         TextGames::open(TextWindow::new(file.into(), source, self.chunk_bytes), hint)
-            .map(OpenFile::Text)
+            .map(|games| OpenFile::Text(Box::new(games)))
     }
 
     fn note(&mut self, error: InputError) {

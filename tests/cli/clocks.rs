@@ -25,7 +25,8 @@ fn the_summary_counts_the_guesses_and_what_was_not_read() {
     sandbox
         .koga("import games.pgn")
         .prints("the clocks in 1 game, such as games.pgn:8 (TimeControl \"90+30\": taken as 5400")
-        .prints("in 2 games, such as games.pgn:15 (TimeControl \"long\": its speed is unknown)");
+        .prints("in 2 games, such as games.pgn:15 (TimeControl \"long\": its speed is unknown)")
+        .prints("a [%clk] or an [%emt] in 2 games, such as games.pgn:15.");
 }
 
 #[test]

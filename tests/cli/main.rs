@@ -13,6 +13,7 @@ mod copies;
 mod diff;
 mod disks;
 mod dismiss;
+mod encodings;
 mod engine_install;
 mod engines;
 mod errors;

@@ -56,7 +56,8 @@ def test_an_authority_in_the_systems_store_is_trusted(fetch):
 
 def test_a_proxy_that_cannot_be_used_stops_the_fetch(fetch):
     code, said = fetch("127.0.0.1", True, ALL_PROXY="socks5://127.0.0.1:1")
-    assert (code, "ALL_PROXY names a SOCKS proxy" in said, "games" in said) == (2, True, False), said
+    assert (code, "games" in said) == (2, False), said
+    assert "ALL_PROXY names a SOCKS proxy" in said
 
 
 @pytest.mark.parametrize(("name", "is_trusted"), [("127.0.0.1", False), ("other.test", True)])

@@ -164,6 +164,7 @@ pub fn summary(imported: &Imported) -> String {
     let doubts = [
         ("Guessed the unit of the time control or the clocks in", &imported.time_controls_guessed),
         ("Could not read the time control, or tell its unit, in", &imported.time_controls_unread),
+        ("Could not read an [%eval], a [%clk] or an [%emt] in", &imported.annotations_unread),
     ];
     let doubts = doubts.into_iter().filter_map(|(what, TimeDoubts { games, example })| {
         Some(format!("\n{what} {}, such as {}.", count(*games, "game"), example.as_ref()?))

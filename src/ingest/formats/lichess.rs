@@ -13,6 +13,8 @@ pub struct LichessGame {
     rated: Option<bool>,
     variant: Option<String>,
     speed: Option<String>,
+    /// How the game came about, such as `pool` or `import`.
+    source: Option<String>,
     /// Milliseconds since 1970.
     created_at: Option<i64>,
     status: Option<String>,
@@ -82,9 +84,13 @@ struct LichessEval {
 }
 
 impl LichessGame {
-    pub fn transcribe(self) -> Result<String, GameFault> {
+    pub fn transcribe(mut self) -> Result<String, GameFault> {
         if !matches!(self.id.len(), 8 | 12) || !self.id.bytes().all(|b| b.is_ascii_alphanumeric()) {
             return Err(unreadable(format!("`{}` is no Lichess game id", excerpt(&self.id))));
+        }
+        // Lichess calls every game that was imported into it casual and correspondence.
+        if self.source.as_ref().is_some_and(|source| source.starts_with("import")) {
+            (self.rated, self.speed) = (None, None);
         }
         let mut pgn = PgnBuilder::default();
         match (&self.moves, &self.pgn) {

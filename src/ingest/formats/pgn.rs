@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use memchr::{memchr2, memmem};
+use memchr::{memchr_iter, memchr2, memmem};
 
 use super::foreign;
 use crate::ingest::encoding::starts_character;
@@ -59,6 +59,10 @@ impl PgnGames {
                 Some(Piece::Blank(n)) => self.text.skip(n)?,
                 Some(Piece::Prose(n)) => {
                     let line = &window[..n];
+                    if hides_game(line) {
+                        let (file, line) = (self.text.file.to_string(), self.text.line());
+                        return Err(InputError::MixedUtf16 { file, line });
+                    }
                     let kind = || describe(line).or_else(|| foreign::probably(line));
                     self.looks_like.get_or_insert_with(|| kind().unwrap_or(PROSE));
                     self.text.skip(n)?;
@@ -159,6 +163,25 @@ impl PgnGames {
 /// Random bytes sometimes contain `[a"`, but hardly ever a whole tag.
 fn has_tag(game: &[u8]) -> bool {
     opens_tag(game) && game[1..].iter().take(3).all(|byte| byte.is_ascii_alphabetic())
+}
+
+/// Whether a line that seems to be prose is the start of a game, in UTF-16 among other text or the
+/// other way round.
+fn hides_game(line: &[u8]) -> bool {
+    let starts_game = |mut bytes: Vec<u8>| {
+        // This drops the zeros and the byte-order mark of UTF-16.
+        bytes.retain(|byte| !matches!(byte, 0 | 0xfe | 0xff));
+        let mut brackets = memchr_iter(b'[', &bytes);
+        bytes.trim_ascii_start().starts_with(b"1. ") || brackets.any(|at| has_tag(&bytes[at..]))
+    };
+    let text = String::from_utf8_lossy(line);
+    if line.contains(&0) {
+        return starts_game(text.trim_start_matches(|c: char| !c.is_ascii()).into());
+    }
+    let wide = || text.encode_utf16().filter(|&unit| unit > 0xff);
+    [u16::to_le_bytes, u16::to_be_bytes]
+        .iter()
+        .any(|order| starts_game(wide().flat_map(order).collect()))
 }
 
 fn describe(start: &[u8]) -> Option<&'static str> {

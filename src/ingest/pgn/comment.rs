@@ -1,4 +1,4 @@
-//! What programs leave in comments: `[%clk]`, `[%eval]` and Lichess's advice.
+//! What programs leave in comments: `[%clk]`, `[%emt]`, `[%eval]` and Lichess's advice.
 
 use memchr::{memchr, memchr_iter, memmem};
 use shakmaty::san::{San, SanPlus};
@@ -90,17 +90,24 @@ pub fn clock(value: &[u8]) -> Option<u32> {
     None
 }
 
-/// Pawns or `#N`, with or without `,depth`; a whole number with a depth is ChessBase's centipawns.
+/// The time that a move took, in milliseconds: written as a clock is, or in seconds.
+pub fn elapsed(value: &[u8]) -> Option<u32> {
+    clock(value).or_else(|| fixed(value, 3))
+}
+
+/// Pawns or a mate, with or without `,depth`; a whole number with a depth is ChessBase's centipawns.
+/// A mate is `#` or `M` and its moves, with the sign before or after that mark.
 #[inline]
 pub fn score(value: &[u8]) -> Option<CommentScore> {
     let (number, rest) = value.split_at(prefix(value, |b| !matches!(b, b',' | b'/' | b' ')));
     let depth = rest.get(1..).and_then(|depth| u16::try_from(whole(depth.trim_ascii())?).ok());
-    let (mate, signed) = number.strip_prefix(b"#").map_or((false, number), |n| (true, n));
-    let (sign, digits) = match signed {
-        [b'-', digits @ ..] => (-1, digits),
-        [b'+', digits @ ..] => (1, digits),
-        _ => (1, signed),
+    let (outer_sign, marked) = split_sign(number);
+    let (mate, (inner_sign, digits)) = match marked {
+        [b'#' | b'M' | b'm', moves @ ..] if outer_sign.is_none() => (true, split_sign(moves)),
+        [b'#' | b'M' | b'm', moves @ ..] => (true, (None, moves)),
+        pawns => (false, (None, pawns)),
     };
+    let sign = outer_sign.or(inner_sign).unwrap_or(1);
     let integer = mate || (rest.starts_with(b",") && !digits.contains(&b'.'));
     let size = i32::try_from(if integer { whole(digits)? } else { fixed(digits, 2)? }).ok()?;
     let eval = match (mate, size) {
@@ -108,7 +115,18 @@ pub fn score(value: &[u8]) -> Option<CommentScore> {
         (true, _) => Eval::Mate(sign * size),
         (false, _) => Eval::Cp(sign * size),
     };
-    Some(CommentScore { eval, depth, lichess_form: rest.is_empty() && !signed.starts_with(b"+") })
+    let unmarked = number.strip_prefix(b"#").unwrap_or(number);
+    let lichess_form = rest.is_empty() && unmarked.strip_prefix(b"-").unwrap_or(unmarked) == digits;
+    Some(CommentScore { eval, depth, lichess_form })
+}
+
+fn split_sign(number: &[u8]) -> (Option<i32>, &[u8]) {
+    match number {
+        // The second is the typographer's minus, U+2212.
+        [b'-', rest @ ..] | [0xe2, 0x88, 0x92, rest @ ..] => (Some(-1), rest),
+        [b'+', rest @ ..] => (Some(1), rest),
+        _ => (None, number),
+    }
 }
 
 /// The move that Lichess's comment on an error names as best.
@@ -188,7 +206,13 @@ mod tests {
         assert_eq!(read("-41,20"), Some((Eval::Cp(-41), Some(20), false)));
         assert_eq!(read("0.41,20"), Some((Eval::Cp(41), Some(20), false)));
         assert_eq!(read("#2,30"), Some((Eval::Mate(2), Some(30), false)));
-        for bad in ["", "NaN", "1e9", "99999999999", "#"] {
+        assert_eq!(read("−0.5"), Some((Eval::Cp(-50), None, false)));
+        for (mate, moves) in
+            [("+M1", 1), ("M2", 2), ("-M3", -3), ("M-4", -4), ("-#5", -5), ("#+6", 6)]
+        {
+            assert_eq!(read(mate), Some((Eval::Mate(moves), None, false)), "{mate}");
+        }
+        for bad in ["", "NaN", "1e9", "99999999999", "#", "M", "-M-1"] {
             assert_eq!(read(bad), None, "{bad}");
         }
     }

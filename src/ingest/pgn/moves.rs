@@ -7,7 +7,7 @@ use shakmaty::san::{San, SanPlus};
 use shakmaty::uci::UciMove;
 use shakmaty::{CastlingMode, Chess, Move, Position};
 
-use super::comment::{CommentScore, best_move, clock, commands, dump_comment, score};
+use super::comment::{CommentScore, best_move, clock, commands, dump_comment, elapsed, score};
 use super::notation::Written;
 use super::repair::Repaired;
 use super::resolve::{AMBIGUOUS, candidates, resolve};
@@ -20,6 +20,10 @@ pub struct Moves {
     pub moves: Vec<UciMove>,
     /// Empty, or one for each move.
     pub clocks: Vec<Option<u32>>,
+    /// Likewise, the milliseconds that each move took.
+    pub elapsed: Vec<Option<u32>>,
+    /// Whether an eval or a time was written in a form that is not known.
+    pub has_unread_annotation: bool,
     /// Scores by the number of plies played, in order.
     pub scores: Vec<(usize, CommentScore)>,
     /// The variations that Lichess's advice introduces, by the plies played before them.
@@ -134,14 +138,16 @@ impl MoveVisitor<'_> {
     fn note(&mut self, comment: &[u8]) {
         if let Some((score, clock)) = dump_comment(comment) {
             self.note_score(score);
-            return self.note_clock(Some(clock));
+            return self.note_clock(clock);
         }
         for (name, value) in commands(comment) {
-            match name {
-                b"clk" => self.note_clock(clock(value)),
-                b"eval" => self.note_score(score(value)),
-                _ => {}
-            }
+            let noted = match name {
+                b"clk" => clock(value).map(|left| self.note_clock(left)),
+                b"emt" => elapsed(value).map(|spent| self.note_elapsed(spent)),
+                b"eval" => score(value).map(|score| self.note_score(Some(score))),
+                _ => continue,
+            };
+            self.read.has_unread_annotation |= noted.is_none();
         }
         let text = comment.trim_ascii();
         if !(text.starts_with(b"[%") && text.ends_with(b"]")) {
@@ -149,13 +155,12 @@ impl MoveVisitor<'_> {
         }
     }
 
-    /// If a move has several clocks, the first one counts.
-    fn note_clock(&mut self, clock: Option<u32>) {
-        let ply = self.read.moves.len();
-        if let Some(clock) = clock.filter(|_| (1..=self.plies).contains(&ply)) {
-            self.read.clocks.resize(self.plies, None);
-            self.read.clocks[ply - 1].get_or_insert(clock);
-        }
+    fn note_clock(&mut self, left: u32) {
+        note_time(&mut self.read.clocks, self.read.moves.len(), self.plies, left);
+    }
+
+    fn note_elapsed(&mut self, spent: u32) {
+        note_time(&mut self.read.elapsed, self.read.moves.len(), self.plies, spent);
     }
 
     /// If a position has several scores, the first possible one counts.
@@ -190,6 +195,14 @@ impl MoveVisitor<'_> {
         }
         *ply = wanted;
         Some(position.clone())
+    }
+}
+
+/// Notes the time of move `ply` of `plies`. If a move has several, the first one counts.
+fn note_time(times: &mut Vec<Option<u32>>, ply: usize, plies: usize, time: u32) {
+    if (1..=plies).contains(&ply) {
+        times.resize(plies, None);
+        times[ply - 1].get_or_insert(time);
     }
 }
 

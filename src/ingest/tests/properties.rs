@@ -122,11 +122,11 @@ proptest! {
     fn legal_games_read_back_wherever_the_buffer_ends(
         games in vec(vec(any::<(u8, u8)>(), 0..120), 1..4),
         line_end in prop::sample::select(&["\n", "\r\n", "\r"][..]),
-        wide in any::<[bool; 3]>(),
+        wide in any::<bool>(),
         chunk in 1..300_usize,
     ) {
         let (mut bytes, mut played) = (Vec::new(), Vec::new());
-        for (choices, wide) in games.iter().zip(wide) {
+        for choices in &games {
             let (moves, text) = write(choices);
             let text = format!("\u{feff}{}", text.replace('\n', line_end));
             match wide {

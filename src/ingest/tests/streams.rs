@@ -93,14 +93,33 @@ fn utf16_is_known_by_its_mark_in_any_script() {
         for order in [u16::to_le_bytes, u16::to_be_bytes] {
             let wide: Vec<u8> = text.encode_utf16().flat_map(order).collect();
             assert_eq!(game(&wide), game(&text));
-            for chunk in 1..80 {
-                let joined = records([A.as_bytes(), &wide].concat()).in_chunks_of(chunk);
-                assert_eq!(joined.last().unwrap().unwrap().parse().unwrap().game, game(&text));
-            }
         }
     }
     // These bytes are letters too, in a Russian code page.
     assert_eq!(outline(b"1. c4 {\xe8\xe3\xf0\xe0\xff\xfe} e5 *"), "c4 e5");
+}
+
+#[test]
+fn utf16_that_is_joined_to_other_text_is_named_and_not_skipped() {
+    let wide = |text: &str, order: fn(u16) -> [u8; 2]| -> Vec<u8> {
+        format!("\u{feff}{text}").encode_utf16().flat_map(order).collect()
+    };
+    for later in [A, "1. d4 d5 *\n"] {
+        let [little, big] = [u16::to_le_bytes, u16::to_be_bytes];
+        for joined in [
+            [A.as_bytes(), &wide(later, little)].concat(),
+            [A.as_bytes(), &wide(later, little)[2..]].concat(),
+            [A.as_bytes(), &wide(later, big)].concat(),
+            [&wide(A, little), later.as_bytes()].concat(),
+            [wide(A, little), wide(later, big)].concat(),
+        ] {
+            let read = outline(&joined);
+            assert!(
+                read.starts_with("c4 e5 | t.pgn:6: UTF-16 and other text"),
+                "{joined:?}: {read}"
+            );
+        }
+    }
 }
 
 #[test]
@@ -123,15 +142,13 @@ fn a_part_of_a_sites_game_never_takes_its_id() {
 #[test]
 fn each_game_has_its_own_encoding() {
     let text = "[White \"Zoë Šťastná\"]\n\n1. c4 *\n";
-    let units = || "\u{feff}".encode_utf16().chain(text.encode_utf16());
     let mut bytes = b"[White \"Zo\xeb \x8a\"]\n\n1.\xa0c4 *\n".to_vec();
-    bytes.extend(units().flat_map(u16::to_le_bytes));
-    bytes.extend(units().flat_map(u16::to_be_bytes));
+    bytes.extend(b"\n[White \"\xd1\xee\xea\xee\xeb\xee\xe2\"]\n\n1. c4 *\n");
     bytes.extend(text.bytes());
     let names: Vec<_> = records(bytes)
         .map(|record| record.unwrap().parse().unwrap().game.players.white.name.unwrap())
         .collect();
-    assert_eq!(names, ["Zoë Š", "Zoë Šťastná", "Zoë Šťastná", "Zoë Šťastná"]);
+    assert_eq!(names, ["Zoë Š", "Соколов", "Zoë Šťastná"]);
     let patched =
         game(b"[White \"Zo\xeb\"]\n\xef\xbb\xbf[Black \"Zo\xc3\xab\"]\n1. c4 \xe2\x99\x9ef6 *");
     assert_eq!((&patched.players.white, patched.moves.len()), (&patched.players.black, 2));

@@ -3,9 +3,9 @@
 use proptest::prelude::*;
 
 use super::reading::{game, parse};
-use crate::chess::Game;
 use crate::chess::Speed::{self, *};
 use crate::chess::testing::seeded;
+use crate::chess::{Flag, Game};
 use crate::ingest::{TimeDoubt, settle_stored};
 
 const LICHESS: &str = "[Site \"https://lichess.org/abcd1234\"]";
@@ -144,6 +144,7 @@ fn correspondence_is_told_by_the_time_control_or_the_tags() {
     }
     for (tags, control) in [
         (LICHESS, "-"),
+        ("[Site \"https://lichess.org/abcd1234\"][Event \"Casual From Position game\"]", "-"),
         ("", "Correspondence"),
         ("[Site \"ICCF\"]", "50+3"),
         ("[Event \"5. Fernschachmeisterschaft\"]", ""),
@@ -202,5 +203,42 @@ proptest! {
         for time in [game.base_seconds, game.increment_seconds].into_iter().flatten() {
             prop_assert!(time.is_finite() && time >= 0.0);
         }
+    }
+}
+
+#[test]
+fn a_game_that_was_imported_into_lichess_has_no_known_speed() {
+    for event in ["Town league", "?", "Casual games night"] {
+        let mut imported = game(format!("[Event \"{event}\"]{LICHESS}[TimeControl \"-\"] 1. c4 *"));
+        assert_eq!(imported.speed, None, "{event}");
+        imported.speed = Some(Correspondence);
+        settle_stored(&mut imported);
+        assert_eq!(imported.speed, None, "{event}");
+    }
+    let json = r#"{"id": "abcd1234", "rated": false, "speed": "correspondence",
+        "source": "import", "status": "resign", "winner": "white", "moves": "c4 e5"}"#;
+    assert_eq!((game(json).speed, game(json).rated), (None, None));
+}
+
+#[test]
+fn the_time_that_each_move_took_gives_clocks_as_far_as_the_time_control_does() {
+    const FICS: &str = "[Site \"FICS freechess.org\"]";
+    let midgame = "[FEN \"rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 4 3\"]";
+    for (tags, control, times, expected) in [
+        (FICS, "180+2", "0.0 0.0 5.5 1.0", &[180, 180, 176, 181][..]),
+        (CLUB, "5400+30", "0:00:00 0:01:00 0:10:00", &[5430, 5370, 4860]),
+        (CLUB, "3/600:300", "1 2 3 4 5 6", &[599, 598, 596, 594]),
+        (CLUB, "600", "1 2 ? 4 5 6", &[599, 598, 594, 588]),
+        (CLUB, "600", "1][%clk\t0:09:00 2 3", &[540, 598, 537]),
+        (CLUB, "600", "1 2 700", &[]),
+        (CLUB, "90+30", "1 2", &[]),
+        (CLUB, "G/60;d5", "1 2", &[]),
+        (CLUB, "5400+30:1800+30", "1 2", &[]),
+        (CLUB, "?", "1 2", &[]),
+        (midgame, "600", "1 2", &[]),
+    ] {
+        let timed = game(text(tags, control, times).replace("{[%clk", "{[%emt"));
+        assert_eq!(seconds(&timed), expected, "{control}: {times}");
+        assert_eq!(timed.flags.contains(&Flag::UnreadAnnotation), times.contains('?'));
     }
 }

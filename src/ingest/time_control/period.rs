@@ -15,6 +15,8 @@ pub struct Period {
     pub increment: f64,
     /// Whether the base is for a number of moves, as in `40/7200`.
     pub has_move_count: bool,
+    /// For how many moves nothing but the increment is known to be added to a clock.
+    pub steady_moves: usize,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -36,7 +38,7 @@ enum Amount {
     },
     PerMove(f64),
     Delay,
-    Moves,
+    Moves(f64),
     /// The move from which the increment is added.
     FromMove(f64),
 }
@@ -49,7 +51,7 @@ impl Period {
             && let (Ok(base), Ok(increment)) = (base.parse::<u32>(), increment.parse::<u32>())
         {
             let (base, increment) = (base.into(), increment.into());
-            return Some(Period { base, increment, ..Period::default() });
+            return Some(Period { base, increment, steady_moves: usize::MAX, ..Period::default() });
         }
         if text.len() > LONGEST_TEXT || text.starts_with(['*', '-']) {
             return None;
@@ -85,13 +87,22 @@ impl Period {
         let Some((base, unit, _)) = times.next() else {
             // Hours or days for each move are a correspondence game's whole time control.
             let base = per_move.filter(|&seconds| seconds >= 6.0 * HOUR)?;
-            return Some(Period { base, has_unit: true, increment: 0.0, has_move_count: true });
+            return Some(Period {
+                base,
+                has_unit: true,
+                has_move_count: true,
+                ..Period::default()
+            });
         };
-        let has_move_count = amounts.contains(&Amount::Moves);
+        let move_count = amounts.iter().find_map(|amount| match *amount {
+            Amount::Moves(count) => Some(count as usize),
+            _ => None,
+        });
         // A later time is another period, unless it is too short to be one.
         let is_increment = |&(value, own_unit, follows_plus): &(f64, Option<f64>, bool)| {
             (own_unit == Some(1.0) && value <= 3.0 * MINUTE) || (own_unit.is_none() && follows_plus)
         };
+        let has_later_period = times.clone().any(|time| !is_increment(&time));
         // Each of the standard's periods has its own increment. Words give one for all, at their end.
         let added = match unit {
             None if is_standard => times.next().filter(is_increment),
@@ -100,7 +111,14 @@ impl Period {
         let added = added.map(|(value, ..)| value);
         let starts_late = amounts.iter().any(|a| matches!(a, Amount::FromMove(n) if *n > 1.0));
         let increment = per_move.or(added).filter(|_| !starts_late).unwrap_or(0.0);
-        Some(Period { base, has_unit: unit.is_some(), increment, has_move_count })
+        let steady_moves = match move_count {
+            _ if starts_late || amounts.contains(&Amount::Delay) => 0,
+            Some(count) => count.saturating_sub(1),
+            None if has_later_period => 0,
+            None => usize::MAX,
+        };
+        let (has_unit, has_move_count) = (unit.is_some(), move_count.is_some());
+        Some(Period { base, has_unit, increment, has_move_count, steady_moves })
     }
 }
 
@@ -222,13 +240,15 @@ fn count(number: f64, before: &[Token], after: &[Token], earlier: &[Amount]) -> 
         // `G/90/30` and `90/40` start with the time, since no period has over 60 moves.
         ([.., Word("g"), Sign('/')], _) => None,
         ([], [Sign('/'), Number(..=60.0), ..]) if number > 60.0 => None,
-        ([Number(time), Sign('/')], _) if *time > 60.0 && number <= 60.0 => Some(Amount::Moves),
-        (_, [Word(word), ..]) if is_move_word(word) => Some(Amount::Moves),
+        ([Number(time), Sign('/')], _) if *time > 60.0 && number <= 60.0 => {
+            Some(Amount::Moves(number))
+        }
+        (_, [Word(word), ..]) if is_move_word(word) => Some(Amount::Moves(number)),
         // `90+30/40` and `5400+30:40/1800` have an increment there.
         ([.., Sign('+')], [Sign('/'), ..]) if !follows_time => None,
-        (_, [Sign('/') | Word("in"), Number(_), ..]) => Some(Amount::Moves),
-        ([.., Sign('/') | Word("for" | "first")], _) if follows_time => Some(Amount::Moves),
-        ([.., Word(word)], _) if is_move_word(word) && follows_time => Some(Amount::Moves),
+        (_, [Sign('/') | Word("in"), Number(_), ..]) => Some(Amount::Moves(number)),
+        ([.., Sign('/') | Word("for" | "first")], _) if follows_time => Some(Amount::Moves(number)),
+        ([.., Word(word)], _) if is_move_word(word) && follows_time => Some(Amount::Moves(number)),
         _ => None,
     }
 }

@@ -12,7 +12,7 @@ use serde::Serialize;
 use super::TimeDoubts;
 use super::provenance::PendingHash;
 use super::reader::{ImportSettings, Read, read_in_background};
-use crate::chess::Replay;
+use crate::chess::{Flag, Replay};
 use crate::filter::Condition;
 use crate::ingest::{Input, InputError, Reject, RejectKind, TimeDoubt};
 use crate::stages::Stop;
@@ -46,6 +46,7 @@ pub struct Imported {
     pub rejected_by_kind: BTreeMap<String, u64>,
     pub time_controls_guessed: TimeDoubts,
     pub time_controls_unread: TimeDoubts,
+    pub annotations_unread: TimeDoubts,
     /// From merged datasets: the games that gained each analysis.
     pub analyses_merged: BTreeMap<String, u64>,
     /// Why inputs could not be read, or not to their end.
@@ -203,6 +204,9 @@ impl Import<'_> {
                         TimeDoubt::Unread => &mut outcome.time_controls_unread,
                     };
                     doubts.add(&arrival.game, input.name(), arrival.line);
+                }
+                if arrival.game.flags.contains(&Flag::UnreadAnnotation) {
+                    outcome.annotations_unread.add_place(input.name(), arrival.line);
                 }
                 if let Some(mistake) = mistake {
                     outcome.cut_short += 1;

@@ -1,4 +1,4 @@
-//! The games of an import whose time control a user should look at.
+//! The games of an import whose time control, clocks or evals a user should look at.
 
 use serde::Serialize;
 
@@ -13,6 +13,11 @@ pub struct TimeDoubts {
 }
 
 impl TimeDoubts {
+    pub(super) fn add_place(&mut self, file: &str, line: u64) {
+        self.games += 1;
+        self.example.get_or_insert_with(|| format!("{file}:{line}"));
+    }
+
     pub(super) fn add(&mut self, game: &Game, file: &str, line: u64) {
         self.games += 1;
         self.example.get_or_insert_with(|| {

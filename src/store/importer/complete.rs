@@ -5,7 +5,7 @@ use std::mem;
 use shakmaty::Color;
 
 use crate::chess::{Flag, Game, GameResult, Speed};
-use crate::ingest::former_id;
+use crate::ingest::{former_id, garbled_ids};
 
 /// Whose result and ratings hold where both copies state them.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -21,6 +21,9 @@ pub fn complete(old: &mut Game, mut new: Game, prefer: Prefer) -> bool {
     let before = old.clone();
     take_removed_name(old, &new);
     take_removed_name(&mut new, old);
+    if new.id != old.id && garbled_ids(&new).contains(&old.id) {
+        take_spelling(old, &new);
+    }
     if prefer == Prefer::Arrival && is_decided(&new) && result_of(&new) != result_of(old) {
         take_result(old, &new);
     }
@@ -52,6 +55,19 @@ fn take_removed_name(game: &mut Game, copy: &Game) {
         game.players[side].name.clone_from(&copy.players[side].name);
         game.flags.retain(|&flag| flag != Flag::removed(side));
         (game.tags, game.link) = (copy.tags.clone(), copy.link.clone());
+    }
+}
+
+/// Replaces names and tags that were read in the wrong code page.
+fn take_spelling(old: &mut Game, new: &Game) {
+    for color in Color::ALL {
+        if let (Some(name), Some(right)) = (&mut old.players[color].name, &new.players[color].name)
+        {
+            name.clone_from(right);
+        }
+    }
+    for (name, value) in old.tags.iter_mut().filter(|(_, value)| !value.is_ascii()) {
+        *value = new.tag(name).unwrap_or(value).into();
     }
 }
 

@@ -8,7 +8,7 @@ use compact_str::CompactString;
 use super::complete::{Prefer, complete};
 use super::size::{GROWN_BATCH_BYTES, arrival_bytes, game_bytes};
 use crate::chess::{Game, GameEvals, GameId, Source};
-use crate::ingest::former_id;
+use crate::ingest::{former_id, garbled_ids};
 use crate::store::disk::table::Owner;
 use crate::store::error::Result;
 use crate::store::tables::games::pairing;
@@ -115,7 +115,8 @@ impl OpenBatch {
             *number < input_start && (grows_into(old, new) || grows_into(new, old))
         };
         let former = || {
-            let place = *self.places.get(&former_id(new)?)?;
+            let mut ids = former_id(new).into_iter().chain(garbled_ids(new));
+            let place = *ids.find_map(|id| self.places.get(&id))?;
             (self.games[place].game.moves == new.moves).then_some(place)
         };
         let relatives = pairing(new).and_then(|pairing| self.pairings.get(&pairing));

@@ -14,7 +14,7 @@ use super::parts::{Part, Parts};
 use super::saver::Saver;
 use super::size::{BATCH_BYTES, arrival_bytes};
 use crate::chess::{Game, GameId};
-use crate::ingest::{RejectKind, former_id};
+use crate::ingest::{RejectKind, former_id, garbled_ids};
 use crate::store::error::Result;
 use crate::store::tables::games::{pairing, possible_pairings};
 use crate::store::{Batch, Dataset, GamesTable, check_present};
@@ -182,7 +182,8 @@ impl Importer {
         if !by_id.is_empty() {
             return by_id;
         }
-        let former = former_id(game).into_iter().flat_map(|id| self.ids.batches(hash(&id)));
+        let former = former_id(game).into_iter().chain(garbled_ids(game));
+        let former = former.flat_map(|id| self.ids.batches(hash(&id)));
         let pairings = possible_pairings(game).into_iter().map(i64::cast_unsigned);
         former.chain(pairings.flat_map(|pairing| self.pairings.batches(pairing))).collect()
     }
