@@ -44,19 +44,22 @@ impl Game {
     /// The site on which the game was played, so that its players' names are accounts there.
     pub fn site(&self) -> Option<Site> {
         match self.id.site() {
-            Some("lichess") if self.was_uploaded() => None,
+            Some("lichess") if self.was_imported_into_lichess() => None,
             Some(site) => site.parse().ok(),
             None => Site::at(self.tag("Site")?),
         }
     }
 
-    /// A game that was uploaded to Lichess gets an id there, but keeps its own event and names.
-    fn was_uploaded(&self) -> bool {
-        let event = self.tag("Event").unwrap_or_default();
-        let starts_with = |word: &str| {
-            event.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word))
+    /// Whether a game that has Lichess's address was played elsewhere. Such a game has no clock, and
+    /// keeps its own names and its own Event, where Lichess would write `Rated correspondence game`.
+    pub fn was_imported_into_lichess(&self) -> bool {
+        let is_lichess_event = |event: &str| {
+            let kind = event.strip_prefix("rated ").or(event.strip_prefix("casual "));
+            let kinds = ["correspondence game", "chess960 game", "from position game"];
+            kind.is_some_and(|kind| kinds.contains(&kind))
         };
-        self.time_control.as_deref() == Some("-") && !starts_with("rated") && !starts_with("casual")
+        self.time_control.as_deref() == Some("-")
+            && self.tag("Event").is_some_and(|event| !is_lichess_event(&event.to_lowercase()))
     }
 }
 
@@ -70,7 +73,7 @@ mod tests {
         for (id, time_control, tag, value, site) in [
             ("ENPo6ReH", "180+0", "Event", "Hourly Arena", Some(Site::Lichess)),
             ("ENPo6ReH", "-", "Event", "Rated correspondence game", Some(Site::Lichess)),
-            ("ENPo6ReH", "-", "Event", "County cup", None),
+            ("ENPo6ReH", "-", "Event", "Casual games night", None),
             ("chesscom-daily-7", "1/86400", "Site", "?", Some(Site::Chesscom)),
             ("fics-7", "180+0", "Site", "FICS", None),
             (HASH, "600", "Site", "Chess.com", Some(Site::Chesscom)),

@@ -10,6 +10,7 @@ use super::disk::file;
 use super::disk::root::Root;
 use super::error::Result;
 use super::{Batch, Shard, ShardedStage, Share, StoreError};
+use crate::chess::Game;
 
 /// The newest layout that this program reads, and the one that it writes.
 pub const FORMAT_VERSION: u32 = 3;
@@ -87,9 +88,14 @@ impl Dataset {
         self.format < FORMAT_VERSION
     }
 
-    /// Format 1 misread some time controls and clocks.
-    pub(super) fn has_misread_clocks(&self) -> bool {
-        self.format < 2
+    /// Format 1 misread some time controls and clocks, and format 2 still took a game that was
+    /// imported into Lichess for one by correspondence.
+    pub(super) fn may_have_misread(&self, game: &Game) -> bool {
+        match self.format {
+            ..=1 => true,
+            2 => game.id.site() == Some("lichess") && game.was_imported_into_lichess(),
+            _ => false,
+        }
     }
 
     pub(super) fn write_manifest(&self) -> Result<()> {

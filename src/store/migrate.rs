@@ -90,13 +90,15 @@ fn upgrade_tables(dataset: &Dataset, done: &mut Migrated) -> Result<()> {
 
 /// The games keep their ids, and so their evals.
 fn mend_time_controls(dataset: &Dataset, done: &mut Migrated) -> Result<()> {
-    if !dataset.has_misread_clocks() {
+    if !dataset.needs_migration() {
         return Ok(());
     }
     let mend = |batch| {
         let read = || GamesTable(dataset).read(batch)?.collect::<Result<Vec<StoredGame>>>();
         let (mut games, mut mended) = (unless_damaged(read())?.unwrap_or_default(), 0);
-        for StoredGame { game, .. } in &mut games {
+        for StoredGame { game, .. } in
+            games.iter_mut().filter(|own| dataset.may_have_misread(&own.game))
+        {
             let before = game.clone();
             settle_stored(game);
             mended += u64::from(*game != before);

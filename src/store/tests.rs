@@ -295,3 +295,24 @@ fn why_a_line_is_missing_is_stored_whatever_the_nodes() {
     Logs(&dataset).fold().unwrap();
     assert_eq!(stored_evals(&dataset, OURS, "game0"), Some(ours));
 }
+
+#[test]
+fn a_migration_mends_the_speed_of_a_game_that_was_imported_into_lichess() {
+    let folder = tempfile::tempdir().unwrap();
+    let stored = |number: i64, event: &str| {
+        let id = format!("lichess{number}");
+        let tags = [("Event", event), ("Site", &format!("https://lichess.org/{id}"))];
+        let tags = tags.map(|(name, value)| (name.into(), value.into())).into();
+        let (time_control, speed) = (Some("-".into()), Some(Speed::Correspondence));
+        let game = Game { id: id.as_str().into(), tags, time_control, speed, ..game(START, "e4") };
+        StoredGame { number, game }
+    };
+    let games = [stored(0, "County cup"), stored(1, "Rated correspondence game")];
+    GamesTable(&open_or_create(folder.path()).unwrap()).write(Batch(0), &games).unwrap();
+    fs::write(folder.path().join("koga.json"), r#"{"format_version": 2}"#).unwrap();
+    let dataset = Dataset::open(folder.path()).unwrap();
+    Locks(&dataset).try_all().unwrap().unwrap().migrate().unwrap();
+    let headers = GamesTable(&dataset).headers(Batch(0)).unwrap().map(Result::unwrap);
+    let known = headers.map(|game| (game.speed.is_some(), game.site.is_some()));
+    assert_eq!(Vec::from_iter(known), [(false, false), (true, true)]);
+}

@@ -37,14 +37,3 @@ pub fn is_correspondence(game: &Game) -> bool {
         || game.link.as_ref().is_some_and(|link| link.contains("chess.com/game/daily/"))
         || texts.iter().chain([&control]).any(says_so)
 }
-
-/// Whether a game that has Lichess's address and no clock was played elsewhere. Such a game keeps
-/// its own Event, where Lichess would write `Rated correspondence game` or `Casual Chess960 game`.
-pub fn was_imported_into_lichess(game: &Game) -> bool {
-    let is_lichess_event = |event: &str| {
-        let kind = event.strip_prefix("rated ").or(event.strip_prefix("casual "));
-        let kinds = ["correspondence game", "chess960 game", "from position game"];
-        kind.is_some_and(|kind| kinds.contains(&kind))
-    };
-    game.tag("Event").is_some_and(|event| !is_lichess_event(&event.to_lowercase()))
-}

@@ -1,6 +1,6 @@
 //! Sets a game's base, increment and speed from its tags and clocks.
 
-use super::correspondence::{is_correspondence, was_imported_into_lichess};
+use super::correspondence::is_correspondence;
 use super::period::Period;
 use super::units::{self, Unit};
 use crate::chess::{Game, Speed};
@@ -53,7 +53,7 @@ fn read_tag(game: &mut Game, site: SiteKind, form: ClockForm) -> Option<TimeDoub
     let may_be_days = |own: Period| !own.has_unit && own.base < 180.0 && game.clocks.is_empty();
     if period.is_some_and(|own| own.base >= DAY_SECONDS && (own.has_move_count || own.has_unit))
         // Of the games played on Lichess, only those by correspondence have no clock.
-        || (text == "-" && site == SiteKind::Lichess && !was_imported_into_lichess(game))
+        || (text == "-" && site == SiteKind::Lichess && !game.was_imported_into_lichess())
         || (period.is_none_or(may_be_days) && is_correspondence(game))
     {
         game.speed = Some(Speed::Correspondence);

@@ -66,7 +66,7 @@ impl OtherDataset {
                 evals = evals.or(reader.of(&stored.key())?);
             }
             let StoredGame { number, mut game } = stored;
-            if self.dataset.has_misread_clocks() {
+            if self.dataset.may_have_misread(&game) {
                 settle_stored(&mut game);
             }
             visit(Arrival { game, evals, line: number.unsigned_abs() + 1 })?;
