@@ -127,6 +127,9 @@ fn lost_or_damaged_notes_mean_start_again_and_stop_no_writer() {
             Ok(bytes) => fs::write(&path, [b"PAR1 damaged", &bytes[12..]].concat()).unwrap(),
             Err(_) => fs::remove_dir_all(&path).unwrap(),
         }
+        if path.exists() {
+            sandbox.attempt("verify").exits(1).prints(&format!("work/feed/default/{note}"));
+        }
         consumer.ask(&sandbox, "").exits(3);
         sandbox.koga("classify --evals lichess");
         let mut consumer = Consumer::default();

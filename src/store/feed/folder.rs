@@ -1,12 +1,13 @@
 //! Where a run's feed keeps its notes.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::history::History;
 use super::state::{State, StateId};
 use crate::store::disk::file;
 use crate::store::disk::footer::Footer;
-use crate::store::error::{At, Result, unless_damaged};
+use crate::store::disk::reader::LoadedFile;
+use crate::store::error::{At, Result, damaged, unless_damaged};
 use crate::store::{Batch, Dataset, GameIds, GamesTable, Locks, RunName, game_of_card};
 
 /// The feed of one run. Its notes are in `work/feed/RUN`, so they outlast a rebuilding of the run.
@@ -24,6 +25,25 @@ impl Feed {
     /// Deletes the notes, after which every consumer is told to start again.
     pub(in crate::store) fn discard(&self) -> Result<()> {
         self.dataset.root.discard_folder(&self.folder())
+    }
+
+    /// Each file of the notes, with the outcome of reading it.
+    pub(in crate::store) fn check_notes(&self) -> Result<Vec<(PathBuf, Result<()>)>> {
+        let check_state = |path: &Path| match file::read_json::<State>(path)? {
+            Some(state) if self.state_file(state.id()) != path => {
+                Err(damaged(path, "it does not fit its name"))
+            }
+            _ => Ok(()),
+        };
+        let states = file::files_under(&self.folder().join("states"))?.into_iter();
+        let states = states.filter(|path| path.extension().is_some_and(|end| end == "json"));
+        let histories = file::names_in(&self.folder().join("batches"))?;
+        let histories = histories.iter().filter_map(|name| Batch::of_name(name));
+        let histories = histories.map(|batch| self.history_file(batch));
+        Ok(states
+            .map(|path| (path.clone(), check_state(&path)))
+            .chain(histories.map(|path| (path.clone(), LoadedFile::checked(&path).map(drop))))
+            .collect())
     }
 
     /// The lock that all commands share while they change the run's cards.

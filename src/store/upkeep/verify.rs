@@ -17,7 +17,7 @@ use crate::store::error::{Result, damaged, unless_damaged};
 use crate::store::tables::evals_file::{EvalKey, is_embedded};
 use crate::store::{
     Aliases, Analyses, AnalysisRecord, AnalyzeRun, Batch, Cursors, Damage, Dataset, Dismissals,
-    EvalsTable, Failure, GamesTable, ImportRecord, Imports, Ledger, Members, NightBacklog,
+    EvalsTable, Failure, Feed, GamesTable, ImportRecord, Imports, Ledger, Members, NightBacklog,
     RemovedPlayers, Run, Runs, StoreError, catalog,
 };
 
@@ -45,6 +45,7 @@ enum Depth {
 pub fn verify(dataset: &Dataset) -> Result<Verified> {
     let mut check = Check::of_files(dataset, Depth::Rows)?;
     check.games()?;
+    check.feed_notes()?;
     dataset.root.check_in_place()?;
     Ok(check.found)
 }
@@ -216,6 +217,16 @@ impl Check<'_> {
                         self.note(&path, &problem, DamagedPart::of(dataset.root.within(&path)));
                     }
                 }
+            }
+        }
+        Ok(())
+    }
+
+    /// A consumer of the feed must start again after a damaged note, unless a backup has it.
+    fn feed_notes(&mut self) -> Result<()> {
+        for name in Runs(self.dataset).names()? {
+            for (path, read) in Feed::of(self.dataset, &name).check_notes()? {
+                self.expect(&path, DamagedPart::Other, read)?;
             }
         }
         Ok(())
