@@ -18,6 +18,7 @@ use crate::ingest::sites::{Account, Client, Site, Token};
 use crate::stages::fetch::{Fetched, Plan, Reach, fetch};
 use crate::stages::night::accounts;
 use crate::stages::{Stop, note};
+use crate::store::Members;
 use crate::words::{count, number};
 
 const TOKEN: &str = "LICHESS_TOKEN";
@@ -85,8 +86,13 @@ impl FetchCommand {
 
     pub fn run(self, context: &Context) -> Result<()> {
         let plan = self.plan()?;
+        let dataset = context.open_or_create()?;
+        if let Some(path) = &self.players {
+            let (members, _) = roster::without_removed(&dataset, roster::read(path)?)?;
+            Members(&dataset).add(members)?;
+        }
         let (mut users, mut printed) = (Vec::new(), Ok(()));
-        fetch(&context.open_or_create()?, plan, &Stop::on_signals()?, |fetched| {
+        fetch(&dataset, plan, &Stop::on_signals()?, |fetched| {
             if let Some(error) = &fetched.error {
                 note(&format!("{}: {error}", fetched.account));
             }

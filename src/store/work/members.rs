@@ -7,11 +7,11 @@ use crate::store::disk::file;
 use crate::store::error::Result;
 use crate::store::{Aliases, Dataset, NightBacklog};
 
-/// The members of a dataset, as of its last night with a players file.
+/// The members of a dataset, as of its last night with a players file and the fetches since.
 pub struct Members<'a>(pub &'a Dataset);
 
 impl Members<'_> {
-    /// Under every alias. Empty if no night has had a players file.
+    /// Under every alias. Empty if no night or fetch has had a players file.
     pub fn read(&self) -> Result<NameSet> {
         let names = self.listed()?.unwrap_or_default();
         Ok(Aliases::read(self.0)?.widen(&Vec::from_iter(names.keys().cloned())))
@@ -19,6 +19,12 @@ impl Members<'_> {
 
     pub fn save(&self, members: &NameSet) -> Result<()> {
         self.0.root.write_json(&self.file(), members)
+    }
+
+    /// Lists more members, until a night saves its own list.
+    pub fn add(&self, members: Vec<PlayerName>) -> Result<()> {
+        let listed = self.listed()?.unwrap_or_default();
+        self.save(&listed.keys().cloned().chain(members).collect())
     }
 
     /// Puts the names that `change` gives in the place of each listed one.
