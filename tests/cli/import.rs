@@ -132,3 +132,13 @@ fn parquet_from_duckdb_adds_nothing_to_the_same_game_from_json() {
     sandbox.koga("import .").prints("Imported 0 new games; 2 already there.");
     assert_eq!(sandbox.count("evals where source = 'lichess' and cp in (20, 130)"), 2);
 }
+
+#[test]
+fn another_programs_evals_can_be_classified_with_their_mates() {
+    let sandbox = Sandbox::with_games(
+        "1. f3 {[%eval -0.60]} e5 {[%eval -0.65]} 2. g4 {[%eval -M1]} Qh4# 0-1\n",
+    );
+    sandbox.koga("run games.pgn --no-engine --analysis pgn");
+    assert_eq!(sandbox.count("moves where ply = 3 and mark = 'blunder' and mate_after = -1"), 1);
+    assert_eq!(sandbox.count("cards where reason = 'walked_into_mate' and tab = 'blunders'"), 1);
+}

@@ -43,7 +43,10 @@ def test_health_and_metrics_follow_the_nights(tmp_path):
         assert health(server) == []
         assert json.loads(server.ask("/health")[1])["last_night"] == night
         samples = scrape(server)
-        assert samples["koga_run_games koga"] == samples["koga_games_analysed_total"] == 3
+        assert samples["koga_games_analysed_total"] == 3
+        for source in ["koga", "lichess"]:
+            assert samples[f"koga_run_games {source}"] == night[f"games_on_{source}"]
+        assert night["games_on_koga"] + night["games_on_lichess"] == 3
         assert samples["koga_cards blunders"] == len(koga.cards("blunders")) > 0
         assert samples["koga_night_problem failed"] == samples["koga_backlog_games"] == 0
 
