@@ -1,4 +1,4 @@
-//! The ids under which an older dataset may hold a game that has another id today.
+//! The ids and names under which an older dataset may hold a game that has others today.
 
 use encoding_rs::{
     BIG5, EUC_JP, EUC_KR, Encoding, GBK, IBM866, ISO_8859_2, ISO_8859_5, ISO_8859_6, ISO_8859_7,
@@ -17,37 +17,58 @@ const CODE_PAGES: [&Encoding; 20] = [
     IBM866, GBK, BIG5, SHIFT_JIS, EUC_JP, EUC_KR,
 ];
 
-type HashedTags = [String; HASHED_TAGS.len()];
-
 /// The id under which format 1 stored this game, if that is not its id today.
 pub fn former_id(game: &Game) -> Option<GameId> {
     game.id.is_hash().then(|| GameOrigin::of_tags(|name| game.tag(name)).former_id)?
 }
 
-/// The ids that this game got if its tags were garbled, by reading them as Windows-1252.
-pub fn garbled_ids(game: &Game) -> Vec<GameId> {
-    let is_western = |name| value(game, name).is_none_or(|text| !WINDOWS_1252.encode(text).2);
-    if !game.id.is_hash() || HASHED_TAGS.into_iter().all(is_western) {
+/// What this game was stored as if its tags were garbled, by reading them as Windows-1252.
+pub fn garbled_copies(game: &Game) -> Vec<Game> {
+    if !game.id.is_hash() || HASHED_TAGS.iter().filter_map(|name| value(game, name)).all(is_western)
+    {
         return Vec::new();
     }
-    let id_of = |tags: &HashedTags| hashed_id(tags.each_ref().map(String::as_str), game);
-    let mut spellings = date_spellings(game).into_iter().map(|date| {
-        HASHED_TAGS.map(|name| match name {
-            "Date" => date.clone(),
-            _ => value(game, name).unwrap_or_default().to_owned(),
-        })
-    });
-    let Some(tags) = spellings.find(|tags| id_of(tags) == game.id) else { return Vec::new() };
-    let garbled_in = |code_page: &'static Encoding| {
-        let encoded = tags.each_ref().map(|text| code_page.encode(text));
-        encoded.iter().all(|(_, _, is_lossy)| !is_lossy).then(|| {
-            encoded.map(|(bytes, ..)| {
-                let text = WINDOWS_1252.decode_without_bom_handling(&bytes).0;
-                text.replace('\u{a0}', " ").trim_ascii().to_owned()
-            })
-        })
+    let id_of = |game: &Game, date: &str| {
+        let text = |name| if name == "Date" { date } else { value(game, name).unwrap_or_default() };
+        hashed_id(HASHED_TAGS.map(text), game)
     };
-    CODE_PAGES.into_iter().filter_map(garbled_in).map(|tags| id_of(&tags)).collect()
+    let Some(date) = date_spellings(game).into_iter().find(|date| id_of(game, date) == game.id)
+    else {
+        return Vec::new();
+    };
+    let garbled_in = |code_page| {
+        let mut copy = game.clone();
+        for name in copy.players.iter_mut().filter_map(|player| player.name.as_mut()) {
+            *name = garbled(name, code_page)?.into();
+        }
+        let is_hashed = |name: &str| HASHED_TAGS.iter().any(|own| own.eq_ignore_ascii_case(name));
+        for (_, text) in copy.tags.iter_mut().filter(|(name, _)| is_hashed(name)) {
+            *text = garbled(text, code_page)?.into();
+        }
+        if let Some(text) = &mut copy.time_control {
+            *text = garbled(text, code_page)?.into();
+        }
+        copy.id = id_of(&copy, &garbled(&date, code_page)?);
+        Some(copy)
+    };
+    CODE_PAGES.into_iter().filter_map(garbled_in).collect()
+}
+
+/// What a name was stored as if it was garbled in that way.
+pub fn garbled_names(name: &str) -> impl Iterator<Item = String> {
+    let code_pages = if is_western(name) { &[][..] } else { &CODE_PAGES[..] };
+    code_pages.iter().filter_map(move |code_page| garbled(name, code_page))
+}
+
+fn is_western(text: &str) -> bool {
+    !WINDOWS_1252.encode(text).2
+}
+
+/// `None` if the code page lacks a letter of the text.
+fn garbled(text: &str, code_page: &'static Encoding) -> Option<String> {
+    let (bytes, _, is_lossy) = code_page.encode(text);
+    let misread = WINDOWS_1252.decode_without_bom_handling(&bytes).0;
+    (!is_lossy).then(|| misread.replace('\u{a0}', " ").trim_ascii().to_owned())
 }
 
 fn value<'a>(game: &'a Game, name: &str) -> Option<&'a str> {

@@ -39,7 +39,7 @@ pub use encoding::{decode_text, read_text_file};
 pub use error::InputError;
 pub use formats::PgnBuilder;
 #[cfg(feature = "cli")]
-pub use former_ids::{former_id, garbled_ids};
+pub use former_ids::{former_id, garbled_copies, garbled_names};
 #[cfg(feature = "cli")]
 pub use identity::id_in_link;
 pub use identity::{ID_TAG, id_with_tags};

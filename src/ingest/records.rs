@@ -23,6 +23,8 @@ pub struct Records {
     chunk_bytes: usize,
     /// The archives that are open, each inside the one before, and then the file being read.
     open: Vec<(OpenFile, NameHint)>,
+    /// Whether each file of an archive must hold games, whatever its name.
+    skips_nothing: bool,
     /// Whether any file has been read as games.
     found: bool,
     errors: Vec<InputError>,
@@ -65,6 +67,7 @@ impl Records {
             meter,
             chunk_bytes: CHUNK_BYTES,
             open: vec![(part, NameHint::Games)],
+            skips_nothing: false,
             found: false,
             errors: Vec::new(),
             errors_not_shown: 0,
@@ -75,6 +78,11 @@ impl Records {
     #[cfg(test)]
     pub(super) fn in_chunks_of(self, chunk_bytes: usize) -> Records {
         Records { chunk_bytes, ..self }
+    }
+
+    /// Reads each file of an archive as if it were an input, so that none is passed over.
+    pub fn skipping_nothing(self) -> Records {
+        Records { skips_nothing: true, ..self }
     }
 
     /// The bytes taken so far from the file as it is on disk.
@@ -130,7 +138,7 @@ impl Records {
     fn enter(&mut self, ArchivedFile { path, packed }: ArchivedFile) -> Result<(), InputError> {
         self.just_cut = false;
         if !path.ends_with('/') && !path.split('/').any(is_hidden) {
-            let hint = hint(&path);
+            let hint = if self.skips_nothing { NameHint::Games } else { hint(&path) };
             match packed {
                 Err(_) if hint == NameHint::Nothing => {}
                 packed => self.open.push((OpenFile::Packed(packed?), hint)),

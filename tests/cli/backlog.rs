@@ -31,7 +31,7 @@ fn taken(flags: &str) -> String {
     sandbox.write("members.txt", "lichess:ANNE\nCleo\nNewcomer\n");
     let engine = FaultyEngine::always(Fault::Nonsense, "h2h4");
     let night = sandbox.command(&format!("analyze {QUICK} --workers 1 {flags}"));
-    let said = Output::of(&mut engine.serve(night)).exits(0).stderr;
+    let said = Output::of(&mut engine.serve(night)).exits(1).stderr;
     let ids = said.lines().filter_map(|line| line.strip_prefix("game ")?.get(..8));
     ids.collect::<Vec<_>>().join(" ")
 }

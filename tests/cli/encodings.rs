@@ -34,3 +34,20 @@ fn a_game_that_is_stored_under_garbled_names_gets_its_names_and_keeps_its_id() {
         json!(["Соколова, Анна", "Kovář, Jiří"])
     );
 }
+
+#[test]
+fn a_garbled_game_that_has_grown_is_replaced_and_a_garbled_player_stays_removed() {
+    let garbled = |text: &str| WINDOWS_1252.decode(&WINDOWS_1251.encode(text).0).0.into_owned();
+    let (grown, gone) = (game("Соколова, Анна"), game("Морозов"));
+    let begun = grown.replace(" e5 1-0", " *").replace("1-0", "*");
+    let sandbox = Sandbox::with_games(&garbled(&(begun + &gone)));
+    sandbox.koga("import games.pgn");
+    sandbox.koga(&format!("remove player {}", garbled("Морозов")));
+
+    sandbox.write("games.pgn", WINDOWS_1251.encode(&(grown + &gone)).0);
+    let imported = sandbox.json("import games.pgn");
+    assert_eq!([&imported["replaced"], &imported["left_out"]], [1, 1]);
+    assert_eq!(sandbox.sql("select white from games"), [json!({"white": "Соколова, Анна"})]);
+    sandbox.koga("remove player Морозов --undo");
+    assert_eq!(sandbox.json("import games.pgn")["added"], 1);
+}

@@ -190,6 +190,15 @@ fn the_inbox_reads_what_import_reads_and_fails_on_the_rest() {
         fs::remove_file(sandbox.path("inbox").join(name)).unwrap();
     }
     night().exits(0).prints("Read 0 files");
+
+    sandbox.write("tagged.pgn", game("inside00", "1. e4"));
+    sandbox.write("tagless.txt", "1. b3 e5 2. Bb2 *\n");
+    sandbox.write("more.7z", unreadable[0].1);
+    let mut tar = Command::new("tar");
+    tar.args(["cf", "inbox/d.tar", "tagged.pgn", "tagless.txt", "more.7z"]);
+    Output::of(tar.current_dir(sandbox.path(""))).exits(0);
+    night().exits(1).prints("Imported 2 new games").warns("d.tar/more.7z");
+    fs::remove_file(sandbox.path("inbox/d.tar")).unwrap();
     sandbox.koga("snapshot inbox/theirs");
     night().exits(1).warns("theirs: this is a dataset");
 }
@@ -250,4 +259,22 @@ fn a_one_off_analyze_does_not_change_the_backlog() {
     sandbox.koga("analyze --nodes 200 --max-time 1h");
     sandbox.koga("status").prints("(300 nodes): 3 done");
     sandbox.koga("status --nodes 200").prints("(200 nodes): 3 done");
+}
+
+#[test]
+fn the_site_of_the_fetch_settles_a_bare_name_that_fits_two_accounts() {
+    let sandbox = with_night(&format!("players = 'members.txt'\n{ANALYZE}"));
+    let sites = Sites::new();
+    sites.play([lichess_game("ann", "annsgame", 0)]);
+    sites.archive("ann", "2025/01", [1]);
+    sandbox.write("members.txt", "lichess:ann\nchesscom:ann\n");
+    sites.fetch(&sandbox, "--players members.txt").exits(0);
+    sandbox.write("members.txt", "ann\n");
+    let night = || Output::of(&mut sites.serve(sandbox.command("night night.toml")));
+    night().exits(1).warns("`chesscom:ann` or `lichess:ann`");
+
+    let file = format!("players = 'members.txt'\n[fetch]\nsite = 'lichess'\n{ANALYZE}");
+    sandbox.write("night.toml", file);
+    night().exits(0);
+    assert_eq!(sandbox.sql("select distinct game_id from evals"), [json!({"game_id": "annsgame"})]);
 }

@@ -54,6 +54,11 @@ fn each_night_takes_the_members_judged_games_to_the_tabs() {
     let expected = ["annsgame", "chesscom-1", "chesscom-2"].map(|id| json!({"game_id": id}));
     assert_eq!(ids("evals"), expected);
     assert_eq!(ids("cards where tab = 'blunders'"), expected);
+
+    let opponent = sandbox.sql("select black from games where game_id = 'annsgame'");
+    let removal = format!("remove player lichess:{}", opponent[0]["black"].as_str().unwrap());
+    sandbox.koga(&removal).prints("Kept without the name");
+    assert_eq!(ids("evals"), expected);
 }
 
 #[test]
@@ -79,4 +84,15 @@ fn sigterm_ends_the_night_and_its_engines() {
     assert!(
         !sandbox.path("koga-data/runs/default").exists() && !sandbox.path("status.json").exists()
     );
+}
+
+#[test]
+fn an_engine_that_hangs_until_the_time_is_up_fails_the_night() {
+    let (sandbox, sites) = club();
+    let engine = FaultyEngine::always(Fault::Hang, " moves ");
+    Output::of(engine.serve(night(&sandbox, &sites)).env("KOGA_ANALYZE_TIME", "3s"))
+        .exits(1)
+        .warns("it seems to hang")
+        .warns("these steps failed: analyze\n");
+    assert_eq!(backlog(&sandbox), json!([0, 2]));
 }

@@ -131,3 +131,18 @@ fn an_empty_value_is_refused() {
     }
     sandbox.attempt("players --unalias=").exits(2).warns("'--unalias' is empty");
 }
+
+#[test]
+fn an_import_that_finds_its_name_to_fit_two_players_keeps_no_game() {
+    let sandbox = namesakes();
+    sandbox.koga("import games.pgn --player lichess:ann");
+    let before = sandbox.sql("select game_id from games");
+    for command in ["import", "run --no-engine"] {
+        sandbox
+            .attempt(&format!("{command} games.pgn --player ann"))
+            .exits(2)
+            .warns("chesscom:ann");
+        assert_eq!(sandbox.sql("select game_id from games"), before);
+    }
+    sandbox.koga("verify");
+}

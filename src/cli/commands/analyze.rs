@@ -3,7 +3,7 @@
 use std::thread;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use serde::Serialize;
 use serde_json::json;
 
@@ -16,8 +16,12 @@ use crate::engine::EngineSpec;
 use crate::filter::GameFilter;
 use crate::stages::analyze::{Analysed, AnalyzeJob, AnalyzePlan, AnalyzeSettings, Order, Watch};
 use crate::stages::{Stop, note};
-use crate::store::{Dataset, Shard, ShardedStage};
+use crate::store::{Dataset, Failure, Shard, ShardedStage};
 use crate::words::{count, span};
+
+/// An engine hangs if it is this many times slower than was measured, after a time to start.
+const HUNG_SLOWDOWN: f64 = 10.0;
+const STARTING_SECONDS: f64 = 2.0;
 
 /// Search the games that still lack an analysis by the pipeline
 #[derive(Debug, clap::Args)]
@@ -132,7 +136,8 @@ impl AnalyzeCommand {
         if !self.game.is_empty() && outcome.done.as_ref().is_some_and(|done| done.analysed > 0) {
             text += &format!("\n`{}` brings the cards up to date.", context.command("classify"));
         }
-        context.print(text, || json!(outcome))
+        let printed = context.print(text, || json!(outcome));
+        outcome.check_engine().and(printed)
     }
 }
 
@@ -222,6 +227,34 @@ fn without_evals(plan: &AnalyzePlan) -> String {
 }
 
 impl AnalyzeOutcome {
+    /// Fails if the search showed an engine that is broken.
+    pub fn check_engine(&self) -> Result<()> {
+        let Some(done) = &self.done else { return Ok(()) };
+        ensure!(
+            !done.failures.iter().any(Failure::may_be_the_engines),
+            "the engine failed on {} and finished {}; they are tried again next time",
+            count(done.failed, "game"),
+            if done.analysed == 0 { "none".to_owned() } else { format!("only {}", done.analysed) },
+        );
+        let share_searched = done.positions_searched as f64 / self.plan.waiting_positions as f64;
+        let seconds_needed = share_searched * self.plan.estimated_seconds;
+        let hangs = done.seconds > STARTING_SECONDS + HUNG_SLOWDOWN * seconds_needed;
+        ensure!(
+            !(hangs && self.ended_with_no_game()),
+            "the time was up before the engine had finished any game, and it seems to hang; \
+             `-vv` shows what it was asked"
+        );
+        Ok(())
+    }
+
+    /// Whether no game was finished, though some still wait on which the engine should work.
+    pub fn ended_with_no_game(&self) -> bool {
+        self.done.as_ref().is_some_and(|done| {
+            done.analysed + done.done_elsewhere == 0
+                && self.plan.waiting - self.plan.likely_to_fail > done.finished()
+        })
+    }
+
     pub fn summary(&self) -> String {
         let Some(done) = &self.done else { return forecast(&self.plan) };
         let took = span(Duration::from_secs_f64(done.seconds));

@@ -12,7 +12,7 @@ use crate::cli::context::{Context, Usage};
 use crate::cli::flags::{choice, import_filter};
 use crate::filter::{Condition, GameFilter};
 use crate::ingest::{self, Input};
-use crate::stages::import::{ImportSettings, Imported, TimeDoubts, import, merge};
+use crate::stages::import::{ImportSettings, Imported, TimeDoubts, import_checked, merge};
 use crate::stages::{Stop, note};
 use crate::store::{Dataset, ImportCounts};
 use crate::words::{count, number};
@@ -49,10 +49,10 @@ impl ImportCommand {
         let dataset = context.open_or_create()?;
         let GameFilter { players, judged_by, .. } = self.choice.resolve(&dataset, None)?;
         settings.filter = GameFilter { players, judged_by, ..settings.filter };
-        let imported = sources.import(&dataset, &settings, &Stop::on_signals()?)?;
+        let imported = sources.import(&dataset, &settings, &self.choice, &Stop::on_signals()?)?;
         suggest_players(&imported, &settings);
         let printed = context.print(summary(&imported), || json!(imported));
-        check_inputs(&imported).and(self.choice.check_names(&dataset)).and(printed)
+        check_inputs(&imported).and(printed)
     }
 }
 
@@ -63,18 +63,21 @@ pub struct Sources {
 }
 
 impl Sources {
+    /// Only the games can show that a name in `choice` fits two players. None from a file then stays.
     pub fn import(
         &self,
         into: &Dataset,
         settings: &ImportSettings,
+        choice: &choice::ChoiceFlags,
         stop: &Stop,
     ) -> Result<Imported> {
         let mut imported = match self.inputs[..] {
             [] => Imported::default(),
-            _ => import(into, &self.inputs, settings, stop)?,
+            _ => import_checked(into, &self.inputs, settings, stop, || choice.check_names(into))?,
         };
         for path in &self.datasets {
             merge(into, path, settings, stop, &mut imported)?;
+            choice.check_names(into)?;
         }
         Ok(imported)
     }
@@ -107,6 +110,7 @@ impl ImportFlags {
             filter: self.filter.filter()?,
             limit: self.filter.limit,
             keep_legal_prefix: self.keep_legal_prefix,
+            skip_nothing: false,
         })
     }
 }

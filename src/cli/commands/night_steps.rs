@@ -13,7 +13,7 @@ use crate::cli::context::Context;
 use crate::cli::destination::Destination;
 use crate::cli::flags::night_file::{FetchTable, ImportTable, NightFile, ReportTable, SearchTable};
 use crate::report::{BacklogQuestion, Coverage, Status};
-use crate::stages::analyze::{Analysed, AnalyzePlan};
+use crate::stages::analyze::Analysed;
 use crate::stages::fetch::Fetched;
 use crate::stages::import::ImportSettings;
 use crate::stages::night::accounts::{is_closed, refusals};
@@ -92,6 +92,7 @@ impl Night<'_> {
     fn import(&self, table: &ImportTable) -> Result<()> {
         let settings = ImportSettings {
             keep_legal_prefix: table.keep_legal_prefix,
+            skip_nothing: true,
             ..ImportSettings::default()
         };
         let own_files = self.file.own_files();
@@ -138,11 +139,18 @@ impl Night<'_> {
         if step == Search::Analyze {
             logbook.write(|row| row.analysis = Some(outcome.plan.analysis.clone()));
         }
-        let done = outcome.done.unwrap_or_default();
+        let done = outcome.done.clone().unwrap_or_default();
         watch(&done);
         let named = |failure: &Failure| format!("game {}: {}", failure.game_id, failure.reason);
         logbook.note(step.name(), &Vec::from_iter(done.failures.iter().map(named)));
-        check_engine(&outcome.plan, &done, table.max_time)
+        outcome.check_engine()?;
+        // Such nights would never get anywhere, however well the engine works.
+        ensure!(
+            !outcome.ended_with_no_game() || table.max_time == Some(Duration::ZERO),
+            "the time was up before the engine had finished any game; it hangs, or `max_time` is \
+             too short for the pipeline"
+        );
+        Ok(())
     }
 
     fn classify(&self, baseline: Result<Baseline, StoreError>) -> Result<()> {
@@ -196,25 +204,6 @@ impl Night<'_> {
             drop(self.context.print(format_args!("{step}: {text}"), || json!(null)));
         }
     }
-}
-
-/// Fails unless the search showed an engine that works, or had nothing to show it on.
-fn check_engine(plan: &AnalyzePlan, done: &Analysed, max_time: Option<Duration>) -> Result<()> {
-    ensure!(
-        !done.failures.iter().any(Failure::may_be_the_engines),
-        "the engine failed on {} and finished {}; `koga history` says why, and the next night \
-         tries them again",
-        count(done.failed, "game"),
-        if done.analysed == 0 { "none".to_owned() } else { format!("only {}", done.analysed) },
-    );
-    let left = (plan.waiting - plan.likely_to_fail).saturating_sub(done.finished());
-    ensure!(
-        left == 0 || done.analysed + done.done_elsewhere > 0 || max_time == Some(Duration::ZERO),
-        "the time was up before the engine had finished any game, with {} waiting; it hangs, or \
-         `max_time` is too short for the pipeline",
-        count(left, "game"),
-    );
-    Ok(())
 }
 
 fn plus(count: Option<u64>, more: u64) -> Option<u64> {

@@ -48,9 +48,8 @@ impl RunCommand {
         let chosen = self.choice.resolve(&dataset, Some(wanted.rules))?;
         reading.filter.players.clone_from(&chosen.players);
         reading.filter.judged_by.clone_from(&chosen.judged_by);
-        let imported = sources.import(&dataset, &reading, &stop)?;
+        let imported = sources.import(&dataset, &reading, &self.choice, &stop)?;
         import::suggest_players(&imported, &reading);
-        self.choice.check_names(&dataset)?;
         if imported.games == ImportCounts::default() && imported.rejected == 0 {
             import::check_inputs(&imported)?;
         }
@@ -77,7 +76,8 @@ impl RunCommand {
             json["coverage"] = json!(coverage);
         }
         let printed = context.print(lines.join("\n"), || json);
-        import::check_inputs(&imported).and(printed)
+        let engine = analysed.as_ref().map_or(Ok(()), analyze::AnalyzeOutcome::check_engine);
+        import::check_inputs(&imported).and(engine).and(printed)
     }
 }
 

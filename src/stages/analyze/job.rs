@@ -246,8 +246,10 @@ impl<'a> AnalyzeJob<'a> {
                 );
                 (done, recorded)
             });
+            let mut positions_searched = 0;
             let (tally, searched) =
                 self.runtime.block_on(self.pool.run(games, finished, |positions| {
+                    positions_searched = positions;
                     progress.advance(positions, positions);
                     let is_late =
                         settings.max_time.is_some_and(|time| self.started.elapsed() >= time);
@@ -257,6 +259,7 @@ impl<'a> AnalyzeJob<'a> {
             let (analysed, recorded) = join(recorder);
             let analysed = Analysed {
                 seconds,
+                positions_searched,
                 engine_seconds: tally.busy.as_secs_f64(),
                 engine_restarts: plan.probe.restarts + tally.restarts,
                 ..analysed

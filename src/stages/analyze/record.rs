@@ -24,6 +24,9 @@ pub struct Analysed {
     /// Games that another `analyze` finished meanwhile.
     pub done_elsewhere: u64,
     pub positions: u64,
+    /// With those of the games that were not finished.
+    #[serde(skip)]
+    pub positions_searched: u64,
     pub nodes: u64,
     /// The time that the pool ran.
     pub seconds: f64,

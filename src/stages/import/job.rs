@@ -80,6 +80,17 @@ pub fn import(
     settings: &ImportSettings,
     stop: &Stop,
 ) -> Result<Imported> {
+    import_checked(dataset, inputs, settings, stop, || Ok(()))
+}
+
+/// `check` looks at the dataset with the new games in it. If it fails, they are taken out again.
+pub fn import_checked(
+    dataset: &Dataset,
+    inputs: &[Input],
+    settings: &ImportSettings,
+    stop: &Stop,
+    check: impl Fn() -> Result<()>,
+) -> Result<Imported> {
     let _lock = stop.wait_for("another import", || Locks(dataset).try_alone("import"))?;
     let total = inputs.iter().map(Input::size).sum();
     let mut import = Import {
@@ -102,6 +113,10 @@ pub fn import(
         }
     }
     let games = dataset.unless_moved(import.importer.commit())?;
+    if let Err(error) = check() {
+        import.importer.withdraw_all()?;
+        return Err(error);
+    }
     if !records.is_empty() {
         Imports(dataset).record(&settings.record(records))?;
     }

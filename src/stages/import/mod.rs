@@ -6,7 +6,7 @@ mod provenance;
 mod reader;
 mod time_doubts;
 
-pub use job::{Imported, import};
+pub use job::{Imported, import, import_checked};
 pub use merge::merge;
 pub use reader::ImportSettings;
 pub use time_doubts::TimeDoubts;

@@ -23,6 +23,8 @@ pub struct ImportSettings {
     /// Stop after this many chosen games that could be read.
     pub limit: Option<u64>,
     pub keep_legal_prefix: bool,
+    /// Whether it is an error for a file in an archive to hold no games.
+    pub skip_nothing: bool,
 }
 
 /// What became of one record.
@@ -53,6 +55,7 @@ pub(super) fn read_in_background(
 ) -> Receiver<Chunk<ReadFrom>> {
     let (cut, to_parse) = mpsc::sync_channel(2);
     thread::spawn(move || match open() {
+        Ok(records) if settings.skip_nothing => send_chunks(records.skipping_nothing(), &cut),
         Ok(records) => send_chunks(records, &cut),
         Err(error) => {
             let _ = cut.send(Chunk { games: Vec::new(), bytes_read: 0, end: Some(Err(error)) });

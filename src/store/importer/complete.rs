@@ -5,7 +5,7 @@ use std::mem;
 use shakmaty::Color;
 
 use crate::chess::{Flag, Game, GameResult, Speed};
-use crate::ingest::{former_id, garbled_ids};
+use crate::ingest::{former_id, garbled_copies};
 
 /// Whose result and ratings hold where both copies state them.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -21,7 +21,7 @@ pub fn complete(old: &mut Game, mut new: Game, prefer: Prefer) -> bool {
     let before = old.clone();
     take_removed_name(old, &new);
     take_removed_name(&mut new, old);
-    if new.id != old.id && garbled_ids(&new).contains(&old.id) {
+    if new.id != old.id && garbled_copies(&new).iter().any(|copy| copy.id == old.id) {
         take_spelling(old, &new);
     }
     if prefer == Prefer::Arrival && is_decided(&new) && result_of(&new) != result_of(old) {

@@ -8,7 +8,7 @@ use compact_str::CompactString;
 use super::complete::{Prefer, complete};
 use super::size::{GROWN_BATCH_BYTES, arrival_bytes, game_bytes};
 use crate::chess::{Game, GameEvals, GameId, Source};
-use crate::ingest::{former_id, garbled_ids};
+use crate::ingest::{former_id, garbled_copies};
 use crate::store::disk::table::Owner;
 use crate::store::error::Result;
 use crate::store::tables::games::pairing;
@@ -114,13 +114,16 @@ impl OpenBatch {
             let StoredGame { number, game: old } = &self.games[place];
             *number < input_start && (grows_into(old, new) || grows_into(new, old))
         };
+        let garbled = garbled_copies(new);
         let former = || {
-            let mut ids = former_id(new).into_iter().chain(garbled_ids(new));
+            let mut ids =
+                former_id(new).into_iter().chain(garbled.iter().map(|own| own.id.clone()));
             let place = *ids.find_map(|id| self.places.get(&id))?;
             (self.games[place].game.moves == new.moves).then_some(place)
         };
-        let relatives = pairing(new).and_then(|pairing| self.pairings.get(&pairing));
-        let relative = || relatives?.iter().copied().find(is_relative);
+        let pairings = [new].into_iter().chain(&garbled).filter_map(pairing);
+        let relatives = pairings.filter_map(|pairing| self.pairings.get(&pairing));
+        let relative = || relatives.flatten().copied().find(is_relative);
         let Some(place) = self.places.get(&new.id).copied().or_else(former).or_else(relative)
         else {
             return Ok(Merge::Stranger(copy));

@@ -6,7 +6,7 @@ use std::sync::Arc;
 pub type Part = Arc<str>;
 
 /// The parts in the order of their games' numbers, each with the first number of a stretch.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Parts(Vec<(i64, Part)>);
 
 impl Parts {

@@ -14,7 +14,7 @@ use super::parts::{Part, Parts};
 use super::saver::Saver;
 use super::size::{BATCH_BYTES, arrival_bytes};
 use crate::chess::{Game, GameId};
-use crate::ingest::{RejectKind, former_id, garbled_ids};
+use crate::ingest::{RejectKind, former_id, garbled_copies};
 use crate::store::error::Result;
 use crate::store::tables::games::{pairing, possible_pairings};
 use crate::store::{Batch, Dataset, GamesTable, check_present};
@@ -57,6 +57,8 @@ pub struct Importer {
     pairings: Index,
     new_pairings: Index,
     next_number: i64,
+    /// The number that this importer's first new game gets.
+    first_number: i64,
     /// The number that the present input's first new game gets.
     input_start: i64,
     /// The batch that new games go to.
@@ -96,6 +98,7 @@ impl Importer {
             pairings,
             new_pairings: Index::default(),
             next_number,
+            first_number: next_number,
             input_start: next_number,
             tail: OpenBatch::open(dataset, Batch::of_game(next_number))?,
             saver: Saver::default(),
@@ -123,13 +126,23 @@ impl Importer {
     /// games that still wait. Returns how many new games there were.
     pub fn withdraw(&mut self, is_damaged: impl Fn(&str) -> bool) -> Result<u64> {
         self.copies.retain(|(part, _)| !is_damaged(part));
+        let parts = self.parts.clone();
+        self.withdraw_from(self.input_start, |number| parts.of(number).is_some_and(&is_damaged))
+    }
+
+    /// Takes back every new game, committed or not.
+    pub fn withdraw_all(mut self) -> Result<u64> {
+        self.withdraw_from(self.first_number, |_| true)
+    }
+
+    fn withdraw_from(&mut self, first: i64, is_chosen: impl Fn(i64) -> bool) -> Result<u64> {
         self.saver.finish()?;
-        let is_withdrawn = |number| self.parts.of(number).is_some_and(&is_damaged);
+        let is_withdrawn = |number| number >= first && is_chosen(number);
         let mut withdrawn = self.tail.withdraw(is_withdrawn);
         if withdrawn > 0 {
             self.tail.save(&self.dataset)?;
         }
-        for batch in (Batch::of_game(self.input_start).0..self.tail.batch.0).map(Batch) {
+        for batch in (Batch::of_game(first).0..self.tail.batch.0).map(Batch) {
             let mut full = OpenBatch::open(&self.dataset, batch)?;
             withdrawn += full.withdraw(is_withdrawn);
             full.save(&self.dataset)?;
@@ -182,9 +195,11 @@ impl Importer {
         if !by_id.is_empty() {
             return by_id;
         }
-        let former = former_id(game).into_iter().chain(garbled_ids(game));
+        let garbled = garbled_copies(game);
+        let former = former_id(game).into_iter().chain(garbled.iter().map(|own| own.id.clone()));
         let former = former.flat_map(|id| self.ids.batches(hash(&id)));
-        let pairings = possible_pairings(game).into_iter().map(i64::cast_unsigned);
+        let pairings = [game].into_iter().chain(&garbled).flat_map(possible_pairings);
+        let pairings = pairings.map(i64::cast_unsigned);
         former.chain(pairings.flat_map(|pairing| self.pairings.batches(pairing))).collect()
     }
 

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::mentions::{self, spellings};
 use crate::chess::{NameSet, PlayerName};
+use crate::ingest::garbled_names;
 use crate::store::disk::file;
 use crate::store::disk::random::random_bytes;
 use crate::store::error::Result;
@@ -117,9 +118,14 @@ impl RemovedPlayers {
         is_theirs
     }
 
+    /// The player may have been removed while the dataset had the name in a wrong code page.
     fn place(&self, full_name: &PlayerName) -> Option<usize> {
-        let hash = self.hash_of_name(full_name);
-        self.players.iter().position(|player| player.names.contains(&hash))
+        let garbled = garbled_names(full_name.name());
+        let garbled = garbled.map(|name| PlayerName::on(full_name.site(), &name));
+        [full_name.clone()].into_iter().chain(garbled).find_map(|name| {
+            let hash = self.hash_of_name(&name);
+            self.players.iter().position(|player| player.names.contains(&hash))
+        })
     }
 
     fn hashes(&self, names: &NameSet) -> impl Iterator<Item = u64> {
