@@ -149,7 +149,7 @@ impl Walk {
     }
 }
 
-/// A file whose extension is also used for other data, such as `.json`, is opened to find out.
+/// A file with no extension, or one that other data has too, such as `.json`, is opened to find out.
 fn holds_games(path: &Path, name: &str) -> bool {
     let hint = hint(name);
     let look = |file| match Records::from_file(name, file) {
@@ -158,7 +158,7 @@ fn holds_games(path: &Path, name: &str) -> bool {
     };
     match hint {
         NameHint::Games => true,
-        NameHint::Nothing if !name.to_lowercase().ends_with(".txt") => false,
+        NameHint::Nothing if name.contains('.') && !name.to_lowercase().ends_with(".txt") => false,
         // One that cannot be opened is kept, so that it is reported.
         NameHint::Perhaps | NameHint::Nothing => {
             path.is_file() && File::open(path).map_or(true, look)

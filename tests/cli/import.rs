@@ -142,3 +142,12 @@ fn another_programs_evals_can_be_classified_with_their_mates() {
     assert_eq!(sandbox.count("moves where ply = 3 and mark = 'blunder' and mate_after = -1"), 1);
     assert_eq!(sandbox.count("cards where reason = 'walked_into_mate' and tab = 'blunders'"), 1);
 }
+
+#[test]
+fn a_folder_gives_its_games_in_files_with_no_extension() {
+    let sandbox = Sandbox::new();
+    std::fs::create_dir(sandbox.path("club")).unwrap();
+    sandbox.write("club/round1", game("noending", "1. e4"));
+    sandbox.write("club/README", "The games of our club.");
+    assert_eq!(sandbox.json("import club")["added"], 1);
+}
