@@ -1,4 +1,4 @@
-"""A second engine's opinion of the material that a line wins.
+"""A second engine's opinion of a position, and of the material that a line wins.
 
 It shares no code with koga. Wherever the side that loses material is to move, it asks the engine
 for the best few moves, and counts the material along the line of each sound one.
@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TextIO
 
 import chess
 import chess.engine
@@ -18,7 +19,9 @@ import chess.engine
 POINTS = {chess.PAWN: 1, chess.KNIGHT: 3, chess.BISHOP: 3, chess.ROOK: 5, chess.QUEEN: 9}
 WINDOW = 4
 READ_ON = 12
-NODES = 100_000
+# The nodes for a position's score, and those for the comparison of its best few moves.
+SCORE_NODES = 400_000
+DEFENCE_NODES = 100_000
 LINES = 4
 # A mate in N scores this less N.
 MATE = 100_000
@@ -57,17 +60,30 @@ def is_sound(score: int, best: int) -> bool:
 class SecondEngine:
     engine: chess.engine.SimpleEngine
     known: dict[str, list[Choice]]
+    log: TextIO
 
-    def choices(self, board: chess.Board) -> list[Choice]:
+    def search(self, board: chess.Board, nodes: int, lines: int) -> list[Choice]:
         """Each search starts with an empty hash table, so it does not depend on the others."""
-        if (fen := board.fen()) not in self.known:
-            limit = chess.engine.Limit(nodes=NODES)
-            found = self.engine.analyse(chess.Board(fen), limit, multipv=LINES, game=object())
-            self.known[fen] = [
+        if (key := f"{board.fen()} {nodes} {lines}") not in self.known:
+            limit = chess.engine.Limit(nodes=nodes)
+            start = chess.Board(board.fen())
+            found = self.engine.analyse(start, limit, multipv=lines, game=object())
+            self.known[key] = [
                 (info["score"].relative.score(mate_score=MATE), [m.uci() for m in info["pv"]])
                 for info in found
             ]
-        return self.known[fen]
+            print(json.dumps([key, self.known[key]]), file=self.log, flush=True)
+        return self.known[key]
+
+    def best(self, board: chess.Board) -> tuple[int, str | None]:
+        """The score for the side to move, and its best move."""
+        if board.is_game_over():
+            return (-MATE if board.is_checkmate() else 0), None
+        score, line = self.search(board, SCORE_NODES, 1)[0]
+        return score, line[0]
+
+    def choices(self, board: chess.Board) -> list[Choice]:
+        return self.search(board, DEFENCE_NODES, LINES)
 
     def whole(self, start: chess.Board, line: list[str]) -> list[str]:
         """The line, continued until it is long enough to be counted."""
@@ -105,9 +121,6 @@ def after(start: chess.Board, line: list[str]) -> chess.Board:
 def second_engine(program: Path, folder: Path) -> Iterator[SecondEngine]:
     """Its answers are kept in `folder`, and not searched for again."""
     with chess.engine.SimpleEngine.popen_uci(str(program)) as engine:
-        path = folder / f"{engine.id['name']}.json"
-        known = json.loads(path.read_text(encoding="utf-8")) if path.exists() else {}
-        try:
-            yield SecondEngine(engine, known)
-        finally:
-            path.write_text(json.dumps(known), encoding="utf-8")
+        with (folder / f"{engine.id['name']}.jsonl").open("a+", encoding="utf-8") as log:
+            log.seek(0)
+            yield SecondEngine(engine, dict(map(json.loads, log)), log)
