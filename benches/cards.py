@@ -26,22 +26,17 @@ MINOR_COST = 5.0
 class Finding:
     card: Card
     failures: dict[str, str]
-    # A defence against which the material that the card names is not won.
-    defence: str | None
+    # A defence against which the material that the card names is not won, and whether that is so
+    # against the winner's best try too.
+    defence: tuple[str, bool] | None
 
 
 def cards_of(koga: Koga, games: list[chess.pgn.Game], *analyze: str) -> list[Card]:
     koga.run("import", koga.file_of(games))
     koga.run("analyze", *analyze)
     koga.run("classify", "--evals", "koga", "--replace")
-    moves = koga.table("runs/default/moves").select("game_id, ply, san").fetchall()
-    sans = {(game, ply): san.rstrip("+#") for game, ply, san in moves}
     table = koga.table("runs/default/cards").filter("default_view").order("game_id, ply, tab")
-    cards = [dict(zip(table.columns, row, strict=True)) for row in table.fetchall()]
-    for card in cards:
-        own, previous = (sans.get((card["game_id"], card["ply"] - back), "") for back in (0, 1))
-        card["is_recapture"] = "x" in previous and own[-2:] == previous[-2:]
-    return cards
+    return [dict(zip(table.columns, row, strict=True)) for row in table.fetchall()]
 
 
 def examine(card: Card, judge: SecondEngine) -> Finding:
@@ -63,10 +58,7 @@ def summary(findings: list[Finding]) -> dict[str, str]:
     def failing(group: list[Finding]) -> str:
         return rate(sum(bool(f.failures) for f in group), len(group))
 
-    def falling(group: list[Finding]) -> str:
-        claims = [f for f in group if f.card["points"] is not None]
-        return rate(sum(f.defence is not None for f in claims), len(claims))
-
+    claims = [f.defence for f in findings if f.card["points"] is not None]
     confirmed = [f for f in findings if f.card["confirmed"]]
     causes = [bool(f.card["cause"]) for f in findings if f.card["tab"] == "blunders"]
     return {
@@ -74,17 +66,28 @@ def summary(findings: list[Finding]) -> dict[str, str]:
         "cards that fail": failing(findings),
         **{name: str(sum(name in f.failures for f in findings)) for name in NAMES},
         "confirmed cards that fail": failing(confirmed),
-        "material claims that fall": falling(findings),
+        "material claims that fall": rate(sum(bool(own and own[1]) for own in claims), len(claims)),
+        "the same, if the winner plays the engine's line": rate(sum(map(bool, claims)), len(claims)),
         "Blunders cards with a cause": rate(sum(causes), len(causes)),
         "median words": str(statistics.median(len(f.card["sentence"].split()) for f in findings)),
     }
 
 
-def blunders(cards: list[Card], games: set[str]) -> tuple[set[Move], set[Move]]:
-    """The Blunders cards of these games, and those of them that are not minor."""
-    own = [card for card in cards if card["tab"] == "blunders" and card["game_id"] in games]
-    major = [card for card in own if card["cost"] >= MINOR_COST or card["cause"] == "checkmate"]
-    return {(c["game_id"], c["ply"]) for c in own}, {(c["game_id"], c["ply"]) for c in major}
+def major_blunders(cards: list[Card], games: set[str]) -> set[Move]:
+    """The Blunders cards of these games that are not minor."""
+    own = (card for card in cards if card["tab"] == "blunders" and card["game_id"] in games)
+    major = (card for card in own if card["cost"] >= MINOR_COST or card["cause"] == "checkmate")
+    return {(card["game_id"], card["ply"]) for card in major}
+
+
+def marks_f1(koga: Koga) -> float:
+    """How well the mistakes and blunders agree with those by Lichess's evals."""
+    koga.run("classify", "--name", "lichess", "--evals", "lichess")
+    errors = (
+        koga.table(f"runs/{run}/moves").filter("mark in ('mistake', 'blunder')")
+        for run in ("default", "lichess")
+    )
+    return Agreement.of(*(set(own.select("game_id, ply").fetchall()) for own in errors)).f1
 
 
 def game_ids(koga: Koga) -> set[str]:
@@ -104,12 +107,12 @@ def measure(name: str, binary: Path, folder: Path, args: argparse.Namespace) -> 
             place = f"{name} {f.card['game_id']}#{f.card['ply']} {f.card['tab']}"
             scores = f"{f.card['cp_before']} to {f.card['cp_after']}"
             print(f"{place} ({scores}): {f.card['sentence']}\n    {f.failures} {f.defence or ''}")
-    figures = summary(findings)
+    figures = {**summary(findings), "F1 on marks": f"{marks_f1(dataset(label)):.3f}"}
     if args.agree:
         other = dataset(f"{label}-judge")
         flags = ("--pipeline", args.pipeline, "--engine", str(args.judge.resolve()))
         theirs = cards_of(other, games[: args.agree], *flags)
-        ours, expected = (blunders(side, game_ids(other))[1] for side in (cards, theirs))
+        ours, expected = (major_blunders(side, game_ids(other)) for side in (cards, theirs))
         figures["F1 of the two engines"] = f"{Agreement.of(ours, expected).f1:.3f}"
     if args.deep:
         # Both are held against the cards of today's `deep`.

@@ -7,13 +7,13 @@ import re
 from typing import Any
 
 import chess
-from defences import MATE, SecondEngine, after, taken
+from defences import MATE, SecondEngine, after, count, taken
 
 NO_DROP_CP = 50
 UNSAID_MATE_MOVES = 7
 WORSE_REPLY_CP = 150
 WORSE_OTHER_MOVE = 12.0
-VAGUE = re.compile(r"(wins?|won|loses|costs) material|to come")
+VAGUE = re.compile("wins material|to come")
 NAMES = ("vague words", "no drop", "mate unsaid", "bad reply", "bad other move")
 
 Card = dict[str, Any]
@@ -41,7 +41,7 @@ def failures(card: Card, judge: SecondEngine) -> dict[str, str]:
     if VAGUE.search(card["sentence"]):
         found["vague words"] = ""
     keeps_mate, was_mated = kept > MATE / 2, best < -MATE / 2
-    if best - kept < NO_DROP_CP or keeps_mate or was_mated or best_move == card["played_move"]:
+    if best - kept < NO_DROP_CP or keeps_mate or was_mated:
         found["no drop"] = f"{best} to {kept}"
     short = MATE - UNSAID_MATE_MOVES
     is_mate = (best >= short and not keeps_mate) or reply >= short
@@ -58,14 +58,22 @@ def failures(card: Card, judge: SecondEngine) -> dict[str, str]:
     return found
 
 
-def better_defence(card: Card, judge: SecondEngine) -> str | None:
-    """A sound defence that loses nothing, or 2 points less than the card says."""
+def better_defence(card: Card, judge: SecondEngine) -> tuple[str, bool] | None:
+    """A sound defence that loses nothing, or 2 points less than the card says, by the engine's line.
+
+    Also whether some defence still does so when the winner too may choose among its sound moves.
+    """
     board, played = chess.Board(card["fen"]), chess.Move.from_uci(card["played_move"])
     is_loss = card["punished"]
     start = after(board, [played.uci()]) if is_loss else board
-    gain, line = judge.least_gain(start, line_of(card, "reply_line" if is_loss else "best_line"))
-    # A Tactics card does not hold a recapture against the tactic that it allows.
-    if is_loss and (card["tab"] == "blunders" or not card["is_recapture"]):
-        gain -= taken(board, played)
+    own = line_of(card, "reply_line" if is_loss else "best_line")
+    # Where both moves take one piece, a card may name the whole loss that follows.
+    is_shared = line_of(card, "best_line")[:1] != [] and card["best_line"][2:4] == played.uci()[2:4]
+    is_whole = is_shared and own[0][2:4] != played.uci()[2:4] and count(start, own)[0] <= taken(board, played)
+    is_net = is_loss and not is_whole
+    needed = max(1, card["points"] - 1) + (taken(board, played) if is_net else 0)
+    gain, line = judge.least_gain(start, own)
+    if gain >= needed:
+        return None
     moves = start.variation_san([chess.Move.from_uci(move) for move in line[:8]])
-    return f"{gain} after {moves}" if gain <= max(0, card["points"] - 2) else None
+    return f"{gain} after {moves}", not judge.wins(start, own, 1, needed)

@@ -109,6 +109,19 @@ class SecondEngine:
                     results.append((count(start, other)[0], other))
         return min(results, key=lambda result: result[0])
 
+    def wins(self, start: chess.Board, line: list[str], ply: int, points: int) -> bool:
+        """Whether the side to move wins `points` when both choose among their sound moves from `ply` on."""
+        line = self.whole(start, line)
+        gain, plies = count(start, line)
+        if ply >= min(plies, WINDOW + 2):
+            return gain >= points
+        choices = self.choices(after(start, line[:ply]))
+        best = max(score for score, _ in choices)
+        sound = [rest for score, rest in choices if is_sound(score, best) and rest[0] != line[ply]]
+        lines = [line, *(line[:ply] + rest for rest in sound)]
+        results = (self.wins(start, own, ply + 1, points) for own in lines)
+        return all(results) if ply % 2 else any(results)
+
 
 def after(start: chess.Board, line: list[str]) -> chess.Board:
     board = start.copy(stack=False)

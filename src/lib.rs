@@ -22,7 +22,7 @@
 //! assert_eq!((moves[0].mark, moves[0].rule), (Some("blunder"), Some("R3")));
 //! let card = &moves[0].cards[0];
 //! assert_eq!((card.tab, card.motif), ("blunders", Some("fork")));
-//! assert!(card.sentence.starts_with("24...h6 allows Nc7+"));
+//! assert!(card.sentence.contains("Nc7+, which forks king and rook"));
 //! assert_eq!(moves[1].mark, Some("best"));
 //! # Ok::<(), koga::Error>(())
 //! ```

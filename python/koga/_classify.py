@@ -14,7 +14,8 @@ from . import _koga
 class Eval:
     """What an engine says about one position, as in the `evals` table.
 
-    Scores are from White's side, and moves are UCI with spaces between.
+    Scores are from White's side, and moves are UCI with spaces between. Each of `probes` is
+    a `path` of the `probes` table, and what the engine says at its end.
     """
 
     cp: int | None = None
@@ -23,6 +24,7 @@ class Eval:
     fair_line: bool | None = None
     other_moves: str | None = None
     tablebase: str | None = None
+    probes: tuple[tuple[str, Eval], ...] = ()
 
 
 @dataclass(frozen=True)
@@ -36,7 +38,10 @@ class Card:
     punished: bool
     default_view: bool
     confirmed: bool
+    minor: bool
     sentence: str
+    why: str
+    better: str | None
     fen: str
     played_move: str
     best_line: list[str]

@@ -8,7 +8,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Sequence
-from dataclasses import fields
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     import pyarrow
     import pyarrow.dataset
 
-DATASET_TABLES = ("games", "evals", "rejects", "confirmations", "dismissals", "history")
+DATASET_TABLES = ("games", "evals", "probes", "rejects", "confirmations", "dismissals", "history")
 RUN_TABLES = ("moves", "cards", "chances", "sides")
 
 
@@ -84,7 +84,12 @@ class Dataset:
         chosen = of_game & (field("analysis") == sides[0]["analysis"])
         evals = [Eval()] * (1 + sum(side["moves"] for side in sides))
         for row in self.scan("evals").to_table(filter=chosen).to_pylist():
-            evals[row["ply"]] = Eval(**{own.name: row.get(own.name) for own in fields(Eval)})
+            evals[row["ply"]] = _eval(row)
+        # A dataset of an older format has no such table.
+        has_probes = (self.path / "probes").exists()
+        for row in self.scan("probes").to_table(filter=chosen).to_pylist() if has_probes else []:
+            own = evals[row["ply"]]
+            evals[row["ply"]] = replace(own, probes=(*own.probes, (row["path"], _eval(row))))
         return evals
 
     def _koga(self, *arguments: str) -> str:
@@ -95,6 +100,10 @@ class Dataset:
         if done.returncode != 0:
             raise KogaError(done.stderr.strip().removeprefix("koga: "))
         return done.stdout
+
+
+def _eval(row: dict[str, Any]) -> Eval:
+    return Eval(**{own.name: row[own.name] for own in fields(Eval) if own.name in row})
 
 
 def _open(files: list[Path]) -> pyarrow.dataset.Dataset:

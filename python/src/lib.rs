@@ -26,6 +26,7 @@ struct EvalFields {
     line: Option<String>,
     fair_line: Option<bool>,
     other_moves: Option<String>,
+    probes: Vec<(String, EvalFields)>,
 }
 
 impl EvalFields {
@@ -42,7 +43,10 @@ impl EvalFields {
             (None, ..) => koga::Eval::unknown(),
         };
         let line = self.line.as_deref().unwrap_or_default();
-        let eval = eval.with_other_moves(self.other_moves.as_deref().unwrap_or_default());
+        let mut eval = eval.with_other_moves(self.other_moves.as_deref().unwrap_or_default());
+        for (path, result) in &self.probes {
+            eval = eval.with_probe(path, result.to_eval(ply)?);
+        }
         Ok(if self.fair_line == Some(true) {
             eval.with_fair_line(line)
         } else {

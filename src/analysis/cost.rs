@@ -11,13 +11,15 @@ const CONTINUED_SHARE: f64 = 0.05;
 /// Where doubt counts, the positions that are rechecked, and that get the deepest search.
 const DOUBTED_SHARE: f64 = 0.35;
 const DEEPEST_SHARE: f64 = 0.13;
+/// The positions that get the last search for a doubtful card.
+const CARD_SHARE: f64 = 0.04;
 /// Where Lichess's scores are kept, the positions that are searched at all, and that get a last try.
 const DROP_SHARE: f64 = 0.4;
 const LAST_TRY_SHARE: f64 = 0.03;
 /// The positions that get each of the three searches for a mate.
 const MATE_SHARES: [f64; 3] = [0.09, 0.04, 0.001];
-/// The searches for a defence, per position, and how many times a single line's nodes each takes.
-const DEFENCE_SHARE: f64 = 0.35;
+/// The probes, per position, and how many times a single line's nodes each takes.
+const DEFENCE_SHARE: f64 = 1.4;
 const DEFENCE_TIMES: f64 = 2.0;
 /// Stockfish's nodes for a search to depth 8.
 const NODES_AT_DEPTH_8: f64 = 3_000.0;
@@ -40,8 +42,11 @@ impl Pipeline {
             }
             None => (RECHECKED_SHARE + LAST_TRY_SHARE * last_try as f64) * recheck,
         };
+        let cards = self.doubt.as_ref().and_then(|doubt| doubt.cards.as_ref()).map_or(0.0, |own| {
+            CARD_SHARE * further(self.nodes() as f64 * own.times.get() as f64, Some(own.plies))
+        });
         let lines = CONTINUED_SHARE * self.line_nodes().get() as f64;
-        self.first_pass_nodes() + deeper + self.mate_nodes() + lines + self.defence_nodes()
+        self.first_pass_nodes() + deeper + cards + self.mate_nodes() + lines + self.defence_nodes()
     }
 
     /// Orders analyses of one rank: the nodes per position if every suspect got the whole recheck.
@@ -92,6 +97,6 @@ mod tests {
         let mut without = fast.clone();
         without.defence.as_mut().unwrap().moves = 1;
         let share = 1.0 - without.nodes_per_position() / fast.nodes_per_position();
-        assert!((0.05..0.15).contains(&share), "{share}");
+        assert!((0.2..0.35).contains(&share), "{share}");
     }
 }

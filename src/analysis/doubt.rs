@@ -11,14 +11,14 @@ const DECIDED_MARGIN: f64 = 0.5;
 const OWN_MOVE_WEIGHT: f64 = 0.5;
 
 /// What the searches of a game have found so far.
-pub struct Evidence<'a> {
+pub struct Doubts<'a> {
     pub rules: &'a Doubt,
     pub replay: &'a Replay,
     pub evals: &'a [PositionEval],
     pub instability: &'a [Instability],
 }
 
-impl Evidence<'_> {
+impl Doubts<'_> {
     /// How many margins lie between the drop of move `ply` and `threshold`. Under 1 is doubt.
     pub fn distance(&self, ply: usize, threshold: f64) -> f64 {
         let Some(played) = self.played(ply).filter(|played| !played.is_only_move()) else {
@@ -74,7 +74,7 @@ mod tests {
         let evals = cps.map(|cp| PositionEval { eval: Some(Eval::Cp(cp)), ..Default::default() });
         let rules = &Pipeline::load("fast").unwrap().doubt.unwrap();
         let evidence =
-            Evidence { rules, replay: &replay, evals: &evals, instability: &[instability; 3] };
+            Doubts { rules, replay: &replay, evals: &evals, instability: &[instability; 3] };
         evidence.distance(1, 10.0) < 1.0
     }
 

@@ -4,12 +4,13 @@ use std::num::NonZeroU64;
 
 use shakmaty::Color;
 
-use super::defence::test_defences;
+use super::card_tests::test_cards;
+use super::fair_lines::make_lines_fair;
 use super::pipeline::LichessScores;
 use super::searches::Searches;
 use crate::chess::{Ending, Eval, Line, MissingLine, PositionEval};
 use crate::engine::Fault;
-use crate::judge::own_moves;
+use crate::marks::own_moves;
 
 /// The longest mate, in moves, that the default rules show.
 const SHORT_MATE: u32 = 3;
@@ -67,7 +68,9 @@ impl<'a> LinePasses<'a> {
             while ply > 0 {
                 ply = if self.settle_move(ply).await? { ply - 1 } else { last.min(ply + 1) };
             }
-            if !test_defences(&mut self.searches).await? {
+            if !make_lines_fair(&mut self.searches).await?
+                && !test_cards(&mut self.searches).await?
+            {
                 return Ok(self.finish());
             }
         }
@@ -102,7 +105,7 @@ impl<'a> LinePasses<'a> {
         }
         if !self.searches.holds(ply, |m| m.looks_like_an_error(recheck)) {
             self.searches.complete_lines(ply).await?;
-            if !self.searches.holds(ply, |m| m.could_be_a_card(recheck, &pipeline.lines)) {
+            if !self.searches.holds(ply, |m| m.could_be_a_card(pipeline, recheck.hopeless_cp)) {
                 return Ok(true);
             }
         }
@@ -142,6 +145,7 @@ impl<'a> LinePasses<'a> {
             if self.is_disputed(index) {
                 self.searches.evals[index].line.clear();
                 self.searches.evals[index].other_moves.clear();
+                self.searches.evals[index].probes.clear();
                 self.searches.evals[index].fair_line = None;
                 self.searches.evals[index].missing_line = Some(MissingLine::Disputed);
             }
@@ -217,7 +221,11 @@ mod tests {
     fn sentences(game: &Game, evals: &[PositionEval]) -> Vec<String> {
         let rules = Rules::default();
         let judge = Judge::new(game, evals, &rules).unwrap();
-        judge.verdicts().flat_map(|verdict| verdict.cards).map(|card| card.sentence).collect()
+        judge
+            .verdicts()
+            .flat_map(|verdict| verdict.cards)
+            .map(|card| card.sentence.to_string())
+            .collect()
     }
 
     #[test]
@@ -248,7 +256,10 @@ mod tests {
         given[4].eval = Some(Mate(2));
         let evals = analyze(&game, &given, 100);
         assert!(evals[4].is_disputed() && evals[4].nodes >= Some(100 + 500 + 2_500));
-        assert_eq!(sentences(&game, &evals).last().unwrap(), "3.Nxe5 misses mate in 2");
+        assert_eq!(
+            sentences(&game, &evals).last().unwrap(),
+            "3.Nxe5 misses mate in 2 (winning to lost)"
+        );
     }
 
     #[test]

@@ -1,14 +1,16 @@
 //! Which positions to search, and how hard.
 
+mod card_tests;
+mod checkup;
 mod cost;
-mod defence;
 mod doubt;
+mod fair_lines;
 mod identity;
 mod line_passes;
 mod mates;
 mod passes;
 mod pipeline;
-mod probe;
+mod probes;
 mod reach;
 mod searches;
 mod signature;
@@ -16,8 +18,8 @@ mod suspect;
 mod unseen_mates;
 mod worker;
 
+pub use checkup::{Checkup, check_up};
 pub use identity::Analysis;
 pub use mates::{MATE_DEPTH, MATE_HASH_MB, MateSearch, seek_mate};
 pub use pipeline::{Pipeline, PipelineError, Repeated};
-pub use probe::{Probe, probe};
 pub use worker::{Milestone, Worker, WorkerError, WorkerTally};

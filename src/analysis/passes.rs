@@ -2,42 +2,33 @@
 
 use std::num::{NonZeroU8, NonZeroU64};
 
-use super::Pipeline;
-use super::defence::test_defences;
-use super::doubt::Evidence;
-use super::pipeline::{Mates, Recheck};
+use super::card_tests::test_cards;
+use super::doubt::Doubts;
+use super::fair_lines::make_lines_fair;
+use super::pipeline::Recheck;
 use super::searches::Searches;
 use super::unseen_mates::{Scores, Sign};
 use crate::chess::PositionEval;
 use crate::engine::{Budget, Fault};
 
-/// The searches that a position can get, each deeper than the last.
+/// The searches that a position can get for its score, each deeper than the last.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Rung {
     First,
     Recheck,
-    MateAfterLead,
     Deepest,
-    LikelyMate,
-    MissedMate,
-}
-
-impl Rung {
-    /// The next search for a mate that `sign` justifies. Most mates are found by the smallest one.
-    fn next_for(self, sign: Sign) -> Option<Rung> {
-        let rungs: &[Rung] = match sign {
-            Sign::Lead => &[Rung::MateAfterLead],
-            Sign::Likely => &[Rung::MateAfterLead, Rung::LikelyMate],
-            Sign::Missed => &[Rung::MateAfterLead, Rung::LikelyMate, Rung::MissedMate],
-        };
-        rungs.iter().copied().find(|&rung| rung > self)
-    }
+    /// For the two sides of a would-be card whose drop may not be one. Large scores grow with the
+    /// depth, so the position after the move gets a ply less, and both searches see as far.
+    AfterCard,
+    Card,
 }
 
 /// The order of the searches depends on nothing but the game and the pipeline.
 pub struct Passes<'a> {
     searches: Searches<'a>,
     rungs: Vec<Rung>,
+    /// The most nodes of any search for a mate in each position.
+    mate_nodes: Vec<u64>,
     /// The depth that the first pass reached in each position.
     first_depths: Vec<Option<u16>>,
 }
@@ -46,6 +37,7 @@ impl<'a> Passes<'a> {
     pub fn new(searches: Searches<'a>) -> Passes<'a> {
         Passes {
             rungs: vec![Rung::First; searches.evals.len()],
+            mate_nodes: vec![0; searches.evals.len()],
             searches,
             first_depths: Vec::new(),
         }
@@ -74,10 +66,65 @@ impl<'a> Passes<'a> {
         let positions = self.rungs.len();
         loop {
             self.settle(|settled| progress(positions + settled)).await?;
-            if !test_defences(&mut self.searches).await? {
+            if !make_lines_fair(&mut self.searches).await?
+                && !self.recheck_cards().await?
+                && !test_cards(&mut self.searches).await?
+            {
                 return Ok(self.searches.evals);
             }
         }
+    }
+
+    /// Gives one more search to each position that its probes contradict, and to each move that
+    /// could become a card by its fair lines and needs one. Returns whether there was any.
+    async fn recheck_cards(&mut self) -> Result<bool, Fault> {
+        let pipeline = self.searches.pipeline;
+        let Some(recheck) = &pipeline.recheck else { return Ok(false) };
+        let mut has_searched = false;
+        for index in (0..self.rungs.len()).rev() {
+            let rung =
+                if self.rungs[index] == Rung::First { Rung::Recheck } else { Rung::AfterCard };
+            if self.rungs[index] < rung && self.searches.is_contradicted(index) {
+                self.raise(index, rung).await?;
+                has_searched = true;
+            }
+        }
+        for ply in (1..self.rungs.len()).rev() {
+            if !self.searches.holds(ply, |m| m.could_be_a_card(pipeline, recheck.hopeless_cp)) {
+                has_searched |= self.recheck_chance(ply).await?;
+                continue;
+            }
+            let has = self.rungs[ply - 1].min(self.rungs[ply]);
+            let cards = pipeline.doubt.as_ref().and_then(|doubt| doubt.cards.as_ref());
+            let is_doubtful = cards.is_some_and(|cards| {
+                self.searches.holds(ply, |m| m.falls_by_less_than(cards.drop_cp, cards.share))
+            });
+            for (index, deepest) in [(ply, Rung::AfterCard), (ply - 1, Rung::Card)] {
+                let wanted = if has > Rung::First && is_doubtful { deepest } else { Rung::Recheck };
+                if wanted > self.rungs[index] {
+                    self.raise(index, wanted).await?;
+                    has_searched = true;
+                } else if self.scores().has_a_cards_lead(index, pipeline.mates.as_ref()) {
+                    has_searched |= self.seek_mate(index, Sign::Likely).await?.is_some();
+                }
+            }
+        }
+        Ok(has_searched)
+    }
+
+    /// Gives a tactic that was found the searches that a missed one gets, or the share of those
+    /// found would be bent. Returns whether it lacked any.
+    async fn recheck_chance(&mut self, ply: usize) -> Result<bool, Fault> {
+        let pipeline = self.searches.pipeline;
+        if !self.searches.holds(ply, |m| m.chance(pipeline).is_some()) {
+            return Ok(false);
+        }
+        // The score after the move matters only to tell whether another move is as good.
+        let last = if self.searches.holds(ply, |m| m.is_engine_move()) { ply - 1 } else { ply };
+        let lacks = self.rungs[ply - 1].min(self.rungs[last]) == Rung::First;
+        self.raise(last, Rung::Recheck).await?;
+        self.raise(ply - 1, Rung::Recheck).await?;
+        Ok(lacks)
     }
 
     /// Goes through the moves from the last, until every drop has its lines and no move wants a
@@ -92,10 +139,6 @@ impl<'a> Passes<'a> {
                 continue;
             }
             let Some(rung) = self.wanted(ply).await? else {
-                if let Some(latest) = self.check_chance(ply).await? {
-                    ply = last.min(latest + 2);
-                    continue;
-                }
                 ply -= 1;
                 progress(last - ply);
                 continue;
@@ -113,12 +156,12 @@ impl<'a> Passes<'a> {
     async fn look_for_mates(&mut self, ply: usize) -> Result<Option<usize>, Fault> {
         let Some(rules) = &self.searches.pipeline.mates else { return Ok(None) };
         for index in [ply, ply - 1] {
-            let scores = Scores { replay: self.searches.replay, evals: &self.searches.evals };
-            let is_proven = scores.is_proven_by_next(index);
+            let is_proven = self.scores().is_proven_by_next(index);
             // Even a proven mate is searched for, since another move may mate sooner.
-            let sign = if is_proven { Some(Sign::Lead) } else { scores.sign(index, rules) };
-            if let Some(rung) = sign.and_then(|sign| self.rungs[index].next_for(sign)) {
-                return self.raise(index, rung).await.map(Some);
+            let sign = if is_proven { Some(Sign::Lead) } else { self.scores().sign(index, rules) };
+            let Some(sign) = sign else { continue };
+            if let Some(latest) = self.seek_mate(index, sign).await? {
+                return Ok(Some(latest));
             } else if is_proven {
                 self.searches.inherit(index);
                 self.pass_back(index);
@@ -128,26 +171,38 @@ impl<'a> Passes<'a> {
         Ok(None)
     }
 
-    /// Gives a tactic that was found the searches that a missed one gets, or the share of those
-    /// found would be bent. Returns the latest position that has changed.
-    async fn check_chance(&mut self, ply: usize) -> Result<Option<usize>, Fault> {
-        let Some(recheck) = &self.searches.pipeline.recheck else { return Ok(None) };
-        if !self.searches.holds(ply, |m| m.chance(recheck).is_some()) {
+    /// Makes the next search for a mate that `sign` justifies, if one is left. Most mates are found
+    /// by the smallest. Returns the position that was searched.
+    async fn seek_mate(&mut self, index: usize, sign: Sign) -> Result<Option<usize>, Fault> {
+        let (pipeline, source) = (self.searches.pipeline, self.source_of(index));
+        let steps = pipeline.mates.iter().flat_map(|mates| sign.steps(mates));
+        let mut steps = steps.map(|times| pipeline.search.nodes.saturating_mul(times));
+        let Some(nodes) = steps.find(|nodes| nodes.get() > self.mate_nodes[source]) else {
             return Ok(None);
-        }
-        // The score after the move matters only to tell whether another move is as good.
-        let last = if self.searches.holds(ply, |m| m.is_engine_move()) { ply - 1 } else { ply };
-        match (ply - 1..=last).find(|&index| self.rungs[index] == Rung::First) {
-            Some(index) => self.raise(index, Rung::Recheck).await.map(Some),
-            None => self.searches.complete_best_line(ply).await.map(|()| None),
-        }
+        };
+        self.search(source, nodes.into()).await?;
+        // It stands in for a search for the score only if it went at least as far.
+        let depth = self.searches.evals[source].depth;
+        let is_met = |&rung: &Rung| {
+            let budget = self.budget(source, rung);
+            nodes >= budget.nodes || budget.depth.is_some_and(|own| depth >= Some(own.get().into()))
+        };
+        let met =
+            [Rung::Card, Rung::AfterCard, Rung::Deepest, Rung::Recheck].into_iter().find(is_met);
+        self.mate_nodes[source] = nodes.get();
+        self.rungs[source] = self.rungs[source].max(met.unwrap_or(Rung::First));
+        self.pass_back(source);
+        Ok(Some(source))
+    }
+
+    fn scores(&self) -> Scores<'_> {
+        Scores { replay: self.searches.replay, evals: &self.searches.evals }
     }
 
     /// The rung that move `ply` needs on both sides and lacks. With none, its lines are complete.
     async fn wanted(&mut self, ply: usize) -> Result<Option<Rung>, Fault> {
-        let Pipeline { recheck, lines, .. } = self.searches.pipeline;
-        let has = self.rungs[ply - 1].min(self.rungs[ply]);
-        let Some(recheck) = recheck else {
+        let (pipeline, has) = (self.searches.pipeline, self.rungs[ply - 1].min(self.rungs[ply]));
+        let Some(recheck) = &pipeline.recheck else {
             return self.searches.complete_lines(ply).await.map(|()| None);
         };
         let is_error = self.searches.holds(ply, |m| m.looks_like_an_error(recheck));
@@ -157,21 +212,22 @@ impl<'a> Passes<'a> {
             return Ok(wanted);
         }
         self.searches.complete_lines(ply).await?;
-        let is_suspect =
-            has == Rung::First && self.searches.holds(ply, |m| m.could_be_a_card(recheck, lines));
-        Ok(is_suspect.then_some(Rung::Recheck))
+        if self.searches.holds(ply, |m| m.chance(pipeline).is_some()) {
+            self.searches.complete_best_line(ply).await?;
+        }
+        Ok(None)
     }
 
     /// The next rung for a move whose drop lies too near that of an error to call.
     fn doubted(&self, ply: usize, recheck: &Recheck, has: Rung) -> Option<Rung> {
         let Searches { pipeline, replay, evals, instability, .. } = &self.searches;
         let rules = pipeline.doubt.as_ref()?;
-        let evidence = Evidence { rules, replay, evals, instability };
+        let doubts = Doubts { rules, replay, evals, instability };
         let overstated = match has {
             Rung::First => rules.overstated,
             _ => rules.deepest.as_ref().and_then(|deepest| deepest.overstated),
         };
-        let distance_to = |drop: f64| evidence.distance(ply, drop + overstated.unwrap_or(0.0));
+        let distance_to = |drop: f64| doubts.distance(ply, drop + overstated.unwrap_or(0.0));
         let to_big_drop = rules.big_drop.map_or(f64::MAX, distance_to);
         let distance =
             distance_to(recheck.win_drop).min(to_big_drop / rules.big_drop_margins.unwrap_or(1.0));
@@ -188,18 +244,29 @@ impl<'a> Passes<'a> {
     /// Brings position `index` up to `rung`. Where its move is forced, the search is made after
     /// that move. Returns the position that stands for it.
     async fn raise(&mut self, index: usize, rung: Rung) -> Result<usize, Fault> {
-        let mut source = index;
-        while self.searches.is_forced(source) {
-            source += 1;
-        }
+        let source = self.source_of(index);
         if self.rungs[source] < rung {
-            let budget = self.budget(source, rung);
-            self.searches.evals[source].eval = Some(self.searches.search(source, budget).await?);
-            self.searches.evals[source].rechecked = true;
+            let nodes = self.search(source, self.budget(source, rung)).await?;
+            // A search for a mate with fewer nodes than this would find nothing new.
+            self.mate_nodes[source] = self.mate_nodes[source].max(nodes);
             self.rungs[source] = rung;
             self.pass_back(source);
         }
         Ok(source)
+    }
+
+    /// The first position from `index` on in which there is a choice of moves.
+    fn source_of(&self, index: usize) -> usize {
+        (index..).find(|&own| !self.searches.is_forced(own)).unwrap_or(index)
+    }
+
+    /// Gives position `index` a new score and line, and returns the nodes that it took.
+    async fn search(&mut self, index: usize, budget: Budget) -> Result<u64, Fault> {
+        let spent = self.searches.evals[index].nodes.unwrap_or(0);
+        let eval = self.searches.search(index, budget).await?;
+        let own = &mut self.searches.evals[index];
+        (own.eval, own.rechecked) = (Some(eval), true);
+        Ok(own.nodes.unwrap_or(0).saturating_sub(spent))
     }
 
     /// Gives what is known of position `index` to those before it that lead there by forced moves.
@@ -221,28 +288,22 @@ impl<'a> Passes<'a> {
                 .and_then(|(first, plies)| plies.checked_add(u8::try_from(first).ok()?));
             Budget { nodes, depth }
         };
+        let first = pipeline.search.nodes;
+        let cards = pipeline.doubt.as_ref().and_then(|doubt| doubt.cards.as_ref());
         let deepest = pipeline.doubt.as_ref().and_then(|doubt| doubt.deepest.as_ref());
-        if let Some(times) = pipeline.mates.as_ref().and_then(|mates| mates.times(rung)) {
-            return pipeline.search.nodes.saturating_mul(times).into();
-        }
-        match (rung, &pipeline.recheck, deepest) {
-            (Rung::Deepest, _, Some(deepest)) => {
-                deeper(pipeline.search.nodes.saturating_mul(deepest.times), deepest.plies)
+        match (rung, cards, deepest, &pipeline.recheck) {
+            (Rung::Card, Some(cards), ..) => {
+                deeper(first.saturating_mul(cards.times), Some(cards.plies))
             }
-            (_, Some(recheck), _) => deeper(pipeline.recheck_nodes(recheck), recheck.plies),
-            _ => pipeline.search.nodes.into(),
-        }
-    }
-}
-
-impl Mates {
-    /// How many times the first pass's nodes a search for a mate gets.
-    fn times(&self, rung: Rung) -> Option<NonZeroU64> {
-        match rung {
-            Rung::MateAfterLead => Some(self.lead_times),
-            Rung::LikelyMate => Some(self.likely_times),
-            Rung::MissedMate => Some(self.missed_times),
-            Rung::First | Rung::Recheck | Rung::Deepest => None,
+            (Rung::AfterCard, Some(cards), ..) => {
+                let plies = NonZeroU8::new(cards.plies.get() - 1).unwrap_or(cards.plies);
+                deeper(first.saturating_mul(cards.times), Some(plies))
+            }
+            (Rung::Card | Rung::AfterCard | Rung::Deepest, _, Some(deepest), _) => {
+                deeper(first.saturating_mul(deepest.times), deepest.plies)
+            }
+            (.., Some(recheck)) => deeper(pipeline.recheck_nodes(recheck), recheck.plies),
+            _ => first.into(),
         }
     }
 }
@@ -256,6 +317,7 @@ mod tests {
     use shakmaty::{Chess, Position};
 
     use super::*;
+    use crate::analysis::Pipeline;
     use crate::analysis::suspect::Played;
     use crate::chess::testing::{START, game, line_from, seeded, uci};
     use crate::chess::{Ending, Eval, Game, Line, Replay, Variant};
@@ -312,12 +374,13 @@ mod tests {
                 assert!(!played.reply_line_is_short(lines) || ends_the_game(ply), "ply {ply}");
             }
             if let Some(recheck) = &pipeline.recheck
-                && (played.looks_like_an_error(recheck) || played.could_be_a_card(recheck, lines))
+                && (played.looks_like_an_error(recheck)
+                    || played.could_be_a_card(pipeline, recheck.hopeless_cp))
             {
                 assert!(evals[ply - 1].rechecked && evals[ply].rechecked, "ply {ply}");
                 suspects += 1;
             }
-            if pipeline.recheck.as_ref().is_some_and(|recheck| played.chance(recheck).is_some()) {
+            if played.chance(pipeline).is_some() {
                 assert!(evals[ply - 1].rechecked, "ply {ply}");
                 assert!(evals[ply].rechecked || played.is_engine_move(), "ply {ply}");
                 assert!(!played.best_line_is_short(lines) || ends_the_game(ply - 1), "ply {ply}");
@@ -407,7 +470,7 @@ mod tests {
             Searches::start(&mut engine, &pipeline, &replay, castling, &[], &mut busy).await;
         let mut passes = Passes::new(searches.unwrap());
         // As if the search for a mate had come to nothing before the move.
-        passes.rungs[0] = Rung::MateAfterLead;
+        passes.mate_nodes[0] = u64::MAX;
         let line: Vec<_> = ["e2e8", "d8e8", "e1e8"].map(|uci| uci.parse().unwrap()).into();
         let evals = &mut passes.searches.evals;
         (evals[0].eval, evals[1].eval) = (Some(Eval::Cp(500)), Some(Eval::Mate(1)));

@@ -7,10 +7,9 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use thiserror::Error;
 
-use crate::chess::Source;
+use crate::chess::{Margin, Source, Window};
 use crate::engine::{EngineOption, EngineSettings};
 use crate::ingest::read_text_file;
-use crate::tabs::Window;
 
 /// A file with no `[defence]` table gets this pipeline's.
 const REVIEW: &str = include_str!("../../pipelines/review.toml");
@@ -103,6 +102,17 @@ pub(super) struct Doubt {
     pub disagreement: f64,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub deepest: Option<Deepest>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cards: Option<DoubtfulCards>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct DoubtfulCards {
+    pub drop_cp: i32,
+    pub share: f64,
+    pub times: NonZeroU64,
+    pub plies: NonZeroU8,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -127,6 +137,8 @@ pub(super) struct Mates {
     pub missed_moves: u32,
     pub missed_times: NonZeroU64,
     pub least_cp: i32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub card_cp: Option<i32>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -154,6 +166,12 @@ pub(super) struct Defence {
     pub sound_cp: i32,
     pub sound_share: f64,
     pub hopeless_cp: i32,
+}
+
+impl Defence {
+    pub fn margin(&self) -> Margin {
+        Margin { cp: self.sound_cp, share: self.sound_share }
+    }
 }
 
 /// The analysis whose record was given as a pipeline.
@@ -274,10 +292,26 @@ impl Pipeline {
         recheck.min_nodes.map_or(multiple, |least| multiple.max(least))
     }
 
+    /// The settings of the probes, unless they are switched off.
+    pub(super) fn probing(&self) -> Option<&Defence> {
+        self.defence.as_ref().filter(|defence| defence.moves > 1)
+    }
+
     /// A search for the defence never gets more nodes than the score that it goes with.
     pub(super) fn defence_limit(&self, defence: &Defence) -> NonZeroU64 {
         let recheck = self.recheck.as_ref();
         defence.nodes.min(recheck.map_or(self.search.nodes, |recheck| self.recheck_nodes(recheck)))
+    }
+
+    /// The same limit for a probe to `depth`. One that goes far deeper than a defence gets more.
+    pub(super) fn probe_nodes(&self, defence: &Defence, depth: NonZeroU8) -> NonZeroU64 {
+        let times = NonZeroU64::MIN.saturating_add(
+            depth.get().saturating_sub(defence.depth.get()).saturating_sub(2).into(),
+        );
+        self.defence_limit(&Defence {
+            nodes: defence.nodes.saturating_mul(times),
+            ..defence.clone()
+        })
     }
 
     pub(super) fn line_nodes(&self) -> NonZeroU64 {
@@ -377,6 +411,12 @@ impl Pipeline {
                 between("doubt.deepest.times", deepest.times.get(), 5, 10_000)?;
                 between("doubt.deepest.plies", deepest.plies.map_or(1, u8::from), 1, MAX_DEPTH)?;
             }
+            if let Some(cards) = &doubt.cards {
+                between("doubt.cards.drop_cp", cards.drop_cp, 0, 10_000)?;
+                between("doubt.cards.share", cards.share, 0.0, 1.0)?;
+                between("doubt.cards.times", cards.times.get(), 5, 10_000)?;
+                between("doubt.cards.plies", cards.plies.get(), 1, MAX_DEPTH)?;
+            }
             if self.recheck.is_none() {
                 return Err("`[doubt]` needs a `[recheck]` table".to_owned());
             }
@@ -385,6 +425,7 @@ impl Pipeline {
             between("mates.least_cp", mates.least_cp, 1, 100_000)?;
             between("mates.lead_cp", mates.lead_cp, mates.least_cp, 100_000)?;
             between("mates.likely_cp", mates.likely_cp, mates.lead_cp, 100_000)?;
+            between("mates.card_cp", mates.card_cp.unwrap_or(1), 1, 100_000)?;
             between("mates.missed_moves", mates.missed_moves, 0, 100)?;
             let (lead, likely) = (mates.lead_times.get(), mates.likely_times.get());
             between("mates.lead_times", lead, 1, 10_000)?;

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use shakmaty::{CastlingMode, Color, Position};
+use shakmaty::{CastlingMode, Color, Move, Position};
 
 use super::Pipeline;
 use super::reach::Reach;
@@ -17,8 +17,11 @@ pub struct Searches<'a> {
     pub evals: Vec<PositionEval>,
     /// Of the search behind each position's line.
     pub instability: Vec<Instability>,
-    /// Whether each position has been searched for moves as good as its line's first.
-    pub has_other_moves: Vec<bool>,
+    /// For each position, the paths from it after which the best few moves have been compared, and
+    /// to what depth.
+    pub compared: Vec<Vec<(Vec<Move>, u8)>>,
+    /// The lines of each position's sound moves, once they have been sought.
+    pub first_moves: Vec<Option<Vec<Line>>>,
     pub reach: Reach,
     /// White's result in each position that the tablebases have. Empty without tablebases.
     table_results: &'a [Option<Wdl>],
@@ -46,9 +49,9 @@ impl<'a> Searches<'a> {
         };
         let evals = vec![unsearched; replay.line.len() + 1];
         let instability = vec![Instability::default(); evals.len()];
-        let has_other_moves = vec![false; evals.len()];
         Ok(Searches {
-            has_other_moves,
+            compared: vec![Vec::new(); evals.len()],
+            first_moves: vec![None; evals.len()],
             reach: Reach::default(),
             engine,
             pipeline,
@@ -80,9 +83,7 @@ impl<'a> Searches<'a> {
         self.instability[index] = answer.instability;
         self.evals[index].depth = answer.depth;
         self.evals[index].line.clear();
-        self.evals[index].fair_line = None;
-        self.evals[index].other_moves.clear();
-        self.has_other_moves[index] = false;
+        self.forget_first_moves(index);
         self.append(index, &answer);
         Ok(self.by_tablebases(index, Some(answer.eval)).unwrap_or(answer.eval))
     }
@@ -112,10 +113,16 @@ impl<'a> Searches<'a> {
         own.line = [vec![game.moves()[index].to_uci(self.castling)], next.line].concat();
         own.depth = next.depth.map(|depth| depth.saturating_add(1));
         own.missing_line = None;
-        own.fair_line = None;
-        own.other_moves.clear();
         own.rechecked |= next.rechecked;
         self.instability[index] = self.instability[index + 1];
+        self.forget_first_moves(index);
+    }
+
+    /// Probes of a position's own moves must not overrule the deeper search that it has just had.
+    fn forget_first_moves(&mut self, index: usize) {
+        self.evals[index].fair_line = None;
+        self.evals[index].probes.retain(|probe| probe.path.len() > 1);
+        self.first_moves[index] = None;
     }
 
     /// Makes the lines on both sides of a drop long enough for the rules to read.
@@ -159,7 +166,8 @@ impl<'a> Searches<'a> {
         let found = self.engine.candidates(history, history.len(), limits).await?;
         let Some(found) = found else { return Ok(Vec::new()) };
         self.charge(index, found.nodes, found.elapsed);
-        Ok(found.answers)
+        let nodes = found.nodes / found.answers.len().max(1) as u64;
+        Ok(found.answers.into_iter().map(|answer| Answer { nodes, ..answer }).collect())
     }
 
     /// Searches the end of `history`, a line that leads on from position `index`.

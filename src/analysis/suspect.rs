@@ -1,17 +1,32 @@
 //! Which moves deserve more search. Pure.
-
-use std::sync::LazyLock;
+//!
+//! It goes by scores, material and the pipeline alone. It must know no rule and no motif, since
+//! those are no part of an analysis's name.
 
 use shakmaty::uci::UciMove;
-use shakmaty::{Chess, Move, Position};
+use shakmaty::{Chess, Move, Position, Role};
 
+use super::Pipeline;
 use super::pipeline::{Lines, Recheck};
-use crate::chess::{Eval, Line, PositionEval, Replay, Score};
-use crate::judge::Rules;
+use crate::chess::{
+    Eval, Line, Material, PositionEval, Replay, Score, count_pieces, exchange_gain, material_won,
+    plain_gain, shown_gain, winning_captures,
+};
 use crate::marks::STANDARD_START;
-use crate::tabs::{BestTactic, Material, TabRules};
 
-static DEFAULT_RULES: LazyLock<TabRules> = LazyLock::new(|| Rules::default().tabs);
+/// An endgame has at most this many knights, bishops, rooks and queens.
+const ENDGAME_PIECES: usize = 6;
+const PAWN_CP: i32 = 100;
+/// A move that costs this many centipawns may lose material although its line shows none.
+const STEEP_DROP_CP: i32 = 200;
+
+/// How much material a line may win.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Stake {
+    /// A single pawn before the endgame, which gives no card as things stand.
+    Pawn,
+    More,
+}
 
 /// A played move, with what the searches so far say on both sides of it.
 pub struct Played<'a> {
@@ -81,32 +96,95 @@ impl<'a> Played<'a> {
         self.best.first().is_some_and(|uci| uci.to_move(self.position).ok() == Some(self.played))
     }
 
-    /// Whether the move is a drop in whose lines material changes hands.
-    pub fn could_be_a_card(&self, recheck: &Recheck, lines: &Lines) -> bool {
-        self.material_at_stake(lines, recheck.hopeless_cp).is_some_and(|material| {
-            let most = material.best_gain.max(material.lost).max(material.reply_gain);
-            most >= Some(recheck.material_points)
+    /// Whether the move is a drop that changes a mate, or in whose lines material changes hands. A
+    /// pawn that is simply taken counts only in the endgame.
+    pub fn could_be_a_card(&self, pipeline: &Pipeline, hopeless_cp: i32) -> bool {
+        let least = pipeline.recheck.as_ref().map_or(1, |recheck| recheck.material_points);
+        self.material(&pipeline.lines, hopeless_cp).is_some_and(|material| {
+            let counts = |points: Option<i32>, line: &Line, index: usize| {
+                points >= Some(least)
+                    && (self.stake(points) == Some(Stake::More) || !takes_a_loose_pawn(line, index))
+            };
+            changes_a_mate(self.before[0], self.after)
+                || material.lost >= Some(least) && self.stake(material.lost) == Some(Stake::More)
+                || counts(material.reply_gain, &self.sequel(), 1)
+                || counts(material.missed, &self.best_line(), 0)
         })
     }
 
-    /// The material in the move's lines, as the rules count it, if the move is one that they judge.
-    pub fn material_at_stake(&self, lines: &Lines, hopeless_cp: i32) -> Option<Material> {
+    /// What the reply may win, by its line or by the board.
+    pub fn stake_in_the_reply(&self, pipeline: &Pipeline) -> Option<Stake> {
+        let hopeless_cp = pipeline.probing()?.hopeless_cp;
+        let material = self.material(&pipeline.lines, hopeless_cp)?;
+        let on_the_board = most_to_take(self.sequel().position(1)) - material_won(self.played);
+        let is_steep = self.before[0].falls_by(self.after, STEEP_DROP_CP);
+        let points = material.lost.max(material.reply_gain).max(Some(on_the_board));
+        let is_card = points > Some(0) && self.could_be_a_card(pipeline, hopeless_cp);
+        let stake =
+            if is_card { Some(Stake::More) } else { self.worth_testing(self.stake(points)) };
+        stake.max(is_steep.then_some(Stake::Pawn))
+    }
+
+    /// What the best move may win, by its line or by the board, or else must be shown to save.
+    pub fn stake_in_the_best_line(&self, pipeline: &Pipeline) -> Option<Stake> {
+        let chance = self.chance(pipeline).map(|_| Stake::More);
+        let hopeless_cp = pipeline.probing()?.hopeless_cp;
+        let Some(material) = self.material(&pipeline.lines, hopeless_cp) else { return chance };
+        let on_the_board = most_to_take(self.position) - material_won(self.played);
+        let is_card = self.could_be_a_card(pipeline, hopeless_cp);
+        let missed = self.stake(material.missed.max(Some(on_the_board)));
+        let is_the_card = is_card && material.missed > Some(0);
+        let stake = if is_the_card { Some(Stake::More) } else { self.worth_testing(missed) };
+        stake.max(chance).max(is_card.then_some(Stake::Pawn))
+    }
+
+    /// The points that the best line wins beyond a recapture and a plain capture, whatever was
+    /// played. A forced mate is left out, since no search can make its line truer.
+    pub fn chance(&self, pipeline: &Pipeline) -> Option<i32> {
+        let recheck = pipeline.recheck.as_ref().filter(|recheck| recheck.chances)?;
+        let score = self.before[0];
+        if score.is_won() || score.is_at_most(recheck.hopeless_cp) || self.is_only_move() {
+            return None;
+        }
+        let (best, window) = (self.best_line(), pipeline.lines.window);
+        let recapture =
+            self.previous.map_or(0, |m| exchange_gain(self.position, m.to()).min(material_won(m)));
+        let plain = plain_gain(self.position, *best.moves().first()?).max(recapture);
+        let gain = shown_gain(&best, self.position.turn(), window);
+        (gain > plain).then_some(gain - recapture)
+    }
+
+    /// The material in the move's lines, if it is a drop that a card could be about.
+    fn material(&self, lines: &Lines, hopeless_cp: i32) -> Option<Material> {
         (self.is_open_drop(lines, hopeless_cp) && !self.is_engine_move()).then(|| {
-            let best = Line::legal_prefix(self.position.clone(), self.best);
-            Material::count(self.previous, &best, (&self.sequel(), true), lines.window())
+            Material::count(
+                self.previous,
+                &self.best_line(),
+                (&self.sequel(), true),
+                lines.window(),
+            )
         })
     }
 
-    /// The tactic that the best line holds under the default rules, whatever was played. A forced
-    /// mate is left out, since no search can make its line truer.
-    pub fn chance(&self, recheck: &Recheck) -> Option<BestTactic> {
-        let score = Some(self.before[0]).filter(|score| recheck.chances && !score.is_won())?;
-        BestTactic::find((self.position, self.previous), (self.best, score), &DEFAULT_RULES)
+    /// A pawn that gives no card may hide a second one, but not behind a drop of under a pawn.
+    fn worth_testing(&self, stake: Option<Stake>) -> Option<Stake> {
+        stake.filter(|&stake| stake == Stake::More || self.before[0].falls_by(self.after, PAWN_CP))
     }
 
-    /// Whether a forced mate is lost or allowed.
-    pub fn changes_a_mate(&self) -> bool {
-        changes_a_mate(self.before[0], self.after)
+    fn stake(&self, points: Option<i32>) -> Option<Stake> {
+        match points? {
+            ..=0 => None,
+            1 if count_pieces(self.position.board()) > ENDGAME_PIECES => Some(Stake::Pawn),
+            _ => Some(Stake::More),
+        }
+    }
+
+    /// Whether the score falls by less than `cp` and `share` of its size on the smaller side.
+    pub fn falls_by_less_than(&self, cp: i32, share: f64) -> bool {
+        let size =
+            |score: Score| if let Score::Cp(cp) = score { cp.saturating_abs() } else { i32::MAX };
+        let size = f64::from(size(self.before[0]).min(size(self.after)));
+        !self.before[0].falls_by(self.after, (f64::from(cp) + share * size) as i32)
     }
 
     pub fn best_line_is_short(&self, lines: &Lines) -> bool {
@@ -120,6 +198,10 @@ impl<'a> Played<'a> {
             && sequel.read_on(1 + lines.window, lines.read_on) == sequel.len()
     }
 
+    fn best_line(&self) -> Line {
+        Line::legal_prefix(self.position.clone(), self.best)
+    }
+
     /// The played move and the reply line.
     fn sequel(&self) -> Line {
         let mut line = Line::at(self.position.clone());
@@ -127,6 +209,19 @@ impl<'a> Played<'a> {
         line.extend(self.reply);
         line
     }
+}
+
+fn most_to_take(position: &Chess) -> i32 {
+    winning_captures(position).first().map_or(0, |&(_, gain)| gain)
+}
+
+/// Whether the move at `index` takes a pawn that needs no tactic to be won, and gives no check.
+fn takes_a_loose_pawn(line: &Line, index: usize) -> bool {
+    line.moves().get(index).is_some_and(|&m| {
+        m.capture() == Some(Role::Pawn)
+            && plain_gain(line.position(index), m) > 0
+            && !line.position(index + 1).is_check()
+    })
 }
 
 /// The rules measure win% with a ceiling of ten pawns and marks without one. This is the larger.
@@ -148,7 +243,6 @@ fn changes_a_mate(before: Score, after: Score) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::analysis::Pipeline;
     use crate::chess::testing::{START, game, line, uci};
     use Eval::{Cp, Mate};
 
@@ -176,7 +270,8 @@ mod tests {
     }
 
     fn card(fen: &str, best: (Eval, &str), sequel: (Eval, &str)) -> bool {
-        ask(fen, best, sequel, |m, recheck, lines| m.could_be_a_card(recheck, lines))
+        let pipeline = Pipeline::load("standard").unwrap();
+        ask(fen, best, sequel, |m, recheck, _| m.could_be_a_card(&pipeline, recheck.hopeless_cp))
     }
 
     #[test]

@@ -1,5 +1,7 @@
 //! Where the searches so far may have overlooked a forced mate. Pure.
 
+use std::num::NonZeroU64;
+
 use shakmaty::{Color, Position};
 
 use super::pipeline::Mates;
@@ -14,6 +16,14 @@ pub enum Sign {
     Likely,
     /// That side had a short mate and has just moved, so a card would say that it was missed.
     Missed,
+}
+
+impl Sign {
+    /// The searches that it justifies, as multiples of the first pass's nodes.
+    pub fn steps(self, rules: &Mates) -> impl Iterator<Item = NonZeroU64> {
+        let steps = [rules.lead_times, rules.likely_times, rules.missed_times];
+        steps.into_iter().take(self as usize + 1)
+    }
 }
 
 /// The scores of a game so far.
@@ -38,6 +48,12 @@ impl Scores<'_> {
         } else {
             (lead >= rules.lead_cp).then_some(Sign::Lead)
         }
+    }
+
+    /// Whether a side leads by so much in position `index` that a card there could overlook a mate.
+    pub fn has_a_cards_lead(&self, index: usize, rules: Option<&Mates>) -> bool {
+        let least = rules.and_then(|rules| rules.card_cp);
+        self.open_cp(index).zip(least).is_some_and(|(cp, least)| cp.saturating_abs() >= least)
     }
 
     /// Whether position `index` shows no mate, though its player has one after the played move.

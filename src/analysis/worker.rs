@@ -181,7 +181,7 @@ mod tests {
     use std::sync::atomic::{AtomicUsize, Ordering};
 
     use super::*;
-    use crate::analysis::{Pipeline, probe};
+    use crate::analysis::{Pipeline, check_up};
     use crate::chess::testing::{START, game};
     use crate::engine::testing::{Fake, stockfish};
 
@@ -193,7 +193,7 @@ mod tests {
     }
 
     async fn real_worker() -> Worker {
-        worker(&stockfish(), &probe(&stockfish(), 16).await.unwrap().name)
+        worker(&stockfish(), &check_up(&stockfish(), 16).await.unwrap().name)
     }
 
     #[tokio::test]

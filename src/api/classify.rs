@@ -83,10 +83,16 @@ pub struct Card {
     pub punished: bool,
     /// False for a tactic so deep that the tab shows it only on request.
     pub default_view: bool,
-    /// Whether the card is likely to stand under a much deeper search.
+    /// Whether its cause and its cost are proved, and it is not minor.
     pub confirmed: bool,
+    /// Whether it costs little and is about no mate.
+    pub minor: bool,
     /// The card in words. The wording may change between releases.
     pub sentence: String,
+    /// The first half of `sentence`: what the move overlooks, and what that costs.
+    pub why: String,
+    /// The second half: what the better move does.
+    pub better: Option<String>,
     /// The position before the move.
     pub fen: String,
     /// The move, in UCI, as are the lines and the other moves.
@@ -150,12 +156,15 @@ fn public_verdict(verdict: judge::Verdict, judge: &Judge, castling: CastlingMode
         motif_targets: card.motif.iter().flat_map(|motif| motif.target_squares()).collect(),
         tab: card.tab.into(),
         motif: card.motif.map(|motif| motif.kind.into()),
-        cause: card.cause.map(judge::Cause::name),
+        cause: card.cause,
         points: card.points,
         punished: card.punished,
         default_view: card.shown,
         confirmed: card.confirmed,
-        sentence: card.sentence,
+        minor: card.minor,
+        sentence: card.sentence.to_string(),
+        why: card.sentence.why,
+        better: card.sentence.better,
     };
     Verdict {
         ply: verdict.ply,

@@ -4,7 +4,7 @@ use super::error::{Error, error};
 use super::eval::Eval;
 use crate::chess::{self, Replay, Source};
 use crate::ingest::{Parsed, single_game};
-use crate::judge::own_moves;
+use crate::marks::own_moves;
 
 /// One game of chess or Chess960, with legal moves.
 #[derive(Debug, Clone)]

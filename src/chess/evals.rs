@@ -28,6 +28,12 @@ pub struct GameEvals {
     pub positions: Vec<PositionEval>,
 }
 
+impl GameEvals {
+    pub fn has_probes(&self) -> bool {
+        self.positions.iter().any(|position| !position.probes.is_empty())
+    }
+}
+
 /// One position. The default is a position of which nothing is known.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub struct PositionEval {
@@ -43,10 +49,26 @@ pub struct PositionEval {
     pub first_pass: Option<Eval>,
     /// Why an analysis of ours has no line here.
     pub missing_line: Option<MissingLine>,
-    /// `Some(true)` where the side that loses material in `line` plays its best sound defence.
+    /// `Some(true)` where each side in `line` plays the sound move that leaves it the most material.
     pub fair_line: Option<bool>,
     /// Moves that are as good as the line's first. They are sought only where a card could be.
     pub other_moves: Vec<UciMove>,
+    /// The small searches that start from this position. No two have the same path.
+    pub probes: Vec<Probe>,
+}
+
+/// What the engine says after some moves that need not have been played.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Probe {
+    /// Never empty. Its first move may be a pass, which is `UciMove::Null`.
+    pub path: Vec<UciMove>,
+    /// The score at the end of `path`.
+    pub eval: Eval,
+    /// The engine's line from the end of `path`.
+    pub line: Vec<UciMove>,
+    pub depth: Option<u16>,
+    /// The nodes of its search. Moves that one search compared share them equally.
+    pub nodes: u64,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, EnumString, IntoStaticStr)]

@@ -4,11 +4,15 @@ mod attackers;
 mod board_signal;
 mod book;
 mod evals;
+mod evidence;
+mod exchange;
+mod fair_line;
 mod forcing;
 mod game;
 mod game_id;
 mod legal;
 mod line;
+mod material;
 mod mates;
 mod names;
 mod phase;
@@ -23,12 +27,18 @@ pub mod testing;
 
 pub use attackers::attackers;
 pub use book::{BOOK_PLIES, is_book, opening_of};
-pub use evals::{GameEvals, MissingLine, PositionEval, Source};
+pub use evals::{GameEvals, MissingLine, PositionEval, Probe, Source};
+pub use evidence::{Evidence, Margin, Trial, is_same_way, same_move_in};
+pub use exchange::{
+    Exchange, exchange_gain, move_gain, plain_gain, standing_threat, winning_captures,
+};
+pub use fair_line::FairPlay;
 pub use forcing::Gain;
 pub use game::{Flag, Game, GameResult, Player, Variant};
 pub use game_id::GameId;
 pub use legal::{has_one_move, move_of_san};
 pub use line::{Line, material_won, points, travel};
+pub use material::{Material, Window, shown_gain};
 pub use mates::{Finding, is_lone_mate, mating_side, scored_by_both};
 pub use names::{name_key, near_names};
 pub use phase::{Phase, count_pieces};

@@ -132,6 +132,31 @@ impl Score {
         }
     }
 
+    /// The same position, as the other player sees it.
+    pub fn for_opponent(self) -> Score {
+        match self {
+            Score::Cp(cp) => Score::Cp(cp.saturating_neg()),
+            Score::Mating(moves) => Score::Mated(moves),
+            Score::Mated(moves) => Score::Mating(moves),
+            Score::Tablebase(result) => Score::Tablebase(Wdl::of_sign(-(result as i32))),
+        }
+    }
+
+    /// The score before the player's move that led to this one.
+    pub fn a_move_earlier(self) -> Score {
+        if let Score::Mating(moves) = self { Score::Mating(moves.saturating_add(1)) } else { self }
+    }
+
+    /// Orders scores from the worst for the player to the best.
+    pub fn rank(self) -> (i32, i64) {
+        match self {
+            Score::Mated(moves) => (-2, moves.into()),
+            Score::Tablebase(result) => (result as i32, 0),
+            Score::Cp(cp) => (0, cp.into()),
+            Score::Mating(moves) => (2, -i64::from(moves)),
+        }
+    }
+
     /// Whether the player has a forced mate, found by search or proved by tablebases.
     pub fn is_won(self) -> bool {
         matches!(self, Score::Mating(_) | Score::Tablebase(Wdl::Win))

@@ -74,7 +74,7 @@ mod tests {
         let cases = [
             ("big_drop", "give KEY=VALUE"),
             ("time_trouble=5", "the nearest is `tabs.time_trouble_seconds`"),
-            ("foo=1", "unknown key `foo`; the keys are clear_drop_cp, cp_per_point, "),
+            ("foo=1", "unknown key `foo`; the keys are better_cp, minor_cost, "),
             ("big_drop=", "`big_drop = \"\"`: must be a number"),
             ("window_plies=2.5", "`window_plies = 2.5`: must be a whole number"),
             ("rated_only=no", "must be true or false"),

@@ -1,28 +1,24 @@
 //! A game, its evals and a set of rules to marks, accuracy and cards. Pure.
 
 mod card;
-mod cause;
 mod chances;
 mod change;
-mod confirmed;
-mod material_won;
-mod own_moves;
+mod proof;
 mod rules;
-mod sentence;
-mod story;
 mod tab;
+mod trials;
 mod verdict;
-mod winning_line;
+mod words;
 
 pub use card::Card;
-pub use cause::Cause;
 pub use chances::{chances, is_punished};
-pub use own_moves::own_moves;
+pub use proof::Draw;
 pub use rules::{Change, Rules, RulesError};
-pub use sentence::clock_text;
 pub use tab::Tab;
+pub use trials::Tried;
 pub use verdict::{Judge, Verdict};
+pub use words::{Sentence, clock_text};
 
 /// The version of everything that a run's rows depend on besides its rules and evals: the motifs,
 /// the rules' logic, the opening list and the sentences. Raising it makes `classify` start over.
-pub const CLASSIFIER_VERSION: u32 = 4;
+pub const CLASSIFIER_VERSION: u32 = 5;

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use thiserror::Error;
 use toml::{Table, Value};
 
-use super::confirmed::ConfirmedRules;
+use super::card::CardRules;
 use crate::marks::MarkRules;
 use crate::tabs::TabRules;
 
@@ -24,7 +24,7 @@ static DEFAULT: LazyLock<Rules> =
 pub struct Rules {
     pub(crate) marks: MarkRules,
     pub(crate) tabs: TabRules,
-    pub(crate) confirmed: ConfirmedRules,
+    pub(crate) cards: CardRules,
 }
 
 #[derive(Debug, Clone, Serialize)]
@@ -55,7 +55,9 @@ impl Default for Rules {
 impl Rules {
     /// Reads a rules file. A key that the file leaves out keeps its default.
     pub fn from_toml(text: &str) -> Result<Rules, RulesError> {
-        let file: Table = text.parse().map_err(|error| RulesError(format!("{error}")))?;
+        let mut file: Table = text.parse().map_err(|error| RulesError(format!("{error}")))?;
+        // The runs of formats 1 and 2 store this table, which decided no card.
+        file.remove("confirmed");
         let changes = flatten(file).into_iter().map(|(key, value)| Change { key, value });
         DEFAULT.with(&changes.collect::<Vec<_>>())
     }

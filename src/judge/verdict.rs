@@ -3,13 +3,14 @@
 use shakmaty::uci::UciMove;
 use shakmaty::{ByColor, Color, Position};
 
-use super::{Card, Rules, own_moves};
+use super::proof::{Attack, Side};
+use super::{Card, Rules, Tried, trials};
 use crate::chess::{
     BOOK_PLIES, Ending, Eval, Game, GameEvals, Line, Phase, PositionEval, Replay, ReplayError,
     Score, Source, is_book,
 };
-use crate::marks::{self, Accuracy, Mark, STANDARD_START};
-use crate::tabs::{self, Decision, Scope, Situation, Trace};
+use crate::marks::{self, Accuracy, Mark, STANDARD_START, own_moves};
+use crate::tabs::{self, Decision, Facts, Scope, Situation, Trace};
 
 /// The built-in pipelines continue a drop's lines to this many plies, and no further.
 const SEARCHED_WINDOW: usize = 4;
@@ -155,8 +156,6 @@ impl<'a> Judge<'a> {
             after_next: seen(self.eval(ply + 1), ply + 1),
             best: self.best_line(ply),
             is_signal: self.signal.is_some_and(|signal| index >= signal),
-            fair_lines: [index, ply]
-                .map(|i| self.positions.get(i).is_some_and(|own| own.fair_line == Some(true))),
             // With no trusted move to set against it, a loss in the reply may have been forced.
             reply: if is_disputed { &[] } else { self.engine_line(ply) },
         };
@@ -164,6 +163,10 @@ impl<'a> Judge<'a> {
         let before = seen(self.marked_eval(index), index);
         let seconds_left = self.game.seconds_left(ply);
         let mark = self.mark(&situation, before).filter(|_| !situation.is_signal);
+        let has_cards = decision.blunders_tab || decision.tactic.is_some();
+        let attacks =
+            decision.facts.as_deref().filter(|_| has_cards).map(|own| self.attacks(ply, own));
+        let cards = attacks.map(|attacks| Card::all(&decision, &attacks, seconds_left, trace));
         Verdict {
             ply,
             mover,
@@ -172,9 +175,21 @@ impl<'a> Judge<'a> {
             mark,
             phase: self.phases[index],
             seconds_left,
-            cards: Card::all(&decision, (mark, seconds_left), self.rules, trace),
+            cards: cards.unwrap_or_default(),
             decision,
         }
+    }
+
+    /// What the engine tried around a move that the rules took for a drop.
+    pub fn tried(&self, verdict: &Verdict) -> Vec<Tried> {
+        let facts = verdict.decision.facts.as_deref();
+        facts.map(|facts| trials::tried(&self.attacks(verdict.ply, facts))).unwrap_or_default()
+    }
+
+    /// The reply to move `ply`, and the best move in its place.
+    fn attacks<'b>(&'b self, ply: usize, facts: &'b Facts) -> [Attack<'b>; 2] {
+        [(Side::Allowed, ply), (Side::Missed, ply - 1)]
+            .map(|(side, index)| Attack::new(side, facts, self.positions.get(index), self.rules))
     }
 
     /// Whether the rules wanted a line for the move that the analysis did not search for.

@@ -34,6 +34,7 @@ pub fn practice_page(
     // A move on both tabs is one puzzle. A missed tactic is the one that can be played out.
     let rank = |card: &CardRow| (card.punished, (card.tab == Tab::Tactics) == card.punished);
     cards.sort_by(|a, b| b.cost.total_cmp(&a.cost).then(rank(a).cmp(&rank(b))));
+    cards.retain(|card| card.minor != Some(true));
     let mut moves = HashSet::new();
     cards.retain(|card| has_answer(card) && moves.insert((card.game_id.clone(), card.ply)));
     let word = |card: &CardRow| {

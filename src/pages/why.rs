@@ -1,11 +1,11 @@
-//! "Why is this here?": two plain sentences, over the questions that the rules asked.
+//! "Why is this here?": two plain sentences, over the evidence and the questions that the rules asked.
 
 use askama::Template;
 
 use super::Page;
 use super::footer::kind_of_game;
 use crate::chess::Score;
-use crate::judge::{Tab, Verdict};
+use crate::judge::{Tab, Tried, Verdict};
 use crate::report::Reasoning;
 use crate::tabs::{Reason, Rule};
 use crate::words::heading;
@@ -16,6 +16,8 @@ struct WhyView<'a> {
     title: &'a str,
     reasoning: &'a Reasoning,
     sentences: [String; 2],
+    /// What the engine tried, grouped by question.
+    evidence: Vec<&'a [Tried]>,
 }
 
 /// A card shows it in place.
@@ -25,7 +27,9 @@ pub fn why_page(reasoning: &Reasoning) -> askama::Result<Page> {
         Some(why) => format!("It was dismissed, and so is on neither tab: {why}"),
         None => outcome(&reasoning.verdict),
     };
-    Page::new(&title, &WhyView { title: &title, reasoning, sentences: [cost(reasoning), outcome] })
+    let evidence = reasoning.tried.chunk_by(|one, next| one.question == next.question).collect();
+    let sentences = [cost(reasoning), outcome];
+    Page::new(&title, &WhyView { title: &title, reasoning, sentences, evidence })
 }
 
 fn cost(Reasoning { verdict, played, .. }: &Reasoning) -> String {

@@ -9,7 +9,7 @@ use chrono::{NaiveDate, NaiveTime};
 use super::{PartialDates, Slice};
 use crate::chess::GameId;
 use crate::filter::{GameFacts, GameFilter};
-use crate::judge::{Cause, Tab};
+use crate::judge::{Draw, Tab};
 use crate::store::{Batch, CardRow, Dataset, Run, StoreError};
 use crate::tactics::Kind;
 use crate::words::{count, heading, number};
@@ -122,7 +122,7 @@ pub struct SortKey {
 impl SortKey {
     fn of(card: &CardRow) -> SortKey {
         let address = (card.game_id.clone(), card.ply);
-        SortKey { played: (card.date, card.time), cost: card.cost, address }
+        SortKey { played: (card.date, card.time), cost: card.weight(), address }
     }
 }
 
@@ -267,15 +267,12 @@ pub fn name(player: Option<&str>) -> &str {
     player.unwrap_or("?")
 }
 
-const DRAWS: [Cause; 4] =
-    [Cause::Stalemate, Cause::Repetition, Cause::PerpetualCheck, Cause::DrawByRule];
-
 /// What the card is filed under, and whether the move missed or allowed it.
 pub fn subject(card: &CardRow) -> String {
     let cause = card.cause.as_deref().or(card.motif.map(<&str>::from));
     let material = if card.punished { "lost material" } else { "missed material" };
     let heading = heading(cause.unwrap_or(material)).to_lowercase();
-    let is_draw = DRAWS.iter().any(|draw| cause == Some(draw.name()));
+    let is_draw = cause.is_some_and(|cause| Draw::NAMES.contains(&cause));
     match (card.tab, card.punished) {
         // A cause such as "left unguarded" says by itself that the move allowed something.
         (_, true) if cause != card.motif.map(<&str>::from) && !is_draw => heading,

@@ -11,7 +11,7 @@ use super::board::diagram;
 use super::review::headline;
 use super::{GameReview, NotFound, Reasoning};
 use crate::chess::GameId;
-use crate::judge::Judge;
+use crate::judge::{Judge, Tried};
 use crate::store::{Dataset, Dismissal, Dismissals, EvalsTable, Row, Run};
 use crate::tabs::Step;
 
@@ -56,6 +56,11 @@ impl Explanation {
     pub fn json(&self) -> Json {
         let (row, reasoning) = (&self.review.rows.moves[self.ply - 1], &self.reasoning);
         let step = |s: &Step| json!({"rule": s.rule, "question": s.question, "holds": s.holds});
+        let tried = |own: &Tried| {
+            let Tried { question, path, line, score, is_sound, outcome } = own;
+            let score = score.to_string();
+            json!({"question": question, "path": path, "line": line, "score": score, "sound": is_sound, "outcome": outcome})
+        };
         let cards = self.review.rows.cards.iter().filter(|card| card.ply == row.ply);
         let mut json = row.json();
         json["move"] = self.review.line.numbered_san(self.ply - 1).into();
@@ -63,6 +68,7 @@ impl Explanation {
         json["board"] = self.board().into();
         json["best_line"] = reasoning.best.notation(usize::MAX).into();
         json["reply_line"] = reasoning.reply.notation(usize::MAX).into();
+        json["evidence"] = reasoning.tried.iter().map(tried).collect();
         json["steps"] = reasoning.steps.iter().map(step).collect();
         json["cards"] = cards.map(Row::json).collect();
         json["dismissal"] = self.dismissal.as_ref().map(Row::json).into();
@@ -78,6 +84,12 @@ impl fmt::Display for Explanation {
         for (label, fact) in &self.reasoning.facts {
             let by = (*label == "Eval").then(|| format!(", by {}", self.review.analysis()));
             writeln!(f, "{label:12}{fact}{}", by.unwrap_or_default())?;
+        }
+        for group in self.reasoning.tried.chunk_by(|one, next| one.question == next.question) {
+            writeln!(f, "\n{}", group[0].question)?;
+            for tried in group {
+                writeln!(f, "  {} ({}): {}", tried.path, tried.line, tried.verdict())?;
+            }
         }
         writeln!(f)?;
         for Step { rule, question, holds } in &self.reasoning.steps {

@@ -1,7 +1,7 @@
 //! What the rules asked about one move, and what they decided.
 
 use crate::chess::{Line, Score};
-use crate::judge::{CLASSIFIER_VERSION, Judge, Tab, Verdict, clock_text};
+use crate::judge::{CLASSIFIER_VERSION, Judge, Tab, Tried, Verdict, clock_text};
 use crate::store::{Dismissal, MoveRow};
 use crate::tabs::{Step, Trace};
 
@@ -19,6 +19,8 @@ pub struct Reasoning {
     pub reply: Line,
     /// The facts that the rules used, each with its label.
     pub facts: [(&'static str, String); 4],
+    /// The evidence: what the engine tried, and what came of it.
+    pub tried: Vec<Tried>,
     pub steps: Vec<Step>,
     pub conclusions: Vec<String>,
 }
@@ -51,6 +53,7 @@ impl Reasoning {
                 ("Best line", line_text(&best)),
                 ("Reply line", line_text(&reply) + whose),
             ],
+            tried: judge.tried(&verdict),
             steps: trace.into_steps(),
             conclusions: conclusions(&verdict),
             verdict,

@@ -9,7 +9,7 @@ use tokio::task::JoinSet;
 
 use super::progress::Progress;
 use super::{Stop, note};
-use crate::analysis::{MATE_DEPTH, MateSearch, WorkerError, probe, seek_mate};
+use crate::analysis::{MATE_DEPTH, MateSearch, WorkerError, check_up, seek_mate};
 use crate::chess::{Finding, Game, Replay, is_lone_mate, scored_by_both};
 use crate::engine::EngineSpec;
 use crate::store::{Batch, Dataset, Locks, MateSearchRow, MateSearches, Pair, Run};
@@ -66,7 +66,7 @@ pub fn search_mates(
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let mut settings = settings.clone();
     if total > 0 {
-        settings.engine = runtime.block_on(probe(&settings.engine, 1))?.timed(&settings.engine);
+        settings.engine = runtime.block_on(check_up(&settings.engine, 1))?.timed(&settings.engine);
     }
     let progress = Progress::new("confirm", "positions", Some(total));
     let (tasks, done) = (JoinSet::new(), MateSearchCounts::default());

@@ -12,6 +12,7 @@ use super::tables::games::GameRow;
 use super::tables::history::{self, NightRow};
 use super::tables::mate_searches::MateSearchRow;
 use super::tables::of_games::drop_games;
+use super::tables::probes::ProbeRow;
 use super::tables::rejects::RejectRow;
 use super::tables::run::name::RunName;
 use super::tables::run::note;
@@ -42,6 +43,15 @@ pub static TABLES: &[TableSpec] = &[
         columns: Columns::of::<EvalRow>(),
         since_format: 1,
         refill: "`koga analyze` with its pipeline",
+    },
+    TableSpec {
+        name: "probes",
+        owner: Owner::Dataset,
+        files: FileFor::AnalysisAndBatch(drop_games::<ProbeRow>),
+        columns: Columns::of::<ProbeRow>(),
+        since_format: 3,
+        refill: "`koga remove analysis` and `koga analyze`; until then, those games' cards say \
+            only what the board proves",
     },
     TableSpec {
         name: "confirmations",

@@ -135,6 +135,10 @@ impl Dataset {
         self.root.join("evals")
     }
 
+    pub(super) fn probes_folder(&self) -> PathBuf {
+        self.root.join("probes")
+    }
+
     pub(super) fn rejects_folder(&self) -> PathBuf {
         self.root.join("rejects")
     }

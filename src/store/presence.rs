@@ -5,12 +5,13 @@ use super::error::Result;
 use super::layout::PLAYER_RECORDS;
 use super::{Dataset, Dismissals, EvalsTable, GamesTable, Ledger, StoreError};
 
-/// Fails if a file of games or evals is missing, or one of what users have decided. Going on would
+/// Fails if a file of games, evals or probes is missing, or one of what users have decided. Going on would
 /// write over the rows that were made from it, and a backup of the file could then no longer bring
 /// them back. Runs can be made again.
 pub fn check_present(dataset: &Dataset) -> Result<()> {
     let mut missing = Vec::new();
-    for folder in [dataset.evals_folder(), dataset.games_folder(), Dismissals(dataset).folder()] {
+    let tables = [dataset.evals_folder(), dataset.probes_folder(), dataset.games_folder()];
+    for folder in tables.into_iter().chain([Dismissals(dataset).folder()]) {
         missing.extend(Ledger(dataset).missing_files(&folder)?);
     }
     for name in EvalsTable(dataset).analysis_names()? {

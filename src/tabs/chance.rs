@@ -4,11 +4,10 @@ use shakmaty::uci::UciMove;
 use shakmaty::{Chess, Move, Position};
 
 use super::facts::{line_or_mate, mating_in, named};
-use super::material::shown_gain;
 use super::tactics_tab::{is_listable, is_unreadable, passes};
 use super::{TabRules, Trace};
-use crate::chess::{Score, has_one_move, material_won};
-use crate::tactics::{Kind, Motif, Origin, Setting, exchange_gain};
+use crate::chess::{Score, exchange_gain, has_one_move, material_won, shown_gain};
+use crate::tactics::{Kind, Motif, Origin, Setting};
 
 /// A tactic that starts with the engine's move.
 #[derive(Debug, Clone, PartialEq, Eq)]

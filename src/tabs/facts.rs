@@ -4,8 +4,8 @@ use shakmaty::uci::UciMove;
 use shakmaty::{Chess, Color, Move, Position};
 use strum::{Display, EnumString, IntoStaticStr};
 
-use super::{Material, Situation, TabRules, Window};
-use crate::chess::{Ending, Line, Score, count_pieces, short_mate};
+use super::{Situation, TabRules};
+use crate::chess::{Ending, Line, Material, Score, count_pieces, short_mate};
 use crate::tactics::{self, Kind, Motif, Origin, Payoff, Setting};
 
 /// An engine scores a repetition within this many centipawns of 0.
@@ -40,14 +40,11 @@ pub struct Facts {
     /// The draw by rule that the move makes, or that comes in the counted part of the reply line,
     /// with the plies of `played` that lead to it.
     pub draw: Option<(Ending, usize)>,
-    /// Whether the defence was tested in `best`, and in `reply`.
-    pub fair_lines: [bool; 2],
     pub best_gain: Option<i32>,
     pub missed: Option<i32>,
     pub lost: Option<i32>,
     pub lost_plies: usize,
     pub reply_gain: Option<i32>,
-    pub taken_back: i32,
     /// T1: the motifs of the best move, the played move and the reply, each with its leader first.
     pub best_motifs: Vec<Motif>,
     /// These only serve to rule out `best_motifs` (T4), and are not looked for without any.
@@ -81,9 +78,8 @@ impl Facts {
             reply_mate = situation.after_next.and_then(mated_in).map(|moves| moves + 1);
         }
 
-        let counted = Window { plies: window, read_on: rules.read_on_plies };
-        let Material { best_gain, missed, lost, lost_plies, reply_gain, taken_back } =
-            Material::count(previous, &best, (&played, reply_known), counted);
+        let Material { best_gain, missed, lost, lost_plies, reply_gain } =
+            Material::count(previous, &best, (&played, reply_known), rules.window());
         let in_endgame = count_pieces(situation.position().board()) <= rules.endgame_pieces;
         let motifs = |line: &Line, previous: Option<Move>, mate_in: Option<u32>| {
             named(line, Setting { previous, mate_in, window, origin: Origin::Engine }, rules)
@@ -100,13 +96,11 @@ impl Facts {
             previous,
             draw: draw(situation, &played, lost_plies),
             reply_played: next.is_some() && reply.moves().first().copied() == next,
-            fair_lines: situation.fair_lines,
             best_gain,
             missed,
             lost,
             lost_plies,
             reply_gain,
-            taken_back,
             best_motifs,
             played_motifs,
             reply_motifs: motifs(&reply, Some(situation.played()), reply_mate),
@@ -143,6 +137,11 @@ impl Facts {
         self.best.len() < rules.window_plies
             && self.best.moves().last().is_none_or(|last| last.is_capture())
             && !self.best.end().is_game_over()
+    }
+
+    /// Whether the played move takes the piece that the best move takes.
+    pub fn is_the_same_capture(&self) -> bool {
+        takes_back(self.played.moves().first().copied(), self.best.moves().first().copied())
     }
 
     pub fn best_recaptures(&self) -> bool {

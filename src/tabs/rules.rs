@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::chess::Speed;
+use crate::chess::{Speed, Window};
 use crate::tactics::Kind;
 
 /// The `[tabs]` table of a rules file. `pipelines/rules.toml` explains each field.
@@ -37,6 +37,10 @@ pub struct TabRules {
 }
 
 impl TabRules {
+    pub fn window(&self) -> Window {
+        Window { plies: self.window_plies, read_on: self.read_on_plies }
+    }
+
     /// T6: time trouble changes no verdict. Cards carry it, so that a reader can filter.
     pub fn is_time_trouble(&self, seconds_left: f64) -> bool {
         seconds_left < self.time_trouble_seconds

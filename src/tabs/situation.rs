@@ -21,8 +21,6 @@ pub struct Situation<'a> {
     pub best: &'a [UciMove],
     /// The engine's line after the move.
     pub reply: &'a [UciMove],
-    /// Whether the defence was tested in `best`, and in `reply`.
-    pub fair_lines: [bool; 2],
     /// Whether the move is an electronic board's signal for the result.
     pub is_signal: bool,
 }

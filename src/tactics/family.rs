@@ -7,8 +7,6 @@ pub struct Family {
     pub kinds: &'static [Kind],
     /// Adds the motifs that the family sees in a line.
     pub find: fn(&Reading, &mut Vec<Motif>),
-    /// Describes one of those motifs in words.
-    pub phrase: fn(&Motif) -> String,
     /// Adds Lichess's names for one of them, where Lichess's conventions cover it.
     pub themes: fn(&Reading, &Motif, &mut Vec<&'static str>),
 }
@@ -18,7 +16,6 @@ macro_rules! families {
         &[$(Family {
             kinds: &[$(Kind::$kind),+],
             find: families::$file::find,
-            phrase: families::$file::phrase,
             themes: families::$file::themes,
         }),+]
     };
@@ -48,12 +45,6 @@ impl Kind {
     pub(super) fn family(self) -> &'static Family {
         FAMILIES.iter().find(|family| family.kinds.contains(&self)).expect("each kind has a family")
     }
-}
-
-/// Words that fit after a move and a comma: "Nc7+, a fork of king and rook", or "Bg5, which traps
-/// the queen on d8". A reason, which follows what the move wins, starts with "as".
-pub fn phrase(motif: &Motif) -> String {
-    (motif.kind.family().phrase)(motif)
 }
 
 #[cfg(test)]

@@ -7,7 +7,7 @@ use strum::IntoEnumIterator;
 use super::families::mate_patterns::PATTERNS;
 use super::testing::{SETTING, motifs};
 use super::vocabulary::MatingNet;
-use super::{Kind, Setting, find, phrase};
+use super::{Kind, Setting, find};
 use crate::chess::testing::{line, line_from};
 
 const PAGE: &str = include_str!("../../docs/motifs.md");
@@ -30,9 +30,9 @@ fn every_motif_has_a_definition() {
 }
 
 #[test]
-fn every_motif_explains_its_example_in_words_of_its_own() {
-    let (mut kinds, mut phrases) = (HashSet::new(), HashSet::new());
-    for [name, fen, moves, squares, ply, words] in table("## Examples") {
+fn every_motif_explains_its_example() {
+    let mut kinds = HashSet::new();
+    for [name, fen, moves, squares, ply] in table("## Examples") {
         let (before, moves) = moves.split_once(") ").unwrap_or(("", moves));
         let lead_in = line(fen, before.trim_start_matches('('));
         let setting = Setting { previous: lead_in.moves().last().copied(), ..SETTING };
@@ -42,8 +42,8 @@ fn every_motif_explains_its_example_in_words_of_its_own() {
             format!("{} → {}", motif.actor, motif.target_squares().join(" ")).trim(),
             squares
         );
-        assert_eq!((motif.depth, motif.pays_at(), &*phrase(motif)), (1, ply.parse().ok(), words));
-        assert!(kinds.insert(motif.kind) && phrases.insert(words), "{name}");
+        assert_eq!((motif.depth, motif.pays_at()), (1, ply.parse().ok()));
+        assert!(kinds.insert(motif.kind), "{name}");
     }
     assert_eq!(kinds, Kind::iter().collect());
 }

@@ -20,8 +20,7 @@ mod testing;
 mod themes;
 mod vocabulary;
 
-pub use family::phrase;
+pub use families::mate_patterns::mate_name;
 pub use find::find;
 pub use motif::{Kind, Motif, Origin, Payoff, Setting, Target};
 pub use themes::tag_puzzle;
-pub use vocabulary::{Exchange, exchange_gain, move_gain, name as role_name, standing_threat};

@@ -1,6 +1,6 @@
 //! Checks that keep the tests of a family short.
 
-use super::{Kind, Motif, Origin, Payoff, Setting, find, phrase, tag_puzzle};
+use super::{Kind, Motif, Origin, Payoff, Setting, find, tag_puzzle};
 use crate::chess::Line;
 use crate::chess::testing::{line, uci};
 
@@ -19,7 +19,7 @@ pub fn themes(fen: &str, moves: &str) -> Vec<&'static str> {
     tag_puzzle(whole.moves()[0], &solution).themes
 }
 
-/// A motif on one line: `a fork of king and rook: c7 > e8 a8, depth 1, wins rook at 3`.
+/// A motif on one line: `fork: c7 > e8 a8, depth 1, wins rook at 3`.
 pub fn describe(motif: &Motif) -> String {
     let targets: Vec<String> = motif.targets.iter().map(|piece| piece.square.to_string()).collect();
     let payoff = match motif.payoff {
@@ -30,7 +30,8 @@ pub fn describe(motif: &Motif) -> String {
     };
     let (actor, targets, depth) = (motif.actor, targets.join(" "), motif.depth);
     let pawn = if motif.needs_pawn { ", needs pawn" } else { "" };
-    format!("{}: {actor} > {targets}, depth {depth}, {payoff}{pawn}", phrase(motif))
+    let name = motif.pattern.unwrap_or(motif.kind.into());
+    format!("{name}: {actor} > {targets}, depth {depth}, {payoff}{pawn}")
 }
 
 #[track_caller]

@@ -8,7 +8,7 @@ use anyhow::Result;
 
 use super::app::App;
 use super::tables::{ReviewProgress, ReviewTable, ReviewTables, Reviewed};
-use crate::analysis::{Analysis, Milestone, Pipeline, Worker, probe};
+use crate::analysis::{Analysis, Milestone, Pipeline, Worker, check_up};
 use crate::engine::{EngineError, EngineSpec};
 use crate::report::GameReview;
 use crate::stages::classify::rows;
@@ -23,7 +23,8 @@ pub(super) struct Reviewer {
 
 impl Reviewer {
     pub async fn new(spec: EngineSpec, pipeline: Pipeline) -> Result<Reviewer, EngineError> {
-        let engine = probe(&EngineSpec { slice: None, ..spec.clone() }, pipeline.hash_mb()).await?;
+        let engine =
+            check_up(&EngineSpec { slice: None, ..spec.clone() }, pipeline.hash_mb()).await?;
         let first_pass = (100.0 * pipeline.first_pass_share()) as usize;
         let analysis = Analysis::new(pipeline, &engine.name, engine.signature.as_deref());
         let worker = Worker::new(engine.timed(&spec), Arc::new(analysis));

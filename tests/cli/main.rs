@@ -41,6 +41,7 @@ mod nightly;
 mod peers;
 mod players;
 mod positions;
+mod proved;
 mod provenance;
 mod recipes;
 mod remove;

@@ -31,7 +31,7 @@ fn review_shows_the_stored_moves_and_sides() {
     let counts = "color, player, inaccuracy, mistake, blunder";
     assert_eq!(pick_each(&review["sides"], counts), pick_each(&json!(sides), counts));
     let mut text =
-        sandbox.koga("review https://lichess.org/ob2xE6b8").prints("34.Nd6 allows Qxg4#");
+        sandbox.koga("review https://lichess.org/ob2xE6b8").prints("mate in 1: 34...Qxg4#");
     for side in sides {
         text = text.prints(&format!(" {:.0}", side["accuracy"].as_f64().unwrap()));
     }

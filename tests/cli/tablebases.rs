@@ -86,7 +86,10 @@ fn every_view_shows_a_result_in_words() {
     sandbox
         .koga("explain blackgvs#3")
         .prints("tablebase win (98%) to tablebase draw (50%) for black");
-    sandbox.koga("cards blunders").prints("2.Bf4 allows Kxf4, a draw").prints("98% to 50%");
+    sandbox
+        .koga("cards blunders")
+        .prints("2.Bf4 allows a draw with too little left to mate after 2...Kxf4")
+        .prints("98% to 50%");
     assert_eq!(sandbox.json("explain blackgvs#2")["tablebase_after"], "loss");
 
     let pgn = sandbox.koga("export pgn --game whitegvs").prints("White wins by the tablebases.");

@@ -77,7 +77,10 @@ fn a_missed_fork_is_on_both_tabs() {
         "blunders_tab": true, "tactics_tab": true,
     });
     let says = check("missfork", 1, verdict);
-    assert!(says.contains("30.h3 misses Nc7+, a fork of king and rook"), "{says}");
+    assert!(
+        says.contains("30.h3 misses the win of a rook") && says.contains("; Nc7+ forks"),
+        "{says}"
+    );
 }
 
 #[test]
@@ -87,14 +90,14 @@ fn an_allowed_fork_is_blamed_on_black_who_moves_first() {
         "blunders_tab": true, "tactics_tab": true,
     });
     let says = check("letsfork", 1, verdict);
-    assert!(says.contains("30...Ra8 allows Nc7+, a fork of king and rook"), "{says}");
+    assert!(says.contains("allows Nc7+, which forks king and rook and wins a rook"), "{says}");
     check("letsfork", 2, json!({"color": "white", "mark": "best", "says": null}));
 }
 
 #[test]
 fn a_missed_mate_names_the_mating_move() {
     let says = check("missmate", 1, json!({"reason": "missed_mate", "motif": "checkmate"}));
-    assert!(says.contains("misses Rb8#"), "{says}");
+    assert!(says.contains("; Rb8# is a back-rank mate"), "{says}");
 }
 
 #[test]

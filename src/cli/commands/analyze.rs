@@ -175,7 +175,7 @@ pub fn analyze(
     let job = AnalyzeJob::prepare(dataset, settings, choice, stop)?;
     let plan = job.plan.clone();
     if plan.waiting > 0 {
-        super::engine::advice(&plan.probe).for_each(note);
+        super::engine::advice(&plan.checkup).for_each(note);
         warn_if_weak(&plan);
     }
     if settings.dry_run {

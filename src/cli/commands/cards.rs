@@ -66,7 +66,7 @@ struct Filter {
     /// Only what the player missed
     #[arg(long)]
     missed: bool,
-    /// Only cards that are likely to stand under a much deeper search
+    /// Only cards whose cause is proved, and that are not minor
     #[arg(long)]
     confirmed: bool,
     /// Hide tactics that work only because of a pawn

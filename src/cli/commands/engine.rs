@@ -5,7 +5,7 @@ use nix::sys::resource::{UsageWho, getrusage};
 use serde_json::json;
 
 use super::engine_install::EngineInstallArgs;
-use crate::analysis::{Pipeline, Probe, probe};
+use crate::analysis::{Checkup, Pipeline, check_up};
 use crate::cli::context::Context;
 use crate::cli::flags::engine::{EngineFlags, EngineProgram};
 use crate::engine::{Build, EngineSpec};
@@ -45,47 +45,50 @@ impl EngineCommand {
         let search = self.flags.apply_to(Pipeline::load(&self.pipeline)?)?;
         let spec = self.program.spec(&search)?;
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-        let probe = runtime.block_on(probe(&spec, search.pipeline.hash_mb()))?;
+        let checkup = runtime.block_on(check_up(&spec, search.pipeline.hash_mb()))?;
         let memory_mb = peak_memory_of_children_mb()?;
-        context.print(describe(&spec, &probe, memory_mb), || {
+        context.print(describe(&spec, &checkup, memory_mb), || {
             json!({
-                "name": probe.name,
+                "name": checkup.name,
                 "path": spec.path.to_string_lossy(),
-                "build": probe.build.as_ref().map(|build| &build.0),
-                "generic_build": probe.build.as_ref().is_some_and(Build::is_needlessly_slow),
-                "signature": probe.signature,
-                "nodes_per_second": probe.nodes_per_second.round(),
+                "build": checkup.build.as_ref().map(|build| &build.0),
+                "generic_build": checkup.build.as_ref().is_some_and(Build::is_needlessly_slow),
+                "signature": checkup.signature,
+                "nodes_per_second": checkup.nodes_per_second.round(),
                 "memory_mb": memory_mb,
                 "settings": spec.settings,
-                "offered_options": probe.options,
+                "offered_options": checkup.options,
             })
         })
     }
 }
 
 /// What the user should know about an engine before it searches.
-pub fn advice(probe: &Probe) -> impl Iterator<Item = &'static str> {
-    let is_slow = probe.build.as_ref().is_some_and(Build::is_needlessly_slow);
-    is_slow.then_some(SLOW_BUILD).into_iter().chain(probe.signature.is_none().then_some(NO_REPEAT))
+pub fn advice(checkup: &Checkup) -> impl Iterator<Item = &'static str> {
+    let is_slow = checkup.build.as_ref().is_some_and(Build::is_needlessly_slow);
+    is_slow
+        .then_some(SLOW_BUILD)
+        .into_iter()
+        .chain(checkup.signature.is_none().then_some(NO_REPEAT))
 }
 
-fn describe(spec: &EngineSpec, probe: &Probe, memory_mb: u64) -> String {
+fn describe(spec: &EngineSpec, checkup: &Checkup, memory_mb: u64) -> String {
     let settings = &spec.settings;
     let options = settings.options.iter().map(|(name, value)| format!("{name}={value}"));
     let rows = [
-        ("Engine", probe.name.clone()),
+        ("Engine", checkup.name.clone()),
         ("Program", spec.path.display().to_string()),
         ("Arguments", settings.arguments.join(" ")),
         ("Options", options.collect::<Vec<_>>().join(", ")),
         ("Tablebases", settings.tablebases.clone().unwrap_or_default()),
-        ("Build", probe.build.clone().map(|build| build.0).unwrap_or_default()),
-        ("Signature", probe.signature.clone().unwrap_or_default()),
-        ("Speed", format!("{} nodes a second", number(probe.nodes_per_second as u64))),
+        ("Build", checkup.build.clone().map(|build| build.0).unwrap_or_default()),
+        ("Signature", checkup.signature.clone().unwrap_or_default()),
+        ("Speed", format!("{} nodes a second", number(checkup.nodes_per_second as u64))),
         ("Memory", format!("{} MB for each worker", number(memory_mb))),
     ];
     let rows = rows.into_iter().filter(|(_, value)| !value.is_empty());
     let lines = rows.map(|(label, value)| format!("{label:<11}{value}"));
-    lines.chain(advice(probe).map(str::to_owned)).collect::<Vec<_>>().join("\n")
+    lines.chain(advice(checkup).map(str::to_owned)).collect::<Vec<_>>().join("\n")
 }
 
 /// The most memory that any process which koga started and waited for has held.

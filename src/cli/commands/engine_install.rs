@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde_json::json;
 
-use crate::analysis::probe;
+use crate::analysis::check_up;
 use crate::cli::context::{Context, Usage};
 
 use crate::engine::EngineSpec;
@@ -93,7 +93,7 @@ fn try_and_install(archive: &Archive) -> Result<(String, PathBuf)> {
     let candidate = Candidate::unpack(archive)?;
     let spec = EngineSpec::new(candidate.path().to_owned());
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-    let trial = runtime.block_on(probe(&spec, TRIAL_HASH_MB));
+    let trial = runtime.block_on(check_up(&spec, TRIAL_HASH_MB));
     if stop.is_requested() {
         return Err(InstallError::Interrupted.into());
     }

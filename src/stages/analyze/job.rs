@@ -14,7 +14,7 @@ use super::failures::KnownFailures;
 use super::feed::Feed;
 use super::pool::Pool;
 use super::record::{Analysed, Watch, record};
-use crate::analysis::{Analysis, Pipeline, Probe, Repeated, probe};
+use crate::analysis::{Analysis, Checkup, Pipeline, Repeated, check_up};
 use crate::chess::Source;
 use crate::engine::EngineSpec;
 use crate::filter::GameFilter;
@@ -52,7 +52,7 @@ pub struct AnalyzePlan {
     pub analysis: String,
     pub engine: String,
     #[serde(skip)]
-    pub probe: Probe,
+    pub checkup: Checkup,
     pub workers: usize,
     pub waiting: u64,
     pub waiting_positions: u64,
@@ -100,7 +100,7 @@ impl<'a> AnalyzeJob<'a> {
         let lock = || stop.wait_for("another koga", || Locks(dataset).try_shared("logs"));
         let lock = (!settings.dry_run).then(lock).transpose()?;
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-        let engine = runtime.block_on(probe(&settings.engine, settings.pipeline.hash_mb()))?;
+        let engine = runtime.block_on(check_up(&settings.engine, settings.pipeline.hash_mb()))?;
         let analysis =
             Analysis::new(settings.pipeline.clone(), &engine.name, engine.signature.as_deref());
         if let Some(text) = settings.repeats.as_ref().and_then(|own| analysis.difference_from(own))
@@ -146,7 +146,7 @@ impl<'a> AnalyzeJob<'a> {
         let plan = AnalyzePlan {
             analysis: analysis.name.clone(),
             engine: analysis.engine.clone(),
-            probe: engine.clone(),
+            checkup: engine.clone(),
             workers,
             waiting: waiting.games,
             waiting_positions: waiting.positions,
@@ -261,7 +261,7 @@ impl<'a> AnalyzeJob<'a> {
                 seconds,
                 positions_searched,
                 engine_seconds: tally.busy.as_secs_f64(),
-                engine_restarts: plan.probe.restarts + tally.restarts,
+                engine_restarts: plan.checkup.restarts + tally.restarts,
                 ..analysed
             };
             watch(&analysed);

@@ -181,16 +181,19 @@ impl Judged<'_> {
             confirmed: Some(card.confirmed),
             clock: row.clock,
             time_trouble: row.clock.is_some_and(|left| self.rules.tabs.is_time_trouble(left)),
-            cause: card.cause.map(|cause| cause.name().into()),
+            cause: card.cause.map(CompactString::from),
             points: card.points,
             other_moves: Some(self.judge.other_moves(ply).to_vec())
                 .filter(|moves| !moves.is_empty()),
-            sentence: card.sentence.clone(),
+            sentence: card.sentence.to_string(),
             link: game.link_at(ply, row.color),
             tablebase_before: before.and_then(Eval::tablebase),
             tablebase_after: row.tablebase_after,
             card_id: None,
             site: game.site(),
+            why: Some(card.sentence.why.clone()),
+            better: card.sentence.better.clone(),
+            minor: Some(card.minor),
         }
         .with_id()
     }

@@ -78,6 +78,15 @@ impl<R: Row> Writer<R> {
         self.commit(&old.note)
     }
 
+    /// Commits the file with no note, and returns its revision.
+    pub fn commit_with_revision(mut self) -> Result<String> {
+        self.end_section()?;
+        let (mut file, _) = self.inner.into_serialized_writer().map_err(io_error).at(&self.path)?;
+        file.flush().at(&self.path)?;
+        let revision = file.inner().checksum();
+        commit_file(&self.root, file, &self.path, "").map(|()| revision)
+    }
+
     /// Renames the finished file over its path, with `note` in its footer.
     pub fn commit(mut self, note: &str) -> Result<()> {
         self.encode()?;

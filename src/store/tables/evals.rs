@@ -1,12 +1,16 @@
-//! The `evals` table: a folder for each analysis, with games in the order of the `games` table.
+//! The `evals` and `probes` tables: a folder for each analysis, with games in the order of the
+//! `games` table. A game's probes are read and written with its evals.
 
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
 use super::evals_file::{EvalKey, EvalRow, EvalsNote, is_embedded, last_plies, start_scores};
+use super::of_games::OfGame;
+use super::probes::ProbeRow;
 use crate::chess::{Eval, GameEvals, GameId};
 use crate::store::disk::file;
 use crate::store::disk::footer::Footer;
+use crate::store::disk::reader::Reader;
 use crate::store::disk::writer::Writer;
 use crate::store::error::Result;
 use crate::store::{Batch, Dataset, EvalsReader, GameKey, GamesTable, Ledger, StoredGame};
@@ -23,12 +27,14 @@ impl EvalsTable<'_> {
 
     /// Opens a batch's evals. `keys` are the batch's games.
     pub fn read(&self, analysis: &str, batch: Batch, keys: &[GameKey]) -> Result<EvalsReader> {
-        EvalsReader::open(&self.file(analysis, batch), keys)
+        EvalsReader::open([&self.file(analysis, batch), &self.probes_file(analysis, batch)], keys)
     }
 
     /// One game's evals. Those of the other games are not decoded.
     pub fn of_game(&self, analysis: &str, game: &StoredGame) -> Result<Option<GameEvals>> {
-        EvalsReader::for_one_game(&self.file(analysis, game.batch()), &game.key())?.of(&game.key())
+        let (evals, probes) =
+            (self.file(analysis, game.batch()), self.probes_file(analysis, game.batch()));
+        EvalsReader::for_one_game([&evals, &probes], &game.key())?.of(&game.key())
     }
 
     pub fn start_scores(&self, analysis: &str, batch: Batch) -> Result<HashMap<GameId, Eval>> {
@@ -40,6 +46,29 @@ impl EvalsTable<'_> {
         let Some(note) = self.note(analysis, batch)? else { return Ok(false) };
         let games = Footer::read(&GamesTable(self.0).file(batch))?;
         Ok(games.is_some_and(|games| games.revision == note.of && games.rows == note.games as u64))
+    }
+
+    /// Whether the batch's probes are those that its evals were written with.
+    pub(in crate::store) fn has_its_probes(&self, analysis: &str, batch: Batch) -> Result<bool> {
+        let written = self.note(analysis, batch)?.unwrap_or_default().probes;
+        Ok(written == self.probes_revision(analysis, batch)?)
+    }
+
+    /// Whether the batch's evals were written with probes.
+    pub(in crate::store) fn needs_probes(&self, analysis: &str, batch: Batch) -> Result<bool> {
+        Ok(self.note(analysis, batch)?.is_some_and(|note| !note.probes.is_empty()))
+    }
+
+    /// The games of the batch that have probes.
+    pub(in crate::store) fn probed(&self, analysis: &str, batch: Batch) -> Result<HashSet<GameId>> {
+        let rows = Reader::<OfGame>::open(&self.probes_file(analysis, batch))?;
+        rows.map(|row| Ok(row?.game_id)).collect()
+    }
+
+    /// It is empty where there is no file.
+    pub(in crate::store) fn probes_revision(&self, analysis: &str, batch: Batch) -> Result<String> {
+        let footer = Footer::read(&self.probes_file(analysis, batch))?;
+        Ok(footer.map(|footer| footer.revision).unwrap_or_default())
     }
 
     /// The number of games that have this analysis, from the footers alone.
@@ -100,18 +129,34 @@ impl EvalsTable<'_> {
         mut evals_of: impl FnMut(&GameKey, Option<GameEvals>) -> Result<Option<GameEvals>>,
     ) -> Result<()> {
         // Read first: if the games change meanwhile, the note is stale rather than wrong.
-        let mut note = EvalsNote { games: 0, of: GamesTable(self.0).revision(batch)? };
+        let mut note =
+            EvalsNote { of: GamesTable(self.0).revision(batch)?, ..EvalsNote::default() };
         let keys = GamesTable(self.0).keys(batch)?;
         let mut old = self.read(analysis, batch, &keys)?;
         let mut writer = Writer::create(&self.0.root, &self.file(analysis, batch))?;
+        let probes_file = self.probes_file(analysis, batch);
+        let mut probes = Writer::create(&self.0.root, &probes_file)?;
+        let mut has_probes = probes_file.exists();
         for key in &keys {
             if let Some(evals) = evals_of(key, old.of(key)?)? {
                 note.games += 1;
+                let rows = ProbeRow::of_game(&key.game_id, &evals);
+                has_probes |= !rows.is_empty();
+                probes.extend(rows)?;
                 writer.extend(EvalRow::of_game(&key.game_id, evals))?;
             }
         }
+        // The probes go first, so that no game is seen as analysed without them.
+        if has_probes {
+            note.probes = probes.commit_with_revision()?;
+            Ledger(self.0).enter(&probes_file)?;
+        }
         writer.commit(&serde_json::json!(note).to_string())?;
         Ledger(self.0).enter(&self.file(analysis, batch))
+    }
+
+    pub(in crate::store) fn probes_file(&self, analysis: &str, batch: Batch) -> PathBuf {
+        batch.file_in(&self.0.probes_folder().join(analysis))
     }
 
     pub(in crate::store) fn file(&self, analysis: &str, batch: Batch) -> PathBuf {

@@ -14,6 +14,7 @@ use serde::{Deserialize, Serialize};
 use super::games::GameKey;
 use super::of_games::{GameIds, present, rewrite_without, rows_of};
 use super::position::PositionRow;
+use super::probes::ProbeRow;
 use crate::chess::{Eval, GameEvals, GameId, PositionEval, Source, Wdl};
 use crate::store::disk::reader::Reader;
 use crate::store::disk::root::Root;
@@ -108,6 +109,9 @@ pub struct EvalsNote {
     pub games: usize,
     /// The revision of the batch's games when the file was written.
     pub of: String,
+    /// The revision of the file of probes that was written with it. It is empty without probes.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub probes: String,
 }
 
 pub fn drop_games(root: &Root, path: &Path, ids: &GameIds) -> Result<()> {
@@ -173,33 +177,49 @@ fn rows_by_game(batch: &RecordBatch) -> Decoded<impl Iterator<Item = Range<usize
 /// Streams one batch of one analysis. Games must be asked for in their order, and may be skipped.
 pub struct EvalsReader {
     stretches: Peekable<Reader<Stretch>>,
+    probes: Peekable<Reader<ProbeRow>>,
     numbers: HashMap<GameId, i64>,
 }
 
 impl EvalsReader {
-    pub(in crate::store) fn open(path: &Path, keys: &[GameKey]) -> Result<EvalsReader> {
+    /// The paths are those of the evals and of their probes.
+    pub(in crate::store) fn open(
+        [path, probes]: [&Path; 2],
+        keys: &[GameKey],
+    ) -> Result<EvalsReader> {
         Ok(EvalsReader {
             stretches: Reader::<EvalRow>::checked(path)?.decoded_by(Stretch::all_in).peekable(),
+            probes: Reader::checked(probes)?.peekable(),
             numbers: keys.iter().map(|key| (key.game_id.clone(), key.game_number)).collect(),
         })
     }
 
-    pub(in crate::store) fn for_one_game(path: &Path, key: &GameKey) -> Result<EvalsReader> {
-        let rows = rows_of::<EvalRow>(path, &GameIds::from([key.game_id.clone()]))?;
+    pub(in crate::store) fn for_one_game(
+        [path, probes]: [&Path; 2],
+        key: &GameKey,
+    ) -> Result<EvalsReader> {
+        let ids = GameIds::from([key.game_id.clone()]);
         Ok(EvalsReader {
-            stretches: rows.decoded_by(Stretch::all_in).peekable(),
+            stretches: rows_of::<EvalRow>(path, &ids)?.decoded_by(Stretch::all_in).peekable(),
+            probes: rows_of(probes, &ids)?.peekable(),
             numbers: HashMap::new(),
         })
     }
 
-    /// The game's evals, unless there are none or they are of a shorter copy of it.
+    /// The game's evals and probes, unless there are none or they are of a shorter copy of it.
     pub fn of(&mut self, key: &GameKey) -> Result<Option<GameEvals>> {
         let is_other = |stretch: &Stretch| stretch.heading.game_id != key.game_id;
-        let is_passed = |stretch: &Stretch| {
-            let number = || self.numbers.get(&stretch.heading.game_id);
-            is_other(stretch) && number().is_none_or(|&number| number < key.game_number)
+        let is_passed = |id: &GameId| {
+            *id != key.game_id && self.numbers.get(id).is_none_or(|&own| own < key.game_number)
         };
-        while self.stretches.next_if(|next| next.as_ref().is_ok_and(is_passed)).is_some() {}
+        let passed =
+            |next: &Result<Stretch>| next.as_ref().is_ok_and(|own| is_passed(&own.heading.game_id));
+        while self.stretches.next_if(passed).is_some() {}
+        while self
+            .probes
+            .next_if(|next| next.as_ref().is_ok_and(|own| is_passed(&own.game_id)))
+            .is_some()
+        {}
 
         let (mut found, mut last_ply) = (None::<GameEvals>, 0);
         while let Some(next) = self.stretches.next_if(|next| !next.as_ref().is_ok_and(is_other)) {
@@ -215,6 +235,13 @@ impl EvalsReader {
                 if let Some(position) = evals.positions.get_mut(ply as usize) {
                     *position = row.into();
                 }
+            }
+        }
+        let is_own =
+            |next: &Result<ProbeRow>| !next.as_ref().is_ok_and(|own| own.game_id != key.game_id);
+        while let Some(probe) = self.probes.next_if(is_own).transpose()? {
+            if let Some(evals) = &mut found {
+                probe.add_to(evals);
             }
         }
         Ok(found.filter(|evals| is_embedded(&evals.analysis) || last_ply == key.plies))

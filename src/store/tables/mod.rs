@@ -12,6 +12,7 @@ pub mod imports;
 pub mod mate_searches;
 pub mod of_games;
 pub mod position;
+pub mod probes;
 pub mod rejects;
 pub mod run;
 pub mod tags;

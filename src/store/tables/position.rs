@@ -26,7 +26,9 @@ macro_rules! position_row {
 
         impl From<PositionRow> for PositionEval {
             fn from(row: PositionRow) -> PositionEval {
-                PositionEval { $($field: Stored::from_columns(($(row.$part,)+)),)+ }
+                // The probes are a table of their own.
+                let probes = Vec::new();
+                PositionEval { probes, $($field: Stored::from_columns(($(row.$part,)+)),)+ }
             }
         }
 

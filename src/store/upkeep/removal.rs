@@ -109,6 +109,7 @@ impl Exclusive {
         let pipeline = name.rsplit_once('-').map_or(name, |(pipeline, _)| pipeline);
         ShardPlans(dataset).forget_all_of(ShardedStage::Analyze, pipeline)?;
         Ledger(dataset).discard_folder(&dataset.evals_folder().join(name))?;
+        Ledger(dataset).discard_folder(&dataset.probes_folder().join(name))?;
         file::remove(&Analyses(dataset).file(name))
     }
 

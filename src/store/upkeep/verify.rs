@@ -149,9 +149,17 @@ impl Check<'_> {
         }
 
         // Without the ledger, these still show that a file is gone: batches are numbered without a
-        // gap, and `sides` is the last of a run's tables to get a batch.
+        // gap, evals say if they have probes, and `sides` is the last of a run's tables to get a batch.
         let last = dataset.batches()?.last().map_or(0, |batch| batch.0);
         paths.extend((0..last).map(|n| GamesTable(dataset).file(Batch(n))));
+        let evals = EvalsTable(dataset);
+        for name in evals.analysis_names()? {
+            for batch in Batch::all_in(&dataset.evals_folder().join(&name))? {
+                if unless_damaged(evals.needs_probes(&name, batch))? == Some(true) {
+                    paths.insert(evals.probes_file(&name, batch));
+                }
+            }
+        }
         for name in Runs(dataset).names()? {
             let folder = name.folder_in(&dataset.root);
             // A run whose settings cannot be read may be older than some tables.

@@ -20,7 +20,8 @@ use crate::chess::{GameEvals, GameId};
 use crate::store::disk::file;
 use crate::store::error::{At, Result, StoreError, damaged};
 use crate::store::tables::position::PositionRow;
-use crate::store::{Batch, Dataset, EvalsTable, GamesTable, StoredGame, check_present};
+use crate::store::tables::probes::{LoggedProbe, ProbeRow};
+use crate::store::{Batch, Dataset, EvalsTable, GameKey, GamesTable, StoredGame, check_present};
 
 /// One process's log of the games that it finished under one analysis.
 pub struct Journal {
@@ -44,8 +45,8 @@ impl Journal {
     pub fn append(&mut self, game: &StoredGame, evals: &GameEvals) -> Result<()> {
         let folder = Logs(&self.dataset).folder(&self.analysis, game.batch());
         let path = folder.join(&self.file_name);
-        let head = serde_json::json!([game.game.id, game.game.moves.len()]);
-        let record = format!("{head}\t{}", serde_json::json!(LogRecord::from(evals)));
+        let head = serde_json::json!([game.game.id, game.game.moves.len(), evals.has_probes()]);
+        let record = format!("{head}\t{}", serde_json::json!(LogRecord::of(&game.game.id, evals)));
         let line = format!("{:016x} {record}\n", xxh3_64(record.as_bytes()));
         self.dataset.root.create_dir(&folder)?;
         let mut log = File::options().create(true).append(true).open(&path).at(&path)?;
@@ -66,8 +67,19 @@ impl Journal {
     }
 }
 
-/// Where a game's record starts, by its id and length.
-type LogIndex = HashMap<(GameId, i32), (PathBuf, u64)>;
+/// The games' records, by id and length.
+type LogIndex = HashMap<(GameId, i32), Logged>;
+
+/// Where a game's record starts.
+struct Logged {
+    path: PathBuf,
+    offset: u64,
+    has_probes: bool,
+}
+
+/// A game's id, its plies, and whether it has probes, which records before format 3 do not say.
+#[derive(Deserialize)]
+struct Head(GameId, i32, #[serde(default)] bool);
 
 /// The logs of every `analyze` on a dataset.
 pub struct Logs<'a>(pub &'a Dataset);
@@ -83,7 +95,8 @@ impl Logs<'_> {
     pub fn fold(&self) -> Result<()> {
         check_present(self.0)?;
         for (analysis, batch) in self.batches()? {
-            self.publish(&analysis, batch)?;
+            // The logs are about to go, so the footers' word is not enough.
+            while self.add_missing(&analysis, batch)? {}
             let folder = self.folder(&analysis, batch);
             file::remove(&folder)?;
             // The analysis's folder and then `logs` go when they are empty.
@@ -108,27 +121,41 @@ impl Logs<'_> {
     }
 
     fn publish(&self, analysis: &str, batch: Batch) -> Result<()> {
-        while !EvalsTable(self.0).covers_batch(analysis, batch)? {
-            let logged = index_logs(&self.folder(analysis, batch))?;
-            let keys = GamesTable(self.0).keys(batch)?;
-            // If the folder or the games file had gone, the logs would look published.
-            self.0.root.check_in_place()?;
-            if let Some(games) = file::absent([GamesTable(self.0).file(batch)].into_iter())?.pop() {
-                return Err(StoreError::Missing(games));
-            }
-            let published = EvalsTable(self.0).analysed(analysis, batch, &keys)?;
-            let mut missing = keys.iter().filter(|key| !published.contains(&key.game_id));
-            if !missing.any(|key| logged.contains_key(&(key.game_id.clone(), key.plies))) {
-                break;
-            }
-            EvalsTable(self.0).rewrite(analysis, batch, |key, old| {
-                match (old, logged.get(&(key.game_id.clone(), key.plies))) {
-                    (None, Some((path, offset))) => read_record(path, *offset, analysis).map(Some),
-                    (old, _) => Ok(old),
-                }
-            })?;
-        }
+        let table = EvalsTable(self.0);
+        while !(table.covers_batch(analysis, batch)? && table.has_its_probes(analysis, batch)?)
+            && self.add_missing(analysis, batch)?
+        {}
         Ok(())
+    }
+
+    /// Writes the batch anew if its files lack something that is in the logs, and says if so.
+    fn add_missing(&self, analysis: &str, batch: Batch) -> Result<bool> {
+        let table = EvalsTable(self.0);
+        let logged = index_logs(&self.folder(analysis, batch))?;
+        let keys = GamesTable(self.0).keys(batch)?;
+        // If the folder or the games file had gone, the logs would look published.
+        self.0.root.check_in_place()?;
+        if let Some(games) = file::absent([GamesTable(self.0).file(batch)].into_iter())?.pop() {
+            return Err(StoreError::Missing(games));
+        }
+        let (published, probed) =
+            (table.analysed(analysis, batch, &keys)?, table.probed(analysis, batch)?);
+        let log_of = |key: &GameKey| logged.get(&(key.game_id.clone(), key.plies));
+        let is_missing = |key: &GameKey| {
+            let id = &key.game_id;
+            log_of(key).is_some_and(|log| {
+                !published.contains(id) || log.has_probes && !probed.contains(id)
+            })
+        };
+        if !keys.iter().any(is_missing) {
+            return Ok(false);
+        }
+        table.rewrite(analysis, batch, |key, old| match (old, log_of(key)) {
+            (Some(old), Some(log)) if old.has_probes() || !log.has_probes => Ok(Some(old)),
+            (_, Some(log)) => read_record(&log.path, log.offset, analysis).map(Some),
+            (old, None) => Ok(old),
+        })?;
+        Ok(true)
     }
 
     pub(in crate::store) fn folder(&self, analysis: &str, batch: Batch) -> PathBuf {
@@ -145,9 +172,9 @@ fn index_logs(folder: &Path) -> Result<LogIndex> {
         for line in BufReader::new(log).split(b'\n') {
             let line = line.at(&path)?;
             // A record that fails its checksum was cut by a crash; its game is analysed again.
-            if let Some(key) = checked(&line).and_then(|(head, _)| serde_json::from_str(head).ok())
-            {
-                index.insert(key, (path.clone(), offset));
+            let head = checked(&line).and_then(|(head, _)| serde_json::from_str(head).ok());
+            if let Some(Head(id, plies, has_probes)) = head {
+                index.insert((id, plies), Logged { path: path.clone(), offset, has_probes });
             }
             offset += line.len() as u64 + 1;
         }
@@ -179,24 +206,25 @@ struct LogRecord {
     /// What the values of each position are. A record of format 1 does not say.
     columns: Option<Vec<String>>,
     positions: Vec<Vec<Json>>,
+    #[serde(default)]
+    probes: Vec<LoggedProbe>,
 }
 
 const FORMAT_1_COLUMNS: [&str; 8] =
     ["cp", "mate", "line", "depth", "nodes", "rechecked", "first_cp", "first_mate"];
 
-impl From<&GameEvals> for LogRecord {
-    fn from(evals: &GameEvals) -> LogRecord {
+impl LogRecord {
+    fn of(game: &GameId, evals: &GameEvals) -> LogRecord {
         let rows = evals.positions.iter().cloned().map(PositionRow::from);
         LogRecord {
             source: evals.source.to_string(),
             engine: evals.engine.clone(),
             columns: Some(PositionRow::COLUMNS.iter().map(ToString::to_string).collect()),
             positions: rows.map(|row| row.values()).collect(),
+            probes: ProbeRow::of_game(game, evals).into_iter().map(LoggedProbe::from).collect(),
         }
     }
-}
 
-impl LogRecord {
     fn into_evals(self, analysis: &str) -> Option<GameEvals> {
         let position = |values: &Vec<Json>| match &self.columns {
             Some(columns) => PositionRow::from_values(columns, values),
@@ -208,11 +236,13 @@ impl LogRecord {
             }
         };
         let positions = self.positions.iter().map(|values| position(values).map(Into::into));
-        Some(GameEvals {
+        let mut evals = GameEvals {
             analysis: analysis.into(),
             source: self.source.parse().ok()?,
             positions: positions.collect::<Option<_>>()?,
             engine: self.engine,
-        })
+        };
+        self.probes.into_iter().try_for_each(|probe| probe.add_to(&mut evals))?;
+        Some(evals)
     }
 }

@@ -20,7 +20,6 @@ pub struct Case {
     pub after: Option<Score>,
     pub best: String,
     pub reply: String,
-    pub has_fair_lines: bool,
     /// The text of a rules file.
     pub rules: String,
     pub rated: Option<bool>,
@@ -42,7 +41,6 @@ impl Case {
             after: Some(Score::Cp(-100)),
             best: best.to_owned(),
             reply: reply.to_owned(),
-            has_fair_lines: true,
             rules: String::new(),
             rated: Some(true),
             speed: Some(Speed::Blitz),
@@ -100,13 +98,6 @@ impl Case {
     }
 
     #[track_caller]
-    pub fn says(&self, tab: Tab, expected: &str) {
-        let cards = self.verdict().cards;
-        let card = cards.iter().find(|card| card.tab == tab);
-        assert_eq!(card.map(|card| card.sentence.as_str()), Some(expected));
-    }
-
-    #[track_caller]
     pub fn summary(&self) -> String {
         summary(&self.verdict())
     }
@@ -119,7 +110,8 @@ impl Case {
         assert_eq!((white.mark, white.seconds_left), (black.mark, black.seconds_left));
         for (ours, theirs) in white.cards.iter().zip(&black.cards) {
             assert_eq!(ours.confirmed, theirs.confirmed);
-            assert_eq!(unnumbered(&ours.sentence), flip_ranks(&unnumbered(&theirs.sentence)));
+            let [own, other] = [ours, theirs].map(|card| unnumbered(&card.sentence.to_string()));
+            assert_eq!(own, flip_ranks(&other));
             let [a, b] = [ours, theirs].map(|card| card.motif.as_ref().map(|m| m.needs_pawn));
             assert_eq!(a, b);
         }
@@ -140,7 +132,6 @@ impl Case {
         let known = [(index, self.before, &self.best), (index + 1, self.after, &self.reply)];
         positions.extend(known.map(|(ply, score, text)| PositionEval {
             eval: score.map(|score| eval(score, side)),
-            fair_line: Some(self.has_fair_lines),
             line: uci(&line_from(course.position(ply).clone(), &moves(text))),
             ..PositionEval::default()
         }));

@@ -3,9 +3,7 @@
 mod big_drops;
 mod boards;
 mod case;
-mod confirmed;
 mod judged;
 mod keys;
-mod sentences;
 mod small_drops;
 mod tactics_tab;

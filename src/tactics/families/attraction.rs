@@ -5,9 +5,7 @@
 
 use shakmaty::{Position, Role};
 
-use crate::tactics::vocabulary::{
-    Combination, MotifOutcome, Reading, Threat, lineups, name, sliders,
-};
+use crate::tactics::vocabulary::{Combination, MotifOutcome, Reading, Threat, lineups, sliders};
 use crate::tactics::{Kind, Motif, Payoff, Target};
 
 pub fn find(reading: &Reading, found: &mut Vec<Motif>) {
@@ -73,11 +71,6 @@ fn win(
         .then(|| (MotifOutcome::wins(ply, role, gain), (won != lured).then_some(won)))
 }
 
-pub fn phrase(motif: &Motif) -> String {
-    let lured = motif.targets.first().map_or("piece", |piece| name(piece.role));
-    format!("which lures the {lured} to {}", motif.actor)
-}
-
 /// Lichess asks that the moved piece attacks, and that a queen or rook is then taken where it
 /// stands.
 pub fn themes(reading: &Reading, motif: &Motif, themes: &mut Vec<&'static str>) {
@@ -101,7 +94,7 @@ mod tests {
         assert_leads(
             "6k1/5pp1/3q4/6N1/8/8/8/1K5R w",
             "Rh8+ Kxh8 Nxf7+ Kg8 Nxd6 g6",
-            "which lures the king to h8: h8 > h8 d6, depth 1, wins queen at 5",
+            "attraction: h8 > h8 d6, depth 1, wins queen at 5",
         );
     }
 
@@ -110,7 +103,7 @@ mod tests {
         assert_leads(
             "2r3k1/3q1ppp/8/3N4/8/7P/5PP1/2Q3K1 w",
             "Qxc8+ Qxc8 Ne7+ Kf8 Nxc8 g6",
-            "which lures the queen to c8: c8 > c8, depth 1, wins queen at 5",
+            "attraction: c8 > c8, depth 1, wins queen at 5",
         );
     }
 
@@ -133,7 +126,7 @@ mod tests {
         assert_leads(
             "6kr/5p2/3q4/6N1/8/8/8/1K5R w",
             "Rxh8+ Kxh8 Nxf7+ Kg7 Nxd6",
-            "which lures the king to h8: h8 > h8 d6, depth 1, wins queen at 5",
+            "attraction: h8 > h8 d6, depth 1, wins queen at 5",
         );
     }
 }

@@ -64,10 +64,6 @@ fn outcome(
     reading.outcome(next, &threats)
 }
 
-pub fn phrase(motif: &Motif) -> String {
-    format!("a sacrifice that clears the way for the piece on {}", motif.actor)
-}
-
 /// Lichess's theme needs a move with no other purpose: it does not promote, capture safely, or
 /// drive the king into the next check. The slider's move must not be a reply to a check.
 pub fn themes(reading: &Reading, motif: &Motif, themes: &mut Vec<&'static str>) {
@@ -98,14 +94,9 @@ mod tests {
     fn a_piece_is_given_up_to_open_a_line() {
         assert_eq!(
             clearances("3Q4/5pk1/5Np1/8/5r2/8/6K1/8 w", "Nh5+ gxh5 Qg5+ Kf8 Qxf4"),
-            [
-                "a sacrifice that clears the way for the piece on d8: d8 > g7 f4, depth 1, wins rook at 5"
-            ]
+            ["clearance: d8 > g7 f4, depth 1, wins rook at 5"]
         );
-        assert_eq!(
-            clearances(MATE, "Ng6+ hxg6 Rh4#"),
-            ["a sacrifice that clears the way for the piece on a4: a4 > h8, depth 1, mates at 3"]
-        );
+        assert_eq!(clearances(MATE, "Ng6+ hxg6 Rh4#"), ["clearance: a4 > h8, depth 1, mates at 3"]);
     }
 
     #[test]

@@ -4,7 +4,7 @@
 
 use shakmaty::{Position, Role};
 
-use crate::tactics::vocabulary::{Combination, Exchange, MotifOutcome, Reading, name};
+use crate::tactics::vocabulary::{Combination, Exchange, MotifOutcome, Reading};
 use crate::tactics::{Kind, Motif, Payoff, Target};
 
 pub fn find(reading: &Reading, found: &mut Vec<Motif>) {
@@ -34,13 +34,6 @@ fn removal(reading: &Reading, combination: &Combination) -> Option<Motif> {
     })
 }
 
-pub fn phrase(motif: &Motif) -> String {
-    let guard = motif.targets.first().map_or("piece", |piece| name(piece.role));
-    let duty =
-        motif.targets.get(1).map(|piece| format!("the {} on {}", name(piece.role), piece.square));
-    format!("which removes the {guard} that guards {}", duty.as_deref().unwrap_or("against mate"))
-}
-
 /// Lichess's theme needs the guard to be captured without check. A second piece, not the king, must
 /// then capture something that is undefended and worth no more than itself.
 pub fn themes(reading: &Reading, motif: &Motif, themes: &mut Vec<&'static str>) {
@@ -67,7 +60,7 @@ mod tests {
         assert_leads(
             "6k1/5ppp/5n2/3b2B1/8/8/5PPP/3R2K1 w",
             "Bxf6 gxf6 Rxd5 Kg7",
-            "which removes the knight that guards the bishop on d5: f6 > f6 d5, depth 1, \
+            "removing_the_defender: f6 > f6 d5, depth 1, \
              wins bishop at 3",
         );
     }

@@ -12,8 +12,8 @@ use std::cmp::Reverse;
 use shakmaty::{Position, Role, attacks};
 
 use crate::tactics::vocabulary::{
-    Combination, Exchange, LineStep, MotifOutcome, Reading, exchange_gain, mates_on, name,
-    pieces_on, value,
+    Combination, Exchange, LineStep, MotifOutcome, Reading, exchange_gain, mates_on, pieces_on,
+    value,
 };
 use crate::tactics::{Kind, Motif, Payoff, Target};
 
@@ -126,24 +126,6 @@ fn had_two_duties(combination: &Combination, guard: Target) -> bool {
         && attackers.into_iter().any(|piece| Some(piece) != offer.played.from())
 }
 
-pub fn phrase(motif: &Motif) -> String {
-    let guard = motif.targets.first().map_or("guard", |piece| name(piece.role));
-    let duty = match motif.targets.get(1) {
-        Some(Target { role: Role::King, .. }) => "against mate".to_owned(),
-        Some(piece) => format!("the {} on {}", name(piece.role), piece.square),
-        None if matches!(motif.payoff, Payoff::Mates { .. }) => "against mate".to_owned(),
-        None => "the queening square".to_owned(),
-    };
-    let is_declined = motif.targets.len() > 2;
-    match motif.kind {
-        Kind::Overloading if is_declined => {
-            format!("as the {guard} must guard {duty} and cannot take back")
-        }
-        Kind::Overloading => format!("which overloads the {guard} that guards {duty}"),
-        _ => format!("which draws the {guard} away from guarding {duty}"),
-    }
-}
-
 /// Lichess's theme needs a check, or an accepted offer that is not an even trade. A promotion must
 /// follow, or a capture that the guard could have punished.
 pub fn themes(reading: &Reading, motif: &Motif, themes: &mut Vec<&'static str>) {
@@ -172,7 +154,7 @@ mod tests {
         assert_leads(
             KING_GUARDS_QUEEN,
             "Bxf7+ Kxf7 Qxd8 a6",
-            "which draws the king away from guarding the queen on d8: f7 > e8 d8, depth 1, wins queen at 3",
+            "deflection: f7 > e8 d8, depth 1, wins queen at 3",
         );
     }
 
@@ -181,7 +163,7 @@ mod tests {
         assert_leads(
             "6k1/5ppp/4r3/4n3/8/7P/5PP1/4RBK1 w",
             "Bc4 Rd6 Rxe5 Kf8",
-            "which draws the rook away from guarding the knight on e5: c4 > e6 e5, depth 1, wins knight at 3",
+            "deflection: c4 > e6 e5, depth 1, wins knight at 3",
         );
     }
 
@@ -190,7 +172,7 @@ mod tests {
         assert_leads(
             "6k1/3q2pp/4b3/1n6/8/7B/5PPP/1R4K1 w",
             "Bxe6+ Qxe6 Rxb5 h6",
-            "which overloads the queen that guards the knight on b5: e6 > d7 b5, depth 1, \
+            "overloading: e6 > d7 b5, depth 1, \
              wins knight at 3",
         );
     }
@@ -199,10 +181,7 @@ mod tests {
     fn a_deflection_may_be_part_of_a_mate() {
         let found = motifs("3r2k1/5ppp/8/3q4/8/8/Q4PPP/4R1K1 w", "Qxd5 Rxd5 Re8#");
         let named = found.iter().find(|m| m.kind == Kind::Overloading).map(describe);
-        assert_eq!(
-            named.unwrap(),
-            "which overloads the rook that guards against mate: d5 > d8, depth 1, mates at 3"
-        );
+        assert_eq!(named.unwrap(), "overloading: d5 > d8, depth 1, mates at 3");
     }
 
     #[test]
@@ -232,13 +211,13 @@ mod tests {
         assert_leads(
             "3r2k1/5ppp/8/8/5n2/7P/4BPP1/3RR1K1 b",
             "Nxe2+ Kf1 Nf4 h4 g6",
-            "as the rook must guard the rook on d1 and cannot take back: e2 > e1 d1 e2, depth 1, \
+            "overloading: e2 > e1 d1 e2, depth 1, \
              wins bishop at 1",
         );
         assert_leads(
             "3r2k1/5ppp/8/3b4/8/8/Q4PPP/4R1K1 w",
             "Qxd5 Rf8 h3 h6",
-            "as the rook must guard against mate and cannot take back: d5 > d8 g8 d5, depth 1, \
+            "overloading: d5 > d8 g8 d5, depth 1, \
              wins bishop at 1",
         );
         assert_absent(Kind::Overloading, "3r2k1/5pp1/7p/3b4/8/8/Q4PPP/4R1K1 w", "Qxd5 Rf8 h3 h5");
@@ -249,7 +228,7 @@ mod tests {
         assert_leads(
             "7k/6pp/8/3N4/2B1q3/8/2PP4/2BK4 b",
             "Qf3+ Be2 Qxd5 d3",
-            "which draws the bishop away from guarding the knight on d5: f3 > c4 d5, depth 1, wins knight at 3",
+            "deflection: f3 > c4 d5, depth 1, wins knight at 3",
         );
     }
 }

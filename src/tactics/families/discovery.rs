@@ -5,7 +5,7 @@
 use shakmaty::{Bitboard, Position, Role, Square, attacks};
 
 use crate::tactics::vocabulary::{
-    LineStep, MotifOutcome, Reading, Threat, name, pieces_on, sliders, value,
+    LineStep, MotifOutcome, Reading, Threat, pieces_on, sliders, value,
 };
 use crate::tactics::{Kind, Motif, Target};
 
@@ -137,17 +137,6 @@ fn unanswered_capture(reading: &Reading, step: &LineStep) -> Option<(MotifOutcom
     outcome.explains().then_some((outcome, taken))
 }
 
-pub fn phrase(motif: &Motif) -> String {
-    match motif.targets.first().map(|piece| piece.role) {
-        Some(Role::King) if motif.kind == Kind::DoubleCheck => "a double check".to_owned(),
-        Some(Role::King) => "a discovered check".to_owned(),
-        Some(role) => {
-            format!("a discovered attack on the {} on {}", name(role), motif.targets[0].square)
-        }
-        None => "a discovered attack".to_owned(),
-    }
-}
-
 /// Lichess counts an attack without check only when the slider goes on to take its target.
 pub fn themes(reading: &Reading, motif: &Motif, themes: &mut Vec<&'static str>) {
     let Some((step, target)) = reading.setup_move(motif).zip(motif.targets.first()) else { return };
@@ -172,13 +161,9 @@ mod tests {
         assert_leads(
             fen,
             "Bxh7+ Kxh7 Rxd4",
-            "a discovered attack on the queen on d4: d1 > d4, depth 1, wins queen at 3",
+            "discovered_attack: d1 > d4, depth 1, wins queen at 3",
         );
-        assert_leads(
-            fen,
-            "Bxh7+",
-            "a discovered attack on the queen on d4: d1 > d4, depth 1, open",
-        );
+        assert_leads(fen, "Bxh7+", "discovered_attack: d1 > d4, depth 1, open");
     }
 
     #[test]
@@ -187,13 +172,13 @@ mod tests {
         assert_leads(
             fen,
             "Nc6+ Kf7 Nxd8+",
-            "a discovered check: e1 > e8 d8, depth 1, wins queen at 3",
+            "discovered_check: e1 > e8 d8, depth 1, wins queen at 3",
         );
         let fen = "4k3/p7/1n6/8/8/4B3/8/4R2K w";
         assert_leads(
             fen,
             "Bxb6+ Kd7 Bf2 Kc6",
-            "a discovered check: e1 > e8 b6, depth 1, wins knight at 1",
+            "discovered_check: e1 > e8 b6, depth 1, wins knight at 1",
         );
     }
 
@@ -215,14 +200,14 @@ mod tests {
         assert_leads(
             fen,
             "Nxd3+ Qxd3 Bxd3 cxd3",
-            "a discovered attack on the queen on e2: e8 > e2, depth 1, wins queen at 3",
+            "discovered_attack: e8 > e2, depth 1, wins queen at 3",
         );
     }
 
     #[test]
     fn a_double_check_leaves_no_time_to_take_back() {
         let fen = "4k3/8/1q6/8/3n4/5N2/6PP/6K1 b";
-        assert_leads(fen, "Nxf3+", "a double check: b6 > g1 f3, depth 1, wins knight at 1");
+        assert_leads(fen, "Nxf3+", "double_check: b6 > g1 f3, depth 1, wins knight at 1");
     }
 
     #[test]
@@ -234,7 +219,7 @@ mod tests {
         assert_leads(
             fen,
             "Bg2 Kg7 Rxd6 Kf7",
-            "a discovered attack on the pawn on d6: d1 > d6, depth 1, wins pawn at 3, needs pawn",
+            "discovered_attack: d1 > d6, depth 1, wins pawn at 3, needs pawn",
         );
     }
 

@@ -10,7 +10,7 @@ use shakmaty::{Bitboard, Position, Role, Square};
 
 use crate::tactics::vocabulary::{
     Exchange, LineStep, MotifOutcome, Reading, Threat, exchange_gain, is_exposed, is_unguarded,
-    list, name, pieces_on, value,
+    pieces_on, value,
 };
 use crate::tactics::{Kind, Motif, Target};
 
@@ -158,15 +158,6 @@ fn outcome(reading: &Reading, step: &LineStep, targets: &[Target]) -> MotifOutco
         targets.iter().filter(|piece| piece.role != Role::Pawn).map(|piece| piece.square).collect();
     let is_new = forked.into_iter().all(|piece| exchange_gain(step.before, piece) == 0);
     if is_new { reading.parried_at_a_cost(step, step.lands, forked) } else { taken }
-}
-
-pub fn phrase(motif: &Motif) -> String {
-    match motif.targets.as_slice() {
-        [target, Target { role: Role::King, .. }] => {
-            format!("a double attack that threatens mate and the {}", name(target.role))
-        }
-        targets => format!("a fork of {}", list(targets)),
-    }
 }
 
 /// Lichess's theme needs only an apparent fork, not by the king, in a line that goes on after it.

@@ -5,7 +5,7 @@
 use shakmaty::{Position, Role};
 
 use crate::chess::{material_won, points};
-use crate::tactics::vocabulary::{MotifOutcome, Reading, is_unguarded, name};
+use crate::tactics::vocabulary::{MotifOutcome, Reading, is_unguarded};
 use crate::tactics::{Kind, Motif, Target};
 
 pub fn find(reading: &Reading, found: &mut Vec<Motif>) {
@@ -23,11 +23,6 @@ fn hanging(reading: &Reading) -> Option<Motif> {
         needs_pawn: target.role == Role::Pawn,
         ..outcome.motif(Kind::HangingPiece, 1, actor, vec![target])
     })
-}
-
-pub fn phrase(motif: &Motif) -> String {
-    let piece = motif.targets.first().map_or("piece", |piece| name(piece.role));
-    format!("the capture of a hanging {piece}")
 }
 
 /// Lichess's theme needs a piece, not a pawn, with no guard at all. The gain must last another
@@ -50,22 +45,14 @@ mod tests {
     #[test]
     fn a_piece_is_there_for_the_taking() {
         let fen = "4k3/8/8/3n4/8/8/8/3RK3 w";
-        assert_leads(
-            fen,
-            "Rxd5",
-            "the capture of a hanging knight: d1 > d5, depth 1, wins knight at 1",
-        );
+        assert_leads(fen, "Rxd5", "hanging_piece: d1 > d5, depth 1, wins knight at 1");
         let fen = "4k3/8/4p3/3q4/4P3/8/8/4K3 w";
-        assert_leads(
-            fen,
-            "exd5 exd5",
-            "the capture of a hanging queen: e4 > d5, depth 1, wins queen at 1",
-        );
+        assert_leads(fen, "exd5 exd5", "hanging_piece: e4 > d5, depth 1, wins queen at 1");
         let fen = "4k3/8/8/3pP3/8/8/8/4K3 w - d6";
         assert_leads(
             fen,
             "exd6 Kd7 Kd2 Ke6 Ke3 Kd7",
-            "the capture of a hanging pawn: e5 > d5, depth 1, wins pawn at 1, needs pawn",
+            "hanging_piece: e5 > d5, depth 1, wins pawn at 1, needs pawn",
         );
     }
 

@@ -7,7 +7,7 @@ use shakmaty::Position;
 
 use crate::chess::material_won;
 use crate::tactics::vocabulary::{
-    Exchange, LineStep, MotifOutcome, Reading, exchange_gain, name, pieces_on,
+    Exchange, LineStep, MotifOutcome, Reading, exchange_gain, pieces_on,
 };
 use crate::tactics::{Kind, Motif, Target};
 
@@ -44,12 +44,6 @@ fn outcome(reading: &Reading, step: &LineStep, back: &LineStep, waiting: Target)
         }
         _ => MotifOutcome::NOTHING,
     }
-}
-
-pub fn phrase(motif: &Motif) -> String {
-    let piece = motif.targets.get(1).map_or("piece", |piece| name(piece.role));
-    let square = motif.targets.first().map(|piece| format!(" on {}", piece.square));
-    format!("which takes a {piece} before taking back{}", square.unwrap_or_default())
 }
 
 /// Lichess's theme looks only at the line's first `unrelated_capture`, and needs the recapture to
@@ -90,8 +84,7 @@ mod tests {
     #[test]
     fn a_piece_is_taken_with_check_before_taking_back() {
         let fen = "1b1r2k1/5p1p/6p1/8/8/8/1Q3PPP/3R1RK1 b";
-        let expected =
-            "which takes a bishop before taking back on d1: b8 > d1 b8, depth 1, wins bishop at 1";
+        let expected = "in_between_move: b8 > d1 b8, depth 1, wins bishop at 1";
         assert_eq!(leader(fen, "Rxd1", "Qxb8+ Kg7 Rxd1 h5").as_deref(), Some(expected));
         assert!(themes(fen, "Rxd1 Qxb8+ Kg7 Rxd1").contains(&"intermezzo"));
     }

@@ -4,7 +4,7 @@
 
 use shakmaty::{Position, Role, attacks};
 
-use crate::tactics::vocabulary::{Exchange, LineStep, MotifOutcome, Reading, name, pieces_on};
+use crate::tactics::vocabulary::{Exchange, LineStep, MotifOutcome, Reading, pieces_on};
 use crate::tactics::{Kind, Motif, Target};
 
 pub fn find(reading: &Reading, found: &mut Vec<Motif>) {
@@ -55,18 +55,6 @@ fn outcome(reading: &Reading, step: &LineStep, next: &LineStep) -> MotifOutcome 
     )
 }
 
-pub fn phrase(motif: &Motif) -> String {
-    match motif.targets.as_slice() {
-        [target, guard] => format!(
-            "which gets the {} cut off from guarding the {} on {}",
-            name(guard.role),
-            name(target.role),
-            target.square
-        ),
-        _ => "an interference".to_owned(),
-    }
-}
-
 pub fn themes(_reading: &Reading, _motif: &Motif, themes: &mut Vec<&'static str>) {
     themes.push("interference");
 }
@@ -82,7 +70,7 @@ mod tests {
         assert_leads(
             fen,
             "Nd6 Kg7 Rxd2 Kg6",
-            "which gets the rook cut off from guarding the knight on d2: d6 > d2 d8, depth 1, wins knight at 3",
+            "interference: d6 > d2 d8, depth 1, wins knight at 3",
         );
     }
 
@@ -92,7 +80,7 @@ mod tests {
         assert_leads(
             fen,
             "Rg1+ Kf8 Rxa8+ Ke7 Rxh8 Kf6",
-            "which gets the rook cut off from guarding the knight on a8: f8 > a8 h8, depth 1, wins knight at 3",
+            "interference: f8 > a8 h8, depth 1, wins knight at 3",
         );
     }
 

@@ -7,7 +7,7 @@ use shakmaty::{Board, Move, Position, Role, Square, attacks};
 
 use crate::chess::points;
 use crate::tactics::vocabulary::{
-    Exchange, LineStep, MotifOutcome, Reading, Threat, exchange_gain, list, name, pieces_on,
+    Exchange, LineStep, MotifOutcome, Reading, Threat, exchange_gain, pieces_on,
 };
 use crate::tactics::{Kind, Motif, Payoff, Target};
 
@@ -156,17 +156,6 @@ fn favorable_exchange(reading: &Reading, step: &LineStep) -> Option<Motif> {
         .then(|| outcome.motif(Kind::FavorableExchange, 1, actor, vec![piece]))
 }
 
-pub fn phrase(motif: &Motif) -> String {
-    let piece = motif.targets.first().map_or("piece", |piece| name(piece.role));
-    match motif.kind {
-        Kind::CounterThreat => format!("a counter-threat against the {}", list(&motif.targets)),
-        Kind::Windmill => "a windmill of discovered checks".to_owned(),
-        Kind::Bombarding => "a sacrifice on the king's pawn shelter".to_owned(),
-        Kind::PreparatoryMove => format!("a quiet move that prepares to win a {piece}"),
-        _ => format!("the trade of a cheaper piece for a {piece}"),
-    }
-}
-
 /// Lichess has no theme for any of them.
 pub fn themes(_reading: &Reading, _motif: &Motif, _themes: &mut Vec<&'static str>) {}
 
@@ -180,7 +169,7 @@ mod tests {
         let fen = "6k1/5ppp/2q5/4p3/1P1N4/8/5PPP/4R1K1 w";
         assert_absent(Kind::CounterThreat, fen, "Nf3 f6 h3 h6");
         let fen = "6k1/5ppp/2q5/4p3/PP1B4/8/5PPP/3R2K1 w";
-        let expected = "a counter-threat against the queen: b5 > c6, depth 1, wins queen at 3";
+        let expected = "counter_threat: b5 > c6, depth 1, wins queen at 3";
         assert_leads(fen, "b5 exd4 bxc6 Kf8", expected);
         assert_explains_nothing(Kind::CounterThreat, fen, "b5 Qe6 Be3 h6");
     }
@@ -188,7 +177,7 @@ mod tests {
     #[test]
     fn a_windmill_turns_at_least_twice() {
         let fen = "r6k/1pb2pR1/5B2/8/8/8/8/6K1 w";
-        let expected = "a windmill of discovered checks: f6 > f7 c7, depth 1, wins bishop at 5";
+        let expected = "windmill: f6 > f7 c7, depth 1, wins bishop at 5";
         assert_leads(fen, "Rxf7+ Kg8 Rg7+ Kh8 Rxc7+ Kg8 Rxb7 Ra6", expected);
         assert_absent(Kind::Windmill, fen, "Rxf7+ Kg8 Rxc7 Ra6");
     }
@@ -206,7 +195,7 @@ mod tests {
     #[test]
     fn a_quiet_move_prepares_a_fork() {
         let fen = "r3k3/7p/8/8/8/2N5/7P/6K1 w";
-        let expected = "a quiet move that prepares to win a rook: d5 > a8, depth 1, wins rook at 5";
+        let expected = "preparatory_move: d5 > a8, depth 1, wins rook at 5";
         assert_leads(fen, "Nd5 h6 Nc7+ Kd7 Nxa8", expected);
         assert_absent(Kind::PreparatoryMove, "r3k3/7p/8/3N4/8/8/7P/6K1 w", "h3 h6 Nc7+ Kd7 Nxa8");
     }

@@ -5,7 +5,7 @@ use shakmaty::{Position, Role};
 
 use super::mate_patterns::PATTERNS;
 use crate::tactics::vocabulary::{MatingNet, MotifOutcome, Reading};
-use crate::tactics::{Kind, Motif, Payoff, Target};
+use crate::tactics::{Kind, Motif, Target};
 
 /// A mate in this many moves or fewer is seen as one idea, and has depth 1.
 const SHORT_MATE: u32 = 3;
@@ -33,16 +33,6 @@ fn final_views<'a>(reading: &Reading<'a>) -> Vec<MatingNet<'a>> {
     if is_shown { MatingNet::views(reading.line.end()) } else { Vec::new() }
 }
 
-pub fn phrase(motif: &Motif) -> String {
-    let named = PATTERNS.iter().find(|p| Some(p.name) == motif.pattern).map(|p| p.phrase);
-    match motif.payoff {
-        Payoff::Mates { ply: ply @ 2.. } => {
-            format!("{} in {}", named.unwrap_or("mate"), ply.div_ceil(2))
-        }
-        _ => named.unwrap_or("checkmate").to_owned(),
-    }
-}
-
 pub fn themes(reading: &Reading, _motif: &Motif, themes: &mut Vec<&'static str>) {
     /// `mateIn5` also stands for longer mates.
     const LENGTHS: [&str; 5] = ["mateIn1", "mateIn2", "mateIn3", "mateIn4", "mateIn5"];
@@ -64,9 +54,9 @@ mod tests {
     #[test]
     fn a_line_that_mates_leads_with_the_mate() {
         let fen = "6k1/5ppp/8/8/8/8/8/3R2K1 w";
-        assert_leads(fen, "Rd8#", "a back-rank mate: d8 > g8, depth 1, mates at 1");
+        assert_leads(fen, "Rd8#", "back_rank: d8 > g8, depth 1, mates at 1");
         let fen = "2r3k1/5ppp/8/8/8/8/3R4/3R2K1 w";
-        assert_leads(fen, "Rd8+ Rxd8 Rxd8#", "a back-rank mate in 2: d8 > g8, depth 1, mates at 3");
+        assert_leads(fen, "Rd8+ Rxd8 Rxd8#", "back_rank: d8 > g8, depth 1, mates at 3");
     }
 
     #[test]
@@ -83,8 +73,8 @@ mod tests {
                 .first()
                 .map(describe)
         };
-        assert_eq!(told("Qa5", 3).unwrap(), "mate in 3: a5 > e6, depth 1, mates at 5");
-        assert_eq!(told("Qa5", 4).unwrap(), "mate in 4: a5 > e6, depth 4, mates at 7");
+        assert_eq!(told("Qa5", 3).unwrap(), "checkmate: a5 > e6, depth 1, mates at 5");
+        assert_eq!(told("Qa5", 4).unwrap(), "checkmate: a5 > e6, depth 4, mates at 7");
         assert_eq!(told("", 4), None);
     }
 }

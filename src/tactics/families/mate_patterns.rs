@@ -54,6 +54,11 @@ pub const PATTERNS: &[Pattern] = patterns! {
     balestra "a balestra mate" "balestraMate" balestra,
 };
 
+/// The usual name of the mate whose `Pattern::name` is `pattern`, such as "a back-rank mate".
+pub fn mate_name(pattern: &str) -> Option<&'static str> {
+    PATTERNS.iter().find(|own| own.name == pattern).map(|own| own.phrase)
+}
+
 /// A knight mates a king that its own pieces hem in.
 fn smothered(mate: &MatingNet) -> bool {
     mate.role == Knight && mate.flights().is_empty()

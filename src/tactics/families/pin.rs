@@ -6,8 +6,7 @@
 use shakmaty::{Color, Move, Position, Role, Square, attacks};
 
 use crate::tactics::vocabulary::{
-    Exchange, LineStep, Lineup, MotifOutcome, Reading, Threat, lineups, name, pieces_on, sliders,
-    value,
+    Exchange, LineStep, Lineup, MotifOutcome, Reading, Threat, lineups, pieces_on, sliders, value,
 };
 use crate::tactics::{Kind, Motif, Target};
 
@@ -198,25 +197,6 @@ fn could_run(step: &LineStep, slider: Square, front: Target) -> bool {
         let run = Move::Normal { role, from, capture, to, promotion: None };
         exchange.of_move(step.after.turn(), run) >= 0
     })
-}
-
-pub fn phrase(motif: &Motif) -> String {
-    let at = |piece: &Target| format!("the {} on {}", name(piece.role), piece.square);
-    match motif.targets.as_slice() {
-        [front, rear] => format!("which uses the pin of {} to the {}", at(front), name(rear.role)),
-        [front, Target { role: Role::King, .. }, ..] => {
-            format!("as {} is pinned to the king and cannot take back", at(front))
-        }
-        [front, rear, ..] => {
-            format!(
-                "as {} is pinned, and taking back would lose the {}",
-                at(front),
-                name(rear.role)
-            )
-        }
-        [front] => format!("as {} cannot move without allowing a dangerous check", at(front)),
-        [] => "a pin".to_owned(),
-    }
 }
 
 /// Lichess's theme covers only pins to the king, and only while they restrict the pinned piece.

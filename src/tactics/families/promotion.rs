@@ -4,8 +4,8 @@
 use shakmaty::{Move, Position, Role};
 
 use crate::chess::material_won;
-use crate::tactics::vocabulary::{LineStep, MotifOutcome, Reading, name, pieces_on};
-use crate::tactics::{Kind, Motif, Payoff};
+use crate::tactics::vocabulary::{LineStep, MotifOutcome, Reading, pieces_on};
+use crate::tactics::{Kind, Motif};
 
 pub fn find(reading: &Reading, found: &mut Vec<Motif>) {
     for step in reading.setup_moves() {
@@ -40,14 +40,6 @@ fn beats_a_queen(reading: &Reading, step: &LineStep) -> bool {
         || promotion == Some(Role::Knight) && (step.after.checkers().contains(to) || captures)
 }
 
-pub fn phrase(motif: &Motif) -> String {
-    let what = if motif.kind == Kind::Promotion { "a promotion" } else { "an under-promotion" };
-    match motif.payoff {
-        Payoff::Wins { role, .. } => format!("{what} to a {}", name(role)),
-        _ => what.to_owned(),
-    }
-}
-
 pub fn themes(_reading: &Reading, motif: &Motif, themes: &mut Vec<&'static str>) {
     themes.push(if motif.kind == Kind::Promotion { "promotion" } else { "underPromotion" });
 }
@@ -60,11 +52,7 @@ mod tests {
     #[test]
     fn a_promotion_explains_when_it_is_kept_or_paid_for() {
         let fen = "8/P6k/8/8/8/8/8/4K3 w";
-        assert_leads(
-            fen,
-            "a8=Q Kg6 Qe4+ Kf6",
-            "a promotion to a queen: a8 > , depth 1, wins queen at 1",
-        );
+        assert_leads(fen, "a8=Q Kg6 Qe4+ Kf6", "promotion: a8 > , depth 1, wins queen at 1");
         assert_absent(Kind::UnderPromotion, fen, "a8=Q");
         assert_explains_nothing(Kind::Promotion, "7r/P6k/8/8/8/8/8/4K3 w", "a8=Q Rxa8 Kd2 Kg6");
     }
@@ -75,13 +63,13 @@ mod tests {
         let found = testing::motifs(fen, "e8=N+ Kf7 Nxc7 Ke7");
         assert_eq!(
             testing::describe(&found[0]),
-            "an under-promotion to a knight: e8 > , depth 1, wins knight at 1"
+            "under_promotion: e8 > , depth 1, wins knight at 1"
         );
     }
 
     #[test]
     fn a_rook_explains_only_where_a_queen_would_stalemate() {
-        let expected = "an under-promotion to a rook: c8 > , depth 1, wins rook at 1";
+        let expected = "under_promotion: c8 > , depth 1, wins rook at 1";
         assert_leads("8/k1P5/2K5/8/8/8/8/8 w", "c8=R Ka6", expected);
         assert_explains_nothing(Kind::UnderPromotion, "8/P6k/8/8/8/8/8/4K3 w", "a8=R Kg6 Ra5 Kf6");
     }

@@ -4,7 +4,7 @@
 use shakmaty::{Bitboard, Role, Square};
 
 use crate::tactics::vocabulary::{
-    Exchange, LineStep, Lineup, MotifOutcome, Reading, Threat, lineups, list, sliders, value,
+    Exchange, LineStep, Lineup, MotifOutcome, Reading, Threat, lineups, sliders, value,
 };
 use crate::tactics::{Kind, Motif, Target};
 
@@ -69,10 +69,6 @@ fn is_carried_out(
         })
 }
 
-pub fn phrase(motif: &Motif) -> String {
-    format!("a skewer of {}", list(&motif.targets))
-}
-
 /// Lichess's theme needs the front piece to be worth more, and the rear one to be captured.
 pub fn themes(reading: &Reading, motif: &Motif, themes: &mut Vec<&'static str>) {
     if let (Some(step), &[front, rear]) = (reading.setup_move(motif), motif.targets.as_slice())
@@ -91,23 +87,15 @@ mod tests {
     #[test]
     fn the_rear_piece_is_won() {
         let fen = "8/8/8/3k3q/8/8/8/R5K1 w";
-        assert_leads(
-            fen,
-            "Ra5+ Ke4 Rxh5",
-            "a skewer of king and queen: a5 > d5 h5, depth 1, wins queen at 3",
-        );
-        assert_leads(fen, "Ra5+", "a skewer of king and queen: a5 > d5 h5, depth 1, open");
+        assert_leads(fen, "Ra5+ Ke4 Rxh5", "skewer: a5 > d5 h5, depth 1, wins queen at 3");
+        assert_leads(fen, "Ra5+", "skewer: a5 > d5 h5, depth 1, open");
         let fen = "r5k1/8/8/3q4/8/8/4B1P1/7K w";
-        assert_leads(
-            fen,
-            "Bf3 Qd6 Bxa8 Kg7",
-            "a skewer of queen and rook: f3 > d5 a8, depth 1, wins rook at 3",
-        );
+        assert_leads(fen, "Bf3 Qd6 Bxa8 Kg7", "skewer: f3 > d5 a8, depth 1, wins rook at 3");
         let fen = "8/8/8/3k3p/8/8/8/R5K1 w";
         assert_leads(
             fen,
             "Ra5+ Ke4 Rxh5",
-            "a skewer of king and pawn: a5 > d5 h5, depth 1, wins pawn at 3, needs pawn",
+            "skewer: a5 > d5 h5, depth 1, wins pawn at 3, needs pawn",
         );
     }
 

@@ -5,7 +5,7 @@ use shakmaty::{Position, Square};
 
 use crate::chess::points;
 use crate::tactics::vocabulary::{
-    Exchange, LineStep, MotifOutcome, Reading, Threat, is_exposed, name, pieces_on,
+    Exchange, LineStep, MotifOutcome, Reading, Threat, is_exposed, pieces_on,
 };
 use crate::tactics::{Kind, Motif, Target};
 
@@ -80,12 +80,6 @@ fn outcome(reading: &Reading, step: &LineStep, attacker: Square, piece: Target) 
     MotifOutcome::wins(last.ply(), piece.role, gain.min(points(piece.role)))
 }
 
-pub fn phrase(motif: &Motif) -> String {
-    let piece =
-        motif.targets.first().map(|piece| format!("{} on {}", name(piece.role), piece.square));
-    format!("which traps the {}", piece.as_deref().unwrap_or("piece"))
-}
-
 /// Lichess wants the piece taken on the very next move.
 pub fn themes(reading: &Reading, motif: &Motif, themes: &mut Vec<&'static str>) {
     let Some((step, &piece)) = reading.setup_move(motif).zip(motif.targets.first()) else { return };
@@ -108,7 +102,7 @@ mod tests {
         assert_leads(
             BISHOP,
             "b6 Kf1 Kb7 Bxb6 cxb6",
-            "which traps the bishop on a7: b7 > a7, depth 2, wins bishop at 5",
+            "trapped_piece: b7 > a7, depth 2, wins bishop at 5",
         );
     }
 
@@ -116,11 +110,7 @@ mod tests {
     fn it_is_won_whether_it_captures_or_stays() {
         let fen = "r1b2k1r/1p2nppp/2np2q1/2b1p1B1/p1B1P2P/3P4/PPP1NPP1/R1Q1K2R w";
         for moves in ["h5 Be6 hxg6", "h5 Qxg5 Qxg5"] {
-            assert_leads(
-                fen,
-                moves,
-                "which traps the queen on g6: h5 > g6, depth 1, wins queen at 3",
-            );
+            assert_leads(fen, moves, "trapped_piece: h5 > g6, depth 1, wins queen at 3");
         }
     }
 
@@ -146,7 +136,7 @@ mod tests {
     fn a_short_line_is_open_if_every_flight_loses() {
         let fen = "2k5/B1p5/1p6/8/8/8/5PPP/6K1 b";
         for moves in ["Kb7", "Kb7 Bxb6"] {
-            assert_leads(fen, moves, "which traps the bishop on a7: b7 > a7, depth 1, open");
+            assert_leads(fen, moves, "trapped_piece: b7 > a7, depth 1, open");
         }
     }
 }

@@ -5,7 +5,7 @@
 use shakmaty::{Role, attacks};
 
 use crate::chess::material_won;
-use crate::tactics::vocabulary::{LineStep, MotifOutcome, Reading, name};
+use crate::tactics::vocabulary::{LineStep, MotifOutcome, Reading};
 use crate::tactics::{Kind, Motif, Target};
 
 pub fn find(reading: &Reading, found: &mut Vec<Motif>) {
@@ -44,11 +44,6 @@ fn x_ray(reading: &Reading, step: &LineStep) -> Option<Motif> {
     })
 }
 
-pub fn phrase(motif: &Motif) -> String {
-    let screen = motif.targets.first().map_or("defender", |piece| name(piece.role));
-    format!("which is backed up from {} through the {screen}", motif.actor)
-}
-
 pub fn themes(_reading: &Reading, _motif: &Motif, themes: &mut Vec<&'static str>) {
     themes.push("xRayAttack");
 }
@@ -61,11 +56,7 @@ mod tests {
     #[test]
     fn a_rook_backs_up_a_capture_through_its_rival() {
         let fen = "2Rr2k1/3r1pp1/7p/8/8/8/5PPP/3R2K1 w";
-        assert_leads(
-            fen,
-            "Rxd8+ Rxd8 Rxd8+ Kh7",
-            "which is backed up from d1 through the rook: d1 > d7 d8, depth 1, wins rook at 3",
-        );
+        assert_leads(fen, "Rxd8+ Rxd8 Rxd8+ Kh7", "x_ray: d1 > d7 d8, depth 1, wins rook at 3");
     }
 
     #[test]

@@ -51,7 +51,7 @@ mod tests {
     fn a_threat_to_pawns_in_passing_needs_a_line() {
         assert_explains_nothing(Kind::Fork, "1r4k1/8/8/8/1P2P3/8/1P5K/8 b", "Rxb4");
         assert_explains_nothing(Kind::Fork, "6k1/8/8/8/8/8/3r1rPP/4R1K1 b", "Rxg2+");
-        let expected = "a fork of two pawns: b4 > b2 e4, depth 1, open, needs pawn";
+        let expected = "fork: b4 > b2 e4, depth 1, open, needs pawn";
         assert_leads("6k1/8/8/8/r3P3/8/1P5K/8 b", "Rb4 Kg3", expected);
     }
 }

@@ -1,7 +1,6 @@
 //! The ideas that every motif is defined in.
 
 mod combination;
-mod exchange;
 mod mating_net;
 mod minor_gains;
 mod outcome;
@@ -9,14 +8,12 @@ mod rays;
 mod reading;
 mod step;
 mod threat;
-mod words;
 
+pub use crate::chess::{Exchange, exchange_gain};
 pub use combination::Combination;
-pub use exchange::{Exchange, exchange_gain, move_gain, standing_threat};
 pub use mating_net::MatingNet;
 pub use outcome::MotifOutcome;
 pub use rays::{Lineup, is_exposed, is_unguarded, lineups, mates_on, pieces_on, sliders, value};
 pub use reading::Reading;
 pub use step::LineStep;
 pub use threat::Threat;
-pub use words::{list, name};

@@ -3,6 +3,7 @@
 use shakmaty::{Bitboard, Board, Chess, Move, Position, Square};
 
 use super::{Exchange, exchange_gain, mates_on};
+use crate::chess::plain_gain;
 
 /// One of the mover's moves.
 #[derive(Debug, Clone, Copy)]
@@ -53,7 +54,7 @@ impl<'a> LineStep<'a> {
 
     /// Like `exchange`, but with pinned guards counted too. It is what can be won without a tactic.
     pub fn plain_exchange(&self) -> i32 {
-        Exchange::on(self.before.board()).ignoring_pins().of_move(self.before.turn(), self.played)
+        plain_gain(self.before, self.played)
     }
 
     /// Whether the move checks, or the moved piece threatens to win a piece.

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import duckdb
 
-TABLES = ("games", "evals", "rejects", "confirmations", "dismissals", "history")
+TABLES = ("games", "evals", "probes", "rejects", "confirmations", "dismissals", "history")
 
 
 def rows(dataset: Path, query: str) -> list[object]:

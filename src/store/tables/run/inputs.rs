@@ -10,7 +10,7 @@ use crate::store::disk::footer::Footer;
 use crate::store::error::Result;
 use crate::store::{Batch, Dataset, Dismissals, EvalsTable, GamesTable};
 
-/// The revision of a batch's games, and of its evals under each analysis that has any; and
+/// The revision of a batch's games, and of its evals and probes under each analysis that has any; and
 /// its dismissed moves.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Inputs {
@@ -31,7 +31,8 @@ impl Inputs {
         };
         for analysis in analyses {
             let footer = Footer::read(&EvalsTable(dataset).file(analysis, batch))?;
-            inputs.evals.extend(footer.map(|footer| (analysis.clone(), footer.revision)));
+            let probes = EvalsTable(dataset).probes_revision(analysis, batch)?;
+            inputs.evals.extend(footer.map(|own| (analysis.clone(), own.revision + &probes)));
         }
         Ok(inputs)
     }

@@ -111,6 +111,9 @@ row! {
         pub other_moves: Option<Vec<UciMove>>,
         pub card_id: Option<CompactString>,
         pub site: Option<Site>,
+        pub why: Option<String>,
+        pub better: Option<String>,
+        pub minor: Option<bool>,
     }
     completed by CardRow::with_id
 }
@@ -127,6 +130,11 @@ pub fn game_of_card(card_id: &str) -> GameId {
 impl CardRow {
     pub fn id(&self) -> CompactString {
         card_id(&self.game_id, self.ply, self.tab)
+    }
+
+    /// What cards are ordered by under "costliest first". A minor card comes after every other.
+    pub fn weight(&self) -> f64 {
+        self.cost - if self.minor == Some(true) { 100.0 } else { 0.0 }
     }
 
     /// Fills in `card_id`, if it is null.

@@ -2,7 +2,7 @@
 
 use shakmaty::{Bitboard, Board, Chess, Color, Move, Position, Rank, Role, Square, attacks};
 
-use crate::chess::{attackers, material_won, points};
+use super::{attackers, material_won, points};
 
 /// The points that the side to move wins by starting captures on `square`; 0 if it had better not.
 /// A capture en passant counts on the square where the capturing pawn lands.
@@ -18,6 +18,20 @@ pub fn exchange_gain(position: &Chess, square: Square) -> i32 {
 /// The points that a legal move wins once the captures on its square are over. Negative if it loses.
 pub fn move_gain(position: &Chess, m: Move) -> i32 {
     Exchange::on(position.board()).of_move(position.turn(), m)
+}
+
+/// The side to move's captures and promotions that win something, with what each wins, the most first.
+pub fn winning_captures(position: &Chess) -> Vec<(Move, i32)> {
+    let moves = position.legal_moves().into_iter().filter(|&m| material_won(m) > 0);
+    let mut gains: Vec<_> =
+        moves.map(|m| (m, move_gain(position, m))).filter(|&(_, gain)| gain > 0).collect();
+    gains.sort_by_key(|&(m, gain)| (-gain, m.role()));
+    gains
+}
+
+/// Like `move_gain`, but pinned guards may take back too. It is what can be won without a tactic.
+pub fn plain_gain(position: &Chess, m: Move) -> i32 {
+    Exchange::on(position.board()).ignoring_pins().of_move(position.turn(), m)
 }
 
 /// The points that the side which has just moved threatens to win on `square`.

@@ -5,9 +5,18 @@
 
 use shakmaty::Position;
 
-use super::Rules;
+use super::{Mark, MarkRules};
 use crate::chess::{Line, PositionEval};
-use crate::marks::Mark;
+
+/// Lichess's own thresholds. They are no rule of ours, so they stay when the default rules change.
+const LICHESS: MarkRules = MarkRules {
+    good: 2.0,
+    inaccuracy: 5.0,
+    mistake: 10.0,
+    blunder: 15.0,
+    mate_mistake_cp: 701,
+    mate_inaccuracy_cp: 1000,
+};
 
 /// The indexes of those moves. `positions` must be Lichess's evals as they came with the game.
 pub fn own_moves(game: &Line, positions: &[PositionEval]) -> Vec<usize> {
@@ -15,13 +24,11 @@ pub fn own_moves(game: &Line, positions: &[PositionEval]) -> Vec<usize> {
     if is_searched || positions.iter().all(|position| position.line.is_empty()) {
         return Vec::new();
     }
-    // The default thresholds are Lichess's.
-    let marks = Rules::default().marks;
     let is_unjudged_fall = |&index: &usize| {
         let mover = game.position(index).turn();
         let Some([before, after]) = positions.get(index..=index + 1) else { return false };
         let falls = before.eval.zip(after.eval).is_some_and(|(before, after)| {
-            marks.grade(before.seen_by(mover, mover), after.seen_by(mover, !mover))
+            LICHESS.grade(before.seen_by(mover, mover), after.seen_by(mover, !mover))
                 >= Mark::Inaccuracy
         });
         falls && before.line.is_empty()

@@ -14,7 +14,7 @@ const TIMED_SECONDS: f64 = 0.2;
 const TIMED_NODES: f64 = 40_000.0;
 
 #[derive(Debug, Clone)]
-pub struct Probe {
+pub struct Checkup {
     pub name: String,
     /// A hash of how the engine searches. `None` if it does not repeat its own searches.
     pub signature: Option<String>,
@@ -28,7 +28,7 @@ pub struct Probe {
     pub restarts: u64,
 }
 
-impl Probe {
+impl Checkup {
     /// `spec`, with deadlines that suit the measured speed.
     pub fn timed(&self, spec: &EngineSpec) -> EngineSpec {
         EngineSpec { nodes_per_second: Some(self.nodes_per_second), ..spec.clone() }
@@ -37,16 +37,16 @@ impl Probe {
 
 /// Starts the engine and makes a few short searches. An engine that starts and then fails gets as
 /// many tries as it does at a game.
-pub async fn probe(spec: &EngineSpec, hash_mb: u32) -> Result<Probe, EngineError> {
+pub async fn check_up(spec: &EngineSpec, hash_mb: u32) -> Result<Checkup, EngineError> {
     let mut restarts = 0;
     loop {
         let mut engine = Engine::start(spec, hash_mb).await?;
         match examine(&mut engine, restarts as u64).await {
-            Ok(probe) => {
+            Ok(checkup) => {
                 engine.quit().await;
-                let Probe { name, signature, nodes_per_second, .. } = &probe;
+                let Checkup { name, signature, nodes_per_second, .. } = &checkup;
                 tracing::info!(signature, "{name} searches {nodes_per_second:.0} nodes a second");
-                return Ok(probe);
+                return Ok(checkup);
             }
             Err(fault) => {
                 let fault = engine.kill_after(fault).await;
@@ -59,7 +59,7 @@ pub async fn probe(spec: &EngineSpec, hash_mb: u32) -> Result<Probe, EngineError
     }
 }
 
-async fn examine(engine: &mut Engine, restarts: u64) -> Result<Probe, Fault> {
+async fn examine(engine: &mut Engine, restarts: u64) -> Result<Checkup, Fault> {
     let (first, _) = signature(engine).await?;
     // The first searches can include loading a network, so only the second ones are timed.
     let (second, answers) = signature(engine).await?;
@@ -67,7 +67,7 @@ async fn examine(engine: &mut Engine, restarts: u64) -> Result<Probe, Fault> {
     let nodes = NonZeroU64::new(nodes).unwrap_or(NonZeroU64::MIN);
     engine.new_game(CastlingMode::Standard).await?;
     let timed = engine.search(&Line::at(Chess::new()), 0, nodes.into()).await?;
-    Ok(Probe {
+    Ok(Checkup {
         name: engine.name().to_owned(),
         signature: (first == second).then_some(first),
         nodes_per_second: speed(&[timed]),
@@ -90,15 +90,15 @@ mod tests {
 
     #[tokio::test]
     async fn stockfish_has_a_name_and_a_speed() {
-        let probe = probe(&stockfish(), 16).await.unwrap();
-        assert!(probe.name.starts_with("Stockfish") && probe.nodes_per_second.is_normal());
-        assert!(probe.signature.is_some() && probe.build.is_some());
+        let checkup = check_up(&stockfish(), 16).await.unwrap();
+        assert!(checkup.name.starts_with("Stockfish") && checkup.nodes_per_second.is_normal());
+        assert!(checkup.signature.is_some() && checkup.build.is_some());
     }
 
     #[tokio::test]
     async fn an_engine_that_can_never_search_is_unusable() {
         let fake = Fake::on_go("exit 1");
-        assert!(matches!(probe(&fake.spec, 16).await, Err(EngineError::Unusable { .. })));
+        assert!(matches!(check_up(&fake.spec, 16).await, Err(EngineError::Unusable { .. })));
         assert_eq!(fake.read("starts").lines().count(), TRIES);
     }
 }

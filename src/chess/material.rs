@@ -3,8 +3,7 @@
 
 use shakmaty::{Color, Move, Position};
 
-use crate::chess::{Line, material_won};
-use crate::tactics::exchange_gain;
+use super::{Line, exchange_gain, material_won};
 
 /// How much of a line is counted.
 #[derive(Debug, Clone, Copy)]
@@ -12,6 +11,23 @@ pub struct Window {
     pub plies: usize,
     /// A loss is followed through captures and checks for at most this many more plies.
     pub read_on: usize,
+}
+
+impl Window {
+    /// The plies of `line` that are counted.
+    pub fn counted(self, line: &Line) -> usize {
+        line.read_on(self.plies, self.read_on)
+    }
+
+    /// What the side that starts `line` has won at the end of the count.
+    pub fn gain(self, line: &Line) -> i32 {
+        lasting_gain(line, line.start().turn(), self.counted(line))
+    }
+
+    /// Whether `line` runs out before a quiet move or the limit ends the count.
+    pub fn outruns(self, line: &Line) -> bool {
+        self.counted(line) == line.len() && line.len() < self.plies + self.read_on
+    }
 }
 
 /// In points. A count is `None` where the line that it needs is missing.
@@ -24,10 +40,8 @@ pub struct Material {
     /// What the mover loses over the first `lost_plies` of the played line.
     pub lost: Option<i32>,
     pub lost_plies: usize,
-    /// What the opponent wins over the reply line's window, beyond `taken_back`.
+    /// What the opponent wins over the reply line's window, beyond what the played move took.
     pub reply_gain: Option<i32>,
-    /// The part of the opponent's gain that only makes up for what the played move took.
-    pub taken_back: i32,
 }
 
 impl Material {
@@ -55,19 +69,18 @@ impl Material {
             lost: has_reply.then(|| lasting_gain(played, !mover, lost_plies).max(0)),
             lost_plies,
             reply_gain: has_reply.then_some(reply_gain - taken_back),
-            taken_back,
         }
     }
 }
 
 /// What `side` wins in `plies`, less what can be taken back if the line stops there.
-pub fn lasting_gain(line: &Line, side: Color, plies: usize) -> i32 {
+fn lasting_gain(line: &Line, side: Color, plies: usize) -> i32 {
     line.gain(side, plies) + pending(line, side, plies + 1).min(0)
 }
 
 /// What `side` wins in `plies`. Lichess's lines can stop in the middle of an exchange. The captures
 /// still to come can then cancel a gain or a loss, but they make no gain that the line does not show.
-pub(super) fn shown_gain(line: &Line, side: Color, plies: usize) -> i32 {
+pub fn shown_gain(line: &Line, side: Color, plies: usize) -> i32 {
     let shown = line.gain(side, plies);
     (shown + pending(line, side, plies)).min(shown.max(0))
 }

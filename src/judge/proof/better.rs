@@ -1,0 +1,125 @@
+//! What the better move does about a reply that the played move allows.
+
+use shakmaty::{Chess, Move, Position, Role, Square, attacks};
+
+use super::{Attack, Cause, Claim, Cost, MaterialWon};
+use crate::chess::{Line, attackers, exchange_gain, is_same_way, move_gain, same_move_in, travel};
+use crate::tactics::Target;
+
+/// The better move's own loss is worth saying from this many points.
+const NOTABLE_LOSS: i32 = 2;
+
+#[derive(Debug, Clone)]
+pub enum Better {
+    /// It loses this much itself. `is_less` says whether the played move loses more.
+    Loses {
+        won: MaterialWon,
+        is_less: bool,
+    },
+    /// It takes the piece that would make the reply.
+    TakesTheAttacker(Role),
+    TakesBack(Square),
+    Takes(Role),
+    Trades(Square),
+    MovesAway(Role),
+    Guards(Square),
+    KeepsGuarded(Square),
+    Blocks(Role),
+    /// The same reply, and the capture that answers it now.
+    Meets(Line),
+    /// It loses nothing, and the player is not worse.
+    IsSafe,
+    /// Nothing is known but its score.
+    Unexplained,
+}
+
+impl Better {
+    /// `best` must have a move. `allowed` is what the played move allows.
+    pub(super) fn find(best: &Attack, allowed: &Claim) -> Better {
+        let (facts, first) = (best.facts, best.line.moves()[0]);
+        let moves = &best.line.moves()[..best.counted().max(1)];
+        let lost = MaterialWon::by(Some(first), &moves[1..]);
+        // A pawn that falls either way is part of the story; one that falls elsewhere is not.
+        let answer = moves.get(1).zip(allowed.first());
+        let falls_anyway = answer.is_some_and(|(&own, reply)| is_same_way(own, reply));
+        let least = if falls_anyway { 1 } else { NOTABLE_LOSS.min(allowed.points().unwrap_or(1)) };
+        // A sacrifice by a player who stands well may pay after the count has ended.
+        let is_sacrifice = move_gain(best.line.start(), first) < 0 && facts.before.is_at_least(0);
+        if best.is_tested
+            && !is_sacrifice
+            && lost.points >= least
+            && allowed.cost != Some(Cost::Draw)
+        {
+            let is_mate = matches!(allowed.cost, Some(Cost::Mate(_)));
+            let is_less = is_mate || allowed.points().or(facts.lost) > Some(lost.points);
+            if !is_mate || lost.points >= NOTABLE_LOSS {
+                return Better::Loses { won: lost, is_less };
+            }
+        }
+        let is_safe = best.total() >= 0
+            && facts.before.is_at_least(-best.rules.cards.better_cp)
+            && move_gain(best.line.start(), first) >= 0
+            && !matches!(allowed.cost, Some(Cost::Draw));
+        let reply = allowed.first();
+        let takes_the_attacker = reply.is_some_and(|reply| reply.from() == Some(first.to()));
+        let found = match first.capture() {
+            Some(role) if takes_the_attacker => Some(Better::TakesTheAttacker(role)),
+            Some(_) if move_gain(best.line.start(), first) > 0 => None,
+            Some(Role::Pawn) | None => reply.and_then(|reply| defence(best, allowed, reply)),
+            Some(_) => None,
+        };
+        let found = found.or_else(|| capture(best));
+        found.unwrap_or(if is_safe { Better::IsSafe } else { Better::Unexplained })
+    }
+}
+
+fn capture(best: &Attack) -> Option<Better> {
+    let (first, answer) = (best.line.moves()[0], best.line.moves().get(1));
+    let role = first.capture().filter(|_| move_gain(best.line.start(), first) >= 0)?;
+    Some(if best.facts.best_recaptures() || best.facts.is_the_same_capture() {
+        Better::TakesBack(first.to())
+    } else if answer.is_some_and(|m| m.to() == first.to())
+        && move_gain(best.line.start(), first) == 0
+    {
+        Better::Trades(first.to())
+    } else {
+        Better::Takes(role)
+    })
+}
+
+fn defence(best: &Attack, allowed: &Claim, reply: Move) -> Option<Better> {
+    allowed.cost.as_ref().filter(|&cost| *cost != Cost::Draw)?;
+    let (facts, first, after) = (best.facts, best.line.moves()[0], best.line.position(1));
+    let (played, square) = (facts.played.moves()[0], reply.to());
+    let mut targets = allowed.cause.as_ref().map_or(&[][..], Cause::targets).to_vec();
+    let is_mate = matches!(allowed.cost, Some(Cost::Mate(_)));
+    targets.extend(reply.capture().filter(|_| !is_mate).map(|role| Target { square, role }));
+    let stood_on = |piece: &Target| {
+        if piece.square == played.to() { played.from() } else { Some(piece.square) }
+    };
+    let guards = |position: &Chess| {
+        attackers(position.board(), square, facts.mover, position.board().occupied())
+    };
+    let is_guarded_more = guards(after).count() > guards(facts.played.position(1)).count();
+    let is_less_safe = same_move_in(after, reply)
+        .is_none_or(|own| move_gain(after, own) < move_gain(facts.played.position(1), reply));
+    let path = reply.from().map(|from| attacks::between(from, square));
+    if targets.iter().any(|piece| stood_on(piece) == first.from())
+        && exchange_gain(after, first.to()) == 0
+    {
+        Some(Better::MovesAway(first.role()))
+    } else if square == played.to() {
+        None
+    } else if is_guarded_more && is_less_safe {
+        let is_new = guards(after).contains(travel(first).1);
+        Some(if is_new { Better::Guards(square) } else { Better::KeepsGuarded(square) })
+    } else if path.is_some_and(|path| path.contains(first.to())) {
+        Some(Better::Blocks(reply.role()))
+    } else {
+        let trial = best.evidence.of(&[first], same_move_in(after, reply)?)?;
+        let answer = *trial.line.moves().get(2)?;
+        let is_new = allowed.line.moves().get(1).is_none_or(|&old| !is_same_way(old, answer));
+        (is_new && move_gain(trial.line.position(2), answer) > 0)
+            .then(|| Better::Meets(trial.line.part(1, 3)))
+    }
+}

@@ -1,0 +1,207 @@
+//! What a card can claim.
+
+use shakmaty::{Move, Role, Square};
+use strum::IntoStaticStr;
+
+use super::MaterialWon;
+use crate::chess::{Ending, Line};
+use crate::tactics::{Motif, Target};
+
+/// Why a line wins, with the pieces and squares that it takes to say so.
+#[derive(Debug, Clone, IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+pub enum Cause<'a> {
+    /// The motif is missing where no line shows the mate.
+    Checkmate(Option<&'a Motif>),
+    Draw(Draw),
+    Motif(&'a Motif),
+    /// The moved piece can be taken for nothing.
+    HungPiece(Target),
+    /// The moved piece can be taken by a cheaper one, or the moved pawn can be taken.
+    UnsafeSquare(Target),
+    /// The move captures a piece of this kind, and loses more on that square.
+    MiscountedExchange(Role),
+    /// The piece was attacked before the move, and still is.
+    IgnoredThreat(Target),
+    /// A guard of the piece has moved away, or else the move has cut it off.
+    LeftUnguarded {
+        piece: Target,
+        has_moved: bool,
+    },
+    /// The move gets out of the way of an attack on the piece.
+    OpenedLine(Target),
+    MissedRecapture(Target),
+    FreePiece(Target),
+    /// A capture would have won a pawn, or a piece for a cheaper one.
+    MissedCapture(Target),
+    /// A piece seems to be guarded, but taking back would cost more.
+    FalseGuard,
+    /// A check along the back rank, from which the king has no way out.
+    BackRank,
+    MateThreat(Threatened),
+    PassedPawn,
+    /// Checks gain the time to take something.
+    Checks,
+    /// A move threatens pieces, and saving them costs as much.
+    Threat(Vec<Target>),
+    /// A trade comes first, and then a capture that it has made possible.
+    Exchange,
+}
+
+impl Cause<'_> {
+    /// The value of the `cause` column.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Cause::Motif(motif) => motif.kind.into(),
+            Cause::Draw(draw) => draw.name(),
+            other => other.into(),
+        }
+    }
+
+    /// The pieces that a tactic aims at.
+    pub fn targets(&self) -> &[Target] {
+        match self {
+            Cause::Motif(motif) => &motif.targets,
+            Cause::Threat(targets) => targets,
+            _ => &[],
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy)]
+pub enum Draw {
+    /// It stands on the board after so many plies of the reply line.
+    OnTheBoard(Ending, usize),
+    PerpetualCheck,
+}
+
+impl Draw {
+    /// The causes that are draws.
+    pub const NAMES: [&str; 4] = ["stalemate", "repetition", "perpetual_check", "draw_by_rule"];
+
+    fn name(self) -> &'static str {
+        let [stalemate, repetition, perpetual_check, by_rule] = Draw::NAMES;
+        match self {
+            Draw::OnTheBoard(Ending::Stalemate, _) => stalemate,
+            Draw::OnTheBoard(Ending::Repetition, _) => repetition,
+            Draw::OnTheBoard(..) => by_rule,
+            Draw::PerpetualCheck => perpetual_check,
+        }
+    }
+}
+
+/// The first move of a mate that is threatened, played after a pass.
+#[derive(Debug, Clone)]
+pub struct Threatened(pub Line);
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Cost {
+    /// In this many moves.
+    Mate(u32),
+    Draw,
+    Material(Box<MaterialWon>),
+    /// The played move took a piece of this kind, and the line makes up for just that.
+    WonBack(Role),
+}
+
+/// Something that a proposal says, and that the verifier checks. An index is a move's place in the
+/// attack's line, and the position that is meant is the one after that move.
+#[derive(Debug, Clone, Copy)]
+pub enum Fact {
+    Attacks {
+        index: usize,
+        from: Square,
+        to: Square,
+    },
+    /// The piece on `guard` guarded `square` before the move at `index`.
+    Guarded {
+        index: usize,
+        guard: Square,
+        square: Square,
+    },
+    /// The line's first move would have won as well if the player had passed.
+    ThreatStood,
+    /// The piece on `square` is taken, or gives itself up, or something is taken as it flees.
+    IsAtStake {
+        index: usize,
+        square: Square,
+    },
+    /// The capture of the piece that moves at `index` has a refutation.
+    CannotBeTaken {
+        index: usize,
+    },
+}
+
+/// How much of a cost a cause can account for.
+#[derive(Debug, Clone, Copy)]
+pub enum Reach {
+    /// It wins these points itself, in the line.
+    Wins(i32),
+    /// It threatens to win these points, and the defender may give up something else.
+    Threatens(i32),
+    Everything,
+}
+
+/// A detector's guess at why a line wins.
+#[derive(Debug, Clone)]
+pub struct Proposal<'a> {
+    /// `None` to claim only a cost.
+    pub cause: Option<Cause<'a>>,
+    /// The place in the line of the move that the cause is about.
+    pub index: usize,
+    /// The ply from which the cost is counted.
+    pub pays_at: usize,
+    pub reach: Reach,
+    pub facts: Vec<Fact>,
+}
+
+impl<'a> Proposal<'a> {
+    pub fn new(cause: Cause<'a>, index: usize, reach: Reach) -> Self {
+        Proposal { cause: Some(cause), index, pays_at: index + 1, reach, facts: Vec::new() }
+    }
+
+    pub fn given(mut self, facts: impl IntoIterator<Item = Fact>) -> Self {
+        self.facts.extend(facts);
+        self
+    }
+}
+
+/// What the played move had to do with a tactic or a mate that it allows.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Oversight {
+    ThreatStood,
+    /// It stopped guarding the square to which the reply goes.
+    GuardLeft(Square),
+}
+
+/// All that the verifier lets a card say about one line.
+#[derive(Debug, Clone)]
+pub struct Claim<'a> {
+    pub line: &'a Line,
+    /// With no `cost`, a cause is only a pattern that stands on the board.
+    pub cause: Option<Cause<'a>>,
+    pub cost: Option<Cost>,
+    pub index: usize,
+    pub oversight: Option<Oversight>,
+    /// The capture of the same piece by a twin of the line's first, if that wins as much.
+    pub twin: Option<Line>,
+    /// The defence that a player would try after the move at `index`, and its refutation.
+    pub refuted: Option<Line>,
+    /// The plies of the line in which the defender has no other sound move.
+    pub forced: usize,
+}
+
+impl Claim<'_> {
+    /// The cause, if it is proved to have its cost.
+    pub fn proved_cause(&self) -> Option<&Cause<'_>> {
+        self.cause.as_ref().filter(|_| self.cost.is_some())
+    }
+
+    pub fn points(&self) -> Option<i32> {
+        if let Some(Cost::Material(won)) = &self.cost { Some(won.points) } else { None }
+    }
+
+    pub fn first(&self) -> Option<Move> {
+        self.line.moves().first().copied()
+    }
+}

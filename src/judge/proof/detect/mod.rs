@@ -1,0 +1,39 @@
+//! The detectors. Each guesses at one cause, and leaves it to the verifier to find out if it is so.
+
+mod captures;
+mod endings;
+mod motifs;
+mod threats;
+
+pub(super) use motifs::listed;
+
+use super::Attack;
+use super::claim::{Proposal, Reach};
+
+/// Proposes causes for the move at an index of the attack's line.
+type Detector = for<'a> fn(&Attack<'a>, usize) -> Vec<Proposal<'a>>;
+
+/// The simplest explanation comes first.
+const DETECTORS: [Detector; 9] = [
+    captures::plain,
+    motifs::paying,
+    captures::of_a_pinned_guard,
+    threats::back_rank,
+    threats::passed_pawn,
+    captures::false_guard,
+    motifs::threatening,
+    threats::mate_threat,
+    threats::material_threat,
+];
+
+/// Every proposal for an attack, in the order in which a card prefers them. What the first move
+/// does comes before what the second does, and the last proposal names no cause.
+pub(super) fn proposals<'a, 'b>(attack: &'b Attack<'a>) -> impl Iterator<Item = Proposal<'a>> + 'b {
+    let indexes = [0, 2].into_iter().filter(|&index| index < attack.counted());
+    let by_move = indexes.flat_map(move |i| DETECTORS.iter().flat_map(move |own| own(attack, i)));
+    let checks = std::iter::once_with(|| threats::checks(attack)).flatten();
+    let (cause, reach, facts) = (None, Reach::Everything, Vec::new());
+    let cost_alone = Proposal { cause, index: 0, pays_at: 1, reach, facts };
+    let endings = [endings::mate(attack), endings::draw(attack)].into_iter().flatten();
+    endings.chain(by_move).chain(checks).chain([cost_alone])
+}

@@ -1,0 +1,326 @@
+//! The one verifier. It accepts a proposal only if the board and the evidence bear it out.
+
+use shakmaty::{Move, Position, Square};
+
+use super::claim::{Fact, Proposal, Reach};
+use super::{Attack, Cause, Claim, Cost, Oversight, Side};
+use crate::chess::{
+    Gain, Line, Margin, Score, Trial, is_same_way, material_won, move_gain, same_move_in,
+    short_mate, standing_threat, winning_captures,
+};
+use crate::tabs::Trace;
+
+/// The name of the verifier's questions in a trace.
+const STEP: &str = "card";
+/// A capture that wins this many points is worth telling, whatever else falls.
+const PIECE: i32 = 3;
+
+pub(super) struct Verifier<'a, 'b> {
+    attack: &'b Attack<'a>,
+    /// The missed line, whose evidence is that of the position before the played move.
+    best: &'b Attack<'a>,
+    /// The points that change hands the same way after the other move. A cost must be more.
+    anyway: i32,
+}
+
+impl<'a, 'b> Verifier<'a, 'b> {
+    pub fn new(attack: &'b Attack<'a>, best: &'b Attack<'a>, trace: &mut Trace) -> Self {
+        let anyway = match attack.side {
+            Side::Allowed => lost_anyway(attack, best),
+            Side::Missed => won_anyway(best),
+        };
+        if attack.total() > 0 && attack.mate_in.is_none() {
+            trace.ask(STEP, anyway < attack.total(), || match attack.side {
+                Side::Allowed => format!("Does the best move lose less? (it loses {anyway})"),
+                Side::Missed => format!("Does the played move win less? (it wins {anyway})"),
+            });
+        }
+        Verifier { attack, best, anyway }
+    }
+
+    /// The claim, if the proposal passes every test. Each answer goes to `trace`.
+    pub fn prove(&self, proposal: &Proposal<'a>, trace: &mut Trace) -> Option<Claim<'a>> {
+        let cost = match proposal.cause {
+            Some(Cause::Draw(_)) => return Some(self.claim(proposal, Some(Cost::Draw))),
+            Some(Cause::Checkmate(_)) => {
+                return Some(self.claim(proposal, self.attack.mate_in.map(Cost::Mate)));
+            }
+            _ => self.attack.cost_from(proposal.pays_at, self.anyway)?,
+        };
+        let mut ask = |holds: bool, question: &str| {
+            let side = if self.attack.side == Side::Allowed { "reply" } else { "best move" };
+            let name = proposal.cause.as_ref().map_or("cost alone", Cause::name);
+            trace.ask(STEP, holds, || format!("The {side}, {name}: {question}"))
+        };
+        let points = if let Cost::Material(won) = &cost { won.points } else { 0 };
+        let is_proved = ask(self.is_on_the_board(proposal), "is the board as it says?")
+            && ask(self.explains(proposal.reach, points), "does it explain most of the cost?")
+            && ask(self.starts_soundly(), "is its first move the best, or as good?")
+            && ask(self.follows(proposal.index, points), "does it work against each defence?")
+            && ask(
+                matches!(cost, Cost::Mate(_)) || self.holds(points),
+                "does every sound defence lose that much?",
+            );
+        is_proved.then(|| self.claim(proposal, Some(cost)))
+    }
+
+    /// What can be said of a proposal that is not proved: its pattern, if that is on the board.
+    pub fn describe(&self, proposal: Option<&Proposal<'a>>) -> Claim<'a> {
+        let seen = proposal.filter(|own| own.index == 0 && self.is_on_the_board(own));
+        let (cause, line) = (seen.and_then(|own| own.cause.clone()), self.attack.line);
+        Claim {
+            line,
+            cause,
+            cost: None,
+            index: 0,
+            oversight: None,
+            twin: None,
+            refuted: None,
+            forced: 1,
+        }
+    }
+
+    fn claim(&self, proposal: &Proposal<'a>, cost: Option<Cost>) -> Claim<'a> {
+        let (line, index) = (self.attack.line, proposal.index);
+        let flight = match &proposal.cause {
+            Some(Cause::Threat(targets)) if targets.len() == 1 => {
+                self.flight(index, targets[0].square)
+            }
+            _ => None,
+        };
+        let defence = (index < line.len()).then(|| self.attack.capture_of(index)).flatten();
+        // A defence that the line plays needs no refutation if the cost is paid by then.
+        let is_paid = matches!(&cost, Some(Cost::Material(won))
+            if index + 2 <= line.len() && self.attack.total_of(&line.prefix(index + 2)) >= won.points);
+        let defence =
+            defence.or(flight).filter(|m| !is_paid || line.moves().get(index + 1) != Some(m));
+        let is_forced = |&index: &usize| index.is_multiple_of(2) || self.is_only_defence(index);
+        Claim {
+            line,
+            cause: proposal.cause.clone(),
+            cost,
+            index,
+            oversight: self.oversight(proposal),
+            twin: self.twin(),
+            refuted: defence.and_then(|defence| self.refutation(index, defence)),
+            forced: (0..self.attack.counted()).take_while(is_forced).count(),
+        }
+    }
+
+    /// What is lost after the other move too needs no cause, and cannot be one.
+    fn explains(&self, reach: Reach, cost: i32) -> bool {
+        let cost = cost + self.attack.taken_elsewhere() - self.anyway;
+        match reach {
+            Reach::Wins(points) => {
+                2 * (points - self.anyway) >= cost || points - self.anyway >= PIECE
+            }
+            Reach::Threatens(points) => points + points / PIECE >= cost,
+            Reach::Everything => true,
+        }
+    }
+
+    fn is_on_the_board(&self, proposal: &Proposal) -> bool {
+        let line = self.attack.line;
+        let bears_on =
+            |plies: usize, from, to| line.position(plies).board().attacks_from(from).contains(to);
+        proposal.facts.iter().all(|&fact| match fact {
+            Fact::Attacks { index, from, to } => bears_on(index + 1, from, to),
+            Fact::Guarded { index, guard, square } => bears_on(index, guard, square),
+            Fact::ThreatStood => self.hung_before() || self.threat_stood(),
+            Fact::IsAtStake { index, square } => self.is_at_stake(index, square),
+            Fact::CannotBeTaken { index } => {
+                let is_declined = |m: &Move| line.moves().get(index + 1) != Some(m);
+                let capture = self.attack.capture_of(index).filter(is_declined);
+                capture.and_then(|capture| self.refutation(index, capture)).is_some()
+            }
+        })
+    }
+
+    /// A reply that is only the game's next move has not been judged by any engine. A probe is
+    /// shallower than the search that chose the move, so it must find it unsound twice over.
+    fn starts_soundly(&self) -> bool {
+        let (attack, Margin { cp, share }) = (self.attack, self.attack.play().attack);
+        let margin = Margin { cp: cp.saturating_mul(2), share: 2.0 * share };
+        let is_the_games = attack.side == Side::Allowed && attack.facts.lost.is_none();
+        let first = attack.line.moves().first().filter(|_| !is_the_games);
+        first.is_some_and(|&first| !attack.evidence.refutes(&[], first, margin))
+    }
+
+    /// Whether every sound defence before the move at `index` is met by the line's next move, or
+    /// loses more than `points` in another way.
+    fn follows(&self, index: usize, points: i32) -> bool {
+        (1..index).step_by(2).all(|at| {
+            let is_met = |defence: &Trial| {
+                let answer = defence.line.moves().get(at + 1);
+                defence.tried() == self.attack.line.moves()[at]
+                    || answer.is_some_and(|&m| is_same_way(m, self.attack.line.moves()[at + 1]))
+                    || self.total_after(defence) > points
+            };
+            self.is_only_defence(at) || self.attack.is_tested && self.defences(at).all(is_met)
+        })
+    }
+
+    fn holds(&self, points: i32) -> bool {
+        let attack = self.attack;
+        if attack.is_tested {
+            let mut defences = (1..attack.counted()).step_by(2).flat_map(|at| self.defences(at));
+            let is_the_lines = |own: &Trial| own.tried() == attack.line.moves()[own.index];
+            return defences.all(|own| is_the_lines(own) || self.total_after(own) >= points);
+        }
+        let points = points + attack.against.map_or(0, material_won);
+        let (line, taker) = (attack.line, attack.line.start().turn());
+        Gain { line, taker, points, plies: attack.counted() }.is_forced()
+    }
+
+    fn defences(&self, at: usize) -> impl Iterator<Item = &Trial> {
+        self.attack
+            .evidence
+            .sound_after(&self.attack.line.moves()[..at], self.attack.play().defence)
+    }
+
+    fn total_after(&self, defence: &Trial) -> i32 {
+        let Attack { evidence, .. } = self.attack;
+        self.attack.total_of(&self.attack.play().line(evidence, &defence.line, defence.index + 1))
+    }
+
+    /// Whether the line's move at `at` is the only legal one, the only sound one, or a plain recapture.
+    fn is_only_defence(&self, at: usize) -> bool {
+        let (line, own) = (self.attack.line, self.attack.line.moves()[at]);
+        let mut sound = self.defences(at).peekable();
+        let takes_back =
+            own.to() == line.moves()[at - 1].to() && move_gain(line.position(at), own) > 0;
+        line.position(at).legal_moves().len() == 1
+            || if sound.peek().is_some() {
+                sound.all(|other| other.tried() == own)
+            } else {
+                takes_back
+            }
+    }
+
+    /// Whether the piece that the reply takes could be won before the played move too.
+    fn hung_before(&self) -> bool {
+        let reply = self.attack.line.moves().first();
+        reply.is_some_and(|m| standing_threat(self.attack.facts.played.start(), m.to()) > 0)
+    }
+
+    /// Whether the reply would have done as much after a pass.
+    fn threat_stood(&self) -> bool {
+        let (attack, before) = (self.attack, self.attack.facts.played.start());
+        let Some(&reply) = attack.line.moves().first() else { return false };
+        let passed = before.clone().swap_turn().ok();
+        let was_possible = passed.as_ref().is_none_or(|own| same_move_in(own, reply).is_some());
+        let is_same_piece = before.board().role_at(reply.to()) == reply.capture();
+        match (self.best.evidence.threat(reply), attack.mate_in) {
+            _ if !was_possible || !is_same_piece => false,
+            (Some(threat), Some(moves)) => {
+                matches!(threat.score, Score::Mating(own) if own < moves)
+            }
+            (None, Some(moves)) => passed.and_then(|own| short_mate(&own, moves)).is_some(),
+            (Some(threat), None) => {
+                let is_as_strong =
+                    attack.play().attack.allows(threat.score, attack.facts.after.for_opponent());
+                is_as_strong && attack.play().window.gain(&threat.line) >= attack.total().max(1)
+            }
+            (None, None) => false,
+        }
+    }
+
+    fn oversight(&self, proposal: &Proposal) -> Option<Oversight> {
+        let (played, reply) = (&self.attack.facts.played, self.attack.line.moves().first()?);
+        let (own, square) = (played.moves()[0], reply.to());
+        let guards =
+            |plies: usize, from| played.position(plies).board().attacks_from(from).contains(square);
+        // A piece that has only just come into the pattern was under no such threat.
+        let mut targets = proposal.cause.iter().flat_map(Cause::targets);
+        let has_walked_in =
+            targets.any(|piece| played.start().board().role_at(piece.square) != Some(piece.role));
+        if self.attack.side == Side::Missed || proposal.index > 0 {
+            None
+        } else if !has_walked_in && self.threat_stood() {
+            Some(Oversight::ThreatStood)
+        } else {
+            let was_unsafe = || {
+                let passed = played.start().clone().swap_turn().ok()?;
+                Some(move_gain(&passed, same_move_in(&passed, *reply)?) < 0)
+            };
+            let has_left = !own.is_castle()
+                && own.to() != square
+                && guards(0, own.from()?)
+                && !guards(1, own.to());
+            let is_safe_now = move_gain(self.attack.line.start(), *reply) >= 0;
+            (has_left && is_safe_now && was_unsafe()?).then_some(Oversight::GuardLeft(square))
+        }
+    }
+
+    fn twin(&self) -> Option<Line> {
+        let (start, &first) = (self.attack.line.start(), self.attack.line.moves().first()?);
+        let is_twin = |&(m, gain): &(Move, i32)| {
+            (m.role(), m.to(), m.promotion()) == (first.role(), first.to(), first.promotion())
+                && m != first
+                && gain >= move_gain(start, first).max(PIECE)
+                && !self.attack.evidence.refutes(&[], m, self.attack.play().attack)
+        };
+        let mut twin = self.attack.line.prefix(0);
+        twin.push(winning_captures(start).into_iter().find(is_twin)?.0);
+        Some(twin)
+    }
+
+    fn is_at_stake(&self, index: usize, square: Square) -> bool {
+        let moves = &self.attack.line.moves()[..self.attack.counted()];
+        let (defence, answer) = (moves.get(index + 1), moves.get(index + 2));
+        let flees = defence.is_some_and(|m| m.from() == Some(square));
+        let is_involved =
+            |m: &Move| m.is_capture() && (m.to() == square || m.from() == Some(square));
+        flees && answer.is_some_and(|m| m.is_capture())
+            || moves[index + 1..].iter().any(is_involved)
+    }
+
+    /// The move of the piece on `square` that the line has, or else the best that was tried.
+    fn flight(&self, index: usize, square: Square) -> Option<Move> {
+        let (line, position) = (self.attack.line, self.attack.line.position(index + 1));
+        let tried = self.attack.evidence.after(&line.moves()[..=index]).map(Trial::tried);
+        let mut moves = line.moves().get(index + 1).copied().into_iter().chain(tried);
+        moves.find(|&m| m.from() == Some(square) && move_gain(position, m) >= 0)
+    }
+
+    /// `defence` to the move at `index`, and the capture, check or promotion that answers it.
+    fn refutation(&self, index: usize, defence: Move) -> Option<Line> {
+        let (line, evidence) = (self.attack.line, &self.attack.evidence);
+        let own = Some(line).filter(|_| line.moves().get(index + 1) == Some(&defence));
+        let tried = own.or(evidence.of(&line.moves()[..=index], defence).map(|trial| &trial.line));
+        let mut refuted = Line::at(line.position(index + 1).clone());
+        refuted.push(defence);
+        let end = refuted.end().clone();
+        let answer = match tried {
+            Some(tried) => *tried.moves().get(index + 2)?,
+            None => short_mate(&end, 2).map(|mate| mate.moves()[0]).or_else(|| {
+                let (capture, gain) = winning_captures(&end).into_iter().next()?;
+                (gain >= material_won(defence)).then_some(capture)
+            })?,
+        };
+        refuted.push(answer);
+        (material_won(answer) > 0 || refuted.end().is_check()).then_some(refuted)
+    }
+}
+
+/// What the best move loses too, in its own line or to the same reply where that is still sound.
+fn lost_anyway(reply: &Attack, best: &Attack) -> i32 {
+    let Some((first, &reply)) = best.line.moves().get(..1).zip(reply.line.moves().first()) else {
+        return 0;
+    };
+    let mut replies = best.evidence.sound_after(first, best.play().defence);
+    let same = replies.find(|own| is_same_way(own.tried(), reply));
+    (-best.total()).max(same.map_or(0, |own| -best.total_of(&own.line))).max(0)
+}
+
+/// What the played move wins too. A piece that it leaves to be taken later is still a piece missed,
+/// if the rules count it so.
+fn won_anyway(best: &Attack) -> i32 {
+    let (facts, first) = (best.facts, best.line.moves().first());
+    let is_plain = first.is_some_and(|&m| move_gain(best.line.start(), m) >= PIECE);
+    let taken = if facts.is_the_same_capture() { material_won(facts.played.moves()[0]) } else { 0 };
+    if facts.lost.is_none() || is_plain && facts.is_enough(facts.missed) {
+        return taken;
+    }
+    best.play().window.gain(&facts.played).max(taken)
+}

@@ -1,0 +1,320 @@
+//! A card's sentence: what was overlooked, what it cost, and what the better move does.
+
+use shakmaty::Position;
+
+use super::causes::{doing, leaving};
+use super::pieces::{list, material, name, several};
+use crate::chess::{Ending, Line, move_gain, points};
+use crate::judge::proof::{
+    Account, Better, Cause, Claim, Cost, Draw, MaterialWon, Oversight, Side, State,
+};
+use crate::tactics::{Kind, mate_name};
+
+/// A card quotes no more plies than this, unless they are a short mate.
+const QUOTED_PLIES: usize = 4;
+/// The motifs that need no further moves to be understood.
+const SEEN_AT_ONCE: [Kind; 4] =
+    [Kind::Fork, Kind::Skewer, Kind::DiscoveredAttack, Kind::TrappedPiece];
+/// A mate in this many moves or fewer is given in full.
+const SHORT_MATE: u32 = 3;
+/// An engine's distance to mate is taken as exact up to this many moves.
+const EXACT_MATE: u32 = 4;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Sentence {
+    /// The move, what it overlooks, and what that costs.
+    pub why: String,
+    /// What to play instead, where the engine gave a move.
+    pub better: Option<String>,
+    seconds_left: Option<u64>,
+}
+
+/// What is told of a combination, besides what its move takes and does.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Detail {
+    Cost,
+    /// Why the defence fails. The cost has been told already.
+    Method,
+    Both,
+}
+
+impl Sentence {
+    pub(in crate::judge) fn of(account: &Account, seconds_left: Option<f64>) -> Sentence {
+        let Account { facts, allowed, missed, .. } = account;
+        let fault = match account.lead {
+            Side::Allowed => allows(allowed),
+            Side::Missed => misses(missed) + &also_allows(allowed, missed.points()),
+        };
+        let better = (!facts.best.is_empty()).then(|| match (&account.better, account.lead) {
+            (Some(better), _) => format!("{} {}", quote(&facts.best, 0), remedy(better)),
+            (None, Side::Allowed) => wins(missed, Detail::Cost),
+            (None, Side::Missed) => wins(missed, Detail::Method),
+        });
+        let why = format!("{} {fault}{}", facts.played.numbered_san(0), change(account));
+        Sentence { why, better, seconds_left: seconds_left.map(|left| left as u64) }
+    }
+}
+
+impl std::fmt::Display for Sentence {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.why)?;
+        self.better.iter().try_for_each(|better| write!(f, "; {better}"))?;
+        self.seconds_left
+            .iter()
+            .try_for_each(|&own| write!(f, " ({} left)", clock_text(own as f64)))
+    }
+}
+
+/// Such as `0:42` or `1:30:00`.
+pub fn clock_text(seconds: f64) -> String {
+    let seconds = seconds as u64;
+    match (seconds / 3600, seconds / 60 % 60, seconds % 60) {
+        (0, minutes, seconds) => format!("{minutes}:{seconds:02}"),
+        (hours, minutes, seconds) => format!("{hours}:{minutes:02}:{seconds:02}"),
+    }
+}
+
+/// What follows the played move, where the card is about the reply.
+fn allows(claim: &Claim) -> String {
+    let opening = match claim.oversight {
+        Some(Oversight::ThreatStood) => "overlooks the threat of".to_owned(),
+        Some(Oversight::GuardLeft(square)) => format!("stops guarding {square} and allows"),
+        None => "allows".to_owned(),
+    };
+    match (&claim.cause, &claim.cost, claim.first()) {
+        (Some(Cause::Draw(kind)), ..) => draw(*kind, claim.line),
+        (Some(Cause::Checkmate(motif)), Some(Cost::Mate(moves)), _) => match full_mate(claim) {
+            Some(kind) => {
+                format!("{opening} {kind} in {moves}: {}", claim.line.notation(usize::MAX))
+            }
+            None if motif.is_none() => format!("allows {}", mate(*moves)),
+            None => format!("{opening} {}", combination(claim, ", which", Detail::Both)),
+        },
+        (Some(Cause::MiscountedExchange(role)), Some(Cost::Material(won)), _) => {
+            let reply = quote(claim.line, 0);
+            format!("takes a guarded {}, and loses {} to {reply}", name(*role), material(won))
+        }
+        (Some(cause), Some(Cost::Material(won)), Some(reply))
+            if let Some(left) = leaving(cause, &captures(claim)) =>
+        {
+            match reply.capture().and_then(|role| won.besides(role)) {
+                Some(rest) => match (several(rest.own), several(rest.given)) {
+                    (more, given) if more.is_empty() && given.is_empty() => left,
+                    (more, given) if more.is_empty() => format!("{left} for {given}"),
+                    _ => format!("{left}, costing {} in all", material(won)),
+                },
+                None => format!("{left}, costing {}", material(won)),
+            }
+        }
+        // A quiet move does not win by itself, and no cause says how the material falls.
+        (None, Some(Cost::Material(won)), Some(reply)) if !reply.is_capture() => {
+            format!("loses {} after {}", material(won), quote(claim.line, 0))
+        }
+        (.., Some(_)) => format!("{opening} {}", combination(claim, ", which", Detail::Both)),
+        (.., None) => "goes wrong".to_owned(),
+    }
+}
+
+/// What follows the played move, where the card is about the best one. It does not give that away.
+fn misses(claim: &Claim) -> String {
+    match (&claim.cause, &claim.cost) {
+        (_, Some(Cost::Mate(moves))) => format!("misses {}", mate(*moves)),
+        (Some(Cause::MissedRecapture(piece)), _) => {
+            format!("does not take back on {}", piece.square)
+        }
+        (Some(Cause::FreePiece(piece)), _) => format!("misses a free {}", name(piece.role)),
+        (_, Some(Cost::Material(won))) => format!("misses the win of {}", material(won)),
+        _ => "misses a stronger move".to_owned(),
+    }
+}
+
+/// What a missed win comes with, if the move also allows a mate or a draw, or loses material.
+fn also_allows(claim: &Claim, missed: Option<i32>) -> String {
+    match &claim.cost {
+        Some(Cost::Mate(moves)) => format!(" and allows {}", mate(*moves)),
+        Some(Cost::Draw) => " and allows a draw".to_owned(),
+        Some(Cost::Material(won)) if won.points > 1 || missed == Some(1) => {
+            format!(", and loses {} to {}", material(won), quote(claim.line, 0))
+        }
+        _ => String::new(),
+    }
+}
+
+/// The best move, and what it does.
+fn wins(claim: &Claim, detail: Detail) -> String {
+    match full_mate(claim) {
+        Some(kind) if claim.line.len() == 1 => format!("{} is {kind}", claim.line.san(0)),
+        Some(kind) => format!("{} is {kind}", claim.line.notation(usize::MAX)),
+        None if deeds(claim, detail).is_empty() => format!("{} was better", quote(claim.line, 0)),
+        None => combination(claim, "", detail),
+    }
+}
+
+/// The line's first move, `link`, and what it does. A second move that the cause is about follows.
+fn combination(claim: &Claim, link: &str, detail: Detail) -> String {
+    let (first, deeds) = (quote(claim.line, 0), deeds(claim, detail));
+    match (claim.index, capture(claim.line, 0)) {
+        (0, _) if deeds.is_empty() => first,
+        (0, _) => format!("{first}{link} {deeds}"),
+        (2, Some(takes)) => {
+            format!("{first}{link} {takes}, and then {} {deeds}", quote(claim.line, 2))
+        }
+        (2, None) => format!("{first} and then {}{link} {deeds}", quote(claim.line, 2)),
+        (index, _) => format!("{first} and later {}{link} {deeds}", quote(claim.line, index)),
+    }
+}
+
+/// What the move at `index` captures. A piece that is taken back for its equal is traded.
+fn capture(line: &Line, index: usize) -> Option<String> {
+    let (own, answer) = (line.moves()[index], line.moves().get(index + 1));
+    let taken = own.capture()?;
+    let is_trade = answer.is_some_and(|m| m.to() == own.to())
+        && points(taken) == points(own.role())
+        && move_gain(line.position(index), own) == 0;
+    Some(match (name(own.role()), name(taken)) {
+        (given, taken) if is_trade && given == taken => format!("trades {taken}s"),
+        (given, taken) if is_trade => format!("trades {given} for {taken}"),
+        (_, taken) => format!("takes the {taken}"),
+    })
+}
+
+/// What the move that the claim is about takes, does and wins.
+fn deeds(claim: &Claim, detail: Detail) -> String {
+    let (line, index) = (claim.line, claim.index);
+    let key = line.moves()[index];
+    let takes = capture(line, index);
+    let does = claim.cause.as_ref().and_then(|cause| doing(cause, key, index == 0));
+    let is_taken_back = line.moves().get(index + 1).is_some_and(|m| m.to() == key.to());
+    let rest =
+        |won: &MaterialWon| won.besides(key.capture().filter(|_| index == 0 && !is_taken_back)?);
+    let result = match &claim.cost {
+        Some(Cost::Mate(moves)) => Some(format!("forces {}", mate(*moves))),
+        Some(Cost::WonBack(role)) => Some(format!("wins back the {}", name(*role))),
+        Some(Cost::Material(won)) => match rest(won) {
+            Some(rest) if rest.own == rest.given => None,
+            _ if detail == Detail::Method && (takes.is_some() || does.is_some()) => None,
+            _ => Some(format!("wins {}", material(won))),
+        },
+        _ => None,
+    };
+    let plies = if let Some(Cost::Material(won)) = &claim.cost { won.plies } else { 0 };
+    let is_obvious = |tried: &Line| {
+        line.moves().get(index + 1) == Some(&tried.moves()[0])
+            && tried.moves()[1].to() == tried.moves()[0].to()
+    };
+    let is_seen_at_once =
+        matches!(&claim.cause, Some(Cause::Motif(own)) if SEEN_AT_ONCE.contains(&own.kind));
+    let how = match &claim.refuted {
+        _ if detail == Detail::Cost => String::new(),
+        Some(tried) if !is_obvious(tried) => {
+            let takes_back = key.is_capture() && tried.moves()[0].to() == key.to();
+            let defence =
+                if takes_back { "taking back".to_owned() } else { tried.san(0).to_string() };
+            format!(", as {defence} runs into {}", tried.san(1))
+        }
+        None if index == 0
+            && !is_seen_at_once
+            && (3..=QUOTED_PLIES.min(claim.forced)).contains(&plies) =>
+        {
+            format!(" after {}", line.part(1, plies).notation(usize::MAX))
+        }
+        _ => String::new(),
+    };
+    let takes = takes.filter(|_| index == 0 || does.is_some() || result.is_none());
+    list([takes, does, result].into_iter().flatten()) + &how
+}
+
+/// The name of a short mate, if the line plays it to the end.
+fn full_mate(claim: &Claim) -> Option<&'static str> {
+    let (Some(Cause::Checkmate(Some(motif))), Some(Cost::Mate(..=SHORT_MATE))) =
+        (&claim.cause, &claim.cost)
+    else {
+        return None;
+    };
+    let is_shown = motif.pays_at() == Some(claim.line.len()) && claim.line.end().is_checkmate();
+    is_shown.then(|| motif.pattern.and_then(mate_name).unwrap_or("mate"))
+}
+
+/// A search often finds a long mate before it finds the shortest one.
+fn mate(moves: u32) -> String {
+    format!("mate in {moves}{}", if moves > EXACT_MATE { " or fewer" } else { "" })
+}
+
+fn draw(draw: Draw, reply: &Line) -> String {
+    let Draw::OnTheBoard(ending, plies) = draw else {
+        return format!("allows {}, which draws by perpetual check", quote(reply, 0));
+    };
+    let (made, allowed) = match ending {
+        Ending::Stalemate => ("is stalemate", "a stalemate"),
+        Ending::Repetition => ("draws by repetition", "a draw by repetition"),
+        Ending::FiftyMoves => ("draws by the fifty-move rule", "a draw by the fifty-move rule"),
+        _ => ("draws, as too little is left to mate", "a draw with too little left to mate"),
+    };
+    match plies {
+        0 => made.to_owned(),
+        1..=QUOTED_PLIES => format!("allows {allowed} after {}", reply.notation(plies)),
+        _ => format!("allows {}, which leads to {allowed}", quote(reply, 0)),
+    }
+}
+
+fn remedy(better: &Better) -> String {
+    match better {
+        Better::Loses { won, is_less: true } => format!("loses only {}", material(won)),
+        Better::Loses { won, .. } => {
+            format!("scores better, though it too loses {}", material(won))
+        }
+        Better::TakesTheAttacker(role) => format!("takes that {} first", name(*role)),
+        Better::TakesBack(square) => format!("is the way to take on {square}"),
+        Better::Takes(role) => format!("takes a {}", name(*role)),
+        Better::Trades(square) => format!("trades on {square} first"),
+        Better::MovesAway(role) => format!("moves the {} away", name(*role)),
+        Better::Guards(square) => format!("guards {square}"),
+        Better::KeepsGuarded(square) => format!("keeps {square} guarded"),
+        Better::Blocks(role) => format!("blocks the {}", name(*role)),
+        Better::Meets(line) => format!("can meet {} with {}", line.san(0), line.san(1)),
+        Better::IsSafe => "was safe".to_owned(),
+        Better::Unexplained => "was better".to_owned(),
+    }
+}
+
+/// How the state of the game changed, unless a mate or a draw has said so.
+fn change(account: &Account) -> String {
+    let state = |state: State| match state {
+        State::Winning => "winning",
+        State::Better => "better",
+        State::Level => "level",
+        State::Worse => "worse",
+        State::Lost => "lost",
+    };
+    let has_ended = matches!(account.allowed.cost, Some(Cost::Mate(_) | Cost::Draw));
+    let text = match (account.states, account.is_minor) {
+        ([State::Lost, _], true) => "little changes: lost already".to_owned(),
+        ([_, State::Winning], true) => "little changes: still winning".to_owned(),
+        (_, true) => "little changes".to_owned(),
+        ([State::Lost, _], _) => "lost already".to_owned(),
+        ([_, State::Winning], _) if !has_ended => "still winning".to_owned(),
+        ([before, after], _) if before == after || has_ended => return String::new(),
+        ([before, after], _) => {
+            let more = if account.costs_more_than_material {
+                ", more than the material explains"
+            } else {
+                ""
+            };
+            format!("{} to {}{more}", state(before), state(after))
+        }
+    };
+    format!(" ({text})")
+}
+
+/// Such as "Bxf4", or "dxe4 or fxe4".
+fn captures(claim: &Claim) -> String {
+    let lines = claim.twin.iter().chain([claim.line]);
+    let mut moves: Vec<String> = lines.map(|line| quote(line, 0)).collect();
+    moves.sort();
+    moves.join(" or ")
+}
+
+fn quote(line: &Line, index: usize) -> String {
+    let en_passant = if line.moves()[index].is_en_passant() { " en passant" } else { "" };
+    format!("{}{en_passant}", line.san(index))
+}
