@@ -16,6 +16,8 @@ pub enum Better {
         won: MaterialWon,
         is_less: bool,
     },
+    /// It avoids a mate, at this price.
+    BuysOffMate(MaterialWon),
     /// It takes the piece that would make the reply.
     TakesTheAttacker(Role),
     TakesBack(Square),
@@ -50,10 +52,11 @@ impl Better {
             && lost.points >= least
             && allowed.cost != Some(Cost::Draw)
         {
-            let is_mate = matches!(allowed.cost, Some(Cost::Mate(_)));
-            let is_less = is_mate || allowed.points().or(facts.lost) > Some(lost.points);
-            if !is_mate || lost.points >= NOTABLE_LOSS {
+            if !matches!(allowed.cost, Some(Cost::Mate(_))) {
+                let is_less = allowed.points().or(facts.lost) > Some(lost.points);
                 return Better::Loses { won: lost, is_less };
+            } else if lost.points >= NOTABLE_LOSS {
+                return Better::BuysOffMate(lost);
             }
         }
         let is_safe = best.total() >= 0

@@ -41,13 +41,19 @@ enum Detail {
 impl Sentence {
     pub(in crate::judge) fn of(account: &Account, seconds_left: Option<f64>) -> Sentence {
         let Account { facts, allowed, missed, .. } = account;
+        let takes_the_same = facts.is_the_same_capture() && missed.points().is_some();
         let fault = match account.lead {
             Side::Allowed => allows(allowed),
+            Side::Missed if takes_the_same => {
+                let square = facts.played.moves()[0].to();
+                format!("takes on {square} with the wrong piece") + &also_allows(allowed, None)
+            }
             Side::Missed => misses(missed) + &also_allows(allowed, missed.points()),
         };
         let better = (!facts.best.is_empty()).then(|| match (&account.better, account.lead) {
             (Some(better), _) => format!("{} {}", quote(&facts.best, 0), remedy(better)),
             (None, Side::Allowed) => wins(missed, Detail::Cost),
+            (None, Side::Missed) if takes_the_same => wins(missed, Detail::Both),
             (None, Side::Missed) => wins(missed, Detail::Method),
         });
         let why = format!("{} {fault}{}", facts.played.numbered_san(0), change(account));
@@ -263,6 +269,7 @@ fn remedy(better: &Better) -> String {
         Better::Loses { won, .. } => {
             format!("scores better, though it too loses {}", material(won))
         }
+        Better::BuysOffMate(won) => format!("avoids that, but loses {}", material(won)),
         Better::TakesTheAttacker(role) => format!("takes that {} first", name(*role)),
         Better::TakesBack(square) => format!("is the way to take on {square}"),
         Better::Takes(role) => format!("takes a {}", name(*role)),
