@@ -11,13 +11,12 @@ const NOTABLE_LOSS: i32 = 2;
 
 #[derive(Debug, Clone)]
 pub enum Better {
-    /// It loses this much itself. `is_less` says whether the played move loses more.
-    Loses {
-        won: MaterialWon,
-        is_less: bool,
-    },
-    /// It avoids a mate, at this price.
-    BuysOffMate(MaterialWon),
+    /// It loses something too, but less. Only the least that it loses is tested, so none is named.
+    LosesLess,
+    /// It loses this much itself, which is no less than the played move does.
+    LosesToo(MaterialWon),
+    /// It avoids a mate, and loses material.
+    BuysOffMate,
     /// It takes the piece that would make the reply.
     TakesTheAttacker(Role),
     TakesBack(Square),
@@ -46,7 +45,9 @@ impl Better {
         let falls_anyway = answer.is_some_and(|(&own, reply)| is_same_way(own, reply));
         let least = if falls_anyway { 1 } else { NOTABLE_LOSS.min(allowed.points().unwrap_or(1)) };
         // A sacrifice by a player who stands well may pay after the count has ended.
-        let is_sacrifice = move_gain(best.line.start(), first) < 0 && facts.before.is_at_least(0);
+        let is_given = move_gain(best.line.start(), first) < 0;
+        let is_sacrifice =
+            facts.before.is_at_least(if is_given { 0 } else { best.rules.cards.better_cp });
         if best.is_tested
             && !is_sacrifice
             && lost.points >= least
@@ -54,9 +55,9 @@ impl Better {
         {
             if !matches!(allowed.cost, Some(Cost::Mate(_))) {
                 let is_less = allowed.points().or(facts.lost) > Some(lost.points);
-                return Better::Loses { won: lost, is_less };
+                return if is_less { Better::LosesLess } else { Better::LosesToo(lost) };
             } else if lost.points >= NOTABLE_LOSS {
-                return Better::BuysOffMate(lost);
+                return Better::BuysOffMate;
             }
         }
         let is_safe = best.total() >= 0

@@ -126,6 +126,8 @@ pub enum Fact {
         index: usize,
         square: Square,
     },
+    /// A piece of this kind is part of the cost, and not just traded.
+    IsWon(Role),
     /// The capture of the piece that moves at `index` has a refutation.
     CannotBeTaken {
         index: usize,

@@ -74,6 +74,11 @@ impl MaterialWon {
         MaterialWon { own, given, points: net, plies: last.map_or(0, |i| i + 1) }
     }
 
+    /// Whether a piece of this kind, or of its value, is among those that are taken.
+    pub fn includes(&self, role: Role) -> bool {
+        Role::ALL.into_iter().any(|own| points(own) == points(role) && self.own.taken[own] > 0)
+    }
+
     /// The rest, if a piece of this kind is among those that are taken.
     pub fn besides(&self, role: Role) -> Option<MaterialWon> {
         let mut rest = self.clone();

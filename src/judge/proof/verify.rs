@@ -53,20 +53,21 @@ impl<'a, 'b> Verifier<'a, 'b> {
             trace.ask(STEP, holds, || format!("The {side}, {name}: {question}"))
         };
         let points = if let Cost::Material(won) = &cost { won.points } else { 0 };
-        let is_proved = ask(self.is_on_the_board(proposal), "is the board as it says?")
-            && ask(self.explains(proposal.reach, points), "does it explain most of the cost?")
-            && ask(self.starts_soundly(), "is its first move the best, or as good?")
-            && ask(self.follows(proposal.index, points), "does it work against each defence?")
-            && ask(
-                matches!(cost, Cost::Mate(_)) || self.holds(points),
-                "does every sound defence lose that much?",
-            );
+        let is_proved =
+            ask(self.is_on_the_board(proposal, Some(&cost)), "is the board as it says?")
+                && ask(self.explains(proposal.reach, points), "does it explain most of the cost?")
+                && ask(self.starts_soundly(), "is its first move the best, or as good?")
+                && ask(self.follows(proposal.index, points), "does it work against each defence?")
+                && ask(
+                    matches!(cost, Cost::Mate(_)) || self.holds(points),
+                    "does every sound defence lose that much?",
+                );
         is_proved.then(|| self.claim(proposal, Some(cost)))
     }
 
     /// What can be said of a proposal that is not proved: its pattern, if that is on the board.
     pub fn describe(&self, proposal: Option<&Proposal<'a>>) -> Claim<'a> {
-        let seen = proposal.filter(|own| own.index == 0 && self.is_on_the_board(own));
+        let seen = proposal.filter(|own| own.index == 0 && self.is_on_the_board(own, None));
         let (cause, line) = (seen.and_then(|own| own.cause.clone()), self.attack.line);
         Claim {
             line,
@@ -119,13 +120,14 @@ impl<'a, 'b> Verifier<'a, 'b> {
         }
     }
 
-    fn is_on_the_board(&self, proposal: &Proposal) -> bool {
+    fn is_on_the_board(&self, proposal: &Proposal, cost: Option<&Cost>) -> bool {
         let line = self.attack.line;
         let bears_on =
             |plies: usize, from, to| line.position(plies).board().attacks_from(from).contains(to);
         proposal.facts.iter().all(|&fact| match fact {
             Fact::Attacks { index, from, to } => bears_on(index + 1, from, to),
             Fact::Guarded { index, guard, square } => bears_on(index, guard, square),
+            Fact::IsWon(role) => !matches!(cost, Some(Cost::Material(won)) if !won.includes(role)),
             Fact::ThreatStood => self.hung_before() || self.threat_stood(),
             Fact::IsAtStake { index, square } => self.is_at_stake(index, square),
             Fact::CannotBeTaken { index } => {
@@ -156,6 +158,12 @@ impl<'a, 'b> Verifier<'a, 'b> {
                     || answer.is_some_and(|&m| is_same_way(m, self.attack.line.moves()[at + 1]))
                     || self.total_after(defence) > points
             };
+            // After a quiet move, a reader cannot guess what the defender puts in the way.
+            let line = self.attack.line;
+            let is_quiet = !line.moves()[at - 1].is_capture() && !line.position(at).is_check();
+            if is_quiet && line.moves()[at].to() == line.moves()[at + 1].to() {
+                return false;
+            }
             self.is_only_defence(at) || self.attack.is_tested && self.defences(at).all(is_met)
         })
     }

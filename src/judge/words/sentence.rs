@@ -1,6 +1,6 @@
 //! A card's sentence: what was overlooked, what it cost, and what the better move does.
 
-use shakmaty::Position;
+use shakmaty::{Move, Position};
 
 use super::causes::{doing, leaving};
 use super::pieces::{list, material, name, several};
@@ -159,7 +159,7 @@ fn wins(claim: &Claim, detail: Detail) -> String {
 /// The line's first move, `link`, and what it does. A second move that the cause is about follows.
 fn combination(claim: &Claim, link: &str, detail: Detail) -> String {
     let (first, deeds) = (quote(claim.line, 0), deeds(claim, detail));
-    match (claim.index, capture(claim.line, 0)) {
+    match (claim.index, capture(claim, 0)) {
         (0, _) if deeds.is_empty() => first,
         (0, _) => format!("{first}{link} {deeds}"),
         (2, Some(takes)) => {
@@ -170,17 +170,20 @@ fn combination(claim: &Claim, link: &str, detail: Detail) -> String {
     }
 }
 
-/// What the move at `index` captures. A piece that is taken back for its equal is traded.
-fn capture(line: &Line, index: usize) -> Option<String> {
-    let (own, answer) = (line.moves()[index], line.moves().get(index + 1));
+/// What the move at `index` captures. A piece is traded if the answer takes its equal, and that is
+/// not just the start of a longer exchange that wins it.
+fn capture(claim: &Claim, index: usize) -> Option<String> {
+    let (own, answer) = (claim.line.moves()[index], claim.line.moves().get(index + 1));
     let taken = own.capture()?;
-    let is_trade = answer.is_some_and(|m| m.to() == own.to())
-        && points(taken) == points(own.role())
-        && move_gain(line.position(index), own) == 0;
-    Some(match (name(own.role()), name(taken)) {
-        (given, taken) if is_trade && given == taken => format!("trades {taken}s"),
-        (given, taken) if is_trade => format!("trades {given} for {taken}"),
-        (_, taken) => format!("takes the {taken}"),
+    let is_cancelled = matches!(&claim.cost, Some(Cost::Material(won)) if !won.includes(taken));
+    let is_even = |m: &&Move| {
+        let is_plain_trade = m.to() == own.to() && move_gain(claim.line.position(index), own) == 0;
+        m.capture().map(points) == Some(points(taken)) && (is_plain_trade || is_cancelled)
+    };
+    Some(match (answer.filter(is_even).and_then(|m| m.capture()), name(taken)) {
+        (Some(given), name) if given == taken => format!("trades {name}s"),
+        (Some(given), taken) => format!("trades {} for {taken}", name(given)),
+        (None, taken) => format!("takes the {taken}"),
     })
 }
 
@@ -188,7 +191,7 @@ fn capture(line: &Line, index: usize) -> Option<String> {
 fn deeds(claim: &Claim, detail: Detail) -> String {
     let (line, index) = (claim.line, claim.index);
     let key = line.moves()[index];
-    let takes = capture(line, index);
+    let takes = capture(claim, index);
     let does = claim.cause.as_ref().and_then(|cause| doing(cause, key, index == 0));
     let is_taken_back = line.moves().get(index + 1).is_some_and(|m| m.to() == key.to());
     let rest =
@@ -198,7 +201,9 @@ fn deeds(claim: &Claim, detail: Detail) -> String {
         Some(Cost::WonBack(role)) => Some(format!("wins back the {}", name(*role))),
         Some(Cost::Material(won)) => match rest(won) {
             Some(rest) if rest.own == rest.given => None,
-            _ if detail == Detail::Method && (takes.is_some() || does.is_some()) => None,
+            _ if detail == Detail::Method && index == 0 && (takes.is_some() || does.is_some()) => {
+                None
+            }
             _ => Some(format!("wins {}", material(won))),
         },
         _ => None,
@@ -265,11 +270,9 @@ fn draw(draw: Draw, reply: &Line) -> String {
 
 fn remedy(better: &Better) -> String {
     match better {
-        Better::Loses { won, is_less: true } => format!("loses only {}", material(won)),
-        Better::Loses { won, .. } => {
-            format!("scores better, though it too loses {}", material(won))
-        }
-        Better::BuysOffMate(won) => format!("avoids that, but loses {}", material(won)),
+        Better::LosesLess => "loses less".to_owned(),
+        Better::LosesToo(won) => format!("scores better, though it too loses {}", material(won)),
+        Better::BuysOffMate => "holds out longer".to_owned(),
         Better::TakesTheAttacker(role) => format!("takes that {} first", name(*role)),
         Better::TakesBack(square) => format!("is the way to take on {square}"),
         Better::Takes(role) => format!("takes a {}", name(*role)),

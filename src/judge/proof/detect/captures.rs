@@ -45,8 +45,9 @@ fn capture<'a>(attack: &Attack<'a>, index: usize, gain: i32) -> Vec<Proposal<'a>
         _ if line.position(1).is_check() => vec![(Cause::Checks, None)],
         _ => Vec::new(),
     };
+    let is_won = (index == 0).then_some(Fact::IsWon(role));
     let proposal = |(cause, fact): (_, Option<Fact>)| {
-        Proposal::new(cause, index, Reach::Wins(gain)).given(fact)
+        Proposal::new(cause, index, Reach::Wins(gain)).given(fact).given(is_won)
     };
     causes.into_iter().map(proposal).collect()
 }
