@@ -4,11 +4,15 @@ use shakmaty::{Chess, Move, Position};
 
 use super::{Cost, MaterialWon};
 use crate::chess::{
-    Evidence, FairPlay, Line, PositionEval, Score, material_won, move_gain, plain_gain,
+    Evidence, FairPlay, Line, PositionEval, Score, mate_by_checks, material_won, move_gain,
+    plain_gain,
 };
 use crate::judge::Rules;
 use crate::tabs::Facts;
 use crate::tactics::Motif;
+
+/// A threat of a longer mate than this goes unsaid beside a tactic.
+const THREATENED_MATE: u32 = 3;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Side {
@@ -132,6 +136,12 @@ impl<'a> Attack<'a> {
     /// The position after the move at `index`, as if the defender passed. There is none after a check.
     pub fn after_a_pass(&self, index: usize) -> Option<Chess> {
         self.line.position(index + 1).clone().swap_turn().ok()
+    }
+
+    /// Whether the move at `index` threatens a short mate by checks.
+    pub fn threatens_mate(&self, index: usize) -> bool {
+        let mates = |own: &Chess| mate_by_checks(own, THREATENED_MATE).is_some();
+        self.after_a_pass(index).is_some_and(|again| mates(&again))
     }
 
     /// The capture of the piece that moves at `index`, if the line has it or it seems to pay.

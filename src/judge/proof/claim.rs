@@ -187,6 +187,8 @@ pub struct Claim<'a> {
     pub oversight: Option<Oversight>,
     /// The capture of the same piece by a twin of the line's first, if that wins as much.
     pub twin: Option<Line>,
+    /// Whether a tactic that wins material threatens mate too.
+    pub threatens_mate: bool,
     /// The defence that a player would try after the move at `index`, and its refutation.
     pub refuted: Option<Line>,
     /// The plies of the line in which the defender has no other sound move.

@@ -1,6 +1,6 @@
 //! The one verifier. It accepts a proposal only if the board and the evidence bear it out.
 
-use shakmaty::{Move, Position, Square};
+use shakmaty::{Move, Position, Role, Square};
 
 use super::claim::{Fact, Proposal, Reach};
 use super::{Attack, Cause, Claim, Cost, Oversight, Side};
@@ -9,6 +9,7 @@ use crate::chess::{
     short_mate, standing_threat, winning_captures,
 };
 use crate::tabs::Trace;
+use crate::tactics::Kind;
 
 /// The name of the verifier's questions in a trace.
 const STEP: &str = "card";
@@ -57,7 +58,7 @@ impl<'a, 'b> Verifier<'a, 'b> {
             ask(self.is_on_the_board(proposal, Some(&cost)), "is the board as it says?")
                 && ask(self.explains(proposal.reach, points), "does it explain most of the cost?")
                 && ask(self.starts_soundly(), "is its first move the best, or as good?")
-                && ask(self.follows(proposal.index, points), "does it work against each defence?")
+                && ask(self.follows(proposal.index), "does it work against each defence?")
                 && ask(
                     matches!(cost, Cost::Mate(_)) || self.holds(points),
                     "does every sound defence lose that much?",
@@ -76,6 +77,7 @@ impl<'a, 'b> Verifier<'a, 'b> {
             index: 0,
             oversight: None,
             twin: None,
+            threatens_mate: false,
             refuted: None,
             forced: 1,
         }
@@ -95,6 +97,15 @@ impl<'a, 'b> Verifier<'a, 'b> {
             if index + 2 <= line.len() && self.attack.total_of(&line.prefix(index + 2)) >= won.points);
         let defence =
             defence.or(flight).filter(|m| !is_paid || line.moves().get(index + 1) != Some(m));
+        let is_a_tactic = proposal.cause.as_ref().is_some_and(|own| {
+            // A double attack has the king as its last target, and says so itself.
+            own.targets().last().is_some_and(|last| {
+                last.role != Role::King || !matches!(own, Cause::Motif(m) if m.kind == Kind::Fork)
+            })
+        });
+        let threatens_mate = is_a_tactic
+            && matches!(cost, Some(Cost::Material(_)))
+            && self.attack.threatens_mate(index);
         let is_forced = |&index: &usize| index.is_multiple_of(2) || self.is_only_defence(index);
         Claim {
             line,
@@ -103,6 +114,7 @@ impl<'a, 'b> Verifier<'a, 'b> {
             index,
             oversight: self.oversight(proposal),
             twin: self.twin(),
+            threatens_mate,
             refuted: defence.and_then(|defence| self.refutation(index, defence)),
             forced: (0..self.attack.counted()).take_while(is_forced).count(),
         }
@@ -139,29 +151,32 @@ impl<'a, 'b> Verifier<'a, 'b> {
     }
 
     /// A reply that is only the game's next move has not been judged by any engine. A probe is
-    /// shallower than the search that chose the move, so it must find it unsound twice over.
+    /// shallower than the search that chose the move, so it must find it unsound twice over, and not
+    /// still decisive.
     fn starts_soundly(&self) -> bool {
         let (attack, Margin { cp, share }) = (self.attack, self.attack.play().attack);
         let margin = Margin { cp: cp.saturating_mul(2), share: 2.0 * share };
         let is_the_games = attack.side == Side::Allowed && attack.facts.lost.is_none();
         let first = attack.line.moves().first().filter(|_| !is_the_games);
-        first.is_some_and(|&first| !attack.evidence.refutes(&[], first, margin))
+        let is_decisive = |own: &Trial| own.score.is_at_least(attack.rules.tabs.already_lost_cp);
+        first.is_some_and(|&first| {
+            !attack.evidence.refutes(&[], first, margin)
+                || attack.evidence.of(&[], first).is_some_and(is_decisive)
+        })
     }
 
-    /// Whether every sound defence before the move at `index` is met by the line's next move, or
-    /// loses more than `points` in another way.
-    fn follows(&self, index: usize, points: i32) -> bool {
+    /// Whether every sound defence before the move at `index` is met by the line's next move.
+    fn follows(&self, index: usize) -> bool {
         (1..index).step_by(2).all(|at| {
             let is_met = |defence: &Trial| {
                 let answer = defence.line.moves().get(at + 1);
                 defence.tried() == self.attack.line.moves()[at]
                     || answer.is_some_and(|&m| is_same_way(m, self.attack.line.moves()[at + 1]))
-                    || self.total_after(defence) > points
             };
-            // After a quiet move, a reader cannot guess what the defender puts in the way.
-            let line = self.attack.line;
-            let is_quiet = !line.moves()[at - 1].is_capture() && !line.position(at).is_check();
-            if is_quiet && line.moves()[at].to() == line.moves()[at + 1].to() {
+            // A card does not name the defence, so the next move must not be its capture, unless it
+            // is a plain trade.
+            let moves = self.attack.line.moves();
+            if moves[at].to() == moves[at + 1].to() && moves[at].to() != moves[at - 1].to() {
                 return false;
             }
             self.is_only_defence(at) || self.attack.is_tested && self.defences(at).all(is_met)

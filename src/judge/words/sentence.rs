@@ -231,8 +231,9 @@ fn deeds(claim: &Claim, detail: Detail) -> String {
         }
         _ => String::new(),
     };
+    let mate_threat = claim.threatens_mate.then(|| "threatens mate".to_owned());
     let takes = takes.filter(|_| index == 0 || does.is_some() || result.is_none());
-    list([takes, does, result].into_iter().flatten()) + &how
+    list([takes, does, mate_threat, result].into_iter().flatten()) + &how
 }
 
 /// The name of a short mate, if the line plays it to the end.
