@@ -9,6 +9,8 @@ from harness import Koga
 from sample import Move
 
 SHORT_MATE = 5
+# A move is far off when the win% that it loses differs from Lichess's figure by this much.
+FAR_OFF = 10
 KINDS = {
     "mistakes": "mark in ('mistake', 'blunder')",
     "big_drops": "win_before - win_after >= 30",
@@ -26,6 +28,8 @@ class Verdicts:
     # The forced mate after a move, from White's side.
     mates: dict[Move, int]
     accuracy: dict[tuple[str, str], float]
+    # The win% that each move loses. A gain counts as no loss.
+    drops: dict[Move, float]
 
     @staticmethod
     def of(koga: Koga, run: str, *flags: str) -> Verdicts:
@@ -33,6 +37,8 @@ class Verdicts:
         moves = koga.table(f"runs/{run}/moves")
         mates = moves.filter("mate_after != 0").select("game_id, ply, mate_after").fetchall()
         sides = koga.table(f"runs/{run}/sides").select("game_id, color, accuracy").fetchall()
+        scored = moves.filter("win_before is not null and win_after is not null")
+        drops = scored.select("game_id, ply, greatest(win_before - win_after, 0)").fetchall()
         return Verdicts(
             moves={
                 kind: set(moves.filter(where).select("game_id, ply").fetchall())
@@ -40,6 +46,7 @@ class Verdicts:
             },
             mates={(game, ply): mate for game, ply, mate in mates},
             accuracy={(game, color): accuracy for game, color, accuracy in sides},
+            drops={(game, ply): drop for game, ply, drop in drops},
         )
 
     def sees(self, move: Move, mate: int) -> bool:
@@ -61,6 +68,9 @@ class Verdicts:
         count("mates", set(short))
         count("mates_seen", {move for move, mate in short.items() if self.sees(move, mate)})
         count("mates_not_lost", self.mates_not_lost(lichess))
+        both = self.drops.keys() & lichess.drops.keys()
+        count("moves", both)
+        count("far_off", {m for m in both if abs(self.drops[m] - lichess.drops[m]) >= FAR_OFF})
         for (game, color), accuracy in lichess.accuracy.items():
             games[game]["sides"] += 1
             games[game]["accuracy_error"] += abs(self.accuracy[game, color] - accuracy)
