@@ -1,13 +1,14 @@
 //! Which shards are missing: those that would find work if they were run now.
 
 use std::collections::BTreeSet;
+use std::sync::{PoisonError, RwLock};
 
 use anyhow::Result;
 use rayon::prelude::*;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::analyze::backlog::{Backlog, analyses_by};
+use super::analyze::backlog::{Backlog, CountedBatch, analyses_by};
 use super::classify::{absent_from, eligible};
 use crate::analysis::Pipeline;
 use crate::filter::GameFilter;
@@ -50,7 +51,10 @@ fn with_work(dataset: &Dataset, plan: &ShardPlan) -> Result<BTreeSet<u32>> {
         let (pipeline, choice) = <(Pipeline, GameFilter)>::deserialize(&plan.work)?;
         let done_by = analyses_that_finish(dataset, &pipeline)?;
         let backlog = Backlog::new(dataset, &pipeline, done_by, &choice)?;
-        return in_any_batch(dataset, |batch| {
+        return in_any_batch(dataset, plan, |batch| {
+            if let Some(CountedBatch { waiting, .. }) = backlog.count_by_footers(batch)? {
+                return Ok(waiting.numbers().flat_map(|numbers| plan.owners(numbers)).collect());
+            }
             Ok(backlog.waiting(batch)?.iter().map(|game| plan.owner(game.game_number)).collect())
         });
     }
@@ -58,7 +62,7 @@ fn with_work(dataset: &Dataset, plan: &ShardPlan) -> Result<BTreeSet<u32>> {
     let Some(run) = run.flatten() else { return Ok(BTreeSet::new()) };
     // A run whose analysis has been removed has nothing left to be made from.
     let Ok(analyses) = eligible(dataset, &run.settings.basis) else { return Ok(BTreeSet::new()) };
-    in_any_batch(dataset, |batch| {
+    in_any_batch(dataset, plan, |batch| {
         let inputs = Runs(dataset).inputs_hash(batch, &analyses)?;
         match run.inputs(batch)?.and_then(|note| absent_from(&note, &inputs, plan.shards)) {
             Some(absent) => Ok(absent),
@@ -85,12 +89,22 @@ fn analyses_that_finish(dataset: &Dataset, planned: &Pipeline) -> Result<Vec<Str
     Ok(names)
 }
 
+/// A batch is not opened if all its shards are already known to be missing.
 fn in_any_batch(
     dataset: &Dataset,
+    plan: &ShardPlan,
     shards_in: impl Fn(Batch) -> Result<BTreeSet<u32>> + Sync + Send,
 ) -> Result<BTreeSet<u32>> {
-    dataset.batches()?.into_par_iter().map(shards_in).try_reduce(BTreeSet::new, |mut all, more| {
-        all.extend(more);
-        Ok(all)
-    })
+    let missing = RwLock::new(BTreeSet::new());
+    dataset.batches()?.into_par_iter().try_for_each(|batch| {
+        let known = missing.read().unwrap_or_else(PoisonError::into_inner);
+        let is_known = plan.owners_in(batch).all(|shard| known.contains(&shard));
+        drop(known);
+        if !is_known {
+            let more = shards_in(batch)?;
+            missing.write().unwrap_or_else(PoisonError::into_inner).extend(more);
+        }
+        anyhow::Ok(())
+    })?;
+    Ok(missing.into_inner().unwrap_or_else(PoisonError::into_inner))
 }

@@ -9,6 +9,7 @@ use super::error::Result;
 use super::tables::dismissals::Dismissal;
 use super::tables::evals_file::{self, EvalRow};
 use super::tables::games::GameRow;
+use super::tables::games_note;
 use super::tables::history::{self, NightRow};
 use super::tables::mate_searches::MateSearchRow;
 use super::tables::of_games::drop_games;
@@ -23,8 +24,8 @@ pub static TABLES: &[TableSpec] = &[
     TableSpec {
         name: "games",
         owner: Owner::Dataset,
-        files: FileFor::Batch(drop_games::<GameRow>),
-        columns: Columns::of::<GameRow>(),
+        files: FileFor::Batch(games_note::drop_games),
+        columns: Columns::of::<GameRow>().upgraded_by(games_note::upgrade),
         since_format: 1,
         refill: "import or fetch the games again, analyze and classify",
     },

@@ -175,7 +175,8 @@ impl Upgrade<'_> {
             let is_staged =
                 unless_damaged(Footer::read(&target))?.flatten().is_some_and(|staged| {
                     !self.table.columns.are_newer_than(&staged)
-                        && staged.revision + &staged.note == *source
+                        // A file that had no note may have been given one.
+&& (staged.revision == *source || staged.revision + &staged.note == *source)
                 });
             let upgrade = |old| (self.table.columns.upgrade)(self.root, old, &target);
             let upgraded = || LoadedFile::checked(path)?.map_or(Ok(()), upgrade);

@@ -10,10 +10,12 @@ use tempfile::TempDir;
 
 use super::disk::reader::LoadedFile;
 use super::disk::table::Columns;
+use super::work::drafts::{Drafts, may_be_cancelled};
 use super::*;
 use crate::chess::testing::{START, game, seeded};
 use crate::chess::{
-    Eval, Flag, Game, GameEvals, GameResult, MissingLine, Player, PositionEval, Source, Speed, Wdl,
+    Eval, Flag, Game, GameEvals, GameResult, MissingLine, Player, PositionEval, Probe, Source,
+    Speed, Wdl,
 };
 
 const OURS: &str = "standard-00000000";
@@ -56,8 +58,18 @@ fn stored_evals(dataset: &Dataset, analysis: &str, id: &str) -> Option<GameEvals
 }
 
 fn log(journal: &mut Journal, n: i64) {
-    let stored = StoredGame { number: n, game: numbered(n) };
-    journal.append(&stored, &evals(OURS, &[Some(n as i32); 3])).unwrap();
+    journal.append(&StoredGame { number: n, game: numbered(n) }, &searched(n)).unwrap();
+}
+
+fn searched(n: i64) -> GameEvals {
+    let (mut own, eval) = (evals(OURS, &[Some(n as i32); 3]), Eval::Cp(n as i32));
+    let path = numbered(n).moves;
+    own.positions[0].probes.push(Probe { path, eval, line: Vec::new(), depth: None, nodes: 9 });
+    own
+}
+
+fn logged(dataset: &Dataset) -> usize {
+    Logs(dataset).games(OURS, Batch(0)).unwrap().len()
 }
 
 fn analysed(dataset: &Dataset) -> usize {
@@ -146,9 +158,80 @@ fn one_process_publishes_the_games_of_all_and_none_twice() {
     log(&mut other, 1);
     Logs(&dataset).fold().unwrap();
     assert!(EvalsTable(&dataset).covers_batch(OURS, Batch(0)).unwrap());
-    assert_eq!(stored_evals(&dataset, OURS, "game1"), Some(evals(OURS, &[Some(1); 3])));
+    assert_eq!(stored_evals(&dataset, OURS, "game1"), Some(searched(1)));
     import(&dataset, [(numbered(3), None)]);
     assert!(!EvalsTable(&dataset).covers_batch(OURS, Batch(0)).unwrap());
+}
+
+#[test]
+fn a_process_deletes_its_own_log_once_it_is_published_and_no_other() {
+    let (_folder, dataset) = dataset();
+    import(&dataset, (0..3).map(|n| (numbered(n), None)));
+    let (mut one, mut other) = (Journal::new(&dataset, OURS), Journal::new(&dataset, OURS));
+    log(&mut one, 0);
+    log(&mut other, 1);
+    one.publish().unwrap();
+    assert_eq!((analysed(&dataset), logged(&dataset)), (2, 1));
+    log(&mut other, 2);
+    other.publish().unwrap();
+    assert_eq!((analysed(&dataset), logged(&dataset)), (3, 0));
+}
+
+#[test]
+fn a_slow_writer_cannot_take_back_a_game_whose_log_has_gone() {
+    let (_folder, dataset) = dataset();
+    import(&dataset, (0..2).map(|n| (numbered(n), None)));
+    let slow = Drafts { dataset: &dataset, analysis: OURS, batch: Batch(0) };
+    let outcome = slow.rewrite(|key, old| {
+        if key.game_number == 0 {
+            return Ok(Some(searched(0)));
+        }
+        let mut quick = Journal::new(&dataset, OURS);
+        log(&mut quick, 1);
+        quick.publish().map(|()| old)
+    });
+    assert!(may_be_cancelled(&outcome.unwrap_err()));
+    assert_eq!(logged(&dataset), 0);
+    assert_eq!(stored_evals(&dataset, OURS, "game1"), Some(searched(1)));
+}
+
+#[test]
+fn shards_that_publish_one_batch_at_once_lose_no_game_and_no_probe() {
+    let (_folder, dataset) = dataset();
+    let (shards, games) = (6, 36);
+    import(&dataset, (0..games).map(|n| (numbered(n), None)));
+    std::thread::scope(|scope| {
+        for first in 0..shards {
+            let mut journal = Journal::new(&dataset, OURS);
+            scope.spawn(move || {
+                for n in (first..games).step_by(shards as usize) {
+                    log(&mut journal, n);
+                    journal.publish().unwrap();
+                }
+            });
+        }
+    });
+    assert_eq!(logged(&dataset), 0);
+    for n in 0..games {
+        assert_eq!(stored_evals(&dataset, OURS, &format!("game{n}")), Some(searched(n)));
+    }
+}
+
+#[test]
+fn a_log_stays_while_a_draft_cannot_be_cancelled() {
+    let (folder, dataset) = dataset();
+    import(&dataset, [(numbered(0), None)]);
+    let mut journal = Journal::new(&dataset, OURS);
+    log(&mut journal, 0);
+    Logs(&dataset).publish_all().unwrap();
+    // A file cannot be deleted as a folder.
+    let drafts = folder.path().join(format!("work/scratch/{OURS}.000000"));
+    fs::write(&drafts, "").unwrap();
+    journal.publish().unwrap();
+    assert_eq!(logged(&dataset), 1);
+    fs::remove_file(drafts).unwrap();
+    journal.publish().unwrap();
+    assert_eq!(logged(&dataset), 0);
 }
 
 #[test]

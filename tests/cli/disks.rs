@@ -21,8 +21,8 @@ fn a_folder_that_moves_during_analyze_is_not_made_again_and_loses_nothing() {
         sandbox.koga("import games.pgn");
         let analyze = format!("analyze {QUICK} --workers 1 --order imported --engine-timeout 10m");
         let koga = gated(sandbox.command(&analyze), "f2f3").spawn().unwrap();
-        wait_until("two games are logged", || {
-            sandbox.path("waiting").exists() && sandbox.logged_games() == 2
+        wait_until("the second game is logged", || {
+            sandbox.path("waiting").exists() && sandbox.logged_games() == ["scholars"]
         });
         fs::rename(sandbox.path("koga-data"), sandbox.path("moved")).unwrap();
         if is_replaced {

@@ -253,3 +253,14 @@ fn a_tablebase_score_reaches_every_view() {
     sandbox.koga("review rookgone").prints("White wins");
     sandbox.koga("export pgn").prints("White wins by the");
 }
+
+#[test]
+fn after_a_migration_status_counts_without_reading_the_games() {
+    let sandbox = Sandbox::with_format_1();
+    let waiting = || sandbox.json("status --pipeline fast")["waiting_positions"].as_u64().unwrap();
+    let (before, games) = (waiting(), "koga-data/games/000000.parquet");
+    sandbox.koga("migrate");
+    let whole = fs::read(sandbox.path(games)).unwrap();
+    sandbox.write(games, [&[0; 100], &whole[100..]].concat());
+    assert!(before > 0 && waiting() == before);
+}

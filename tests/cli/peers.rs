@@ -15,7 +15,9 @@ fn stuck_analyze() -> (Sandbox, FaultyEngine, Child) {
     let engine = FaultyEngine::once(Fault::Hang, "f2f3");
     let analyze = format!("analyze {QUICK} --workers 1 --order imported --engine-timeout 10m");
     let koga = engine.serve(sandbox.command(&analyze)).spawn().unwrap();
-    wait_until("two games are logged", || engine.has_failed() && sandbox.logged_games() == 2);
+    wait_until("the second game is logged", || {
+        engine.has_failed() && sandbox.logged_games() == ["scholars"]
+    });
     (sandbox, engine, koga)
 }
 

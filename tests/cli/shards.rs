@@ -78,6 +78,7 @@ fn shards_and_their_twins_work_at_once_where_no_lock_can_be_taken() {
         }
     }
     assert_eq!(sandbox.results(), *WHOLE);
+    assert_eq!(sandbox.logged_games(), [""; 0]);
     fs::remove_file(&locks).unwrap();
     assert_eq!(sandbox.json("classify")["classified"], 0);
     sandbox.koga("compact");
@@ -111,6 +112,46 @@ fn a_shard_reads_only_the_batches_of_its_share() {
     assert_eq!(sandbox.json(&analyze("5000/8192"))["analysed"], 1);
     assert_eq!(sandbox.json("classify --shard 5000/8192")["classified"], 1);
     sandbox.attempt(&analyze("2/8192")).exits(1).warns("000001.parquet");
+}
+
+/// `status` as the footers give it. A filter that admits every game makes it read the rows instead.
+fn counted(sandbox: &Sandbox, flags: &str) -> [u64; 4] {
+    let [footers, rows] = ["", "--player a"].map(|filter| {
+        let status = sandbox.json(&format!("status {flags} {filter}"));
+        ["done", "waiting", "waiting_positions", "without_lichess_evals"]
+            .map(|key| status[key].as_u64().unwrap())
+    });
+    assert_eq!(footers, rows);
+    footers
+}
+
+#[test]
+fn status_follows_every_change_and_needs_no_rows() {
+    let evaluated = game("hasevals", "1. e4 { [%eval 0.2] }");
+    let sandbox = Sandbox::with_games(&(SHORT_GAMES.clone() + &evaluated));
+    sandbox.koga("import games.pgn");
+    assert_eq!(counted(&sandbox, ""), [0, 4, 26, 0]);
+    assert_eq!(counted(&sandbox, "--pipeline lines"), [0, 1, 2, 3]);
+    sandbox.koga(&analyze("1/2"));
+    assert_eq!(counted(&sandbox, ""), [2, 2, 10, 0]);
+
+    let games = "koga-data/games/000000.parquet";
+    let (whole, status) = (fs::read(sandbox.path(games)).unwrap(), sandbox.json("status"));
+    sandbox.write(games, [&[0; 100], &whole[100..]].concat());
+    assert_eq!(sandbox.json("status"), status);
+    sandbox.attempt("status --player a").exits(1).warns("damaged");
+    sandbox.write(games, whole);
+
+    sandbox.koga("remove game scholars");
+    assert_eq!(counted(&sandbox, ""), [2, 1, 2, 0]);
+    sandbox.koga("remove game foolmate");
+    assert_eq!(counted(&sandbox, ""), [1, 1, 2, 0]);
+    assert_eq!(missing(&sandbox), json!([["analyze", [2]]]));
+    sandbox.koga(&analyze("2/2"));
+    assert_eq!(counted(&sandbox, ""), [2, 0, 0, 0]);
+    sandbox.write("longer.pgn", game("hasevals", "1. e4 e5"));
+    sandbox.koga("import longer.pgn");
+    assert_eq!(counted(&sandbox, ""), [1, 1, 3, 0]);
 }
 
 #[test]

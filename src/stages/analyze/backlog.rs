@@ -9,7 +9,7 @@ use crate::chess::{GameId, Source};
 use crate::filter::GameFilter;
 use crate::store::{
     Analyses, AnalysisRecord, Batch, Dataset, EvalsTable, Failure, Failures, GameHeader, GameKey,
-    GamesTable, Logs, StoreError,
+    GameSet, GamesTable, Logs, StoreError,
 };
 
 /// How many of the chosen games are done, waiting or failed.
@@ -36,6 +36,13 @@ impl Size {
     }
 }
 
+/// The games of a batch in which none has failed.
+pub struct CountedBatch {
+    done: u64,
+    pub waiting: GameSet,
+    without_lichess_evals: u64,
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum GameState {
     Done,
@@ -53,6 +60,7 @@ pub struct Backlog {
     /// The analyses that count as done.
     done_by: Vec<String>,
     failures: HashMap<(GameId, i32), Failure>,
+    batches_with_failures: HashSet<Batch>,
     counts_logs: bool,
 }
 
@@ -73,7 +81,9 @@ impl Backlog {
     ) -> Result<Backlog, StoreError> {
         let failures =
             Failures(dataset).all()?.into_iter().filter(|f| done_by.contains(&f.analysis));
-        let failures = failures.map(|f| ((f.game_id.clone(), f.plies), f)).collect();
+        let failures: HashMap<_, _> = failures.map(|f| ((f.game_id.clone(), f.plies), f)).collect();
+        let batches_with_failures =
+            failures.values().map(|f| Batch::of_game(f.game_number)).collect();
         let given = (pipeline.source() != Source::Koga).then(|| pipeline.source().into());
         Ok(Backlog {
             dataset: dataset.clone(),
@@ -81,13 +91,14 @@ impl Backlog {
             given,
             done_by,
             failures,
+            batches_with_failures,
             counts_logs: false,
         })
     }
 
     /// The same backlog, with the failed games waiting again.
     pub(super) fn retrying(self) -> Backlog {
-        Backlog { failures: HashMap::new(), ..self }
+        Backlog { failures: HashMap::new(), batches_with_failures: HashSet::new(), ..self }
     }
 
     /// The same backlog, without the games that have scores of koga's, unless those come from a
@@ -112,7 +123,14 @@ impl Backlog {
     pub fn survey(&self) -> Result<Survey, StoreError> {
         let mut survey = Survey::default();
         for batch in self.dataset.batches()? {
-            if self.choice.admits_all() && self.dataset.share().is_none() && self.is_done(batch)? {
+            if let Some(counted) = self.count_by_footers(batch)? {
+                survey.done += counted.done;
+                survey.waiting.games += counted.waiting.games();
+                survey.waiting.positions += counted.waiting.positions();
+                survey.without_lichess_evals += counted.without_lichess_evals;
+                continue;
+            }
+            if self.is_for_every_game() && self.is_done(batch)? {
                 survey.done += GamesTable(&self.dataset).count_in(batch)?;
                 continue;
             }
@@ -126,6 +144,33 @@ impl Backlog {
             }
         }
         Ok(survey)
+    }
+
+    /// `None` where the batch's rows have to be read.
+    pub fn count_by_footers(&self, batch: Batch) -> Result<Option<CountedBatch>, StoreError> {
+        if !self.is_for_every_game()
+            || self.counts_logs
+            || self.batches_with_failures.contains(&batch)
+        {
+            return Ok(None);
+        }
+        let Some(games) = GamesTable(&self.dataset).noted(batch)? else { return Ok(None) };
+        let noted = |analysis: &str| EvalsTable(&self.dataset).noted(analysis, batch, &games);
+        let done = self.done_by.iter().map(|analysis| noted(analysis));
+        let done: Option<Vec<GameSet>> = done.collect::<Result<_, _>>()?;
+        let fit = self.given.map_or(Ok(Some(games.set.clone())), noted)?;
+        let not_done =
+            |set: GameSet| done.as_ref()?.iter().try_fold(set, |set, own| set.without(own));
+        let all = games.set.games();
+        Ok(not_done(games.set).zip(fit.and_then(not_done)).map(|(left, waiting)| CountedBatch {
+            done: all - left.games(),
+            without_lichess_evals: left.games() - waiting.games(),
+            waiting,
+        }))
+    }
+
+    fn is_for_every_game(&self) -> bool {
+        self.choice.admits_all() && self.dataset.share().is_none()
     }
 
     pub fn waiting(&self, batch: Batch) -> Result<Vec<GameHeader>, StoreError> {
@@ -143,14 +188,15 @@ impl Backlog {
         });
         let is_all_done = games.is_empty() || self.is_done(batch)?;
         let keys: Vec<GameKey> = games.iter().map(GameHeader::key).collect();
-        let to_read = self.done_by.iter().filter(|_| !is_all_done);
-        let done =
-            to_read.map(|analysis| EvalsTable(&self.dataset).analysed(analysis, batch, &keys));
-        let done = done.collect::<Result<Vec<_>, _>>()?;
+        // The logs are read first, since a game leaves them only when the tables have it.
         let mut logged = HashSet::new();
         for analysis in self.done_by.iter().filter(|_| self.counts_logs && !is_all_done) {
             logged.extend(Logs(&self.dataset).games(analysis, batch)?);
         }
+        let to_read = self.done_by.iter().filter(|_| !is_all_done);
+        let done =
+            to_read.map(|analysis| EvalsTable(&self.dataset).analysed(analysis, batch, &keys));
+        let done = done.collect::<Result<Vec<_>, _>>()?;
         let given = self.given.filter(|_| !is_all_done);
         let evaluated = given
             .map(|given| EvalsTable(&self.dataset).analysed(given, batch, &keys))

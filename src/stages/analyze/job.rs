@@ -85,7 +85,7 @@ pub struct AnalyzeJob<'a> {
     retries: Vec<i64>,
     pool: Pool,
     runtime: Runtime,
-    /// Shared by every running `analyze`. While one holds it, no log is deleted.
+    /// Shared by every running `analyze`. While one holds it, only its own process deletes a log.
     lock: Option<Lock>,
 }
 
@@ -207,7 +207,7 @@ impl<'a> AnalyzeJob<'a> {
             Logs(self.dataset).publish_all()?;
         }
         drop(self.lock);
-        // A shard cannot know that no other is running, so its logs stay until `compact`.
+        // A shard cannot know that no other is running, so it leaves the logs of others to `compact`.
         if shards.is_none()
             && let Some(_alone) = Locks(self.dataset).try_alone("logs")?
         {

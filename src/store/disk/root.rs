@@ -19,19 +19,29 @@ pub struct Root {
     path: PathBuf,
     /// The folder that was at the path when it was opened.
     opened: Arc<File>,
+    scratch: PathBuf,
 }
 
 impl Root {
     /// `None` when there is no such folder.
     pub fn open(path: &Path) -> Result<Option<Root>> {
         let opened = file::if_exists(File::open(path), path)?;
-        Ok(opened.map(|opened| Root { path: path.to_owned(), opened: Arc::new(opened) }))
+        Ok(opened.map(|opened| Root::of(path, opened)))
     }
 
     pub fn create(path: &Path) -> Result<Root> {
         fs::create_dir_all(path).at(path)?;
         sync_dir(parent(path))?;
-        Ok(Root { path: path.to_owned(), opened: Arc::new(File::open(path).at(path)?) })
+        Ok(Root::of(path, File::open(path).at(path)?))
+    }
+
+    fn of(path: &Path, opened: File) -> Root {
+        Root { path: path.to_owned(), opened: Arc::new(opened), scratch: path.join("work/scratch") }
+    }
+
+    /// The same folder, for a writer that keeps its unfinished files in a place of their own.
+    pub fn with_scratch(self, scratch: PathBuf) -> Root {
+        Root { scratch, ..self }
     }
 
     pub fn path(&self) -> &Path {
@@ -75,15 +85,14 @@ impl Root {
     }
 
     pub fn scratch_file(&self) -> Result<NamedTempFile> {
-        let (scratch, mut builder) = (self.work("scratch"), tempfile::Builder::new());
-        self.create_dir(&scratch)?;
-        builder.permissions(Permissions::from_mode(0o666)).tempfile_in(&scratch).at(&scratch)
+        let (scratch, mut builder) = (&self.scratch, tempfile::Builder::new());
+        self.create_dir(scratch)?;
+        builder.permissions(Permissions::from_mode(0o666)).tempfile_in(scratch).at(scratch)
     }
 
     pub fn scratch_folder(&self) -> Result<TempDir> {
-        let scratch = self.work("scratch");
-        self.create_dir(&scratch)?;
-        tempfile::tempdir_in(&scratch).at(&scratch)
+        self.create_dir(&self.scratch)?;
+        tempfile::tempdir_in(&self.scratch).at(&self.scratch)
     }
 
     pub fn write(&self, path: &Path, bytes: &[u8]) -> Result<()> {

@@ -53,12 +53,15 @@ pub enum FileFor {
     Whole(&'static str),
 }
 
+type Upgrade = fn(&Root, LoadedFile, &Path) -> Result<()>;
+
 /// All that follows from the type of a table's rows.
 pub struct Columns {
     schema: fn() -> Schema,
     pub write_empty: fn(&Root, &Path) -> Result<()>,
-    /// Writes the rows of a file to another path under today's columns. Its revision and note stay.
-    pub upgrade: fn(&Root, LoadedFile, &Path) -> Result<()>,
+    /// Writes the rows of a file to another path under today's columns. Its revision stays, and
+    /// its note if it has one.
+    pub upgrade: Upgrade,
 }
 
 impl Columns {
@@ -72,6 +75,10 @@ impl Columns {
                 writer.commit_as(&footer)
             },
         }
+    }
+
+    pub const fn upgraded_by(self, upgrade: Upgrade) -> Columns {
+        Columns { upgrade, ..self }
     }
 
     /// Whether an older koga wrote the file: it lacks its seal or columns of today, and has no others.

@@ -5,6 +5,8 @@ use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
 use super::evals_file::{EvalKey, EvalRow, EvalsNote, is_embedded, last_plies, start_scores};
+use super::game_set::GameSet;
+use super::games_note::NotedGames;
 use super::of_games::OfGame;
 use super::probes::ProbeRow;
 use crate::chess::{Eval, GameEvals, GameId};
@@ -48,10 +50,18 @@ impl EvalsTable<'_> {
         Ok(games.is_some_and(|games| games.revision == note.of && games.rows == note.games as u64))
     }
 
-    /// Whether the batch's probes are those that its evals were written with.
-    pub(in crate::store) fn has_its_probes(&self, analysis: &str, batch: Batch) -> Result<bool> {
-        let written = self.note(analysis, batch)?.unwrap_or_default().probes;
-        Ok(written == self.probes_revision(analysis, batch)?)
+    /// Those of the batch's `games` that have this analysis, if the footer alone shows them.
+    pub fn noted(
+        &self,
+        analysis: &str,
+        batch: Batch,
+        games: &NotedGames,
+    ) -> Result<Option<GameSet>> {
+        let Some(footer) = Footer::read(&self.file(analysis, batch))? else {
+            return Ok(Some(GameSet::default()));
+        };
+        let note = serde_json::from_str::<EvalsNote>(&footer.note).ok();
+        Ok(note.filter(|note| note.of == games.revision).and_then(|note| note.set))
     }
 
     /// Whether the batch's evals were written with probes.
@@ -132,20 +142,25 @@ impl EvalsTable<'_> {
         let mut note =
             EvalsNote { of: GamesTable(self.0).revision(batch)?, ..EvalsNote::default() };
         let keys = GamesTable(self.0).keys(batch)?;
-        let mut old = self.read(analysis, batch, &keys)?;
+        // The new files are begun before the old ones are read, which `Drafts` relies on.
         let mut writer = Writer::create(&self.0.root, &self.file(analysis, batch))?;
         let probes_file = self.probes_file(analysis, batch);
         let mut probes = Writer::create(&self.0.root, &probes_file)?;
+        let mut old = self.read(analysis, batch, &keys)?;
         let mut has_probes = probes_file.exists();
+        let mut written = Vec::new();
         for key in &keys {
             if let Some(evals) = evals_of(key, old.of(key)?)? {
                 note.games += 1;
                 let rows = ProbeRow::of_game(&key.game_id, &evals);
                 has_probes |= !rows.is_empty();
                 probes.extend(rows)?;
-                writer.extend(EvalRow::of_game(&key.game_id, evals))?;
+                let mut rows = EvalRow::of_game(&key.game_id, evals).peekable();
+                written.extend(rows.peek().map(|_| key));
+                writer.extend(rows)?;
             }
         }
+        note.set = Some(GameSet::of(written));
         // The probes go first, so that no game is seen as analysed without them.
         if has_probes {
             note.probes = probes.commit_with_revision()?;

@@ -11,6 +11,7 @@ use arrow_schema::Schema;
 use compact_str::CompactString;
 use serde::{Deserialize, Serialize};
 
+use super::game_set::GameSet;
 use super::games::GameKey;
 use super::of_games::{GameIds, present, rewrite_without, rows_of};
 use super::position::PositionRow;
@@ -112,6 +113,9 @@ pub struct EvalsNote {
     /// The revision of the file of probes that was written with it. It is empty without probes.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub probes: String,
+    /// Which games it holds. A file of an older format does not say, nor one that has lost a game.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub set: Option<GameSet>,
 }
 
 pub fn drop_games(root: &Root, path: &Path, ids: &GameIds) -> Result<()> {
@@ -121,7 +125,7 @@ pub fn drop_games(root: &Root, path: &Path, ids: &GameIds) -> Result<()> {
     }
     rewrite_without::<EvalRow>(root, path, ids, |old| {
         let old: EvalsNote = serde_json::from_str(old).unwrap_or_default();
-        let note = EvalsNote { games: old.games.saturating_sub(dropped), ..old };
+        let note = EvalsNote { games: old.games.saturating_sub(dropped), set: None, ..old };
         Ok(serde_json::json!(note).to_string())
     })
 }

@@ -1,11 +1,10 @@
 //! How two `analyze` processes share a backlog without searching a game twice.
 //!
 //! A claim is a lock on a file beside the logs, which the system releases however its process ends.
-//! Once the game is in a log the file gets a byte, and stays until the logs are deleted. Claims only
+//! Once the game is in a log the file gets a byte, and stays until no `analyze` runs. Claims only
 //! save work: the dataset is right without them, and a shard makes none.
 
 use std::fs::File;
-use std::io::Write;
 use std::path::PathBuf;
 
 use crate::store::disk::lock;
@@ -40,6 +39,7 @@ impl GameClaim {
 
     /// Call this when the game is in a log.
     pub fn mark_done(self) -> Result<()> {
-        self.0.map_or(Ok(()), |(mut file, path)| file.write_all(b"\n").at(&path))
+        // A byte that is never written takes no block on disk.
+        self.0.map_or(Ok(()), |(file, path)| file.set_len(1).at(&path))
     }
 }

@@ -1,11 +1,15 @@
 //! How finished games get from `analyze` into the `evals` table without a lock.
 //!
-//! Each process appends its games to log files of its own. To publish a batch is to write its file
-//! anew from the old file and everyone's logs. Two processes may do so at once, and the later
-//! rename may lack a game that the earlier had; so each looks at the logs again after its rename,
-//! and repeats until nothing is missing. Logs are deleted only when no `analyze` is running.
+//! Each process appends its games to log files of its own. To publish a batch is to write its files
+//! anew from the old ones and everyone's logs. Two processes may do so at once, and the later rename
+//! would lack a game that the earlier had. So a process that finds its games in the files cancels
+//! the [drafts](super::drafts) of the others. Every later writer starts from files that have those
+//! games, and the process deletes its log.
+//!
+//! The log of a killed process stays until no `analyze` is running, as nothing else shows that it
+//! will not grow.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fs::{self, File};
 use std::hash::{BuildHasher, RandomState};
 use std::io::{BufRead, BufReader, Seek, SeekFrom, Write};
@@ -16,6 +20,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::drafts::{Drafts, may_be_cancelled};
 use crate::chess::{GameEvals, GameId};
 use crate::store::disk::file;
 use crate::store::error::{At, Result, StoreError, damaged};
@@ -23,28 +28,29 @@ use crate::store::tables::position::PositionRow;
 use crate::store::tables::probes::{LoggedProbe, ProbeRow};
 use crate::store::{Batch, Dataset, EvalsTable, GameKey, GamesTable, StoredGame, check_present};
 
+/// After this many failed drafts of a batch, the cause is not that others were quicker.
+const MOST_DRAFTS: usize = 100;
+
 /// One process's log of the games that it finished under one analysis.
 pub struct Journal {
     dataset: Dataset,
     analysis: String,
-    file_name: String,
-    unpublished: BTreeSet<Batch>,
+    /// The log of each batch that has unpublished games.
+    logs: BTreeMap<Batch, PathBuf>,
 }
 
 impl Journal {
     pub fn new(dataset: &Dataset, analysis: &str) -> Journal {
-        Journal {
-            dataset: dataset.clone(),
-            analysis: analysis.to_owned(),
-            file_name: format!("{:016x}.log", RandomState::new().hash_one(std::process::id())),
-            unpublished: BTreeSet::new(),
-        }
+        Journal { dataset: dataset.clone(), analysis: analysis.to_owned(), logs: BTreeMap::new() }
     }
 
     /// When this returns, the game survives a power cut.
     pub fn append(&mut self, game: &StoredGame, evals: &GameEvals) -> Result<()> {
         let folder = Logs(&self.dataset).folder(&self.analysis, game.batch());
-        let path = folder.join(&self.file_name);
+        // A name is never used again, since another process may hold offsets into the deleted log.
+        let new_log =
+            || folder.join(format!("{:016x}.log", RandomState::new().hash_one(std::process::id())));
+        let path = self.logs.get(&game.batch()).cloned().unwrap_or_else(new_log);
         let head = serde_json::json!([game.game.id, game.game.moves.len(), evals.has_probes()]);
         let record = format!("{head}\t{}", serde_json::json!(LogRecord::of(&game.game.id, evals)));
         let line = format!("{:016x} {record}\n", xxh3_64(record.as_bytes()));
@@ -52,16 +58,19 @@ impl Journal {
         let mut log = File::options().create(true).append(true).open(&path).at(&path)?;
         log.write_all(line.as_bytes()).at(&path)?;
         file::synced(log.sync_data(), &path)?;
-        if self.unpublished.insert(game.batch()) {
+        if self.logs.insert(game.batch(), path).is_none() {
             file::sync_dir(&folder)?;
         }
         Ok(())
     }
 
+    /// Brings the logged games into the tables, and deletes the logs that are then not needed.
     pub fn publish(&mut self) -> Result<()> {
-        while let Some(&batch) = self.unpublished.first() {
-            Logs(&self.dataset).publish(&self.analysis, batch)?;
-            self.unpublished.remove(&batch);
+        for (batch, log) in self.logs.clone() {
+            if Logs(&self.dataset).publish(&self.analysis, batch)? {
+                file::remove(&log)?;
+                self.logs.remove(&batch);
+            }
         }
         Ok(())
     }
@@ -88,15 +97,17 @@ impl Logs<'_> {
     /// Publishes what an interrupted `analyze` left in its logs.
     pub fn publish_all(&self) -> Result<()> {
         check_present(self.0)?;
-        self.batches()?.iter().try_for_each(|(analysis, batch)| self.publish(analysis, *batch))
+        for (analysis, batch) in self.batches()? {
+            self.publish(&analysis, batch)?;
+        }
+        Ok(())
     }
 
     /// Publishes the logs, and deletes each once it is published. No `analyze` may be running.
     pub fn fold(&self) -> Result<()> {
         check_present(self.0)?;
         for (analysis, batch) in self.batches()? {
-            // The logs are about to go, so the footers' word is not enough.
-            while self.add_missing(&analysis, batch)? {}
+            self.publish(&analysis, batch)?;
             let folder = self.folder(&analysis, batch);
             file::remove(&folder)?;
             // The analysis's folder and then `logs` go when they are empty.
@@ -105,7 +116,7 @@ impl Logs<'_> {
         self.0.root.check_in_place()
     }
 
-    /// The id and the plies of each game in the batch's logs, published or not.
+    /// The id and the plies of each game in the batch's logs.
     pub fn games(&self, analysis: &str, batch: Batch) -> Result<HashSet<(GameId, i32)>> {
         Ok(index_logs(&self.folder(analysis, batch))?.into_keys().collect())
     }
@@ -120,18 +131,41 @@ impl Logs<'_> {
         Ok(found)
     }
 
-    fn publish(&self, analysis: &str, batch: Batch) -> Result<()> {
-        let table = EvalsTable(self.0);
-        while !(table.covers_batch(analysis, batch)? && table.has_its_probes(analysis, batch)?)
-            && self.add_missing(analysis, batch)?
-        {}
-        Ok(())
+    /// Brings the games that are now in the batch's logs into its files. Returns whether they are
+    /// there for good, which is so unless another process's draft could not be cancelled.
+    fn publish(&self, analysis: &str, batch: Batch) -> Result<bool> {
+        let wanted = self.games(analysis, batch)?;
+        if wanted.is_empty() {
+            // If the dataset's folder had gone, the logs would look empty.
+            return self.0.root.check_in_place().map(|()| true);
+        }
+        let (drafts, mut failed) = (Drafts { dataset: self.0, analysis, batch }, 0);
+        loop {
+            let logged = index_logs(&self.folder(analysis, batch))?;
+            let seen = drafts.file_versions()?;
+            // Games that others log meanwhile are not waited for, or busy peers would hold this up.
+            let due = logged.iter().filter(|(game, _)| wanted.contains(*game));
+            if self.lacks_any(analysis, batch, due.collect())? {
+                match drafts.rewrite(|key, old| with_logged(old, key, &logged, analysis)) {
+                    Err(error) if may_be_cancelled(&error) && failed < MOST_DRAFTS => failed += 1,
+                    added => added?,
+                }
+            } else if !drafts.cancel()? {
+                return Ok(false);
+            } else if drafts.file_versions()? == seen {
+                return drafts.sync_folders().map(|()| true);
+            }
+        }
     }
 
-    /// Writes the batch anew if its files lack something that is in the logs, and says if so.
-    fn add_missing(&self, analysis: &str, batch: Batch) -> Result<bool> {
+    /// Whether the batch's files lack the evals or the probes of a logged game.
+    fn lacks_any(
+        &self,
+        analysis: &str,
+        batch: Batch,
+        logged: HashMap<&(GameId, i32), &Logged>,
+    ) -> Result<bool> {
         let table = EvalsTable(self.0);
-        let logged = index_logs(&self.folder(analysis, batch))?;
         let keys = GamesTable(self.0).keys(batch)?;
         // If the folder or the games file had gone, the logs would look published.
         self.0.root.check_in_place()?;
@@ -140,22 +174,11 @@ impl Logs<'_> {
         }
         let (published, probed) =
             (table.analysed(analysis, batch, &keys)?, table.probed(analysis, batch)?);
-        let log_of = |key: &GameKey| logged.get(&(key.game_id.clone(), key.plies));
-        let is_missing = |key: &GameKey| {
-            let id = &key.game_id;
-            log_of(key).is_some_and(|log| {
-                !published.contains(id) || log.has_probes && !probed.contains(id)
+        Ok(keys.into_iter().any(|GameKey { game_id: id, plies, .. }| {
+            logged.get(&(id.clone(), plies)).is_some_and(|log| {
+                !published.contains(&id) || log.has_probes && !probed.contains(&id)
             })
-        };
-        if !keys.iter().any(is_missing) {
-            return Ok(false);
-        }
-        table.rewrite(analysis, batch, |key, old| match (old, log_of(key)) {
-            (Some(old), Some(log)) if old.has_probes() || !log.has_probes => Ok(Some(old)),
-            (_, Some(log)) => read_record(&log.path, log.offset, analysis).map(Some),
-            (old, None) => Ok(old),
-        })?;
-        Ok(true)
+        }))
     }
 
     pub(in crate::store) fn folder(&self, analysis: &str, batch: Batch) -> PathBuf {
@@ -163,21 +186,40 @@ impl Logs<'_> {
     }
 }
 
+/// What the batch's new files have of a game: its `old` evals, unless its record has more.
+fn with_logged(
+    old: Option<GameEvals>,
+    key: &GameKey,
+    logged: &LogIndex,
+    analysis: &str,
+) -> Result<Option<GameEvals>> {
+    match (old, logged.get(&(key.game_id.clone(), key.plies))) {
+        (Some(old), Some(log)) if old.has_probes() || !log.has_probes => Ok(Some(old)),
+        (_, Some(log)) => read_record(&log.path, log.offset, analysis).map(Some),
+        (old, None) => Ok(old),
+    }
+}
+
+/// A log that is deleted meanwhile is passed over, as its games are in the tables.
 fn index_logs(folder: &Path) -> Result<LogIndex> {
     let mut index = LogIndex::new();
     for name in file::names_in(folder)?.iter().filter(|name| name.ends_with(".log")) {
         let path = folder.join(name);
-        let Some(log) = file::if_exists(File::open(&path), &path)? else { continue };
-        let mut offset = 0;
-        for line in BufReader::new(log).split(b'\n') {
-            let line = line.at(&path)?;
-            // A record that fails its checksum was cut by a crash; its game is analysed again.
-            let head = checked(&line).and_then(|(head, _)| serde_json::from_str(head).ok());
-            if let Some(Head(id, plies, has_probes)) = head {
-                index.insert((id, plies), Logged { path: path.clone(), offset, has_probes });
-            }
-            offset += line.len() as u64 + 1;
+        index.extend(file::read_with(&path, |log| index_log(log, &path))?.unwrap_or_default());
+    }
+    Ok(index)
+}
+
+fn index_log(log: File, path: &Path) -> Result<LogIndex> {
+    let (mut index, mut offset) = (LogIndex::new(), 0);
+    for line in BufReader::new(log).split(b'\n') {
+        let line = line.at(path)?;
+        // A record that fails its checksum was cut by a crash; its game is analysed again.
+        let head = checked(&line).and_then(|(head, _)| serde_json::from_str(head).ok());
+        if let Some(Head(id, plies, has_probes)) = head {
+            index.insert((id, plies), Logged { path: path.to_owned(), offset, has_probes });
         }
+        offset += line.len() as u64 + 1;
     }
     Ok(index)
 }

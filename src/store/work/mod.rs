@@ -2,6 +2,7 @@
 
 pub mod claim;
 pub mod cursors;
+pub mod drafts;
 pub mod failures;
 pub mod history;
 pub mod journal;

@@ -58,6 +58,13 @@ impl Share {
         (self.stage.block_of(number) % i64::from(self.shard.count)) as u32 + 1
     }
 
+    /// The shards that have any of these games, of which there must be at least one.
+    pub fn owners(self, numbers: Range<i64>) -> impl Iterator<Item = u32> {
+        let [first, last] = [numbers.start, numbers.end - 1].map(|n| self.stage.block_of(n));
+        let count = self.shard.count;
+        (first..=last).take(count as usize).map(move |block| (block % i64::from(count)) as u32 + 1)
+    }
+
     pub fn has(self, number: i64) -> bool {
         self.owner(number) == self.shard.index
     }
@@ -94,6 +101,8 @@ impl fmt::Display for Shard {
 
 #[cfg(test)]
 mod tests {
+    use std::collections::BTreeSet;
+
     use proptest::prelude::*;
 
     use super::*;
@@ -156,6 +165,10 @@ mod tests {
         ) {
             let own = share(stage, pick % count + 1, count);
             let numbers = (1 << power) - before..(1 << power) - before + length;
+            if !numbers.is_empty() {
+                let owners = BTreeSet::from_iter(numbers.clone().map(|n| own.owner(n)));
+                prop_assert_eq!(BTreeSet::from_iter(own.owners(numbers.clone())), owners);
+            }
             prop_assert_eq!(own.has_any(numbers.clone()), numbers.into_iter().any(|n| own.has(n)));
         }
     }

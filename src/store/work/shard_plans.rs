@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::fmt;
 use std::fs::File;
+use std::ops::Range;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
@@ -11,7 +12,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::store::disk::file;
 use crate::store::error::{At, Result};
-use crate::store::{Dataset, RunName, Shard, ShardedStage, Share};
+use crate::store::{Batch, Dataset, RunName, Shard, ShardedStage, Share};
 
 /// More ranges than this are cut short in a message.
 const RANGES_SHOWN: usize = 50;
@@ -29,7 +30,21 @@ pub struct ShardPlan {
 impl ShardPlan {
     /// The index of the shard that has this game.
     pub fn owner(&self, number: i64) -> u32 {
-        Share { stage: self.stage, shard: Shard { index: 1, count: self.shards } }.owner(number)
+        self.first_share().owner(number)
+    }
+
+    /// The shards that have any of these games.
+    pub fn owners(&self, numbers: Range<i64>) -> impl Iterator<Item = u32> + use<> {
+        self.first_share().owners(numbers)
+    }
+
+    /// The shards that can have a game in the batch.
+    pub fn owners_in(&self, batch: Batch) -> impl Iterator<Item = u32> + use<> {
+        self.owners(batch.numbers())
+    }
+
+    fn first_share(&self) -> Share {
+        Share { stage: self.stage, shard: Shard { index: 1, count: self.shards } }
     }
 }
 

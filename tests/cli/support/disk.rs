@@ -22,11 +22,13 @@ impl Sandbox {
         Output::of(koga.env("DISK_FAULT_AT", at.to_string()))
     }
 
-    /// How many games the logs of `analyze` hold.
-    pub fn logged_games(&self) -> usize {
+    /// The ids of the games that the logs of `analyze` hold.
+    pub fn logged_games(&self) -> Vec<String> {
         let logs = self.tree("koga-data/work/logs").into_iter();
         let logs = logs.filter(|(path, _)| path.extension().is_some_and(|end| end == "log"));
-        logs.flat_map(|(_, bytes)| bytes).filter(|&byte| byte == b'\n').count()
+        let text = String::from_utf8(logs.flat_map(|(_, bytes)| bytes).collect()).unwrap();
+        let records = text.split_inclusive('\n').filter(|line| line.ends_with('\n'));
+        records.map(|record| record.split('"').nth(1).unwrap().to_owned()).collect()
     }
 
     /// Every file and folder below `folder`, with its bytes.

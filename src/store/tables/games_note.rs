@@ -1,0 +1,49 @@
+//! The note in the footer of a file of `games`, which is the set of its games.
+
+use std::path::Path;
+
+use super::game_set::GameSet;
+use super::games::{GameKey, GameRow};
+use super::of_games::{GameIds, rewrite_without};
+use crate::store::disk::footer::Footer;
+use crate::store::disk::reader::{LoadedFile, Reader};
+use crate::store::disk::root::Root;
+use crate::store::disk::writer::Writer;
+use crate::store::error::Result;
+use crate::store::{Batch, GamesTable};
+
+/// A batch's games at one revision.
+pub struct NotedGames {
+    pub set: GameSet,
+    pub(super) revision: String,
+}
+
+impl GamesTable<'_> {
+    /// `None` if the file has no note, as before format 3.
+    pub fn noted(&self, batch: Batch) -> Result<Option<NotedGames>> {
+        Ok(Footer::read(&self.file(batch))?.and_then(|Footer { note, revision, .. }| {
+            Some(NotedGames { set: serde_json::from_str(&note).ok()?, revision })
+        }))
+    }
+}
+
+pub(super) fn note_of(games: &[GameKey]) -> String {
+    serde_json::json!(GameSet::of(games)).to_string()
+}
+
+pub fn drop_games(root: &Root, path: &Path, ids: &GameIds) -> Result<()> {
+    let mut keys: Vec<GameKey> = Reader::open(path)?.collect::<Result<_>>()?;
+    if keys.extract_if(.., |key| ids.contains(&key.game_id)).count() == 0 {
+        return Ok(());
+    }
+    rewrite_without::<GameRow>(root, path, ids, |_| Ok(note_of(&keys)))
+}
+
+/// Writes a file of an older format to `path`, with today's columns and a note. Its revision stays.
+pub fn upgrade(root: &Root, old: LoadedFile, path: &Path) -> Result<()> {
+    let keys: Vec<GameKey> = Reader::open(old.path())?.collect::<Result<_>>()?;
+    let (mut writer, mut footer) = (Writer::<GameRow>::create(root, path)?, old.footer.clone());
+    footer.note = note_of(&keys);
+    writer.copy(old.rows()?)?;
+    writer.commit_as(&footer)
+}
