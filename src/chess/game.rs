@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 
 use chrono::{Months, NaiveDate, NaiveTime};
 use compact_str::CompactString;
+use serde::{Deserialize, Serialize};
 use shakmaty::uci::UciMove;
 use shakmaty::{ByColor, CastlingMode, Color};
 use strum::{Display, EnumString, IntoStaticStr};
@@ -61,8 +62,22 @@ pub enum GameResult {
     Unfinished,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Display, EnumString, IntoStaticStr)]
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    Default,
+    PartialEq,
+    Eq,
+    Hash,
+    Display,
+    EnumString,
+    IntoStaticStr,
+    Serialize,
+    Deserialize,
+)]
 #[strum(serialize_all = "snake_case")]
+#[serde(rename_all = "snake_case")]
 pub enum Variant {
     #[default]
     Standard,

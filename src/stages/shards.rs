@@ -52,7 +52,9 @@ fn with_work(dataset: &Dataset, plan: &ShardPlan) -> Result<BTreeSet<u32>> {
         let done_by = analyses_that_finish(dataset, &pipeline)?;
         let backlog = Backlog::new(dataset, &pipeline, done_by, &choice)?;
         return in_any_batch(dataset, plan, |batch| {
-            if let Some(CountedBatch { waiting, .. }) = backlog.count_by_footers(batch)? {
+            if let Some(waiting) =
+                backlog.count_by_footers(batch)?.and_then(CountedBatch::waiting_games)
+            {
                 return Ok(waiting.numbers().flat_map(|numbers| plan.owners(numbers)).collect());
             }
             Ok(backlog.waiting(batch)?.iter().map(|game| plan.owner(game.game_number)).collect())

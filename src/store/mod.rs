@@ -43,7 +43,7 @@ pub use tables::dismissals::{Dismissal, Dismissals};
 pub use tables::evals::EvalsTable;
 pub use tables::evals_file::EvalsReader;
 pub use tables::flat::FlatRow;
-pub use tables::game_set::GameSet;
+pub use tables::game_set::{GameSet, Size};
 pub use tables::games::{GameHeader, GameKey, GamesTable, StoredGame};
 pub use tables::history::{History, NightOutcome, NightRow};
 pub use tables::imports::{ImportRecord, Imports, InputRecord};

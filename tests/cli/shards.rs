@@ -155,6 +155,19 @@ fn status_follows_every_change_and_needs_no_rows() {
 }
 
 #[test]
+fn shards_of_the_judged_games_are_counted_without_the_others() {
+    let casual = game("justfun1", "1. d4").replace("Rated", "Casual");
+    let sandbox = Sandbox::with_games(&(SHORT_GAMES.clone() + &casual));
+    sandbox.koga("import games.pgn");
+    sandbox.koga(&format!("{} --judged", analyze("1/4")));
+    assert_eq!(counted(&sandbox, "--judged"), [1, 2, 13, 0]);
+    assert_eq!(missing(&sandbox), json!([["analyze", [2, 3]]]));
+    sandbox.koga(&format!("analyze {QUICK} --judged"));
+    assert_eq!(counted(&sandbox, "--judged"), [3, 0, 0, 0]);
+    assert_eq!(missing(&sandbox), json!([]));
+}
+
+#[test]
 fn shards_never_mix_two_sets_of_rules_or_drop_the_rows_of_others() {
     let sandbox = imported();
     sandbox.koga(&format!("run games.pgn {QUICK}"));

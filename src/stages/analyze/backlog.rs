@@ -9,7 +9,7 @@ use crate::chess::{GameId, Source};
 use crate::filter::GameFilter;
 use crate::store::{
     Analyses, AnalysisRecord, Batch, Dataset, EvalsTable, Failure, Failures, GameHeader, GameKey,
-    GameSet, GamesTable, Logs, StoreError,
+    GameSet, GamesTable, Logs, Size, StoreError,
 };
 
 /// How many of the chosen games are done, waiting or failed.
@@ -23,24 +23,23 @@ pub struct Survey {
     pub without_lichess_evals: u64,
 }
 
-#[derive(Debug, Clone, Copy, Default)]
-pub struct Size {
-    pub games: u64,
-    pub positions: u64,
-}
-
-impl Size {
-    pub(super) fn add(&mut self, plies: i32) {
-        self.games += 1;
-        self.positions += u64::from(plies.unsigned_abs()) + 1;
-    }
-}
-
-/// The games of a batch in which none has failed.
+/// The chosen games of a batch in which none has failed.
 pub struct CountedBatch {
     done: u64,
-    pub waiting: GameSet,
+    waiting: Size,
     without_lichess_evals: u64,
+    /// The waiting games, and those that would wait if they were chosen.
+    unsearched: GameSet,
+}
+
+impl CountedBatch {
+    /// `None` if only the rows can tell which games wait.
+    pub fn waiting_games(self) -> Option<GameSet> {
+        match self.waiting.games {
+            0 => Some(GameSet::default()),
+            games => (games == self.unsearched.games()).then_some(self.unsearched),
+        }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -125,12 +124,11 @@ impl Backlog {
         for batch in self.dataset.batches()? {
             if let Some(counted) = self.count_by_footers(batch)? {
                 survey.done += counted.done;
-                survey.waiting.games += counted.waiting.games();
-                survey.waiting.positions += counted.waiting.positions();
+                survey.waiting += counted.waiting;
                 survey.without_lichess_evals += counted.without_lichess_evals;
                 continue;
             }
-            if self.is_for_every_game() && self.is_done(batch)? {
+            if self.choice.admits_all() && self.dataset.share().is_none() && self.is_done(batch)? {
                 survey.done += GamesTable(&self.dataset).count_in(batch)?;
                 continue;
             }
@@ -148,7 +146,8 @@ impl Backlog {
 
     /// `None` where the batch's rows have to be read.
     pub fn count_by_footers(&self, batch: Batch) -> Result<Option<CountedBatch>, StoreError> {
-        if !self.is_for_every_game()
+        if !GameSet::can_answer(&self.choice)
+            || self.dataset.share().is_some()
             || self.counts_logs
             || self.batches_with_failures.contains(&batch)
         {
@@ -161,16 +160,13 @@ impl Backlog {
         let fit = self.given.map_or(Ok(Some(games.set.clone())), noted)?;
         let not_done =
             |set: GameSet| done.as_ref()?.iter().try_fold(set, |set, own| set.without(own));
-        let all = games.set.games();
-        Ok(not_done(games.set).zip(fit.and_then(not_done)).map(|(left, waiting)| CountedBatch {
-            done: all - left.games(),
-            without_lichess_evals: left.games() - waiting.games(),
-            waiting,
+        let all = games.set.size(&self.choice);
+        Ok(not_done(games.set).zip(fit.and_then(not_done)).map(|(left, unsearched)| {
+            let (left, waiting) = (left.size(&self.choice), unsearched.size(&self.choice));
+            let (done, without_lichess_evals) =
+                (all.games - left.games, left.games - waiting.games);
+            CountedBatch { done, waiting, without_lichess_evals, unsearched }
         }))
-    }
-
-    fn is_for_every_game(&self) -> bool {
-        self.choice.admits_all() && self.dataset.share().is_none()
     }
 
     pub fn waiting(&self, batch: Batch) -> Result<Vec<GameHeader>, StoreError> {

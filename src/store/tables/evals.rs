@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
 use super::evals_file::{EvalKey, EvalRow, EvalsNote, is_embedded, last_plies, start_scores};
-use super::game_set::GameSet;
+use super::game_set::{CountedGame, GameSet};
 use super::games_note::NotedGames;
 use super::of_games::OfGame;
 use super::probes::ProbeRow;
@@ -61,7 +61,7 @@ impl EvalsTable<'_> {
             return Ok(Some(GameSet::default()));
         };
         let note = serde_json::from_str::<EvalsNote>(&footer.note).ok();
-        Ok(note.filter(|note| note.of == games.revision).and_then(|note| note.set))
+        Ok(note.filter(|note| note.of == games.revision).and_then(|note| note.held))
     }
 
     /// Whether the batch's evals were written with probes.
@@ -141,7 +141,9 @@ impl EvalsTable<'_> {
         // Read first: if the games change meanwhile, the note is stale rather than wrong.
         let mut note =
             EvalsNote { of: GamesTable(self.0).revision(batch)?, ..EvalsNote::default() };
-        let keys = GamesTable(self.0).keys(batch)?;
+        let games: Vec<CountedGame> =
+            Reader::open(&GamesTable(self.0).file(batch))?.collect::<Result<_>>()?;
+        let keys: Vec<GameKey> = games.iter().map(CountedGame::key).collect();
         // The new files are begun before the old ones are read, which `Drafts` relies on.
         let mut writer = Writer::create(&self.0.root, &self.file(analysis, batch))?;
         let probes_file = self.probes_file(analysis, batch);
@@ -149,18 +151,18 @@ impl EvalsTable<'_> {
         let mut old = self.read(analysis, batch, &keys)?;
         let mut has_probes = probes_file.exists();
         let mut written = Vec::new();
-        for key in &keys {
+        for (game, key) in games.iter().zip(&keys) {
             if let Some(evals) = evals_of(key, old.of(key)?)? {
                 note.games += 1;
                 let rows = ProbeRow::of_game(&key.game_id, &evals);
                 has_probes |= !rows.is_empty();
                 probes.extend(rows)?;
                 let mut rows = EvalRow::of_game(&key.game_id, evals).peekable();
-                written.extend(rows.peek().map(|_| key));
+                written.extend(rows.peek().map(|_| game));
                 writer.extend(rows)?;
             }
         }
-        note.set = Some(GameSet::of(written));
+        note.held = Some(GameSet::of(written));
         // The probes go first, so that no game is seen as analysed without them.
         if has_probes {
             note.probes = probes.commit_with_revision()?;

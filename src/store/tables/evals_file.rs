@@ -115,7 +115,7 @@ pub struct EvalsNote {
     pub probes: String,
     /// Which games it holds. A file of an older format does not say, nor one that has lost a game.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub set: Option<GameSet>,
+    pub held: Option<GameSet>,
 }
 
 pub fn drop_games(root: &Root, path: &Path, ids: &GameIds) -> Result<()> {
@@ -125,7 +125,7 @@ pub fn drop_games(root: &Root, path: &Path, ids: &GameIds) -> Result<()> {
     }
     rewrite_without::<EvalRow>(root, path, ids, |old| {
         let old: EvalsNote = serde_json::from_str(old).unwrap_or_default();
-        let note = EvalsNote { games: old.games.saturating_sub(dropped), set: None, ..old };
+        let note = EvalsNote { games: old.games.saturating_sub(dropped), held: None, ..old };
         Ok(serde_json::json!(note).to_string())
     })
 }

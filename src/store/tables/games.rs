@@ -10,6 +10,7 @@ use shakmaty::uci::UciMove;
 use shakmaty::{ByColor, Color};
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::game_set::CountedGame;
 use super::games_note::note_of;
 use super::of_games::{GameIds, OfGame, Sides};
 use super::tags::TagsColumn;
@@ -296,7 +297,7 @@ impl GamesTable<'_> {
     pub(in crate::store) fn write(&self, batch: Batch, games: &[StoredGame]) -> Result<()> {
         let mut writer = Writer::create(&self.0.root, &self.file(batch))?;
         writer.extend(games.iter().map(GameRow::from))?;
-        writer.commit(&note_of(&Vec::from_iter(games.iter().map(StoredGame::key))))?;
+        writer.commit(&note_of(&Vec::from_iter(games.iter().map(CountedGame::from))))?;
         Ledger(self.0).enter(&self.file(batch))
     }
 

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use super::game_set::GameSet;
-use super::games::{GameKey, GameRow};
+use super::game_set::{CountedGame, GameSet};
+use super::games::GameRow;
 use super::of_games::{GameIds, rewrite_without};
 use crate::store::disk::footer::Footer;
 use crate::store::disk::reader::{LoadedFile, Reader};
@@ -27,23 +27,23 @@ impl GamesTable<'_> {
     }
 }
 
-pub(super) fn note_of(games: &[GameKey]) -> String {
+pub(super) fn note_of(games: &[CountedGame]) -> String {
     serde_json::json!(GameSet::of(games)).to_string()
 }
 
 pub fn drop_games(root: &Root, path: &Path, ids: &GameIds) -> Result<()> {
-    let mut keys: Vec<GameKey> = Reader::open(path)?.collect::<Result<_>>()?;
-    if keys.extract_if(.., |key| ids.contains(&key.game_id)).count() == 0 {
+    let mut games: Vec<CountedGame> = Reader::open(path)?.collect::<Result<_>>()?;
+    if games.extract_if(.., |game| ids.contains(&game.game_id)).count() == 0 {
         return Ok(());
     }
-    rewrite_without::<GameRow>(root, path, ids, |_| Ok(note_of(&keys)))
+    rewrite_without::<GameRow>(root, path, ids, |_| Ok(note_of(&games)))
 }
 
 /// Writes a file of an older format to `path`, with today's columns and a note. Its revision stays.
 pub fn upgrade(root: &Root, old: LoadedFile, path: &Path) -> Result<()> {
-    let keys: Vec<GameKey> = Reader::open(old.path())?.collect::<Result<_>>()?;
+    let games: Vec<CountedGame> = Reader::open(old.path())?.collect::<Result<_>>()?;
     let (mut writer, mut footer) = (Writer::<GameRow>::create(root, path)?, old.footer.clone());
-    footer.note = note_of(&keys);
+    footer.note = note_of(&games);
     writer.copy(old.rows()?)?;
     writer.commit_as(&footer)
 }
