@@ -1,8 +1,11 @@
-"""A month's worth of games, simulated: import's memory, a shard's planning, and `status`.
+"""A month's worth of games, simulated: import's memory, a shard's planning, its logs, and `status`.
 
 The games have one move each, which changes neither the number of files nor import's index. The
 file's real games are imported on top, for the memory that full batches need. Three shards are
-planned and one is run, and its record of work is copied for each of the others.
+planned and one is run, and its record of work is copied for each of the others. Then a few real
+games are searched by shards that all write one batch at once.
+
+With --release, koga 0.2.0 does the same on a dataset of its own, and `status` is compared with its.
 """
 
 from __future__ import annotations
@@ -11,14 +14,19 @@ import shutil
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 from harness import Koga, arguments, fresh, result
-from stages import Targets, cost, enlarged, expect
+from stages import Cost, Targets, cost, enlarged, expect
 
 CHUNK = 10_000
 REAL_GAMES = 50_000
 FREE_MB = 200
 BYTES_A_GAME = 24
+CROWD_GAMES = 8
+CROWD_SHARDS = 4
+STATUS_SHARE = 0.1
+ROUNDS = 3
 
 
 def fill(koga: Koga, games: int) -> None:
@@ -35,38 +43,83 @@ def fill(koga: Koga, games: int) -> None:
         sys.exit(f"--games must be a multiple of {CHUNK:,}")
 
 
-def main() -> None:
-    parser = arguments(__doc__)
-    parser.add_argument("--games", type=int, default=90_000_000)
-    parser.add_argument("--shards", type=int, default=10_000)
-    args, targets = parser.parse_args(), Targets()
+def show_logs(koga: Koga, targets: Targets) -> None:
+    """Only the shards' own evals count: not their probes, and not Lichess's evals."""
+    logs = sum(path.stat().st_size for path in koga.dataset.glob("work/logs/*/*/*"))
+    files = koga.dataset.glob("evals/*/*.parquet")
+    evals = sum(path.stat().st_size for path in files if path.parent.name != "lichess")
+    figure = f"{logs:,} bytes beside {evals:,} of evals: {logs / evals:.2f} times"
+    targets.show("logs", figure, "at most 1", logs <= evals)
 
-    with fresh(args.koga) as koga, enlarged(args.pgn, REAL_GAMES) as real:
+
+def status(koga: Koga, *flags: str) -> Cost:
+    return min((cost(koga, "status", *flags) for _ in range(ROUNDS)), key=lambda own: own.cpu)
+
+
+def month(binary: Path, pgn: Path, games: int, shards: int, targets: Targets) -> dict[str, Cost]:
+    """Returns what `status` cost, under the flags that it was given."""
+    with fresh(binary) as koga, enlarged(pgn, REAL_GAMES) as real:
         started = time.perf_counter()
-        fill(koga, args.games)
-        print(f"{args.games:,} games, imported in {time.perf_counter() - started:.0f} s")
+        fill(koga, games)
+        print(f"{binary}: {games:,} games, imported in {time.perf_counter() - started:.0f} s")
         done = expect(cost(koga, "import", real), "added", REAL_GAMES)
-        most = FREE_MB + BYTES_A_GAME * args.games / 1e6
+        most = FREE_MB + BYTES_A_GAME * games / 1e6
         figure = f"{REAL_GAMES:,} real games more in {done.cpu:.0f} CPU s, {done.megabytes:.0f} MB"
         targets.show("import", figure, f"at most {most:.0f}", done.megabytes <= most)
 
         search = ("--nodes", 1, "--no-recheck")
-        for index in (1, args.shards // 2, args.shards):
-            shard = ("analyze", *search, "--shard", f"{index}/{args.shards}")
+        for index in (1, shards // 2, shards):
+            shard = ("analyze", *search, "--shard", f"{index}/{shards}")
             plan = cost(koga, *shard, "--dry-run")
             figure = f"{plan.printed['waiting']:,} games, planned in {plan.cpu:.1f} CPU s"
             print(f"  shard {index}: {figure}, {plan.megabytes:.0f} MB")
         done = expect(cost(koga, *shard), "analysed", plan.printed["waiting"])
+        show_logs(koga, targets)
         again = expect(cost(koga, *shard), "analysed", 0)
         print(f"  the last: run in {done.cpu:.0f} CPU s, and again in {again.cpu:.1f}")
 
         (stint, _) = sorted((koga.dataset / "work/history").iterdir())
-        for index in range(args.shards):
+        for index in range(shards):
             shutil.copy(stint, stint.with_name(f"{stint.stem}-{index}.json"))
-        status = cost(koga, "status")
-        missing = status.printed["missing_shards"][0]["missing"]
-        figure = f"{status.cpu:.0f} CPU s, {status.megabytes:.0f} MB, names {len(missing):,} shards"
-        targets.show("status", figure, "all the others", missing == list(range(1, args.shards)))
+        plain = expect(status(koga), "done", plan.printed["waiting"])
+        missing = plain.printed["missing_shards"][0]["missing"]
+        figure = f"{plain.cpu:.3f} CPU s, {plain.megabytes:.0f} MB, names {len(missing):,} shards"
+        targets.show("status", figure, "all the others", missing == list(range(1, shards)))
+        return {"no flags": plain, "--judged": status(koga, "--judged")}
+
+
+def crowd(binary: Path, pgn: Path, targets: Targets) -> None:
+    print(f"{binary}: {CROWD_GAMES} real games, by `fast` in {CROWD_SHARDS} shards at once")
+    with fresh(binary) as koga, enlarged(pgn, CROWD_GAMES) as real:
+        koga.run("import", str(real))
+        analyze = ("analyze", "--pipeline", "fast", "--workers", "1", "--shard")
+        shards = [koga.start(*analyze, f"{n + 1}/{CROWD_SHARDS}") for n in range(CROWD_SHARDS)]
+        for shard in shards:
+            result(shard)
+        expect(cost(koga, "status"), "done", CROWD_GAMES)
+        show_logs(koga, targets)
+
+
+def main() -> None:
+    parser = arguments(__doc__)
+    parser.add_argument("--games", type=int, default=90_000_000)
+    parser.add_argument("--shards", type=int, default=10_000)
+    parser.add_argument("--release", type=Path, help="the binary of koga 0.2.0")
+    args, targets = parser.parse_args(), Targets()
+
+    costs = month(args.koga, args.pgn, args.games, args.shards, targets)
+    crowd(args.koga, args.pgn, targets)
+    if args.release:
+        # What the release misses is shown, and does not count.
+        released = month(args.release, args.pgn, args.games, args.shards, Targets())
+        print(f"{args.koga} beside {args.release}")
+        for flags, own in costs.items():
+            old = released[flags]
+            for key in ("done", "waiting", "waiting_positions"):
+                expect(own, key, old.printed[key])
+            share = own.cpu / old.cpu
+            figure = f"{flags}: {own.cpu:.3f} CPU s against {old.cpu:.3f}, {share:.3f} times"
+            targets.show("status", figure, f"at most {STATUS_SHARE}", share <= STATUS_SHARE)
     sys.exit(targets.missed > 0)
 
 
