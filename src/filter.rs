@@ -114,10 +114,6 @@ impl GameFilter {
         *self == GameFilter::default()
     }
 
-    pub fn has_dates(&self) -> bool {
-        self.since.is_some() || self.until.is_some()
-    }
-
     /// Whether this is one of the chosen players. Anyone is, if none are chosen.
     pub fn has_player(&self, site: Option<Site>, name: Option<&str>) -> bool {
         self.players.as_ref().is_none_or(|players| players.contains(site, name))

@@ -3,14 +3,28 @@
 use std::array;
 use std::sync::LazyLock;
 
+use serde::{Deserialize, Serialize};
 use shakmaty::{Bitboard, Board, Color, Position};
 use strum::{Display, EnumString, IntoStaticStr};
 
 use super::Line;
 
 #[derive(
-    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Display, EnumString, IntoStaticStr,
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Display,
+    EnumString,
+    IntoStaticStr,
+    Serialize,
+    Deserialize,
 )]
+#[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum Phase {
     Opening,

@@ -9,7 +9,9 @@ use serde_json::json;
 use thiserror::Error;
 
 use crate::judge::Tab;
-use crate::report::{CardFilter, CardList, CardOrder, Coverage, Document, cards_json};
+use crate::report::{
+    CardFilter, CardList, CardOrder, Coverage, Document, Index, IndexParts, cards_json,
+};
 use crate::stages::Stop;
 use crate::stages::migrate::before_writing;
 use crate::store::{
@@ -97,11 +99,10 @@ impl Context {
     /// Prints a report on a run, after what the run covers.
     pub fn report<'a, D: Into<Document<'a>>>(
         &self,
-        (dataset, run): (&Dataset, &Run),
+        coverage: &Coverage,
         text: impl Display,
         json: impl FnOnce() -> D,
     ) -> Result<()> {
-        let coverage = Coverage::of(dataset, run)?;
         let json = || json().into().with("coverage", json!(coverage));
         self.print(format_args!("{coverage}\n{text}"), json)
     }
@@ -109,19 +110,19 @@ impl Context {
     /// Prints the cards of a tab. The text opens with `heading`.
     pub fn report_cards(
         &self,
-        source: (&Dataset, &Run),
+        index: &Index,
         heading: &str,
         (tab, filter): (Tab, &CardFilter),
         order: CardOrder,
         limit: &Limit,
     ) -> Result<()> {
-        let limit = limit.resolve(self);
+        let (limit, coverage) = (limit.resolve(self), index.coverage()?);
         if self.json {
-            let document = cards_json(source, tab, filter, order, limit)?;
-            return self.report(source, "", || document);
+            let document = cards_json(index, tab, filter, order, limit)?;
+            return self.report(&coverage, "", || document);
         }
-        let list = CardList::query(source, tab, filter, order, limit)?;
-        self.report(source, format_args!("{heading}{list}"), || json!(null))
+        let (list, _) = CardList::page(index, tab, filter, (order, None), limit)?;
+        self.report(&coverage, format_args!("{heading}{list}"), || json!(null))
     }
 
     /// A command for the user to type next, on this dataset.
@@ -183,6 +184,10 @@ pub struct RunChoice {
 impl RunChoice {
     pub fn open(&self, dataset: &Dataset) -> Result<Run> {
         open_run(dataset, &self.run)
+    }
+
+    pub fn index(&self, dataset: &Dataset, parts: IndexParts) -> Result<Index> {
+        Index::open(dataset, &self.open(dataset)?, parts)
     }
 
     /// For a command that can do without a run, unless one is asked for by name.

@@ -10,8 +10,8 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use super::commands::{
     analyze, cards, changes, classify, compact, diff, dismiss, engine, explain, export, fetch,
-    history, import, manual, migrate, mix, motifs, night, players, remove, review, run, runs,
-    serve, snapshot, status, verify, xray,
+    history, import, index, manual, migrate, mix, motifs, night, players, remove, review, run,
+    runs, serve, snapshot, status, verify, xray,
 };
 use super::context::{Context, Usage};
 use super::logging::Verbosity;
@@ -65,6 +65,7 @@ enum Command {
     Mix(mix::MixCommand),
     Players(players::PlayersCommand),
     Remove(remove::RemoveCommand),
+    Index(index::IndexCommand),
     Compact(compact::CompactCommand),
     Verify(verify::VerifyCommand),
     Snapshot(snapshot::SnapshotCommand),
@@ -125,6 +126,7 @@ fn dispatch(Cli { command, context, verbosity }: Cli) -> Result<()> {
         Command::Mix(args) => args.run(&context),
         Command::Players(args) => args.run(&context),
         Command::Remove(args) => args.run(&context),
+        Command::Index(args) => args.run(&context),
         Command::Compact(args) => args.run(&context),
         Command::Verify(args) => args.run(&context),
         Command::Snapshot(args) => args.run(&context),

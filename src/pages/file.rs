@@ -13,8 +13,9 @@ use super::{
 };
 use crate::filter::GameFilter;
 use crate::judge::{Judge, Tab};
-use crate::report::{CardFilter, EvalsFinder, Found, GameReview, Reasoning, TimePressure, XRay};
-use crate::store::{Dataset, Run};
+use crate::report::{
+    CardFilter, EvalsFinder, GameReview, Index, Reasoning, TimePressure, Wanted, XRay,
+};
 
 /// A game takes about 60 KB, and a browser needs seconds for this many.
 pub const MAX_GAMES: usize = 2_000;
@@ -23,14 +24,16 @@ pub const MAX_GAMES: usize = 2_000;
 /// player's own pages cover all their games of the chosen speeds and dates, so they are left out
 /// when single games are chosen.
 pub fn export(
-    (dataset, run): (&Dataset, &Run),
+    index: &Index,
     filter: &GameFilter,
     player: Option<&str>,
 ) -> Result<Option<(u64, String)>> {
     let (mut pages, mut games, mut has_blunders) = (Vec::new(), 0, false);
-    let mut finder = EvalsFinder::new(dataset);
-    filter.each(dataset, Some(run), |Found { stored, rows }| {
-        let Some(rows) = rows else { return Ok(()) };
+    let mut finder = EvalsFinder::new(&index.dataset);
+    index.each_game(filter, Wanted::Cards, |stored, rows| {
+        if !rows.cover(&stored.game) {
+            return Ok(());
+        }
         let side = side_of(&stored.game, filter.players.as_ref());
         has_blunders |=
             rows.cards.iter().any(|card| card.color == side && card.tab == Tab::Blunders);
@@ -43,7 +46,7 @@ pub fn export(
         pages.push((format!("game/{}", game.id), page));
         games += 1;
         if let Some(evals) = &evals {
-            let judge = Judge::of(game, evals, &run.settings.rules)?;
+            let judge = Judge::of(game, evals, &index.run.settings.rules)?;
             for ply in plies {
                 pages.push((
                     format!("why/{}/{ply}", game.id),
@@ -61,26 +64,24 @@ pub fn export(
     let (none, player) = (Options::default(), player.filter(|_| filter.ids.is_empty()));
     pages.push((
         "games".to_owned(),
-        games_page(PageLocation::File, (dataset, run), (player, filter), &none)?,
+        games_page(PageLocation::File, index, (player, filter), &none)?,
     ));
     if let Some(name) = player {
         let whose = CardFilter { games: filter.clone(), ..CardFilter::default() };
         for tab in Tab::iter() {
-            let page = (
-                tab.to_string(),
-                tab_page(PageLocation::File, (dataset, run), (name, &whose), tab, &none)?,
-            );
+            let page =
+                (tab.to_string(), tab_page(PageLocation::File, index, (name, &whose), tab, &none)?);
             // The first page of the file should show a board.
             let place = if tab == Tab::Blunders && has_blunders { 0 } else { pages.len() };
             pages.insert(place, page);
         }
-        let practice = practice_page(PageLocation::File, (dataset, run), (name, &whose))?;
+        let practice = practice_page(PageLocation::File, index, (name, &whose))?;
         pages.push(("practice".to_owned(), practice));
         for (address, time_pressure) in [
             ("xray", TimePressure::Excluded),
             ("xray?time_pressure=included", TimePressure::Included),
         ] {
-            let xray = XRay::of((dataset, run), name, filter, time_pressure)?;
+            let xray = XRay::of(index, name, filter, time_pressure)?;
             pages.push((address.to_owned(), xray_page(PageLocation::File, xray, &none)?));
         }
     }

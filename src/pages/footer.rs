@@ -1,12 +1,12 @@
 //! Which games the pages cover, in a player's words.
 
 use crate::filter::GameFilter;
-use crate::report::Coverage;
+use crate::store::Tally;
 use crate::tabs::Reason;
 use crate::words::{count, number};
 
 /// For a server's pages.
-pub fn coverage_in_words(Coverage { tally, waiting, .. }: &Coverage) -> String {
+pub fn coverage_in_words((tally, waiting): &(Tally, u64)) -> String {
     let mut text = format!("These pages cover {}", count(tally.games, "game"));
     if *waiting > 0 {
         text += &format!(", and {} more will follow once analysed", number(*waiting));

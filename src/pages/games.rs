@@ -1,11 +1,9 @@
 //! A list of games, which can be searched and sorted.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
 
 use anyhow::Result;
 use askama::Template;
-use rayon::prelude::*;
 use shakmaty::{Chess, Color};
 
 use super::links::PlayerHeading;
@@ -14,8 +12,8 @@ use super::pager::Pager;
 use super::{Options, Page, PageLocation};
 use crate::chess::{BOOK_PLIES, Game, GameResult, Line, NameSet, opening_of};
 use crate::filter::GameFilter;
-use crate::report::{ids_of, name};
-use crate::store::{Batch, Dataset, Run, SideRow};
+use crate::report::{Index, Wanted, name};
+use crate::store::{SideRow, StoredGame};
 use crate::words::count;
 
 const GAMES_A_PAGE: usize = 100;
@@ -133,40 +131,28 @@ fn opening(game: &Game) -> String {
     code.into_iter().chain(name).collect::<Vec<_>>().join(" ")
 }
 
-fn entries(
-    (dataset, run): (&Dataset, &Run),
-    filter: &GameFilter,
-    is_own: bool,
-) -> Result<Vec<Entry>> {
-    let entries_of = |batch: Batch| -> Result<Vec<Entry>> {
-        let games = filter.games_in(dataset, batch)?;
-        let mut sides = HashMap::<_, Vec<SideRow>>::new();
-        for row in run.sides_of(batch, &ids_of(&games))? {
-            let row = row?;
-            sides.entry(row.game_id.clone()).or_default().push(row);
-        }
-        let entry = |mut game: Game| {
-            let opening = opening(&game);
-            let side = is_own.then(|| side_of(&game, filter.players.as_ref()));
-            // The list holds all of a player's games at once, and needs only a partial date's tag.
-            game.tags.retain(|(name, _)| name.eq_ignore_ascii_case("Date"));
-            Entry { side, rows: sides.remove(&game.id).unwrap_or_default(), opening, game }
-        };
-        Ok(games.into_iter().map(|stored| stored.game).map(entry).collect())
-    };
-    let parts = dataset.batches()?.into_par_iter().map(entries_of).collect::<Result<Vec<_>>>()?;
-    Ok(parts.into_iter().flatten().collect())
+fn entries(index: &Index, filter: &GameFilter, is_own: bool) -> Result<Vec<Entry>> {
+    let mut entries = Vec::new();
+    index.each_game(filter, Wanted::Sides, |StoredGame { mut game, .. }, rows| {
+        let opening = opening(&game);
+        let side = is_own.then(|| side_of(&game, filter.players.as_ref()));
+        // The list holds all of a player's games at once, and needs only a partial date's tag.
+        game.tags.retain(|(name, _)| name.eq_ignore_ascii_case("Date"));
+        entries.push(Entry { side, rows: rows.sides, opening, game });
+        Ok(())
+    })?;
+    Ok(entries)
 }
 
 /// The games that `whose` chooses. A server applies the options, and a single file's script does.
 pub fn games_page(
     site: PageLocation,
-    source: (&Dataset, &Run),
+    index: &Index,
     (player, whose): (Option<&str>, &GameFilter),
     options: &Options,
 ) -> Result<Page> {
     options.check([("result", RESULTS), ("color", COLORS), ("order", ORDERS)])?;
-    let mut all = entries(source, whose, player.is_some())?;
+    let mut all = entries(index, whose, player.is_some())?;
     all.sort_by_key(|entry| Reverse((entry.game.date, entry.game.time)));
     let passing = |options: &Options| {
         let span = options.game_filter()?;

@@ -4,7 +4,7 @@ use anyhow::Result;
 use askama::Template;
 
 use super::{Page, PageLocation};
-use crate::report::PlayerList;
+use crate::report::{Index, PlayerList, UnknownPlayer};
 use crate::words::{count, for_a_page, number};
 
 const PLAYERS_SHOWN: usize = 50;
@@ -18,14 +18,10 @@ struct PlayersPage<'a> {
     complaint: String,
 }
 
-pub fn players_page(all: &PlayerList, search: &str) -> Result<Page> {
-    let found = if search.is_empty() {
-        let players = all.players.iter().take(PLAYERS_SHOWN).cloned().collect();
-        Ok(PlayerList { total: all.total, players })
-    } else {
-        all.search(search, PLAYERS_SHOWN)
+pub fn players_page(index: &Index, search: &str) -> Result<Page> {
+    let (list, complaint) = match index.search_players(search, PLAYERS_SHOWN) {
+        Ok(list) => (Some(list), String::new()),
+        Err(error) => (None, for_a_page(&error.downcast::<UnknownPlayer>()?.to_string())),
     };
-    let complaint =
-        found.as_ref().err().map(|error| for_a_page(&error.to_string())).unwrap_or_default();
-    Ok(Page::new("Players", &PlayersPage { list: found.ok(), search, complaint })?)
+    Ok(Page::new("Players", &PlayersPage { list, search, complaint })?)
 }

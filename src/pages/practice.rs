@@ -11,8 +11,8 @@ use super::links::PlayerHeading;
 use super::puzzle::has_answer;
 use super::{Page, PageLocation};
 use crate::judge::Tab;
-use crate::report::{CardFilter, CardList, CardOrder};
-use crate::store::{CardRow, Dataset, Run};
+use crate::report::{CardFilter, CardOrder, Index};
+use crate::store::CardRow;
 
 #[derive(Template)]
 #[template(path = "practice.html")]
@@ -24,12 +24,17 @@ struct PracticeView<'a> {
 
 pub fn practice_page(
     site: PageLocation,
-    source: (&Dataset, &Run),
+    index: &Index,
     (name, whose): (&str, &CardFilter),
 ) -> Result<Page> {
     let mut cards = Vec::new();
     for tab in Tab::iter() {
-        cards.extend(CardList::query(source, tab, whose, CardOrder::Cost, usize::MAX)?.cards);
+        cards.extend(
+            index
+                .cards(tab, whose, (CardOrder::Cost, None), usize::MAX)?
+                .into_iter()
+                .map(|card| card.row),
+        );
     }
     // A move on both tabs is one puzzle. A missed tactic is the one that can be played out.
     let rank = |card: &CardRow| (card.punished, (card.tab == Tab::Tactics) == card.punished);

@@ -12,8 +12,7 @@ use super::options::{Control, counts_without, narrow};
 use super::pager::Pager;
 use super::{Options, Page, PageLocation};
 use crate::judge::Tab;
-use crate::report::{CardFilter, CardList, CardOrder, PartialDates, Slice, undecided_drops};
-use crate::store::{CardRow, Dataset, Run};
+use crate::report::{CardFilter, CardOrder, Index, ListedCard, Slice};
 use crate::tactics::Kind;
 use crate::words::{count, heading};
 
@@ -53,7 +52,7 @@ struct CardGroup<'a> {
 /// single file holds them all, and its script does that work.
 pub fn tab_page(
     site: PageLocation,
-    (dataset, run): (&Dataset, &Run),
+    index: &Index,
     (player, whose): (&str, &CardFilter),
     tab: Tab,
     options: &Options,
@@ -61,12 +60,9 @@ pub fn tab_page(
     let filter = options.filter()?;
     let any_depth = CardFilter { depth: Some(u32::MAX), ..whose.clone() };
     let order = if site == PageLocation::File { CardOrder::Date } else { options.order() };
-    let all = CardList::query((dataset, run), tab, &any_depth, order, usize::MAX)?.cards;
-    let needs_dates = site == PageLocation::File || filter.games.has_dates();
-    let batches = dataset.batches()?.into_iter().filter(|_| needs_dates);
-    let dates = PartialDates::read(dataset, batches, &whose.games)?;
-    let passes = |card: &CardRow| filter.admits(card, &dates);
-    let motif = |card: &CardRow| card.motif.filter(|_| tab == Tab::Tactics);
+    let all = index.cards(tab, &any_depth, (order, None), usize::MAX)?;
+    let passes = |card: &ListedCard| filter.admits(&card.facts);
+    let motif = |card: &ListedCard| card.row.motif.filter(|_| tab == Tab::Tactics);
 
     let mut shown: Vec<_> =
         all.iter().filter(|c| site == PageLocation::File || passes(c)).collect();
@@ -79,21 +75,18 @@ pub fn tab_page(
         .for_each(|card| *totals.entry(motif(card)).or_default() += 1);
     // Groups would undo an order by cost, and their headings would give the answers away.
     let is_grouped = order == CardOrder::Date && options.get("try").is_empty();
-    let group_of = |card: &CardRow| motif(card).filter(|_| is_grouped);
-    let total_of = |card: &CardRow| totals.get(&group_of(card)).copied().unwrap_or_default();
+    let group_of = |card: &ListedCard| motif(card).filter(|_| is_grouped);
+    let total_of = |card: &ListedCard| totals.get(&group_of(card)).copied().unwrap_or_default();
     shown.sort_by_key(|card| (Reverse(total_of(card)), group_of(card)));
     let pager = Pager::new(site, (tab.into(), player), options, shown.len(), CARDS_A_PAGE)?;
 
     let mut groups = Vec::new();
     for cards in shown[pager.range.clone()].chunk_by(|a, b| group_of(a) == group_of(b)) {
-        let filter_data = |card: &CardRow| FilterData {
-            fits: fits(card),
-            days: dates.days(&card.game_id, card.date),
-        };
-        let view = |card| {
-            CardView::new(site, card, (site == PageLocation::File).then(|| filter_data(card)))
-        };
-        let views = cards.iter().copied().map(view).collect::<Result<_>>()?;
+        let mut views = Vec::new();
+        for card in cards {
+            let data = || FilterData { fits: fits(card), days: card.facts.game.days.clone() };
+            views.push(CardView::new(site, &card.row, (site == PageLocation::File).then(data))?);
+        }
         groups.push(CardGroup {
             motif: group_of(cards[0]),
             total: total_of(cards[0]),
@@ -109,14 +102,21 @@ pub fn tab_page(
     chips.sort_by_key(|&(_, cards, _)| Reverse(cards));
     let passing = |options: &Options| {
         let filter = options.filter()?;
-        Ok(all.iter().filter(|card| filter.admits(card, &dates)).count())
+        Ok(all.iter().filter(|card| filter.admits(&card.facts)).count())
     };
-    let every_slice = all.iter().filter(|_| site == PageLocation::File).flat_map(Slice::of_card);
+    let every_slice = all
+        .iter()
+        .filter(|_| site == PageLocation::File)
+        .flat_map(|card| Slice::of_card(&card.facts));
     let view = TabView {
         chips,
         motifs: all.iter().filter_map(motif).chain(filter.motifs.iter().copied()).collect(),
         slices: every_slice.chain(filter.slice).collect(),
-        undecided_drops: undecided_drops((dataset, run), tab, whose)?,
+        undecided_drops: if tab == Tab::Blunders {
+            index.undecided_drops(&whose.games)?
+        } else {
+            0
+        },
         total: shown.len() as u64,
         counts_without: counts_without(options, &FILTERS, passing)?,
         site,
@@ -130,16 +130,16 @@ pub fn tab_page(
 }
 
 /// Each `name=value` option that admits the card, according to the filter that a server uses.
-fn fits(card: &CardRow) -> String {
+fn fits(ListedCard { row: card, facts }: &ListedCard) -> String {
     let offered = Control::all_on(card.tab)
         .flat_map(|control| control.values.iter().map(|&(value, _)| (control.name, value)));
     let passed = offered.filter(|(name, value)| {
         let mut filter = CardFilter { depth: Some(u32::MAX), ..CardFilter::default() };
-        narrow(&mut filter, name, value).is_some() && filter.admits(card, &PartialDates::default())
+        narrow(&mut filter, name, value).is_some() && filter.admits(facts)
     });
     let words = passed
         .map(|(name, value)| format!("{name}={value}"))
-        .chain(Slice::of_card(card).map(|slice| format!("slice={slice}")))
+        .chain(Slice::of_card(facts).map(|slice| format!("slice={slice}")))
         .chain(card.motif.map(|motif| format!("motif={motif}")))
         .chain(card.default_view.then(|| "deeper=".to_owned()));
     words.collect::<Vec<_>>().join(" ")

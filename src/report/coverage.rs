@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::stages::classify::eligible;
-use crate::store::{Dataset, GamesTable, Run, StoreError, Tally, analysis_has_lines};
+use crate::store::{Dataset, GamesTable, Run, StoreError, Tally};
 use crate::words::{count, number};
 
 #[derive(Debug, Clone, Serialize)]
@@ -22,19 +22,26 @@ pub struct Coverage {
 
 impl Coverage {
     pub fn of(dataset: &Dataset, run: &Run) -> Result<Coverage, StoreError> {
-        let mut tally = run.tally()?;
-        if !run.settings.has_format_2_rows() {
-            tally.without_lines = games_without_lines(run)?;
-        }
+        let tally = run.tally()?;
         let waiting = GamesTable(dataset).count()?.saturating_sub(tally.games);
+        Coverage::from_counts((dataset, run), (tally, waiting), |analyses| {
+            let count = |batch| run.count_unclassified(batch, analyses);
+            dataset.batches()?.into_par_iter().map(count).sum()
+        })
+    }
+
+    /// `count_unclassified` gets the analyses that the run may use.
+    pub(super) fn from_counts<E>(
+        (dataset, run): (&Dataset, &Run),
+        (tally, waiting): (Tally, u64),
+        count_unclassified: impl FnOnce(&[String]) -> Result<u64, E>,
+    ) -> Result<Coverage, E> {
         let mut unclassified = 0;
         // A run whose analysis has been removed has no evals to use.
         if waiting > 0
             && let Ok(analyses) = eligible(dataset, &run.settings.basis)
         {
-            let count = |batch| run.count_unclassified(batch, &analyses);
-            let counts = dataset.batches()?.into_par_iter().map(count);
-            unclassified = counts.sum::<Result<u64, _>>()?.min(waiting);
+            unclassified = count_unclassified(&analyses)?.min(waiting);
         }
         Ok(Coverage { run: run.name.to_string(), tally, waiting, unclassified })
     }
@@ -71,18 +78,6 @@ impl Coverage {
         }
         lines.join("\n")
     }
-}
-
-fn games_without_lines(run: &Run) -> Result<u64, StoreError> {
-    let mut games = 0;
-    for batch in run.batches()? {
-        for side in run.side_keys(batch)? {
-            let side = side?;
-            let is_judged = side.color.is_white() && side.left_out.is_none();
-            games += u64::from(is_judged && !analysis_has_lines(&side.analysis));
-        }
-    }
-    Ok(games)
 }
 
 impl fmt::Display for Coverage {

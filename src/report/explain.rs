@@ -9,10 +9,10 @@ use shakmaty::{EnPassantMode, Position};
 
 use super::board::diagram;
 use super::review::headline;
-use super::{GameReview, NotFound, Reasoning};
+use super::{GameReview, Index, NotFound, Reasoning};
 use crate::chess::GameId;
 use crate::judge::{Judge, Tried};
-use crate::store::{Dataset, Dismissal, Dismissals, EvalsTable, Row, Run};
+use crate::store::{Dismissal, Dismissals, EvalsTable, Row};
 use crate::tabs::Step;
 
 #[derive(Debug)]
@@ -24,8 +24,8 @@ pub struct Explanation {
 }
 
 impl Explanation {
-    pub fn of(dataset: &Dataset, run: &Run, id: &GameId, ply: usize) -> Result<Explanation> {
-        let review = GameReview::load(dataset, run, id)?;
+    pub fn of(index: &Index, id: &GameId, ply: usize) -> Result<Explanation> {
+        let (Index { dataset, run, .. }, review) = (index, GameReview::load(index, id)?);
         review.check_ply(ply)?;
         let evals = EvalsTable(dataset).of_game(review.analysis(), &review.stored)?;
         let evals = evals

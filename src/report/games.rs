@@ -7,8 +7,9 @@ use std::ops::RangeInclusive;
 use anyhow::Result;
 use chrono::NaiveDate;
 use compact_str::CompactString;
+use serde::{Deserialize, Serialize};
 
-use crate::chess::{GameEvals, GameId};
+use crate::chess::{Game, GameEvals, GameId, Speed, Variant};
 use crate::filter::{Condition, GameFacts, GameFilter};
 use crate::store::{
     Batch, Dataset, EvalsReader, EvalsTable, GameHeader, GameIds, GameRows, GamesTable, Run,
@@ -45,19 +46,7 @@ impl GameFilter {
         })
     }
 
-    /// Whether more than `limit` games are chosen. It stops at the first batch that shows this.
-    pub fn exceeds(&self, dataset: &Dataset, limit: usize) -> Result<bool, StoreError> {
-        let mut chosen = 0;
-        for batch in dataset.batches()? {
-            chosen += self.games_in(dataset, batch)?.len();
-            if chosen > limit {
-                return Ok(true);
-            }
-        }
-        Ok(false)
-    }
-
-    pub fn games_in(&self, dataset: &Dataset, batch: Batch) -> Result<Vec<StoredGame>, StoreError> {
+    fn games_in(&self, dataset: &Dataset, batch: Batch) -> Result<Vec<StoredGame>, StoreError> {
         let filter = self.clone();
         let mut games =
             GamesTable(dataset).read_where(batch, move |game| filter.may_admit(game))?;
@@ -85,38 +74,45 @@ impl GameFilter {
     }
 }
 
-/// The days of the games with a partial date, such as `1985.??.??`. A run's rows have no date for
-/// those games, so a filter on dates needs these beside the rows.
-#[derive(Debug, Default)]
-pub struct PartialDates(HashMap<GameId, RangeInclusive<NaiveDate>>);
+/// What a report's filter asks of a game, besides who played it.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct GameTraits {
+    pub id: GameId,
+    pub speed: Option<Speed>,
+    pub variant: Variant,
+    /// As [`Game::days`] gives them.
+    pub days: Option<RangeInclusive<NaiveDate>>,
+}
 
-impl PartialDates {
-    /// Those of the games in `batches` that `filter` may admit.
-    pub fn read(
-        dataset: &Dataset,
-        batches: impl IntoIterator<Item = Batch>,
-        filter: &GameFilter,
-    ) -> Result<PartialDates, StoreError> {
-        let mut dates = HashMap::new();
-        for batch in batches {
-            let filter = filter.clone();
-            let wanted = move |game: &GameHeader| game.date.is_none() && filter.may_admit(game);
-            let games = GamesTable(dataset)
-                .read_where(batch, wanted)?
-                .into_iter()
-                .map(|stored| stored.game);
-            dates.extend(games.filter_map(|game| game.days().map(|days| (game.id, days))));
+impl GameTraits {
+    pub fn of(game: &Game) -> GameTraits {
+        GameTraits {
+            id: game.id.clone(),
+            speed: game.speed,
+            variant: game.variant,
+            days: game.days(),
         }
-        Ok(PartialDates(dates))
     }
 
-    /// The days of a game, given the date in one of its rows.
-    pub fn days(&self, id: &GameId, date: Option<NaiveDate>) -> Option<RangeInclusive<NaiveDate>> {
-        date.map(|date| date..=date).or_else(|| self.0.get(id).cloned())
+    /// `None` for a partial date, such as `1985.??.??`.
+    pub fn date(&self) -> Option<NaiveDate> {
+        self.days.as_ref().filter(|days| days.start() == days.end()).map(|days| *days.start())
     }
 }
 
-pub fn ids_of(games: &[StoredGame]) -> GameIds {
+impl<'a> From<&'a GameTraits> for GameFacts<'a> {
+    fn from(GameTraits { id, speed, variant, days }: &'a GameTraits) -> GameFacts<'a> {
+        GameFacts {
+            id: Some(id),
+            speed: *speed,
+            variant: *variant,
+            days: days.clone(),
+            ..GameFacts::default()
+        }
+    }
+}
+
+fn ids_of(games: &[StoredGame]) -> GameIds {
     games.iter().map(|stored| stored.game.id.clone()).collect()
 }
 

@@ -6,7 +6,7 @@ use anyhow::Result;
 use rayon::prelude::*;
 use thiserror::Error;
 
-use super::PlayerList;
+use super::{Index, PlayerList};
 use crate::chess::{NameSet, PlayerName, name_key};
 use crate::store::{Aliases, Dataset, GamesTable, MainNames, StoreError};
 
@@ -38,7 +38,7 @@ pub struct PlayerLookup {
 }
 
 impl PlayerLookup {
-    /// Only `names` may be asked about afterwards.
+    /// Only `names` may be asked about afterwards. It reads every game's header, and needs no run.
     pub fn of(dataset: &Dataset, names: &[PlayerName]) -> Result<PlayerLookup, StoreError> {
         let aliases = Aliases::read(dataset)?;
         let wanted: HashSet<String> =
@@ -102,21 +102,33 @@ pub struct KnownPlayer {
     pub names: NameSet,
 }
 
-/// `None` if the name has no game.
-pub fn known_player(dataset: &Dataset, name: &str) -> Result<Option<KnownPlayer>> {
-    let name = PlayerName::from(name);
-    let lookup = PlayerLookup::of(dataset, std::slice::from_ref(&name))?;
-    lookup.check(&name)?;
-    let (names, bare) = (lookup.names(&name), name.bare());
-    let is_enough = lookup.check(&bare).is_ok() && PlayerName::from(bare.name()).is_bare();
-    let shortest = if is_enough { &bare } else { &name };
-    Ok(lookup.has_games(&name).then(|| KnownPlayer { name: shortest.to_string(), names }))
+impl Index {
+    /// The error for a name with no game suggests others.
+    pub fn player(&self, asked: &str) -> Result<KnownPlayer> {
+        let (name, aliases) = (PlayerName::from(asked), Aliases::read(&self.dataset)?);
+        let wanted = aliases.widen(std::slice::from_ref(&name));
+        let accounts = self.accounts(&wanted.keys().map(PlayerName::bare).collect())?;
+        let spellings = accounts.into_iter().filter_map(|own| own.spellings.into_iter().next());
+        let with_games = spellings.map(|own| (own.key(), own)).collect();
+        let lookup = PlayerLookup { main_names: aliases.main_names(), aliases, with_games };
+        lookup.check(&name)?;
+        if !lookup.has_games(&name) {
+            return Err(self.unknown_player(asked)?.into());
+        }
+        let bare = name.bare();
+        let is_enough = lookup.check(&bare).is_ok() && PlayerName::from(bare.name()).is_bare();
+        let shortest = if is_enough { &bare } else { &name };
+        Ok(KnownPlayer { name: shortest.to_string(), names: lookup.names(&name) })
+    }
 }
 
-/// All the names of a player who has a game in the dataset. The error suggests others.
-pub fn find_player(dataset: &Dataset, name: &str) -> Result<NameSet> {
-    match known_player(dataset, name)? {
-        Some(player) => Ok(player.names),
-        None => Err(PlayerList::of(dataset)?.unknown(name).into()),
+/// All the names of a player who has a game, for a command that reads the games anyway.
+pub fn find_player(dataset: &Dataset, asked: &str) -> Result<NameSet> {
+    let name = PlayerName::from(asked);
+    let lookup = PlayerLookup::of(dataset, std::slice::from_ref(&name))?;
+    lookup.check(&name)?;
+    if !lookup.has_games(&name) {
+        return Err(PlayerList::of(dataset)?.unknown(asked).into());
     }
+    Ok(lookup.names(&name))
 }

@@ -45,6 +45,15 @@ pub struct PlayerEntry {
     pub last_date: Option<NaiveDate>,
 }
 
+/// Some games under one full name.
+pub(super) struct Account {
+    /// In the order in which they first occur.
+    pub spellings: Vec<PlayerName>,
+    pub games: u64,
+    pub first_date: Option<NaiveDate>,
+    pub last_date: Option<NaiveDate>,
+}
+
 /// Players, the one with the most games first.
 #[derive(Debug)]
 pub struct PlayerList {
@@ -54,20 +63,41 @@ pub struct PlayerList {
 }
 
 impl PlayerList {
+    /// Reads the header of every game, and needs no run.
     pub fn of(dataset: &Dataset) -> Result<PlayerList, StoreError> {
-        let main_names = Aliases::read(dataset)?.main_names();
-        let mut players: HashMap<PlayerName, PlayerEntry> = HashMap::new();
-        for batch in dataset.batches()? {
+        let in_batch = |batch| -> Result<Vec<Account>, StoreError> {
+            let mut accounts = Vec::new();
             for game in GamesTable(dataset).headers(batch)? {
                 let game = game?;
-                for name in [game.white, game.black].into_iter().flatten() {
-                    let name = PlayerName::on(game.site, &name);
-                    let new = || PlayerEntry::new(main_names.of(&name), main_names.group_of(&name));
-                    players
-                        .entry(main_names.key_of(&name))
-                        .or_insert_with(new)
-                        .add(name, game.date);
-                }
+                accounts.extend([game.white, game.black].into_iter().flatten().map(|name| {
+                    Account {
+                        spellings: vec![PlayerName::on(game.site, &name)],
+                        games: 1,
+                        first_date: game.date,
+                        last_date: game.date,
+                    }
+                }));
+            }
+            Ok(accounts)
+        };
+        PlayerList::of_accounts(
+            &Aliases::read(dataset)?,
+            dataset.batches()?.into_iter().map(in_batch),
+        )
+    }
+
+    /// The accounts come in parts, and may be in more than one.
+    pub(super) fn of_accounts<E>(
+        aliases: &Aliases,
+        parts: impl IntoIterator<Item = Result<Vec<Account>, E>>,
+    ) -> Result<PlayerList, E> {
+        let main_names = aliases.main_names();
+        let mut players: HashMap<PlayerName, PlayerEntry> = HashMap::new();
+        for part in parts {
+            for account in part? {
+                let Some(name) = account.spellings.first() else { continue };
+                let new = || PlayerEntry::new(main_names.of(name), main_names.group_of(name));
+                players.entry(main_names.key_of(name)).or_insert_with(new).add(account);
             }
         }
         let mut players: Vec<PlayerEntry> = players.into_values().collect();
@@ -134,19 +164,21 @@ impl PlayerEntry {
         }
     }
 
-    fn add(&mut self, full_name: PlayerName, date: Option<NaiveDate>) {
-        let spelling = full_name.name();
-        if spelling != self.name && !self.aliases.contains(spelling) {
-            self.aliases.insert(spelling.to_owned());
+    fn add(&mut self, account: Account) {
+        for full_name in account.spellings {
+            let spelling = full_name.name();
+            if spelling != self.name && !self.aliases.contains(spelling) {
+                self.aliases.insert(spelling.to_owned());
+            }
+            if !self.accounts.iter().any(|own| own.overlaps(&full_name)) {
+                let is_only_site = self.accounts.iter().all(|own| own.site() == full_name.site());
+                self.site = full_name.site().filter(|_| is_only_site);
+                self.accounts.insert(full_name);
+            }
         }
-        if !self.accounts.iter().any(|own| own.overlaps(&full_name)) {
-            let is_only_site = self.accounts.iter().all(|own| own.site() == full_name.site());
-            self.site = full_name.site().filter(|_| is_only_site);
-            self.accounts.insert(full_name);
-        }
-        self.games += 1;
-        self.first_date = self.first_date.into_iter().chain(date).min();
-        self.last_date = self.last_date.max(date);
+        self.games += account.games;
+        self.first_date = self.first_date.into_iter().chain(account.first_date).min();
+        self.last_date = self.last_date.max(account.last_date);
     }
 
     /// The known sites on which the player has games, as one text.

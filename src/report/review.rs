@@ -8,11 +8,12 @@ use shakmaty::{Color, Position};
 use strum::IntoEnumIterator;
 use thiserror::Error;
 
+use super::Index;
 use super::cards::name;
 use super::table::table;
 use crate::chess::{Game, GameId, Line, Replay};
 use crate::marks::Mark;
-use crate::store::{Dataset, GameRows, GamesTable, MoveRow, Row, Run, SideRow, StoredGame};
+use crate::store::{GameRows, MoveRow, Row, SideRow, StoredGame};
 
 #[derive(Debug, Error)]
 pub enum NotFound {
@@ -35,11 +36,12 @@ pub struct GameReview {
 }
 
 impl GameReview {
-    pub fn load(dataset: &Dataset, run: &Run, id: &GameId) -> Result<GameReview> {
-        let stored = GamesTable(dataset).find(id)?.ok_or_else(|| NotFound::Game(id.clone()))?;
-        let rows = run.rows_of(&stored)?;
+    pub fn load(index: &Index, id: &GameId) -> Result<GameReview> {
+        let (stored, rows) = index.game(id)?.ok_or_else(|| NotFound::Game(id.clone()))?;
         if !rows.cover(&stored.game) {
-            return Err(NotFound::InRun { game: id.clone(), run: run.name.to_string() }.into());
+            return Err(
+                NotFound::InRun { game: id.clone(), run: index.run.name.to_string() }.into()
+            );
         }
         GameReview::new(stored, rows)
     }

@@ -28,7 +28,7 @@ impl Batch {
         Batch((number / Batch::GAMES) as u32)
     }
 
-    pub(super) fn numbers(self) -> Range<i64> {
+    pub fn numbers(self) -> Range<i64> {
         i64::from(self.0) * Batch::GAMES..(i64::from(self.0) + 1) * Batch::GAMES
     }
 

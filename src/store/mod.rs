@@ -23,6 +23,7 @@ pub use create::open_or_create;
 pub use dataset::Dataset;
 use disk::ledger::Ledger;
 pub use disk::lock::{Exclusive, Lock, Locks};
+pub use disk::packed::{Packed, Packer, unpack_list};
 pub use disk::row::Row;
 pub use disk::stream::ParquetStream;
 pub use error::StoreError;
@@ -57,7 +58,7 @@ pub use tables::run::name::RunName;
 pub use tables::run::pairs::Pair;
 pub use tables::run::patch::RunPatch;
 pub use tables::run::rows::{
-    CardRow, ChanceRow, GameRows, MoveRow, SideKey, SideRow, analysis_has_lines, game_of_card,
+    CardRow, ChanceRow, GameRows, MoveRow, SideRow, analysis_has_lines, game_of_card,
 };
 pub use tables::run::tally::Tally;
 pub use upkeep::damage::Damage;
@@ -69,6 +70,7 @@ pub use work::claim::{Claimed, GameClaim};
 pub use work::cursors::Cursors;
 pub use work::failures::{Failure, Failures};
 pub use work::history::{AnalyzeHistory, AnalyzeRun};
+pub use work::indexes::IndexFiles;
 pub use work::journal::{Journal, Logs};
 pub use work::members::Members;
 pub use work::night_backlog::NightBacklog;

@@ -1,5 +1,6 @@
 //! The names of the rules, and of their branches.
 
+use serde::{Deserialize, Serialize};
 use strum::{Display, EnumIter, EnumString, IntoStaticStr};
 
 /// The rule that decided a move.
@@ -53,7 +54,10 @@ pub enum Rule {
     EnumIter,
     EnumString,
     IntoStaticStr,
+    Serialize,
+    Deserialize,
 )]
+#[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 #[allow(clippy::enum_variant_names, reason = "the names are those of the `reason` column")]
 pub enum Reason {

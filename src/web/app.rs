@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use axum::extract::State;
 
-use super::player_cache::PlayerCache;
 use super::tables::ReviewTables;
 use crate::judge::Rules;
-use crate::store::{Dataset, RunName, Runs, StoreError};
+use crate::report::{Index, IndexMemory, IndexParts};
+use crate::store::{Dataset, Run, RunName, Runs, StoreError};
 
 /// How a handler receives the `App`.
 pub(super) type AppState = State<Arc<App>>;
@@ -19,12 +19,16 @@ pub(super) struct App {
     pub run: RunName,
     /// The review tables, or the reason that reviews are not offered.
     pub tables: Result<ReviewTables, &'static str>,
-    pub players: PlayerCache,
+    index_memory: Arc<IndexMemory>,
 }
 
 impl App {
     pub fn new(dataset: PathBuf, run: RunName, tables: Result<ReviewTables, &'static str>) -> App {
-        App { dataset, run, tables, players: PlayerCache::default() }
+        App { dataset, run, tables, index_memory: Arc::default() }
+    }
+
+    pub fn index(&self, dataset: &Dataset, run: &Run) -> anyhow::Result<Index> {
+        Index::open_with(dataset, run, IndexParts::All, &self.index_memory)
     }
 
     /// A review is judged as the dataset's games are, or by the defaults if there is no run yet.

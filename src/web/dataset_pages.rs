@@ -1,14 +1,12 @@
 //! The pages that are read from the dataset.
 
-use std::sync::Arc;
-
 use anyhow::Result;
 use axum::extract::{Path, RawQuery, State};
 use axum::http::StatusCode;
 use axum::response::Html;
 use shakmaty::Color;
 
-use super::app::{App, AppState};
+use super::app::AppState;
 use super::problem::{PageResult, Problem};
 use super::threads::PAGES;
 use crate::chess::GameId;
@@ -16,29 +14,18 @@ use crate::filter::GameFilter;
 use crate::ingest::NAME_BYTES;
 use crate::judge::Tab;
 use crate::pages::{self, Options, Page, PageLocation};
-use crate::report::{
-    CardFilter, Coverage, Explanation, GameReview, KnownPlayer, NotFound, XRay, known_player,
-};
-use crate::store::{Dataset, EvalsTable, Run, Runs, game_of_card};
+use crate::report::{CardFilter, Explanation, GameReview, Index, KnownPlayer, NotFound, XRay};
+use crate::store::{Dataset, EvalsTable, Runs, game_of_card};
 
 struct PageRequest {
-    app: Arc<App>,
-    dataset: Dataset,
-    run: Run,
+    index: Index,
     options: Options,
 }
 
 impl PageRequest {
-    fn both(&self) -> (&Dataset, &Run) {
-        (&self.dataset, &self.run)
-    }
-
     /// The player that the address names, and the filter for all their games.
     fn player(&self) -> Result<(String, GameFilter)> {
-        let asked = self.options.required("player")?;
-        let Some(KnownPlayer { name, names }) = known_player(&self.dataset, asked)? else {
-            return Err(self.app.players.of(&self.dataset)?.unknown(asked).into());
-        };
+        let KnownPlayer { name, names } = self.index.player(self.options.required("player")?)?;
         Ok((name, GameFilter { players: Some(names), ..GameFilter::default() }))
     }
 
@@ -64,17 +51,15 @@ async fn answer(
         let run = Runs(&dataset).open(&app.run)?.ok_or_else(|| {
             Problem::new(StatusCode::NOT_FOUND, "The games here have not been judged yet.")
         })?;
-        let coverage = pages::coverage_in_words(&Coverage::of(&dataset, &run)?);
-        Ok(Html(page(&PageRequest { app, dataset, run, options })?.served(&coverage)?))
+        let index = app.index(&dataset, &run)?;
+        let coverage = pages::coverage_in_words(&index.tally());
+        Ok(Html(page(&PageRequest { index, options })?.served(&coverage)?))
     });
     made.await?
 }
 
 pub(super) async fn players(app: AppState, query: RawQuery) -> PageResult {
-    let page = |own: &PageRequest| {
-        let all = own.app.players.of(&own.dataset)?;
-        pages::players_page(&all, own.options.get("q"))
-    };
+    let page = |own: &PageRequest| pages::players_page(&own.index, own.options.get("q"));
     match answer(app, query, page).await {
         // The front page is shown even when there is no dataset.
         Err(Problem { status: StatusCode::NOT_FOUND, text }) => {
@@ -87,7 +72,7 @@ pub(super) async fn players(app: AppState, query: RawQuery) -> PageResult {
 pub(super) async fn tab(app: AppState, query: RawQuery, tab: Tab) -> PageResult {
     let page = move |own: &PageRequest| {
         let (name, whose) = own.players_cards()?;
-        pages::tab_page(PageLocation::Served, own.both(), (&name, &whose), tab, &own.options)
+        pages::tab_page(PageLocation::Served, &own.index, (&name, &whose), tab, &own.options)
     };
     answer(app, query, page).await
 }
@@ -95,7 +80,7 @@ pub(super) async fn tab(app: AppState, query: RawQuery, tab: Tab) -> PageResult 
 pub(super) async fn practice(app: AppState, query: RawQuery) -> PageResult {
     let page = |own: &PageRequest| {
         let (name, whose) = own.players_cards()?;
-        pages::practice_page(PageLocation::Served, own.both(), (&name, &whose))
+        pages::practice_page(PageLocation::Served, &own.index, (&name, &whose))
     };
     answer(app, query, page).await
 }
@@ -103,7 +88,7 @@ pub(super) async fn practice(app: AppState, query: RawQuery) -> PageResult {
 pub(super) async fn card(app: AppState, Path(id): Path<String>, query: RawQuery) -> PageResult {
     let page = move |own: &PageRequest| {
         let game = game_of_card(&id);
-        let cards = GameReview::load(&own.dataset, &own.run, &game)?.rows.cards;
+        let cards = GameReview::load(&own.index, &game)?.rows.cards;
         let card = cards.iter().find(|card| card.id() == id);
         pages::card_page(card.ok_or_else(|| NotFound::Card(id.clone()))?)
     };
@@ -114,7 +99,7 @@ pub(super) async fn xray(app: AppState, query: RawQuery) -> PageResult {
     let page = |own: &PageRequest| {
         let ((name, GameFilter { players, .. }), options) = (own.player()?, &own.options);
         let filter = GameFilter { players, ..options.game_filter()? };
-        let xray = XRay::of(own.both(), &name, &filter, options.read("time_pressure")?)?;
+        let xray = XRay::of(&own.index, &name, &filter, options.read("time_pressure")?)?;
         Ok(pages::xray_page(PageLocation::Served, xray, options)?)
     };
     answer(app, query, page).await
@@ -123,16 +108,16 @@ pub(super) async fn xray(app: AppState, query: RawQuery) -> PageResult {
 pub(super) async fn games(app: AppState, query: RawQuery) -> PageResult {
     let page = |own: &PageRequest| {
         let (name, filter) = own.player()?;
-        pages::games_page(PageLocation::Served, own.both(), (Some(&name), &filter), &own.options)
+        pages::games_page(PageLocation::Served, &own.index, (Some(&name), &filter), &own.options)
     };
     answer(app, query, page).await
 }
 
 pub(super) async fn game(app: AppState, Path(id): Path<GameId>, query: RawQuery) -> PageResult {
     let page = move |own: &PageRequest| {
-        let review = GameReview::load(&own.dataset, &own.run, &id)?;
+        let review = GameReview::load(&own.index, &id)?;
         let bottom = Color::from_black(own.options.get("side") == "black");
-        let evals = EvalsTable(&own.dataset).of_game(review.analysis(), &review.stored)?;
+        let evals = EvalsTable(&own.index.dataset).of_game(review.analysis(), &review.stored)?;
         let positions = evals.map(|evals| evals.positions).unwrap_or_default();
         Ok(pages::game_page(PageLocation::Served, &review, &positions, bottom)?)
     };
@@ -145,7 +130,7 @@ pub(super) async fn why(
     query: RawQuery,
 ) -> PageResult {
     let page = move |own: &PageRequest| {
-        let explanation = Explanation::of(&own.dataset, &own.run, &id, ply)?;
+        let explanation = Explanation::of(&own.index, &id, ply)?;
         Ok(pages::why_page(&explanation.reasoning)?)
     };
     answer(app, query, page).await

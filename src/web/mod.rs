@@ -7,7 +7,6 @@ mod connections;
 mod dataset_pages;
 mod guard;
 mod monitoring;
-mod player_cache;
 mod problem;
 mod reviewer;
 mod server;

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::{Output, Sandbox, game};
+use crate::support::{Sandbox, game};
 
 const MATE: &str = "1. f3 { [%eval -0.5] } e5 { [%eval -0.6] } 2. g4 { [%eval #-1] } Qh4#";
 
@@ -31,19 +31,16 @@ fn streamed_json_is_laid_out_as_a_whole_value_is() {
 }
 
 #[test]
-fn a_long_list_is_sorted_on_disk_and_one_game_needs_only_its_batch() {
-    // The long name makes the cards' text too large to be kept in memory.
-    let white = format!("White \"{}", "a".repeat(1000));
-    let numbered = |n: u32| game(&format!("{:08}", 8_192 - n), MATE).replace("White \"a", &white);
+fn a_long_list_keeps_its_order_across_batches() {
+    let numbered = |n: u32| game(&format!("{:08}", 8_192 - n), MATE);
     let sandbox = Sandbox::with_games(&(0..=8_192).map(numbered).collect::<String>());
     sandbox.koga("run games.pgn --no-engine");
     let list = sandbox.json("cards blunders");
     let ids = list["cards"].as_array().unwrap().iter().map(|card| card["game_id"].as_str());
     assert!(ids.flatten().eq((0..=8_192).map(|n| format!("{n:08}"))));
-    let no_room = Output::of(sandbox.command("cards blunders --json").env("TMPDIR", "absent"));
-    assert_eq!(no_room.exits(1).warns("set TMPDIR").stdout, "");
+    assert_eq!(sandbox.json("cards blunders --game 00000000")["cards"][0], list["cards"][0]);
+    assert_eq!(sandbox.json("cards blunders --limit 2049")["cards"][2048], list["cards"][2048]);
 
     sandbox.write("koga-data/runs/default/cards/000000.parquet", "unreadable");
     sandbox.attempt("cards blunders").exits(1).warns("000000.parquet");
-    assert_eq!(sandbox.json("cards blunders --game 00000000")["cards"][0], list["cards"][0]);
 }

@@ -25,6 +25,7 @@ mod filters;
 mod format;
 mod guide;
 mod import;
+mod index;
 mod interrupted_export;
 mod large_games;
 mod library;

@@ -8,9 +8,8 @@ use crate::cli::flags;
 use crate::cli::flags::report_filter;
 use crate::filter::GameFilter;
 use crate::judge::Tab;
-use crate::report::{CardFilter, CardOrder, NotFound, find_player, undecided_drops};
+use crate::report::{CardFilter, CardOrder, Index, IndexParts, NotFound};
 use crate::stages::note;
-use crate::store::{Dataset, GamesTable};
 use crate::tactics::Kind;
 use crate::words::count;
 
@@ -85,27 +84,35 @@ impl CardsCommand {
             let why = "was made by a koga that confirmed no cards";
             return Err(Usage(format!("the run `{}` {why}; `{again}` renews it", run.name)).into());
         }
-        let filter = self.filter.resolve(&dataset)?;
-        if let drops @ 1.. = undecided_drops((&dataset, &run), self.tab, &filter)? {
+        let index = Index::open(&dataset, &run, IndexParts::Lists)?;
+        let filter = self.filter.resolve(&index)?;
+        if self.tab == Tab::Blunders
+            && let drops @ 1.. = index.undecided_drops(&filter.games)?
+        {
             note(&format!(
                 "Cards may be missing: this player has {} with no engine line. `koga analyze` and \
                  `koga classify` settle that.",
                 count(drops, "big drop")
             ));
         }
-        context.report_cards((&dataset, &run), "", (self.tab, &filter), self.sort, &self.limit)
+        context.report_cards(&index, "", (self.tab, &filter), self.sort, &self.limit)
     }
 }
 
 impl Filter {
-    fn resolve(self, dataset: &Dataset) -> Result<CardFilter> {
-        let batch_of = |id: &GameId| -> Result<_> {
-            Ok(GamesTable(dataset).batch_of(id)?.ok_or_else(|| NotFound::Game(id.clone()))?)
-        };
-        let batch = self.game.as_ref().map(batch_of).transpose()?;
+    fn resolve(self, index: &Index) -> Result<CardFilter> {
+        if let Some(id) = &self.game
+            && !index.has_game(id)?
+        {
+            return Err(NotFound::Game(id.clone()).into());
+        }
         Ok(CardFilter {
             games: GameFilter {
-                players: self.player.map(|name| find_player(dataset, &name)).transpose()?,
+                players: self
+                    .player
+                    .map(|name| index.player(&name))
+                    .transpose()?
+                    .map(|own| own.names),
                 ids: self.game.into_iter().collect(),
                 ..self.games.into()
             },
@@ -119,7 +126,6 @@ impl Filter {
             confirmed: self.confirmed,
             hide_pawn_targets: self.no_pawn_targets,
             slice: None,
-            batch,
         })
     }
 }

@@ -5,7 +5,7 @@ use anyhow::Result;
 use crate::chess::GameId;
 use crate::cli::context::{Context, RunChoice};
 use crate::cli::flags;
-use crate::report::Explanation;
+use crate::report::{Explanation, IndexParts};
 
 /// Say why a move is on a tab, or on none: each rule tried, with its numbers
 #[derive(Debug, clap::Args)]
@@ -20,9 +20,8 @@ pub struct ExplainCommand {
 
 impl ExplainCommand {
     pub fn run(self, context: &Context) -> Result<()> {
-        let dataset = context.open()?;
-        let run = self.run.open(&dataset)?;
-        let explanation = Explanation::of(&dataset, &run, &self.address.0, self.address.1)?;
-        context.report((&dataset, &run), &explanation, || explanation.json())
+        let index = self.run.index(&context.open()?, IndexParts::Lists)?;
+        let explanation = Explanation::of(&index, &self.address.0, self.address.1)?;
+        context.report(&index.coverage()?, &explanation, || explanation.json())
     }
 }

@@ -14,7 +14,9 @@ use crate::cli::flags::report_filter;
 use crate::cli::overwrite::check_not_imported;
 use crate::filter::GameFilter;
 use crate::pages::{self, MAX_GAMES};
-use crate::report::{NotFound, RunTable, TableExport, TableFormat, find_player, write_pgn};
+use crate::report::{
+    IndexParts, NotFound, RunTable, TableExport, TableFormat, find_player, write_pgn,
+};
 use crate::store::{GamesTable, Run};
 use crate::words::{count, number};
 
@@ -73,7 +75,12 @@ impl ExportCommand {
             players: self.player.as_ref().map(|name| find_player(&dataset, name)).transpose()?,
             ..self.games.into()
         };
-        if self.format == Format::Html && filter.exceeds(&dataset, MAX_GAMES)? {
+        let parts = if self.player.is_some() { IndexParts::All } else { IndexParts::Lists };
+        let index =
+            (self.format == Format::Html).then(|| self.run.index(&dataset, parts)).transpose()?;
+        if let Some(index) = &index
+            && index.count_games(&filter)? > MAX_GAMES
+        {
             let (most, hint) = (number(MAX_GAMES as u64), "--player, --game or --since");
             let why = format!(
                 "a page holds {most} games at most; choose with {hint}, or use `koga serve`"
@@ -91,20 +98,20 @@ impl ExportCommand {
         };
         self.output.iter().try_for_each(|output| check_not_imported(output, &dataset))?;
         let mut out = Destination::open(self.output.as_deref())?;
-        let games = match self.format {
-            Format::Pgn => write_pgn(&dataset, run.as_ref(), &filter, &mut out)?,
-            Format::Csv => write_table(TableFormat::Csv, RunTable::Cards, &mut out)?,
-            Format::Parquet if matches!(out, Destination::Terminal(_)) => {
-                return Err(Usage("Parquet is not text; give --output FILE".to_owned()).into());
-            }
-            Format::Parquet => write_table(TableFormat::Parquet, RunTable::Positions, &mut out)?,
-            Format::Html => {
-                let file = pages::export((&dataset, &needed()?), &filter, self.player.as_deref())?;
+        let games = match (&index, self.format) {
+            (Some(index), _) => {
+                let file = pages::export(index, &filter, self.player.as_deref())?;
                 let (games, text) =
                     file.ok_or(Usage("the run has none of these games".to_owned()))?;
                 out.write_all(text.as_bytes())?;
                 games
             }
+            (_, Format::Pgn) => write_pgn(&dataset, run.as_ref(), &filter, &mut out)?,
+            (_, Format::Csv) => write_table(TableFormat::Csv, RunTable::Cards, &mut out)?,
+            _ if matches!(out, Destination::Terminal(_)) => {
+                return Err(Usage("Parquet is not text; give --output FILE".to_owned()).into());
+            }
+            _ => write_table(TableFormat::Parquet, RunTable::Positions, &mut out)?,
         };
         let Some(path) = out.finish()? else { return Ok(()) };
         let text = format!("Wrote {} to {}.", count(games, "game"), path.display());

@@ -12,7 +12,7 @@ use crate::cli::context::{Context, Limit, RunChoice};
 use crate::cli::flags;
 use crate::cli::flags::engine::{EngineFlags, EngineProgram};
 use crate::engine::EngineSpec;
-use crate::report::Mix;
+use crate::report::{Coverage, Mix};
 use crate::stages::Stop;
 use crate::stages::mate_search::{MateSearchSettings, search_mates};
 
@@ -80,6 +80,8 @@ impl MixCommand {
         let search = || search_mates(&dataset, &run, &self.settings()?, &Stop::on_signals()?);
         let confirmed = self.confirm.then(search).transpose()?;
         let mix = Mix::of(&dataset, &run, self.limit.resolve(context))?;
-        context.report((&dataset, &run), &mix, || mix.json().with("confirm", json!(confirmed)))
+        context.report(&Coverage::of(&dataset, &run)?, &mix, || {
+            mix.json().with("confirm", json!(confirmed))
+        })
     }
 }

@@ -14,6 +14,7 @@ pub mod export;
 pub mod fetch;
 pub mod history;
 pub mod import;
+pub mod index;
 pub mod manual;
 pub mod migrate;
 pub mod mix;

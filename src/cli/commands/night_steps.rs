@@ -12,7 +12,7 @@ use crate::chess::Source;
 use crate::cli::context::Context;
 use crate::cli::destination::Destination;
 use crate::cli::flags::night_file::{FetchTable, ImportTable, NightFile, ReportTable, SearchTable};
-use crate::report::{BacklogQuestion, Coverage, Status};
+use crate::report::{BacklogQuestion, Coverage, Index, IndexParts, Status};
 use crate::stages::analyze::Analysed;
 use crate::stages::fetch::Fetched;
 use crate::stages::import::ImportSettings;
@@ -55,6 +55,7 @@ impl Night<'_> {
         if let Some(baseline) = baseline {
             logbook.step("classify", || self.classify(baseline));
         }
+        logbook.step("index", || self.update_index());
         logbook.step("count", || self.count_what_is_left());
         if let Some(table) = &file.report {
             // The report says how the night ended.
@@ -163,6 +164,16 @@ impl Night<'_> {
             row.cards_removed = Some(cards.removed);
         });
         self.say("classify", &format!("Classified {}.", count(done.classified, "game")));
+        Ok(())
+    }
+
+    /// So that the morning's first page need not wait, and a server can do without write access.
+    fn update_index(&self) -> Result<()> {
+        if let Some(run) = Runs(self.dataset).open(&RunName::default())?
+            && let Some(why) = Index::open(self.dataset, &run, IndexParts::All)?.why_temporary
+        {
+            self.logbook.note("index", &[format!("it was not stored, because {why}")]);
+        }
         Ok(())
     }
 

@@ -10,8 +10,9 @@ use super::remove_player::RemovePlayer;
 use crate::chess::GameId;
 use crate::cli::context::{Context, Usage, alone_with};
 use crate::cli::flags;
+use crate::report::{Index, IndexParts};
 use crate::store::{
-    Analyses, Dataset, EvalsTable, Exclusive, RunName, Runs, Selection, ShardPlans,
+    Analyses, Dataset, EvalsTable, Exclusive, IndexFiles, RunName, Runs, Selection, ShardPlans,
 };
 use crate::words::count;
 
@@ -69,14 +70,33 @@ impl RemoveCommand {
     pub fn run(self, context: &Context) -> Result<()> {
         let dataset = if self.dry_run { context.open()? } else { context.open_to_write()? };
         let alone = (!self.dry_run).then(|| alone_with(&dataset)).transpose()?;
-        let alone = alone.as_ref();
+        let indexed = IndexFiles(&dataset).runs()?;
+        self.remove(context, &dataset, alone.as_ref())?;
+        drop(alone);
+        // A removal deletes the indexes, and a server may be unable to write new ones.
+        let left = IndexFiles(&dataset).runs()?;
+        for name in indexed.iter().filter(|name| !left.contains(name)) {
+            if let Some(run) = Runs(&dataset).open(name)? {
+                Index::open(&dataset, &run, IndexParts::All)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Without `alone` it is a dry run.
+    fn remove(
+        &self,
+        context: &Context,
+        dataset: &Dataset,
+        alone: Option<&Exclusive>,
+    ) -> Result<()> {
         let Removed { what, games, runs } = match &self.object {
-            RemoveTarget::Game { ids } => games(&dataset, alone, ids)?,
-            RemoveTarget::Player(player) => return player.run(context, &dataset, alone),
-            RemoveTarget::Analysis { name } => analysis(&dataset, alone, name)?,
-            RemoveTarget::Run { name } => run(&dataset, alone, name)?,
+            RemoveTarget::Game { ids } => games(dataset, alone, ids)?,
+            RemoveTarget::Player(player) => return player.run(context, dataset, alone),
+            RemoveTarget::Analysis { name } => analysis(dataset, alone, name)?,
+            RemoveTarget::Run { name } => run(dataset, alone, name)?,
             RemoveTarget::Shards => {
-                alone.map(|_| ShardPlans(&dataset).forget_all()).transpose()?;
+                alone.map(|_| ShardPlans(dataset).forget_all()).transpose()?;
                 Removed { what: "the note of the shards".to_owned(), games: 0, runs: Vec::new() }
             }
         };

@@ -5,7 +5,7 @@ use anyhow::Result;
 use crate::chess::GameId;
 use crate::cli::context::{Context, RunChoice};
 use crate::cli::flags;
-use crate::report::GameReview;
+use crate::report::{GameReview, IndexParts};
 
 /// Show one game: a mark on every move, both accuracies, and its cards
 #[derive(Debug, clap::Args)]
@@ -20,9 +20,8 @@ pub struct ReviewCommand {
 
 impl ReviewCommand {
     pub fn run(self, context: &Context) -> Result<()> {
-        let dataset = context.open()?;
-        let run = self.run.open(&dataset)?;
-        let review = GameReview::load(&dataset, &run, &self.game)?;
-        context.report((&dataset, &run), &review, || review.json())
+        let index = self.run.index(&context.open()?, IndexParts::Lists)?;
+        let review = GameReview::load(&index, &self.game)?;
+        context.report(&index.coverage()?, &review, || review.json())
     }
 }

@@ -7,9 +7,9 @@ use super::{analyze, classify, import};
 use crate::cli::context::Context;
 use crate::cli::flags::choice;
 use crate::judge::Tab;
-use crate::report::{CardFilter, CardList, CardOrder, Coverage};
+use crate::report::Coverage;
 use crate::stages::{self, Stop, note};
-use crate::store::{Dataset, ImportCounts, Run};
+use crate::store::{CardRow, ImportCounts, Run};
 use crate::words::quoted;
 
 /// Import, analyze and classify, then say what was found
@@ -65,10 +65,7 @@ impl RunCommand {
         } else {
             let done = stages::classify::classify(&dataset, &classification, &stop)?;
             let coverage = Coverage::of(&dataset, &done.run)?;
-            lines.extend([
-                coverage.summary(),
-                next_steps(context, (&dataset, &done.run), &coverage)?,
-            ]);
+            lines.extend([coverage.summary(), next_steps(context, &done.run, &coverage)?]);
             json["classified"] = done.classified.into();
             json["cards_added"] = done.cards_added.into();
             json["cards_changed"] = done.cards_changed.into();
@@ -81,16 +78,10 @@ impl RunCommand {
     }
 }
 
-fn next_steps(
-    context: &Context,
-    (dataset, run): (&Dataset, &Run),
-    coverage: &Coverage,
-) -> Result<String> {
+fn next_steps(context: &Context, run: &Run, coverage: &Coverage) -> Result<String> {
     let of_run = if run.name.is_default() { String::new() } else { format!(" --run {}", run.name) };
     let mut commands = vec![format!("cards blunders{of_run}"), format!("cards tactics{of_run}")];
-    let worst =
-        CardList::query((dataset, run), Tab::Blunders, &CardFilter::default(), CardOrder::Cost, 1)?;
-    for card in &worst.cards {
+    if let Some(card) = example(run)? {
         commands.push(format!("review {}{of_run}", quoted(card.game_id.as_str())));
         commands
             .push(format!("explain {}{of_run}", quoted(&format!("{}#{}", card.game_id, card.ply))));
@@ -104,4 +95,17 @@ fn next_steps(
     let serve = context.command(&format!("serve{of_run}"));
     let opening = format!("\n`{serve}` shows all this in a browser.\nNext:");
     Ok(commands.iter().fold(opening, |text, words| format!("{text}\n  {}", context.command(words))))
+}
+
+/// The costliest blunder of the first batch that has one.
+fn example(run: &Run) -> Result<Option<CardRow>> {
+    for batch in run.batches()? {
+        let cards = run.cards(batch)?.collect::<Result<Vec<_>, _>>()?;
+        let blunders =
+            cards.into_iter().filter(|card| card.tab == Tab::Blunders && card.default_view);
+        if let Some(card) = blunders.min_by(|a, b| b.weight().total_cmp(&a.weight())) {
+            return Ok(Some(card));
+        }
+    }
+    Ok(None)
 }

@@ -7,7 +7,7 @@ use crate::cli::flags;
 use crate::cli::flags::report_filter;
 use crate::filter::GameFilter;
 use crate::judge::Tab;
-use crate::report::{CardOrder, Slice, TimePressure, XRay, find_player};
+use crate::report::{CardOrder, IndexParts, Slice, TimePressure, XRay};
 
 /// Report on a player: what to work on, accuracy and blunders by phase, clock and month, and the motifs
 #[derive(Debug, clap::Args)]
@@ -31,16 +31,15 @@ pub struct XrayCommand {
 
 impl XrayCommand {
     pub fn run(self, context: &Context) -> Result<()> {
-        let dataset = context.open()?;
-        let run = self.run.open(&dataset)?;
-        let players = Some(find_player(&dataset, &self.player)?);
+        let index = self.run.index(&context.open()?, IndexParts::All)?;
+        let players = Some(index.player(&self.player)?.names);
         let games = GameFilter { players, ..self.games.into() };
-        let xray = XRay::of((&dataset, &run), &self.player, &games, self.time_pressure)?;
+        let xray = XRay::of(&index, &self.player, &games, self.time_pressure)?;
         let Some(slice) = self.drilldown else {
-            return context.report((&dataset, &run), &xray, || xray.json());
+            return context.report(&index.coverage()?, &xray, || xray.json());
         };
         let heading = format!("Drilldown of {slice}, time pressure {}.\n", self.time_pressure);
         let cards = (Tab::Blunders, &xray.drilldown(slice));
-        context.report_cards((&dataset, &run), &heading, cards, CardOrder::Date, &self.limit)
+        context.report_cards(&index, &heading, cards, CardOrder::Date, &self.limit)
     }
 }

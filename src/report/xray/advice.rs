@@ -4,13 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
 
-use super::Topic;
 use super::contrast::{Contrast, FEWEST_GAMES, FEWEST_PEERS, Sample, beyond_chance};
-use super::peers::{Class, Peer, peers};
-use super::played::{Counting, Played};
+use super::peers::{Peer, class_of, peers};
+use super::played::Played;
+use super::topic::Occasions;
+use super::{TimePressure, Topic};
 use crate::filter::GameFilter;
+use crate::report::Index;
 use crate::report::rate::Estimate;
-use crate::store::{Dataset, Run};
 use crate::words::{count, number};
 
 const MOST_FINDINGS: usize = 3;
@@ -70,16 +71,16 @@ pub struct Advice {
 
 impl Advice {
     pub(super) fn of(
-        source: (&Dataset, &Run),
+        index: &Index,
         own: &[Played],
         player: &GameFilter,
-        counting: Counting,
+        time_pressure: TimePressure,
     ) -> Result<Advice> {
         let rated_games = own.iter().filter(|game| game.side.elo.is_some()).count() as u64;
         if rated_games < FEWEST_GAMES {
             return Ok(Advice { rated_games, ..Advice::default() });
         }
-        let peers = peers(source, own, player, counting)?;
+        let peers = peers(index, own, player, time_pressure)?;
         let tested = contrasts(own, &peers);
         let chances: Vec<f64> = tested.iter().map(|own| own.contrast.chance).collect();
         let mut found: Vec<&Finding> =
@@ -143,14 +144,13 @@ impl Advice {
 /// Losses are compared with losses and wins with wins. Many players have mostly their losses
 /// analysed, and would otherwise seem worse than their opponents in everything.
 fn contrasts(own: &[Played], peers: &[Peer]) -> Vec<Finding> {
-    let everyone = own.iter().map(|game| (game, None));
-    let everyone =
-        everyone.chain(peers.iter().map(|peer| (&peer.game, Some(peer.person.as_str()))));
-    let mut classes = BTreeMap::<Class, Vec<_>>::new();
-    for (game, peer) in everyone {
-        if let Some(class) = Class::of(&game.side.key()) {
-            classes.entry(class).or_default().push((game, peer));
-        }
+    let own = own.iter().filter_map(|game| Some((class_of(&game.side)?, Occasions::of(game))));
+    let (own, mut classes) = (Vec::from_iter(own), BTreeMap::<&str, Vec<_>>::new());
+    for (class, game) in &own {
+        classes.entry(class).or_default().push((game, None));
+    }
+    for Peer { person, class, game } in peers {
+        classes.entry(class).or_default().push((game, Some(person.as_str())));
     }
     let test = |topic: Topic| {
         let mut samples = BTreeMap::<_, Vec<Sample>>::new();
@@ -159,8 +159,7 @@ fn contrasts(own: &[Played], peers: &[Peer]) -> Vec<Finding> {
                 let Some((times, moves)) = topic.count(played) else { continue };
                 // Within one speed, time trouble depends greatly on the increment.
                 let control = played.time_control.as_ref().filter(|_| topic == Topic::TimeTrouble);
-                let (game, times, moves) =
-                    (played.side.game_id.as_str(), times.into(), moves.into());
+                let (game, times, moves) = (played.game_id.as_str(), times.into(), moves.into());
                 samples.entry((class, played.has_won, control)).or_default().push(Sample {
                     game,
                     peer,

@@ -5,7 +5,6 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
 use chrono::NaiveDate;
-use rayon::prelude::*;
 
 use super::advice::Advice;
 use super::chances::Chances;
@@ -14,10 +13,9 @@ use super::figures::{Cards, Figures};
 use super::played::{Counting, Played, Tactic};
 use super::{Slice, TimePressure};
 use crate::filter::GameFilter;
-use crate::report::CardFilter;
-use crate::report::games::ids_of;
 use crate::report::rate::{Estimate, Rate};
-use crate::store::{Analyses, Batch, Dataset, MoveRow, Run};
+use crate::report::{CardFilter, Index, Wanted};
+use crate::store::{Analyses, MoveRow, SideRow, StoredGame};
 use crate::tactics::Kind;
 
 /// Rows of the report, in order.
@@ -49,41 +47,25 @@ pub(super) struct Games {
 }
 
 impl Games {
-    fn in_batch(
-        (dataset, run): (&Dataset, &Run),
-        batch: Batch,
-        filter: &GameFilter,
-        counting: Counting,
-    ) -> Result<Games> {
-        let (chosen, mut games) = (filter.games_in(dataset, batch)?, Games::default());
-        if chosen.is_empty() {
-            return Ok(games);
-        }
-        let mut rows = run.rows_of_games(batch, &ids_of(&chosen))?;
-        for stored in chosen.into_iter().filter(|stored| !stored.game.never_began()) {
-            let rows = rows.of(&stored.game.id)?;
-            if !rows.cover(&stored.game) {
+    fn of(index: &Index, filter: &GameFilter, counting: Counting) -> Result<Games> {
+        let mut games = Games::default();
+        index.each_game(filter, Wanted::Moves, |StoredGame { game, .. }, rows| {
+            if game.never_began() {
+                return Ok(());
+            }
+            if !rows.cover(&game) {
                 games.waiting += 1;
             } else if rows.sides[0].left_out.is_some() {
                 games.left_out += 1;
             } else {
-                let site = stored.game.site();
-                let own = rows
-                    .sides
-                    .iter()
-                    .filter(|side| filter.has_player(site, side.player.as_deref()));
-                let own: Vec<_> = own.collect();
-                games.counted.extend(Played::of(&stored.game, &own, &rows, counting));
+                let is_own =
+                    |side: &&SideRow| filter.has_player(game.site(), side.player.as_deref());
+                let own = Vec::from_iter(rows.sides.iter().filter(is_own));
+                games.counted.extend(Played::of(&game, &own, &rows, counting));
             }
-        }
+            Ok(())
+        })?;
         Ok(games)
-    }
-
-    fn merged(mut self, other: Games) -> Games {
-        self.counted.extend(other.counted);
-        self.left_out += other.left_out;
-        self.waiting += other.waiting;
-        self
     }
 
     pub fn sum(&self, count: impl Fn(&Played) -> u32) -> u64 {
@@ -94,20 +76,18 @@ impl Games {
 impl XRay {
     /// `filter` chooses the games, and has all the names of `player`.
     pub fn of(
-        source @ (dataset, run): (&Dataset, &Run),
+        index: &Index,
         player: &str,
         filter: &GameFilter,
         time_pressure: TimePressure,
     ) -> Result<XRay> {
-        let counting = Counting { rules: &run.settings.rules.tabs, time_pressure };
-        let part = |batch| Games::in_batch(source, batch, filter, counting);
-        let parts = dataset.batches()?.into_par_iter().map(part).collect::<Result<Vec<_>>>()?;
-        let games = parts.into_iter().fold(Games::default(), Games::merged);
+        let counting = Counting { rules: &index.run.settings.rules.tabs, time_pressure };
+        let games = Games::of(index, filter, counting)?;
         Ok(XRay {
             player: player.to_owned(),
             time_pressure,
-            advice: Advice::of(source, &games.counted, filter, counting)?,
-            evals: EvalsUsed::of(&games.counted, &Analyses(dataset).all()?),
+            advice: Advice::of(index, &games.counted, filter, time_pressure)?,
+            evals: EvalsUsed::of(&games.counted, &Analyses(&index.dataset).all()?),
             games,
             filter: filter.clone(),
         })

@@ -17,6 +17,7 @@ mod trend;
 pub use chances::Taken;
 pub use count::XRay;
 pub use figures::{Cards, Figures};
+pub(super) use peers::{PeerFigures, PeerSide};
 pub use played::TimePressure;
 pub use slice::Slice;
 pub use topic::Topic;

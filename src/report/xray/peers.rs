@@ -1,44 +1,75 @@
 //! Other players' games that are like the player's own.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use anyhow::Result;
-use compact_str::CompactString;
+use serde::{Deserialize, Serialize};
 use shakmaty::Color;
 
+use super::TimePressure;
 use super::played::{Counting, Played};
-use crate::chess::{GameId, PlayerName, Site, Speed};
+use super::topic::Occasions;
+use crate::chess::{Game, PlayerName};
 use crate::filter::GameFilter;
-use crate::store::{Aliases, Batch, Dataset, GameIds, GamesTable, MainNames, Run, SideKey};
+use crate::report::Index;
+use crate::store::{Aliases, GameRows, SideRow};
+use crate::tabs::TabRules;
 
 /// The width of a band of ratings.
 const BAND: i32 = 100;
 /// So that a few busy members do not stand for everyone, a peer gives no more games than this.
 const GAMES_A_PEER: u32 = 10;
 /// These bound the work in a large dataset. A class gets so many peers' games for each of the
-/// player's own in it, and a few more, from at most so many batches.
+/// player's own in it, and a few more, from among its latest games.
 const GAMES_FOR_EACH_OWN: u32 = 5;
 const SPARE_GAMES: u32 = 50;
-const MOST_BATCHES: usize = 16;
+const LOOKED_AT_A_ROUND: u32 = 64;
+const MOST_ROUNDS: usize = 200;
 
 /// Games are compared only within a class. Each site has its own scale of ratings, and each
-/// analysis its own rate of cards.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Class {
-    analysis: CompactString,
-    speed: Option<Speed>,
-    site: Option<CompactString>,
-    band: i32,
+/// analysis its own rate of cards. A side with no rating is in no class.
+pub fn class_of(side: &SideRow) -> Option<String> {
+    let (site, speed) =
+        (side.game_id.site().unwrap_or_default(), side.speed.map_or("", Into::into));
+    Some(format!("{} {speed} {site} {}", side.analysis, side.elo?.div_euclid(BAND)))
 }
 
-impl Class {
-    /// `None` for a side with no rating.
-    pub fn of(side: &SideKey) -> Option<Class> {
-        Some(Class {
-            band: side.elo?.div_euclid(BAND),
-            analysis: side.analysis.clone(),
-            speed: side.speed,
-            site: side.game_id.site().map(CompactString::from),
+/// A side of a game that can stand for the peers, as the index keeps it.
+pub struct PeerSide {
+    pub color: Color,
+    pub class: String,
+    /// The key of the full name.
+    pub player: PlayerName,
+    pub figures: PeerFigures,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct PeerFigures {
+    without_time_trouble: Occasions,
+    /// `None` where no move was made in time trouble.
+    with_time_trouble: Option<Occasions>,
+}
+
+impl PeerSide {
+    pub fn both(game: &Game, rows: &GameRows, rules: &TabRules) -> impl Iterator<Item = PeerSide> {
+        let judged = rows.sides.iter().filter(|side| rows.cover(game) && side.left_out.is_none());
+        judged.filter_map(move |side| {
+            let (class, name) = (class_of(side)?, side.player.as_deref()?);
+            let played =
+                |time_pressure| Played::of(game, &[side], rows, Counting { rules, time_pressure });
+            let calm = played(TimePressure::Excluded)?;
+            let all =
+                (calm.time_trouble_moves > 0).then(|| played(TimePressure::Included)).flatten();
+            let figures = PeerFigures {
+                without_time_trouble: Occasions::of(&calm),
+                with_time_trouble: all.as_ref().map(Occasions::of),
+            };
+            Some(PeerSide {
+                color: side.color,
+                class,
+                player: PlayerName::on(game.site(), name).key(),
+                figures,
+            })
         })
     }
 }
@@ -47,86 +78,50 @@ impl Class {
 pub struct Peer {
     /// The same for all of that player's names.
     pub person: String,
-    pub game: Played,
-}
-
-/// Chooses the peers' games, the latest batch first.
-struct Choice<'a> {
-    player: &'a GameFilter,
-    main_names: MainNames,
-    /// How many more games each class may get.
-    room: HashMap<Class, u32>,
-    taken: HashMap<PlayerName, u32>,
+    pub class: String,
+    pub game: Occasions,
 }
 
 /// Judged games of other players, in the classes of the games `own`. `player` has the player's names.
+/// The classes choose in turn, so that none uses up the games that a peer may give.
 pub fn peers(
-    (dataset, run): (&Dataset, &Run),
+    index: &Index,
     own: &[Played],
     player: &GameFilter,
-    counting: Counting,
+    time_pressure: TimePressure,
 ) -> Result<Vec<Peer>> {
-    let mut room = HashMap::new();
-    for class in own.iter().filter_map(|game| Class::of(&game.side.key())) {
-        *room.entry(class).or_insert(SPARE_GAMES) += GAMES_FOR_EACH_OWN;
+    // For each class, how many more games it may get, and the side before which it looks next.
+    let mut classes = BTreeMap::new();
+    for class in own.iter().filter_map(|game| class_of(&game.side)) {
+        classes.entry(class).or_insert((SPARE_GAMES, i64::MAX)).0 += GAMES_FOR_EACH_OWN;
     }
-    let main_names = Aliases::read(dataset)?.main_names();
-    let mut choice = Choice { player, main_names, room, taken: HashMap::new() };
-    let (mut peers, mut batches_used) = (Vec::new(), 0);
-    for batch in run.batches()?.into_iter().rev() {
-        if batches_used == MOST_BATCHES || choice.room.values().all(|&room| room == 0) {
-            break;
-        }
-        let chosen = choice.in_batch((dataset, run), batch)?;
-        if chosen.is_empty() {
-            continue;
-        }
-        batches_used += 1;
-        let ids: GameIds = chosen.keys().map(|(id, _)| id.clone()).collect();
-        let mut rows = run.rows_of_games(batch, &ids)?;
-        for stored in GamesTable(dataset).read_some(batch, ids)? {
-            let game = stored?.game;
-            let rows = rows.of(&game.id)?;
-            for side in rows.sides.iter().filter(|_| rows.cover(&game)) {
-                if let Some(person) = chosen.get(&(game.id.clone(), side.color))
-                    && let Some(game) = Played::of(&game, &[side], &rows, counting)
+    let main_names = Aliases::read(&index.dataset)?.main_names();
+    let (mut peers, mut taken) = (Vec::new(), HashMap::<PlayerName, u32>::new());
+    for _ in 0..MOST_ROUNDS {
+        classes.retain(|_, (room, _)| *room > 0);
+        for (class, (room, before)) in &mut classes {
+            let found = index.peers(class, *before, LOOKED_AT_A_ROUND)?;
+            let is_last = found.len() < LOOKED_AT_A_ROUND as usize;
+            for (side, name, figures) in found {
+                *before = side;
+                let person = main_names.key_of(&name);
+                let games = taken.entry(person.clone()).or_default();
+                if *room == 0
+                    || *games == GAMES_A_PEER
+                    || player.has_player(name.site(), Some(name.name()))
                 {
-                    peers.push(Peer { person: person.to_string(), game });
+                    continue;
                 }
+                (*room, *games) = (*room - 1, *games + 1);
+                let all =
+                    figures.with_time_trouble.filter(|_| time_pressure == TimePressure::Included);
+                let game = all.unwrap_or(figures.without_time_trouble);
+                peers.push(Peer { person: person.to_string(), class: class.clone(), game });
+            }
+            if is_last {
+                *room = 0;
             }
         }
     }
     Ok(peers)
-}
-
-impl Choice<'_> {
-    /// The chosen sides, each with its player.
-    fn in_batch(
-        &mut self,
-        (dataset, run): (&Dataset, &Run),
-        batch: Batch,
-    ) -> Result<HashMap<(GameId, Color), PlayerName>> {
-        let (mut chosen, sites) = (HashMap::new(), GamesTable(dataset).sites(batch)?);
-        for side in run.side_keys(batch)? {
-            let side = side?;
-            if let Some(person) = self.take(&side, sites.get(&side.game_id).copied()) {
-                chosen.insert((side.game_id, side.color), person);
-            }
-        }
-        Ok(chosen)
-    }
-
-    fn take(&mut self, side: &SideKey, site: Option<Site>) -> Option<PlayerName> {
-        let room = self.room.get_mut(&Class::of(side)?).filter(|room| **room > 0)?;
-        let name = side.player.as_deref()?;
-        if side.left_out.is_some() || self.player.has_player(site, Some(name)) {
-            return None;
-        }
-        let person = self.main_names.key_of(&PlayerName::on(site, name));
-        let taken = self.taken.entry(person.clone()).or_default();
-        (*taken < GAMES_A_PEER).then(|| {
-            (*room, *taken) = (*room - 1, *taken + 1);
-            person
-        })
-    }
 }

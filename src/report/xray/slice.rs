@@ -7,7 +7,7 @@ use chrono::{Datelike, NaiveDate};
 use strum::{Display, EnumString};
 
 use crate::chess::Phase;
-use crate::store::CardRow;
+use crate::report::CardFacts;
 use crate::tabs::Reason;
 use crate::words::heading;
 
@@ -55,8 +55,8 @@ impl Slice {
         [Slice::All, Slice::Phase(phase), Slice::ClockBand(clock), month]
     }
 
-    pub fn of_card(card: &CardRow) -> impl Iterator<Item = Slice> {
-        let slices = Slice::of_move(card.phase, (card.clock, card.time_trouble), card.date);
+    pub fn of_card(card: &CardFacts) -> impl Iterator<Item = Slice> {
+        let slices = Slice::of_move(card.phase, (card.clock, card.time_trouble), card.game.date());
         slices.into_iter().chain(card.reason.map(Slice::Reason))
     }
 

@@ -6,6 +6,7 @@ pub mod file;
 pub mod footer;
 pub mod ledger;
 pub mod lock;
+pub mod packed;
 pub mod random;
 pub mod reader;
 pub mod root;

@@ -55,6 +55,7 @@ macro_rules! row {
             use arrow_schema::{Field, Schema};
             use serde_json::Value as Json;
             use $crate::store::disk::cell::{Cell, ColumnValue};
+            use $crate::store::disk::packed::{Packed, Packer};
             use $crate::store::disk::row::{Decoded, column};
 
             impl $crate::store::Row for $name {
@@ -82,6 +83,16 @@ macro_rules! row {
 
                 fn cells(&self) -> Vec<(&'static str, Json)> {
                     vec![$((column(stringify!($field)), Cell::to_json(&self.$field)),)+]
+                }
+            }
+
+            impl Packed for $name {
+                fn pack(&self, out: &mut Packer) {
+                    $(self.$field.pack(out);)+
+                }
+
+                fn unpack(bytes: &mut &[u8]) -> Option<Self> {
+                    Some($name { $($field: Packed::unpack(bytes)?,)+ })
                 }
             }
         };

@@ -42,9 +42,13 @@ impl Aliases {
         MainNames { aliases: self.clone(), groups }
     }
 
+    pub fn names(&self) -> impl Iterator<Item = &PlayerName> {
+        self.0.iter().flatten()
+    }
+
     /// Whether a group has this very name, and not just one that fits it.
     pub fn lists(&self, name: &PlayerName) -> bool {
-        self.0.iter().flatten().any(|own| own.key() == name.key())
+        self.names().any(|own| own.key() == name.key())
     }
 
     /// These players, under every name that they have.

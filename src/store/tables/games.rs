@@ -6,16 +6,17 @@ use std::path::PathBuf;
 use chrono::{NaiveDate, NaiveTime};
 use compact_str::CompactString;
 use serde_json::json;
+use shakmaty::ByColor;
 use shakmaty::uci::UciMove;
-use shakmaty::{ByColor, Color};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::game_set::CountedGame;
 use super::games_note::note_of;
-use super::of_games::{GameIds, OfGame, Sides};
+use super::of_games::{GameIds, OfGame};
 use super::tags::TagsColumn;
-use crate::chess::{Flag, Game, GameId, GameResult, NameSet, Player, Site, Speed, Variant};
+use crate::chess::{Flag, Game, GameId, GameResult, Player, Site, Speed, Variant};
 use crate::store::disk::footer::Footer;
+use crate::store::disk::packed::{Packed, Packer};
 use crate::store::disk::reader::{LoadedFile, Reader};
 use crate::store::disk::row::row;
 use crate::store::disk::text::TextValue;
@@ -111,15 +112,6 @@ impl GameHeader {
     pub fn key(&self) -> GameKey {
         GameKey { game_id: self.game_id.clone(), game_number: self.game_number, plies: self.plies }
     }
-
-    pub fn player(&self, side: Color) -> Option<&str> {
-        side.fold_wb(&self.white, &self.black).as_deref()
-    }
-
-    /// The sides that some players had.
-    pub fn sides_of(&self, players: &NameSet) -> impl Iterator<Item = Color> {
-        Color::ALL.into_iter().filter(|&side| players.contains(self.site, self.player(side)))
-    }
 }
 
 row! {
@@ -189,6 +181,16 @@ impl StoredGame {
     }
 }
 
+impl Packed for StoredGame {
+    fn pack(&self, out: &mut Packer) {
+        GameRow::from(self).pack(out);
+    }
+
+    fn unpack(bytes: &mut &[u8]) -> Option<StoredGame> {
+        GameRow::unpack(bytes).map(StoredGame::from)
+    }
+}
+
 /// The games of a dataset.
 pub struct GamesTable<'a>(pub &'a Dataset);
 
@@ -242,16 +244,6 @@ impl GamesTable<'_> {
         Ok(footer.is_none_or(|footer| footer.columns.iter().any(|name| name == "site")))
     }
 
-    /// The sides that some players had. A run's rows have names, and only the games say whose.
-    pub fn sides_of(&self, batch: Batch, players: &NameSet) -> Result<Sides> {
-        let mut sides = Sides::new();
-        for game in self.headers(batch)? {
-            let game = game?;
-            sides.extend(game.sides_of(players).map(|side| (game.game_id.clone(), side)));
-        }
-        Ok(sides)
-    }
-
     /// The site of each game that has one.
     pub fn sites(&self, batch: Batch) -> Result<HashMap<GameId, Site>> {
         let site = |game: GameHeader| Some((game.game_id, game.site?));
@@ -275,7 +267,7 @@ impl GamesTable<'_> {
     }
 
     /// The batch that holds a game. Only the keys are read.
-    pub fn batch_of(&self, id: &GameId) -> Result<Option<Batch>> {
+    fn batch_of(&self, id: &GameId) -> Result<Option<Batch>> {
         for batch in self.0.batches()? {
             if self.keys(batch)?.iter().any(|key| key.game_id == *id) {
                 return Ok(Some(batch));

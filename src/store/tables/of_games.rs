@@ -3,8 +3,6 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use shakmaty::Color;
-
 use crate::chess::GameId;
 use crate::store::disk::reader::{LoadedFile, Reader};
 use crate::store::disk::root::Root;
@@ -13,7 +11,6 @@ use crate::store::disk::writer::Writer;
 use crate::store::error::Result;
 
 pub type GameIds = HashSet<GameId>;
-pub type Sides = HashSet<(GameId, Color)>;
 
 row! {
     pub struct OfGame {
@@ -21,17 +18,17 @@ row! {
     }
 }
 
-row! {
-    pub struct OfSide {
-        pub game_id: GameId,
-        pub color: Color,
-    }
-}
-
 /// The rows of some games.
 pub fn rows_of<R: Row>(path: &Path, ids: &GameIds) -> Result<Reader<R>> {
     let ids = ids.clone();
     Reader::filtered(path, move |row: &OfGame| ids.contains(&row.game_id))
+}
+
+/// The same, but the whole file is checked first.
+pub fn checked_rows_of<R: Row>(path: &Path, ids: &GameIds) -> Result<Reader<R>> {
+    let ids = ids.clone();
+    let file = LoadedFile::checked(path)?;
+    Reader::of(file.map(|file| file.filter(move |row: &OfGame| ids.contains(&row.game_id))))
 }
 
 /// The games among `ids` that have a row in the file.

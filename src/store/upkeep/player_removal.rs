@@ -16,7 +16,7 @@ use crate::store::tables::rejects::change_rejects;
 use crate::store::tables::run::nameless::RemovedSides;
 use crate::store::{
     Aliases, Batch, Cursors, Dataset, Dismissals, Exclusive, Feed, GameIds, GamesTable, Gate,
-    History, Imports, Members, RemovedPlayers, Runs, Selection, ShardPlans,
+    History, Imports, IndexFiles, Members, RemovedPlayers, Runs, Selection, ShardPlans,
 };
 
 /// What the removal of a player will do.
@@ -119,6 +119,8 @@ impl Exclusive {
             games.retain_mut(|stored| removal.gate.admit(&mut stored.game));
             GamesTable(dataset).write(batch, &games)?;
         }
+        // A reader may have made an index again meanwhile.
+        IndexFiles(dataset).discard_all()?;
         if Aliases::file(dataset).exists() {
             Aliases::change(dataset, |aliases| aliases.forget(&removal.names))?;
         }

@@ -10,8 +10,8 @@ use crate::store::disk::file;
 use crate::store::disk::table::Owner;
 use crate::store::error::Result;
 use crate::store::{
-    Analyses, Batch, Dataset, Exclusive, Failures, Feed, GameHeader, GamesTable, Ledger, Logs, Run,
-    RunName, Runs, ShardPlans, ShardedStage, catalog,
+    Analyses, Batch, Dataset, Exclusive, Failures, Feed, GameHeader, GamesTable, IndexFiles,
+    Ledger, Logs, Run, RunName, Runs, ShardPlans, ShardedStage, catalog,
 };
 
 /// Some games of a dataset, by batch.
@@ -86,7 +86,9 @@ impl Exclusive {
             let feed = Feed::of(dataset, &run.name);
             games.0.iter().try_for_each(|(&batch, ids)| feed.seal_removed_games(batch, ids))?;
         }
-        drop_from(Owner::Dataset)
+        drop_from(Owner::Dataset)?;
+        // Deleted rows can linger in an index's free space, so all of it goes.
+        IndexFiles(dataset).discard_all()
     }
 
     /// The runs lose the games that use it.
@@ -116,6 +118,7 @@ impl Exclusive {
     pub fn remove_run(&self, name: &RunName) -> Result<()> {
         ShardPlans(&self.dataset).forget_all_of(ShardedStage::Classify, &name.0)?;
         Feed::of(&self.dataset, name).discard()?;
+        IndexFiles(&self.dataset).discard(name)?;
         Ledger(&self.dataset).discard_folder(&self.dataset.root.work("staged").join(&name.0))?;
         Ledger(&self.dataset).discard_folder(&name.folder_in(&self.dataset.root))
     }

@@ -5,6 +5,7 @@ pub mod cursors;
 pub mod drafts;
 pub mod failures;
 pub mod history;
+pub mod indexes;
 pub mod journal;
 pub mod members;
 pub mod night_backlog;

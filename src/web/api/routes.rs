@@ -15,14 +15,13 @@ use thiserror::Error;
 
 use super::description::description;
 use super::query::{BadQuery, Query};
-use crate::chess::{GameId, NameSet};
+use crate::chess::GameId;
 use crate::filter::GameFilter;
 use crate::report::{
-    CardFilter, CardList, CardOrder, Coverage, Explanation, GameReview, NotFound, XRay,
-    known_player,
+    CardFilter, CardList, CardOrder, Explanation, GameReview, Index, NotFound, XRay,
 };
 use crate::stages::Stop;
-use crate::store::{Dataset, Feed, FeedCursor, FeedError, GamesTable, Row, Run, RunName, Runs};
+use crate::store::{Dataset, Feed, FeedCursor, FeedError, Row, Run, RunName, Runs};
 use crate::user_input;
 use crate::web::app::{App, AppState};
 use crate::web::problem::Problem;
@@ -69,22 +68,15 @@ struct Request {
 }
 
 impl Request {
-    fn source(&self) -> (&Dataset, &Run) {
-        (&self.dataset, &self.run)
+    fn index(&self) -> Result<Index> {
+        self.app.index(&self.dataset, &self.run)
     }
+}
 
-    fn names_of(&self, player: &str) -> Result<NameSet> {
-        match known_player(&self.dataset, player)? {
-            Some(player) => Ok(player.names),
-            None => Err(self.app.players.of(&self.dataset)?.unknown(player).into()),
-        }
-    }
-
-    /// Every report says what its run covers.
-    fn report(&self, mut json: Json) -> Result<Json> {
-        json["coverage"] = json!(Coverage::of(&self.dataset, &self.run)?);
-        Ok(json)
-    }
+/// Every report says what its run covers.
+fn report(index: &Index, mut json: Json) -> Result<Json> {
+    json["coverage"] = json!(index.coverage()?);
+    Ok(json)
 }
 
 /// Answers on a thread of its own, so that reading files holds up no other request.
@@ -138,17 +130,19 @@ fn cards(mut request: Request) -> Result<Json> {
             "the run was made by a koga that confirmed no cards, and `koga classify` renews it";
         return Err(BadQuery(why.to_owned()).into());
     }
-    filter.games.players = player.map(|name| request.names_of(&name)).transpose()?;
+    let index = request.index()?;
+    filter.games.players = player.map(|name| index.player(&name)).transpose()?.map(|own| own.names);
     if let Some(id) = game {
-        let batch = GamesTable(&request.dataset).batch_of(&id)?;
-        filter.batch = Some(batch.ok_or_else(|| NotFound::Game(id.clone()))?);
+        if !index.has_game(&id)? {
+            return Err(NotFound::Game(id).into());
+        }
         filter.games.ids.insert(id);
     }
-    let (page, last) = CardList::page(request.source(), tab, &filter, (order, after), limit)?;
+    let (page, last) = CardList::page(&index, tab, &filter, (order, after), limit)?;
     let next = last.map(|last| request.query.next_page("/api/cards", "after", &last.to_string()));
     let mut json = json!({"tab": tab.to_string(), "total": page.total, "next": next.transpose()?});
     json["cards"] = page.cards.iter().map(Row::json).collect();
-    request.report(json)
+    report(&index, json)
 }
 
 /// The parameters have the names of the flags of `koga cards`.
@@ -174,13 +168,15 @@ fn card_filter(query: &mut Query) -> Result<CardFilter, BadQuery> {
 
 fn game(request: Request, id: GameId) -> Result<Json> {
     request.query.refuse_others()?;
-    request.report(GameReview::load(&request.dataset, &request.run, &id)?.json())
+    let index = request.index()?;
+    report(&index, GameReview::load(&index, &id)?.json())
 }
 
 fn why(request: Request, (id, ply): (GameId, String)) -> Result<Json> {
     request.query.refuse_others()?;
     let ply = ply.parse().map_err(|_| BadQuery(format!("`{ply}` is not a valid `ply`")))?;
-    request.report(Explanation::of(&request.dataset, &request.run, &id, ply)?.json())
+    let index = request.index()?;
+    report(&index, Explanation::of(&index, &id, ply)?.json())
 }
 
 fn xray(mut request: Request) -> Result<Json> {
@@ -188,8 +184,9 @@ fn xray(mut request: Request) -> Result<Json> {
     let (player, games): (String, _) = (query.required("player")?, query.games()?);
     let time_pressure = query.optional("time_pressure")?.unwrap_or_default();
     query.refuse_others()?;
-    let games = GameFilter { players: Some(request.names_of(&player)?), ..games };
-    request.report(XRay::of(request.source(), &player, &games, time_pressure)?.json())
+    let index = request.index()?;
+    let games = GameFilter { players: Some(index.player(&player)?.names), ..games };
+    report(&index, XRay::of(&index, &player, &games, time_pressure)?.json())
 }
 
 fn changes(mut request: Request) -> Result<Json> {

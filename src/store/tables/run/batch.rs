@@ -16,7 +16,7 @@ use crate::store::disk::writer::Writer;
 use crate::store::error::{Result, unless_damaged};
 use crate::store::{
     Batch, CardRow, ChanceRow, GameIds, GameKey, GameRows, Inputs, Ledger, MoveRow, Row, Run,
-    SideRow, StoredGame, Tally, catalog,
+    SideRow, Tally, catalog,
 };
 
 row! {
@@ -36,9 +36,21 @@ impl Run {
     pub fn tally(&self) -> Result<Tally> {
         let mut total = Tally::default();
         for batch in self.batches()? {
-            total.add(&self.note("sides", batch)?.map(|note| note.tally).unwrap_or_default());
+            total.add(&self.tally_of(batch)?);
         }
         Ok(total)
+    }
+
+    pub fn tally_of(&self, batch: Batch) -> Result<Tally> {
+        let mut tally = self.note("sides", batch)?.map(|note| note.tally).unwrap_or_default();
+        if !self.settings.has_format_2_rows() {
+            for side in self.sides(batch)? {
+                let side = side?;
+                let is_judged = side.color.is_white() && side.left_out.is_none();
+                tally.without_lines += u64::from(is_judged && !side.has_lines());
+            }
+        }
+        Ok(tally)
     }
 
     /// What the batch was made from, unless a file of it is missing, damaged or from another `classify`.
@@ -86,18 +98,13 @@ impl Run {
         })
     }
 
-    pub fn rows_of(&self, stored: &StoredGame) -> Result<GameRows> {
-        let id = &stored.game.id;
-        self.rows_of_games(stored.batch(), &GameIds::from([id.clone()]))?.of(id)
-    }
-
     /// The rows of some of a batch's games, to be asked for in the games' order.
     pub fn rows_of_games(&self, batch: Batch, ids: &GameIds) -> Result<RowsByGame> {
         Ok(RowsByGame {
-            moves: self.moves_of(batch, ids)?.peekable(),
+            moves: self.of_games("moves", batch, ids)?.peekable(),
             cards: self.of_games("cards", batch, ids)?.peekable(),
             chances: self.of_games("chances", batch, ids)?.peekable(),
-            sides: self.sides_of(batch, ids)?.peekable(),
+            sides: self.of_games("sides", batch, ids)?.peekable(),
             to_come: ids.clone(),
         })
     }

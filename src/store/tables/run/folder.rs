@@ -6,17 +6,13 @@ use std::{fmt, fs};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::rows::{CardKey, SideKey};
-use crate::chess::NameSet;
-use crate::judge::{Rules, Tab};
+use crate::judge::Rules;
 use crate::store::disk::file;
 use crate::store::disk::reader::Reader;
 use crate::store::disk::table::Owner;
 use crate::store::error::{At, Result, StoreError, damaged, unless_damaged};
-use crate::store::tables::of_games::{GameIds, OfSide, rows_of};
-use crate::store::{
-    Batch, CardRow, Dataset, GamesTable, Inputs, MoveRow, Row, RunName, SideRow, catalog,
-};
+use crate::store::tables::of_games::{GameIds, checked_rows_of};
+use crate::store::{Batch, CardRow, Dataset, Inputs, Row, RunName, SideRow, catalog};
 
 /// The evals that a run's games may use.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -207,48 +203,12 @@ impl Run {
         Reader::open(&self.file("cards", batch))
     }
 
-    /// The cards of one tab; of some `players` only, if any are named.
-    pub fn cards_on(
-        &self,
-        batch: Batch,
-        tab: Tab,
-        players: Option<&NameSet>,
-    ) -> Result<Reader<CardRow>> {
-        let sides =
-            players.map(|own| GamesTable(&self.dataset).sides_of(batch, own)).transpose()?;
-        if sides.as_ref().is_some_and(|sides| sides.is_empty()) {
-            return Reader::of(None);
-        }
-        Reader::filtered(&self.file("cards", batch), move |card: &CardKey| {
-            card.tab == tab
-                && sides
-                    .as_ref()
-                    .is_none_or(|own| own.contains(&(card.game_id.clone(), card.color)))
-        })
-    }
-
     pub fn sides(&self, batch: Batch) -> Result<Reader<SideRow>> {
-        Reader::open(&self.file("sides", batch))
+        Reader::checked(&self.file("sides", batch))
     }
 
-    pub fn side_keys(&self, batch: Batch) -> Result<Reader<SideKey>> {
-        Reader::open(&self.file("sides", batch))
-    }
-
-    /// The sides that some players had.
-    pub fn sides_by(&self, batch: Batch, players: &NameSet) -> Result<Reader<SideRow>> {
-        let sides = GamesTable(&self.dataset).sides_of(batch, players)?;
-        Reader::filtered(&self.file("sides", batch), move |side: &OfSide| {
-            sides.contains(&(side.game_id.clone(), side.color))
-        })
-    }
-
-    pub fn moves_of(&self, batch: Batch, ids: &GameIds) -> Result<Reader<MoveRow>> {
-        self.of_games("moves", batch, ids)
-    }
-
-    pub fn sides_of(&self, batch: Batch, ids: &GameIds) -> Result<Reader<SideRow>> {
-        self.of_games("sides", batch, ids)
+    pub fn cards_of(&self, batch: Batch, ids: &GameIds) -> Result<Reader<CardRow>> {
+        self.of_games("cards", batch, ids)
     }
 
     pub(in crate::store) fn of_games<R: Row>(
@@ -257,7 +217,7 @@ impl Run {
         batch: Batch,
         ids: &GameIds,
     ) -> Result<Reader<R>> {
-        rows_of(&self.file(table, batch), ids)
+        checked_rows_of(&self.file(table, batch), ids)
     }
 
     pub(in crate::store) fn file(&self, table: &str, batch: Batch) -> PathBuf {

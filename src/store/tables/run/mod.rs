@@ -9,5 +9,6 @@ pub mod note;
 pub mod pairs;
 pub mod patch;
 pub mod rows;
+mod stamps;
 pub mod tally;
 mod unclassified;

@@ -160,15 +160,6 @@ impl CardAddress {
 }
 
 row! {
-    /// The columns that rule out most cards of a query.
-    pub struct CardKey {
-        pub tab: Tab,
-        pub game_id: GameId,
-        pub color: Color,
-    }
-}
-
-row! {
     pub struct SideRow {
         pub game_id: GameId,
         pub color: Color,
@@ -219,19 +210,6 @@ row! {
     }
 }
 
-row! {
-    /// The columns by which the sides of like players are found.
-    pub struct SideKey {
-        pub game_id: GameId,
-        pub color: Color,
-        pub player: Option<CompactString>,
-        pub elo: Option<i32>,
-        pub speed: Option<Speed>,
-        pub analysis: CompactString,
-        pub left_out: Option<Reason>,
-    }
-}
-
 /// Whether an analysis has the lines that cards need. Evals that came with a game have none, or
 /// have them only before some errors.
 pub fn analysis_has_lines(analysis: &str) -> bool {
@@ -242,18 +220,6 @@ impl SideRow {
     /// The column `has_lines`, also for a run that is older than it.
     pub fn has_lines(&self) -> bool {
         self.has_lines.unwrap_or_else(|| analysis_has_lines(&self.analysis))
-    }
-
-    pub fn key(&self) -> SideKey {
-        SideKey {
-            game_id: self.game_id.clone(),
-            color: self.color,
-            player: self.player.clone(),
-            elo: self.elo,
-            speed: self.speed,
-            analysis: self.analysis.clone(),
-            left_out: self.left_out,
-        }
     }
 
     pub fn count(&self, mark: Mark) -> i32 {

@@ -48,7 +48,7 @@ impl Tally {
         self.unsearched += wide(side.unsearched);
     }
 
-    pub(in crate::store) fn add(&mut self, other: &Tally) {
+    pub fn add(&mut self, other: &Tally) {
         let add_all = |into: &mut BTreeMap<String, u64>, from: &BTreeMap<String, u64>| {
             from.iter().for_each(|(key, count)| *into.entry(key.clone()).or_default() += count);
         };
