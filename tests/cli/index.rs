@@ -145,6 +145,22 @@ fn a_damaged_index_is_made_again() {
 }
 
 #[test]
+fn a_damaged_or_lost_table_fails_only_what_needs_it_and_never_looks_empty() {
+    let sandbox = classified();
+    let [moves, games] =
+        ["runs/default/moves", "games"].map(|table| format!("koga-data/{table}/000000.parquet"));
+    let whole = fs::read(sandbox.path(&moves)).unwrap();
+    sandbox.write(&moves, &whole[..500]);
+    let server = Server::start(&mut sandbox.command(""));
+    assert_eq!(server.blunders()["total"], 3);
+    sandbox.attempt("xray ann").exits(1).warns("moves/000000.parquet is damaged");
+    sandbox.write(&moves, whole);
+    sandbox.koga("xray ann");
+    fs::remove_file(sandbox.path(&games)).unwrap();
+    sandbox.attempt("cards blunders").exits(1).warns("games/000000.parquet is missing");
+}
+
+#[test]
 fn a_reader_who_cannot_write_gets_the_same_and_is_never_behind() {
     let sandbox = classified();
     let chmod =

@@ -11,6 +11,7 @@ use crate::chess::GameId;
 use crate::cli::context::{Context, Usage, alone_with};
 use crate::cli::flags;
 use crate::report::{Index, IndexParts};
+use crate::stages::note;
 use crate::store::{
     Analyses, Dataset, EvalsTable, Exclusive, IndexFiles, RunName, Runs, Selection, ShardPlans,
 };
@@ -76,7 +77,10 @@ impl RemoveCommand {
         // A removal deletes the indexes, and a server may be unable to write new ones.
         let left = IndexFiles(&dataset).runs()?;
         for name in indexed.iter().filter(|name| !left.contains(name)) {
-            if let Some(run) = Runs(&dataset).open(name)? {
+            if IndexFiles(&dataset).objection()?.is_some() {
+                let command = context.command(&format!("index --run {name}"));
+                note(&format!("The index was deleted. Run `{command}` as the dataset's owner."));
+            } else if let Some(run) = Runs(&dataset).open(name)? {
                 Index::open(&dataset, &run, IndexParts::All)?;
             }
         }

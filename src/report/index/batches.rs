@@ -20,11 +20,21 @@ pub struct IndexedBatch {
     /// Whether the run's files came from one `classify`. Only then does a game's fingerprint
     /// vouch for all its rows.
     pub files_agree: bool,
-    pub has_details: bool,
+    pub details: Details,
     pub games: u64,
     pub tally: Tally,
     /// The cards of the default view: those on the Blunders tab, and those on the Tactics tab.
     pub cards: [u64; 2],
+}
+
+/// Whether the index has the moves of all a batch's games.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Details {
+    #[default]
+    Lacking,
+    Whole,
+    /// A file is damaged. It is tried again when it changes.
+    Unreadable,
 }
 
 #[derive(Debug, Clone, Default)]

@@ -12,6 +12,7 @@ use rusqlite::{Connection, ErrorCode, OpenFlags};
 use shakmaty::Color;
 
 use super::blob::DamagedBlob;
+use crate::stages::note;
 
 /// A game has the number that it has in the `games` table, `side` gives a side's, and a card's
 /// `place` is its side's number shifted by `CARD_BITS`, plus its place among the game's cards.
@@ -42,6 +43,8 @@ pub const INDEXES: &str = "
     CREATE INDEX IF NOT EXISTS cards_by_cost ON cards (tab, by_cost, game_id, ply, facts);
     CREATE INDEX IF NOT EXISTS peers_by_side ON peers (side);";
 
+const TRIES_IN_SILENCE: i32 = 2500;
+
 pub const CARD_BITS: u32 = 20;
 
 pub fn side(game_number: i64, color: Color) -> i64 {
@@ -67,7 +70,10 @@ fn open(path: &Path, flags: OpenFlags) -> Result<Connection> {
     let mut connection =
         Connection::open_with_flags(path, flags | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
     // Whoever has the lock is making the very update that this reader needs.
-    connection.busy_handler(Some(|_| {
+    connection.busy_handler(Some(|tries| {
+        if tries == TRIES_IN_SILENCE {
+            note("Waiting for another process that is using the index.");
+        }
         std::thread::sleep(Duration::from_millis(2));
         true
     }))?;
@@ -81,7 +87,6 @@ pub fn temporary(outdated: Option<Connection>) -> Result<Connection> {
     if let Some(outdated) = outdated {
         Backup::new(&outdated, &mut connection)?.step(-1)?;
     }
-    connection.pragma_update(None, "secure_delete", true)?;
     Ok(connection)
 }
 

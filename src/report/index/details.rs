@@ -10,7 +10,7 @@ use crate::store::{
     Batch, Dataset, GameIds, GameRows, GamesTable, Packed, Run, StoredGame, unpack_list,
 };
 
-pub struct Details {
+pub struct GameDetails {
     number: i64,
     game: Vec<u8>,
     moves: Vec<u8>,
@@ -45,13 +45,13 @@ pub fn each_in_tables(
     Ok(())
 }
 
-pub fn read(source: (&Dataset, &Run), batch: Batch, ids: &GameIds) -> Result<Vec<Details>> {
+pub fn read(source: (&Dataset, &Run), batch: Batch, ids: &GameIds) -> Result<Vec<GameDetails>> {
     let (mut all, rules) = (Vec::with_capacity(ids.len()), &source.1.settings.rules.tabs);
     each_in_tables(source, batch, ids, |stored, rows| {
         let peer = |PeerSide { color, class, player, figures }| {
             Ok((side(stored.number, color), class, player.to_string(), blob::of_value(&figures)?))
         };
-        all.push(Details {
+        all.push(GameDetails {
             number: stored.number,
             game: blob::of_rows(|out| {
                 stored.pack(out);
@@ -82,7 +82,7 @@ pub fn game_in(row: &rusqlite::Row, column: usize) -> Result<(StoredGame, GameRo
     Ok((stored, rows))
 }
 
-impl Details {
+impl GameDetails {
     pub fn write(&self, connection: &Connection) -> Result<()> {
         let row = (self.number, &self.game, &self.moves);
         connection.prepare_cached("REPLACE INTO details VALUES (?, ?, ?)")?.execute(row)?;

@@ -87,6 +87,9 @@ impl BatchChange {
             let (fingerprint, no_line) = classified.entry(row.game_id).or_default();
             (*fingerprint, no_line[row.color]) = (row.fingerprint, row.no_line);
         }
+        if !classified.is_empty() {
+            games.require(batch)?;
+        }
         let fingerprint = |id: &GameId| classified.get(id).map(|(fingerprint, _)| *fingerprint);
         let can_trust = state.files_agree && earlier.is_some_and(|own| own.files_agree);
         let is_kept = |number: i64, now: &Version| {
@@ -129,7 +132,8 @@ impl BatchChange {
         let outdated =
             outdated.map(|(&number, old)| (number, hashes.get(&number) == Some(&old.hash)));
         state.games = (kept.len() + entries.len()) as u64;
-        state.has_details = entries.is_empty() && earlier.is_some_and(|own| own.has_details);
+        state.details =
+            earlier.filter(|_| entries.is_empty()).map(|own| own.details).unwrap_or_default();
         Ok(BatchChange { batch, state, outdated: outdated.collect(), entries })
     }
 

@@ -13,6 +13,7 @@ mod update;
 
 use std::collections::HashMap;
 use std::path::PathBuf;
+use std::sync::atomic::AtomicU64;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::Result;
@@ -44,6 +45,7 @@ pub enum IndexParts {
 pub struct IndexMemory {
     /// Stands in for an index that cannot be written, whose path it has.
     temporary: Mutex<Option<(PathBuf, Database)>>,
+    verified: AtomicU64,
     /// The number of cards that pass a filter, so that a list is counted once for all its pages.
     totals: Mutex<HashMap<String, u64>>,
 }
@@ -77,7 +79,11 @@ impl Index {
             Err(error) => {
                 Index::open_with(dataset, &error.downcast::<RunReplaced>()?.0, parts, memory)
             }
-            opened => opened,
+            Ok(index) => {
+                // An unused one would keep a player who is removed later.
+                lock(&memory.temporary).take_if(|_| index.why_temporary.is_none());
+                Ok(index)
+            }
         }
     }
 
@@ -104,7 +110,7 @@ impl Index {
         let stored = database::open_to_read(&path).ok();
         let batches = stored.as_ref().and_then(|stored| IndexedBatches::read(stored).ok());
         if let Some(batches) = batches.as_ref()
-            && update.has_nothing_to_change(batches)?
+            && update.has_nothing_to_change(batches, &memory.verified)?
             && let Some(stored) = stored
         {
             return Ok(index(Arc::new(stored.into()), batches.clone(), None));
@@ -117,7 +123,7 @@ impl Index {
                     if run.stamps()?.len() >= update::MANY_BATCHES {
                         note(&format!(
                             "The index is a temporary one, because {why_not}. `koga index`, run by \
-                             someone who can write to the dataset, makes one that lasts."
+                             the dataset's owner, makes one that lasts."
                         ));
                     }
                     Arc::new(database::temporary(stored.filter(|_| batches.is_some()))?.into())

@@ -2,18 +2,21 @@
 //! read, and within them only the games that differ are written.
 
 use std::collections::BTreeSet;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::Result;
 use rayon::prelude::*;
 use rusqlite::{Connection, TransactionBehavior};
 use thiserror::Error;
+use xxhash_rust::xxh3::xxh3_64;
 
-use super::batches::IndexedBatches;
+use super::batches::{Details, IndexedBatches};
 use super::database::{INDEXES, TABLES};
 use super::lists::{BatchChange, indexed_games};
 use super::{IndexParts, details, players};
 use crate::stages::note;
-use crate::store::{Batch, Dataset, Run, Runs};
+use crate::store::{Batch, Dataset, Run, Runs, StoreError};
 use crate::words::count;
 
 /// With this many new batches an update takes some seconds, and the user is told why.
@@ -43,6 +46,7 @@ impl Update<'_> {
             }
         }
         connection.pragma_update(None, "cache_size", -CACHE_KIB)?;
+        connection.pragma_update(None, "secure_delete", true)?;
         let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
         self.check_settings()?;
         transaction.execute_batch(TABLES)?;
@@ -65,12 +69,20 @@ impl Update<'_> {
     }
 
     /// True also for a copy of the dataset, in which the files' stamps differ and their rows do not.
-    pub fn has_nothing_to_change(self, batches: &IndexedBatches) -> Result<bool> {
-        for (batch, _) in self.restamped(batches)? {
+    /// `verified` remembers the stamps for which that was last found.
+    pub fn has_nothing_to_change(
+        self,
+        batches: &IndexedBatches,
+        verified: &AtomicU64,
+    ) -> Result<bool> {
+        let restamped = self.restamped(batches)?;
+        let state = xxh3_64(format!("{restamped:?} {}", batches.revision()).as_bytes());
+        for (batch, _) in restamped.into_iter().filter(|_| verified.load(Relaxed) != state) {
             if batches.0.get(&batch).map(|own| own.revision) != Some(self.run.revision(batch)?) {
                 return Ok(false);
             }
         }
+        verified.store(state, Relaxed);
         Ok(self.without_details(batches).is_empty())
     }
 
@@ -85,7 +97,7 @@ impl Update<'_> {
     }
 
     fn without_details(self, batches: &IndexedBatches) -> Vec<Batch> {
-        let lacking = batches.0.iter().filter(|(_, own)| !own.has_details);
+        let lacking = batches.0.iter().filter(|(_, own)| own.details == Details::Lacking);
         lacking.map(|(&batch, _)| batch).filter(|_| self.parts == IndexParts::All).collect()
     }
 
@@ -110,6 +122,9 @@ impl Update<'_> {
                 batches.0.remove(&batch);
                 if let Some(stamp) = stamp {
                     state.stamp = stamp;
+                    if state.details == Details::Unreadable {
+                        state.details = Details::Lacking;
+                    }
                     batches.0.insert(batch, state);
                 }
             }
@@ -125,8 +140,15 @@ impl Update<'_> {
             let read = lacking
                 .map(|(batch, games)| details::read((self.dataset, self.run), batch, &games));
             for (games, batch) in read.collect::<Vec<_>>().into_iter().zip(some) {
-                games?.iter().try_for_each(|game| game.write(connection))?;
-                batches.0.entry(*batch).and_modify(|own| own.has_details = true);
+                // Only the pages that need a damaged file should fail, when they read it themselves.
+                let is_damaged = games.as_ref().is_err_and(|error| {
+                    matches!(error.downcast_ref(), Some(StoreError::Damaged { .. }))
+                });
+                if !is_damaged {
+                    games?.iter().try_for_each(|game| game.write(connection))?;
+                }
+                let details = if is_damaged { Details::Unreadable } else { Details::Whole };
+                batches.0.entry(*batch).and_modify(|own| own.details = details);
             }
         }
         Ok(())

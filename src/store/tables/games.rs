@@ -15,13 +15,14 @@ use super::games_note::note_of;
 use super::of_games::{GameIds, OfGame};
 use super::tags::TagsColumn;
 use crate::chess::{Flag, Game, GameId, GameResult, Player, Site, Speed, Variant};
+use crate::store::disk::file;
 use crate::store::disk::footer::Footer;
 use crate::store::disk::packed::{Packed, Packer};
 use crate::store::disk::reader::{LoadedFile, Reader};
 use crate::store::disk::row::row;
 use crate::store::disk::text::TextValue;
 use crate::store::disk::writer::Writer;
-use crate::store::error::Result;
+use crate::store::error::{Result, StoreError};
 use crate::store::{Batch, Dataset, Ledger, Row};
 
 row! {
@@ -256,6 +257,12 @@ impl GamesTable<'_> {
 
     pub(in crate::store) fn import_keys(&self, batch: Batch) -> Result<Reader<ImportKey>> {
         Reader::open(&self.file(batch))
+    }
+
+    /// Fails if the batch's file is lost.
+    pub fn require(&self, batch: Batch) -> Result<()> {
+        let lost = file::absent([self.file(batch)].into_iter())?.pop();
+        lost.map_or(Ok(()), |path| Err(StoreError::Missing(path)))
     }
 
     pub fn count(&self) -> Result<u64> {

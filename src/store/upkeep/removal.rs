@@ -66,6 +66,8 @@ pub fn runs_using(dataset: &Dataset, analysis: &str) -> Result<Vec<Run>> {
 impl Exclusive {
     pub fn remove_games(&self, games: &Selection) -> Result<()> {
         let dataset = &self.dataset;
+        // Deleted rows can linger in an index's free space, so all of it goes.
+        IndexFiles(dataset).discard_all()?;
         let runs = self.remove_copies_of_rows()?;
         let tables = catalog::folders(&dataset.root)?;
         for failure in Failures(dataset).all()?.iter().filter(|f| games.contains(&f.game_id)) {
@@ -87,7 +89,7 @@ impl Exclusive {
             games.0.iter().try_for_each(|(&batch, ids)| feed.seal_removed_games(batch, ids))?;
         }
         drop_from(Owner::Dataset)?;
-        // Deleted rows can linger in an index's free space, so all of it goes.
+        // A reader may have made an index again meanwhile.
         IndexFiles(dataset).discard_all()
     }
 

@@ -18,12 +18,14 @@ impl IndexFiles<'_> {
 
     /// Why this process should write no index into the dataset, although it may be able to.
     pub fn objection(&self) -> Result<Option<&'static str>> {
-        let owner = fs::metadata(self.0.path()).at(self.0.path())?.uid();
+        let games = self.0.games_folder();
+        let owner = fs::metadata(&games).at(&games)?.uid();
         Ok(if self.0.needs_migration() {
             // An older koga can still remove a player there, and knows of no index.
             Some("the dataset has an older format, which `koga migrate` upgrades")
-        } else if rustix::process::geteuid().is_root() && owner != 0 {
-            Some("the dataset's owner could neither update nor delete an index that root made")
+        } else if rustix::process::geteuid().as_raw() != owner {
+            // The owner must be able to delete it in a removal.
+            Some("the dataset belongs to another user")
         } else {
             None
         })
