@@ -11,7 +11,8 @@ use super::probes::Prober;
 use super::searches::Searches;
 use super::suspect::{Played, Stake};
 use crate::chess::{
-    Ending, Eval, Evidence, FairPlay, Line, Margin, move_gain, plain_gain, winning_captures,
+    Ending, Eval, Evidence, FairPlay, Line, Margin, Window, exchange_gain, move_gain, plain_gain,
+    winning_captures,
 };
 use crate::engine::Fault;
 
@@ -125,7 +126,8 @@ impl LineSearch<'_, '_> {
             let (path, position) = (&line.moves()[..index], line.position(index));
             let (kept, captures) = (self.gain_from(line, index), winning_captures(position));
             let capture = captures.first().filter(|&&(_, gain)| gain > kept).map(|&(m, _)| m);
-            let could_do_better = index == 1 || kept < 0 || capture.is_some();
+            let could_do_better =
+                index == 1 || kept < 0 || capture.is_some() || cuts_a_trade(window, line, index);
             if !could_do_better || position.legal_moves().len() == 1 {
                 return None;
             } else if !self.prober.has_compared(path, self.depth_after(path)) {
@@ -151,14 +153,20 @@ impl LineSearch<'_, '_> {
 
     /// The search for a sound defence to a combination that may lose less than its line says.
     fn other_defence(&self, evidence: &Evidence, line: &Line) -> Option<Step> {
-        if !self.is_a_combination(line) || self.depth != self.prober.rules.depth.get() {
+        let is_light = self.depth != self.prober.rules.depth.get();
+        if !self.is_a_combination(line) || is_light && self.play.window.gain(line) <= 1 {
             return None;
         }
         evidence.sound_after(&line.moves()[..1], self.play.defence).find_map(|defence| {
             let own = self.play.line(evidence, &defence.line, 2);
             let is_the_defenders =
                 |step: &Step| matches!(step, Step::Compare(path) if path.len() == 3);
-            self.question(evidence, &own).filter(is_the_defenders)
+            let question = self.question(evidence, &own).filter(is_the_defenders);
+            question.or_else(|| {
+                let path = &own.moves()[..declined_recapture(self.play.window, &own)?];
+                let is_new = !self.prober.has_compared(path, self.depth_after(path));
+                is_new.then(|| Step::Compare(path.to_vec()))
+            })
         })
     }
 
@@ -216,6 +224,25 @@ impl LineSearch<'_, '_> {
     }
 }
 
+/// Whether the move at `index` is a capture in an exchange that the window ends too soon. The rules
+/// would count a loss that is none, so a simpler move is sought.
+fn cuts_a_trade(window: Window, line: &Line, index: usize) -> bool {
+    let rest = line.moves().get(index..window.plies).unwrap_or_default();
+    !rest.is_empty()
+        && rest.iter().all(|m| m.is_capture())
+        && line.gain(line.start().turn(), window.plies) < window.gain(line).min(0)
+}
+
+/// The index of the first turn after the defence at which the defender could take back, and does not.
+fn declined_recapture(window: Window, line: &Line) -> Option<usize> {
+    (3..line.len().min(window.counted(line) + 1)).step_by(2).find(|&index| {
+        let last = line.moves()[index - 1];
+        last.is_capture()
+            && !line.moves()[index].is_capture()
+            && exchange_gain(line.position(index), last.to()) > 0
+    })
+}
+
 /// The capture of the piece that has just moved, if it seems to lose nothing.
 fn recapture(line: &Line, index: usize) -> Option<Move> {
     let (position, last) = (line.position(index), line.moves()[index - 1]);
@@ -232,4 +259,30 @@ fn escape(line: &Line, index: usize) -> Option<Move> {
     let flights = position.legal_moves().into_iter().filter(|m| m.from() == from);
     let safe = flights.filter(|&m| move_gain(position, m) >= 0);
     safe.max_by_key(|&m| (move_gain(position, m), std::cmp::Reverse(m.to().distance(capture.to()))))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::chess::testing::{START, line};
+
+    const WINDOW: Window = Window { plies: 4, read_on: 12 };
+    const SPANISH: &str = "r1bqkbnr/pppp1ppp/2n5/1B2p3/4P3/5N2/PPPP1PPP/RNBQK2R b KQkq - 3 3";
+
+    #[test]
+    fn a_trade_that_the_window_ends_too_soon_is_questioned() {
+        let cut = |moves| [2, 3].map(|index| cuts_a_trade(WINDOW, &line(SPANISH, moves), index));
+        assert_eq!(cut("Nf6 O-O d6 Bxc6+ bxc6 d4"), [false, true]);
+        assert_eq!(cut("a6 Bxc6 dxc6 O-O f6"), [false, false]);
+        // A piece that is not taken back is really lost.
+        assert_eq!(cut("Nf6 O-O a6 Bxc6 h6 d4"), [false, false]);
+    }
+
+    #[test]
+    fn a_defender_who_does_not_take_back_is_questioned() {
+        let declined = |moves| declined_recapture(WINDOW, &line(START, moves));
+        assert_eq!(declined("e4 d5 d3 Nc6 exd5 h6 a3"), Some(5));
+        assert_eq!(declined("e4 d5 d3 Nc6 exd5 Qxd5 a3"), None);
+        assert_eq!(declined("e4 e5 Nf3 h6 Nxe5 a6 a3"), None);
+    }
 }

@@ -6,7 +6,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::{Pipeline, Repeated};
 
 /// Raise this whenever the same game, pipeline and engine would give other evals than before.
-const METHOD: u32 = 4;
+const METHOD: u32 = 5;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Analysis {

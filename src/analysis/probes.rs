@@ -150,10 +150,13 @@ impl Prober<'_, '_> {
     }
 
     /// Whether `best`, the best answer to `path`, contradicts the score that is stored for `path`.
+    /// One defence that is scored too well makes all the others seem unsound, so a defence's score
+    /// gives way sooner than that of a first move, which had a deeper search.
     fn is_misjudged(&self, path: &[Move], best: &Answer) -> bool {
         let (path, score) = (self.uci(path), |eval: Eval| eval.seen_by(Color::White, Color::White));
         let stored = self.searches.evals[self.index].probes.iter().find(|own| own.path == path);
-        stored.is_some_and(|stored| disagree(score(stored.eval), score(best.eval)))
+        let margin = if path.len() > 1 { self.rules.margin() } else { MISJUDGED };
+        stored.is_some_and(|stored| disagree(score(stored.eval), score(best.eval), margin))
     }
 
     /// Stores a search after `path` as a probe of the move that it chose.
@@ -204,16 +207,16 @@ impl Searches<'_> {
         let (Some(eval @ Eval::Cp(_)), Some(first)) = (own.eval, first) else { return false };
         let (evidence, turn) = (Evidence::new(position, &own.probes), position.turn());
         let defence = evidence.after(&[first]).next();
-        defence.is_some_and(|best| disagree(eval.seen_by(!turn, turn), best.score))
+        defence.is_some_and(|best| disagree(eval.seen_by(!turn, turn), best.score, MISJUDGED))
     }
 }
 
-fn disagree(one: Score, other: Score) -> bool {
+fn disagree(one: Score, other: Score, margin: Margin) -> bool {
     let is_decided = |score: Score| score.is_won() || score.is_lost();
     if is_decided(one) && is_decided(other) {
         return one.is_won() != other.is_won();
     }
-    !MISJUDGED.allows(one, other) || !MISJUDGED.allows(other, one)
+    !margin.allows(one, other) || !margin.allows(other, one)
 }
 
 /// The score one move later, when `mover` has made the move that it rests on.
@@ -223,5 +226,35 @@ fn after_a_move(eval: Eval, mover: Color) -> Eval {
         Eval::Mate(moves) if moves == own => Eval::Checkmate,
         Eval::Mate(moves) if moves.signum() == own => Eval::Mate(moves - own),
         _ => eval,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+    use crate::analysis::Pipeline;
+    use crate::chess::Replay;
+    use crate::chess::testing::{START, game, line, uci};
+    use crate::engine::Engine;
+    use crate::engine::testing::stockfish;
+
+    #[tokio::test]
+    async fn a_defence_that_was_scored_too_well_gives_way_to_the_search_after_it() {
+        let (game, pipeline) = (game(START, "d4"), Pipeline::load("fast").unwrap());
+        let (replay, mut busy) = (Replay::of(&game).unwrap(), Duration::ZERO);
+        let mut engine = Engine::start(&stockfish(), 16).await.unwrap();
+        let castling = game.variant.castling_mode();
+        let searches = Searches::start(&mut engine, &pipeline, &replay, castling, &[], &mut busy);
+        let mut searches = searches.await.unwrap();
+        let (defence, rules) = (line(START, "e4 e5"), pipeline.probing().unwrap());
+        let mut prober = Prober { searches: &mut searches, rules, index: 0 };
+        let (path, eval) = (uci(&defence), Eval::Cp(-90));
+        prober.keep(Probe { path, eval, line: Vec::new(), depth: None, nodes: 1 });
+
+        assert!(prober.compare(defence.moves(), 8, 2).await.unwrap());
+        let score = prober.evidence().of(&defence.moves()[..1], defence.moves()[1]).unwrap().score;
+        assert!(score.is_at_most(0), "{score}");
     }
 }

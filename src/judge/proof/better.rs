@@ -11,8 +11,11 @@ const NOTABLE_LOSS: i32 = 2;
 
 #[derive(Debug, Clone)]
 pub enum Better {
-    /// It loses something too, but less. Only the least that it loses is tested, so none is named.
-    LosesLess,
+    /// It loses something too, but less. Only the least that it loses is tested, so no amount is
+    /// named, but only a piece that falls after both moves.
+    LosesLess(Option<Target>),
+    /// It lets the queen be taken at once, for this much.
+    GivesTheQueen(MaterialWon),
     /// It loses this much itself, which is no less than the played move does.
     LosesToo(MaterialWon),
     /// It avoids a mate, and loses material.
@@ -42,7 +45,9 @@ impl Better {
         let lost = MaterialWon::by(Some(first), &moves[1..]);
         // A pawn that falls either way is part of the story; one that falls elsewhere is not.
         let answer = moves.get(1).zip(allowed.first());
-        let falls_anyway = answer.is_some_and(|(&own, reply)| is_same_way(own, reply));
+        let doomed = doomed(best, allowed);
+        let falls_anyway =
+            doomed.is_some() || answer.is_some_and(|(&own, reply)| is_same_way(own, reply));
         let least = if falls_anyway { 1 } else { NOTABLE_LOSS.min(allowed.points().unwrap_or(1)) };
         // A sacrifice by a player who stands well may pay after the count has ended.
         let is_given = move_gain(best.line.start(), first) < 0;
@@ -55,10 +60,17 @@ impl Better {
         {
             if !matches!(allowed.cost, Some(Cost::Mate(_))) {
                 let is_less = allowed.points().or(facts.lost) > Some(lost.points);
-                return if is_less { Better::LosesLess } else { Better::LosesToo(lost) };
+                return if is_less { Better::LosesLess(doomed) } else { Better::LosesToo(lost) };
             } else if lost.points >= NOTABLE_LOSS {
                 return Better::BuysOffMate;
             }
+        }
+        if best.is_tested
+            && moves.get(1).and_then(|m| m.capture()) == Some(Role::Queen)
+            && lost.includes(Role::Queen)
+            && lost.given.taken.iter().sum::<usize>() > 1
+        {
+            return Better::GivesTheQueen(lost);
         }
         let is_safe = best.total() >= 0
             && facts.before.is_at_least(-best.rules.cards.better_cp)
@@ -75,6 +87,27 @@ impl Better {
         let found = found.or_else(|| capture(best));
         found.unwrap_or(if is_safe { Better::IsSafe } else { Better::Unexplained })
     }
+}
+
+/// A part of the played move's cost that is taken, where it stands now, after the best move too.
+fn doomed(best: &Attack, allowed: &Claim) -> Option<Target> {
+    let Some(Cost::Material(won)) = &allowed.cost else { return None };
+    let falls = |line: &Line, plies: usize, piece: &Target| {
+        let mut moves = line.moves().iter().take(plies);
+        let first = moves.find(|m| m.to() == piece.square || m.from() == Some(piece.square));
+        first.is_some_and(|m| m.to() == piece.square && m.capture() == Some(piece.role))
+    };
+    let (start, moves) = (best.line.start(), &best.line.moves()[..best.counted().max(1)]);
+    let lost = MaterialWon::by(Some(moves[0]), &moves[1..]);
+    let pieces = start.us().into_iter();
+    let mut pieces =
+        pieces.filter_map(|square| Some(Target { square, role: start.board().role_at(square)? }));
+    pieces.find(|piece| {
+        won.includes(piece.role)
+            && lost.includes(piece.role)
+            && falls(&best.facts.played, 1 + won.plies, piece)
+            && falls(best.line, moves.len(), piece)
+    })
 }
 
 fn capture(best: &Attack) -> Option<Better> {

@@ -3,7 +3,7 @@
 use shakmaty::{Move, Position};
 
 use super::causes::{doing, leaving};
-use super::pieces::{list, material, name, several};
+use super::pieces::{at, list, material, name, several};
 use crate::chess::{Ending, Line, move_gain, points};
 use crate::judge::proof::{
     Account, Better, Cause, Claim, Cost, Draw, MaterialWon, Oversight, Side, State,
@@ -271,7 +271,9 @@ fn draw(draw: Draw, reply: &Line) -> String {
 
 fn remedy(better: &Better) -> String {
     match better {
-        Better::LosesLess => "loses less".to_owned(),
+        Better::LosesLess(None) => "loses less".to_owned(),
+        Better::LosesLess(Some(piece)) => format!("loses less: {} falls either way", at(piece)),
+        Better::GivesTheQueen(lost) => format!("gives {}", material(lost)),
         Better::LosesToo(won) => format!("scores better, though it too loses {}", material(won)),
         Better::BuysOffMate => "holds out longer".to_owned(),
         Better::TakesTheAttacker(role) => format!("takes that {} first", name(*role)),
