@@ -11,6 +11,8 @@ const CONTINUED_SHARE: f64 = 0.05;
 /// Where doubt counts, the positions that are rechecked, and that get the deepest search.
 const DOUBTED_SHARE: f64 = 0.35;
 const DEEPEST_SHARE: f64 = 0.13;
+/// Where a second look comes first, the positions that are still rechecked.
+const CONFIRMED_SHARE: f64 = 0.22;
 /// The positions that get the last search for a doubtful card.
 const CARD_SHARE: f64 = 0.04;
 /// Where Lichess's scores are kept, the positions that are searched at all, and that get a last try.
@@ -34,11 +36,15 @@ impl Pipeline {
         let recheck = self.recheck.as_ref();
         let recheck = recheck.map_or(0.0, |r| further(self.recheck_nodes(r).get() as f64, r.plies));
         let last_try = self.lichess_scores.as_ref().map_or(0, |rules| rules.last_try_times.get());
+        let doubted = self.look().map_or(DOUBTED_SHARE * recheck, |look| {
+            let nodes = self.nodes() as f64 * look.times.get() as f64;
+            DOUBTED_SHARE * further(nodes, Some(look.plies)) + CONFIRMED_SHARE * recheck
+        });
         let deeper = match self.doubt.as_ref().map(|doubt| &doubt.deepest) {
-            Some(None) => DOUBTED_SHARE * recheck,
+            Some(None) => doubted,
             Some(Some(deepest)) => {
                 let nodes = self.nodes() as f64 * deepest.times.get() as f64;
-                DOUBTED_SHARE * recheck + DEEPEST_SHARE * further(nodes, deepest.plies)
+                doubted + DEEPEST_SHARE * further(nodes, deepest.plies)
             }
             None => (RECHECKED_SHARE + LAST_TRY_SHARE * last_try as f64) * recheck,
         };

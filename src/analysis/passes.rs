@@ -15,6 +15,8 @@ use crate::engine::{Budget, Fault};
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Rung {
     First,
+    /// A small search that may spare a deep recheck.
+    Look,
     Recheck,
     Deepest,
     /// For the two sides of a would-be card whose drop may not be one. Large scores grow with the
@@ -82,8 +84,11 @@ impl<'a> Passes<'a> {
         let Some(recheck) = &pipeline.recheck else { return Ok(false) };
         let mut has_searched = false;
         for index in (0..self.rungs.len()).rev() {
-            let rung =
-                if self.rungs[index] == Rung::First { Rung::Recheck } else { Rung::AfterCard };
+            let rung = match self.rungs[index] {
+                Rung::First => self.second_rung(),
+                _ if pipeline.look().is_some() => Rung::Recheck,
+                _ => Rung::AfterCard,
+            };
             if self.rungs[index] < rung && self.searches.is_contradicted(index) {
                 self.raise(index, rung).await?;
                 has_searched = true;
@@ -100,7 +105,11 @@ impl<'a> Passes<'a> {
                 self.searches.holds(ply, |m| m.falls_by_less_than(cards.drop_cp, cards.share))
             });
             for (index, deepest) in [(ply, Rung::AfterCard), (ply - 1, Rung::Card)] {
-                let wanted = if has > Rung::First && is_doubtful { deepest } else { Rung::Recheck };
+                let wanted = match has {
+                    Rung::First => self.second_rung(),
+                    _ if has >= Rung::Recheck && is_doubtful => deepest,
+                    _ => Rung::Recheck,
+                };
                 if wanted > self.rungs[index] {
                     self.raise(index, wanted).await?;
                     has_searched = true;
@@ -121,7 +130,7 @@ impl<'a> Passes<'a> {
         }
         // The score after the move matters only to tell whether another move is as good.
         let last = if self.searches.holds(ply, |m| m.is_engine_move()) { ply - 1 } else { ply };
-        let lacks = self.rungs[ply - 1].min(self.rungs[last]) == Rung::First;
+        let lacks = self.rungs[ply - 1].min(self.rungs[last]) < Rung::Recheck;
         self.raise(last, Rung::Recheck).await?;
         self.raise(ply - 1, Rung::Recheck).await?;
         Ok(lacks)
@@ -206,7 +215,11 @@ impl<'a> Passes<'a> {
             return self.searches.complete_lines(ply).await.map(|()| None);
         };
         let is_error = self.searches.holds(ply, |m| m.looks_like_an_error(recheck));
-        let wanted = self.doubted(ply, recheck, has).max(is_error.then_some(Rung::Recheck));
+        let may_be_a_trap = self.may_hide_a_trap(ply);
+        let wanted = match self.doubted(ply, recheck, has) {
+            Some(Rung::Look) if has == Rung::First && !may_be_a_trap => Some(Rung::Look),
+            doubted => doubted.max((is_error || may_be_a_trap).then_some(Rung::Recheck)),
+        };
         // A deeper search replaces both lines, so they are completed only when they decide.
         if wanted > Some(has) {
             return Ok(wanted);
@@ -237,8 +250,23 @@ impl<'a> Passes<'a> {
         {
             Some(Rung::Deepest)
         } else {
-            (distance < 1.0).then_some(Rung::Recheck)
+            (distance < 1.0).then(|| self.second_rung())
         }
+    }
+
+    /// Whether move `ply` needs more than a look. Small searches see a trap only if the game goes on
+    /// to spring it, so they cannot judge the last move, or a bait that is taken.
+    fn may_hide_a_trap(&self, ply: usize) -> bool {
+        let Searches { pipeline, replay, .. } = &self.searches;
+        pipeline.look().is_some()
+            && self.searches.holds(ply, |m| {
+                m.is_undecided() && (ply == replay.line.len() || m.takes_a_bait(&pipeline.lines))
+            })
+    }
+
+    /// The search that follows the first pass where a verdict is not yet plain.
+    fn second_rung(&self) -> Rung {
+        if self.searches.pipeline.look().is_some() { Rung::Look } else { Rung::Recheck }
     }
 
     /// Brings position `index` up to `rung`. Where its move is forced, the search is made after
@@ -246,6 +274,10 @@ impl<'a> Passes<'a> {
     async fn raise(&mut self, index: usize, rung: Rung) -> Result<usize, Fault> {
         let source = self.source_of(index);
         if self.rungs[source] < rung {
+            let recheck = self.searches.pipeline.recheck.as_ref();
+            if rung == Rung::Recheck && recheck.is_some_and(|recheck| recheck.empty_hash) {
+                self.searches.empty_hash().await?;
+            }
             let nodes = self.search(source, self.budget(source, rung)).await?;
             // A search for a mate with fewer nodes than this would find nothing new.
             self.mate_nodes[source] = self.mate_nodes[source].max(nodes);
@@ -292,6 +324,9 @@ impl<'a> Passes<'a> {
         let cards = pipeline.doubt.as_ref().and_then(|doubt| doubt.cards.as_ref());
         let deepest = pipeline.doubt.as_ref().and_then(|doubt| doubt.deepest.as_ref());
         match (rung, cards, deepest, &pipeline.recheck) {
+            (Rung::Look, ..) if let Some(look) = pipeline.look() => {
+                deeper(first.saturating_mul(look.times), Some(look.plies))
+            }
             (Rung::Card, Some(cards), ..) => {
                 deeper(first.saturating_mul(cards.times), Some(cards.plies))
             }

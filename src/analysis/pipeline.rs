@@ -12,13 +12,13 @@ use crate::engine::{EngineOption, EngineSettings};
 use crate::ingest::read_text_file;
 
 /// A file with no `[defence]` table gets this pipeline's.
-const REVIEW: &str = include_str!("../../pipelines/review.toml");
+const FAST: &str = include_str!("../../pipelines/fast.toml");
 const BUILT_IN: [(&str, &str); 5] = [
     ("standard", include_str!("../../pipelines/standard.toml")),
     ("deep", include_str!("../../pipelines/deep.toml")),
-    ("fast", include_str!("../../pipelines/fast.toml")),
+    ("fast", FAST),
     ("lines", include_str!("../../pipelines/lines.toml")),
-    ("review", REVIEW),
+    ("review", include_str!("../../pipelines/review.toml")),
 ];
 
 const MAX_FILE_BYTES: u64 = 64 * 1024;
@@ -85,6 +85,8 @@ pub(super) struct Recheck {
     pub hopeless_cp: i32,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub chances: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub empty_hash: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -101,9 +103,18 @@ pub(super) struct Doubt {
     pub change: f64,
     pub disagreement: f64,
     #[serde(skip_serializing_if = "Option::is_none")]
+    pub look: Option<Look>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub deepest: Option<Deepest>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cards: Option<DoubtfulCards>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Look {
+    pub times: NonZeroU64,
+    pub plies: NonZeroU8,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -206,6 +217,10 @@ impl Pipeline {
 
     pub fn has_recheck(&self) -> bool {
         self.recheck.is_some()
+    }
+
+    pub(super) fn look(&self) -> Option<&Look> {
+        self.doubt.as_ref()?.look.as_ref()
     }
 
     /// The built-in pipeline of this name, or else the file at this path.
@@ -341,7 +356,7 @@ impl Pipeline {
     /// The pipeline with what its file may leave out, if it is valid.
     fn completed(mut self) -> Result<Pipeline, String> {
         if self.defence.is_none() {
-            self.defence = Pipeline::from_toml(REVIEW)?.defence;
+            self.defence = Pipeline::from_toml(FAST)?.defence;
         }
         self.check().map(|()| self)
     }
@@ -404,6 +419,10 @@ impl Pipeline {
             between("doubt.swing", *swing, 0.0, 100.0)?;
             between("doubt.change", *change, 0.0, 100.0)?;
             between("doubt.disagreement", *disagreement, 0.0, 100.0)?;
+            if let Some(look) = &doubt.look {
+                between("doubt.look.times", look.times.get(), 1, 10_000)?;
+                between("doubt.look.plies", look.plies.get(), 1, MAX_DEPTH)?;
+            }
             if let Some(deepest) = deepest {
                 let overstated = deepest.overstated.unwrap_or_default();
                 between("doubt.deepest.overstated", overstated, 0.0, 100.0)?;

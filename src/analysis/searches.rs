@@ -64,6 +64,10 @@ impl<'a> Searches<'a> {
         })
     }
 
+    pub async fn empty_hash(&mut self) -> Result<(), Fault> {
+        self.engine.new_game(self.castling).await
+    }
+
     /// Asks about move `ply`. The answer is no where there is no such move, or it lacks a score.
     pub fn holds(&self, ply: usize, test: impl Fn(&Played) -> bool) -> bool {
         (1..self.evals.len()).contains(&ply)

@@ -10,7 +10,7 @@ use super::Pipeline;
 use super::pipeline::{Lines, Recheck};
 use crate::chess::{
     Eval, Line, Material, PositionEval, Replay, Score, count_pieces, exchange_gain, material_won,
-    plain_gain, shown_gain, winning_captures,
+    move_gain, plain_gain, shown_gain, winning_captures,
 };
 use crate::marks::STANDARD_START;
 
@@ -19,6 +19,8 @@ const ENDGAME_PIECES: usize = 6;
 const PAWN_CP: i32 = 100;
 /// A move that costs this many centipawns may lose material although its line shows none.
 const STEEP_DROP_CP: i32 = 200;
+/// A game is undecided while neither side leads by this many centipawns.
+const UNDECIDED_CP: i32 = 300;
 
 /// How much material a line may win.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -81,6 +83,22 @@ impl<'a> Played<'a> {
     /// Whether the move is a drop by a player who had a choice, and was not yet lost.
     pub fn is_open_drop(&self, lines: &Lines, hopeless_cp: i32) -> bool {
         self.is_drop(lines) && !self.before[0].is_at_most(hopeless_cp) && !self.is_only_move()
+    }
+
+    /// Whether the move takes more than a recapture would, and is a drop all the same. The engine has
+    /// then seen only the start of what the opponent gets for it.
+    pub fn takes_a_bait(&self, lines: &Lines) -> bool {
+        let takes_back =
+            self.previous.is_some_and(|m| m.is_capture() && m.to() == self.played.to());
+        self.played.is_capture()
+            && !takes_back
+            && move_gain(self.position, self.played) > 0
+            && self.is_drop(lines)
+    }
+
+    /// Whether neither side is near a win before the move.
+    pub fn is_undecided(&self) -> bool {
+        matches!(self.before[0], Score::Cp(cp) if cp.saturating_abs() < UNDECIDED_CP)
     }
 
     pub fn is_only_move(&self) -> bool {

@@ -125,3 +125,19 @@ fn castling_is_recognised_as_the_best_move() {
     let says = check("castles2", 1, json!({"mark": "blunder", "best_move": "e1c1"}));
     assert!(says.contains("O-O-O+"), "{says}");
 }
+
+#[test]
+fn review_marks_a_trap_the_same_however_the_game_goes_on() {
+    let sequels = ["", "Qg5", "Qe7", "Qg5 5. Nxf7 Qxg2 6. Rf1 Qxe4+ 7. Be2 Nf3#"];
+    let games = sequels.iter().enumerate().map(|(number, sequel)| {
+        game(
+            &format!("paste00{number}"),
+            &format!("1. e4 e5 2. Nf3 Nc6 3. Bc4 Nd4 4. Nxe5 {sequel}"),
+        )
+    });
+    let sandbox = Sandbox::with_games(&games.collect::<String>());
+    sandbox.koga("run games.pgn --pipeline review --workers 2");
+    let marks = sandbox.sql("select distinct mark from moves where ply = 7");
+    assert_eq!(marks.len(), 1, "{marks:?}");
+    assert!(marks[0]["mark"] == "mistake" || marks[0]["mark"] == "blunder", "{marks:?}");
+}
