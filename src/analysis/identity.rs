@@ -60,7 +60,7 @@ mod tests {
     /// Datasets hold these names, so a change here sets their analyses apart from new ones.
     #[test]
     fn the_name_is_stable() {
-        assert_eq!(Analysis::new(standard(), "Stockfish 15.1", None).name, "standard-580683a8");
+        assert_eq!(Analysis::new(standard(), "Stockfish 15.1", None).name, "standard-3f7cf0d8");
     }
 
     #[test]

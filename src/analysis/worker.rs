@@ -207,8 +207,9 @@ mod tests {
         // A game is dropped after its first position.
         let started = tokio::sync::Notify::new();
         tokio::select! {
-            _ = worker.analyze(&other, &[], |_| started.notify_one()) => panic!("it ran to its end"),
+            biased;
             () = started.notified() => {}
+            _ = worker.analyze(&other, &[], |_| started.notify_one()) => panic!("it ran to its end"),
         }
         assert_eq!(worker.analyze(&trap, &[], |_| {}).await.unwrap(), first);
         assert!(worker.tally().busy > Duration::ZERO);
