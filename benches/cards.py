@@ -67,7 +67,9 @@ def summary(findings: list[Finding]) -> dict[str, str]:
         **{name: str(sum(name in f.failures for f in findings)) for name in NAMES},
         "confirmed cards that fail": failing(confirmed),
         "material claims that fall": rate(sum(bool(own and own[1]) for own in claims), len(claims)),
-        "the same, if the winner plays the engine's line": rate(sum(map(bool, claims)), len(claims)),
+        "the same, if the winner plays the engine's line": rate(
+            sum(map(bool, claims)), len(claims)
+        ),
         "Blunders cards with a cause": rate(sum(causes), len(causes)),
         "median words": str(statistics.median(len(f.card["sentence"].split()) for f in findings)),
     }

@@ -59,7 +59,7 @@ def failures(card: Card, judge: SecondEngine) -> dict[str, str]:
 
 
 def better_defence(card: Card, judge: SecondEngine) -> tuple[str, bool] | None:
-    """A sound defence that loses nothing, or 2 points less than the card says, by the engine's line.
+    """A sound defence whose line loses nothing, or 2 points less than the card says.
 
     Also whether some defence still does so when the winner too may choose among its sound moves.
     """
@@ -69,7 +69,11 @@ def better_defence(card: Card, judge: SecondEngine) -> tuple[str, bool] | None:
     own = line_of(card, "reply_line" if is_loss else "best_line")
     # Where both moves take one piece, a card may name the whole loss that follows.
     is_shared = line_of(card, "best_line")[:1] != [] and card["best_line"][2:4] == played.uci()[2:4]
-    is_whole = is_shared and own[0][2:4] != played.uci()[2:4] and count(start, own)[0] <= taken(board, played)
+    is_whole = (
+        is_shared
+        and own[0][2:4] != played.uci()[2:4]
+        and count(start, own)[0] <= taken(board, played)
+    )
     is_net = is_loss and not is_whole
     needed = max(1, card["points"] - 1) + (taken(board, played) if is_net else 0)
     gain, line = judge.least_gain(start, own)

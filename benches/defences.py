@@ -110,7 +110,7 @@ class SecondEngine:
         return min(results, key=lambda result: result[0])
 
     def wins(self, start: chess.Board, line: list[str], ply: int, points: int) -> bool:
-        """Whether the side to move wins `points` when both choose among their sound moves from `ply` on."""
+        """Whether the side to move wins `points` if both choose sound moves from `ply` on."""
         line = self.whole(start, line)
         gain, plies = count(start, line)
         if ply >= min(plies, WINDOW + 2):
@@ -133,7 +133,9 @@ def after(start: chess.Board, line: list[str]) -> chess.Board:
 @contextmanager
 def second_engine(program: Path, folder: Path) -> Iterator[SecondEngine]:
     """Its answers are kept in `folder`, and not searched for again."""
-    with chess.engine.SimpleEngine.popen_uci(str(program)) as engine:
-        with (folder / f"{engine.id['name']}.jsonl").open("a+", encoding="utf-8") as log:
-            log.seek(0)
-            yield SecondEngine(engine, dict(map(json.loads, log)), log)
+    with (
+        chess.engine.SimpleEngine.popen_uci(str(program)) as engine,
+        (folder / f"{engine.id['name']}.jsonl").open("a+", encoding="utf-8") as log,
+    ):
+        log.seek(0)
+        yield SecondEngine(engine, dict(map(json.loads, log)), log)

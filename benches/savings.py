@@ -105,7 +105,9 @@ class Comparison:
             self.cell(lambda t: f1(t[name]), "{:.3f}".format),
             self.cell(lambda t: f1(t[name], "big_drops"), "{:.3f}".format),
             f"{f1(total, 'inaccuracies'):.3f}",
-            self.cell(lambda t: 1000 * ratio(t[name]["far_off"], t[name]["moves"]), "{:.1f}".format),
+            self.cell(
+                lambda t: 1000 * ratio(t[name]["far_off"], t[name]["moves"]), "{:.1f}".format
+            ),
             f"{total['accuracy_error'] / total['sides']:.1f}",
             self.cell(lambda t: ratio(t[name]["mates_seen"], t[name]["mates"]), "{:.1%}".format),
             f"{total['mates_not_lost']:.0f}",
@@ -135,7 +137,12 @@ def report(results: dict[str, Measurement]) -> str:
     total = compared.whole[name]
     scores = ["F1, mistakes", "F1, big drops"]
     titles = ["", "CPU s a game", "nodes a position", *scores, "F1, with inaccuracies"]
-    titles += ["far off, in 1,000 moves", "error in accuracy", "short mates seen", "mates wrongly lost"]
+    titles += [
+        "far off, in 1,000 moves",
+        "error in accuracy",
+        "short mates seen",
+        "mates wrongly lost",
+    ]
     parts = [
         f"{len(first.games)} games, {first.positions:,} positions. By Lichess: "
         f"{total['mistakes_expected']:.0f} mistakes or worse, "
