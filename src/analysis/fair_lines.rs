@@ -224,13 +224,12 @@ impl LineSearch<'_, '_> {
     }
 }
 
-/// Whether the move at `index` is a capture in an exchange that the window ends too soon. The rules
-/// would count a loss that is none, so a simpler move is sought.
+/// Whether the move at `index` leads into an exchange that the window ends too soon. The rules would
+/// count a loss that is none, so a simpler move is sought.
 fn cuts_a_trade(window: Window, line: &Line, index: usize) -> bool {
-    let rest = line.moves().get(index..window.plies).unwrap_or_default();
-    !rest.is_empty()
-        && rest.iter().all(|m| m.is_capture())
-        && line.gain(line.start().turn(), window.plies) < window.gain(line).min(0)
+    let last = line.moves().get(index..window.plies).and_then(<[Move]>::last);
+    last.is_some_and(|m| m.is_capture())
+        && line.gain(line.start().turn(), window.plies) < window.gain(line).min(PIECE)
 }
 
 /// The index of the first turn after the defence at which the defender could take back, and does not.
@@ -272,7 +271,7 @@ mod tests {
     #[test]
     fn a_trade_that_the_window_ends_too_soon_is_questioned() {
         let cut = |moves| [2, 3].map(|index| cuts_a_trade(WINDOW, &line(SPANISH, moves), index));
-        assert_eq!(cut("Nf6 O-O d6 Bxc6+ bxc6 d4"), [false, true]);
+        assert_eq!(cut("Nf6 O-O d6 Bxc6+ bxc6 d4"), [true, true]);
         assert_eq!(cut("a6 Bxc6 dxc6 O-O f6"), [false, false]);
         // A piece that is not taken back is really lost.
         assert_eq!(cut("Nf6 O-O a6 Bxc6 h6 d4"), [false, false]);
