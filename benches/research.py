@@ -1,8 +1,7 @@
-"""Measures what a researcher waits for: the flat export, `classify`, and a merge.
+"""Measures what a researcher waits for: the flat export and a merge.
 
-The export is of the file's games, repeated under new ids. `classify` reads a dataset that koga has
-analysed. The merge is of two overlapping halves, which `fast` searches apart. The exit code is 1
-if a figure misses its target.
+The export is of the file's games, repeated under new ids. The merge is of two overlapping halves,
+which `fast` searches apart. The exit code is 1 if a figure misses its target.
 """
 
 from __future__ import annotations
@@ -17,7 +16,6 @@ from harness import Koga, arguments, fresh
 from stages import CLASSIFY, MOST_MB, Targets, cost, enlarged, expect
 
 LEAST_ROWS = 300_000
-LEAST_GAMES = 700
 TABLES = ["evals", *(f"runs/default/{name}" for name in ["moves", "cards", "chances", "sides"])]
 
 
@@ -32,17 +30,6 @@ def export(binary: Path, pgn: Path, games: int, targets: Targets) -> None:
     figure = f"{rate:,.0f} rows a CPU second"
     targets.show("export", figure, f"at least {LEAST_ROWS:,}", rate >= LEAST_ROWS)
     targets.show("", f"{memory:.0f} MB", f"under {MOST_MB}", memory < MOST_MB)
-
-
-def classify(binary: Path, analysed: Path, targets: Targets) -> None:
-    """The games are few, so they are classified ten times over, with koga's start counted."""
-    with fresh(binary) as koga:
-        koga.run("import", str(analysed))
-        runs = [cost(koga, "classify", "--evals", "koga", "--name", f"n{n}") for n in range(10)]
-    print(f"{runs[0].printed['classified']:,} games with koga's lines")
-    rate = sum(run.printed["classified"] for run in runs) / sum(run.cpu for run in runs)
-    figure = f"{rate:,.0f} games a CPU second"
-    targets.show("classify", figure, f"at least {LEAST_GAMES}", rate >= LEAST_GAMES)
 
 
 def merge(binary: Path, games: list[chess.pgn.Game], targets: Targets) -> None:
@@ -63,11 +50,9 @@ def main() -> None:
     parser = arguments(__doc__)
     sample.add_arguments(parser, 12)
     parser.add_argument("--size", type=int, default=100_000, help="the games that are exported")
-    parser.add_argument("--analysed", type=Path, required=True, help="a dataset to classify")
     args = parser.parse_args()
     targets = Targets()
     export(args.koga, args.pgn, args.size, targets)
-    classify(args.koga, args.analysed, targets)
     merge(args.koga, sample.chosen(args), targets)
     sys.exit(targets.missed > 0)
 

@@ -29,7 +29,7 @@ from harness import Koga, arguments, fresh
 
 PARTS = ["sizes", "cores"]
 CLASSIFY = ("classify", "--evals", "lichess")
-MOST_REPLAYS = {"import": 5, "classify": 15}
+MOST_REPLAYS = {"import": 4.5, "classify": 12}
 MOST_MB = 300
 MOST_GROWTH = 1.25
 MOST_SECONDS = 30

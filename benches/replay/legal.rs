@@ -40,10 +40,16 @@ fn main() -> Result<()> {
         "write_san_shakmaty" => all.map(|(at, .., m)| San::from_move(at, *m)).for_each(keep),
         "one_move" => all.map(|(at, ..)| legal::has_one_move(at)).for_each(keep),
         "one_move_shakmaty" => all.map(|(at, ..)| at.legal_moves().len() == 1).for_each(keep),
+        "checks" => all.map(|(at, ..)| legal::checks(at).count()).for_each(keep),
+        "checks_shakmaty" => all.map(|(at, ..)| count_checks(at)).for_each(keep),
         _ => bail!("there is no function named {name}"),
     }
     println!(r#"{{"plies": {}}}"#, plies.len());
     Ok(())
+}
+
+fn count_checks(position: &Chess) -> usize {
+    position.legal_moves().iter().filter(|&&m| legal::after(position, m).is_check()).count()
 }
 
 /// Keeps the compiler from leaving out the work that made `value`.

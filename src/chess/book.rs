@@ -4,8 +4,8 @@ use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
 use shakmaty::san::SanPlus;
-use shakmaty::zobrist::Zobrist64;
-use shakmaty::{Chess, EnPassantMode, Position};
+use shakmaty::{Bitboard, Chess, Position};
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Line, move_of_san};
 
@@ -36,7 +36,7 @@ static BOOK: LazyLock<Book> = LazyLock::new(|| {
 const OUTLINE_BITS: u32 = 17;
 
 struct Book {
-    keys: HashSet<Zobrist64>,
+    keys: HashSet<u64>,
     /// A bit for each position's outline. It rules out most others before their key is computed.
     outlines: Vec<u64>,
 }
@@ -49,7 +49,7 @@ pub fn is_book(position: &Chess) -> bool {
 
 /// The ECO code and the name of the last position of a game's first moves that ends a named line.
 pub fn opening_of(game: &Line) -> Option<(&'static str, &'static str)> {
-    static NAMES: LazyLock<HashMap<Zobrist64, (&str, &str)>> = LazyLock::new(|| {
+    static NAMES: LazyLock<HashMap<u64, (&str, &str)>> = LazyLock::new(|| {
         let mut names = HashMap::new();
         play_openings(|&Opening { code, name, .. }, positions, _| {
             names.extend(positions.last().map(|end| (key(end), (code, name))));
@@ -68,8 +68,23 @@ fn outline(position: &Chess) -> (usize, u64) {
     (hash as usize / 64, 1 << (hash % 64))
 }
 
-fn key(position: &Chess) -> Zobrist64 {
-    position.zobrist_hash(EnPassantMode::Legal)
+/// A hash of all that tells two positions apart.
+fn key(position: &Chess) -> u64 {
+    let board = position.board();
+    let rights =
+        position.castles().castling_rights() | Bitboard::from_iter(position.legal_ep_square());
+    let parts = [
+        board.white(),
+        position.us(),
+        board.pawns(),
+        board.knights(),
+        board.bishops(),
+        board.rooks(),
+        board.queens(),
+        board.kings(),
+        rights,
+    ];
+    xxh3_64(parts.map(|part| part.0.to_le_bytes()).as_flattened())
 }
 
 struct Opening {

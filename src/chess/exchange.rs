@@ -2,6 +2,7 @@
 
 use shakmaty::{Bitboard, Board, Chess, Color, Move, Position, Rank, Role, Square, attacks};
 
+use super::attackers::reach;
 use super::{attackers, material_won, points};
 
 /// The points that the side to move wins by starting captures on `square`; 0 if it had better not.
@@ -105,7 +106,7 @@ impl<'a> Exchange<'a> {
 
     /// What the piece on `from` wins by taking on `square`; 0 if it cannot, or had better not.
     pub fn by(&self, from: Square, square: Square) -> i32 {
-        let in_line = |piece| attacks::attacks(from, piece, Bitboard::EMPTY).contains(square);
+        let in_line = |piece| reach(piece, from).contains(square);
         let has_clear_path = self.occupied.contains(from)
             && self.board.piece_at(from).is_some_and(in_line)
             && !attacks::between(square, from).intersects(self.occupied);
@@ -147,11 +148,27 @@ impl<'a> Exchange<'a> {
         if taken == Role::King {
             return 0;
         }
-        let takers = self.attackers(side, square).without(square).into_iter();
-        takers
-            .filter(|&from| self.may_take(side, from, square))
-            .min_by_key(|&from| (self.board.role_at(from), self.tie_break(side, from)))
-            .map_or(0, |from| self.take(side, from, square, taken).max(0))
+        let mut takers = self.attackers(side, square).without(square);
+        while let Some(from) = self.cheapest(side, takers) {
+            if self.may_take(side, from, square) {
+                return self.take(side, from, square, taken).max(0);
+            }
+            takers.discard(from);
+        }
+        0
+    }
+
+    fn cheapest(&self, side: Color, pieces: Bitboard) -> Option<Square> {
+        if !pieces.more_than_one() {
+            return pieces.first();
+        }
+        let of_role = Role::ALL
+            .iter()
+            .map(|&role| pieces & self.board.by_role(role))
+            .find(|own| own.any())?;
+        of_role
+            .single_square()
+            .or_else(|| of_role.into_iter().min_by_key(|&from| self.tie_break(side, from)))
     }
 
     /// A key that breaks ties between pieces of one role. It gives the same order when the colours

@@ -2,7 +2,7 @@
 
 use shakmaty::{Chess, Color, Position};
 
-use super::short_mate::after;
+use super::legal::after;
 use super::{Line, material_won};
 
 /// The plies that are searched, and those of them in which every answer to a check is tried.

@@ -8,7 +8,7 @@ use shakmaty::san::{San, SanError};
 use shakmaty::uci::UciMove;
 use shakmaty::{Bitboard, Chess, Move, Position, Rank, Role, Square, attacks};
 
-use super::attackers::{attackers, is_check, unblocked};
+use super::attackers::{attackers, is_check, reach, unblocked};
 
 /// The legal move that `uci` names.
 pub fn move_of_uci(uci: UciMove, position: &Chess) -> Option<Move> {
@@ -54,12 +54,13 @@ pub fn san_of_move(m: Move, position: &Chess) -> San {
 /// Whether the side to move has exactly one legal move.
 pub fn has_one_move(position: &Chess) -> bool {
     let (board, side, mut found) = (position.board(), position.turn(), 0);
-    if let Some(king) = board.king_of(side).filter(|_| !is_check(position)) {
-        let unpinned = position.our(Role::Pawn) & !attacks::queen_attacks(king, Bitboard::EMPTY);
-        if (unpinned.shift(side.fold_wb(8, -8)) & !board.occupied()).more_than_one() {
+    if let Some(king) = board.king_of(side) {
+        let is_check = is_check(position);
+        let unpinned = position.our(Role::Pawn) & !reach(side.queen(), king);
+        if !is_check && (unpinned.shift(side.fold_wb(8, -8)) & !board.occupied()).more_than_one() {
             return false;
         }
-        for from in position.us() & !board.pawns() {
+        for from in if is_check { king.into() } else { position.us() & !board.pawns() } {
             for to in board.attacks_from(from) & !position.us() {
                 found += u32::from(spares_king(position, from, to));
                 if found == 2 {
@@ -71,14 +72,38 @@ pub fn has_one_move(position: &Chess) -> bool {
     position.legal_moves().len() == 1
 }
 
+/// The legal moves that give check, each with the position after it.
+pub fn checks(position: &Chess) -> impl Iterator<Item = (Move, Chess)> {
+    let (occupied, side) = (position.board().occupied(), position.turn());
+    let king = position.board().king_of(!side);
+    let lines = king.map_or(Bitboard::EMPTY, |king| attacks::queen_attacks(king, occupied));
+    // A plain move checks from the king's open lines or by a leap, or else it opens one of them.
+    let may_check = move |m: &Move| match (*m, king) {
+        (Move::Normal { role, from, to, promotion: None, .. }, Some(king)) => {
+            let squares = if role == Role::Knight { Bitboard::FULL } else { lines };
+            lines.contains(from) || (reach(role.of(!side), king) & squares).contains(to)
+        }
+        _ => true,
+    };
+    let moves = position.legal_moves().into_iter().filter(may_check);
+    moves.map(|m| (m, after(position, m))).filter(|(_, next)| is_check(next))
+}
+
+/// The position after a legal move.
+pub(super) fn after(position: &Chess, m: Move) -> Chess {
+    let mut next = position.clone();
+    next.play_unchecked(m);
+    next
+}
+
 /// The pieces of one kind that have a plain move to `to`, if their king allows it.
 fn origins(position: &Chess, role: Role, to: Square) -> Bitboard {
     let (side, pieces, occupied) =
         (position.turn(), position.our(role), position.board().occupied());
-    let reach = if position.us().contains(to) {
+    let squares = if position.us().contains(to) {
         Bitboard::EMPTY
     } else if role != Role::Pawn {
-        unblocked(attacks::attacks(to, role.of(side), Bitboard::EMPTY) & pieces, to, occupied)
+        unblocked(reach(role.of(side), to) & pieces, to, occupied)
     } else if Bitboard::BACKRANKS.contains(to) {
         Bitboard::EMPTY
     } else if occupied.contains(to) {
@@ -88,7 +113,7 @@ fn origins(position: &Chess, role: Role, to: Square) -> Bitboard {
         let behind = back(to.into());
         behind | (back(behind & !occupied) & side.relative_rank(Rank::Second))
     };
-    reach & pieces
+    squares & pieces
 }
 
 /// Whether the mover's king is out of check after a plain move.
@@ -151,6 +176,8 @@ mod tests {
             for pick in picks {
                 let (before, moves) = (line.end().clone(), line.end().legal_moves());
                 prop_assert_eq!(has_one_move(&before), moves.len() == 1);
+                let checking = moves.iter().filter(|&&m| after(&before, m).is_check());
+                prop_assert!(checks(&before).map(|(m, _)| m).eq(checking.copied()));
                 for &m in &moves {
                     prop_assert_eq!(san_of_move(m, &before), San::from_move(&before, m));
                 }

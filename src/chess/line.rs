@@ -1,5 +1,7 @@
 //! A run of legal moves with the position before each, and the material along it.
 
+use std::slice;
+
 use shakmaty::san::{SanPlus, Suffix};
 use shakmaty::uci::UciMove;
 use shakmaty::{Chess, Color, Move, Position, Role, Square};
@@ -53,6 +55,12 @@ impl Line {
         line.positions.push(start);
         line.extend(moves);
         line
+    }
+
+    /// The line of `m` in `start`, and then `rest`, which must begin where `m` leads.
+    pub fn joined(start: &Chess, m: Move, rest: &Line) -> Line {
+        let positions = [slice::from_ref(start), &rest.positions].concat();
+        Line { positions, moves: [&[m], rest.moves()].concat() }
     }
 
     /// Plays on with `moves`, up to the first that is not legal.

@@ -36,7 +36,7 @@ pub use fair_line::FairPlay;
 pub use forcing::Gain;
 pub use game::{Flag, Game, GameResult, Player, Variant};
 pub use game_id::GameId;
-pub use legal::{has_one_move, move_of_san};
+pub use legal::{checks, has_one_move, move_of_san, move_of_uci};
 pub use line::{Line, material_won, points, travel};
 pub use material::{Material, Window, shown_gain};
 pub use mates::{Finding, is_lone_mate, mating_side, scored_by_both};

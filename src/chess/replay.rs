@@ -21,7 +21,8 @@ impl Ending {
     pub fn at(line: &Line, plies: usize) -> Option<Ending> {
         let position = line.position(plies);
         let reversible = plies.min(position.halfmoves() as usize);
-        let earlier = (2..=reversible).step_by(2).map(|back| line.position(plies - back));
+        // It takes four plies to come back to a position.
+        let earlier = (4..reversible + 1).step_by(2).map(|back| line.position(plies - back));
         // A move that follows proves that there was a legal one.
         if plies == line.len() && position.legal_moves().is_empty() {
             Some(if position.is_check() { Ending::Checkmate } else { Ending::Stalemate })
@@ -29,7 +30,7 @@ impl Ending {
             Some(Ending::DeadMaterial)
         } else if position.halfmoves() >= 100 {
             Some(Ending::FiftyMoves)
-        } else if earlier.filter(|&other| other == position).count() >= 2 {
+        } else if reversible >= 8 && earlier.filter(|&other| other == position).count() >= 2 {
             Some(Ending::Repetition)
         } else {
             None

@@ -3,6 +3,7 @@
 use shakmaty::{Chess, Move, Position};
 
 use super::Line;
+use super::legal::{after, checks};
 
 /// A forced mate by the side to move in `moves` moves or fewer. Longer mates than 2 are not sought.
 pub fn short_mate(position: &Chess, moves: u32) -> Option<Line> {
@@ -19,10 +20,10 @@ pub fn short_mate(position: &Chess, moves: u32) -> Option<Line> {
 /// The first move of a mate in `moves` moves or fewer, each of which is a check.
 pub fn mate_by_checks(position: &Chess, moves: u32) -> Option<Move> {
     let left = moves.checked_sub(1)?;
-    position.legal_moves().into_iter().find(|&m| {
-        let next = after(position, m);
-        let is_mated = |reply: &Move| mate_by_checks(&after(&next, *reply), left).is_some();
-        next.is_check() && next.legal_moves().iter().all(is_mated)
+    checks(position).find_map(|(m, next)| {
+        let is_mated =
+            |reply: &Move| left > 0 && mate_by_checks(&after(&next, *reply), left).is_some();
+        next.legal_moves().iter().all(is_mated).then_some(m)
     })
 }
 
@@ -70,27 +71,19 @@ fn mate_in_three(position: &Chess) -> Option<Vec<Move>> {
 }
 
 fn mate_in_one(position: &Chess) -> Option<Move> {
-    position.legal_moves().into_iter().find(|&m| after(position, m).is_checkmate())
+    mate_by_checks(position, 1)
 }
 
 /// Checks are tried first, as they leave the fewest replies.
 fn mate_in_two(position: &Chess) -> Option<Vec<Move>> {
-    let mut firsts: Vec<_> =
-        position.legal_moves().into_iter().map(|m| (m, after(position, m))).collect();
-    firsts.sort_by_key(|(_, next)| !next.is_check());
-    firsts.into_iter().find_map(|(first, next)| {
+    let all = position.legal_moves().into_iter().map(|m| (m, after(position, m)));
+    checks(position).chain(all.filter(|(_, next)| !next.is_check())).find_map(|(first, next)| {
         let mut ends = next
             .legal_moves()
             .into_iter()
             .map(|reply| mate_in_one(&after(&next, reply)).map(|mate| vec![first, reply, mate]));
         ends.next()?.filter(|_| ends.all(|end| end.is_some()))
     })
-}
-
-pub(super) fn after(position: &Chess, m: Move) -> Chess {
-    let mut next = position.clone();
-    next.play_unchecked(m);
-    next
 }
 
 #[cfg(test)]

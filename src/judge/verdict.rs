@@ -7,7 +7,7 @@ use super::proof::{Attack, Side};
 use super::{Card, Rules, Tried, trials};
 use crate::chess::{
     BOOK_PLIES, Ending, Eval, Game, GameEvals, Line, Phase, PositionEval, Replay, ReplayError,
-    Score, Source, is_book,
+    Score, Source, is_book, move_of_uci,
 };
 use crate::marks::{self, Accuracy, Mark, STANDARD_START, own_moves};
 use crate::tabs::{self, Decision, Facts, Scope, Situation, Trace};
@@ -122,7 +122,7 @@ impl<'a> Judge<'a> {
 
     pub fn is_engine_move(&self, ply: usize) -> bool {
         let (position, played) = (self.line().position(ply - 1), self.line().moves()[ply - 1]);
-        self.best_line(ply).first().is_some_and(|uci| uci.to_move(position).ok() == Some(played))
+        self.best_line(ply).first().is_some_and(|&uci| move_of_uci(uci, position) == Some(played))
     }
 
     /// The moves that are as good as the engine's choice for move `ply`, as far as they were sought.

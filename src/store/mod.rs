@@ -26,6 +26,7 @@ pub use disk::lock::{Exclusive, Lock, Locks};
 pub use disk::packed::{Packed, Packer, unpack_list};
 pub use disk::row::Row;
 pub use disk::stream::ParquetStream;
+pub use disk::text::JsonText;
 pub use error::StoreError;
 pub use feed::Feed;
 pub use feed::changes::FeedError;

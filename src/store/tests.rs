@@ -46,7 +46,7 @@ fn import(
 ) -> ImportCounts {
     let mut importer = Importer::new(dataset).unwrap();
     for (game, evals) in games {
-        importer.add(Arrival { game, evals, line: 1 }).unwrap();
+        importer.add(Arrival { game, evals: evals.map(Into::into), line: 1 }).unwrap();
     }
     importer.commit().unwrap()
 }
@@ -303,7 +303,7 @@ fn a_damaged_part_of_an_input_is_withdrawn_from_every_batch_and_the_others_stay(
     for n in 0..=last {
         importer.set_part(if n == 0 || n == last { "good" } else { "damaged" }.into());
         let evals = (n < 2).then(|| evals("lichess", &[Some(1); 3]));
-        importer.add(Arrival { game: numbered(n), evals, line: 1 }).unwrap();
+        importer.add(Arrival { game: numbered(n), evals: evals.map(Into::into), line: 1 }).unwrap();
     }
     assert_eq!(importer.withdraw(|part| part == "damaged").unwrap(), last as u64 - 1);
     importer.add(Arrival { game: numbered(1), evals: None, line: 1 }).unwrap();

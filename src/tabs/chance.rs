@@ -28,7 +28,10 @@ impl BestTactic {
             return None;
         }
         let (mate_in, window) = (mating_in(score), rules.window_plies);
-        let line = line_or_mate(position, best, mate_in);
+        // The window rules out most positions, so the rest of the line is played only after that.
+        let (first, rest) =
+            best.split_at(if mate_in.is_some() { best.len() } else { window.min(best.len()) });
+        let mut line = line_or_mate(position, first, mate_in);
         // T8 takes off what the played move wins. Here the recapture, if there is one, stands for it.
         let recapture = previous.filter(|m| m.is_capture());
         let recapture =
@@ -38,6 +41,9 @@ impl BestTactic {
         let can_pass = mate_in.is_some() || gain >= floor || is_unreadable(&line, rules);
         if !can_pass || has_one_move(position) {
             return None;
+        }
+        if line.len() == first.len() {
+            line.extend(rest);
         }
         let setting = Setting { previous, mate_in, window, origin: Origin::Engine };
         let motif = named(&line, setting, rules).into_iter().find(|motif| {

@@ -66,9 +66,7 @@ impl Facts {
 
         let best = line_or_mate(situation.position(), situation.best, mating_in(before));
         let mut reply = line_or_mate(game.position(index + 1), situation.reply, mated_in(after));
-        let mut played = Line::at(situation.position().clone());
-        played.push(situation.played());
-        reply.moves().iter().for_each(|&m| played.push(m));
+        let played = Line::joined(situation.position(), situation.played(), &reply);
 
         // A move that ends the game needs no line after it.
         let reply_known = !reply.is_empty() || Ending::at(game, index + 1).is_some();

@@ -4,7 +4,7 @@ use shakmaty::uci::UciMove;
 use shakmaty::{Chess, Move};
 
 use super::Scope;
-use crate::chess::{Line, Score, has_one_move};
+use crate::chess::{Line, Score, has_one_move, move_of_uci};
 
 /// A move in its game, with what the engine said on both sides of it. Scores are the mover's.
 #[derive(Debug, Clone, Copy)]
@@ -37,7 +37,7 @@ impl Situation<'_> {
     pub fn is_engine_move(&self) -> bool {
         self.best
             .first()
-            .is_some_and(|uci| uci.to_move(self.position()).ok() == Some(self.played()))
+            .is_some_and(|&uci| move_of_uci(uci, self.position()) == Some(self.played()))
     }
 
     pub fn is_only_move(&self) -> bool {

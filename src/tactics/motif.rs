@@ -1,5 +1,6 @@
 //! A motif, and what is known about the line that it is looked for in.
 
+use compact_str::ToCompactString;
 use serde::ser::SerializeStruct;
 use serde::{Deserialize, Serialize, Serializer};
 use shakmaty::{Move, Role, Square};
@@ -133,14 +134,14 @@ impl Motif {
 impl Serialize for Motif {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut fields = serializer.serialize_struct("Motif", 8)?;
+        fields.serialize_field("actor", &self.actor.to_compact_string())?;
+        fields.serialize_field("depth", &self.depth)?;
+        fields.serialize_field("explains", &self.explains_line())?;
         fields.serialize_field("motif", &self.kind)?;
         fields.serialize_field("pattern", &self.pattern)?;
-        fields.serialize_field("actor", &self.actor.to_string())?;
-        fields.serialize_field("targets", &self.target_squares())?;
-        fields.serialize_field("depth", &self.depth)?;
-        fields.serialize_field("pays_at", &self.pays_at())?;
-        fields.serialize_field("explains", &self.explains_line())?;
         fields.serialize_field("pawn_target", &self.needs_pawn)?;
+        fields.serialize_field("pays_at", &self.pays_at())?;
+        fields.serialize_field("targets", &self.target_squares())?;
         fields.end()
     }
 }

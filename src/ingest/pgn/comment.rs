@@ -35,7 +35,14 @@ pub fn dump_comment(comment: &[u8]) -> Option<(Option<CommentScore>, u32)> {
     if rest.is_empty() {
         return Some((None, left));
     }
-    let score = score(rest.strip_prefix(b" [%eval ")?.strip_suffix(b"]")?)?;
+    let value = rest.strip_prefix(b" [%eval ")?.strip_suffix(b"]")?;
+    let is_negative = value.first() == Some(&b'-');
+    if let [units, b'.', tenths, hundredths] = value[usize::from(is_negative)..] {
+        let [a, b, c] = digits([units, tenths, hundredths])?.map(u32::cast_signed);
+        let eval = Eval::Cp((a * 100 + b * 10 + c) * if is_negative { -1 } else { 1 });
+        return Some((Some(CommentScore { eval, depth: None, lichess_form: true }), left));
+    }
+    let score = score(value)?;
     score.lichess_form.then_some((Some(score), left))
 }
 
@@ -154,9 +161,6 @@ fn whole(digits: &[u8]) -> Option<u32> {
 
 /// A decimal number times ten to the power of `places`, rounded.
 fn fixed(number: &[u8], places: usize) -> Option<u32> {
-    if let (&[units, b'.', tenths, hundredths], 2) = (number, places) {
-        return digits([units, tenths, hundredths]).map(|[a, b, c]| a * 100 + b * 10 + c);
-    }
     let (units, rest) = number.split_at(prefix(number, |&b| b != b'.'));
     let fraction = rest.get(1..).unwrap_or_default();
     fraction.iter().all(u8::is_ascii_digit).then_some(())?;

@@ -71,6 +71,16 @@ pub fn repair(
     Ok(repair.done)
 }
 
+/// The length of a move number as programs write it, `12.` or `12...`, with a space after it.
+fn number_length(text: &[u8]) -> Option<usize> {
+    let digits = text.iter().take_while(|b| b.is_ascii_digit()).count();
+    match text[digits..] {
+        [b'.', b' ', ..] => Some(digits + 1),
+        [b'.', b'.', b'.', b' ', ..] => Some(digits + 3),
+        _ => None,
+    }
+}
+
 struct Repair<'a> {
     game: &'a str,
     letters: Letters,
@@ -129,6 +139,7 @@ impl Repair<'_> {
                 let end = at + 1 + digits;
                 if bytes.get(end) == Some(&b' ') { end } else { self.replace(at..end, "") }
             }
+            b'1'..=b'9' if let Some(length) = number_length(&bytes[at..]) => at + length,
             _ => match word_end(self.game, at) {
                 end if end == at => self.replace(at..self.game.ceil_char_boundary(at + 1), ""),
                 end => self.word(at..end)?,

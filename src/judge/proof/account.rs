@@ -138,7 +138,9 @@ fn claim<'a>(
 ) -> Claim<'a> {
     let (verifier, listed) =
         (Verifier::new(attack, best, trace), listed.map(|m| detect::listed(attack, m)));
-    let mut proposals = listed.clone().into_iter().chain(detect::proposals(attack));
+    let causes = verifier.may_prove_a_gain().then(|| detect::causes(attack)).into_iter().flatten();
+    let proposals = listed.clone().into_iter().chain(detect::endings(attack));
+    let mut proposals = proposals.chain(causes).chain([detect::cost_alone()]);
     let proved = proposals.find_map(|proposal| verifier.prove(&proposal, trace));
     proved.unwrap_or_else(|| verifier.describe(listed.as_ref()))
 }

@@ -39,6 +39,11 @@ impl<'a, 'b> Verifier<'a, 'b> {
         Verifier { attack, best, anyway }
     }
 
+    /// Whether the tests that are the same for every cause of a gain hold. If not, none need be sought.
+    pub fn may_prove_a_gain(&self) -> bool {
+        self.attack.cost_from(1, self.anyway).is_some() && self.starts_soundly()
+    }
+
     /// The claim, if the proposal passes every test. Each answer goes to `trace`.
     pub fn prove(&self, proposal: &Proposal<'a>, trace: &mut Trace) -> Option<Claim<'a>> {
         let cost = match proposal.cause {

@@ -3,7 +3,7 @@
 use std::hash::{Hash, Hasher};
 
 use compact_str::{CompactString, ToCompactString};
-use serde_json::json;
+use serde::Serialize;
 use shakmaty::fen::Fen;
 use shakmaty::uci::UciMove;
 use shakmaty::{Color, EnPassantMode};
@@ -11,9 +11,9 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::chess::{Eval, Game, GameEvals, Line, ReplayError, Score, Source};
 use crate::judge::{Card, Judge, Rules, Verdict, chances, is_punished};
-use crate::marks::{Accuracy, Mark};
-use crate::store::{CardRow, ChanceRow, GameRows, MoveRow, SideRow, analysis_has_lines};
-use crate::tabs::{Facts, Reason, Rule, Scope};
+use crate::marks::Accuracy;
+use crate::store::{CardRow, ChanceRow, GameRows, JsonText, MoveRow, SideRow, analysis_has_lines};
+use crate::tabs::{Facts, Reason, Scope};
 use crate::tactics::Motif;
 
 /// A hash of all that a game's rows are made from, besides the run's own settings.
@@ -79,6 +79,13 @@ pub(super) fn with_dismissals(
         }
     }
     Ok(game.removed_side().into_iter().fold(rows, GameRows::without_player))
+}
+
+/// The column `motifs`.
+#[derive(Serialize)]
+struct LineMotifs<'a> {
+    best: &'a [Motif],
+    reply: &'a [Motif],
 }
 
 struct Judged<'a> {
@@ -176,7 +183,10 @@ impl Judged<'_> {
             motif_targets: motif.map(|motif| motif.target_squares().join(" ").into()),
             motif_pays_at: motif.and_then(Motif::pays_at).map(|ply| ply as i32),
             pawn_target: motif.is_some_and(|motif| motif.needs_pawn),
-            motifs: json!({"best": facts.best_motifs, "reply": facts.reply_motifs}),
+            motifs: JsonText::of(&LineMotifs {
+                best: &facts.best_motifs,
+                reply: &facts.reply_motifs,
+            }),
             default_view: card.shown,
             confirmed: Some(card.confirmed),
             clock: row.clock,
@@ -221,11 +231,7 @@ impl Judged<'_> {
     }
 
     fn side_row(&self, color: Color, accuracy: Accuracy, moves: &[MoveRow]) -> SideRow {
-        let own = || moves.iter().skip_while(|row| row.color != color).step_by(2);
-        let count = |test: fn(&MoveRow) -> bool| own().filter(|row| test(row)).count() as i32;
-        let marked = |mark: Mark| own().filter(|row| row.mark == Some(mark)).count() as i32;
-        let no_line = count(|row| row.reason == Some(Reason::NoLine));
-        SideRow {
+        let mut side = SideRow {
             game_id: self.game.id.clone(),
             color,
             player: self.game.players[color].name.clone(),
@@ -238,26 +244,28 @@ impl Judged<'_> {
             assumed: self.judge.scope() == Scope::Assumed,
             accuracy: accuracy.percent,
             acpl: accuracy.acpl,
-            moves: count(|_| true),
-            best: marked(Mark::Best),
-            excellent: marked(Mark::Excellent),
-            good: marked(Mark::Good),
-            inaccuracy: marked(Mark::Inaccuracy),
-            mistake: marked(Mark::Mistake),
-            blunder: marked(Mark::Blunder),
-            book: marked(Mark::Book),
-            forced: marked(Mark::Forced),
-            blunders_cards: count(|row| row.blunders_tab),
-            tactics_cards: count(|row| row.tactics_tab),
-            big_mistakes: count(|row| row.rule == Some(Rule::R4)) - no_line,
-            no_line,
-            unsearched: count(|row| row.unsearched),
+            moves: 0,
+            best: 0,
+            excellent: 0,
+            good: 0,
+            inaccuracy: 0,
+            mistake: 0,
+            blunder: 0,
+            book: 0,
+            forced: 0,
+            blunders_cards: 0,
+            tactics_cards: 0,
+            big_mistakes: 0,
+            no_line: 0,
+            unsearched: 0,
             fingerprint: self.fingerprint,
             has_lines: Some(analysis_has_lines(&self.evals.analysis)),
             has_chances: Some(self.has_chances()),
             opponent_blunders: None,
             blunders_punished: None,
-        }
+        };
+        moves.iter().skip_while(|row| row.color != color).step_by(2).for_each(|row| side.add(row));
+        side
     }
 
     fn left_out(&self) -> Option<Reason> {

@@ -107,6 +107,7 @@ fn read(record: &Record, settings: &ImportSettings) -> Read {
         }
     }
     let taken = |Parsed { game, evals, time_doubt }, mistake| {
+        let evals = Option::map(evals, Into::into);
         Read::Game(Arrival { game, evals, line: record.line() }, time_doubt, mistake)
     };
     let reject = match record.parse() {

@@ -87,9 +87,13 @@ macro_rules! primitive {
                 $data_type
             }
             fn array<R>(rows: &[R], field: impl Fn(&R) -> Option<&Self>) -> ArrayRef {
+                let nulls = nulls(rows, &field);
+                if nulls.as_ref().is_some_and(|nulls| nulls.null_count() == rows.len()) {
+                    return Arc::new(PrimitiveArray::<$arrow>::new_null(rows.len()));
+                }
                 let stored = |row| field(row).copied().map($store).unwrap_or_default();
                 let values: Vec<_> = rows.iter().map(stored).collect();
-                Arc::new(PrimitiveArray::<$arrow>::new(values.into(), nulls(rows, &field)))
+                Arc::new(PrimitiveArray::<$arrow>::new(values.into(), nulls))
             }
             fn reader(array: &dyn Array) -> Option<impl Fn(usize) -> Option<Self>> {
                 let values: &[_] = array.as_primitive_opt::<$arrow>()?.values();

@@ -1,5 +1,6 @@
 //! The values that are stored as text.
 
+use std::ptr;
 use std::sync::Arc;
 
 use arrow_array::builder::StringBuilder;
@@ -7,6 +8,7 @@ use arrow_array::cast::AsArray;
 use arrow_array::{Array, ArrayRef, DictionaryArray, StringArray, UInt32Array};
 use arrow_schema::DataType;
 use compact_str::CompactString;
+use serde::Serialize;
 use serde_json::Value as Json;
 use shakmaty::Color;
 use shakmaty::san::SanPlus;
@@ -54,7 +56,8 @@ impl<T: TextValue> ColumnValue for T {
         if nulls.as_ref().is_some_and(|nulls| nulls.null_count() == rows.len()) {
             return Arc::new(StringArray::new_null(rows.len()));
         }
-        let (mut texts, mut text, mut count) = (StringBuilder::new(), String::new(), 0);
+        let (mut texts, mut text, mut count) =
+            (StringBuilder::with_capacity(16, 256), String::new(), 0);
         let mut enter = |value: &T| {
             text.clear();
             value.write(&mut text);
@@ -67,7 +70,7 @@ impl<T: TextValue> ColumnValue for T {
             let Some(value) = field(row) else { return 0 };
             match (value.ordinal(), last) {
                 (Some(n), _) => *by_ordinal[usize::from(n)].get_or_insert_with(|| enter(value)),
-                (None, Some((same, key))) if same == value => key,
+                (None, Some((same, key))) if ptr::eq(same, value) || same == value => key,
                 (None, _) => last.insert((value, enter(value))).1,
             }
         });
@@ -157,5 +160,30 @@ impl TextValue for Json {
     }
     fn parse_json(json: &Json) -> Option<Json> {
         Some(json.clone())
+    }
+}
+
+/// The same, for a structure that is written far more often than it is looked into.
+#[derive(Debug, Clone, PartialEq)]
+pub struct JsonText(String);
+
+impl JsonText {
+    pub fn of(value: &impl Serialize) -> JsonText {
+        JsonText(serde_json::to_string(value).unwrap_or_default())
+    }
+}
+
+impl TextValue for JsonText {
+    fn write(&self, out: &mut String) {
+        out.push_str(&self.0);
+    }
+    fn parse(text: &str) -> Option<JsonText> {
+        Some(JsonText(text.to_owned()))
+    }
+    fn json(&self) -> Json {
+        serde_json::from_str(&self.0).unwrap_or_default()
+    }
+    fn parse_json(json: &Json) -> Option<JsonText> {
+        Some(JsonText::of(json))
     }
 }

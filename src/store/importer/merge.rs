@@ -6,8 +6,9 @@ use std::mem;
 use compact_str::CompactString;
 
 use super::complete::{Prefer, complete};
+use super::embedded::EmbeddedEvals;
 use super::size::{GROWN_BATCH_BYTES, arrival_bytes, game_bytes};
-use crate::chess::{Game, GameEvals, GameId, Source};
+use crate::chess::{Game, GameId, Source};
 use crate::ingest::{former_id, garbled_copies};
 use crate::store::disk::table::Owner;
 use crate::store::error::Result;
@@ -21,7 +22,7 @@ use crate::store::{
 #[derive(Debug, Clone)]
 pub struct Arrival {
     pub game: Game,
-    pub evals: Option<GameEvals>,
+    pub evals: Option<EmbeddedEvals>,
     /// Where the game starts in its input.
     pub line: u64,
 }
@@ -41,7 +42,7 @@ pub enum Merge {
 /// The embedded evals of one source, by game.
 #[derive(Default)]
 struct Embedded {
-    evals: HashMap<GameId, GameEvals>,
+    evals: HashMap<GameId, EmbeddedEvals>,
     /// Whether `evals` has those of the file too, and not only the new ones.
     loaded: bool,
     changed: bool,
@@ -204,24 +205,13 @@ impl OpenBatch {
         &mut self,
         dataset: &Dataset,
         place: usize,
-        new: Option<GameEvals>,
+        new: Option<EmbeddedEvals>,
     ) -> Result<bool> {
-        let Some(GameEvals { analysis, source, engine, positions }) = new else { return Ok(false) };
+        let Some(new) = new else { return Ok(false) };
         let key = self.games[place].key();
-        let embedded = self.load(dataset, &analysis)?;
-        let old = embedded.evals.entry(key.game_id).or_insert_with(|| {
-            let positions = vec![Default::default(); key.plies.unsigned_abs() as usize + 1];
-            GameEvals { analysis, source, engine, positions }
-        });
-        let mut filled = false;
-        for (old, new) in old.positions.iter_mut().zip(positions) {
-            if old.eval.is_none() && new.eval.is_some() {
-                (old.eval, old.depth, filled) = (new.eval, new.depth, true);
-            }
-            if old.line.is_empty() && !new.line.is_empty() {
-                (old.line, filled) = (new.line, true);
-            }
-        }
+        let embedded = self.load(dataset, &new.analysis)?;
+        let blank = || new.blank(key.plies.unsigned_abs() as usize);
+        let filled = embedded.evals.entry(key.game_id).or_insert_with(blank).fill_from(new);
         embedded.changed |= filled;
         Ok(filled)
     }
@@ -233,7 +223,7 @@ impl OpenBatch {
             let mut reader = EvalsTable(dataset).read(analysis, self.batch, &keys)?;
             for key in keys {
                 if let Some(evals) = reader.of(&key)? {
-                    embedded.evals.entry(key.game_id).or_insert(evals);
+                    embedded.evals.entry(key.game_id).or_insert_with(|| evals.into());
                 }
             }
         }
@@ -272,7 +262,7 @@ impl OpenBatch {
         for (analysis, mut embedded) in mem::take(&mut self.embedded) {
             if embedded.changed {
                 EvalsTable(dataset).rewrite(&analysis, self.batch, |key, old| {
-                    Ok(embedded.evals.remove(&key.game_id).or(old))
+                    Ok(embedded.evals.remove(&key.game_id).map(Into::into).or(old))
                 })?;
             }
         }

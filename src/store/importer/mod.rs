@@ -1,6 +1,7 @@
 //! Adds games to a dataset, each of them once.
 
 pub mod complete;
+mod embedded;
 pub mod index;
 pub mod merge;
 pub mod other_dataset;

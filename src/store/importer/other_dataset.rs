@@ -69,6 +69,7 @@ impl OtherDataset {
             if self.dataset.may_have_misread(&game) {
                 settle_stored(&mut game);
             }
+            let evals = evals.map(Into::into);
             visit(Arrival { game, evals, line: number.unsigned_abs() + 1 })?;
         }
         Ok(())

@@ -1,7 +1,8 @@
 //! How much a batch may hold. Every command works through a dataset batch by batch, so this bounds
 //! its memory however large the games are.
 
-use crate::chess::{Game, GameEvals};
+use super::embedded::EmbeddedEvals;
+use crate::chess::Game;
 
 /// A batch takes no new game once it is this large. One that is full of Lichess's games has 8 MiB.
 pub const BATCH_BYTES: usize = 12 << 20;
@@ -18,7 +19,6 @@ pub fn game_bytes(game: &Game) -> usize {
 }
 
 /// The same, with the engine's lines that came with the game.
-pub fn arrival_bytes(game: &Game, evals: Option<&GameEvals>) -> usize {
-    let lines = evals.iter().flat_map(|evals| &evals.positions).map(|at| size_of_val(&at.line[..]));
-    game_bytes(game) + lines.sum::<usize>()
+pub fn arrival_bytes(game: &Game, evals: Option<&EmbeddedEvals>) -> usize {
+    game_bytes(game) + evals.map_or(0, EmbeddedEvals::line_bytes)
 }

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::iter::Peekable;
 use std::ops::Range;
 use std::path::Path;
+use std::rc::Rc;
 
 use arrow_array::cast::AsArray;
 use arrow_array::{ArrayRef, RecordBatch};
@@ -23,11 +24,15 @@ use crate::store::disk::row::{Decoded, Row, row};
 use crate::store::error::Result;
 
 row! {
-    /// The columns that say whose position a row is of. All but `ply` hold for a whole game.
+    /// With `Origin`, the columns that hold for a whole game.
     struct Heading {
         pub game_id: GameId,
         pub analysis: CompactString,
-        pub ply: i32,
+    }
+}
+
+row! {
+    struct Origin {
         pub source: Source,
         pub engine: Option<CompactString>,
     }
@@ -64,25 +69,40 @@ pub fn start_scores(path: &Path) -> Result<HashMap<GameId, Eval>> {
     starts.filter_map(|row| row.map(scored).transpose()).collect()
 }
 
-pub struct EvalRow(Heading, PositionRow);
+/// The rows of a game share the columns that hold for all of them.
+pub struct EvalRow {
+    game: Rc<(Heading, Origin)>,
+    ply: Ply,
+    position: PositionRow,
+}
 
 impl Row for EvalRow {
     fn schema() -> Schema {
-        Schema::new([&Heading::schema().fields[..], &PositionRow::schema().fields[..]].concat())
+        let parts = [Heading::schema(), Ply::schema(), Origin::schema(), PositionRow::schema()];
+        Schema::new(parts.map(|part| part.fields.to_vec()).concat())
     }
 
     fn columns<T>(items: &[T], row: impl Fn(&T) -> &EvalRow) -> Vec<ArrayRef> {
-        let heading = Heading::columns(items, |item| &row(item).0);
-        [heading, PositionRow::columns(items, |item| &row(item).1)].concat()
+        let parts = [
+            Heading::columns(items, |item| &row(item).game.0),
+            Ply::columns(items, |item| &row(item).ply),
+            Origin::columns(items, |item| &row(item).game.1),
+            PositionRow::columns(items, |item| &row(item).position),
+        ];
+        parts.concat()
     }
 
     fn reader(batch: &RecordBatch) -> Decoded<impl Fn(usize) -> Decoded<EvalRow>> {
-        let (heading, position) = (Heading::reader(batch)?, PositionRow::in_batch(batch)?);
-        Ok(move |index| Ok(EvalRow(heading(index)?, position(index)?)))
+        let (heading, origin) = (Heading::reader(batch)?, Origin::reader(batch)?);
+        let (ply, position) = (Ply::reader(batch)?, PositionRow::in_batch(batch)?);
+        Ok(move |index| {
+            let game = Rc::new((heading(index)?, origin(index)?));
+            Ok(EvalRow { game, ply: ply(index)?, position: position(index)? })
+        })
     }
 
     fn cells(&self) -> Vec<(&'static str, serde_json::Value)> {
-        [self.0.cells(), self.1.cells()].concat()
+        [self.game.0.cells(), self.ply.cells(), self.game.1.cells(), self.position.cells()].concat()
     }
 }
 
@@ -90,10 +110,13 @@ impl EvalRow {
     pub fn of_game(game_id: &GameId, evals: GameEvals) -> impl Iterator<Item = EvalRow> {
         let GameEvals { analysis, source, engine, positions } = evals;
         let embedded = is_embedded(&analysis);
+        let game =
+            Rc::new((Heading { game_id: game_id.clone(), analysis }, Origin { source, engine }));
         let kept = positions.into_iter().zip(0..).filter(move |(p, _)| !(embedded && p.is_blank()));
-        kept.map(move |(position, ply)| {
-            let (game_id, analysis, engine) = (game_id.clone(), analysis.clone(), engine.clone());
-            EvalRow(Heading { game_id, analysis, ply, source, engine }, position.into())
+        kept.map(move |(position, ply)| EvalRow {
+            game: game.clone(),
+            ply: Ply { ply },
+            position: position.into(),
         })
     }
 }
@@ -148,19 +171,20 @@ pub fn last_plies(path: &Path) -> Result<Vec<EvalKey>> {
 /// Adjacent rows of one game. A game that spans two Arrow batches has two stretches.
 struct Stretch {
     heading: Heading,
+    origin: Origin,
     positions: Vec<(Ply, PositionRow)>,
 }
 
 impl Stretch {
     fn all_in(batch: &RecordBatch) -> Decoded<Vec<Stretch>> {
-        let (heading, ply) = (Heading::reader(batch)?, Ply::reader(batch)?);
-        let position = PositionRow::in_batch(batch)?;
+        let (heading, origin) = (Heading::reader(batch)?, Origin::reader(batch)?);
+        let (ply, position) = (Ply::reader(batch)?, PositionRow::in_batch(batch)?);
         let stretch = |rows: Range<usize>| {
             let mut positions = Vec::with_capacity(rows.len());
             for index in rows.clone() {
                 positions.push((ply(index)?, position(index)?));
             }
-            Ok(Stretch { heading: heading(rows.start)?, positions })
+            Ok(Stretch { heading: heading(rows.start)?, origin: origin(rows.start)?, positions })
         };
         rows_by_game(batch)?.map(stretch).collect()
     }
@@ -227,11 +251,11 @@ impl EvalsReader {
 
         let (mut found, mut last_ply) = (None::<GameEvals>, 0);
         while let Some(next) = self.stretches.next_if(|next| !next.as_ref().is_ok_and(is_other)) {
-            let Stretch { heading, positions } = next?;
+            let Stretch { heading, origin, positions } = next?;
             let evals = found.get_or_insert_with(|| GameEvals {
                 analysis: heading.analysis,
-                source: heading.source,
-                engine: heading.engine,
+                source: origin.source,
+                engine: origin.engine,
                 positions: PositionEval::unknown(key.plies.unsigned_abs() as usize + 1),
             });
             for (Ply { ply }, row) in positions {

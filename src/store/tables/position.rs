@@ -18,6 +18,7 @@ macro_rules! position_row {
         }
 
         impl From<PositionEval> for PositionRow {
+            #[inline]
             fn from(position: PositionEval) -> PositionRow {
                 $(let ($($part,)+) = position.$field.into_columns();)+
                 PositionRow { $($($part,)+)+ }
@@ -25,6 +26,7 @@ macro_rules! position_row {
         }
 
         impl From<PositionRow> for PositionEval {
+            #[inline]
             fn from(row: PositionRow) -> PositionEval {
                 // The probes are a table of their own.
                 let probes = Vec::new();

@@ -17,9 +17,12 @@ fn hanging(reading: &Reading) -> Option<Motif> {
     let target = Target { role: step.played.capture()?, square: step.taken_on()? };
     let (actor, won) = (step.played.from()?, step.plain_exchange());
     let promoted = material_won(step.played) - points(target.role);
+    if won <= reading.taken_back(&step) + promoted {
+        return None;
+    }
     let mates = reading.mate_in() == Some(1);
     let outcome = if mates { MotifOutcome::NOTHING } else { reading.capture_outcome(&step, won) };
-    (won > reading.taken_back(&step) + promoted).then(|| Motif {
+    Some(Motif {
         needs_pawn: target.role == Role::Pawn,
         ..outcome.motif(Kind::HangingPiece, 1, actor, vec![target])
     })

@@ -138,8 +138,8 @@ fn wins_pinned_piece(reading: &Reading, step: &LineStep, pin: &Lineup) -> MotifO
         || is_uncovered
         || is_bystander
         || pin.front.role == Role::Pawn && pin.rear.role < Role::Queen
-        || !could_run(step, pin.slider, pin.front)
         || step.threats().best(reading.mover, front) == 0
+        || !could_run(step, pin.slider, pin.front)
     {
         return MotifOutcome::NOTHING;
     }

@@ -22,12 +22,13 @@ pub fn find(reading: &Reading, found: &mut Vec<Motif>) {
 }
 
 fn trap(reading: &Reading, step: &LineStep, piece: Target) -> Option<Motif> {
+    let is_attacked = Exchange::on(step.board()).attackers(reading.mover, piece.square).any();
+    if !is_attacked || is_pinned(step, piece) || step.has_safe_move(piece.square) {
+        return None;
+    }
     let exchange = step.threats();
     let taker = exchange.taker(reading.mover, piece.square)?;
     let attacker = if exchange.by(step.lands, piece.square) > 0 { step.lands } else { taker };
-    if is_pinned(step, piece) || step.has_safe_move(piece.square) {
-        return None;
-    }
     let outcome = outcome(reading, step, attacker, piece);
     Some(outcome.motif(Kind::TrappedPiece, step.depth(), attacker, vec![piece]))
 }

@@ -2,7 +2,7 @@
 
 use shakmaty::{Bitboard, Board, Chess, Color, Position, Role, Square, attacks};
 
-use crate::chess::points;
+use crate::chess::{checks, points};
 use crate::tactics::Target;
 
 /// A piece's points, for comparing two pieces. The king is worth more than any other.
@@ -40,11 +40,7 @@ pub fn is_exposed(board: &Board, square: Square) -> bool {
 
 /// Whether the side to move has a mate in one on any of `squares`.
 pub fn mates_on(position: &Chess, squares: Bitboard) -> bool {
-    position.legal_moves().into_iter().filter(|m| squares.contains(m.to())).any(|m| {
-        let mut end = position.clone();
-        end.play_unchecked(m);
-        end.is_check() && end.is_checkmate()
-    })
+    checks(position).any(|(m, end)| squares.contains(m.to()) && end.is_checkmate())
 }
 
 /// The first piece beyond `front`, as seen from `from`.

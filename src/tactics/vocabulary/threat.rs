@@ -207,8 +207,14 @@ impl Reading<'_> {
         let least = match self.reply(step) {
             Some(reply) => against(reply)
                 .map(|gain| gain - self.counter_threat_gain(step, reply, &all_followed)),
-            None => (step.after.legal_moves().into_iter())
-                .try_fold(-PARRIED, |least, reply| Some(least.min(against(reply)?))),
+            None => {
+                // Most threats are parried by a move of their target, so those are tried first.
+                let targets: Bitboard = all_followed.iter().map(|f| f.threat.target).collect();
+                let flees = |reply: &&Move| reply.from().is_some_and(|from| targets.contains(from));
+                let replies = step.after.legal_moves();
+                (replies.iter().filter(flees).chain(replies.iter().filter(|own| !flees(own))))
+                    .try_fold(-PARRIED, |least, &reply| Some(least.min(against(reply)?)))
+            }
         };
         least.unwrap_or(PARRIED)
     }

@@ -26,14 +26,20 @@ const DETECTORS: [Detector; 9] = [
     threats::material_threat,
 ];
 
-/// Every proposal for an attack, in the order in which a card prefers them. What the first move
-/// does comes before what the second does, and the last proposal names no cause.
-pub(super) fn proposals<'a, 'b>(attack: &'b Attack<'a>) -> impl Iterator<Item = Proposal<'a>> + 'b {
+/// The mate and the draw, which come before any other cause.
+pub(super) fn endings<'a>(attack: &Attack<'a>) -> impl Iterator<Item = Proposal<'a>> {
+    [endings::mate(attack), endings::draw(attack)].into_iter().flatten()
+}
+
+/// The causes of a gain, in the order in which a card prefers them. What the first move does comes
+/// before what the second does.
+pub(super) fn causes<'a, 'b>(attack: &'b Attack<'a>) -> impl Iterator<Item = Proposal<'a>> + 'b {
     let indexes = [0, 2].into_iter().filter(|&index| index < attack.counted());
     let by_move = indexes.flat_map(move |i| DETECTORS.iter().flat_map(move |own| own(attack, i)));
-    let checks = std::iter::once_with(|| threats::checks(attack)).flatten();
-    let (cause, reach, facts) = (None, Reach::Everything, Vec::new());
-    let cost_alone = Proposal { cause, index: 0, pays_at: 1, reach, facts };
-    let endings = [endings::mate(attack), endings::draw(attack)].into_iter().flatten();
-    endings.chain(by_move).chain(checks).chain([cost_alone])
+    by_move.chain(std::iter::once_with(|| threats::checks(attack)).flatten())
+}
+
+/// The last proposal, which names no cause.
+pub(super) fn cost_alone<'a>() -> Proposal<'a> {
+    Proposal { cause: None, index: 0, pays_at: 1, reach: Reach::Everything, facts: Vec::new() }
 }

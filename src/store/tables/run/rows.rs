@@ -12,6 +12,7 @@ use crate::chess::{Eval, Game, GameId, Phase, Site, Source, Speed, Variant, Wdl}
 use crate::judge::Tab;
 use crate::marks::Mark;
 use crate::store::disk::row::row;
+use crate::store::disk::text::JsonText;
 use crate::store::tables::evals_file::is_embedded;
 use crate::tabs::{DropSize, Reason, Rule};
 use crate::tactics::Kind;
@@ -97,7 +98,7 @@ row! {
         pub motif_targets: Option<CompactString>,
         pub motif_pays_at: Option<i32>,
         pub pawn_target: bool,
-        pub motifs: serde_json::Value,
+        pub motifs: JsonText,
         pub default_view: bool,
         pub confirmed: Option<bool>,
         pub clock: Option<f64>,
@@ -220,6 +221,26 @@ impl SideRow {
     /// The column `has_lines`, also for a run that is older than it.
     pub fn has_lines(&self) -> bool {
         self.has_lines.unwrap_or_else(|| analysis_has_lines(&self.analysis))
+    }
+
+    /// Counts one of the side's moves.
+    pub fn add(&mut self, row: &MoveRow) {
+        let no_line = row.reason == Some(Reason::NoLine);
+        let marked = |mark: Mark| i32::from(row.mark == Some(mark));
+        self.moves += 1;
+        self.best += marked(Mark::Best);
+        self.excellent += marked(Mark::Excellent);
+        self.good += marked(Mark::Good);
+        self.inaccuracy += marked(Mark::Inaccuracy);
+        self.mistake += marked(Mark::Mistake);
+        self.blunder += marked(Mark::Blunder);
+        self.book += marked(Mark::Book);
+        self.forced += marked(Mark::Forced);
+        self.blunders_cards += i32::from(row.blunders_tab);
+        self.tactics_cards += i32::from(row.tactics_tab);
+        self.big_mistakes += i32::from(row.rule == Some(Rule::R4) && !no_line);
+        self.no_line += i32::from(no_line);
+        self.unsearched += i32::from(row.unsearched);
     }
 
     pub fn count(&self, mark: Mark) -> i32 {
