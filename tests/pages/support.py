@@ -78,6 +78,14 @@ OWN_GAMES = [
         "30... Ke5 { [%eval #4] [%clk 0:04:00] } 31. Ra5+?? { Blunder. Rb5+ was best. } "
         "{ [%eval 0.0] [%clk 0:04:00] } (31. Rb5+ Kd6 32. Ra6+ Kc7 33. Rh5 Kb7 34. Rg6)",
     ),
+    game(
+        "costless",
+        "2024.02.20",
+        "300+0",
+        "5k2/8/8/8/4p3/8/7P/3Q2K1 b - - 0 30",
+        "30... Ke8 { [%eval 3.0] [%clk 0:04:00] } 31. h3?! { Inaccuracy. Qa4+ was best. } "
+        "{ [%eval 2.4] [%clk 0:04:00] } (31. Qa4+ Kd8 32. Qxe4 Kd7)",
+    ),
 ]
 
 
@@ -159,8 +167,8 @@ class Server:
 
     def engines(self):
         """The process state of each engine, by its id."""
-        listing = subprocess.check_output(["ps", "-axo", "ppid=,pid=,stat="], text=True)
-        rows = [line.split() for line in listing.splitlines()]
+        listing = subprocess.check_output(["ps", "-axwwo", "ppid=,pid=,stat=,args="], text=True)
+        rows = [line.split()[:3] for line in listing.splitlines() if "koga-watchdog" not in line]
         return {pid: stat[0] for parent, pid, stat in rows if int(parent) == self.pid}
 
 

@@ -53,7 +53,7 @@ def test_an_address_opens_on_its_move_with_mark_arrow_and_bar(koga, at, page):
     assert men_on(page.locator(".inset svg")) == men_after(review["moves"][: BLUNDER - 1])
     expect(page.locator(".board .arrow")).to_have_count(0)
     expect(page.locator(".bar")).to_have_text(f"{move['cp_after'] / 100:+.1f}")
-    expect(page.locator(".caption")).to_contain_text("a skewer of queen and rook")
+    expect(page.locator(".caption")).to_contain_text("skewers the queen and the rook on e1")
 
     marks = page.locator(".moves .mark").evaluate_all("marks => marks.map(m => m.ariaLabel)")
     assert marks == [move["mark"] for move in review["moves"]]

@@ -41,7 +41,7 @@ def test_each_filter_keeps_the_cards_that_the_terminal_does(koga, address, page)
 def test_tactics_are_grouped_by_motif_and_names_stay_text(address, page):
     page.goto(address("tactics"))
     expect(page.locator("h1")).to_have_text(PLAYER)
-    groups = ["Fork 2", "Checkmate 1", "Under promotion 1"]
+    groups = ["Fork 3", "Checkmate 1", "Under promotion 1"]
     expect(page.locator(".group:visible h2")).to_have_text(groups)
     expect(card_of(page, "missfork")).to_contain_text("against <b>b</b>")
     page.locator(".chips a", has_text="Checkmate").click()
