@@ -147,7 +147,7 @@ fn defence(best: &Attack, allowed: &Claim, reply: Move) -> Option<Better> {
         Some(Better::MovesAway(first.role()))
     } else if square == played.to() {
         None
-    } else if is_guarded_more && is_less_safe {
+    } else if is_guarded_more && is_less_safe && first.from() != Some(square) {
         let is_new = guards(after).contains(travel(first).1);
         Some(if is_new { Better::Guards(square) } else { Better::KeepsGuarded(square) })
     } else if path.is_some_and(|path| path.contains(first.to())) {
