@@ -50,7 +50,7 @@ def test_health_and_metrics_follow_the_nights(tmp_path):
         assert samples["koga_cards blunders"] == len(koga.cards("blunders")) > 0
         assert samples["koga_night_problem failed"] == samples["koga_backlog_games"] == 0
 
-        (tmp_path / "inbox/second.pgn").write_text("".join(OWN_GAMES[3:]))
+        (tmp_path / "inbox/second.pgn").write_text("".join(OWN_GAMES[3:5]))
         (tmp_path / "night.toml").write_text(NIGHT + '[engine]\npath = "./gone"\n')
         failing = koga.start("night", "night.toml")
         failing.communicate()
