@@ -1,60 +1,88 @@
 """Measures `classify` on evals with lines, beside an earlier release.
 
-Each koga classifies a dataset that it has analysed itself, and the two must hold the same games.
-So few games take little longer than koga's start, so the time for the first game alone is measured
-too, and taken off. The exit code is 1 if the figure misses its target.
+Each koga classifies a dataset that it has analysed itself, and the two must hold the same few
+games. These are repeated under new ids, with their evals and probes. The exit code is 1 if the
+figure misses its target.
 """
 
 from __future__ import annotations
 
 import argparse
+import shutil
 import sys
-from contextlib import ExitStack
 from pathlib import Path
 from statistics import median
 
+import duckdb
 from harness import Koga, fresh
-from stages import Cost, Targets, cost
+from stages import Targets, cost, expect
+from xxhash import xxh3_64_hexdigest
 
 LEAST_SPEEDUP = 2
-ROUNDS = 30
+ROUNDS = 3
+BATCH_GAMES = 8192
 
 
-def copy(stack: ExitStack, binary: Path, analysed: Path, *limit: str) -> Koga:
-    koga = stack.enter_context(fresh(binary))
-    koga.run("import", str(analysed), *limit)
-    return koga
+def repeat_rows(file: Path, copies: int, ids: list[str]) -> None:
+    """koga reads only files that have the checksum of their rows, so the file is written twice."""
+    number = f"copy * {len(ids)} + list_position($ids, game_id) - 1"
+    new, dropped = f"printf('%08x', {number}) as game_id", "file_row_number, copy"
+    if file.parent.name == "games":
+        new += f", {number} as game_number"
+        # DuckDB would write it in another unit.
+        dropped += ", time"
+    rows = f"""
+        select * exclude ({dropped}) replace ({new})
+        from read_parquet($file, file_row_number = true), range({copies}) as copies(copy)
+        order by copy, file_row_number"""
+    database = duckdb.connect(config={"threads": 1})
+    database.execute(f"create table repeated as {rows}", {"file": str(file), "ids": ids})
+    database.execute(f"copy repeated to '{file}'")
+    written = file.read_bytes()
+    length = len(written) - 8 - int.from_bytes(written[-8:-4], "little")
+    checksum = f"{length}:{xxh3_64_hexdigest(written[:length])}"
+    database.execute(f"copy repeated to '{file}' (kv_metadata {{'koga.checksum': '{checksum}'}})")
 
 
-def rate(name: str, whole: list[Cost], first: list[Cost]) -> float:
-    games, cpu = whole[0].printed["classified"], median(run.cpu for run in whole)
-    further = (games - first[0].printed["classified"]) / (cpu - median(run.cpu for run in first))
-    print(f"{name}: {further:,.0f} games a CPU second, and {games / cpu:,.0f} with the start")
-    return float(further)
+def fill(koga: Koga, analysed: Path, wanted: int) -> int:
+    """Returns the number of games. `import` copies them, so that koga itself writes their files."""
+    source = Path(shutil.copytree(analysed, koga.dataset.with_name("repeated")))
+    games = Koga(koga.binary, source).table("games").order("game_number")
+    ids = [game_id for (game_id,) in games.select("game_id").fetchall()]
+    copies = min(wanted, BATCH_GAMES) // len(ids)
+    for table in ["games", "evals", "probes"]:
+        for file in list((source / table).rglob("[0-9]*.parquet")):
+            repeat_rows(file, copies, ids)
+    koga.run("import", str(source))
+    return copies * len(ids)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("koga", type=Path, help="the binary, such as target/release/koga")
-    parser.add_argument("dataset", type=Path, help="what it has analysed")
+    parser.add_argument("dataset", type=Path, help="what it has analysed, and no other games")
     parser.add_argument(
         "--against", nargs=2, type=Path, required=True, metavar=("RELEASED", "DATASET")
     )
+    parser.add_argument("--games", type=int, default=3000, help="the size, up to one batch")
     args = parser.parse_args()
-    with ExitStack() as stack:
-        sides = [(args.koga, args.dataset), args.against]
-        copies = [copy(stack, *side, *limit) for side in sides for limit in [(), ("--limit", "1")]]
+    with fresh(args.koga) as new, fresh(args.against[0]) as old:
+        games = fill(new, args.dataset, args.games)
+        fill(old, args.against[1], args.games)
         # They take turns, since a machine's speed drifts.
         rounds = [
-            [cost(koga, "classify", "--evals", "koga", "--name", f"n{n}") for koga in copies]
+            [cost(koga, "classify", "--evals", "koga", "--name", f"n{n}") for koga in (new, old)]
             for n in range(ROUNDS)
         ]
-    whole, first, old_whole, old_first = map(list, zip(*rounds, strict=True))
-    if whole[0].printed["coverage"]["moves"] != old_whole[0].printed["coverage"]["moves"]:
+    if len({done.printed["coverage"]["moves"] for done in rounds[0]}) > 1:
         sys.exit("the two datasets do not hold the same games")
-    speedup = rate("koga", whole, first) / rate("released", old_whole, old_first)
-    targets, figure = Targets(), f"{speedup:.2f} times the games"
-    targets.show("classify", figure, f"at least {LEAST_SPEEDUP}", speedup >= LEAST_SPEEDUP)
+    rate, released = (
+        games / median(expect(done, "classified", games).cpu for done in runs)
+        for runs in zip(*rounds, strict=True)
+    )
+    print(f"{games:,} games: {rate:,.0f} a CPU second, and {released:,.0f} by the release")
+    targets, figure = Targets(), f"{rate / released:.2f} times the games"
+    targets.show("classify", figure, f"at least {LEAST_SPEEDUP}", rate >= LEAST_SPEEDUP * released)
     sys.exit(targets.missed > 0)
 
 
