@@ -110,6 +110,25 @@ fn after_each_kind_of_change_it_agrees_with_the_tables_and_with_a_new_index() {
 }
 
 #[test]
+fn a_server_sees_the_first_change_after_a_quiet_time_at_once() {
+    let sandbox = classified();
+    let folders = [
+        "games",
+        "runs/default/moves",
+        "runs/default/cards",
+        "runs/default/chances",
+        "runs/default/sides",
+    ];
+    for folder in folders.map(|name| fs::File::open(sandbox.path("koga-data").join(name))) {
+        folder.unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+    }
+    let server = Server::start(&mut sandbox.command(""));
+    assert_eq!(server.blunders()["total"], 3);
+    sandbox.koga("dismiss 00000000#3 --why slip");
+    assert_eq!(server.blunders()["total"], 2);
+}
+
+#[test]
 fn files_that_are_copied_back_from_a_backup_are_noticed() {
     let sandbox = classified();
     let copy = |from, to| {

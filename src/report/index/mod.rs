@@ -8,12 +8,11 @@ mod database;
 mod details;
 mod games;
 mod lists;
+mod memory;
 mod players;
 mod update;
 
-use std::collections::HashMap;
 use std::path::PathBuf;
-use std::sync::atomic::AtomicU64;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::Result;
@@ -27,6 +26,7 @@ use crate::store::{Dataset, IndexFiles, Run, StoreError};
 
 pub use self::cards::{CardOrder, ListedCard, SortKey};
 pub use self::games::Wanted;
+pub use self::memory::IndexMemory;
 
 /// Changes with the tables, and with anything that is stored in them.
 const LAYOUT: u32 = 1;
@@ -38,16 +38,6 @@ pub enum IndexParts {
     Lists,
     /// Also each game with its moves, and the peers' figures. They take most of the time and room.
     All,
-}
-
-/// What a process keeps between two openings of an index.
-#[derive(Default)]
-pub struct IndexMemory {
-    /// Stands in for an index that cannot be written, whose path it has.
-    temporary: Mutex<Option<(PathBuf, Database)>>,
-    verified: AtomicU64,
-    /// The number of cards that pass a filter, so that a list is counted once for all its pages.
-    totals: Mutex<HashMap<String, u64>>,
 }
 
 type Database = Arc<Mutex<Connection>>;
@@ -75,7 +65,7 @@ impl Index {
         parts: IndexParts,
         memory: &Arc<IndexMemory>,
     ) -> Result<Index> {
-        match Index::up_to_date(Update { dataset, run, parts }, memory) {
+        match Index::up_to_date(Update { dataset, run, parts, memory }, memory) {
             Err(error) => {
                 Index::open_with(dataset, &error.downcast::<RunReplaced>()?.0, parts, memory)
             }
@@ -110,7 +100,7 @@ impl Index {
         let stored = database::open_to_read(&path).ok();
         let batches = stored.as_ref().and_then(|stored| IndexedBatches::read(stored).ok());
         if let Some(batches) = batches.as_ref()
-            && update.has_nothing_to_change(batches, &memory.verified)?
+            && update.has_nothing_to_change(batches)?
             && let Some(stored) = stored
         {
             return Ok(index(Arc::new(stored.into()), batches.clone(), None));

@@ -2,7 +2,6 @@
 //! read, and within them only the games that differ are written.
 
 use std::collections::BTreeSet;
-use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::Result;
@@ -14,7 +13,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::batches::{Details, IndexedBatches};
 use super::database::{INDEXES, TABLES};
 use super::lists::{BatchChange, indexed_games};
-use super::{IndexParts, details, players};
+use super::{IndexMemory, IndexParts, details, players};
 use crate::stages::note;
 use crate::store::{Batch, Dataset, Run, Runs, StoreError};
 use crate::words::count;
@@ -35,6 +34,7 @@ pub struct Update<'a> {
     pub dataset: &'a Dataset,
     pub run: &'a Run,
     pub parts: IndexParts,
+    pub memory: &'a IndexMemory,
 }
 
 impl Update<'_> {
@@ -69,12 +69,8 @@ impl Update<'_> {
     }
 
     /// True also for a copy of the dataset, in which the files' stamps differ and their rows do not.
-    /// `verified` remembers the stamps for which that was last found.
-    pub fn has_nothing_to_change(
-        self,
-        batches: &IndexedBatches,
-        verified: &AtomicU64,
-    ) -> Result<bool> {
+    pub fn has_nothing_to_change(self, batches: &IndexedBatches) -> Result<bool> {
+        let verified = &self.memory.verified;
         let restamped = self.restamped(batches)?;
         let state = xxh3_64(format!("{restamped:?} {}", batches.revision()).as_bytes());
         for (batch, _) in restamped.into_iter().filter(|_| verified.load(Relaxed) != state) {
@@ -88,7 +84,7 @@ impl Update<'_> {
 
     /// The batches whose files have been touched, each with its new stamp unless it is gone.
     fn restamped(self, batches: &IndexedBatches) -> Result<Vec<(Batch, Option<u64>)>> {
-        let stamps = self.run.stamps()?;
+        let stamps = self.memory.stamps(self.run)?;
         let all: BTreeSet<Batch> = stamps.keys().chain(batches.0.keys()).copied().collect();
         let now = all.into_iter().map(|batch| (batch, stamps.get(&batch).copied()));
         Ok(now

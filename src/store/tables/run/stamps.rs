@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::fs::{self, Metadata};
 use std::hash::{Hash, Hasher};
 use std::os::unix::fs::MetadataExt;
+use std::path::PathBuf;
+use std::time::Duration;
 
 use xxhash_rust::xxh3::{Xxh3, xxh3_64_with_seed};
 
@@ -12,6 +14,9 @@ use crate::store::disk::footer::Footer;
 use crate::store::disk::table::Owner;
 use crate::store::error::{At, Result, unless_damaged};
 use crate::store::{Batch, EvalsTable, GamesTable, Run, catalog};
+
+/// No file system counts time in larger steps.
+const COARSEST_CLOCK: Duration = Duration::from_secs(2);
 
 /// Mixes into `earlier` what the system says of a file without opening it.
 fn stamp(earlier: u64, file: &Metadata) -> u64 {
@@ -23,8 +28,7 @@ impl Run {
     /// For each batch, a number that changes when a file of its games or rows is written or copied.
     pub fn stamps(&self) -> Result<BTreeMap<Batch, u64>> {
         let mut stamps = BTreeMap::<Batch, u64>::new();
-        let tables = catalog::folders_in(&self.folder, Owner::Run).map(|(_, folder)| folder);
-        for folder in tables.chain([self.dataset.games_folder()]) {
+        for folder in self.folders() {
             for entry in if_exists(fs::read_dir(&folder), &folder)?.into_iter().flatten() {
                 let entry = entry.at(&folder)?;
                 let Some(batch) = entry.file_name().to_str().and_then(Batch::of_name) else {
@@ -41,7 +45,22 @@ impl Run {
         Ok(stamps)
     }
 
-    /// The same for a batch's evals under some analyses.
+    /// A number that changes when a file comes into one of those folders, as all of koga's do by a
+    /// rename. `None` while a folder's time is so recent that a second change might not alter it.
+    pub fn stamp_of_folders(&self) -> Option<u64> {
+        self.folders().try_fold(0, |earlier, folder| {
+            let folder = fs::metadata(folder).ok()?;
+            (folder.modified().ok()?.elapsed().ok()? > COARSEST_CLOCK)
+                .then(|| stamp(earlier, &folder))
+        })
+    }
+
+    fn folders(&self) -> impl Iterator<Item = PathBuf> {
+        let tables = catalog::folders_in(&self.folder, Owner::Run).map(|(_, folder)| folder);
+        tables.chain([self.dataset.games_folder()])
+    }
+
+    /// Like `stamps`, for a batch's evals under some analyses.
     pub fn stamp_of_evals(&self, batch: Batch, analyses: &[String]) -> Result<u64> {
         analyses.iter().try_fold(0, |earlier, analysis| {
             let path = EvalsTable(&self.dataset).file(analysis, batch);
