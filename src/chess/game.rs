@@ -184,21 +184,55 @@ impl Game {
         if self.speed == Some(Speed::Correspondence) {
             return None;
         }
-        let shown = f64::from((*self.clocks.get(ply.checked_sub(1)?)?)?);
-        let increment = (self.increment_seconds.unwrap_or(0.0) * 1000.0).round();
-        Some((shown - increment).max(0.0) / 1000.0)
+        let shown = self.clock_after(ply)?;
+        // Lichess starts a clock only after its player's first move, which earns no increment.
+        let is_unstarted = ply <= 2 && self.base_seconds.is_some_and(|base| shown == 1000.0 * base);
+        let increment = if is_unstarted { None } else { self.increment_for(ply) };
+        Some((shown - increment.unwrap_or(0.0)).max(0.0) / 1000.0)
     }
 
     /// The seconds that move `ply` took. It is unknown for each side's first move, where sites
     /// differ in when the clock starts, and where the clock gained more than the increment.
     pub fn seconds_spent(&self, ply: usize) -> Option<f64> {
-        let clock = |ply: usize| Some(f64::from((*self.clocks.get(ply.checked_sub(1)?)?)?));
-        let base = self.base_seconds.filter(|_| self.speed != Some(Speed::Correspondence))?;
-        // A player who goes berserk on Lichess starts with half the time, and has no increment.
-        let is_berserk = self.link.as_ref().is_some_and(|link| link.contains("lichess.org/"))
-            && clock(2 - ply % 2).is_some_and(|first| first <= 500.0 * base);
-        let increment = if is_berserk { 0.0 } else { (self.increment_seconds? * 1000.0).round() };
-        let spent = clock(ply.checked_sub(2)?)? + increment - clock(ply)?;
+        self.base_seconds.filter(|_| self.speed != Some(Speed::Correspondence))?;
+        let before = self.clock_after(ply.checked_sub(2)?)?;
+        let spent = before + self.increment_for(ply)? - self.clock_after(ply)?;
         (spent >= 0.0).then_some(spent / 1000.0)
+    }
+
+    /// In milliseconds.
+    fn clock_after(&self, ply: usize) -> Option<f64> {
+        Some(f64::from((*self.clocks.get(ply.checked_sub(1)?)?)?))
+    }
+
+    /// The increment of the player who makes move `ply`, in milliseconds.
+    fn increment_for(&self, ply: usize) -> Option<f64> {
+        // A player who goes berserk on Lichess starts with half the time, and has no increment.
+        let start = self.clock_after(2 - ply % 2).zip(self.base_seconds);
+        let is_berserk = self.link.as_ref().is_some_and(|link| link.contains("lichess.org/"))
+            && start.is_some_and(|(first, base)| (first - 500.0 * base).abs() < 1000.0);
+        Some(if is_berserk { 0.0 } else { (self.increment_seconds? * 1000.0).round() })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_clock_loses_only_an_increment_that_was_added_to_it() {
+        let left = |link: &str, clocks: [u32; 4]| {
+            let game = Game {
+                base_seconds: Some(300.0),
+                increment_seconds: Some(3.0),
+                clocks: clocks.map(|seconds| Some(1000 * seconds)).into(),
+                link: Some(link.into()),
+                ..Game::default()
+            };
+            [1, 2, 3, 4].map(|ply| game.seconds_left(ply).unwrap() as u32)
+        };
+        // Black went berserk.
+        assert_eq!(left("https://lichess.org/a", [300, 150, 300, 149]), [300, 150, 297, 149]);
+        assert_eq!(left("https://chess.com/1", [303, 150, 300, 149]), [300, 147, 297, 146]);
     }
 }
