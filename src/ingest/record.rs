@@ -161,9 +161,14 @@ impl Record {
         let only_zeros = text[moves_at..].trim_ascii() == "0-0";
         let forfeit = only_zeros || tags.get("Result") == Some("0-0");
         let read = read_moves(text, moves_at, &start.position, forfeit)
-            .map_err(|fault| self.as_truncated(fault, text, &origin))?;
+            .map_err(|fault| start.blame(self.as_truncated(fault, text, &origin)))?;
         if !read.terminated && self.is_cut_off(text, &tags, &origin, &read) {
-            return Err(truncated(text));
+            let mut fault = truncated(text);
+            if text[moves_at..].trim_ascii().is_empty() && text.trim_end().ends_with(']') {
+                let has = if tags.get("FEN").is_some() { "a FEN" } else { "tags" };
+                fault.reason = format!("the game has {has} but no moves");
+            }
+            return Err(fault);
         }
         let form = clock_form(&text.as_bytes()[moves_at..]);
         let is_on_lichess = origin.site == SiteKind::Lichess;
@@ -200,7 +205,12 @@ impl Record {
             | RejectKind::Aborted => false,
         };
         let cut = self.end != End::BeforeMore && !has_result && in_last_token;
-        if cut { truncated(text) } else { fault }
+        match cut {
+            // The `}` may have been forgotten or cut off, and the message is true of both.
+            true if rest.starts_with('{') => GameFault { kind: RejectKind::Truncated, ..fault },
+            true => truncated(text),
+            false => fault,
+        }
     }
 
     /// Whether a game with no result after its moves was truncated. People often leave the result

@@ -12,6 +12,8 @@ pub struct Start {
     pub position: Chess,
     /// `None` for the standard start.
     pub fen: Option<String>,
+    /// Whether the game is Chess960 with no FEN, so that the standard start is only a guess.
+    is_guessed: bool,
 }
 
 impl Start {
@@ -19,7 +21,12 @@ impl Start {
         let named = tags.get("Variant").map(variant).transpose()?;
         let written = tags.get("FEN").filter(|fen| !matches!(*fen, "-" | "startpos"));
         if written.is_none() && named != Some(Variant::Chess960) {
-            return Ok(Start { variant: Variant::Standard, position: Chess::new(), fen: None });
+            return Ok(Start {
+                variant: Variant::Standard,
+                position: Chess::new(),
+                fen: None,
+                is_guessed: false,
+            });
         }
         let refuse = |why: String| {
             let fen = excerpt(written.unwrap_or_default());
@@ -39,7 +46,18 @@ impl Start {
         let position = playable(fen, variant.castling_mode())
             .map_err(|error| refuse(format!("cannot be played: {error}")))?;
         let fen = Fen::from_position(&position, EnPassantMode::Legal);
-        Ok(Start { variant, position, fen: (fen != Fen::default()).then(|| fen.to_string()) })
+        let fen = (fen != Fen::default()).then(|| fen.to_string());
+        Ok(Start { variant, position, fen, is_guessed: written.is_none() })
+    }
+
+    /// A move that is illegal from a guessed start shows that the guess was wrong.
+    pub fn blame(&self, fault: GameFault) -> GameFault {
+        if !self.is_guessed || fault.kind != RejectKind::IllegalMove {
+            return fault;
+        }
+        let reason =
+            "this Chess960 game needs a FEN tag, since its moves do not fit the standard start";
+        GameFault::new(RejectKind::StartPosition, 0, reason)
     }
 }
 

@@ -222,6 +222,24 @@ fn an_illegal_last_move_is_not_a_cut_unless_it_may_go_on() {
 }
 
 #[test]
+fn a_reject_names_what_the_text_lacks() {
+    for (text, kind, cause) in [
+        ("[FEN \"k7/4P3/8/8/8/8/8/K7 w - -\"]\n", "truncated", "a FEN but no moves"),
+        ("[White \"Ann\"]\n\n", "truncated", "tags but no moves"),
+        ("1. e4 {best e5\n2. Nf3\n", "truncated", "t.pgn:1: this `{` is never closed"),
+        ("1. e4 {best e5 2. Nf3 1-0\n", "syntax", "this `{` is never closed"),
+        ("[Variant \"Chess960\"] 1. e4 e5 2. Ng3 *", "start_position", "needs a FEN tag"),
+        ("[Variant \"Chess960\"][FEN \"k7/8/8/8/8/8/8/K7 w - -\"] 1. Ng3 *", "illegal_move", "Ng3"),
+    ] {
+        let reject = super::reading::parse(text).unwrap_err();
+        assert!(
+            reject.kind.to_string() == kind && reject.to_string().contains(cause),
+            "{reject:?}"
+        );
+    }
+}
+
+#[test]
 fn csv_and_epd_are_refused_by_name() {
     let position = "r1bqkbnr/pppp1ppp/2n5/4p3/4P3/5N2/PPPP1PPP/RNBQKB1R w KQkq -";
     for (text, name) in [
