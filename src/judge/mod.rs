@@ -15,7 +15,7 @@ pub use chances::{chances, is_punished};
 pub use proof::Draw;
 pub use rules::{Change, Rules, RulesError};
 pub use tab::Tab;
-pub use trials::Tried;
+pub use trials::{Question, Tried};
 pub use verdict::{Judge, Verdict};
 pub use words::{Sentence, clock_text};
 

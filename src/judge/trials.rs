@@ -9,11 +9,26 @@ use crate::chess::{Line, Score, Trial, is_same_way};
 /// A line is shown up to this length.
 const SHOWN_PLIES: usize = 8;
 
+/// Why something was tried.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::Display)]
+pub enum Question {
+    #[strum(to_string = "Defences to the reply")]
+    DefencesToReply,
+    Replies,
+    #[strum(to_string = "The reply, if the player had passed")]
+    ReplyAfterPass,
+    #[strum(to_string = "The reply, after the best move")]
+    ReplyAfterBest,
+    #[strum(to_string = "Defences to the best move")]
+    DefencesToBest,
+    #[strum(to_string = "Other moves")]
+    OtherMoves,
+}
+
 /// One thing that the engine tried.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Tried {
-    /// Why it was tried.
-    pub question: &'static str,
+    pub question: Question,
     /// The moves that were put to the engine.
     pub path: String,
     /// The engine's moves after them.
@@ -30,29 +45,29 @@ pub struct Tried {
 /// best move.
 pub(super) fn tried([reply, best]: &[Attack; 2]) -> Vec<Tried> {
     let mut all = Vec::new();
-    let mut add = |attack: &Attack, question: &'static str, trial: &Trial| {
+    let mut add = |attack: &Attack, question: Question, trial: &Trial| {
         all.push(Tried::new(attack, question, trial));
     };
     let refutation = reply.line.moves().first().copied();
     for at in (1..reply.counted()).step_by(2) {
         let defences = reply.evidence.after(&reply.line.moves()[..at]);
-        defences.for_each(|own| add(reply, "Defences to the reply", own));
+        defences.for_each(|own| add(reply, Question::DefencesToReply, own));
     }
-    reply.evidence.after(&[]).for_each(|own| add(reply, "Replies", own));
+    reply.evidence.after(&[]).for_each(|own| add(reply, Question::Replies, own));
     let threat = refutation.and_then(|m| best.evidence.threat(m));
-    threat.into_iter().for_each(|own| add(best, "The reply, if the player had passed", own));
+    threat.into_iter().for_each(|own| add(best, Question::ReplyAfterPass, own));
     let first = best.line.moves().get(..1).unwrap_or_default();
     let is_same =
         |own: &&Trial| own.index == 1 && refutation.is_some_and(|m| is_same_way(m, own.tried()));
     best.evidence
         .after(first)
         .filter(is_same)
-        .for_each(|own| add(best, "The reply, after the best move", own));
+        .for_each(|own| add(best, Question::ReplyAfterBest, own));
     for at in (1..best.counted()).step_by(2).filter(|_| best.total() > 0) {
         let defences = best.evidence.after(&best.line.moves()[..at]);
-        defences.for_each(|own| add(best, "Defences to the best move", own));
+        defences.for_each(|own| add(best, Question::DefencesToBest, own));
     }
-    best.evidence.after(&[]).for_each(|own| add(best, "Other moves", own));
+    best.evidence.after(&[]).for_each(|own| add(best, Question::OtherMoves, own));
     all
 }
 
@@ -63,7 +78,7 @@ impl Tried {
         format!("{}; {}{remark}", self.outcome, self.score)
     }
 
-    fn new(attack: &Attack, question: &'static str, trial: &Trial) -> Tried {
+    fn new(attack: &Attack, question: Question, trial: &Trial) -> Tried {
         let (play, mover, index) = (attack.play(), attack.facts.mover, trial.index);
         let is_after_a_pass = trial.line.start().turn() != attack.line.start().turn();
         let line = match index == 0 {

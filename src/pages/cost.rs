@@ -32,6 +32,11 @@ impl Advantage {
     }
 }
 
+/// Such as `lost` or `level`, given the player's win%.
+pub(super) fn standing_in_a_word(win: f64) -> &'static str {
+    Advantage::of(win).word()
+}
+
 /// Given the player's win% before and after.
 pub(super) fn cost_in_words(before: f64, after: f64) -> String {
     match (Advantage::of(before), Advantage::of(after)) {

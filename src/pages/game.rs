@@ -9,7 +9,9 @@ use super::cost::cost_in_words;
 use super::footer::kind_of_game;
 use super::frame::{Frame, Note, shown_moves};
 use super::{Page, PageLocation};
-use crate::chess::{Eval, Line, PlayerName, PositionEval, Source, played_to_mate, travel};
+use crate::chess::{
+    Eval, GameResult, Line, PlayerName, PositionEval, Source, played_to_mate, travel,
+};
 use crate::judge::clock_text;
 use crate::marks::Mark;
 use crate::report::{GameReview, headline, name, subject};
@@ -142,6 +144,7 @@ fn stop<'a>(
     if better_move.is_some() {
         caption += &format!(" {} was better.", better.san(0));
     }
+    caption += why_the_bar_falls(row).unwrap_or_default();
     if let Some(left) = row.clock {
         caption += &format!(" Clock {}.", clock_text(left));
     }
@@ -173,6 +176,23 @@ fn stop<'a>(
     }
 }
 
+/// For a move that is no error, although its player's chance to win falls as it does after one.
+fn why_the_bar_falls(row: &MoveRow) -> Option<&'static str> {
+    match row.mark.filter(|_| {
+        row.win_before
+            .zip(row.win_after)
+            .is_some_and(|(before, after)| before - after >= LEAST_TURN)
+    })? {
+        Mark::Best | Mark::Forced => Some(
+            " The bar falls because the engine sees further from here: its last score was too hopeful.",
+        ),
+        Mark::Book => {
+            Some(" The bar falls because the engine likes it less than opening theory does.")
+        }
+        _ => None,
+    }
+}
+
 impl TurningPoint<'_> {
     fn in_words(&self) -> String {
         cost_in_words(self.wins[0], self.wins[1])
@@ -181,7 +201,7 @@ impl TurningPoint<'_> {
 
 impl GameView<'_> {
     fn name(&self, side: &SideRow) -> &str {
-        name(self.review.stored.game.players[side.color].name.as_deref())
+        name(self.review.stored.game.players[side.color].name.as_deref(), side.color)
     }
 
     /// The player's own pages, where there are any.
@@ -207,7 +227,7 @@ impl GameView<'_> {
     fn setting(&self) -> String {
         let game = &self.review.stored.game;
         let parts = [
-            game.result.map(|result| result.to_string()),
+            game.result.filter(|&own| own != GameResult::Unfinished).map(|own| own.to_string()),
             game.speed.map(|speed| speed.to_string()),
             game.date.map(|date| date.to_string()),
             game.tag("Opening").map(str::to_owned),

@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use anyhow::Result;
 use askama::Template;
 use shakmaty::{Chess, Color};
+use unicode_normalization::UnicodeNormalization;
 
 use super::links::PlayerHeading;
 use super::options::{SPEEDS, counts_without};
@@ -62,7 +63,7 @@ impl Entry {
     fn opponent(&self) -> String {
         let sides = Color::ALL.into_iter().filter(|&color| Some(color) != self.side);
         let names: Vec<_> =
-            sides.map(|color| name(self.game.players[color].name.as_deref())).collect();
+            sides.map(|color| name(self.game.players[color].name.as_deref(), color)).collect();
         names.join(" – ")
     }
 
@@ -99,16 +100,22 @@ impl Entry {
 
     /// `assets/games.js` does the same in a single file. `span` has the options' speed and dates.
     fn passes(&self, options: &Options, span: &GameFilter) -> bool {
-        let has = |name, text: &str| {
-            text.to_lowercase().contains(&options.get(name).trim().to_lowercase())
-        };
         let is = |name, value: &str| ["", value].contains(&options.get(name));
-        has("opponent", &self.opponent())
-            && has("opening", &self.opening)
+        self.opponent().to_lowercase().contains(&options.get("opponent").trim().to_lowercase())
+            && fits_opening(&self.opening, options.get("opening"))
             && is("result", self.result())
             && is("color", self.color())
             && span.admits(&self.game)
     }
+}
+
+/// Whether each word of `search` is in the opening's name, however either is punctuated or spelt.
+fn fits_opening(opening: &str, search: &str) -> bool {
+    let plain = |text: &str| {
+        let letters: String = text.nfd().filter(|c| c.is_alphanumeric()).collect();
+        letters.to_lowercase().replace("defenc", "defens").replace("centre", "center")
+    };
+    search.is_empty() || search.split([' ', '-']).all(|word| plain(opening).contains(&plain(word)))
 }
 
 /// The side that one of `names` played, or else White.

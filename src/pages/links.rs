@@ -19,21 +19,26 @@ impl PageLocation<'_> {
         let (page, before_ply) = match self {
             PageLocation::Served => (format!("/game/{id}{}", side.fold_wb("", "?side=black")), '#'),
             PageLocation::File => (format!("#game/{id}"), '/'),
-            PageLocation::Table(name) => (format!("/table/{name}"), '#'),
+            PageLocation::Table(name) => (format!("/table/{name}#{id}"), '/'),
         };
         ply.map_or(page.clone(), |ply| format!("{page}{before_ply}{ply}"))
     }
 
     /// What comes before a ply in a link from a game's page to one of its own moves.
     pub(super) fn own_moves(self, id: &GameId) -> String {
-        if self == PageLocation::File { format!("#game/{id}/") } else { "#".to_owned() }
+        match self {
+            PageLocation::Served => "#".to_owned(),
+            PageLocation::File => format!("#game/{id}/"),
+            // Another game may have taken the table by the time that the link is followed.
+            PageLocation::Table(_) => format!("#{id}/"),
+        }
     }
 
     pub(super) fn why(self, id: &GameId, ply: i32) -> String {
         match self {
             PageLocation::Served => format!("/game/{id}/why/{ply}"),
             PageLocation::File => format!("#why/{id}/{ply}"),
-            PageLocation::Table(name) => format!("/table/{name}/why/{ply}"),
+            PageLocation::Table(name) => format!("/table/{name}/why/{ply}?game={id}"),
         }
     }
 

@@ -7,10 +7,11 @@ use crate::judge::Tab;
 use crate::report::{CardFilter, CardOrder};
 
 #[derive(Debug, Error)]
-#[error("`{name}={value}` is not an option of this page")]
+#[error("`{name}={value}` is not an option of this page{advice}")]
 pub struct BadOption {
     name: String,
     value: String,
+    advice: &'static str,
 }
 
 /// A control of the filter form, with the values that it offers besides none.
@@ -146,7 +147,11 @@ pub(super) fn counts_without(
 }
 
 fn bad(name: &str, value: &str) -> BadOption {
-    BadOption { name: name.to_owned(), value: value.to_owned() }
+    let advice = match name {
+        "since" | "until" => ". Give a date with a year of four digits, such as 2025-05-31",
+        _ => "",
+    };
+    BadOption { name: name.to_owned(), value: value.to_owned(), advice }
 }
 
 /// Applies one option to `filter`. Returns `None` if its value is invalid. An option that is not a

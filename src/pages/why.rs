@@ -1,12 +1,14 @@
-//! "Why is this here?": two plain sentences, over the evidence and the questions that the rules asked.
+//! "Why is this here?": the verdict and its evidence in a player's words, with the rules' trace
+//! folded away.
 
 use askama::Template;
 
 use super::Page;
+use super::cost::standing_in_a_word;
 use super::footer::kind_of_game;
 use crate::chess::Score;
-use crate::judge::{Tab, Tried, Verdict};
-use crate::report::Reasoning;
+use crate::judge::{Question, Tab, Tried, Verdict};
+use crate::report::{Reasoning, SHOWN_PLIES};
 use crate::tabs::{Reason, Rule};
 use crate::words::heading;
 
@@ -30,6 +32,48 @@ pub fn why_page(reasoning: &Reasoning) -> askama::Result<Page> {
     let evidence = reasoning.tried.chunk_by(|one, next| one.question == next.question).collect();
     let sentences = [cost(reasoning), outcome];
     Page::new(&title, &WhyView { title: &title, reasoning, sentences, evidence })
+}
+
+impl WhyView<'_> {
+    /// The reply and the better move, each as a heading, a line and what the game made of it.
+    fn lines(&self) -> Vec<(&'static str, String, &'static str)> {
+        let Reasoning { verdict, best, reply, is_games_reply, is_last, .. } = self.reasoning;
+        let Some(facts) = verdict.decision.facts.as_deref() else { return Vec::new() };
+        let in_the_game = match (verdict.cards.iter().any(|card| card.punished), is_last) {
+            (false, _) => "",
+            (true, true) => "The game ended before it could be played.",
+            (true, false) if facts.reply_played => "The opponent found it.",
+            (true, false) => "The opponent missed it.",
+        };
+        let answer = if *is_games_reply { "The reply in the game" } else { "The engine's reply" };
+        let lines = [(answer, reply, in_the_game), ("What was better", best, "")];
+        let known = lines.into_iter().filter(|(_, line, _)| !line.is_empty());
+        known.map(|(title, line, remark)| (title, line.notation(SHOWN_PLIES), remark)).collect()
+    }
+
+    fn question(&self, tried: &Tried) -> String {
+        let mover = self.reasoning.verdict.mover;
+        let [own, other] = [mover, !mover].map(|side| heading(&side.to_string()));
+        match tried.question {
+            Question::DefencesToReply => format!("Can {own} defend against the reply?"),
+            Question::Replies => format!("Which replies does {other} have?"),
+            Question::ReplyAfterPass => format!("Was it a threat already? If {own} could pass:"),
+            Question::ReplyAfterBest => "Does the reply work against the better move too?".into(),
+            Question::DefencesToBest => format!("Can {other} defend against the better move?"),
+            Question::OtherMoves => format!("What could {own} have played?"),
+        }
+    }
+
+    /// Such as `The opponent wins a rook. The game is then lost for Black (12% to win).`
+    fn result(&self, tried: &Tried) -> String {
+        let side = heading(&self.reasoning.verdict.mover.to_string());
+        if matches!(tried.score, Score::Mating(_) | Score::Mated(_)) {
+            return format!("{side} {}.", tried.outcome);
+        }
+        let (outcome, win) = (heading(&tried.outcome), tried.score.win_percent());
+        let standing = standing_in_a_word(win);
+        format!("{outcome}. The game is then {standing} for {side} ({win:.0}% to win).")
+    }
 }
 
 fn cost(Reasoning { verdict, played, .. }: &Reasoning) -> String {

@@ -6,6 +6,7 @@ use std::ops::RangeInclusive;
 use anyhow::Result;
 use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
+use shakmaty::Color;
 
 use super::{CardOrder, GameTraits, Index, Slice, SortKey};
 use crate::chess::Phase;
@@ -138,13 +139,16 @@ impl fmt::Display for CardList {
         }
         f.write_str(".")?;
         for card in &self.cards {
-            let (player, opponent) = (name(card.player.as_deref()), name(card.opponent.as_deref()));
+            let player = name(card.player.as_deref(), card.color);
+            let opponent = name(card.opponent.as_deref(), !card.color);
             write!(f, "\n\n{}#{}  {player} against {opponent}", card.game_id, card.ply)?;
             card.speed.map_or(Ok(()), |speed| write!(f, ", {speed}"))?;
             card.date.map_or(Ok(()), |date| write!(f, ", {date}"))?;
             write!(f, "\n  {}\n  {}", card.sentence, subject(card))?;
             if card.punished && card.reply_played {
-                f.write_str("; punished")?;
+                f.write_str("; the opponent found it")?;
+            } else if card.punished && card.reply_san.is_some() {
+                f.write_str("; the opponent missed it or the game ended")?;
             }
             if card.confirmed == Some(true) {
                 f.write_str("; confirmed")?;
@@ -156,8 +160,9 @@ impl fmt::Display for CardList {
     }
 }
 
-pub fn name(player: Option<&str>) -> &str {
-    player.unwrap_or("?")
+/// A player with no name goes by their side.
+pub fn name(player: Option<&str>, side: Color) -> &str {
+    player.unwrap_or(side.fold_wb("White", "Black"))
 }
 
 /// What the card is filed under, and whether the move missed or allowed it.

@@ -58,7 +58,7 @@ impl Explanation {
         let step = |s: &Step| json!({"rule": s.rule, "question": s.question, "holds": s.holds});
         let tried = |own: &Tried| {
             let Tried { question, path, line, score, is_sound, outcome } = own;
-            let score = score.to_string();
+            let (question, score) = (question.to_string(), score.to_string());
             json!({"question": question, "path": path, "line": line, "score": score, "sound": is_sound, "outcome": outcome})
         };
         let cards = self.review.rows.cards.iter().filter(|card| card.ply == row.ply);

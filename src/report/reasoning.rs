@@ -17,6 +17,10 @@ pub struct Reasoning {
     pub dismissed_for: Option<String>,
     pub best: Line,
     pub reply: Line,
+    /// Whether `reply` is only the game's next move, for want of an engine line.
+    pub is_games_reply: bool,
+    /// Whether the game ended with this move.
+    pub is_last: bool,
     /// The facts that the rules used, each with its label.
     pub facts: [(&'static str, String); 4],
     /// The evidence: what the engine tried, and what came of it.
@@ -37,9 +41,9 @@ impl Reasoning {
             Some(facts) => (facts.best.clone(), facts.reply.clone()),
             None => (from(ply - 1, judge.best_line(ply)), from(ply, judge.engine_line(ply))),
         };
-        let is_games_move = !reply.is_empty()
+        let is_games_reply = !reply.is_empty()
             && verdict.decision.facts.as_deref().is_some_and(|facts| facts.lost.is_none());
-        let whose = if is_games_move { " (the game's move; the engine left no line)" } else { "" };
+        let whose = if is_games_reply { " (the game's move; the engine left no line)" } else { "" };
         let [before, after] = [verdict.before, verdict.after].map(score_text);
         let played = [
             Some(judge.line().numbered_san(ply - 1)),
@@ -59,6 +63,8 @@ impl Reasoning {
             verdict,
             played: judge.line().numbered_san(ply - 1),
             dismissed_for: None,
+            is_games_reply,
+            is_last: ply == judge.line().len(),
             best,
             reply,
         }

@@ -130,7 +130,7 @@ pub fn headline(game: &Game) -> String {
     let players = Color::ALL.map(|color| {
         let player = &game.players[color];
         let elo = player.elo.map_or(String::new(), |elo| format!(" ({elo})"));
-        format!("{}{elo}", name(player.name.as_deref()))
+        format!("{}{elo}", name(player.name.as_deref(), color))
     });
     let parts = [
         Some(players.join(" - ")),

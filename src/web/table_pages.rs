@@ -46,7 +46,7 @@ impl TableState {
             }
             ReviewProgress::Done(_) => ("done", "The review is ready.".to_owned()),
             ReviewProgress::Failed(why) => {
-                let advice = "The game is in the form below, to be handed in again.";
+                let advice = "The game is in the form above, to be handed in again.";
                 ("failed", format!("The review failed: {why}. {advice}"))
             }
         };
@@ -63,6 +63,8 @@ struct Lobby;
 struct TableView<'a> {
     name: &'a str,
     standing: TableState,
+    /// The id of the table's game, or an empty text.
+    game: String,
     review: Option<Page>,
     /// Why the game that was just submitted was refused.
     complaint: Option<&'a str>,
@@ -98,7 +100,9 @@ fn page(tables: &ReviewTables, name: &str, refused: Option<(&str, &str)>) -> Pag
     let failed = seen.as_ref().filter(|(own, _)| matches!(own.stage, ReviewProgress::Failed(_)));
     let (text, complaint) = refused.unzip();
     let text = text.or(failed.map(|(table, _)| &*table.text)).unwrap_or_default();
-    let view = TableView { name, standing: TableState::of(seen.as_ref()), review, complaint, text };
+    let game = seen.as_ref().map(|(table, _)| table.game.id.to_string()).unwrap_or_default();
+    let view =
+        TableView { name, standing: TableState::of(seen.as_ref()), game, review, complaint, text };
     Ok(Html(Page::new(format!("Table {name}"), &view)?.served("")?))
 }
 
@@ -146,12 +150,17 @@ pub(super) async fn submit(
 pub(super) async fn why(
     State(app): AppState,
     Path((name, ply)): Path<(String, usize)>,
+    RawQuery(query): RawQuery,
 ) -> PageResult {
     let Some((ReviewTable { stage: ReviewProgress::Done(done), game, .. }, _)) =
         open(&app)?.look_at(&checked(&name)?)
     else {
         return Err(Problem::new(StatusCode::NOT_FOUND, "This table has no finished review."));
     };
+    if !["", game.id.as_str()].contains(&Options::parse(&query.unwrap_or_default()).get("game")) {
+        let why = "This link is to a move of a game that is no longer at this table.";
+        return Err(Problem::new(StatusCode::NOT_FOUND, why));
+    }
     done.review.check_ply(ply)?;
     let judge = Judge::new(&game, &done.evals, &done.rules)?;
     Ok(Html(pages::why_page(&Reasoning::of(&judge, ply))?.served("")?))

@@ -33,3 +33,21 @@ def test_a_partial_date_counts_when_all_of_its_days_do(tmp_path, page):
             listed = server.ask(f"/games?{query}")[1]
             found = [number for number in range(len(DATES)) if f"dategam{number}" in listed]
             assert found == list(range(count))
+
+
+def test_the_form_says_what_the_list_shows_after_back_and_refuses_a_long_year(address, page):
+    page.goto(address("tactics"))
+    deeper, apply = page.get_by_label("Deeper tactics"), page.get_by_role("button", name="Apply")
+    deeper.check()
+    apply.click()
+    expect(page.locator(".active a")).to_have_count(1)
+    page.go_back()
+    expect(page.locator(".active a")).to_have_count(0)
+    expect(deeper).not_to_be_checked()
+
+    page.get_by_label("From").fill("20245-01-01")
+    apply.click()
+    expect(page.get_by_role("alert")).to_contain_text("“From” needs a whole date")
+    page.get_by_label("From").fill("2024-03-01")
+    apply.click()
+    expect(page.locator(".active")).to_contain_text("From: 2024-03-01")

@@ -39,12 +39,30 @@ def games(request, tmp_path_factory):
             yield f"{server.url}/games?player=Ann&"
 
 
+def test_a_best_move_beside_a_falling_bar_is_explained(tmp_path, page):
+    moves = (
+        "1. a3 {[%eval 0.0]} h5?? {Blunder. e5 was best.} {[%eval 2.0]} (1... e5) "
+        "2. Ra2 {[%eval 0.7]} Rh7 {[%eval 0.7]}"
+    )
+    (tmp_path / "game.pgn").write_text(game("2024.01.01", "Ann", "Bo", "1-0", moves))
+    koga = Koga(tmp_path)
+    koga.json("run", "game.pgn", "--no-engine")
+    page.goto(koga.export())
+    page.get_by_role("link", name="Ra2").click()
+    expect(page.locator(".caption")).to_contain_text("2.Ra2 is best. The bar falls because")
+    page.keyboard.press("ArrowRight")
+    expect(page.locator(".caption")).to_have_text("2...Rh7 is best.")
+
+
 def test_games_are_found_and_sorted(games, phone):
     for options, opponents in [
         ({}, ["Böb", "Cy", "Bo"]),
         ({"opponent": "BÖ"}, ["Böb"]),
         ({"opening": "sicilian"}, ["Bo"]),
         ({"opening": "C00"}, ["Böb"]),
+        ({"opening": "defence"}, ["Böb", "Bo"]),
+        ({"opening": "queens  PAWN"}, ["Cy"]),
+        ({"opening": "Défense, French-"}, ["Böb"]),
         ({"result": "lost"}, ["Cy"]),
         ({"color": "black", "until": "2024-02-15"}, ["Cy"]),
         ({"order": "best"}, ["Bo", "Böb", "Cy"]),

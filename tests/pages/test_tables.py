@@ -15,6 +15,8 @@ def slow_server(tmp_path):
 
 
 def hand_in(page, pgn):
+    if page.locator(".upload").is_hidden():
+        page.get_by_text("Hand in a game").click()
     page.get_by_label("Paste its PGN").fill(pgn)
     page.get_by_role("button", name="Review the game").click()
 
@@ -47,6 +49,7 @@ def test_two_viewers_see_a_review_replaced_and_then_its_successor(slow_server, n
     expect(player.locator(".bar")).to_have_text("0-1")
     player.get_by_text("Why is this here?").first.click()
     expect(player.locator(".why")).to_contain_text("it allows a short mate")
+    expect(player.locator(".why")).to_contain_text("What could White have played?")
 
 
 def test_games_wait_their_turn_in_a_queue_of_limited_length(slow_server, page):
@@ -82,6 +85,8 @@ def test_uploads_have_limits(slow_server):
     for body, status, cause in [
         ("", 400, "holds no game"),
         (FOOLS_MATE + "\n" + FOOLS_MATE, 400, "a second game starts here"),
+        ('[FEN "k7/8/8/8/8/8/8/KR6 w - -"]', 400, "a FEN but no moves"),
+        ("1. e4 {best e5", 400, "is never closed"),
         ("\x1f\x8b\x08\x00", 400, "no text"),
         (endless, 400, "604 plies"),
     ]:
@@ -114,6 +119,30 @@ def test_a_double_click_gives_one_review_and_no_error(slow_server, page):
     assert slow_server.hand_in("a", FOOLS_MATE) == 303
     assert slow_server.state("a")["ticket"] == ticket
     expect(page.locator(".complaint")).to_have_text("")
+    hand_in(page, "")
+    expect(page.get_by_role("alert")).to_have_text("The text holds no game.")
+
+
+def test_a_link_to_a_move_of_a_replaced_game_gives_a_notice(slow_server, phone):
+    slow_server.hand_in("a", FOOLS_MATE)
+    phone.goto(f"{slow_server.url}/table/a")
+    phone.get_by_role("button", name="Next move").tap()
+    link, why = phone.url, phone.locator(".why-box a").first.get_attribute("href")
+    shown, notice = phone.locator(".moves [aria-current]"), phone.locator(".replaced")
+    phone.reload()
+    expect(shown).to_contain_text("f3")
+    expect(notice).to_be_hidden()
+    expect(phone.get_by_text("Table a", exact=True)).to_be_in_viewport()
+
+    hand_in(phone, "1. e4 e5")
+    expect(phone.locator(".review h1")).to_have_text("White \u2013 Black")
+    expect(notice).to_be_hidden()
+    for follow in [lambda: phone.goto(link), phone.reload]:
+        follow()
+        expect(notice).to_be_in_viewport()
+        expect(shown).to_have_text("Start")
+    status, text = slow_server.ask(why)
+    assert status == 404 and "no longer at this table" in text
 
 
 def test_a_viewer_is_told_of_a_server_that_is_down_and_follows_a_restart(tmp_path, page):

@@ -68,6 +68,10 @@ def test_a_card_plays_its_lines_and_says_why(koga, address, page):
     assert board.inner_html() == drawn
 
     card.get_by_text("Why is this here?").click()
+    expect(card.locator(".why li:visible")).to_contain_text(["31.Nc7+ Kd7 32.Nxa8"])
+    expect(card.locator(".why table")).to_be_hidden()
+    card.get_by_text("Scores and rules").click()
+    expect(card.locator(".why table")).to_be_visible()
     steps = koga.json("explain", "missfork#2")["steps"]
     questions = [step["question"].replace("_", " ") for step in steps]
     expect(card.locator(".why td:nth-child(2)")).to_have_text(questions)
@@ -85,7 +89,8 @@ def test_the_engines_moves_are_not_given_as_played_and_a_mate_goes_to_its_end(ad
     card.get_by_role("button", name="Rxd1#").tap()
     assert men_on(card.locator(".board"))["d1"] == "br"
     card.get_by_text("Why is this here?").tap()
-    expect(card.locator(".why dl")).to_contain_text("31...Rb1+ 32.Rd1 Rxd1#")
+    found = "31...Rb1+ 32.Rd1 Rxd1# The opponent found it."
+    expect(card.locator(".why li").first).to_have_text(found)
 
 
 def test_costliest_first_goes_across_the_motifs(koga, address, page):

@@ -11,7 +11,7 @@ PLAYER = "RodrigodeLima"
 
 
 def check(page):
-    for why in page.locator(".why-box summary:visible").all():
+    for why in page.locator(".why-box > summary:visible").all():
         why.click()
     expect(page.locator(".why-box[open] a")).to_have_count(0)
     page.evaluate("document.querySelectorAll('details').forEach(own => own.open = true)")

@@ -83,3 +83,20 @@ document.addEventListener("submit", (event) => {
   const given = [...new FormData(form)].map(([name, value]) => [name, String(value)]);
   location.hash = `${address}?${new URLSearchParams(given.filter(([, value]) => value))}`;
 });
+
+// Back can bring a served page as it was left, with a filter set that its list does not follow.
+addEventListener("pageshow", ({ persisted }) => {
+  const form = document.querySelector(".filter-box form[action^='/']");
+  if (persisted && form instanceof HTMLFormElement) form.reset();
+});
+
+// The browser's own remark about a date is brief, and speaks of the year 9999.
+document.addEventListener("invalid", (event) => {
+  const field = event.target;
+  if (!(field instanceof HTMLInputElement && field.matches(".filter-box [type=date]"))) return;
+  event.preventDefault();
+  const complaint = one(document, ".filter-box .complaint");
+  complaint.textContent = `“${field.closest("label")?.textContent?.trim()}” needs a whole date, with a year of four digits.`;
+  field.addEventListener("input", () => (complaint.textContent = ""), { once: true });
+  field.focus();
+}, true);

@@ -3,16 +3,29 @@
 /* exported filterGames */
 
 /**
+ * @param {string} opening
+ * @param {string} search
+ * @returns {boolean} Whether each word is in the opening's name, however either is punctuated or spelt.
+ */
+function fitsOpening(opening, search) {
+  /** @type {(text: string) => string} */
+  const letters = (text) => text.normalize("NFD").replace(/[^\p{Alphabetic}\p{N}]/gu, "");
+  /** @type {(text: string) => string} */
+  const plain = (text) => letters(text).toLowerCase().replaceAll("defenc", "defens").replaceAll("centre", "center");
+  return search.split(/[ -]/).every((word) => plain(opening).includes(plain(word)));
+}
+
+/**
  * @param {HTMLElement} game
  * @param {URLSearchParams} options
  * @returns {boolean}
  */
 function gamePasses(game, options) {
-  /** @type {(name: string) => boolean} */
-  const has = (name) => (game.dataset[name] ?? "").toLowerCase().includes((options.get(name) ?? "").trim().toLowerCase());
+  const { opponent = "", opening = "" } = game.dataset;
+  const isFound = opponent.toLowerCase().includes((options.get("opponent") ?? "").trim().toLowerCase()) && fitsOpening(opening, options.get("opening") ?? "");
   /** @type {(name: string) => boolean} */
   const is = (name) => !options.get(name) || options.get(name) === game.dataset[name];
-  return ["opponent", "opening"].every(has) && ["result", "color", "speed"].every(is) && isWithinDates(game, options);
+  return isFound && ["result", "color", "speed"].every(is) && isWithinDates(game, options);
 }
 
 /**

@@ -17,6 +17,12 @@ function contentOf(form) {
   return [...new FormData(form).values()].map((own) => (own instanceof File ? own.name : own)).join("\n");
 }
 
+/** An address names a move together with its game, which another may have replaced since. */
+function noteReplacedGame() {
+  const [game] = location.hash.slice(1).split("/");
+  one(document, ".replaced").hidden = !game || game === one(document, ".table-view").dataset.game;
+}
+
 async function refreshTable() {
   const view = one(document, ".table-view");
   const { table = "", ticket, state } = view.dataset;
@@ -29,10 +35,12 @@ async function refreshTable() {
     const page = await pageAt(table);
     const fresh = one(page, ".table-view");
     view.replaceWith(fresh);
-    // The move in the address was one of another game.
-    if (String(now.ticket) !== ticket) history.replaceState(null, "", table);
     showAddressedMove();
-    if (fresh.dataset.state === "failed" && !contentOf(form).trim()) text.value = one(page, "textarea").textContent ?? "";
+    const [box, isBlank] = [one(document, ".new-game"), !contentOf(form).trim()];
+    if (fresh.dataset.state === "failed" && isBlank) text.value = one(page, "textarea").textContent ?? "";
+    if (["failed", "empty"].includes(fresh.dataset.state ?? "")) box.toggleAttribute("open", true);
+    // A review needs the room, unless the viewer is busy with the form.
+    if (fresh.dataset.state === "done" && isBlank && !form.contains(document.activeElement)) box.removeAttribute("open");
     if (fresh.dataset.state === "done" && contentOf(form) === handedIn) {
       form.reset();
       text.value = "";
@@ -45,7 +53,9 @@ async function refreshTable() {
 }
 
 async function followTable() {
+  addEventListener("hashchange", noteReplacedGame);
   for (;;) {
+    noteReplacedGame();
     await new Promise((wake) => setTimeout(wake, POLL_MS));
     await refreshTable().catch(() => (one(document, ".offline").hidden = false));
   }
@@ -71,14 +81,15 @@ document.addEventListener("submit", async (event) => {
   if (!form.matches(".upload")) return;
   event.preventDefault();
   const content = contentOf(form);
-  // The second click of a double click can come after a quick review has emptied the form.
-  if (form.ariaBusy || (handedIn && !content.trim())) return;
+  if (form.ariaBusy) return;
   form.ariaBusy = "true";
   const complaint = await handIn(form).finally(() => (form.ariaBusy = null));
   one(form, ".complaint").textContent = complaint;
   if (complaint) return;
   handedIn = content;
-  scrollTo(0, 0);
+  history.replaceState(null, "", location.pathname);
+  one(document, ".new-game").removeAttribute("open");
+  one(document, ".new-game summary").focus();
 });
 
 // A new file takes the place of the game that was pasted and handed in.
