@@ -5,6 +5,7 @@ mod checkup;
 mod cost;
 mod doubt;
 mod fair_lines;
+mod guesses;
 mod identity;
 mod line_passes;
 mod mates;
@@ -19,6 +20,7 @@ mod unseen_mates;
 mod worker;
 
 pub use checkup::{Checkup, check_up};
+pub use guesses::KnownPositions;
 pub use identity::Analysis;
 pub use mates::{MATE_DEPTH, MATE_HASH_MB, MateSearch, seek_mate};
 pub use pipeline::{Pipeline, PipelineError, Repeated};

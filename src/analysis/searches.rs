@@ -203,7 +203,7 @@ impl<'a> Searches<'a> {
 }
 
 /// The score one move earlier, when `mover` had no better one.
-fn before_a_move(eval: Eval, mover: Color) -> Eval {
+pub fn before_a_move(eval: Eval, mover: Color) -> Eval {
     let own = mover.fold_wb(1, -1);
     match eval {
         Eval::Checkmate => Eval::Mate(own),

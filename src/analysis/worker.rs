@@ -3,13 +3,14 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use shakmaty::Move;
 use thiserror::Error;
 
-use super::Analysis;
 use super::line_passes::LinePasses;
 use super::passes::Passes;
 use super::searches::Searches;
 use super::signature::signature;
+use super::{Analysis, KnownPositions};
 use crate::chess::{Game, GameEvals, PositionEval, Replay, Wdl};
 use crate::engine::{Engine, EngineError, EngineSpec, Fault};
 
@@ -57,6 +58,11 @@ impl Worker {
         Worker { spec, analysis, idle: None, tally: WorkerTally::default() }
     }
 
+    /// Another worker for the same analysis, with an engine of its own.
+    pub fn twin(&self) -> Worker {
+        Worker::new(self.spec.clone(), self.analysis.clone())
+    }
+
     /// Evaluates every position of a game, and calls `on_step` at most once for each position and
     /// step, however many tries that takes. `given` is Lichess's evals of the game, for a
     /// pipeline that keeps them.
@@ -89,6 +95,34 @@ impl Worker {
                 }
                 result => return result,
             }
+        }
+    }
+
+    /// Evaluates only the positions on both sides of a game's last move, with one try. `rival` is a
+    /// move that may be better.
+    pub async fn search_last_move(
+        &mut self,
+        game: &Game,
+        rival: Option<Move>,
+        known: &mut KnownPositions,
+    ) -> Result<Vec<PositionEval>, WorkerError> {
+        let replay = Replay::of(game).map_err(|error| WorkerError::Game(error.to_string()))?;
+        let mut engine = match self.idle.take() {
+            Some(engine) => engine,
+            None => self.start().await?,
+        };
+        let (pipeline, castling) = (&self.analysis.pipeline, game.variant.castling_mode());
+        let searched = async {
+            let busy = &mut self.tally.busy;
+            let searches = Searches::start(&mut engine, pipeline, &replay, castling, &[], busy);
+            known.search_last_move(searches.await?, rival).await
+        };
+        match searched.await {
+            Ok(positions) => {
+                self.idle = Some(engine);
+                Ok(positions)
+            }
+            Err(fault) => Err(self.replace(engine, fault).await),
         }
     }
 

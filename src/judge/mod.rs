@@ -3,6 +3,7 @@
 mod card;
 mod chances;
 mod change;
+mod guess;
 mod proof;
 mod rules;
 mod tab;
@@ -12,12 +13,13 @@ mod words;
 
 pub use card::Card;
 pub use chances::{chances, is_punished};
+pub use guess::{Grade, Guess, Stored};
 pub use proof::Draw;
 pub use rules::{Change, Rules, RulesError};
 pub use tab::Tab;
 pub use trials::{Question, Tried};
 pub use verdict::{Judge, Verdict};
-pub use words::{Sentence, clock_text};
+pub use words::{Remark, Sentence, clock_text};
 
 /// The version of everything that a run's rows depend on besides its rules and evals: the motifs,
 /// the rules' logic, the opening list and the sentences. Raising it makes `classify` start over.

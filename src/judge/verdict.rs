@@ -187,7 +187,7 @@ impl<'a> Judge<'a> {
     }
 
     /// The reply to move `ply`, and the best move in its place.
-    fn attacks<'b>(&'b self, ply: usize, facts: &'b Facts) -> [Attack<'b>; 2] {
+    pub(super) fn attacks<'b>(&'b self, ply: usize, facts: &'b Facts) -> [Attack<'b>; 2] {
         [(Side::Allowed, ply), (Side::Missed, ply - 1)]
             .map(|(side, index)| Attack::new(side, facts, self.positions.get(index), self.rules))
     }

@@ -76,7 +76,7 @@ impl<'a> CardView<'a> {
             frame: Frame::after(&best, 0).with(squares.map(Note::Ring)).with(arrows),
             diagram: diagram(best.start().board(), card.color),
             turns: match puzzle::has_answer(card) && !best.is_empty() {
-                true => puzzle::turns(card, &best, own),
+                true => puzzle::turns(card, [&best, &played, &reply])?,
                 false => String::new(),
             },
             is_games_reply: card.lost.is_none() && reply.len() == stored_plies,

@@ -3,6 +3,7 @@
 
 use std::fmt;
 
+use serde::Serialize;
 use shakmaty::{Board, Color, Move, Position, Square};
 
 use crate::chess::{Line, travel};
@@ -59,6 +60,7 @@ impl fmt::Display for Note {
 }
 
 /// A move of a line, to show or to play.
+#[derive(Serialize)]
 pub(super) struct LineMove {
     /// As a score sheet has it, with a number unless it follows White's move.
     pub text: String,

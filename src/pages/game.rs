@@ -160,17 +160,7 @@ fn stop<'a>(
         frame: Frame::after(line, index + 1).with(mark),
         engine_line,
         arrows: arrows.unwrap_or_default(),
-        eval: match row.eval_after() {
-            None => String::new(),
-            Some(Eval::Cp(cp)) => format!("{:+.1}", f64::from(cp) / 100.0)
-                .replace("-0.0", "0.0")
-                .replace("+0.0", "0.0"),
-            Some(Eval::Mate(moves)) => {
-                format!("{}M{}", if moves < 0 { "-" } else { "+" }, moves.abs())
-            }
-            Some(eval @ Eval::Tablebase(_)) => eval.to_string(),
-            Some(Eval::Checkmate) => row.color.fold_wb("1-0", "0-1").to_owned(),
-        },
+        eval: row.eval_after().map(|eval| bar_text(eval, row.color)).unwrap_or_default(),
         win: row.win_after.map(|win| whites(row.color, win)),
         caption,
     }
@@ -190,6 +180,18 @@ fn why_the_bar_falls(row: &MoveRow) -> Option<&'static str> {
             Some(" The bar falls because the engine likes it less than opening theory does.")
         }
         _ => None,
+    }
+}
+
+/// The eval after a move by `mover`, as the bar shows it.
+pub(super) fn bar_text(eval: Eval, mover: Color) -> String {
+    match eval {
+        Eval::Cp(cp) => {
+            format!("{:+.1}", f64::from(cp) / 100.0).replace("-0.0", "0.0").replace("+0.0", "0.0")
+        }
+        Eval::Mate(moves) => format!("{}M{}", if moves < 0 { "-" } else { "+" }, moves.abs()),
+        Eval::Tablebase(_) => eval.to_string(),
+        Eval::Checkmate => mover.fold_wb("1-0", "0-1").to_owned(),
     }
 }
 

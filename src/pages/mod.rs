@@ -1,6 +1,7 @@
 //! The pages, which `serve` and `export html` share. Templates escape all text; the markup that
 //! is put in unescaped comes from other templates, or is drawn from squares and numbers alone.
 
+mod answer;
 mod card;
 mod chart;
 mod cost;
@@ -20,6 +21,7 @@ mod tab;
 mod why;
 mod xray;
 
+pub use answer::{Answer, legal_moves};
 pub use file::{MAX_GAMES, export};
 pub use footer::coverage_in_words;
 pub use game::game_page;

@@ -1,13 +1,16 @@
 //! A card as a puzzle: what the player must find, and what becomes of every other move.
 
-use shakmaty::{Move, Position};
+use serde::Serialize;
+use shakmaty::Position;
 
-use super::frame::changes;
-use crate::chess::{Line, is_mated_next_move};
+use super::answer::{LegalMove, each_move};
+use crate::chess::{Eval, Line, Score, is_mated_next_move};
+use crate::judge::{Grade, Guess, Remark, Stored};
 use crate::store::CardRow;
 
 /// A combination or a mate that takes more plies than this is not played out.
 const MOST_PLIES: usize = 9;
+const REFUTATION_PLIES: usize = 5;
 
 /// Whether the card has a better move to find.
 pub(super) fn has_answer(card: &CardRow) -> bool {
@@ -15,34 +18,65 @@ pub(super) fn has_answer(card: &CardRow) -> bool {
     best.is_some_and(|best| *best != card.played_move)
 }
 
-/// The player's turns, with `|` between. Each lists every legal move as `SAN:CHANGES:VERDICT`, and
-/// the opponent's answer to the engine's move with the verdict `reply`.
-///
-/// The engine's move is `best`. A mate is `right` too, and so is a move that mates as quickly, or
-/// one of the card's `other_moves`. The game's move is `played`, and the rest have no verdict.
-pub(super) fn turns(card: &CardRow, best: &Line, played: Move) -> String {
+/// One of the player's turns.
+#[derive(Serialize)]
+struct Turn {
+    /// Every legal move. One has an answer if the card or the board settles it.
+    moves: Vec<LegalMove>,
+    /// The engine's move, and the opponent's reply if the puzzle goes on after it.
+    best: String,
+    reply: Option<LegalMove>,
+}
+
+/// The turns as JSON. `played` is the game's move, and `reply` the line after it.
+pub(super) fn turns(
+    card: &CardRow,
+    [best, played, reply]: [&Line; 3],
+) -> serde_json::Result<String> {
     let others = card.other_moves.iter().flatten().filter_map(|uci| uci.to_move(best.start()).ok());
     let (others, plies) = (others.collect::<Vec<_>>(), plies_to_play(card, best));
+    let eval = Eval::from_columns(card.cp_before, card.mate_before, card.tablebase_before);
+    let score = eval.map_or(Score::Cp(0), |eval| eval.seen_by(card.color, card.color));
     let turn = |index: usize| {
-        let mates_in_two = best.end().is_checkmate() && best.len() == index + 3;
-        let guess = |own: Move| {
-            let mut line = Line::at(best.position(index).clone());
-            line.push(own);
-            let verdict = match own {
-                _ if own == best.moves()[index] => "best",
-                _ if index == 0 && own == played => "played",
-                _ if line.end().is_checkmate() || (index == 0 && others.contains(&own)) => "right",
-                _ if mates_in_two && is_mated_next_move(line.end()) => "right",
-                _ => "",
-            };
-            format!("{}:{}:{verdict}", line.san(0), changes(&line, 0))
+        let (rest, is_first) = (best.part(index, best.len()), index == 0);
+        let stored = Stored {
+            score,
+            lost_anyway: (-rest.gain(card.color, 2)).max(0),
+            reply: reply.moves().first().copied().filter(|_| is_first),
         };
-        let reply = (index + 1 < plies)
-            .then(|| format!("{}:{}:reply", best.san(index + 1), changes(best, index + 1)));
-        let guesses = best.position(index).legal_moves().into_iter().map(guess);
-        guesses.chain(reply).collect::<Vec<_>>().join(" ")
+        let mates_in_two = rest.end().is_checkmate() && rest.len() == 3;
+        let answered = |own: Line| {
+            let (m, right) = (own.moves()[0], |remark| Guess::plain(Grade::Right, remark, &own));
+            let guess = match Guess::by_board(own.start(), m, Some(stored)) {
+                mate if mate.grade == Grade::Right => mate,
+                _ if m == rest.moves()[0] => right(Remark::Best),
+                _ if is_first && m == played.moves()[0] => refuted_as_in_the_game(card, reply),
+                wrong if wrong.grade == Grade::Wrong => wrong,
+                _ if mates_in_two && is_mated_next_move(own.end()) => right(Remark::MatesAsQuickly),
+                // Before cards were proved, nothing tested these moves against the card's reply.
+                _ if is_first && card.why.is_some() && others.contains(&m) => right(Remark::AsGood),
+                _ => return LegalMove::of(&own),
+            };
+            LegalMove::of(&own).with(guess.into())
+        };
+        Turn {
+            moves: each_move(&rest.prefix(0)).map(answered).collect(),
+            best: rest.san(0).to_string(),
+            reply: (index + 1 < plies).then(|| LegalMove::of(&rest.part(1, 2))),
+        }
     };
-    (0..plies).step_by(2).map(turn).collect::<Vec<_>>().join("|")
+    serde_json::to_string(&Vec::from_iter((0..plies).step_by(2).map(turn)))
+}
+
+fn refuted_as_in_the_game(card: &CardRow, reply: &Line) -> Guess {
+    let why = card.why.as_ref().map_or(String::new(), |why| format!(" {why}."));
+    let plies = match (card.punished, reply.end().is_checkmate()) {
+        (false, _) => 0,
+        (true, true) => reply.len(),
+        (true, false) => reply.len().min(REFUTATION_PLIES),
+    };
+    let text = format!("That is the move of the game.{why}");
+    Guess { grade: Grade::Wrong, text, better: None, refutation: reply.prefix(plies) }
 }
 
 /// How much of the best line is played: up to the mate, or to the move that collects what was

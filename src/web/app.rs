@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use axum::extract::State;
 
+use super::guesses::Guesser;
 use super::tables::ReviewTables;
 use crate::judge::Rules;
 use crate::report::{Index, IndexMemory, IndexParts};
@@ -19,12 +20,14 @@ pub(super) struct App {
     pub run: RunName,
     /// The review tables, or the reason that reviews are not offered.
     pub tables: Result<ReviewTables, &'static str>,
-    index_memory: Arc<IndexMemory>,
+    /// `None` where there is no engine.
+    pub guesser: Option<Guesser>,
+    pub index_memory: Arc<IndexMemory>,
 }
 
 impl App {
     pub fn new(dataset: PathBuf, run: RunName, tables: Result<ReviewTables, &'static str>) -> App {
-        App { dataset, run, tables, index_memory: Arc::default() }
+        App { dataset, run, tables, guesser: None, index_memory: Arc::default() }
     }
 
     pub fn index(&self, dataset: &Dataset, run: &Run) -> anyhow::Result<Index> {

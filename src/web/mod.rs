@@ -6,6 +6,7 @@ mod client_stream;
 mod connections;
 mod dataset_pages;
 mod guard;
+mod guesses;
 mod monitoring;
 mod problem;
 mod reviewer;

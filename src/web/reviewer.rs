@@ -31,6 +31,11 @@ impl Reviewer {
         Ok(Reviewer { worker, first_pass })
     }
 
+    /// One with the same engine and pipeline. Its engine starts when it is first needed.
+    pub fn second_worker(&self) -> Worker {
+        self.worker.twin()
+    }
+
     /// Returns only if there are no tables.
     pub async fn run(mut self, app: &App) -> Option<Infallible> {
         let tables = app.tables.as_ref().ok()?;

@@ -1,6 +1,7 @@
 //! The routes, and starting and stopping the server.
 
 use std::net::{Ipv4Addr, SocketAddr, TcpListener};
+use std::num::NonZeroU64;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
@@ -9,12 +10,13 @@ use anyhow::Result;
 use axum::extract::DefaultBodyLimit;
 use axum::http::StatusCode;
 use axum::http::header::CONTENT_TYPE;
-use axum::routing::get;
+use axum::routing::{get, post};
 use axum::{Router, middleware};
 use tokio::runtime::{Builder, Runtime};
 
 use super::app::App;
 use super::guard::{Guard, guard};
+use super::guesses::{self, Guesser};
 use super::problem::Problem;
 use super::reviewer::Reviewer;
 use super::tables::ReviewTables;
@@ -42,6 +44,8 @@ pub struct Reviews {
     pub engine: Result<EngineSpec, EngineError>,
     /// The games that may wait.
     pub queue: usize,
+    /// For each search of a move that a player tries out.
+    pub guess_nodes: NonZeroU64,
 }
 
 pub struct Server {
@@ -58,9 +62,13 @@ impl Server {
     pub fn new(listener: TcpListener, settings: Settings) -> Result<Server> {
         let runtime = Builder::new_current_thread().enable_all().build()?;
         let (mut reviewer, mut tables) = (None, Err("Reviews are switched off on this server."));
-        if let Some(Reviews { pipeline, engine, queue }) = settings.reviews {
+        let mut guesser = None;
+        if let Some(Reviews { pipeline, engine, queue, guess_nodes }) = settings.reviews {
             match engine.and_then(|spec| runtime.block_on(Reviewer::new(spec, pipeline))) {
-                Ok(ready) => (reviewer, tables) = (Some(ready), Ok(ReviewTables::new(queue))),
+                Ok(ready) => {
+                    guesser = Some(Guesser::new(ready.second_worker(), guess_nodes));
+                    (reviewer, tables) = (Some(ready), Ok(ReviewTables::new(queue)));
+                }
                 Err(
                     error @ (EngineError::UnknownOption { .. } | EngineError::OptionValue { .. }),
                 ) => {
@@ -73,7 +81,7 @@ impl Server {
             }
         }
         let address = listener.local_addr()?;
-        let app = Arc::new(App::new(settings.dataset, settings.run, tables));
+        let app = Arc::new(App { guesser, ..App::new(settings.dataset, settings.run, tables) });
         let rules = Arc::new(Guard::new(address.ip(), &settings.hosts));
         let router =
             routes().with_state(app.clone()).layer(middleware::from_fn_with_state(rules, guard));
@@ -124,6 +132,8 @@ fn routes() -> Router<Arc<App>> {
         .route("/games", get(pages::games))
         .route("/game/{id}", get(pages::game))
         .route("/game/{id}/why/{ply}", get(pages::why))
+        .route("/moves", post(guesses::moves))
+        .route("/guess", post(guesses::guess))
         .route("/table", get(table_pages::lobby))
         .route("/table/{name}", get(table_pages::table).post(table_pages::submit))
         .route("/table/{name}/state", get(table_pages::state))

@@ -15,7 +15,7 @@ use crate::words::for_a_page;
 
 pub(super) const MAX_BYTES: usize = 256 << 10;
 /// The longest game on record has 538.
-const MAX_PLIES: usize = 600;
+pub(super) const MAX_PLIES: usize = 600;
 const UPLOAD_TIMEOUT: Duration = Duration::from_secs(30);
 
 pub(super) async fn text_in(request: Request) -> Result<String, Problem> {

@@ -1,6 +1,7 @@
 //! `koga serve`.
 
 use std::net::{IpAddr, SocketAddr, TcpListener};
+use std::num::NonZeroU64;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -36,12 +37,15 @@ pub struct ServeCommand {
 
 #[derive(Debug, clap::Args)]
 struct Review {
-    /// Do not offer to review games
+    /// Start no engine: offer no reviews, and judge the moves that players try by the board alone
     #[arg(long)]
     no_review: bool,
     /// Nodes a position in a review's first pass [default: 6000]
     #[arg(long, value_name = "N")]
     review_nodes: Option<u64>,
+    /// Nodes for each of the three searches that a move may get when a player tries it
+    #[arg(long, value_name = "N", default_value = "200000")]
+    guess_nodes: NonZeroU64,
     /// The milliseconds of every 100 in which the engine may search
     #[arg(long, value_name = "MS", default_value_t = 80)]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=i64::from(TimeSlice::TICK_MILLIS)))]
@@ -99,7 +103,12 @@ impl Review {
                 timeout: self.engine_timeout,
                 ..spec
             });
-            Reviews { pipeline: search.pipeline, engine, queue: self.review_queue.into() }
+            Reviews {
+                pipeline: search.pipeline,
+                engine,
+                queue: self.review_queue.into(),
+                guess_nodes: self.guess_nodes,
+            }
         }))
     }
 }

@@ -82,6 +82,15 @@ impl<'a> Account<'a> {
         Account::new(lead, allowed, missed, best)
     }
 
+    /// A player who tries a move asks what is wrong with it, so whatever it allows leads.
+    pub fn of_guess([reply, best]: &[Attack<'a>; 2], trace: &mut Trace) -> Self {
+        let [allowed, missed] = [reply, best].map(|own| claim(own, best, None, trace));
+        let is_less =
+            allowed.points() == Some(1) && missed.cost.is_some() && missed.points() != Some(1);
+        let lead = if allowed.cost.is_some() && !is_less { Side::Allowed } else { Side::Missed };
+        Account::new(lead, allowed, missed, best)
+    }
+
     fn new(lead: Side, allowed: Claim<'a>, missed: Claim<'a>, best: &Attack<'a>) -> Self {
         let (facts, rules) = (best.facts, best.rules);
         let is_mate = [&allowed, &missed].iter().any(|own| matches!(own.cost, Some(Cost::Mate(_))));

@@ -2,7 +2,9 @@
 
 mod causes;
 mod pieces;
+mod remark;
 mod sentence;
 
 pub use pieces::material;
+pub use remark::Remark;
 pub use sentence::{Sentence, clock_text};

@@ -4,7 +4,7 @@ use shakmaty::{Move, Position};
 
 use super::causes::{doing, leaving};
 use super::pieces::{at, list, material, name, several};
-use crate::chess::{Ending, Line, move_gain, points};
+use crate::chess::{Ending, Line, Score, move_gain, points};
 use crate::judge::proof::{
     Account, Better, Cause, Claim, Cost, Draw, MaterialWon, Oversight, Side, State,
 };
@@ -58,6 +58,30 @@ impl Sentence {
         });
         let why = format!("{} {fault}{}", facts.played.numbered_san(0), change(account));
         Sentence { why, better, seconds_left: seconds_left.map(|left| left as u64) }
+    }
+
+    /// For a move of which no claim is proved, so that only the scores before and after it speak.
+    pub(in crate::judge) fn of_scores(
+        [played, reply, best]: [&Line; 3],
+        scores: [Score; 2],
+    ) -> Sentence {
+        let [before, after] = scores.map(Score::win_percent);
+        let fault = match scores {
+            [_, Score::Mated(moves)] => format!("allows {}", mate(moves)),
+            [Score::Mating(moves), _] => format!("misses {}", mate(moves)),
+            _ if before - after < 1.0 => {
+                format!("lets the score fall from {} to {}", scores[0], scores[1])
+            }
+            _ => {
+                let fall = format!("the chance to win from {before:.0}% to {after:.0}%");
+                match reply.is_empty() {
+                    true => format!("ends the game, and takes {fall}"),
+                    false => format!("is met by {}, and lowers {fall}", quote(reply, 0)),
+                }
+            }
+        };
+        let better = (!best.is_empty()).then(|| format!("{} was better", quote(best, 0)));
+        Sentence { why: format!("{} {fault}", played.numbered_san(0)), better, seconds_left: None }
     }
 }
 

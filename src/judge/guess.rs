@@ -1,0 +1,206 @@
+//! The verdict on a move that a player tries out, by an engine's searches or by the board alone.
+
+use serde::Serialize;
+use shakmaty::{Chess, Move, Position};
+
+use super::proof::{Account, Cost, Side};
+use super::words::{Remark, Sentence};
+use super::{Judge, Rules};
+use crate::chess::{
+    Ending, Line, Margin, Score, is_mated_next_move, mate_by_checks, material_won, played_to_mate,
+    same_move_in, winning_captures,
+};
+use crate::tabs::Trace;
+
+/// A move that loses fewer points of win% than this is as good as the best,
+const AS_GOOD: f64 = 4.0;
+/// unless the score falls further than this, as it can in a decided game.
+const SAME_LEAD: Margin = Margin { cp: 100, share: 0.25 };
+/// Against a mate in this many moves or fewer, only a mate as quick is as good.
+const SHORT_MATE: u32 = 4;
+/// A move is better than the game's if it saves this many points of win%.
+const CLEARLY_BETTER: f64 = 5.0;
+/// The board alone condemns a move that loses this many points of material,
+const PIECE: i32 = 3;
+/// if that is worth this many points of win%, at so many centipawns for a point of material.
+const PLAIN_LOSS: f64 = 12.0;
+const CP_PER_POINT: i32 = 100;
+/// A refutation is shown up to this length, unless it mates.
+const SHOWN_PLIES: usize = 6;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Grade {
+    Right,
+    /// Not the best, but better than the game's move, or hardly worse than the best.
+    Close,
+    Wrong,
+    Unchecked,
+}
+
+#[derive(Debug, Clone)]
+pub struct Guess {
+    pub grade: Grade,
+    /// The verdict and its reason. It does not give the best move away.
+    pub text: String,
+    /// The best move and what it does, where that is another.
+    pub better: Option<String>,
+    /// The answer that shows what is wrong with the move.
+    pub refutation: Line,
+}
+
+/// What is stored of the position in which a move is tried.
+#[derive(Debug, Clone, Copy)]
+pub struct Stored {
+    /// With the best move.
+    pub score: Score,
+    /// The points of material that the best move loses too.
+    pub lost_anyway: i32,
+    /// The answer to the game's move.
+    pub reply: Option<Move>,
+}
+
+impl Rules {
+    /// The same rules, but they read the lines of any move that loses something.
+    pub(crate) fn for_guesses(mut self) -> Rules {
+        (self.tabs.standard_only, self.tabs.skip_unknown) = (false, false);
+        self.tabs.already_lost_cp = i32::MAX;
+        self
+    }
+}
+
+impl Guess {
+    /// Of the judged game's last move. `cost_in_game` is the win% that the game's own move lost there.
+    pub(crate) fn by_engine(
+        judge: &Judge,
+        rules: &Rules,
+        cost_in_game: Option<f64>,
+    ) -> Option<Guess> {
+        let ply = Some(judge.line().len()).filter(|&plies| plies > 0)?;
+        let (played, verdict) =
+            (judge.line().part(ply - 1, ply), judge.verdict(ply, &mut Trace::off()));
+        let before = judge.eval(ply - 1)?.seen_by(verdict.mover, verdict.mover);
+        let after = verdict.after?;
+        let grade = match judge.is_engine_move(ply) {
+            true => Grade::Right,
+            false => grade([before, after], cost_in_game, rules),
+        };
+        if grade == Grade::Right {
+            let remark = if judge.is_engine_move(ply) { Remark::Best } else { Remark::AsGood };
+            let remark = if after == Score::Mating(0) { Remark::Mates } else { remark };
+            return Some(Guess::plain(grade, remark, &played));
+        }
+        let mut reply = Line::legal_prefix(played.end().clone(), judge.engine_line(ply));
+        if let Score::Mated(moves) = after {
+            reply = played_to_mate(reply, moves);
+        }
+        let facts = verdict.decision.facts.as_deref();
+        let attacks = facts.map(|facts| judge.attacks(ply, facts));
+        let account = attacks.as_ref().map(|own| Account::of_guess(own, &mut Trace::off()));
+        let proved = account.filter(|own| own.leading().cost.is_some());
+        let shown = match proved.as_ref().map(|own| (own.lead, &own.leading().cost, own.facts)) {
+            _ if reply.end().is_checkmate() => reply.len(),
+            Some((Side::Allowed, Some(Cost::Material(_)), facts)) => facts.lost_plies,
+            _ => 1,
+        };
+        let limit = if reply.end().is_checkmate() { shown } else { shown.clamp(1, SHOWN_PLIES) };
+        let Sentence { why, better, .. } = match &proved {
+            Some(account) => Sentence::of(account, None),
+            None => {
+                let best = Line::legal_prefix(played.start().clone(), judge.best_line(ply));
+                Sentence::of_scores([&played, &reply, &best], [before, after])
+            }
+        };
+        let is_better =
+            cost_in_game.is_some_and(|cost| cost >= loss([before, after]) + CLEARLY_BETTER);
+        let lead = (grade == Grade::Close).then(|| {
+            if is_better { Remark::BetterThanGame } else { Remark::NotBest }.about(&played)
+        });
+        Some(Guess {
+            text: lead.into_iter().chain([why + "."]).collect::<Vec<_>>().join(" "),
+            better: better.map(|better| better + "."),
+            refutation: reply.prefix(limit.min(reply.len())),
+            grade,
+        })
+    }
+
+    /// With nothing `stored`, only a mate gets a verdict.
+    pub(crate) fn by_board(position: &Chess, m: Move, stored: Option<Stored>) -> Guess {
+        let mut played = Line::at(position.clone());
+        played.push(m);
+        if played.end().is_checkmate() {
+            return Guess::plain(Grade::Right, Remark::Mates, &played);
+        }
+        match stored.and_then(|stored| refutation(&played, stored)) {
+            Some((remark, refutation)) => {
+                Guess { refutation, ..Guess::plain(Grade::Wrong, remark, &played) }
+            }
+            None => Guess::plain(Grade::Unchecked, Remark::Unchecked, &played),
+        }
+    }
+
+    /// `played` is the move alone.
+    pub(crate) fn plain(grade: Grade, remark: Remark, played: &Line) -> Guess {
+        let refutation = Line::at(played.end().clone());
+        Guess { grade, text: remark.about(played), better: None, refutation }
+    }
+}
+
+fn loss([before, after]: [Score; 2]) -> f64 {
+    before.win_percent() - after.win_percent()
+}
+
+fn grade(scores @ [before, after]: [Score; 2], cost_in_game: Option<f64>, rules: &Rules) -> Grade {
+    let keeps_the_lead = match (before, after) {
+        (Score::Mating(moves @ ..=SHORT_MATE), _) => after.rank() > Score::Mating(moves).rank(),
+        (Score::Mated(moves), Score::Mated(own)) => own >= moves.min(SHORT_MATE + 1),
+        (_, Score::Mated(_)) => false,
+        (Score::Cp(_), Score::Cp(_)) => SAME_LEAD.allows(after, before),
+        _ => true,
+    };
+    let (loss, marks) = (loss(scores), &rules.marks);
+    let is_better = cost_in_game.is_some_and(|cost| cost >= loss + CLEARLY_BETTER);
+    let is_mated = after.is_lost() && !before.is_lost();
+    match () {
+        () if loss < AS_GOOD && keeps_the_lead => Grade::Right,
+        () if is_mated && loss >= AS_GOOD => Grade::Wrong,
+        () if loss < marks.inaccuracy.max(AS_GOOD) || (is_better && loss < marks.blunder) => {
+            Grade::Close
+        }
+        () => Grade::Wrong,
+    }
+}
+
+/// What the board shows to be wrong with a move, in a position that the best move holds.
+fn refutation(played: &Line, stored: Stored) -> Option<(Remark, Line)> {
+    let (position, line) = (played.end(), |reply: Option<Move>| {
+        let mut line = Line::at(played.end().clone());
+        reply.into_iter().for_each(|m| line.push(m));
+        line
+    });
+    if Ending::at(played, 1).is_some() {
+        return (loss([stored.score, Score::Cp(0)]) >= PLAIN_LOSS)
+            .then(|| (Remark::Draws, line(None)));
+    }
+    let same_reply = stored.reply.and_then(|reply| same_move_in(position, reply));
+    let mates_in = |moves| {
+        let quietly =
+            || same_reply.filter(|&m| moves == 2 && is_mated_next_move(line(Some(m)).end()));
+        Some((moves, mate_by_checks(position, moves).or_else(quietly)?))
+    };
+    if let Some((moves, first)) = (1..=3).find_map(mates_in) {
+        let is_worse = loss([stored.score, Score::Mated(moves)]) >= AS_GOOD;
+        return is_worse
+            .then(|| (Remark::AllowsMate(moves), played_to_mate(line(Some(first)), moves)));
+    }
+    let (capture, gain) = *winning_captures(position).first()?;
+    let (reply, Score::Cp(cp)) = (line(Some(capture)), stored.score) else { return None };
+    // The player may take something back elsewhere, or have given the piece for a mate.
+    let elsewhere = winning_captures(reply.end()).into_iter().find(|(m, _)| m.to() != capture.to());
+    let back = elsewhere.map_or(0, |(_, gain)| gain) + material_won(played.moves()[0]);
+    let lost = gain - back - stored.lost_anyway;
+    let is_plain = lost >= PIECE
+        && loss([stored.score, Score::Cp(cp - CP_PER_POINT * lost)]) >= PLAIN_LOSS
+        && mate_by_checks(reply.end(), 3).is_none();
+    is_plain.then_some((Remark::AllowsCapture(reply.san(0), capture.capture()?), reply))
+}
