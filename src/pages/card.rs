@@ -35,6 +35,8 @@ pub(super) struct CardView<'a> {
     is_reply_played: bool,
     /// Empty if the card has no answer.
     turns: String,
+    /// Whether the answer is hidden from the start.
+    is_puzzle: bool,
 }
 
 /// What the script of a single file needs in order to filter a card.
@@ -84,10 +86,15 @@ impl<'a> CardView<'a> {
             best: shown_moves(&best),
             played: shown_moves(&played),
             reply: shown_moves(&reply),
+            is_puzzle: false,
             site,
             card,
             filter_data,
         })
+    }
+
+    pub fn into_puzzle(self) -> CardView<'a> {
+        CardView { is_puzzle: !self.turns.is_empty(), ..self }
     }
 
     fn heading(&self) -> String {

@@ -1,7 +1,9 @@
 //! Game Review.
 
 use askama::Template;
-use shakmaty::{Color, Position};
+use shakmaty::fen::Fen;
+use shakmaty::san::SanPlus;
+use shakmaty::{Color, EnPassantMode, Position};
 use strum::IntoEnumIterator;
 
 use super::chart::EvalGraph;
@@ -211,6 +213,20 @@ impl GameView<'_> {
         let name = side.player.as_deref().filter(|_| self.site == PageLocation::Served)?;
         let player = PlayerName::on(self.review.stored.game.site(), name);
         Some(self.site.page_of("blunders", &player.to_string()))
+    }
+
+    fn start_fen(&self) -> Fen {
+        Fen::from_position(self.review.line.start(), EnPassantMode::Legal)
+    }
+
+    fn best_san(&self, row: &MoveRow) -> Option<SanPlus> {
+        let before = self.review.line.position(row.ply as usize - 1);
+        Some(SanPlus::from_move(before.clone(), row.best_move?.to_move(before).ok()?))
+    }
+
+    /// The win% that a move lost.
+    fn lost(row: &MoveRow) -> Option<f64> {
+        Some(row.win_before? - row.win_after?)
     }
 
     fn whole(figure: &Option<f64>) -> String {

@@ -6,8 +6,10 @@ use askama::Template;
 pub const SCRIPT: &str = concat!(
     include_str!("assets/dom.js"),
     include_str!("assets/board.js"),
+    include_str!("assets/answer.js"),
     include_str!("assets/game.js"),
     include_str!("assets/variation.js"),
+    include_str!("assets/explore.js"),
     include_str!("assets/card.js"),
     include_str!("assets/notation.js"),
     include_str!("assets/try.js"),

@@ -3,7 +3,9 @@
 use askama::Template;
 use shakmaty::Color;
 
+use super::puzzle::has_answer;
 use crate::chess::GameId;
+use crate::store::CardRow;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum PageLocation<'a> {
@@ -40,6 +42,16 @@ impl PageLocation<'_> {
             PageLocation::File => format!("#why/{id}/{ply}"),
             PageLocation::Table(name) => format!("/table/{name}/why/{ply}?game={id}"),
         }
+    }
+
+    /// A card by itself, with its answer hidden. A table's cards have no page.
+    pub(super) fn puzzle(self, card: &CardRow) -> Option<String> {
+        let start = match self {
+            PageLocation::Served => '/',
+            PageLocation::File => '#',
+            PageLocation::Table(_) => return None,
+        };
+        has_answer(card).then(|| format!("{start}card/{}?try=on", card.id()))
     }
 
     pub(super) fn page_of(self, page: &str, name: &str) -> String {

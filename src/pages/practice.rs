@@ -9,7 +9,7 @@ use strum::IntoEnumIterator;
 use super::card::CardView;
 use super::links::PlayerHeading;
 use super::puzzle::has_answer;
-use super::{Page, PageLocation};
+use super::{Options, Page, PageLocation};
 use crate::judge::Tab;
 use crate::report::{CardFilter, CardOrder, Index};
 use crate::store::CardRow;
@@ -54,6 +54,7 @@ pub fn practice_page(
 }
 
 /// One card by itself, which Practice fetches from a server.
-pub fn card_page(card: &CardRow) -> Result<Page> {
-    Ok(Page::new("A card", &CardView::new(PageLocation::Served, card, None)?)?)
+pub fn card_page(card: &CardRow, options: &Options) -> Result<Page> {
+    let view = CardView::new(PageLocation::Served, card, None)?;
+    Ok(Page::new("A card", &if options.get("try").is_empty() { view } else { view.into_puzzle() })?)
 }

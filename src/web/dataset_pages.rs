@@ -90,7 +90,7 @@ pub(super) async fn card(app: AppState, Path(id): Path<String>, query: RawQuery)
         let game = game_of_card(&id);
         let cards = GameReview::load(&own.index, &game)?.rows.cards;
         let card = cards.iter().find(|card| card.id() == id);
-        pages::card_page(card.ok_or_else(|| NotFound::Card(id.clone()))?)
+        pages::card_page(card.ok_or_else(|| NotFound::Card(id.clone()))?, &own.options)
     };
     answer(app, query, page).await
 }

@@ -99,10 +99,10 @@ def test_a_card_is_tried_by_dragging_clicking_and_typing(address, firefox):
     firefox.drag(board, "d5", "c7")
     firefox.sees(feedback, "The reply is Kd7")
     firefox.find(f"{card} input").send_keys("Nc7-b5" + Keys.RETURN)
-    firefox.sees(feedback, "Nb5 is not the engine's choice")
+    firefox.sees(feedback, "Nb5 was not checked")
     firefox.drag(board, "c7")
     firefox.drag(board, "a8")
-    firefox.sees(feedback, "Yes, Nxa8 is the move")
+    firefox.sees(feedback, "✓ Nxa8 is the engine's move")
 
     card = "[data-card^=promotes]"
     firefox.find(f"{card} .try-it").click()

@@ -18,7 +18,8 @@ def solve(page, *moves):
     for move in moves:
         card.locator("input").fill(move)
         card.locator("input").press("Enter")
-        expect(card.locator(".feedback")).not_to_have_text(f"✓ Yes, {move}.")
+        if move != moves[-1]:
+            expect(card.locator(".feedback")).to_contain_text("The reply is")
 
 
 def test_the_costliest_come_first_with_nothing_given_away(address, phone):
@@ -56,7 +57,7 @@ def test_a_card_comes_back_at_growing_intervals_until_it_is_solved(tmp_path, new
     page.clock.set_fixed_time(now)
     page.goto(address)
     expect(page.locator(".standing span")).to_have_text("0 due again · 1 new · 0 later · 0 solved")
-    solve(page, "h4")
+    solve(page, "h3")
     for wait in [timedelta(minutes=10), *(timedelta(days) for days in [1, 3, 7])]:
         page.clock.set_fixed_time(now + wait - timedelta(seconds=1))
         page.reload()

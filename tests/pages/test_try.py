@@ -69,22 +69,24 @@ def test_a_combination_is_played_to_its_point_with_the_answer_hidden(address, pa
     assert not [word for word in ["Nc7", "Fork"] if word in card.inner_text()]
     expect(board.locator(".arrow, [href='#ring']")).to_have_count(0)
     for squares, said in [
-        (["d5", "b4"], "Nb4 is not the engine's choice"),
-        (["h2", "h3"], "h3 is the move of the game"),
+        (["d5", "b4"], "Nb4 was not checked"),
+        (["h2", "h3"], "✗ That is the move of the game"),
         (["d5", "d6"], "d5 to d6 is no legal move"),
         (["e8"], "Start with one of the white pieces"),
-        (["d5", "c7"], "Yes, Nc7+. The reply is Kd7."),
+        (["d5", "c7"], "✓ Nc7+ is the engine's move. The reply is Kd7."),
     ]:
         for square in squares:
             click_square(board, square)
         expect(feedback).to_contain_text(said)
     assert men_on(board)["d7"] == "bk"
+    expect(card.locator("label")).to_contain_text("Black replied Kd7. Find", use_inner_text=True)
+    expect(card.get_by_text("Find a better move")).to_be_hidden()
     expect(card.locator(".sentence")).to_be_hidden()
     page.mouse.move(*place_in_view(board, "c7"))
     page.mouse.down()
     page.mouse.move(*place_in_view(board, "a8"), steps=3)
     page.mouse.up()
-    expect(feedback).to_contain_text("Yes, Nxa8 is the move")
+    expect(feedback).to_contain_text("✓ Nxa8 is the engine's move")
     expect(card.locator(".sentence")).to_be_visible()
 
 
@@ -95,20 +97,20 @@ def test_a_move_can_be_typed_and_a_promotion_is_chosen(address, page):
     expect(page.locator(".sentence:visible")).to_have_count(0)
     for typed, said in [
         ("Nc8", "no legal move"),
-        ("d5-b4", "Nb4 is not"),
-        ("31. Nd5-e3!", "Ne3 is not"),
-        ("♘f4", "Nf4 is not"),
-        ("B3", "b3 is not"),
+        ("d5-b4", "Nb4 was not"),
+        ("31. Nd5-e3!", "Ne3 was not"),
+        ("♘f4", "Nf4 was not"),
+        ("B3", "b3 was not"),
         ("Bb4", "no legal move"),
         ("nc7", "The reply is"),
-        ("Nc7:a8", "Yes, Nxa8"),
+        ("Nc7:a8", "✓ Nxa8"),
     ]:
         answer(card, typed, said)
 
     card = card_of(page, "promotes")
     answer(card, "e8", "Which piece")
-    answer(card, "e7e8r", "e8=R is not")
-    for piece, said in [("e8=Q", "is not"), ("e8=N", "Yes")]:
+    answer(card, "e7e8r", "e8=R ")
+    for piece, said in [("e8=Q", "e8=Q "), ("e8=N", "✓")]:
         click_square(card.locator(".board"), "e7")
         click_square(card.locator(".board"), "e8")
         card.locator(".choices").get_by_role("button", name=piece).click()
@@ -120,12 +122,12 @@ def test_every_move_as_good_as_the_engines_is_right(searched, page):
     for name, moves in [("twotakes", ["Ncxd5", "Nexd5"]), ("twomates", ["Ra7", "Rb7"])]:
         for move in moves:
             page.reload()
-            answer(tried(page, name)[0], move, f"Yes, {move}")
+            answer(tried(page, name)[0], move, f"✓ {move}")
     page.reload()
     card, _, feedback = tried(page, "twotakes")
     answer(card, "Nd5", "more than one move")
     card.get_by_role("button", name="Nexd5").click()
-    expect(feedback).to_contain_text("Yes, Nexd5")
+    expect(feedback).to_contain_text("✓ Nexd5")
 
 
 def test_a_finger_drags_a_piece_and_does_not_scroll(address, phone):
@@ -145,7 +147,7 @@ def test_a_finger_drags_a_piece_and_does_not_scroll(address, phone):
     expect(feedback).to_contain_text("The reply is Kd7")
     for square in ["c7", "a8"]:
         board.tap(position=place_on(board, square))
-    expect(feedback).to_contain_text("Yes, Nxa8")
+    expect(feedback).to_contain_text("✓ Nxa8")
 
 
 def test_a_scroll_that_starts_on_a_dot_plays_nothing(address, phone):

@@ -12,22 +12,57 @@ function cardOf(element) {
 
 /**
  * @param {HTMLElement} card
- * @param {Element | null} stop A move of one of its lines, or null for the card's own position.
+ * @returns {HTMLElement[]} The moves of the line that was chosen last, or else of the first. A puzzle has only a refutation.
+ */
+function chosenLine(card) {
+  const lines = all(card, card.matches(".trying") ? ".refutation" : ".line.answer");
+  return all(lines.find((line) => line.matches(".chosen")) ?? lines[0], "button");
+}
+
+/**
+ * @param {HTMLElement} card
+ * @param {HTMLElement | null} stop A move of one of its lines, or null for the position from which they start.
  */
 function showStop(card, stop) {
   for (const move of all(card, ".line button")) move.ariaCurrent = move === stop ? "true" : null;
-  const line = stop ? all(stop.closest(".line") ?? card, "button") : [];
-  const played = line.slice(0, line.findIndex((move) => move === stop) + 1);
-  const frame = played.reduce((before, move) => afterMove(before, move.dataset.changes ?? ""), card.dataset.frame ?? "");
+  if (stop) for (const line of all(card, ".line")) line.classList.toggle("chosen", line.contains(stop));
+  const line = chosenLine(card);
+  const played = line.slice(0, stop ? line.indexOf(stop) + 1 : 0);
+  const start = card.dataset.turnFrame ?? card.dataset.frame ?? "";
+  const frame = played.reduce((before, move) => afterMove(before, move.dataset.changes ?? ""), start);
   draw(one(card, ".board"), frame);
   one(card, ".reset").hidden = stop === null;
+  one(card, "[data-step='-1']").ariaDisabled = String(stop === null);
+  one(card, "[data-step='1']").ariaDisabled = String(played.length === line.length);
+  one(card, ".steps span").textContent = stop && `${stop.parentElement?.querySelector(".key")?.textContent ?? "After"}: ${stop.textContent}`;
+  // From now on a phone keeps the board in view.
+  if (stop) card.classList.add("stepping");
+  card.dispatchEvent(new CustomEvent("stepped", { bubbles: true, detail: stop !== null }));
 }
 
-onClick(".line button", (move) => showStop(cardOf(move), move));
+/**
+ * @param {HTMLElement} card
+ * @param {HTMLElement[]} line
+ * @param {number} step
+ * @returns {HTMLElement | null} The move that is then shown.
+ */
+function stepLine(card, line, step) {
+  const shown = line.findIndex((move) => move.hasAttribute("aria-current"));
+  const next = line[Math.min(shown + step, line.length - 1)] ?? null;
+  showStop(card, next);
+  return next;
+}
+
+onClick(".line button", (move) => {
+  showStop(cardOf(move), move);
+  move.scrollIntoView({ block: "nearest" });
+});
+
+onClick(".steps [aria-disabled=false]", (button) => stepLine(cardOf(button), chosenLine(cardOf(button)), Number(button.dataset.step)));
 
 onClick(".card .reset", (button) => {
   showStop(cardOf(button), null);
-  one(cardOf(button), ".line button").focus();
+  chosenLine(cardOf(button))[0].focus();
 });
 
 document.addEventListener("keydown", (event) => {
@@ -35,11 +70,7 @@ document.addEventListener("keydown", (event) => {
   const step = ["ArrowLeft", "", "ArrowRight"].indexOf(event.key) - 1;
   if (Math.abs(step) !== 1 || event.altKey || !move.matches(".line button")) return;
   event.preventDefault();
-  const moves = all(move.closest(".line") ?? move, "button");
-  const shown = moves.findIndex((other) => other.hasAttribute("aria-current"));
-  const next = moves[Math.min(shown + step, moves.length - 1)] ?? null;
-  showStop(cardOf(move), next);
-  next?.focus();
+  stepLine(cardOf(move), all(move.closest(".line") ?? move, "button"), step)?.focus();
 });
 
 onClick(".why-box summary", async (summary) => {

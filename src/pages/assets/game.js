@@ -1,6 +1,6 @@
 // Game Review: stepping through the moves. The address always names the move that is shown.
-/* global all, one, onClick, draw, offerVariations, enterVariation, stepVariation */
-/* exported showAddressedMove, moveLinks, shownPly, showMove, showBar */
+/* global all, one, onClick, offerOwnMove, offerVariations, enterVariation, stepVariation */
+/* exported showAddressedMove, moveLinks, shownPly, showMove, goToMove, showBar */
 
 /** @returns {HTMLElement[]} The start and each move, or nothing on another page. */
 function moveLinks() {
@@ -12,8 +12,8 @@ function shownPly() {
   return moveLinks().findIndex((link) => link.hasAttribute("aria-current"));
 }
 
-/** @param {HTMLElement} link The move after which the bar says how the game stands. */
-function showBar({ dataset: { win = "50", eval: score = "" } }) {
+/** @param {{win?: string, eval?: string}} standing White's win%, and the score. */
+function showBar({ win = "50", eval: score = "" }) {
   const bar = one(document, ".review .bar");
   one(bar, "rect").setAttribute("height", win);
   bar.ariaLabel = `How the game stands: ${score || "no eval"}`;
@@ -34,8 +34,8 @@ function showMove(ply) {
   const list = one(review, ".moves");
   list.scrollTop = link.offsetTop - (list.clientHeight - link.offsetHeight) / 2;
 
-  draw(one(review, ".board"), link.dataset.frame ?? "");
-  showBar(link);
+  offerOwnMove(link.dataset.frame ?? "", ply, []);
+  showBar(link.dataset);
   one(review, ".cursor").setAttribute("d", `M${(600 * ply) / Math.max(links.length - 1, 1)} 0V100`);
 
   const cards = all(review, ".game-cards li");
@@ -49,6 +49,7 @@ function showMove(ply) {
 function showAddressedMove() {
   const links = moveLinks();
   if (links.length === 0) return;
+  if (history.state?.bottom) turnBoard(history.state.bottom);
   showMove(Math.max(links.findIndex((link) => link.getAttribute("href") === location.hash), 0));
 }
 
@@ -58,13 +59,19 @@ function goToMove(wanted) {
   const ply = Math.min(Math.max(wanted, 0), links.length - 1);
   showMove(ply);
   // Stepping leaves no trail for the Back button.
-  history.replaceState(null, "", links[ply].getAttribute("href"));
+  history.replaceState(history.state, "", links[ply].getAttribute("href"));
+}
+
+/** @param {string} bottom */
+function turnBoard(bottom) {
+  one(document, ".review .board").dataset.bottom = bottom;
+  for (const side of ["white", "black"]) one(document, ".bar").classList.toggle(`from-${side}`, side === bottom);
 }
 
 function flipBoard() {
-  const board = one(document, ".review .board");
-  board.dataset.bottom = board.dataset.bottom === "white" ? "black" : "white";
-  for (const side of ["white", "black"]) one(document, ".bar").classList.toggle(`from-${side}`);
+  const bottom = one(document, ".review .board").dataset.bottom === "white" ? "black" : "white";
+  turnBoard(bottom);
+  history.replaceState({ ...history.state, bottom }, "");
   if (!stepVariation(0)) showMove(shownPly());
 }
 
@@ -88,7 +95,8 @@ const GAME_KEYS = new Map([
 ]);
 
 document.addEventListener("keydown", (event) => {
-  const isTyping = event.target instanceof Element && event.target.matches("input, textarea, select");
+  // The keys for up and down still choose among radio buttons.
+  const isTyping = event.target instanceof Element && event.target.matches("input:not([type=radio]), textarea, select");
   const act = GAME_KEYS.get(event.key);
   if (act && !isTyping && !event.altKey && !event.ctrlKey && !event.metaKey && shownPly() >= 0) {
     event.preventDefault();

@@ -1,6 +1,6 @@
 // Starts the page. In a single file, also swaps in the page that the address names.
 /* global all, one, onClick, showAddressedMove, showFilters, filterCards, filterGames, showCards, revealCards */
-/* global showNextCard, followTable */
+/* global startPractice, followTable */
 /* exported pageAt, cardById */
 
 const main = one(document, "main");
@@ -32,8 +32,30 @@ function copyOf(name) {
  */
 async function cardById(id) {
   if (!firstPage) return one(await pageAt(`/card/${id}`), ".card");
-  const tab = /** @type {HTMLTemplateElement} */ (stored.get(id.split("-").pop()));
-  return document.importNode(one(tab.content, `[data-id="${id}"]`), true);
+  const card = storedCard(id);
+  if (!card) throw new Error(`the file has no card ${id}`);
+  return document.importNode(card, true);
+}
+
+/**
+ * @param {string} id
+ * @returns {HTMLElement | null} A file has only the cards of its player.
+ */
+function storedCard(id) {
+  const tab = /** @type {HTMLTemplateElement | undefined} */ (stored.get(id.split("-").pop()));
+  return tab?.content.querySelector(`.card[data-id="${CSS.escape(id)}"]`) ?? null;
+}
+
+/** @param {string} path Such as `card/ID`. If the file has that card, it gets a page on which it is a puzzle. */
+function storePuzzle(path) {
+  const card = path.startsWith("card/") && !stored.has(path) && storedCard(path.slice("card/".length))?.cloneNode(true);
+  if (!(card instanceof HTMLElement)) return;
+  card.classList.toggle("trying", Boolean(card.dataset.turns));
+  card.hidden = false;
+  const page = document.createElement("template");
+  page.content.append(card);
+  page.dataset.title = "A card · koga";
+  stored.set(path, page);
 }
 
 /** @param {URLSearchParams} options A server has applied them, and says what each filter hides. */
@@ -49,7 +71,8 @@ function startPage(options) {
   else if (firstPage && main.querySelector(".games")) filterGames(main, options);
   else if (main.querySelector(".active")) showServersFilters(options);
   revealCards();
-  if (main.querySelector(".practice")) showNextCard();
+  if (firstPage) for (const link of all(main, ".as-puzzle")) link.hidden = !storedCard(link.dataset.id ?? "");
+  if (main.querySelector(".practice")) startPractice(one(main, ".practice"));
   if (matchMedia("(width < 46rem)").matches) main.querySelector(".filter-box")?.removeAttribute("open");
   showAddressedMove();
 }
@@ -57,6 +80,7 @@ function startPage(options) {
 function showAddressedPage() {
   const address = location.hash.slice(1);
   const [path, query] = address.split("?");
+  storePuzzle(path);
   const name = [address, path, path.replace(/\/\d+$/, "")].find((own) => stored.has(own)) ?? firstPage;
   if (name === main.dataset.page && main.querySelector(".review")) return showAddressedMove();
   main.dataset.page = name;
@@ -72,7 +96,7 @@ function showAddressedPage() {
 
 /** Lets the Back button return to the same place in a list. */
 function rememberPlace() {
-  history.replaceState({ cards: all(main, ".card:not([hidden])").length, top: scrollY }, "");
+  history.replaceState({ ...history.state, cards: all(main, ".card:not([hidden])").length, top: scrollY }, "");
 }
 
 if (firstPage) {

@@ -1,12 +1,25 @@
 // Practice: brings a player's cards one at a time.
-/* global one, onClick, make, cardById, startTrying, readProgress, recordTry, mergeProgress, progressFile, isSolved */
-/* exported showNextCard */
+/* global one, onClick, make, cardById, showStop, startTrying, focusPuzzle */
+/* global readProgress, recordTry, whenItReturns, mergeProgress, progressFile, isSolved */
+/* exported startPractice */
 
 /** How far down the queue a card of another kind than the last one is looked for. */
 const MIXED_AMONG = 8;
 const NOT_STORED = "This browser does not keep your progress. Save it to a file before you leave.";
+/** How often a page with no card looks for one that has fallen due. */
+const DUE_CHECK_MS = 5000;
+
+/** @type {Record<Outcome, ["found" | "missed" | "open", string]>} */
+const GRADES = {
+  found: ["found", "Found, with no wrong move."],
+  wrong: ["missed", "Missed: a move was wrong, so this card starts again."],
+  shown: ["missed", "Missed: you looked at the answer, so this card starts again."],
+  close: ["open", "Close: your move was not the best, and costs no streak."],
+  unchecked: ["open", "Not graded: your move could not be checked, and costs no streak."],
+};
 
 let lastCause = "";
+let dueTimer = 0;
 
 /**
  * Says how far the player has come.
@@ -29,50 +42,100 @@ function queueOf(page) {
   return [...due, ...fresh];
 }
 
-async function showNextCard() {
-  const page = one(document, ".practice");
-  const queue = queueOf(page);
-  const next = queue.slice(0, MIXED_AMONG).find(({ cause }) => cause !== lastCause) ?? queue[0];
-  one(page, ".rest").hidden = next !== undefined;
-  one(page, ".next").hidden = true;
-  if (!next) return one(page, ".cards").replaceChildren();
-  const card = await cardById(next.id).catch(() => null);
-  if (!card) {
-    one(page, ".cards").replaceChildren(make("p", { className: "notice", textContent: "The next card did not come. Reload the page to go on." }));
-    return;
-  }
-  lastCause = next.cause;
-  card.dataset.counts = "yes";
-  one(page, ".cards").replaceChildren(card);
-  startTrying(card);
-  one(page, ".standing").scrollIntoView({ block: "nearest" });
+/**
+ * @param {HTMLElement} page
+ * @param {string} id
+ * @returns {Promise<HTMLElement | null>} The card, once it is on the page.
+ */
+async function bringCard(page, id) {
+  const card = await cardById(id).catch(() => null);
+  const notice = make("p", { className: "notice", textContent: "The next card did not come. Reload the page to go on." });
+  one(page, ".cards").replaceChildren(card ?? notice);
+  return card;
 }
 
 /**
- * Only the first go at a card counts, and a wrong move counts at once.
- * @param {Event} event
- * @param {boolean} isFlawless
+ * @param {HTMLElement} page
+ * @param {boolean} takesFocus
  */
-function countTry({ target }, isFlawless) {
-  const card = /** @type {HTMLElement} */ (target);
-  if (!card.dataset.counts) return;
-  delete card.dataset.counts;
-  const page = one(document, ".practice");
-  one(page, ".complaint").textContent = recordTry(card.dataset.id ?? "", isFlawless) ? "" : NOT_STORED;
-  queueOf(page);
+async function showNextCard(page, takesFocus) {
+  clearTimeout(dueTimer);
+  if (!page.isConnected) return;
+  const queue = queueOf(page);
+  const next = queue.slice(0, MIXED_AMONG).find(({ cause }) => cause !== lastCause) ?? queue[0];
+  const rest = one(page, ".rest");
+  rest.hidden = next !== undefined;
+  one(page, ".next").hidden = true;
+  one(page, ".grade").textContent = "";
+  if (!next) {
+    one(page, ".cards").replaceChildren();
+    if (takesFocus) rest.focus();
+    dueTimer = setTimeout(() => showNextCard(page, document.activeElement === rest), DUE_CHECK_MS);
+    return;
+  }
+  const card = await bringCard(page, next.id);
+  if (!card) return;
+  lastCause = next.cause;
+  startTrying(card);
+  one(page, ".standing").scrollIntoView({ block: "nearest" });
+  if (takesFocus) focusPuzzle(card);
 }
 
-document.addEventListener("missed", (event) => countTry(event, false));
+/** @typedef {{id: string, grade: string, isDone: boolean}} Practised */
 
-document.addEventListener("tried", (event) => {
-  const page = document.querySelector(".practice");
+/** @param {Practised} [practised] The card that the Back button should bring, if any. */
+function keepForBack(practised) {
+  history.replaceState({ ...history.state, practised }, "");
+}
+
+/**
+ * Brings the card that the player left by a link, as it was graded, or else the next.
+ * @param {HTMLElement} page
+ */
+async function startPractice(page) {
+  /** @type {{practised?: Practised}} */
+  const { practised } = history.state ?? {};
+  if (!practised || !page.dataset.deck?.includes(`${practised.id}:`)) return showNextCard(page, false);
+  queueOf(page);
+  const card = await bringCard(page, practised.id);
+  if (!card) return;
+  one(page, ".grade").textContent = practised.grade;
+  one(page, ".next").hidden = !practised.isDone;
+  if (practised.isDone) showStop(card, null);
+  else startTrying(card);
+}
+
+// Only the first go at a card counts, and a wrong move counts at once.
+document.addEventListener("graded", (event) => {
+  const card = /** @type {HTMLElement} */ (event.target);
+  const page = /** @type {HTMLElement | null} */ (card.closest(".practice"));
   if (!page) return;
-  countTry(event, /** @type {CustomEvent<boolean>} */ (event).detail);
+  if (!one(page, ".grade").textContent) {
+    const [result, text] = GRADES[/** @type {CustomEvent<Outcome>} */ (event).detail];
+    const { card: progress, isStored } = recordTry(card.dataset.id ?? "", result);
+    one(page, ".grade").textContent = `${text} ${whenItReturns(progress)}`;
+    one(page, ".complaint").textContent = isStored ? "" : NOT_STORED;
+    keepForBack();
+    queueOf(page);
+  }
+  if (card.matches(".trying")) return;
   one(page, ".next").hidden = false;
   one(page, ".next").focus({ preventScroll: true });
 });
 
-onClick(".practice .next", showNextCard);
+onClick("a[href]", () => {
+  const card = /** @type {HTMLElement | null} */ (document.querySelector(".practice .card"));
+  if (!card) return;
+  const [grade, isDone] = [one(document, ".grade").textContent, !one(document, ".next").hidden];
+  keepForBack({ id: card.dataset.id ?? "", grade, isDone });
+});
+
+function leaveCard() {
+  keepForBack();
+  return showNextCard(one(document, ".practice"), true);
+}
+
+onClick(".practice .next", leaveCard);
 
 onClick(".practice .save", () => {
   readProgress();
@@ -86,7 +149,7 @@ document.addEventListener("change", async ({ target }) => {
   const complaint = one(document, ".practice .complaint");
   try {
     complaint.textContent = mergeProgress(await file.text()) ? "" : NOT_STORED;
-    await showNextCard();
+    await leaveCard();
   } catch {
     complaint.textContent = `“${file.name}” is not a file that Practice saved. Nothing has changed.`;
   }

@@ -1,9 +1,9 @@
 // A player's progress in Practice, by card id. It is kept in the browser, and in files.
-/* exported readProgress, recordTry, mergeProgress, progressFile, isSolved */
+/* exported readProgress, recordTry, whenItReturns, mergeProgress, progressFile, isSolved */
 
 const PROGRESS_KEY = "koga-practice";
 const MINUTE_MS = 60_000;
-/** The minutes until a card comes back, by how often in a row it has been found at the first try. */
+/** The minutes until a card comes back, by how often in a row it has been found with no wrong move. */
 const WAITS = [10, 24 * 60, 3 * 24 * 60, 7 * 24 * 60];
 
 /** @typedef {{streak: number, tried: number, due: number}} CardProgress The times are in milliseconds since 1970. */
@@ -55,14 +55,28 @@ function mergeProgress(text) {
 }
 
 /**
+ * A card that is neither found nor missed keeps its streak, and comes back as soon as a missed one.
  * @param {string} id
- * @param {boolean} isFlawless
- * @returns {boolean} Whether the browser has stored it.
+ * @param {"found" | "missed" | "open"} result
+ * @returns {{card: CardProgress, isStored: boolean}}
  */
-function recordTry(id, isFlawless) {
-  const [streak, tried] = [isFlawless ? (readProgress().get(id)?.streak ?? 0) + 1 : 0, Date.now()];
-  known.set(id, { streak, tried, due: tried + (WAITS[streak] ?? 0) * MINUTE_MS });
-  return mergeProgress(progressFile());
+function recordTry(id, result) {
+  const [before, tried] = [readProgress().get(id)?.streak ?? 0, Date.now()];
+  const streak = { found: before + 1, missed: 0, open: before }[result];
+  const card = { streak, tried, due: tried + (WAITS[result === "found" ? streak : 0] ?? 0) * MINUTE_MS };
+  known.set(id, card);
+  return { card, isStored: mergeProgress(progressFile()) };
+}
+
+/**
+ * @param {CardProgress} card
+ * @returns {string}
+ */
+function whenItReturns(card) {
+  if (isSolved(card)) return "It is solved, and will not come back.";
+  const minutes = (card.due - card.tried) / MINUTE_MS;
+  const days = minutes / (24 * 60);
+  return `It comes back in ${days < 1 ? `${minutes} minutes` : days === 1 ? "1 day" : `${days} days`}.`;
 }
 
 /**

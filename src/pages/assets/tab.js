@@ -22,7 +22,7 @@ function revealCards() {
   const isTrying = document.querySelector("[name=try]:checked") !== null;
   for (const card of all(document, "main .card:not([hidden])").filter((own) => !one(own, ".board").firstChild)) {
     showStop(card, null);
-    if (isTrying) startTrying(card);
+    if (isTrying || card.matches(".trying")) startTrying(card);
   }
   for (const chips of all(document, ".motifs")) chips.hidden = isTrying;
 }
