@@ -12,6 +12,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import chess
+from playwright.sync_api import expect
 
 ROOT = Path(__file__).resolve().parents[2]
 KOGA = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target")).resolve() / "debug" / "koga"
@@ -206,6 +207,12 @@ def place_in_view(board, square):
 
 def click_square(board, square):
     board.click(position=place_on(board, square))
+
+
+def type_move(card, typed, said):
+    card.locator("input").fill(typed)
+    card.locator("input").press("Enter")
+    expect(card.locator(".feedback")).to_contain_text(said)
 
 
 class Finger:

@@ -1,10 +1,11 @@
 """Practice: which card comes when, and the progress that is kept."""
 
 import json
+import re
 from datetime import datetime, timedelta
 
 from playwright.sync_api import expect
-from support import OWN_GAMES, PLAYER, Koga
+from support import OWN_GAMES, PLAYER, Koga, type_move
 
 START = datetime(2030, 1, 1)
 
@@ -78,3 +79,45 @@ def test_a_card_comes_back_at_growing_intervals_until_it_is_solved(tmp_path, new
     expect(other.get_by_role("alert")).to_contain_text("not a file that Practice saved")
     other.get_by_label("Load a file").set_input_files(saved)
     expect(other.locator(".rest")).to_have_text("Every card is solved.")
+
+
+def test_a_card_says_its_grade_and_is_back_after_game_review_and_when_due(address, page):
+    page.clock.install(time=START)
+    page.goto(address("practice"))
+    card, grade = page.locator(".practice .card"), page.locator(".grade")
+    first = shown(page)
+    for move, verdict, said in [
+        ("", "", "Missed: you looked at the answer.* in 10 minutes"),
+        ("Nb4", "Nb4 was not checked", "Not graded.* in 10 minutes"),
+        ("Rd6", "✗", "Missed: a move was wrong.* in 10 minutes"),
+    ]:
+        if move:
+            type_move(card, move, verdict)
+        page.get_by_role("button", name="Show the answer").click()
+        expect(grade).to_have_text(re.compile(said))
+        if not move:
+            card.get_by_role("link", name="Game Review").click()
+            expect(page.locator(".review")).to_be_visible()
+            page.go_back()
+            expect(card).to_have_attribute("data-id", first)
+            expect(grade).to_have_text(re.compile(said))
+        page.get_by_role("button", name="Next card").press("Enter")
+        expect(card.locator("input")).to_be_focused()
+    solve(page, "Qa4+", "Qxe4")
+    expect(grade).to_have_text("Found, with no wrong move. It comes back in 1 day.")
+    page.keyboard.press("Enter")
+    expect(page.locator(".rest")).to_be_focused()
+    page.clock.fast_forward("10:00")
+    expect(card.locator("input")).to_be_focused()
+    expect(page.locator(".rest")).to_be_hidden()
+
+
+def test_a_move_that_is_not_checked_keeps_the_streak(players_file, page):
+    page.goto(f"{players_file}#practice")
+    cards = {shown(page): {"streak": 2, "tried": 1, "due": 2}}
+    progress = json.dumps({"format": "koga-practice", "cards": cards})
+    page.evaluate("text => localStorage.setItem('koga-practice', text)", progress)
+    type_move(page.locator(".card"), "e8=Q", "not checked")
+    page.get_by_role("button", name="Show the answer").click()
+    (kept,) = json.loads(page.evaluate("localStorage['koga-practice']"))["cards"].values()
+    assert (kept["streak"], kept["due"] - kept["tried"]) == (2, 600_000)

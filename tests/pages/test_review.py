@@ -2,7 +2,7 @@
 
 import pytest
 from playwright.sync_api import expect
-from support import Koga, men_after, men_on
+from support import Koga, click_square, men_after, men_on
 
 GAME = "90ZyorAW"
 BLUNDER = 37
@@ -37,6 +37,14 @@ def test_keys_clicks_and_the_graph_step_through_the_game(koga, at, page):
     shows(20)
     page.keyboard.press("f")
     assert board.get_attribute("data-bottom") == "black"
+    shows(20)
+    page.get_by_role("radio", name="White").check()
+    for key, ply in [("ArrowLeft", 19), ("ArrowRight", 20)]:
+        page.keyboard.press(key)
+        shows(ply)
+    expect(page.get_by_role("radio", name="White")).to_be_checked()
+    page.reload()
+    expect(board).to_have_attribute("data-bottom", "black")
     shows(20)
     page.keyboard.press("n")
     shows(next(m["ply"] for m in moves[20:] if m["mark"] in ("inaccuracy", "mistake", "blunder")))
@@ -130,3 +138,18 @@ def test_without_scripts_a_card_has_a_diagram_in_text(koga, new_page):
     page.goto(koga.export("--player", "RodrigodeLima"))
     expect(page.locator(".card pre").first).to_contain_text("a b c d e f g h")
     expect(page.locator(".notice").first).to_be_visible()
+
+
+def test_with_no_engine_a_move_of_ones_own_says_so_on_a_phone_on_its_side(at, phone):
+    phone.set_viewport_size({"width": 720, "height": 390})
+    phone.goto(at(0))
+    board = phone.locator(".board")
+    for part in (board, phone.locator(".controls")):
+        expect(part).to_be_in_viewport(ratio=1)
+    click_square(board, "h2")
+    if at(0).startswith("file:"):
+        expect(phone.locator(".feedback")).to_contain_text("needs the server")
+    else:
+        click_square(board, "h4")
+        expect(phone.locator(".feedback")).to_contain_text("h4 was not checked")
+        assert men_on(board)["h4"] == "wp"

@@ -12,6 +12,7 @@ from support import (
     men_on,
     place_in_view,
     place_on,
+    type_move,
 )
 
 GAMES = [
@@ -57,12 +58,6 @@ def tried(page, name):
     return card, card.locator(".board"), card.locator(".feedback")
 
 
-def answer(card, typed, said):
-    card.locator("input").fill(typed)
-    card.locator("input").press("Enter")
-    expect(card.locator(".feedback")).to_contain_text(said)
-
-
 def test_a_combination_is_played_to_its_point_with_the_answer_hidden(address, page):
     page.goto(address("blunders"))
     card, board, feedback = tried(page, "missfork")
@@ -105,11 +100,11 @@ def test_a_move_can_be_typed_and_a_promotion_is_chosen(address, page):
         ("nc7", "The reply is"),
         ("Nc7:a8", "✓ Nxa8"),
     ]:
-        answer(card, typed, said)
+        type_move(card, typed, said)
 
     card = card_of(page, "promotes")
-    answer(card, "e8", "Which piece")
-    answer(card, "e7e8r", "e8=R ")
+    type_move(card, "e8", "Which piece")
+    type_move(card, "e7e8r", "e8=R ")
     for piece, said in [("e8=Q", "e8=Q "), ("e8=N", "✓")]:
         click_square(card.locator(".board"), "e7")
         click_square(card.locator(".board"), "e8")
@@ -122,10 +117,10 @@ def test_every_move_as_good_as_the_engines_is_right(searched, page):
     for name, moves in [("twotakes", ["Ncxd5", "Nexd5"]), ("twomates", ["Ra7", "Rb7"])]:
         for move in moves:
             page.reload()
-            answer(tried(page, name)[0], move, f"✓ {move}")
+            type_move(tried(page, name)[0], move, f"✓ {move}")
     page.reload()
     card, _, feedback = tried(page, "twotakes")
-    answer(card, "Nd5", "more than one move")
+    type_move(card, "Nd5", "more than one move")
     card.get_by_role("button", name="Nexd5").click()
     expect(feedback).to_contain_text("✓ Nexd5")
 
@@ -168,4 +163,28 @@ def test_a_king_onto_its_rook_castles(searched, phone):
     expect(feedback).to_contain_text("O-O-O+")
     for typed in ["0-0-0", "e1c1", "Ke1-a1"]:
         phone.reload()
-        answer(tried(phone, "castling")[0], typed, "O-O-O+")
+        type_move(tried(phone, "castling")[0], typed, "O-O-O+")
+
+
+def test_a_link_leads_to_one_card_as_a_puzzle(address, page):
+    page.goto(address("blunders"))
+    card_of(page, "backrank").get_by_role("link", name="Game Review").click()
+    page.get_by_role("link", name="Try it as a puzzle").first.click()
+    card = page.locator(".card.trying")
+    expect(card.locator(".board use").first).to_be_attached()
+    expect(page.locator(".sentence:visible, .arrow")).to_have_count(0)
+    type_move(card, "Rd6", "✗ Rd6 allows mate in 2.")
+
+
+def test_a_phone_keeps_the_board_and_its_buttons_in_view_through_a_line(players_file, phone):
+    for width, height in [(390, 560), (720, 390)]:
+        phone.set_viewport_size({"width": width, "height": height})
+        phone.goto(f"{players_file}#blunders")
+        phone.reload()
+        card = card_of(phone, "missfork")
+        board, forward = card.locator(".board"), card.get_by_role("button", name="Next move")
+        card.locator(".best-line button").nth(1).tap()
+        for part in (board, forward, card.locator("[aria-current]")):
+            expect(part).to_be_in_viewport(ratio=0.99)
+        forward.tap()
+        assert men_on(board)["a8"] == "wn"

@@ -34,7 +34,8 @@ function showStop(card, stop) {
   one(card, ".reset").hidden = stop === null;
   one(card, "[data-step='-1']").ariaDisabled = String(stop === null);
   one(card, "[data-step='1']").ariaDisabled = String(played.length === line.length);
-  one(card, ".steps span").textContent = stop && `${stop.parentElement?.querySelector(".key")?.textContent ?? "After"}: ${stop.textContent}`;
+  const key = stop?.parentElement?.querySelector(".key")?.textContent;
+  one(card, ".steps span").textContent = stop && `${key ? `${key}:` : "After"} ${stop.textContent}`;
   // From now on a phone keeps the board in view.
   if (stop) card.classList.add("stepping");
   card.dispatchEvent(new CustomEvent("stepped", { bubbles: true, detail: stop !== null }));

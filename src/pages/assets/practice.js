@@ -34,7 +34,9 @@ function queueOf(page) {
   const begun = deck.filter(({ own }) => own && !isSolved(own));
   const due = begun.filter(({ own }) => Number(own?.due) <= Date.now());
   const counts = { "due again": due.length, new: fresh.length, later: begun.length - due.length, solved: deck.length - fresh.length - begun.length };
-  one(page, ".standing span").textContent = Object.entries(counts).map(([name, cards]) => `${cards} ${name}`).join(" · ");
+  const [standing, text] = [one(page, ".standing span"), Object.entries(counts).map(([name, cards]) => `${cards} ${name}`).join(" · ")];
+  // A screen reader would say the same words again.
+  if (standing.textContent !== text) standing.textContent = text;
   const next = new Date(Math.min(...begun.map(({ own }) => Number(own?.due))));
   const done = deck.length > 0 ? "Every card is solved." : "There are no cards to practise yet.";
   const when = begun.length > 0 && next.toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
@@ -50,6 +52,7 @@ function queueOf(page) {
 async function bringCard(page, id) {
   const card = await cardById(id).catch(() => null);
   const notice = make("p", { className: "notice", textContent: "The next card did not come. Reload the page to go on." });
+  card?.querySelector(".feedback")?.after(make("p", { className: "grade", role: "status" }));
   one(page, ".cards").replaceChildren(card ?? notice);
   return card;
 }
@@ -66,7 +69,6 @@ async function showNextCard(page, takesFocus) {
   const rest = one(page, ".rest");
   rest.hidden = next !== undefined;
   one(page, ".next").hidden = true;
-  one(page, ".grade").textContent = "";
   if (!next) {
     one(page, ".cards").replaceChildren();
     if (takesFocus) rest.focus();
@@ -121,6 +123,7 @@ document.addEventListener("graded", (event) => {
   if (card.matches(".trying")) return;
   one(page, ".next").hidden = false;
   one(page, ".next").focus({ preventScroll: true });
+  one(page, ".grade").scrollIntoView({ block: "nearest" });
 });
 
 onClick("a[href]", () => {

@@ -124,14 +124,14 @@ function playRefutation(card, attempt, [move, ...rest]) {
 function accept(card, attempt, move, answer) {
   const { best, reply } = attempt.turns[0];
   const frame = afterMove(attempt.frame, move.changes);
+  tellAnswer(card, answer);
   if (move.san !== best || !reply) {
     stopTrying(card, "found");
     draw(one(card, ".board"), frame);
     one(card, ".reset").hidden = false;
-    return tellAnswer(card, answer);
+    return;
   }
   attempt.awaitsReply = true;
-  tellAnswer(card, answer);
   attempt.timer = setTimeout(() => {
     Object.assign(attempt, { frame: afterMove(frame, reply.changes), awaitsReply: false, grades: new Set() });
     attempt.played.push(move.san, reply.san);
