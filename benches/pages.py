@@ -65,8 +65,8 @@ class Server:
 
 
 @contextmanager
-def serving(koga: Koga) -> Iterator[Server]:
-    command = [str(koga.binary), "serve", f"--dataset={koga.dataset}", "--port=0", "--no-review"]
+def serving(koga: Koga, *flags: str) -> Iterator[Server]:
+    command = [str(koga.binary), "serve", f"--dataset={koga.dataset}", "--port=0", *flags]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         try:
             assert process.stdout is not None
@@ -151,7 +151,7 @@ def main() -> None:
         kogas = [stack.enter_context(fresh(args.koga)) for _ in args.games]
         for koga, games in zip(kogas, args.games, strict=True):
             fill(koga, args.pgn, games)
-        servers = [stack.enter_context(serving(koga)) for koga in kogas]
+        servers = [stack.enter_context(serving(koga, "--no-review")) for koga in kogas]
         pages = [paths(koga, server) for koga, server in zip(kogas, servers, strict=True)]
         both = list(zip(servers, pages, strict=True))
         results = [

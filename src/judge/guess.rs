@@ -204,3 +204,56 @@ fn refutation(played: &Line, stored: Stored) -> Option<(Remark, Line)> {
         && mate_by_checks(reply.end(), 3).is_none();
     is_plain.then_some((Remark::AllowsCapture(reply.san(0), capture.capture()?), reply))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::chess::testing::line;
+
+    #[test]
+    fn a_grade_goes_by_the_loss_and_in_a_decided_game_by_the_score() {
+        use Grade::{Close, Right, Wrong};
+        use Score::{Cp, Mated, Mating};
+        for (before, after, cost_in_game, expected) in [
+            (Cp(510), Cp(470), Some(30.0), Right),
+            (Cp(0), Cp(-100), Some(30.0), Close),
+            (Cp(0), Cp(-100), Some(10.0), Wrong),
+            (Cp(0), Cp(-100), None, Wrong),
+            (Cp(0), Cp(-300), Some(45.0), Wrong),
+            (Cp(1500), Cp(950), None, Close),
+            (Mating(2), Mating(1), None, Right),
+            (Mating(2), Mating(2), None, Close),
+            (Mating(2), Cp(1200), None, Close),
+            (Mating(9), Cp(1200), None, Right),
+            (Cp(-600), Mated(2), Some(40.0), Wrong),
+            (Cp(-1200), Mated(2), None, Close),
+            (Mated(3), Mated(3), None, Right),
+            (Mated(3), Mated(1), None, Close),
+        ] {
+            let found = grade([before, after], cost_in_game, &Rules::default());
+            assert_eq!(found, expected, "{before} to {after}");
+        }
+    }
+
+    #[test]
+    fn the_board_condemns_only_what_it_shows() {
+        let back_rank = "1r4k1/5ppp/8/8/8/8/5PPP/3R2K1 w - - 0 1";
+        let queens = "4k3/8/4p3/8/8/8/8/3QK3 w - - 0 1";
+        let bare = "k7/8/1K6/8/8/8/8/2Q5 w - - 0 1";
+        let unchecked = "was not checked: that takes an engine.";
+        for (fen, san, cp, said, refutation) in [
+            (back_rank, "Rd7", 0, "allows mate in 2.", 3),
+            (back_rank, "Rd7", -1200, unchecked, 0),
+            (back_rank, "h3", 0, unchecked, 0),
+            (queens, "Qd5", 700, "allows exd5, which takes the queen.", 1),
+            (queens, "Qd5", 2500, unchecked, 0),
+            (bare, "Qc7", 900, "ends the game in a draw.", 0),
+            (bare, "Qc8#", 900, "is checkmate.", 0),
+        ] {
+            let played = line(fen, san);
+            let stored = Stored { score: Score::Cp(cp), lost_anyway: 0, reply: None };
+            let guess = Guess::by_board(played.start(), played.moves()[0], Some(stored));
+            assert_eq!((guess.text, guess.refutation.len()), (format!("{san} {said}"), refutation));
+        }
+    }
+}
