@@ -85,7 +85,7 @@ def test_the_engines_moves_are_not_given_as_played_and_a_mate_goes_to_its_end(ad
     phone.goto(address("blunders"))
     card = card_of(phone, "backrank")
     rows = ["Played31.Rd7", "Engine's reply31...Rb1+32.Rd1Rxd1#"]
-    expect(card.locator(".line").first.locator("p")).to_have_text(rows)
+    expect(card.locator(".line.answer").first.locator("p")).to_have_text(rows)
     card.get_by_role("button", name="Rxd1#").tap()
     assert men_on(card.locator(".board"))["d1"] == "br"
     card.get_by_text("Why is this here?").tap()

@@ -52,7 +52,8 @@ function queueOf(page) {
 async function bringCard(page, id) {
   const card = await cardById(id).catch(() => null);
   const notice = make("p", { className: "notice", textContent: "The next card did not come. Reload the page to go on." });
-  card?.querySelector(".feedback")?.after(make("p", { className: "grade", role: "status" }));
+  const next = make("button", { type: "button", className: "main next", textContent: "Next card", hidden: true });
+  card?.querySelector(".response")?.append(make("p", { className: "grade", role: "status" }), next);
   one(page, ".cards").replaceChildren(card ?? notice);
   return card;
 }
@@ -68,7 +69,7 @@ async function showNextCard(page, takesFocus) {
   const next = queue.slice(0, MIXED_AMONG).find(({ cause }) => cause !== lastCause) ?? queue[0];
   const rest = one(page, ".rest");
   rest.hidden = next !== undefined;
-  one(page, ".next").hidden = true;
+  page.querySelector(".next")?.toggleAttribute("hidden", true);
   if (!next) {
     one(page, ".cards").replaceChildren();
     if (takesFocus) rest.focus();
@@ -79,7 +80,7 @@ async function showNextCard(page, takesFocus) {
   if (!card) return;
   lastCause = next.cause;
   startTrying(card);
-  one(page, ".standing").scrollIntoView({ block: "nearest" });
+  for (const part of [".standing", ".board"]) one(page, part).scrollIntoView({ block: "nearest" });
   if (takesFocus) focusPuzzle(card);
 }
 
@@ -123,7 +124,7 @@ document.addEventListener("graded", (event) => {
   if (card.matches(".trying")) return;
   one(page, ".next").hidden = false;
   one(page, ".next").focus({ preventScroll: true });
-  one(page, ".grade").scrollIntoView({ block: "nearest" });
+  one(page, ".next").scrollIntoView({ block: "nearest" });
 });
 
 onClick("a[href]", () => {
