@@ -25,8 +25,8 @@ const PIECE: i32 = 3;
 /// if that is worth this many points of win%, at so many centipawns for a point of material.
 const PLAIN_LOSS: f64 = 12.0;
 const CP_PER_POINT: i32 = 100;
-/// A refutation is shown up to this length, unless it mates.
-const SHOWN_PLIES: usize = 6;
+/// A refutation is shown up to this length.
+const SHOWN_PLIES: usize = 9;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -58,6 +58,20 @@ pub struct Stored {
     pub lost_anyway: i32,
     /// The answer to the game's move.
     pub reply: Option<Move>,
+}
+
+impl Stored {
+    /// From no more than the best move, and the mover's win% with it.
+    pub(crate) fn of_best_move(position: &Chess, best: Move, win: f64) -> Stored {
+        let cp = (-1000..1000).find(|&cp| Score::win_curve(cp) >= win).unwrap_or(1000);
+        let threat = position
+            .clone()
+            .play(best)
+            .ok()
+            .and_then(|next| winning_captures(&next).first().copied());
+        let lost_anyway = threat.map_or(0, |(_, gain)| gain - material_won(best)).max(0);
+        Stored { score: Score::Cp(cp), lost_anyway, reply: None }
+    }
 }
 
 impl Rules {
@@ -99,11 +113,12 @@ impl Guess {
         let account = attacks.as_ref().map(|own| Account::of_guess(own, &mut Trace::off()));
         let proved = account.filter(|own| own.leading().cost.is_some());
         let shown = match proved.as_ref().map(|own| (own.lead, &own.leading().cost, own.facts)) {
-            _ if reply.end().is_checkmate() => reply.len(),
-            Some((Side::Allowed, Some(Cost::Material(_)), facts)) => facts.lost_plies,
+            _ if after.is_lost() && reply.end().is_checkmate() => reply.len(),
+            Some((Side::Allowed, Some(Cost::Material(_)), facts)) => {
+                plies_to_win(&reply, facts.lost_plies)
+            }
             _ => 1,
         };
-        let limit = if reply.end().is_checkmate() { shown } else { shown.clamp(1, SHOWN_PLIES) };
         let Sentence { why, better, .. } = match &proved {
             Some(account) => Sentence::of(account, None),
             None => {
@@ -118,8 +133,8 @@ impl Guess {
         });
         Some(Guess {
             text: lead.into_iter().chain([why + "."]).collect::<Vec<_>>().join(" "),
-            better: better.map(|better| better + "."),
-            refutation: reply.prefix(limit.min(reply.len())),
+            better: better.map(|better| format!("Instead, {better}.")),
+            refutation: reply.prefix(shown.min(SHOWN_PLIES).min(reply.len())),
             grade,
         })
     }
@@ -144,6 +159,14 @@ impl Guess {
         let refutation = Line::at(played.end().clone());
         Guess { grade, text: remark.about(played), better: None, refutation }
     }
+}
+
+/// The shortest start of `reply` that wins what its `counted` plies do. The rest might give the best
+/// move away.
+fn plies_to_win(reply: &Line, counted: usize) -> usize {
+    let gain = |plies: usize| reply.gain(reply.start().turn(), plies.min(counted));
+    let has_won = |&plies: &usize| gain(plies) == gain(counted) && gain(plies + 1) >= gain(counted);
+    (1..counted).find(has_won).unwrap_or(counted).max(1)
 }
 
 fn loss([before, after]: [Score; 2]) -> f64 {
@@ -196,13 +219,16 @@ fn refutation(played: &Line, stored: Stored) -> Option<(Remark, Line)> {
     let (capture, gain) = *winning_captures(position).first()?;
     let (reply, Score::Cp(cp)) = (line(Some(capture)), stored.score) else { return None };
     // The player may take something back elsewhere, or have given the piece for a mate.
-    let elsewhere = winning_captures(reply.end()).into_iter().find(|(m, _)| m.to() != capture.to());
+    let is_safe =
+        |m: Move| reply.end().clone().play(m).is_ok_and(|next| mate_by_checks(&next, 2).is_none());
+    let mut elsewhere = winning_captures(reply.end()).into_iter();
+    let elsewhere = elsewhere.find(|&(m, _)| m.to() != capture.to() && is_safe(m));
     let back = elsewhere.map_or(0, |(_, gain)| gain) + material_won(played.moves()[0]);
     let lost = gain - back - stored.lost_anyway;
     let is_plain = lost >= PIECE
         && loss([stored.score, Score::Cp(cp - CP_PER_POINT * lost)]) >= PLAIN_LOSS
         && mate_by_checks(reply.end(), 3).is_none();
-    is_plain.then_some((Remark::AllowsCapture(reply.san(0), capture.capture()?), reply))
+    is_plain.then_some((Remark::AllowsCapture(reply.numbered_san(0), capture.capture()?), reply))
 }
 
 #[cfg(test)]
@@ -239,14 +265,17 @@ mod tests {
     fn the_board_condemns_only_what_it_shows() {
         let back_rank = "1r4k1/5ppp/8/8/8/8/5PPP/3R2K1 w - - 0 1";
         let queens = "4k3/8/4p3/8/8/8/8/3QK3 w - - 0 1";
+        // Rxb2 would win a knight back, but allows a mate.
+        let bait = "2r2rk1/1p3pb1/p3p1pp/R2pP3/3P4/1P3N1Q/1n3PPP/1R4K1 w - - 0 25";
         let bare = "k7/8/1K6/8/8/8/8/2Q5 w - - 0 1";
         let unchecked = "was not checked: that takes an engine.";
         for (fen, san, cp, said, refutation) in [
             (back_rank, "Rd7", 0, "allows mate in 2.", 3),
             (back_rank, "Rd7", -1200, unchecked, 0),
             (back_rank, "h3", 0, unchecked, 0),
-            (queens, "Qd5", 700, "allows exd5, which takes the queen.", 1),
+            (queens, "Qd5", 700, "allows 1...exd5, which takes the queen.", 1),
             (queens, "Qd5", 2500, unchecked, 0),
+            (bait, "Qxh6", 1230, "allows 25...Bxh6, which takes the queen.", 1),
             (bare, "Qc7", 900, "ends the game in a draw.", 0),
             (bare, "Qc8#", 900, "is checkmate.", 0),
         ] {

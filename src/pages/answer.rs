@@ -5,7 +5,7 @@ use shakmaty::Position;
 
 use super::frame::{LineMove, Note, changes, shown_moves};
 use super::game::bar_text;
-use crate::chess::{Ending, Eval, Line};
+use crate::chess::{Eval, Line};
 use crate::judge::{Grade, Guess};
 
 #[derive(Serialize)]
@@ -79,8 +79,6 @@ pub(super) fn each_move(line: &Line) -> impl Iterator<Item = Line> {
     })
 }
 
-/// None once the game is over.
 pub fn legal_moves(line: &Line) -> Vec<LegalMove> {
-    let is_over = Ending::at(line, line.len()).is_some();
-    each_move(line).filter(|_| !is_over).map(|played| LegalMove::of(&played)).collect()
+    each_move(line).map(|played| LegalMove::of(&played)).collect()
 }

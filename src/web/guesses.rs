@@ -9,15 +9,16 @@ use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use serde::Deserialize;
 use serde_json::json;
-use shakmaty::Move;
+use shakmaty::fen::Fen;
 use shakmaty::san::SanPlus;
+use shakmaty::{EnPassantMode, Move};
 use tokio::sync::{Mutex, Semaphore};
 
 use super::app::AppState;
 use super::upload::MAX_PLIES;
 use crate::analysis::{KnownPositions, Worker};
 use crate::chess::{Ending, Game, Line, Variant, start_position};
-use crate::judge::{Guess, Judge, Rules};
+use crate::judge::{Grade, Guess, Judge, Remark, Rules, Stored};
 use crate::pages::{Answer, legal_moves};
 use crate::stages::note;
 
@@ -47,6 +48,8 @@ pub(super) struct Question {
     /// The best move that is stored for its position, and the win% that the game's move lost there.
     best: Option<String>,
     cost: Option<f64>,
+    /// The mover's stored win% in that position, for a server with no engine.
+    win: Option<f64>,
 }
 
 type Refusal = (StatusCode, String);
@@ -92,15 +95,25 @@ pub(super) async fn guess(State(app): AppState, Json(question): Json<Question>) 
 }
 
 async fn answer(guesser: Option<&Guesser>, question: Question) -> Result<Answer, Refusal> {
-    let line = question.line()?;
-    let index = line.len().checked_sub(1).ok_or_else(|| bad("`moves` has no move to judge."))?;
-    if Ending::at(&line, index).is_some() {
-        return Err(bad("The game was over before that move."));
+    let mut line = question.line()?;
+    let mut index =
+        line.len().checked_sub(1).ok_or_else(|| bad("`moves` has no move to judge."))?;
+    match Ending::at(&line, index) {
+        // Nobody has claimed the draw, so the game goes on afresh.
+        Some(Ending::Repetition) => (line, index) = (line.part(index, index + 1), 0),
+        Some(_) => return Err(bad("The game was drawn before that move.")),
+        None => {}
     }
     let best = |text| move_at(&line, index, text).ok_or_else(|| bad("`best` is not a legal move."));
     let best = question.best.as_deref().map(best).transpose()?;
     let Some(Guesser { engine, places }) = guesser else {
-        return Ok(Guess::by_board(line.position(index), line.moves()[index], None).into());
+        let (position, m) = (line.position(index), line.moves()[index]);
+        let stored =
+            best.zip(question.win).map(|(best, win)| Stored::of_best_move(position, best, win));
+        return Ok(Answer::from(match best == Some(m) {
+            true => Guess::plain(Grade::Right, Remark::Best, &line.part(index, index + 1)),
+            false => Guess::by_board(position, m, stored),
+        }));
     };
     let busy =
         |_| (StatusCode::TOO_MANY_REQUESTS, "The engine is busy. Try again in a moment.".into());
@@ -110,7 +123,7 @@ async fn answer(guesser: Option<&Guesser>, question: Question) -> Result<Answer,
     };
     let castling = question.variant.castling_mode();
     let game = Game {
-        start_fen: Some(question.fen),
+        start_fen: Some(Fen::from_position(line.start(), EnPassantMode::Legal).to_string()),
         variant: question.variant,
         moves: line.moves().iter().map(|m| m.to_uci(castling)).collect(),
         ..Game::default()

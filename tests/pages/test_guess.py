@@ -29,7 +29,7 @@ def test_bad_questions_are_refused_with_a_reason(server):
         (question(["e4"], fen="8/8/8/8/8/8/8/8 w - - 0 1"), "no legal position"),
         (question(["e4"], best="e5"), "`best` is not a legal move"),
         (question(["Nf3", "Nf6", "Ng1", "Ng8"] * 301), "1200 plies at most"),
-        (question(["Kd1"], fen="4k3/8/8/8/8/8/8/4K3 w - - 0 1"), "over before that move"),
+        (question(["Kd1"], fen="4k3/8/8/8/8/8/8/4K3 w - - 0 1"), "drawn before that move"),
     ]:
         status, answer = post(server, "/guess", body)
         assert status == 400 and reason in answer["error"]
@@ -48,6 +48,21 @@ def test_without_an_engine_the_board_gives_the_moves_and_knows_a_mate(server):
     assert [len(moves) for moves in legal] == [20, 0]
     answers = [post(server, "/guess", question(moves))[1] for moves in (["e4"], FOOLS_MATE)]
     assert [answer["grade"] for answer in answers] == ["unchecked", "right"]
+
+
+def test_without_an_engine_a_stored_score_lets_the_board_judge(server):
+    for moves, stored, grade in [
+        (FOOLS_MATE[:3], {}, "unchecked"),
+        (FOOLS_MATE[:3], {"best": "Nc3", "win": 44}, "wrong"),
+        (["f3", "e5", "Nc3"], {"best": "Nc3", "win": 44}, "right"),
+    ]:
+        assert post(server, "/guess", question(moves, **stored))[1]["grade"] == grade
+
+
+def test_a_game_goes_on_after_a_repetition(server):
+    repeated = ["Nf3", "Nf6", "Ng1", "Ng8"] * 2
+    assert len(post(server, "/moves", question(repeated))[1]) == 20
+    assert post(server, "/guess", question([*repeated, "e4"]))[0] == 200
 
 
 def test_a_move_is_answered_while_a_review_runs(tmp_path):

@@ -141,7 +141,12 @@ fn defence(best: &Attack, allowed: &Claim, reply: Move) -> Option<Better> {
     let is_less_safe = same_move_in(after, reply)
         .is_none_or(|own| move_gain(after, own) < move_gain(facts.played.position(1), reply));
     let path = reply.from().map(|from| attacks::between(from, square));
-    if targets.iter().any(|piece| stood_on(piece) == first.from())
+    // A piece that only the played move put in danger has nothing to move away from.
+    let board = facts.played.start().board();
+    let was_safe = |from| attackers(board, from, !facts.mover, board.occupied()).is_empty();
+    let needs_saving =
+        |piece: &&Target| piece.square != played.to() || !played.from().is_some_and(was_safe);
+    if targets.iter().filter(needs_saving).any(|piece| stood_on(piece) == first.from())
         && exchange_gain(after, first.to()) == 0
     {
         Some(Better::MovesAway(first.role()))

@@ -1,12 +1,11 @@
 //! What is said of a move that a player tries out, where no card's sentence is needed.
 
 use shakmaty::Role;
-use shakmaty::san::SanPlus;
 
 use super::pieces::name;
 use crate::chess::Line;
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone)]
 pub enum Remark {
     Best,
     AsGood,
@@ -16,7 +15,7 @@ pub enum Remark {
     NotBest,
     Draws,
     AllowsMate(u32),
-    AllowsCapture(SanPlus, Role),
+    AllowsCapture(String, Role),
     Unchecked,
 }
 

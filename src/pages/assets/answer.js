@@ -20,6 +20,7 @@
  * @property {string} [variant]
  * @property {string[]} moves From `fen` on.
  * @property {string} [best] The stored best move in place of the last one.
+ * @property {number} [win] The mover's stored win% there.
  * @property {number} [cost] The win% that the game's move lost there.
  */
 

@@ -3,6 +3,9 @@
 /* global legalMovesAfter, answerTo, tell, tellAnswer, tellThinking */
 /* exported offerOwnMove, showOwnAnswer */
 
+/** A bar that moves by this many points of win% after a right move needs a word. */
+const PLAIN_SHIFT = 5;
+
 /**
  * @param {string} text A move of a line, with or without its number.
  * @returns {string}
@@ -42,7 +45,7 @@ function openOwnLine(ply, steps, more, shown) {
   const numbered = more.map(({ text, changes }, own) => {
     const index = steps.length + own;
     const { side, number } = moverAfter(ply + index);
-    return { changes, text: (side === "white" ? `${number}.` : index === 0 ? `${number}...` : "") + sanOf(text) };
+    return { changes, isRefutation: index >= shown, text: (side === "white" ? `${number}.` : index === 0 ? `${number}...` : "") + sanOf(text) };
   });
   const frame = moveLinks()[ply].dataset.frame ?? "";
   openVariation({ kind: "own", ply, frame, steps: [...steps, ...numbered], shown }, "A line of your own. This is not the game.");
@@ -74,12 +77,11 @@ function offerOwnMove(frame, ply, steps) {
  * @param {Step[]} steps
  * @returns {Promise<Answer>} About the last of them.
  */
-async function ownAnswer(ply, steps) {
+function ownAnswer(ply, steps) {
   const { best, lost } = (steps.length === 1 && moveLinks()[ply + 1]?.dataset) || {};
-  const question = { ...questionAfter(ply, steps), best, cost: lost ? Number(lost) : undefined };
-  const answer = await answerTo(question);
-  const isStoredBest = answer.grade === "unchecked" && question.moves.at(-1) === best;
-  return isStoredBest ? { grade: "right", text: `${best} is the engine's move.` } : answer;
+  const whites = Number(moveLinks()[ply].dataset.win);
+  const win = best ? (moverAfter(ply).side === "white" ? whites : 100 - whites) : undefined;
+  return answerTo({ ...questionAfter(ply, steps), best, win, cost: lost ? Number(lost) : undefined });
 }
 
 /**
@@ -100,6 +102,11 @@ async function showOwnAnswer(line) {
   const { standing, refutation = [] } = answer;
   if (answer.grade === "wrong" && refutation.length > 0 && shown === line.steps.length) return openOwnLine(ply, steps, refutation, shown);
   if (standing) showBar({ win: standing.win.toFixed(1), eval: standing.eval });
-  if (standing?.arrow) addToTurn(one(review, ".board"), standing.arrow);
-  tellAnswer(review, answer, answer.better, standing?.best ? `The best reply is ${standing.best}.` : "");
+  // A refutation that goes on with another move is not contradicted.
+  const isOther = line.steps[shown]?.isRefutation && sanOf(line.steps[shown].text) !== sanOf(standing?.best ?? "");
+  const next = isOther ? undefined : standing;
+  if (next?.arrow) addToTurn(one(review, ".board"), next.arrow);
+  const shift = shown === 1 && standing ? Math.abs(standing.win - Number(moveLinks()[ply].dataset.win)) : 0;
+  const whyShifted = answer.grade === "right" && shift >= PLAIN_SHIFT ? "The bar moves because this search scores the position differently from the game's." : "";
+  tellAnswer(review, answer, answer.better, next?.best ? `The best reply is ${next.best}.` : "", whyShifted);
 }

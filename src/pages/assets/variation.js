@@ -2,7 +2,7 @@
 /* global all, one, onClick, make, draw, afterMove, moveLinks, shownPly, showMove, showBar, offerOwnMove, showOwnAnswer */
 /* exported offerVariations, enterVariation, openVariation, stepVariation, shownVariation */
 
-/** @typedef {{text: string, changes: string, answer?: Promise<Answer>}} Step */
+/** @typedef {{text: string, changes: string, isRefutation?: boolean, answer?: Promise<Answer>}} Step */
 
 /**
  * @typedef {object} Variation
