@@ -17,7 +17,7 @@ use crate::report::{
     CardFilter, EvalsFinder, GameReview, Index, Reasoning, TimePressure, Wanted, XRay,
 };
 
-/// A game takes about 80 KB, and a browser needs seconds for this many.
+/// A game on Lichess's evals takes about 70 KB, and a browser needs seconds for this many.
 pub const MAX_GAMES: usize = 2_000;
 
 /// Returns the number of games and the document, or `None` if the run has none of the games. A
