@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 use shakmaty::{Bitboard, Board, Color, Position};
-use strum::{Display, EnumString, IntoStaticStr};
+use strum::{Display, EnumIter, EnumString, IntoStaticStr};
 
 use super::Line;
 
@@ -19,6 +19,7 @@ use super::Line;
     Ord,
     Hash,
     Display,
+    EnumIter,
     EnumString,
     IntoStaticStr,
     Serialize,

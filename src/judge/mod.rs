@@ -14,7 +14,7 @@ mod words;
 pub use card::Card;
 pub use chances::{chances, is_punished};
 pub use guess::{Grade, Guess, Stored};
-pub use proof::Draw;
+pub use proof::{Draw, cause_names};
 pub use rules::{Change, Rules, RulesError};
 pub use tab::Tab;
 pub use trials::{Question, Tried};

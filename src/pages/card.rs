@@ -1,10 +1,7 @@
 //! One card of a tab.
 
-use std::ops::RangeInclusive;
-
 use anyhow::{Context, Result};
 use askama::Template;
-use chrono::NaiveDate;
 use shakmaty::Position;
 use shakmaty::uci::UciMove;
 
@@ -13,7 +10,7 @@ use super::frame::{Frame, LineMove, Note, shown_moves};
 use super::{PageLocation, puzzle};
 use crate::chess::{Line, played_to_mate, start_position};
 use crate::judge::clock_text;
-use crate::report::{diagram, name, subject};
+use crate::report::{CardFacts, diagram, has_answer, name, subject};
 use crate::store::CardRow;
 use crate::words::heading;
 
@@ -22,7 +19,7 @@ use crate::words::heading;
 pub(super) struct CardView<'a> {
     site: PageLocation<'a>,
     card: &'a CardRow,
-    filter_data: Option<FilterData>,
+    filter_data: Option<FilterData<'a>>,
     /// The position with the card's arrows and squares.
     frame: Frame,
     /// The board for a browser that runs no scripts.
@@ -40,17 +37,17 @@ pub(super) struct CardView<'a> {
 }
 
 /// What the script of a single file needs in order to filter a card.
-pub(super) struct FilterData {
+pub(super) struct FilterData<'a> {
     /// The filter options under which the card is shown.
     pub fits: String,
-    pub days: Option<RangeInclusive<NaiveDate>>,
+    pub facts: &'a CardFacts,
 }
 
 impl<'a> CardView<'a> {
     pub fn new(
         site: PageLocation<'a>,
         card: &'a CardRow,
-        filter_data: Option<FilterData>,
+        filter_data: Option<FilterData<'a>>,
     ) -> Result<CardView<'a>> {
         let damaged =
             || format!("the card {}#{} does not fit its position", card.game_id, card.ply);
@@ -77,7 +74,7 @@ impl<'a> CardView<'a> {
         Ok(CardView {
             frame: Frame::after(&best, 0).with(squares.map(Note::Ring)).with(arrows),
             diagram: diagram(best.start().board(), card.color),
-            turns: match puzzle::has_answer(card) && !best.is_empty() {
+            turns: match has_answer(card) && !best.is_empty() {
                 true => puzzle::turns(card, [&best, &played, &reply])?,
                 false => String::new(),
             },

@@ -75,7 +75,7 @@ pub fn export(
             let place = if tab == Tab::Blunders && has_blunders { 0 } else { pages.len() };
             pages.insert(place, page);
         }
-        let practice = practice_page(PageLocation::File, index, (name, &whose))?;
+        let practice = practice_page(PageLocation::File, index, (name, &whose), &none)?;
         pages.push(("practice".to_owned(), practice));
         for (address, time_pressure) in [
             ("xray", TimePressure::Excluded),

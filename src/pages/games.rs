@@ -4,14 +4,13 @@ use std::cmp::Reverse;
 
 use anyhow::Result;
 use askama::Template;
-use shakmaty::{Chess, Color};
-use unicode_normalization::UnicodeNormalization;
+use shakmaty::Color;
 
 use super::links::PlayerHeading;
 use super::options::{SPEEDS, counts_without};
 use super::pager::Pager;
 use super::{Options, Page, PageLocation};
-use crate::chess::{BOOK_PLIES, Game, GameResult, Line, NameSet, opening_of};
+use crate::chess::{Game, GameResult, NameSet, Opening, opening_key};
 use crate::filter::GameFilter;
 use crate::report::{Index, Wanted, name};
 use crate::store::{SideRow, StoredGame};
@@ -111,11 +110,8 @@ impl Entry {
 
 /// Whether each word of `search` is in the opening's name, however either is punctuated or spelt.
 fn fits_opening(opening: &str, search: &str) -> bool {
-    let plain = |text: &str| {
-        let letters: String = text.nfd().filter(|c| c.is_alphanumeric()).collect();
-        letters.to_lowercase().replace("defenc", "defens").replace("centre", "center")
-    };
-    search.is_empty() || search.split([' ', '-']).all(|word| plain(opening).contains(&plain(word)))
+    let opening = opening_key(opening);
+    search.split([' ', '-']).all(|word| opening.contains(&opening_key(word)))
 }
 
 /// The side that one of `names` played, or else White.
@@ -124,24 +120,10 @@ pub(super) fn side_of(game: &Game, names: Option<&NameSet>) -> Color {
     Color::from_black(names.is_some_and(|names| names.contains(game.site(), black)))
 }
 
-/// By the game's tags, or else by its moves.
-fn opening(game: &Game) -> String {
-    let tag = |name| game.tag(name).filter(|&value| !matches!(value, "" | "?"));
-    let named = || {
-        let moves = &game.moves[..game.moves.len().min(BOOK_PLIES)];
-        game.start_fen.is_none().then(|| opening_of(&Line::legal_prefix(Chess::new(), moves)))?
-    };
-    let (code, name) = match tag("Opening") {
-        Some(name) => (tag("ECO"), Some(name)),
-        None => named().map_or((tag("ECO"), None), |(code, name)| (Some(code), Some(name))),
-    };
-    code.into_iter().chain(name).collect::<Vec<_>>().join(" ")
-}
-
 fn entries(index: &Index, filter: &GameFilter, is_own: bool) -> Result<Vec<Entry>> {
     let mut entries = Vec::new();
     index.each_game(filter, Wanted::Sides, |StoredGame { mut game, .. }, rows| {
-        let opening = opening(&game);
+        let opening = Opening::of(&game).to_string();
         let side = is_own.then(|| side_of(&game, filter.players.as_ref()));
         // The list holds all of a player's games at once, and needs only a partial date's tag.
         game.tags.retain(|(name, _)| name.eq_ignore_ascii_case("Date"));

@@ -17,6 +17,7 @@ pub const SCRIPT: &str = concat!(
     include_str!("assets/filter.js"),
     include_str!("assets/tab.js"),
     include_str!("assets/games.js"),
+    include_str!("assets/links.js"),
     include_str!("assets/progress.js"),
     include_str!("assets/practice.js"),
     include_str!("assets/table.js"),

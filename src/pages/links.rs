@@ -3,8 +3,8 @@
 use askama::Template;
 use shakmaty::Color;
 
-use super::puzzle::has_answer;
 use crate::chess::GameId;
+use crate::report::has_answer;
 use crate::store::CardRow;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -6,6 +6,7 @@ mod card;
 mod chart;
 mod cost;
 mod file;
+mod filter_form;
 mod footer;
 mod frame;
 mod game;

@@ -4,7 +4,7 @@ use thiserror::Error;
 
 use crate::filter::GameFilter;
 use crate::judge::Tab;
-use crate::report::{CardFilter, CardOrder};
+use crate::report::{CardFilter, CardOrder, read_cause};
 
 #[derive(Debug, Error)]
 #[error("`{name}={value}` is not an option of this page{advice}")]
@@ -43,7 +43,27 @@ pub(super) const SPEEDS: &[(&str, &str)] = &[
 const CLOCKS: &[(&str, &str)] =
     &[("calm", "No time trouble"), ("trouble", "Only time trouble"), ("60", "A minute or more")];
 
-const CONTROLS: [Control; 6] = [
+const PHASES: &[(&str, &str)] =
+    &[("opening", "Opening"), ("middlegame", "Middlegame"), ("endgame", "Endgame")];
+
+/// The options that can hide a card.
+pub(super) const CARD_FILTERS: [&str; 12] = [
+    "cause",
+    "motif",
+    "opening",
+    "phase",
+    "kind",
+    "clock",
+    "speed",
+    "confirmed",
+    "pawns",
+    "since",
+    "until",
+    "slice",
+];
+
+const CONTROLS: [Control; 7] = [
+    control("phase", "Phase", PHASES),
     control("kind", "Kind", &[("missed", "Missed"), ("punished", "Allowed")]),
     control("clock", "Clock", CLOCKS),
     control("speed", "Speed", SPEEDS),
@@ -56,8 +76,9 @@ const CONTROLS: [Control; 6] = [
 ];
 
 impl Control {
-    pub fn all_on(tab: Tab) -> impl Iterator<Item = &'static Control> {
-        CONTROLS.iter().filter(move |control| control.only_on.is_none_or(|own| own == tab))
+    /// The controls of one tab, or of both.
+    pub fn all_on(tab: Option<Tab>) -> impl Iterator<Item = &'static Control> {
+        CONTROLS.iter().filter(move |control| control.only_on.zip(tab).is_none_or(|(a, b)| a == b))
     }
 
     pub fn is_checkbox(&self) -> bool {
@@ -119,6 +140,15 @@ impl Options {
         if self.get("sort") == "cost" { CardOrder::Cost } else { CardOrder::Date }
     }
 
+    /// The tab whose cards are to be practised, or `None` for both. A cause with no tab is a habit
+    /// of the X-ray report, which counts Blunders cards.
+    pub(super) fn tab(&self) -> Result<Option<Tab>, BadOption> {
+        match self.get("tab") {
+            "" => Ok((!self.get("cause").is_empty()).then_some(Tab::Blunders)),
+            value => value.parse().map(Some).map_err(|_| bad("tab", value)),
+        }
+    }
+
     pub fn game_filter(&self) -> Result<GameFilter, BadOption> {
         Ok(self.filter()?.games)
     }
@@ -167,6 +197,11 @@ pub(super) fn narrow(filter: &mut CardFilter, name: &str, value: &str) -> Option
         ("speed", _) => filter.games.speeds.push(value.parse().ok()?),
         ("since", _) => filter.games.since = Some(value.parse().ok()?),
         ("until", _) => filter.games.until = Some(value.parse().ok()?),
+        ("phase", _) => filter.phases.push(value.parse().ok()?),
+        ("cause", _) => filter.causes.push(read_cause(value).ok()?),
+        ("opening", _) => {
+            filter.opening = Some(value.to_owned()).filter(|own| !own.trim().is_empty())
+        }
         ("motif", _) => filter.motifs.push(value.parse().ok()?),
         ("slice", _) => filter.slice = Some(value.parse().ok()?),
         ("sort", "date" | "cost") => {}

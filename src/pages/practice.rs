@@ -1,56 +1,56 @@
 //! Practice: a player's cards as puzzles. The page lists them, and its script chooses the next.
 
-use std::collections::HashSet;
-
 use anyhow::Result;
 use askama::Template;
-use strum::IntoEnumIterator;
 
 use super::card::CardView;
+use super::filter_form::FilterForm;
 use super::links::PlayerHeading;
-use super::puzzle::has_answer;
-use super::{Options, Page, PageLocation};
-use crate::judge::Tab;
-use crate::report::{CardFilter, CardOrder, Index};
+use super::options::{CARD_FILTERS, counts_without};
+use super::{BadOption, Options, Page, PageLocation};
+use crate::report::{CardFilter, Index, ListedCard, cause_of, one_for_each_move};
 use crate::store::CardRow;
 
 #[derive(Template)]
 #[template(path = "practice.html")]
 struct PracticeView<'a> {
     heading: PlayerHeading<'a>,
+    form: FilterForm<'a>,
+    counts_without: String,
+    total: usize,
     /// Words of `CARD_ID:CAUSE`, the costliest first.
     deck: String,
 }
 
+/// A server chooses the cards that pass the options. A single file lists them all, and its script
+/// does that work.
 pub fn practice_page(
     site: PageLocation,
     index: &Index,
     (name, whose): (&str, &CardFilter),
+    options: &Options,
 ) -> Result<Page> {
-    let mut cards = Vec::new();
-    for tab in Tab::iter() {
-        cards.extend(
-            index
-                .cards(tab, whose, (CardOrder::Cost, None), usize::MAX)?
-                .into_iter()
-                .map(|card| card.row),
-        );
-    }
-    // A move on both tabs is one puzzle. A missed tactic is the one that can be played out.
-    let rank = |card: &CardRow| (card.punished, (card.tab == Tab::Tactics) == card.punished);
-    cards.sort_by(|a, b| b.cost.total_cmp(&a.cost).then(rank(a).cmp(&rank(b))));
-    cards.retain(|card| card.minor != Some(true));
-    let mut moves = HashSet::new();
-    cards.retain(|card| has_answer(card) && moves.insert((card.game_id.clone(), card.ply)));
-    let word = |card: &CardRow| {
-        let cause = card.cause.as_deref().or(card.motif.map(<&str>::from));
-        format!("{}:{}", card.id(), cause.unwrap_or_default())
+    let all = index.puzzles(None, &CardFilter { depth: Some(u32::MAX), ..whose.clone() })?;
+    let deck = match site {
+        PageLocation::File => all.iter().map(|card| &card.row).collect(),
+        _ => passing(&all, options)?,
     };
+    let word = |card: &&CardRow| format!("{}:{}", card.id(), cause_of(card));
+    let filters = [&CARD_FILTERS[..], &["tab"]].concat();
     let view = PracticeView {
         heading: PlayerHeading { site, name, current: "practice" },
-        deck: cards.iter().map(word).collect::<Vec<_>>().join(" "),
+        form: FilterForm::new(site, (name, None), &all, options)?,
+        counts_without: counts_without(options, &filters, |own| Ok(passing(&all, own)?.len()))?,
+        total: deck.len(),
+        deck: deck.iter().map(word).collect::<Vec<_>>().join(" "),
     };
     Ok(Page::new(format!("Practice for {name}"), &view)?)
+}
+
+fn passing<'a>(cards: &'a [ListedCard], options: &Options) -> Result<Vec<&'a CardRow>, BadOption> {
+    let (tab, filter) = (options.tab()?, options.filter()?);
+    let on_tab = cards.iter().filter(|card| tab.is_none_or(|tab| tab == card.row.tab));
+    Ok(one_for_each_move(on_tab.filter(|card| filter.admits(&card.facts))).collect())
 }
 
 /// One card by itself, which Practice fetches from a server.

@@ -12,12 +12,6 @@ use crate::store::CardRow;
 const MOST_PLIES: usize = 9;
 const REFUTATION_PLIES: usize = 5;
 
-/// Whether the card has a better move to find.
-pub(super) fn has_answer(card: &CardRow) -> bool {
-    let best = card.best_line.as_deref().and_then(<[_]>::first);
-    best.is_some_and(|best| *best != card.played_move)
-}
-
 /// One of the player's turns.
 #[derive(Serialize)]
 struct Turn {

@@ -1,14 +1,15 @@
 //! The Blunders and Tactics tabs of a player.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use anyhow::Result;
 use askama::Template;
 
 use super::card::{CardView, FilterData};
+use super::filter_form::FilterForm;
 use super::links::PlayerHeading;
-use super::options::{Control, counts_without, narrow};
+use super::options::{CARD_FILTERS, Control, counts_without, narrow};
 use super::pager::Pager;
 use super::{Options, Page, PageLocation};
 use crate::judge::Tab;
@@ -17,8 +18,6 @@ use crate::tactics::Kind;
 use crate::words::{count, heading};
 
 const CARDS_A_PAGE: usize = 20;
-const FILTERS: [&str; 9] =
-    ["motif", "kind", "clock", "speed", "confirmed", "pawns", "since", "until", "slice"];
 
 #[derive(Template)]
 #[template(path = "tab.html")]
@@ -26,13 +25,9 @@ struct TabView<'a> {
     site: PageLocation<'a>,
     player: &'a str,
     tab: Tab,
-    options: &'a Options,
-    /// Every motif that the player has a card for.
-    motifs: BTreeSet<Kind>,
+    form: FilterForm<'a>,
     /// The motifs that pass the filter: how often, and a link to those cards alone.
     chips: Vec<(Kind, usize, String)>,
-    /// The rows of the X-ray report that may be chosen.
-    slices: BTreeSet<Slice>,
     total: u64,
     counts_without: String,
     undecided_drops: u64,
@@ -84,7 +79,7 @@ pub fn tab_page(
     for cards in shown[pager.range.clone()].chunk_by(|a, b| group_of(a) == group_of(b)) {
         let mut views = Vec::new();
         for card in cards {
-            let data = || FilterData { fits: fits(card), days: card.facts.game.days.clone() };
+            let data = || FilterData { fits: fits(card), facts: &card.facts };
             views.push(CardView::new(site, &card.row, (site == PageLocation::File).then(data))?);
         }
         groups.push(CardGroup {
@@ -104,25 +99,19 @@ pub fn tab_page(
         let filter = options.filter()?;
         Ok(all.iter().filter(|card| filter.admits(&card.facts)).count())
     };
-    let every_slice = all
-        .iter()
-        .filter(|_| site == PageLocation::File)
-        .flat_map(|card| Slice::of_card(&card.facts));
     let view = TabView {
         chips,
-        motifs: all.iter().filter_map(motif).chain(filter.motifs.iter().copied()).collect(),
-        slices: every_slice.chain(filter.slice).collect(),
+        form: FilterForm::new(site, (player, Some(tab)), &all, options)?,
         undecided_drops: if tab == Tab::Blunders {
             index.undecided_drops(&whose.games)?
         } else {
             0
         },
         total: shown.len() as u64,
-        counts_without: counts_without(options, &FILTERS, passing)?,
+        counts_without: counts_without(options, &CARD_FILTERS, passing)?,
         site,
         player,
         tab,
-        options,
         groups,
         pager,
     };
@@ -131,7 +120,7 @@ pub fn tab_page(
 
 /// Each `name=value` option that admits the card, according to the filter that a server uses.
 fn fits(ListedCard { row: card, facts }: &ListedCard) -> String {
-    let offered = Control::all_on(card.tab)
+    let offered = Control::all_on(None)
         .flat_map(|control| control.values.iter().map(|&(value, _)| (control.name, value)));
     let passed = offered.filter(|(name, value)| {
         let mut filter = CardFilter { depth: Some(u32::MAX), ..CardFilter::default() };
@@ -140,6 +129,7 @@ fn fits(ListedCard { row: card, facts }: &ListedCard) -> String {
     let words = passed
         .map(|(name, value)| format!("{name}={value}"))
         .chain(Slice::of_card(facts).map(|slice| format!("slice={slice}")))
+        .chain([format!("cause={}", facts.cause)])
         .chain(card.motif.map(|motif| format!("motif={motif}")))
         .chain(card.default_view.then(|| "deeper=".to_owned()));
     words.collect::<Vec<_>>().join(" ")
@@ -148,14 +138,6 @@ fn fits(ListedCard { row: card, facts }: &ListedCard) -> String {
 impl TabView<'_> {
     fn heading(&self) -> PlayerHeading<'_> {
         PlayerHeading { site: self.site, name: self.player, current: self.tab.into() }
-    }
-
-    fn is(&self, name: &str, value: &str) -> bool {
-        self.options.get(name) == value
-    }
-
-    fn unfiltered(&self) -> String {
-        self.site.page_of(self.tab.into(), self.player)
     }
 }
 

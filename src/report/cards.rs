@@ -1,21 +1,27 @@
 //! A tab: its cards, filtered and sorted.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::ops::RangeInclusive;
 
 use anyhow::Result;
 use chrono::NaiveDate;
+use compact_str::CompactString;
 use serde::{Deserialize, Serialize};
 use shakmaty::Color;
 
 use super::{CardOrder, GameTraits, Index, Slice, SortKey};
-use crate::chess::Phase;
+use crate::chess::{Opening, Phase};
 use crate::filter::GameFilter;
-use crate::judge::{Draw, Tab};
+use crate::judge::{Draw, Tab, cause_names};
 use crate::store::CardRow;
 use crate::tabs::Reason;
 use crate::tactics::Kind;
 use crate::words::{count, heading, number};
+
+/// What heads a card with no cause and no motif.
+const LOST_MATERIAL: &str = "lost_material";
+const MISSED_MATERIAL: &str = "missed_material";
 
 /// The default filter admits every card of the tab's default view.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -26,6 +32,11 @@ pub struct CardFilter {
     pub min_clock: Option<f64>,
     pub max_clock: Option<f64>,
     pub time_trouble: Option<bool>,
+    pub phases: Vec<Phase>,
+    /// Keys as [`cause_of`] gives them.
+    pub causes: Vec<String>,
+    /// As [`Opening::fits`] takes it.
+    pub opening: Option<String>,
     pub motifs: Vec<Kind>,
     /// The deepest motif on the Tactics tab, in place of the rules' `shown_depth`.
     pub depth: Option<u32>,
@@ -45,6 +56,8 @@ pub struct CardFacts {
     pub reason: Option<Reason>,
     pub clock: Option<f64>,
     pub time_trouble: bool,
+    pub cause: CompactString,
+    pub opening: Opening,
     motif: Option<Kind>,
     motif_depth: Option<i32>,
     default_view: bool,
@@ -56,7 +69,11 @@ pub struct CardFacts {
 
 impl CardFacts {
     /// A card has no date if its game's is partial, so the game's `days` come beside it.
-    pub fn of(card: &CardRow, days: Option<RangeInclusive<NaiveDate>>) -> CardFacts {
+    pub fn of(
+        card: &CardRow,
+        days: Option<RangeInclusive<NaiveDate>>,
+        opening: Opening,
+    ) -> CardFacts {
         CardFacts {
             game: GameTraits {
                 id: card.game_id.clone(),
@@ -69,6 +86,8 @@ impl CardFacts {
             reason: card.reason,
             clock: card.clock,
             time_trouble: card.time_trouble,
+            cause: cause_of(card).into(),
+            opening,
             motif: card.motif,
             motif_depth: card.motif_depth,
             default_view: card.default_view,
@@ -93,6 +112,9 @@ impl CardFilter {
             && self.min_clock.zip(card.clock).is_none_or(|(least, clock)| clock >= least)
             && self.max_clock.is_none_or(|most| card.clock.is_some_and(|clock| clock <= most))
             && self.time_trouble.is_none_or(|wanted| card.time_trouble == wanted)
+            && (self.phases.is_empty() || self.phases.contains(&card.phase))
+            && (self.causes.is_empty() || self.causes.iter().any(|cause| card.cause == cause))
+            && self.opening.as_ref().is_none_or(|asked| card.opening.fits(asked))
             && (self.motifs.is_empty() || card.motif.is_some_and(|own| self.motifs.contains(&own)))
             && self.punished.is_none_or(|punished| card.punished == punished)
             && (card.reply_played || !self.reply_played)
@@ -165,15 +187,31 @@ pub fn name(player: Option<&str>, side: Color) -> &str {
     player.unwrap_or(side.fold_wb("White", "Black"))
 }
 
+/// The key of the cause that heads a card: the one that is proved, else its motif, else material.
+pub fn cause_of(card: &CardRow) -> &str {
+    let material = if card.punished { LOST_MATERIAL } else { MISSED_MATERIAL };
+    card.cause.as_deref().or(card.motif.map(<&str>::from)).unwrap_or(material)
+}
+
+/// The key of a cause that is typed in any case, with spaces, hyphens or underscores.
+pub fn read_cause(text: &str) -> Result<String, String> {
+    let known = BTreeSet::from_iter(cause_names().chain([LOST_MATERIAL, MISSED_MATERIAL]));
+    let key = text.trim().to_lowercase().replace([' ', '-'], "_");
+    if known.contains(key.as_str()) {
+        return Ok(key);
+    }
+    Err(format!("the causes are {}", Vec::from_iter(known).join(", ")))
+}
+
 /// What the card is filed under, and whether the move missed or allowed it.
 pub fn subject(card: &CardRow) -> String {
-    let cause = card.cause.as_deref().or(card.motif.map(<&str>::from));
-    let material = if card.punished { "lost material" } else { "missed material" };
-    let heading = heading(cause.unwrap_or(material)).to_lowercase();
-    let is_draw = cause.is_some_and(|cause| Draw::NAMES.contains(&cause));
+    let cause = cause_of(card);
+    let heading = heading(cause).to_lowercase();
+    let is_draw = Draw::NAMES.contains(&cause);
+    let is_motif = card.motif.is_some_and(|motif| cause == <&str>::from(motif));
     match (card.tab, card.punished) {
         // A cause such as "left unguarded" says by itself that the move allowed something.
-        (_, true) if cause != card.motif.map(<&str>::from) && !is_draw => heading,
+        (_, true) if !is_motif && !is_draw && cause != LOST_MATERIAL => heading,
         (_, true) => format!("{heading}, allowed"),
         (Tab::Blunders, false) if is_draw || heading.starts_with("missed") => heading,
         (_, false) => format!("{heading}, missed"),

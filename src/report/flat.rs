@@ -8,7 +8,7 @@ use compact_str::CompactString;
 use shakmaty::EnPassantMode;
 use shakmaty::fen::Fen;
 
-use crate::chess::{Eval, GameId, Replay};
+use crate::chess::{Eval, GameId, Opening, Replay};
 use crate::store::{Batch, Dataset, EvalsTable, FlatRow, MoveRow, StoredGame};
 
 /// With room for this many bytes, hardly any FEN has to be moved as it is written.
@@ -32,6 +32,7 @@ impl<'a> Flattener<'a> {
         let Some(first) = moves.first() else { return Ok(Vec::new()) };
         let mut score = self.start_score(stored, &first.analysis)?;
         let (game, line) = (&stored.game, Replay::of(&stored.game)?.line);
+        let opening = Opening::of(game);
         let flatten = |(index, row): (usize, MoveRow)| {
             let before = std::mem::replace(&mut score, row.eval_after());
             let mut fen = String::with_capacity(LONG_FEN);
@@ -67,6 +68,9 @@ impl<'a> Flattener<'a> {
                 san: row.san,
                 phase: row.phase,
                 eval_source: row.eval_source,
+                eco: opening.eco.clone(),
+                opening: opening.name.clone(),
+                result: game.result,
             }
         };
         Ok(moves.into_iter().enumerate().map(flatten).collect())

@@ -80,7 +80,7 @@ pub(super) async fn tab(app: AppState, query: RawQuery, tab: Tab) -> PageResult 
 pub(super) async fn practice(app: AppState, query: RawQuery) -> PageResult {
     let page = |own: &PageRequest| {
         let (name, whose) = own.players_cards()?;
-        pages::practice_page(PageLocation::Served, &own.index, (&name, &whose))
+        pages::practice_page(PageLocation::Served, &own.index, (&name, &whose), &own.options)
     };
     answer(app, query, page).await
 }

@@ -105,7 +105,7 @@ def test_an_empty_view_names_its_filter_and_folded_filters_show(address, phone):
     expect(phone.locator(".filters")).to_be_hidden()
     expect(phone.locator(".filter-box summary")).to_have_text("Filters: 3 on")
     expect(phone.locator(".empty")).to_have_text(
-        "The filter “Clock: Only time trouble” hides the 1 card that would be here."
+        "The filter “Clock: Only time trouble” hides the 1 card that would be here. Switch it off."
     )
     phone.get_by_role("link", name="Only time trouble").tap()
     expect(phone.locator(".card:visible")).to_have_count(1)

@@ -2,13 +2,13 @@
 
 use anyhow::Result;
 
-use crate::chess::GameId;
+use crate::chess::{GameId, Phase};
 use crate::cli::context::{Context, Limit, RunChoice, Usage};
 use crate::cli::flags;
 use crate::cli::flags::report_filter;
 use crate::filter::GameFilter;
 use crate::judge::Tab;
-use crate::report::{CardFilter, CardOrder, Index, IndexParts, NotFound};
+use crate::report::{CardFilter, CardOrder, Index, IndexParts, NotFound, read_cause};
 use crate::stages::note;
 use crate::tactics::Kind;
 use crate::words::count;
@@ -50,6 +50,15 @@ struct Filter {
     /// Hide moves made in time trouble, as the rules define it
     #[arg(long)]
     no_time_trouble: bool,
+    /// Only moves in these phases
+    #[arg(long, value_delimiter = ',', value_parser = flags::one_of::<Phase>())]
+    phase: Vec<Phase>,
+    /// Only cards that these causes head, such as hung_piece or "ignored threat"
+    #[arg(long, value_delimiter = ',', value_parser = read_cause)]
+    cause: Vec<String>,
+    /// Only this opening: an ECO code, a range such as B20-B99, or the start of a name
+    #[arg(long)]
+    opening: Option<String>,
     /// Only these motifs
     #[arg(long, value_delimiter = ',', value_parser = flags::one_of::<Kind>())]
     motif: Vec<Kind>,
@@ -119,6 +128,9 @@ impl Filter {
             min_clock: self.min_clock,
             max_clock: self.max_clock,
             time_trouble: self.no_time_trouble.then_some(false),
+            phases: self.phase,
+            causes: self.cause,
+            opening: self.opening,
             motifs: self.motif,
             depth: self.depth,
             punished: (self.punished || self.missed).then_some(self.punished),

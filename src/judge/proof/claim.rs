@@ -1,14 +1,14 @@
 //! What a card can claim.
 
 use shakmaty::{Move, Role, Square};
-use strum::IntoStaticStr;
+use strum::{IntoEnumIterator, IntoStaticStr, VariantNames};
 
 use super::MaterialWon;
 use crate::chess::{Ending, Line};
-use crate::tactics::{Motif, Target};
+use crate::tactics::{Kind, Motif, Target};
 
 /// Why a line wins, with the pieces and squares that it takes to say so.
-#[derive(Debug, Clone, IntoStaticStr)]
+#[derive(Debug, Clone, IntoStaticStr, VariantNames)]
 #[strum(serialize_all = "snake_case")]
 pub enum Cause<'a> {
     /// The motif is missing where no line shows the mate.
@@ -46,6 +46,12 @@ pub enum Cause<'a> {
     Threat(Vec<Target>),
     /// A trade comes first, and then a capture that it has made possible.
     Exchange,
+}
+
+/// Every value of the `cause` column.
+pub fn cause_names() -> impl Iterator<Item = &'static str> {
+    let own = Cause::VARIANTS.iter().copied().filter(|name| !matches!(*name, "motif" | "draw"));
+    own.chain(Kind::iter().map(Into::into)).chain(Draw::NAMES)
 }
 
 impl Cause<'_> {

@@ -12,5 +12,5 @@ mod verify;
 pub use account::{Account, State};
 pub use attack::{Attack, Side};
 pub use better::Better;
-pub use claim::{Cause, Claim, Cost, Draw, Oversight, Threatened};
+pub use claim::{Cause, Claim, Cost, Draw, Oversight, Threatened, cause_names};
 pub use material_won::{Gains, MaterialWon};

@@ -1,6 +1,6 @@
 // A list's form of filters: which are on, and which of them has left the list empty.
 /* global all, one, make */
-/* exported showFilters, fillFilters, isWithinDates */
+/* exported showFilters, fillFilters, isWithinDates, openingKey, addressWith */
 
 /** These controls leave nothing out. */
 const NOT_FILTERS = ["player", "sort", "order", "try", "deeper"];
@@ -20,9 +20,33 @@ function controlsOf(page) {
  */
 function fillFilters(page, options) {
   for (const control of controlsOf(page)) {
-    if (control.type === "checkbox") control.checked = options.get(control.name) === control.value;
-    else control.value = options.get(control.name) ?? "";
+    const value = options.get(control.name) ?? "";
+    if (control.type === "checkbox") control.checked = value === control.value;
+    else control.value = value;
+    // The list lacks a value that no card has, and that filter must show all the same.
+    if (control instanceof HTMLSelectElement && control.value !== value) control.append(new Option(value.replaceAll("_", " "), value, true, true));
   }
+}
+
+/**
+ * @param {string} text
+ * @returns {string} Without what people type in different ways, as `opening_key` has it.
+ */
+function openingKey(text) {
+  const letters = text.normalize("NFD").replace(/[^\p{Alphabetic}\p{N}]/gu, "");
+  return letters.toLowerCase().replaceAll("defenc", "defens").replaceAll("centre", "center");
+}
+
+/**
+ * @param {string} address Its own options count too.
+ * @param {Record<string, string | null>} options One with no value is left out.
+ * @returns {string}
+ */
+function addressWith(address, options) {
+  const [path, own] = address.split("?");
+  const given = Object.entries({ ...Object.fromEntries(new URLSearchParams(own)), ...options });
+  const query = new URLSearchParams(/** @type {string[][]} */ (given.filter(([, value]) => value))).toString();
+  return query ? `${path}?${query}` : path;
 }
 
 /**
@@ -53,7 +77,8 @@ function settingOf(control) {
  * @param {(name: string, others: URLSearchParams) => number} countWithout Those that would, without one filter.
  */
 function showFilters(page, options, total, countWithout) {
-  const [address] = (one(page, ".filter-box form").getAttribute("action") ?? "").split("?");
+  const unfiltered = one(page, ".filter-box form").getAttribute("action") ?? "";
+  const [address] = unfiltered.split("?");
   /** @type {(items: number) => string} */
   const counted = (items) => `${items.toLocaleString("en")} ${one(page, ".total").dataset.noun}${items === 1 ? "" : "s"}`;
   const on = controlsOf(page).filter(({ name }) => options.get(name) && name !== "player");
@@ -70,9 +95,16 @@ function showFilters(page, options, total, countWithout) {
   empty.hidden = total > 0;
   if (total > 0 || filters.length === 0) return;
   const causes = filters.map((own) => ({ ...own, items: countWithout(own.name, own.others) })).filter(({ items }) => items > 0);
-  const sentences = causes.map(({ text, items }) => `The filter “${text}” hides the ${counted(items)} that would be here.`);
-  const together = filters.length > 1 ? `Nothing passes ${filters.map(({ text }) => `“${text}”`).join(" and ")} together.` : null;
-  empty.textContent = sentences.join(" ") || (together ?? empty.textContent);
+  const sentences = causes.flatMap(({ text, items, others }) => [
+    `The filter “${text}” hides the ${counted(items)} that would be here. `,
+    make("a", { href: `${address}?${others}`, textContent: "Switch it off" }),
+    ". ",
+  ]);
+  if (sentences.length > 0) empty.replaceChildren(...sentences);
+  else if (filters.length > 1) {
+    const together = `Nothing passes ${filters.map(({ text }) => `“${text}”`).join(" and ")} together. `;
+    empty.replaceChildren(together, make("a", { href: unfiltered, textContent: "Switch them off" }), ".");
+  }
 }
 
 document.addEventListener("submit", (event) => {

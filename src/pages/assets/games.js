@@ -1,5 +1,5 @@
 // The list of games in a single file: choosing and ordering them as a server would.
-/* global all, one, showFilters, fillFilters, isWithinDates */
+/* global all, one, showFilters, fillFilters, isWithinDates, openingKey */
 /* exported filterGames */
 
 /**
@@ -8,11 +8,7 @@
  * @returns {boolean} Whether each word is in the opening's name, however either is punctuated or spelt.
  */
 function fitsOpening(opening, search) {
-  /** @type {(text: string) => string} */
-  const letters = (text) => text.normalize("NFD").replace(/[^\p{Alphabetic}\p{N}]/gu, "");
-  /** @type {(text: string) => string} */
-  const plain = (text) => letters(text).toLowerCase().replaceAll("defenc", "defens").replaceAll("centre", "center");
-  return search.split(/[ -]/).every((word) => plain(opening).includes(plain(word)));
+  return search.split(/[ -]/).every((word) => openingKey(opening).includes(openingKey(word)));
 }
 
 /**

@@ -1,6 +1,6 @@
 // Starts the page. In a single file, also swaps in the page that the address names.
 /* global all, one, onClick, showAddressedMove, showFilters, filterCards, filterGames, showCards, revealCards */
-/* global startPractice, followTable */
+/* global startPractice, filterDeck, carryFilters, followTable */
 /* exported pageAt, cardById */
 
 const main = one(document, "main");
@@ -46,6 +46,12 @@ function storedCard(id) {
   return tab?.content.querySelector(`.card[data-id="${CSS.escape(id)}"]`) ?? null;
 }
 
+/** @returns {Map<string | undefined, HTMLElement>} Every card of the file's tabs, by its id. */
+function storedCards() {
+  const tabs = ["blunders", "tactics"].map((name) => /** @type {HTMLTemplateElement} */ (stored.get(name)).content);
+  return new Map(tabs.flatMap((tab) => all(tab, ".card")).map((card) => [card.dataset.id, card]));
+}
+
 /** @param {string} path Such as `card/ID`. If the file has that card, it gets a page on which it is a puzzle. */
 function storePuzzle(path) {
   const card = path.startsWith("card/") && !stored.has(path) && storedCard(path.slice("card/".length))?.cloneNode(true);
@@ -69,7 +75,9 @@ function showServersFilters(options) {
 function startPage(options) {
   if (main.querySelector(".more")) filterCards(main, options);
   else if (firstPage && main.querySelector(".games")) filterGames(main, options);
+  else if (firstPage && main.querySelector(".practice")) filterDeck(main, storedCards(), options);
   else if (main.querySelector(".active")) showServersFilters(options);
+  carryFilters(main, options);
   revealCards();
   if (firstPage) for (const link of all(main, ".as-puzzle")) link.hidden = !storedCard(link.dataset.id ?? "");
   if (main.querySelector(".practice")) startPractice(one(main, ".practice"));

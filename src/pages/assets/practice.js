@@ -1,7 +1,7 @@
 // Practice: brings a player's cards one at a time.
-/* global one, onClick, make, cardById, showStop, startTrying, focusPuzzle */
+/* global one, onClick, make, cardById, showStop, startTrying, focusPuzzle, cardPasses, fillFilters, showFilters */
 /* global readProgress, recordTry, whenItReturns, mergeProgress, progressFile, isSolved */
-/* exported startPractice */
+/* exported startPractice, filterDeck */
 
 /** How far down the queue a card of another kind than the last one is looked for. */
 const MIXED_AMONG = 8;
@@ -20,6 +20,30 @@ const GRADES = {
 
 let lastCause = "";
 let dueTimer = 0;
+
+/**
+ * Keeps the cards that a server would have listed, in a single file.
+ * @param {HTMLElement} page
+ * @param {Map<string | undefined, HTMLElement>} cards
+ * @param {URLSearchParams} options
+ */
+function filterDeck(page, cards, options) {
+  const { dataset } = one(page, ".practice");
+  const every = (dataset.deck ?? "").split(" ");
+  /** @type {(asked: URLSearchParams) => string[]} */
+  const passing = (asked) => {
+    const [tab, moves] = [asked.get("tab") || (asked.get("cause") ? "blunders" : ""), new Set()];
+    return every.filter((word) => {
+      const card = cards.get(word.split(":")[0]);
+      if (!card || (tab && card.dataset.tab !== tab) || !cardPasses(card, asked)) return false;
+      return !moves.has(card.dataset.card) && moves.add(card.dataset.card);
+    });
+  };
+  const deck = passing(options);
+  dataset.deck = deck.join(" ");
+  fillFilters(page, options);
+  showFilters(page, options, deck.length, (_, others) => passing(others).length);
+}
 
 /**
  * Says how far the player has come.
@@ -96,6 +120,10 @@ function keepForBack(practised) {
  * @param {HTMLElement} page
  */
 async function startPractice(page) {
+  // It has words only where a filter hides every card.
+  const empty = one(document, ".empty");
+  page.hidden = empty.textContent !== "";
+  empty.hidden = !page.hidden;
   /** @type {{practised?: Practised}} */
   const { practised } = history.state ?? {};
   if (!practised || !page.dataset.deck?.includes(`${practised.id}:`)) return showNextCard(page, false);

@@ -1,10 +1,22 @@
 // A tab's cards: drawing them and, in a single file, choosing and ordering them as a server would.
-/* global all, one, onClick, showStop, startTrying, showFilters, fillFilters, isWithinDates */
-/* exported filterCards, showCards, revealCards */
+/* global all, one, onClick, showStop, startTrying, showFilters, fillFilters, isWithinDates, openingKey */
+/* exported cardPasses, filterCards, showCards, revealCards */
 
 const CARDS_AT_ONCE = 20;
 /** A card lists every value of these that lets it through. */
-const LISTED = ["kind", "clock", "speed", "confirmed", "pawns", "deeper", "motif", "slice"];
+const LISTED = ["kind", "clock", "speed", "confirmed", "pawns", "deeper", "motif", "slice", "phase", "cause"];
+
+/**
+ * @param {HTMLElement} card
+ * @param {string} asked An ECO code, a range of them, or the start of a name.
+ * @returns {boolean}
+ */
+function isOfOpening({ dataset: { eco = "", opening = "" } }, asked) {
+  if (!asked.trim()) return true;
+  const [key, code] = [openingKey(asked), openingKey(eco).slice(0, 3)];
+  const [, first, last = first] = key.match(/^([a-e]\d\d)([a-e]\d\d)?$/) ?? [];
+  return first ? code.length === 3 && first <= code && code <= last : key !== "" && openingKey(opening).startsWith(key);
+}
 
 /**
  * @param {HTMLElement} card
@@ -14,7 +26,8 @@ const LISTED = ["kind", "clock", "speed", "confirmed", "pawns", "deeper", "motif
 function cardPasses(card, options) {
   const words = (card.dataset.fits ?? "").split(" ");
   const asked = LISTED.filter((name) => options.get(name) || name === "deeper");
-  return asked.every((name) => words.includes(`${name}=${options.get(name) ?? ""}`)) && isWithinDates(card, options);
+  const isListed = asked.every((name) => words.includes(`${name}=${options.get(name) ?? ""}`));
+  return isListed && isWithinDates(card, options) && isOfOpening(card, options.get("opening") ?? "");
 }
 
 /** Draws the boards of the cards that have come into view, as puzzles if all are to be tried. */

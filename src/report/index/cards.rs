@@ -11,7 +11,7 @@ use serde_json::json;
 
 use super::database::{CARD_BITS, places_of};
 use super::{Index, blob, lock, players};
-use crate::chess::GameId;
+use crate::chess::{GameId, Opening};
 use crate::judge::Tab;
 use crate::report::{CardFacts, CardFilter, GameTraits};
 use crate::store::{Batch, CardRow, Packed};
@@ -96,12 +96,17 @@ pub(super) struct NewCard {
 
 impl NewCard {
     /// The game has `earlier` cards before this one.
-    pub fn new(card: &CardRow, game: &GameTraits, side: i64, earlier: usize) -> Result<NewCard> {
+    pub fn new(
+        card: &CardRow,
+        (game, opening): (&GameTraits, &Opening),
+        side: i64,
+        earlier: usize,
+    ) -> Result<NewCard> {
         Ok(NewCard {
             place: (side << CARD_BITS) + earlier as i64,
             tab: card.tab,
             key: SortKey::of(card),
-            facts: blob::of_value(&CardFacts::of(card, game.days.clone()))?,
+            facts: blob::of_value(&CardFacts::of(card, game.days.clone(), opening.clone()))?,
             row: blob::of_rows(|out| card.pack(out))?,
         })
     }

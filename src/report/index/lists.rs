@@ -12,7 +12,7 @@ use super::batches::IndexedBatch;
 use super::cards::{self, NewCard};
 use super::database::{places_of, side};
 use super::{blob, players};
-use crate::chess::{Game, GameId, PlayerName};
+use crate::chess::{Game, GameId, Opening, PlayerName};
 use crate::report::GameTraits;
 use crate::store::{Batch, Dataset, GameIds, GamesTable, Run, StoredGame};
 
@@ -50,6 +50,7 @@ struct Entry {
     number: i64,
     version: Version,
     traits: GameTraits,
+    opening: Opening,
     date: Option<String>,
     players: ByColor<Option<PlayerName>>,
     no_line: ByColor<i32>,
@@ -168,7 +169,12 @@ fn add_cards(run: &Run, batch: Batch, entries: &mut [Entry]) -> Result<()> {
         let card = card?;
         if let Some(entry) = by_id.get_mut(&card.game_id) {
             let side = side(entry.number, card.color);
-            entry.cards.push(NewCard::new(&card, &entry.traits, side, entry.cards.len())?);
+            entry.cards.push(NewCard::new(
+                &card,
+                (&entry.traits, &entry.opening),
+                side,
+                entry.cards.len(),
+            )?);
         }
     }
     Ok(())
@@ -201,6 +207,7 @@ impl Entry {
         Entry {
             number: *number,
             traits: GameTraits::of(game),
+            opening: Opening::of(game),
             date: game.date.map(|date| date.to_string()),
             players: ByColor::new_with(player),
             cards: Vec::new(),

@@ -7,7 +7,7 @@ use shakmaty::Color;
 use shakmaty::san::SanPlus;
 use shakmaty::uci::UciMove;
 
-use crate::chess::{GameId, Phase, Source, Speed};
+use crate::chess::{GameId, GameResult, Phase, Source, Speed};
 use crate::marks::Mark;
 use crate::store::disk::row::row;
 use crate::tabs::Reason;
@@ -45,5 +45,8 @@ row! {
         pub speed: Option<Speed>,
         pub date: Option<NaiveDate>,
         pub eval_source: Source,
+        pub eco: Option<CompactString>,
+        pub opening: Option<CompactString>,
+        pub result: Option<GameResult>,
     }
 }

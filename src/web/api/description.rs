@@ -5,7 +5,7 @@ use arrow_schema::DataType;
 use serde_json::{Value as Json, json};
 use strum::IntoEnumIterator;
 
-use crate::chess::Speed;
+use crate::chess::{Phase, Speed};
 use crate::judge::Tab;
 use crate::report::TimePressure;
 use crate::store::{CardRow, MoveRow, Row, SideRow};
@@ -20,6 +20,7 @@ pub fn description() -> Result<Json> {
         ("Side", row_schema::<SideRow>("sides")),
         ("Tab", names::<Tab>()),
         ("Motif", names::<Kind>()),
+        ("Phase", names::<Phase>()),
         ("Speed", names::<Speed>()),
         ("TimePressure", names::<TimePressure>()),
     ] {

@@ -18,7 +18,7 @@ use super::query::{BadQuery, Query};
 use crate::chess::GameId;
 use crate::filter::GameFilter;
 use crate::report::{
-    CardFilter, CardList, CardOrder, Explanation, GameReview, Index, NotFound, XRay,
+    CardFilter, CardList, CardOrder, Explanation, GameReview, Index, NotFound, XRay, read_cause,
 };
 use crate::stages::Stop;
 use crate::store::{Dataset, Feed, FeedCursor, FeedError, Row, Run, RunName, Runs};
@@ -151,11 +151,17 @@ fn card_filter(query: &mut Query) -> Result<CardFilter, BadQuery> {
     if punished && missed {
         return Err(BadQuery("no card is both `punished` and `missed`".to_owned()));
     }
+    let causes = query.list::<String>("cause")?.into_iter().map(|text| {
+        read_cause(&text).map_err(|known| BadQuery(format!("`{text}` is not a `cause`: {known}")))
+    });
     Ok(CardFilter {
         games: query.games()?,
         min_clock: query.read("min_clock", user_input::clock)?,
         max_clock: query.read("max_clock", user_input::clock)?,
         time_trouble: query.flag("no_time_trouble")?.then_some(false),
+        phases: query.list("phase")?,
+        causes: causes.collect::<Result<_, _>>()?,
+        opening: query.optional("opening")?,
         motifs: query.list("motif")?,
         depth: query.optional_if("depth", |&depth| depth > 0)?,
         punished: (punished || missed).then_some(punished),
