@@ -7,10 +7,11 @@ use anyhow::{Result, ensure};
 use serde::Serialize;
 use strum::IntoEnumIterator;
 
-use crate::chess::GameId;
+use super::chosen::ChosenSides;
+use crate::chess::{GameId, NameSet};
 use crate::judge::Tab;
 use crate::marks::Mark;
-use crate::store::{Batch, CardRow, Run, SideRow, StoreError};
+use crate::store::{Batch, CardRow, Dataset, Run, SideRow, StoreError};
 
 /// From run `a` to run `b`: a card that only `b` has is gained.
 #[derive(Debug)]
@@ -76,8 +77,14 @@ type Places = HashMap<GameId, usize>;
 type Key = (usize, i32, Tab);
 
 impl<'a> Diff<'a> {
-    /// Holds one batch's game ids in memory, and `examples` cards of each kind.
-    pub fn between(a: &'a Run, b: &'a Run, examples: usize) -> Result<Diff<'a>> {
+    /// Holds one batch's game ids in memory, and `examples` cards of each kind. With `players`, only
+    /// their games count, and in those only their own moves.
+    pub fn between(
+        dataset: &Dataset,
+        [a, b]: [&'a Run; 2],
+        players: Option<&NameSet>,
+        examples: usize,
+    ) -> Result<Diff<'a>> {
         let mut diff = Diff {
             a,
             b,
@@ -89,26 +96,31 @@ impl<'a> Diff<'a> {
         batches.sort();
         batches.dedup();
         for batch in batches {
-            let places = diff.compare_games(batch)?;
-            diff.compare_cards(batch, &places, examples)?;
+            let chosen = ChosenSides::of(dataset, batch, players)?;
+            let places = diff.compare_games(batch, &chosen)?;
+            diff.compare_cards(batch, (&places, &chosen), examples)?;
         }
         Ok(diff)
     }
 
-    fn compare_games(&mut self, batch: Batch) -> Result<Places, StoreError> {
+    fn compare_games(&mut self, batch: Batch, chosen: &ChosenSides) -> Result<Places, StoreError> {
         let mut of_a = HashMap::new();
         for side in self.a.sides(batch)? {
             let side = side?;
-            of_a.insert((side.game_id.clone(), side.color), side);
+            if chosen.has_game(&side.game_id) {
+                of_a.insert((side.game_id.clone(), side.color), side);
+            }
         }
         let mut places = Places::new();
         for b in self.b.sides(batch)? {
             let b = b?;
             let a = of_a.remove(&(b.game_id.clone(), b.color));
-            a.iter().for_each(|a| self.count_marks([a, &b]));
+            if let Some(a) = a.as_ref().filter(|a| chosen.has_side(&a.game_id, a.color)) {
+                self.count_marks([a, &b]);
+            }
             // What holds for the whole game is on both of its rows.
             match a {
-                _ if b.color.is_black() => {}
+                _ if b.color.is_black() || !chosen.has_game(&b.game_id) => {}
                 None => self.games.only_b += 1,
                 Some(a) => {
                     self.games.common += 1;
@@ -129,8 +141,13 @@ impl<'a> Diff<'a> {
         }
     }
 
-    fn compare_cards(&mut self, batch: Batch, places: &Places, examples: usize) -> Result<()> {
-        let (mut a, mut b) = (shown(self.a, batch, places)?, shown(self.b, batch, places)?);
+    fn compare_cards(
+        &mut self,
+        batch: Batch,
+        among: (&Places, &ChosenSides),
+        examples: usize,
+    ) -> Result<()> {
+        let (mut a, mut b) = (shown(self.a, batch, among)?, shown(self.b, batch, among)?);
         while let Some(key) = [next_key(&mut a)?, next_key(&mut b)?].into_iter().flatten().min() {
             let [a, b] = [&mut a, &mut b].map(|cards| {
                 let next = cards.next_if(|card| card.as_ref().is_ok_and(|card| card.0 == key));
@@ -159,10 +176,11 @@ type Keyed = Result<(Key, CardRow), StoreError>;
 fn shown(
     run: &Run,
     batch: Batch,
-    places: &Places,
+    (places, chosen): (&Places, &ChosenSides),
 ) -> Result<Peekable<impl Iterator<Item = Keyed>>, StoreError> {
     let keyed = |card: CardRow| {
-        let place = *places.get(&card.game_id).filter(|_| card.default_view)?;
+        let is_shown = card.default_view && chosen.has_side(&card.game_id, card.color);
+        let place = *places.get(&card.game_id).filter(|_| is_shown)?;
         Some(((place, card.ply, card.tab), card))
     };
     Ok(run.cards(batch)?.filter_map(move |card| card.map(keyed).transpose()).peekable())

@@ -6,7 +6,7 @@ use anyhow::Result;
 use rayon::prelude::*;
 use thiserror::Error;
 
-use super::{Index, PlayerList};
+use super::Index;
 use crate::chess::{NameSet, PlayerName, name_key};
 use crate::store::{Aliases, Dataset, GamesTable, MainNames, StoreError};
 
@@ -103,14 +103,20 @@ pub struct KnownPlayer {
 }
 
 impl Index {
-    /// The error for a name with no game suggests others.
-    pub fn player(&self, asked: &str) -> Result<KnownPlayer> {
-        let (name, aliases) = (PlayerName::from(asked), Aliases::read(&self.dataset)?);
-        let wanted = aliases.widen(std::slice::from_ref(&name));
+    /// As [`PlayerLookup::of`], but with no game read.
+    pub fn lookup(&self, names: &[PlayerName]) -> Result<PlayerLookup> {
+        let aliases = Aliases::read(&self.dataset)?;
+        let wanted = aliases.widen(names);
         let accounts = self.accounts(&wanted.keys().map(PlayerName::bare).collect())?;
         let spellings = accounts.into_iter().filter_map(|own| own.spellings.into_iter().next());
         let with_games = spellings.map(|own| (own.key(), own)).collect();
-        let lookup = PlayerLookup { main_names: aliases.main_names(), aliases, with_games };
+        Ok(PlayerLookup { main_names: aliases.main_names(), aliases, with_games })
+    }
+
+    /// The error for a name with no game suggests others.
+    pub fn player(&self, asked: &str) -> Result<KnownPlayer> {
+        let name = PlayerName::from(asked);
+        let lookup = self.lookup(std::slice::from_ref(&name))?;
         lookup.check(&name)?;
         if !lookup.has_games(&name) {
             return Err(self.unknown_player(asked)?.into());
@@ -120,15 +126,4 @@ impl Index {
         let shortest = if is_enough { &bare } else { &name };
         Ok(KnownPlayer { name: shortest.to_string(), names: lookup.names(&name) })
     }
-}
-
-/// All the names of a player who has a game, for a command that reads the games anyway.
-pub fn find_player(dataset: &Dataset, asked: &str) -> Result<NameSet> {
-    let name = PlayerName::from(asked);
-    let lookup = PlayerLookup::of(dataset, std::slice::from_ref(&name))?;
-    lookup.check(&name)?;
-    if !lookup.has_games(&name) {
-        return Err(PlayerList::of(dataset)?.unknown(asked).into());
-    }
-    Ok(lookup.names(&name))
 }

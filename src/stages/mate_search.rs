@@ -10,8 +10,9 @@ use tokio::task::JoinSet;
 use super::progress::Progress;
 use super::{Stop, note};
 use crate::analysis::{MATE_DEPTH, MateSearch, WorkerError, check_up, seek_mate};
-use crate::chess::{Finding, Game, Replay, is_lone_mate, scored_by_both};
+use crate::chess::{Finding, Game, NameSet, Replay, is_lone_mate, scored_by_both};
 use crate::engine::EngineSpec;
+use crate::filter::GameFilter;
 use crate::store::{Batch, Dataset, Locks, MateSearchRow, MateSearches, Pair, Run};
 use crate::words::{count, number};
 
@@ -22,6 +23,8 @@ pub struct MateSearchSettings {
     pub max_nodes: NonZeroU64,
     pub max_time: Option<Duration>,
     pub hash_mb: u32,
+    /// Only their games are searched.
+    pub players: Option<NameSet>,
 }
 
 #[derive(Debug, Default, Serialize)]
@@ -95,9 +98,13 @@ fn waiting(
     let stands = |row: &MateSearchRow| {
         row.finding != Finding::CutOff || row.max_nodes.unsigned_abs() >= settings.max_nodes.get()
     };
+    let chosen = GameFilter { players: settings.players.clone(), ..GameFilter::default() };
     let mut games = Vec::new();
     for pair in run.pairs(batch)? {
         let Pair { game, evals } = pair?;
+        if !chosen.admits(&game) {
+            continue;
+        }
         let line = Replay::of(&game)?.line;
         let plies: Vec<usize> = scored_by_both(&line, evals.each_ref().map(|e| &e.positions[..]))
             .filter_map(|(ply, evals)| is_lone_mate(evals).then_some(ply))

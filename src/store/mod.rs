@@ -29,7 +29,7 @@ pub use disk::stream::ParquetStream;
 pub use disk::text::JsonText;
 pub use error::StoreError;
 pub use feed::Feed;
-pub use feed::changes::FeedError;
+pub use feed::changes::{CardChange, FeedError};
 pub use feed::cursor::FeedCursor;
 pub use feed::recording::{Baseline, ChangeCounts};
 pub use importer::merge::Arrival;

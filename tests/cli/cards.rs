@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{SAMPLE, Sandbox, game, game_from};
+use crate::support::{Output, SAMPLE, Sandbox, game, game_from};
 
 const BY_DATE: &str = "date desc, time desc, game_id, ply";
 
@@ -48,6 +48,13 @@ fn each_filter_keeps_the_cards_that_it_names() {
         ("--no-time-trouble", "clock >= 20"),
         ("--motif fork", "motif = 'fork'"),
         ("--motif fork --motif skewer", "motif in ('fork', 'skewer')"),
+        ("--phase opening,endgame", "phase != 'middlegame'"),
+        ("--cause Fork", "coalesce(cause, motif) = 'fork'"),
+        ("--cause free-piece,fork", "coalesce(cause, motif) in ('free_piece', 'fork')"),
+        (
+            "--opening B00-C99",
+            "game_id in (select game_id from games where (tags->>'ECO') between 'B00' and 'C99')",
+        ),
         ("--punished", "punished"),
         ("--missed", "not punished"),
         ("--reply-played", "reply_played"),
@@ -65,6 +72,23 @@ fn each_filter_keeps_the_cards_that_it_names() {
         assert_eq!(listed(&sandbox, &format!("tactics {flags}")), expected[index], "{flags}");
         assert!(index == 0 || expected[index] != expected[0], "{flags} has nothing to hide");
     }
+}
+
+#[test]
+fn a_cause_lists_the_cards_that_it_heads() {
+    let sandbox = Sandbox::with_fixture();
+    sandbox.koga("classify");
+    let heading = "coalesce(cause, motif, if(punished, 'lost_material', 'missed_material'))";
+    let causes = sandbox.sql(&format!(
+        "select {heading} as key, count(*) as cards from cards where tab = 'blunders' group by all"
+    ));
+    assert!(causes.len() > 3);
+    for cause in causes {
+        let typed = cause["key"].as_str().unwrap().replace('_', " ").to_uppercase();
+        let mut command = sandbox.command("cards blunders --json --cause");
+        assert_eq!(Output::of(command.arg(&typed)).json()["total"], cause["cards"], "{typed}");
+    }
+    sandbox.attempt("cards blunders --cause luck").exits(2).warns("hung_piece, ignored_threat");
 }
 
 #[test]

@@ -7,6 +7,7 @@ mod cards;
 mod chances;
 mod changes;
 mod choosing;
+mod chosen_players;
 mod clocks;
 mod complaint;
 mod copies;

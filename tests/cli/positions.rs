@@ -55,3 +55,22 @@ fn the_other_tables_have_the_runs_rows_of_the_chosen_player() {
     assert!(!own.is_empty());
     assert_eq!(sandbox.count(&exported(&sandbox, "--since 2100-01-01")), 0);
 }
+
+#[test]
+fn a_position_has_its_games_opening_and_result() {
+    let moves = "1. e4 { [%eval 0.2] } e5 2. Nf3 d6";
+    let tagged =
+        game("withtags", moves).replace("[Result", "[ECO \"C40\"]\n[Opening \"Mine\"]\n[Result");
+    let sandbox = Sandbox::with_games(&(tagged + &game("untagged", moves).replace('*', "0-1")));
+    sandbox.koga("run games.pgn --no-engine");
+    let file = exported(&sandbox, "");
+    assert_eq!(
+        sandbox.sql(&format!(
+            "select distinct eco, opening, result as ending from {file} order by eco"
+        )),
+        [
+            json!({"eco": "C40", "opening": "Mine", "ending": "*"}),
+            json!({"eco": "C41", "opening": "Philidor Defense", "ending": "0-1"})
+        ]
+    );
+}

@@ -6,8 +6,10 @@ use std::thread;
 use anyhow::Result;
 
 use crate::cli::context::{Context, RunChoice};
+use crate::cli::flags::players::PlayerFlags;
+use crate::report::ChosenChanges;
 use crate::stages::{Stop, note};
-use crate::store::{Feed, FeedCursor, FeedError};
+use crate::store::{CardChange, Feed, FeedCursor, FeedError};
 
 /// Print the cards that were added, changed and removed since a cursor, as JSON lines
 #[derive(Debug, clap::Args)]
@@ -23,6 +25,8 @@ pub struct ChangesCommand {
     limit: usize,
     #[command(flatten)]
     run: RunChoice,
+    #[command(flatten)]
+    whose: PlayerFlags,
 }
 
 impl ChangesCommand {
@@ -31,6 +35,7 @@ impl ChangesCommand {
         let feed = Feed::of(&dataset, &self.run.open(&dataset)?.name);
         let mut printer = Printer {
             out: BufWriter::with_capacity(1 << 16, io::stdout().lock()),
+            chosen: self.whose.among_stored(&dataset)?.map(|own| ChosenChanges::new(&dataset, own)),
             cursor: self.since.unwrap_or_default(),
             left: if self.limit == 0 { usize::MAX } else { self.limit },
         };
@@ -50,21 +55,42 @@ impl ChangesCommand {
     }
 }
 
-struct Printer<W> {
+struct Printer<'a, W> {
     out: W,
+    chosen: Option<ChosenChanges<'a>>,
     /// The cursor of the last line, from which another attempt goes on.
     cursor: FeedCursor,
     left: usize,
 }
 
-impl<W: Write> Printer<W> {
+impl<W: Write> Printer<'_, W> {
+    /// A line is held back until the next one is known, so that its cursor covers the changes of
+    /// other players that come in between.
     fn print(&mut self, feed: &Feed) -> Result<()> {
-        for change in feed.changes(&self.cursor)?.take(self.left) {
-            let change = change?;
-            let line = change.json().to_string() + "\n";
-            self.out.write_all(line.as_bytes())?;
-            (self.cursor, self.left) = (change.cursor, self.left - 1);
+        let mut held = None;
+        let outcome = self.print_all_but_last(feed, &mut held);
+        held.iter().try_for_each(|last| self.write(last))?;
+        outcome
+    }
+
+    fn print_all_but_last(&mut self, feed: &Feed, held: &mut Option<CardChange>) -> Result<()> {
+        let mut changes = feed.changes(&self.cursor)?;
+        while self.left > 0
+            && let Some(change) = changes.next().transpose()?
+        {
+            if self.chosen.as_mut().map_or(Ok(true), |chosen| chosen.admits(&change))? {
+                self.left -= 1;
+                held.replace(change).iter().try_for_each(|earlier| self.write(earlier))?;
+            } else if let Some(held) = held {
+                held.cursor = change.cursor;
+            }
         }
+        Ok(())
+    }
+
+    fn write(&mut self, change: &CardChange) -> io::Result<()> {
+        self.out.write_all((change.json().to_string() + "\n").as_bytes())?;
+        self.cursor = change.cursor.clone();
         Ok(())
     }
 }

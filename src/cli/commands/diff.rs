@@ -4,6 +4,7 @@ use anyhow::{Result, ensure};
 use serde_json::json;
 
 use crate::cli::context::{Context, hold_runs_still, open_run};
+use crate::cli::flags::players::PlayerFlags;
 use crate::report::{Coverage, Diff};
 use crate::store::RunName;
 use crate::words::quoted;
@@ -21,6 +22,8 @@ pub struct DiffCommand {
     /// Show this many of each tab's gained, lost and moved cards, the costliest first
     #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u16).range(..=1000))]
     examples: u16,
+    #[command(flatten)]
+    whose: PlayerFlags,
 }
 
 impl DiffCommand {
@@ -28,7 +31,8 @@ impl DiffCommand {
         let dataset = context.open()?;
         let _still = hold_runs_still(&dataset, [&self.a, &self.b])?;
         let (a, b) = (open_run(&dataset, &self.a)?, open_run(&dataset, &self.b)?);
-        let diff = Diff::between(&a, &b, self.examples.into())?;
+        let players = self.whose.among_stored(&dataset)?;
+        let diff = Diff::between(&dataset, [&a, &b], players.as_ref(), self.examples.into())?;
         let coverage = [Coverage::of(&dataset, &a)?, Coverage::of(&dataset, &b)?];
         for run in [&a, &b] {
             let is_same = open_run(&dataset, &run.name)?.settings == run.settings;

@@ -10,13 +10,12 @@ use crate::chess::GameId;
 use crate::cli::context::{Context, RunChoice, Usage};
 use crate::cli::destination::Destination;
 use crate::cli::flags;
+use crate::cli::flags::players::PlayerFlags;
 use crate::cli::flags::report_filter;
 use crate::cli::overwrite::check_not_imported;
 use crate::filter::GameFilter;
 use crate::pages::{self, MAX_GAMES};
-use crate::report::{
-    IndexParts, NotFound, RunTable, TableExport, TableFormat, find_player, write_pgn,
-};
+use crate::report::{IndexParts, NotFound, RunTable, TableExport, TableFormat, write_pgn};
 use crate::store::{GamesTable, Run};
 use crate::words::{count, number};
 
@@ -37,9 +36,8 @@ pub struct ExportCommand {
     /// The table to write [default: positions as Parquet, cards as CSV]
     #[arg(long)]
     table: Option<RunTable>,
-    /// Only this player's games; as HTML, with the player's tabs and X-ray report
-    #[arg(long, value_name = "NAME", help_heading = "Games")]
-    player: Option<String>,
+    #[command(flatten, next_help_heading = "Games")]
+    whose: PlayerFlags,
     /// Only these games
     #[arg(long, value_delimiter = ',', value_parser = flags::game_id, help_heading = "Games")]
     game: Vec<GameId>,
@@ -51,7 +49,7 @@ pub struct ExportCommand {
 enum Format {
     /// Marks, evals, clocks, better lines, arrows and the cards' sentences
     Pgn,
-    /// Game Review, in a file that opens from disk
+    /// Game Review in a file that opens from disk; for one --player, with their tabs and X-ray report
     Html,
     /// A table of the run, safe to open in a spreadsheet
     Csv,
@@ -72,10 +70,11 @@ impl ExportCommand {
         }
         let filter = GameFilter {
             ids: self.game.iter().cloned().collect(),
-            players: self.player.as_ref().map(|name| find_player(&dataset, name)).transpose()?,
+            players: self.whose.among_stored(&dataset)?,
             ..self.games.into()
         };
-        let parts = if self.player.is_some() { IndexParts::All } else { IndexParts::Lists };
+        let player = self.whose.only_one();
+        let parts = if player.is_some() { IndexParts::All } else { IndexParts::Lists };
         let index =
             (self.format == Format::Html).then(|| self.run.index(&dataset, parts)).transpose()?;
         if let Some(index) = &index
@@ -100,7 +99,7 @@ impl ExportCommand {
         let mut out = Destination::open(self.output.as_deref())?;
         let games = match (&index, self.format) {
             (Some(index), _) => {
-                let file = pages::export(index, &filter, self.player.as_deref())?;
+                let file = pages::export(index, &filter, player)?;
                 let (games, text) =
                     file.ok_or(Usage("the run has none of these games".to_owned()))?;
                 out.write_all(text.as_bytes())?;

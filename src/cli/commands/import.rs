@@ -73,11 +73,13 @@ impl Sources {
     ) -> Result<Imported> {
         let mut imported = match self.inputs[..] {
             [] => Imported::default(),
-            _ => import_checked(into, &self.inputs, settings, stop, || choice.check_names(into))?,
+            _ => import_checked(into, &self.inputs, settings, stop, || {
+                choice.whose.check_names(into)
+            })?,
         };
         for path in &self.datasets {
             merge(into, path, settings, stop, &mut imported)?;
-            choice.check_names(into)?;
+            choice.whose.check_names(into)?;
         }
         Ok(imported)
     }

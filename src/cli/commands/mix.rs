@@ -8,9 +8,11 @@ use anyhow::Result;
 use serde_json::json;
 
 use crate::analysis::{MATE_HASH_MB, Pipeline};
+use crate::chess::NameSet;
 use crate::cli::context::{Context, Limit, RunChoice};
 use crate::cli::flags;
 use crate::cli::flags::engine::{EngineFlags, EngineProgram};
+use crate::cli::flags::players::PlayerFlags;
 use crate::engine::EngineSpec;
 use crate::report::{Coverage, Mix};
 use crate::stages::Stop;
@@ -26,6 +28,8 @@ pub struct MixCommand {
     run: RunChoice,
     #[command(flatten)]
     limit: Limit,
+    #[command(flatten)]
+    whose: PlayerFlags,
     /// First search the mates that only one source sees to depth 30, and keep the results
     #[arg(long)]
     confirm: bool,
@@ -60,7 +64,7 @@ fn nodes(text: &str) -> Result<NonZeroU64, &'static str> {
 }
 
 impl MixCommand {
-    fn settings(&self) -> Result<MateSearchSettings> {
+    fn settings(&self, players: Option<NameSet>) -> Result<MateSearchSettings> {
         let cores = || thread::available_parallelism().map_or(1, usize::from);
         let search =
             self.engine_flags.apply_to(Pipeline::load("standard")?.with_hash_mb(MATE_HASH_MB))?;
@@ -71,15 +75,18 @@ impl MixCommand {
             max_nodes: self.search.max_nodes,
             hash_mb: search.pipeline.hash_mb(),
             max_time: self.search.max_time,
+            players,
         })
     }
 
     pub fn run(self, context: &Context) -> Result<()> {
         let dataset = if self.confirm { context.open_to_write()? } else { context.open()? };
         let run = self.run.open(&dataset)?;
-        let search = || search_mates(&dataset, &run, &self.settings()?, &Stop::on_signals()?);
+        let players = self.whose.among_stored(&dataset)?;
+        let search =
+            || search_mates(&dataset, &run, &self.settings(players.clone())?, &Stop::on_signals()?);
         let confirmed = self.confirm.then(search).transpose()?;
-        let mix = Mix::of(&dataset, &run, self.limit.resolve(context))?;
+        let mix = Mix::of(&dataset, &run, players.as_ref(), self.limit.resolve(context))?;
         context.report(&Coverage::of(&dataset, &run)?, &mix, || {
             mix.json().with("confirm", json!(confirmed))
         })

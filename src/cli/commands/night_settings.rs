@@ -14,6 +14,7 @@ use crate::cli::destination::Destination;
 use crate::cli::flags::choice::ChoiceFlags;
 use crate::cli::flags::engine::{EngineFlags, EngineProgram, SearchSettings};
 use crate::cli::flags::night_file::{FetchTable, NightFile, SearchTable};
+use crate::cli::flags::players::PlayerFlags;
 use crate::cli::flags::roster;
 use crate::engine::{EngineError, EngineSpec};
 use crate::filter::GameFilter;
@@ -101,8 +102,7 @@ impl NightFile {
         let rules = self.classify_settings().ok().and_then(|settings| settings.rules);
         let usual_site = self.fetch.as_ref().and_then(|table| table.site);
         ChoiceFlags {
-            player: Vec::new(),
-            players: self.players.clone(),
+            whose: PlayerFlags { player: Vec::new(), players: self.players.clone() },
             judged: self.judged,
             usual_site,
         }

@@ -1,11 +1,13 @@
 //! The groups of flags that several commands share, and the readers of their values.
 
+pub mod card_filter;
 pub mod choice;
 mod empty;
 pub mod engine;
 pub mod import_filter;
 pub mod named_games;
 pub mod night_file;
+pub mod players;
 pub mod report_filter;
 pub mod roster;
 mod values;

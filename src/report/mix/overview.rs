@@ -10,6 +10,8 @@ use super::agreement::{Agreement, Compared};
 use super::mates::LoneMates;
 use super::scale::Scales;
 use super::shares::Shares;
+use crate::chess::NameSet;
+use crate::filter::GameFilter;
 use crate::report::Document;
 use crate::store::{Dataset, MateSearches, Pair, Run};
 
@@ -25,8 +27,15 @@ pub struct Mix {
 }
 
 impl Mix {
-    /// `limit` bounds the lists of players and of mates, and none of the counts.
-    pub fn of(dataset: &Dataset, run: &Run, limit: usize) -> Result<Mix> {
+    /// `limit` bounds the lists of players and of mates, and none of the counts. `players` narrows all
+    /// but the scales, which belong to the analyses.
+    pub fn of(
+        dataset: &Dataset,
+        run: &Run,
+        players: Option<&NameSet>,
+        limit: usize,
+    ) -> Result<Mix> {
+        let games = GameFilter { players: players.cloned(), ..GameFilter::default() };
         let (mut both, mut lone_mates) = (Agreement::default(), LoneMates::new(limit));
         for batch in dataset.batches()? {
             let (mut pairs, confirmations) =
@@ -37,14 +46,15 @@ impl Mix {
                 if chunk.is_empty() {
                     break;
                 }
-                let compared = chunk.par_iter().map(|pair| Compared::of(pair, &run.settings.rules));
+                let chosen = chunk.par_iter().filter(|pair| games.admits(&pair.game));
+                let compared = chosen.map(|pair| Compared::of(pair, &run.settings.rules));
                 for game in compared.collect::<Result<Vec<_>, _>>()? {
                     both.add(&game);
                     lone_mates.add(&game, &confirmations);
                 }
             }
         }
-        let (shares, scales) = (Shares::of(dataset, run, limit)?, Scales::of(dataset)?);
+        let (shares, scales) = (Shares::of(dataset, run, players, limit)?, Scales::of(dataset)?);
         Ok(Mix { shares, both, scales, lone_mates })
     }
 

@@ -6,8 +6,10 @@ use std::fmt;
 
 use serde::{Serialize, Serializer};
 use serde_json::json;
+use shakmaty::Color;
 
-use crate::chess::{PlayerName, Site, Source};
+use crate::chess::{NameSet, PlayerName, Site, Source};
+use crate::report::chosen::ChosenSides;
 use crate::report::table::table;
 use crate::report::{AnalysisEntry, Document};
 use crate::store::{Aliases, Dataset, GamesTable, MainNames, Run, SideRow, StoreError};
@@ -97,7 +99,13 @@ pub struct Shares {
 }
 
 impl Shares {
-    pub fn of(dataset: &Dataset, run: &Run, limit: usize) -> Result<Shares, StoreError> {
+    /// With `whose`, the moves and cards are those players' own.
+    pub fn of(
+        dataset: &Dataset,
+        run: &Run,
+        whose: Option<&NameSet>,
+        limit: usize,
+    ) -> Result<Shares, StoreError> {
         let mut all = SourceCounts::default();
         let mut analyses = HashMap::<_, SourceCounts>::new();
         let (mut months, mut speeds) =
@@ -105,8 +113,14 @@ impl Shares {
         let mut players = PlayerShares::new(dataset)?;
         for batch in run.batches()? {
             let sites = GamesTable(dataset).sites(batch)?;
+            let chosen = ChosenSides::of(dataset, batch, whose)?;
             for side in run.sides(batch)? {
                 let side = side?;
+                if !chosen.has_side(&side.game_id, side.color) {
+                    continue;
+                }
+                let is_new_game =
+                    side.color.is_white() || !chosen.has_side(&side.game_id, Color::White);
                 let month = side.date.map(|date| date.format("%Y-%m").to_string());
                 let groups = [
                     &mut all,
@@ -114,8 +128,8 @@ impl Shares {
                     months.entry(month).or_default(),
                     speeds.entry(side.speed).or_default(),
                 ];
-                groups.into_iter().for_each(|counts| counts.add(&side, side.color.is_white()));
-                players.add(&side, sites.get(&side.game_id).copied());
+                groups.into_iter().for_each(|counts| counts.add(&side, is_new_game));
+                players.add(&side, sites.get(&side.game_id).copied(), is_new_game);
             }
         }
         let resting = AnalysisEntry::all(dataset)?.into_iter().map(|stored| {
@@ -160,11 +174,11 @@ impl PlayerShares {
         Ok(PlayerShares { main_names, groups: HashMap::new(), previous: None })
     }
 
-    fn add(&mut self, side: &SideRow, site: Option<Site>) {
+    fn add(&mut self, side: &SideRow, site: Option<Site>, is_new_game: bool) {
         let name = side.player.as_deref().map(|name| PlayerName::on(site, name));
         let name = name.as_ref().map(|own| self.main_names.of(own));
         let key = name.map(PlayerName::key);
-        let is_new_game = side.color.is_white() || key != self.previous;
+        let is_new_game = is_new_game || key != self.previous;
         let new = || (name.cloned(), SourceCounts::default());
         self.groups.entry(key.clone()).or_insert_with(new).1.add(side, is_new_game);
         self.previous = key;

@@ -35,9 +35,10 @@ pub enum FeedError {
 #[derive(Debug)]
 pub struct CardChange {
     kind: ChangeKind,
-    card_id: CompactString,
+    pub card_id: CompactString,
+    pub batch: Batch,
     /// `None` for a card that was removed.
-    card: Option<CardRow>,
+    pub card: Option<CardRow>,
     /// Where a consumer stands that has stored this change and all before it.
     pub cursor: FeedCursor,
 }
@@ -207,7 +208,7 @@ impl Changes {
             Ok(false) => self.cursor = self.end(),
             Err(error) => self.error = Some(error),
         }
-        Ok(Some(CardChange { kind, card_id, card, cursor: self.cursor.clone() }))
+        Ok(Some(CardChange { kind, card_id, batch: place.0, card, cursor: self.cursor.clone() }))
     }
 }
 

@@ -10,7 +10,7 @@ use crate::store::Batch;
 
 /// A card's place in the feed: its batch, and then the hash of its id. It depends on no other card.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Place(Batch, u64);
+pub(super) struct Place(pub Batch, u64);
 
 impl Place {
     pub fn of(batch: Batch, card_id: &str) -> Place {
