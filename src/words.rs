@@ -48,6 +48,11 @@ pub fn percent(share: Option<f64>) -> String {
     share.map_or("-".to_owned(), |share| format!("{:.1}%", 100.0 * share))
 }
 
+/// A number of percent, such as `12%`, or a dash where there is none.
+pub fn whole_percent(percent: Option<f64>) -> String {
+    percent.map_or("-".to_owned(), |percent| format!("{percent:.0}%"))
+}
+
 /// A length of time in its two largest units, such as `2h 05m`.
 pub fn span(time: Duration) -> String {
     match time.as_secs_f64().round() as u64 {

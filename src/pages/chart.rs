@@ -1,13 +1,9 @@
-//! Charts as SVG. Their figures are always in a list or a table beside them too.
-
-use std::collections::BTreeSet;
+//! Charts as SVG.
 
 use askama::Template;
-use chrono::{Datelike, NaiveDate};
 
 use crate::marks::Mark;
-use crate::report::{Estimate, Trend};
-use crate::words::count;
+use crate::report::{Trend, TrendPoint};
 
 const WIDTH: f64 = 600.0;
 const HEIGHT: f64 = 100.0;
@@ -37,102 +33,69 @@ impl EvalGraph {
     }
 }
 
-/// A figure over time, with a series for each analysis.
+/// Accuracy over time, with the rating under it.
 #[derive(Template)]
 #[template(path = "trend.html")]
 pub(super) struct TrendChart {
-    title: &'static str,
-    /// Which games it shows, or why it shows none.
-    note: String,
+    description: String,
+    height: f64,
     series: Vec<Series>,
     /// The place and the text of each date under the chart.
     dates: Vec<(f64, String)>,
-    /// The height and the value of each grid line.
-    levels: [(f64, f64); 3],
 }
 
 struct Series {
-    label: String,
-    /// Which of the `STYLES` it is drawn in.
-    style: usize,
-    points: Vec<Point>,
-    /// An SVG path that joins the points of neighbouring periods.
-    path: String,
+    name: &'static str,
+    top: f64,
+    /// Each point's place and its figure.
+    points: Vec<(f64, f64, f64)>,
 }
 
-struct Point {
-    x: f64,
-    y: f64,
-    /// The heights of the ends of its interval.
-    ends: [f64; 2],
-    text: String,
-}
-
-/// Each has its own colour, and this shape around its point.
-const STYLES: [&str; 4] =
-    ["m-3 0a3 3 0 1 0 6 0a3 3 0 1 0-6 0", "m-3-3h6v6h-6z", "m0-4l4 7h-8z", "m0-4l4 4l-4 4l-4-4z"];
+const SERIES_HEIGHT: f64 = 80.0;
 
 impl TrendChart {
-    /// The axis goes in steps of `step`.
-    pub fn new(title: &'static str, trend: &Trend, step: f64, note: String) -> TrendChart {
-        let ends = || trend.points().flat_map(|(.., own)| own.interval).flatten();
-        let low = (ends().fold(100.0, f64::min) / step).floor() * step;
-        let high = ((ends().fold(0.0, f64::max) / step).ceil() * step).max(low + step);
-        let height = |value: f64| tenths(130.0 - 120.0 * (value - low) / (high - low));
-        let starts: BTreeSet<NaiveDate> = trend.points().map(|(start, ..)| *start).collect();
-        let month = |day: &NaiveDate| f64::from(day.year()) * 12.0 + f64::from(day.month0());
-        let [first, last] = [starts.first(), starts.last()].map(|day| day.map_or(0.0, month));
-        let across =
-            |day: &NaiveDate| 60.0 + 305.0 * (month(day) - first) / (last - first).max(1.0);
-
-        let mut dates = Vec::<(f64, String)>::new();
-        for start in &starts {
-            if dates.last().is_none_or(|(x, _)| across(start) - x >= 70.0) {
-                dates.push((tenths(across(start)), trend.period(*start)));
-            }
-        }
+    pub fn new(trend: &Trend) -> TrendChart {
+        let across = |index: usize| {
+            tenths(32.0 + 276.0 * index as f64 / (trend.points.len().max(2) - 1) as f64)
+        };
+        // A scale spans at least this much, so that a small change looks small.
+        let values =
+            |value: fn(&TrendPoint) -> Option<f64>| Vec::from_iter(trend.points.iter().map(value));
+        let measures = [
+            ("Accuracy in undecided positions", 20.0, values(|own| Some(own.accuracy))),
+            ("Accuracy in whole games", 20.0, values(|own| own.game_accuracy)),
+            ("Rating", 300.0, values(|own| own.rating)),
+        ];
         let mut series = Vec::new();
-        for (index, own) in trend.series.iter().enumerate() {
-            let (mut points, mut path, mut previous) = (Vec::new(), String::new(), f64::MIN);
-            for (start, games, figure) in &own.points {
-                // The series stand a little apart, so that their intervals do not hide each other.
-                let x = tenths(across(start) + 4.0 * index as f64);
-                let y = height(figure.value.unwrap_or_default());
-                let is_next = month(start) - previous <= f64::from(trend.months);
-                previous = month(start);
-                path += &format!("{}{x} {y}", if is_next { 'L' } else { 'M' });
-                let (period, games) = (trend.period(*start), count(*games, "game"));
-                let text = format!("{period}, {}: {} in {games}", own.label, figure.text(1));
-                points.push(Point {
-                    x,
-                    y,
-                    ends: figure.interval.map_or([y; 2], |ends| ends.map(height)),
-                    text,
-                });
-            }
-            series.push(Series {
-                label: own.label.clone(),
-                style: own.place % STYLES.len(),
-                points,
-                path,
-            });
+        for (name, least_span, values) in measures {
+            let known = || values.iter().flatten().copied();
+            let Some((low, high)) = known().reduce(f64::min).zip(known().reduce(f64::max)) else {
+                continue;
+            };
+            let top = 14.0 + SERIES_HEIGHT * series.len() as f64;
+            let height = |value: f64| {
+                tenths(
+                    top + 44.0 - 40.0 * (value - low.midpoint(high)) / (high - low).max(least_span),
+                )
+            };
+            let point = |(index, value): (usize, &Option<f64>)| {
+                value.map(|value| (across(index), height(value), value.round()))
+            };
+            let points = values.iter().enumerate().filter_map(point).collect();
+            series.push(Series { name, top, points });
         }
-        let levels = [low, low.midpoint(high), high].map(|value| (height(value), value));
-        TrendChart { title, note, series, dates, levels }
+        TrendChart {
+            description: trend.sentence(),
+            height: 20.0 + SERIES_HEIGHT * series.len() as f64,
+            dates: trend
+                .labels()
+                .into_iter()
+                .enumerate()
+                .map(|(i, text)| (across(i), text))
+                .collect(),
+            series,
+        }
     }
-}
-
-/// A figure's interval as a band between `least` and `most`, with a tick at the figure itself.
-pub(super) fn band(kind: &'static str, figure: Estimate, [least, most]: [f64; 2]) -> String {
-    let (Some(value), Some([low, high])) = (figure.value, figure.interval) else {
-        return String::new();
-    };
-    let place = |value: f64| tenths((100.0 * (value - least) / (most - least)).clamp(0.0, 100.0));
-    let (start, width) = (place(low), tenths(place(high) - place(low)));
-    format!(
-        r#"<svg class="meter {kind}" viewBox="-1 0 102 1" preserveAspectRatio="none" aria-hidden="true"><rect class="band" x="{start}" width="{width}" height="1"/><rect x="{}" width="2" height="1"/></svg>"#,
-        tenths(place(value) - 1.0),
-    )
 }
 
 fn tenths(number: f64) -> f64 {

@@ -7,9 +7,9 @@ use strum::IntoEnumIterator;
 
 use super::footer::selection_in_words;
 use super::games::side_of;
+use super::xray::xray_pages_of_file;
 use super::{
     Options, Page, PageLocation, game_page, games_page, practice_page, tab_page, why_page,
-    xray_page,
 };
 use crate::filter::GameFilter;
 use crate::judge::{Judge, Tab};
@@ -77,12 +77,8 @@ pub fn export(
         }
         let practice = practice_page(PageLocation::File, index, (name, &whose), &none)?;
         pages.push(("practice".to_owned(), practice));
-        for (address, time_pressure) in [
-            ("xray", TimePressure::Excluded),
-            ("xray?time_pressure=included", TimePressure::Included),
-        ] {
-            let xray = XRay::of(index, name, filter, time_pressure)?;
-            pages.push((address.to_owned(), xray_page(PageLocation::File, xray, &none)?));
+        for time_pressure in TimePressure::iter() {
+            pages.extend(xray_pages_of_file(&XRay::of(index, name, filter, time_pressure)?)?);
         }
     }
     Ok(Page::file(&pages, &selection)?.map(|document| (games, document)))

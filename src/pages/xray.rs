@@ -1,180 +1,197 @@
-//! The X-ray report as a page.
+//! The X-ray report as a page, and the lists that its counts lead to.
 
+use anyhow::{Context, Result};
 use askama::Template;
 use strum::IntoEnumIterator;
 
-use super::chart::{TrendChart, band};
+use super::chart::TrendChart;
+use super::frame::{Frame, Note};
 use super::links::PlayerHeading;
 use super::options::SPEEDS;
+use super::pager::Pager;
 use super::tab::motif_name;
 use super::{Options, Page, PageLocation};
-use crate::report::{Cards, Estimate, Figures, Slice, Taken, TimePressure, Topic, Trend, XRay};
+use crate::chess::{Line, start_position};
+use crate::report::{
+    Habit, HabitCards, ListedMove, MoveList, RepeatedError, Slice, TimePressure, XRay, is_puzzle,
+};
 use crate::tactics::Kind;
-use crate::words::{count, heading, number};
+use crate::words::{count, heading, number, whole_percent};
 
 /// The options that say which games are meant. Every link from the report keeps them.
 const SPAN: [&str; 3] = ["speed", "since", "until"];
+/// So many entries of a list stand in the report itself.
+const SHOWN: usize = 3;
+const OPENINGS_SHOWN: usize = 6;
+const TURNING_POINTS_SHOWN: usize = 20;
+const MOVES_A_PAGE: usize = 100;
+/// A row of fewer games is set in italics.
+const THIN_GAMES: u64 = 15;
+
+/// The links from one player's report. They keep its choice of games and of time pressure.
+#[derive(Clone, Copy)]
+pub(super) struct ReportLinks<'a> {
+    pub site: PageLocation<'a>,
+    pub player: &'a str,
+    pub time_pressure: TimePressure,
+    pub options: &'a Options,
+}
+
+impl ReportLinks<'_> {
+    pub fn to(&self, page: &str, more: &[(&'static str, &str)]) -> String {
+        let mut options = self.options.among(&SPAN);
+        if self.time_pressure != TimePressure::default() {
+            options.push(("time_pressure", self.time_pressure.to_string()));
+        }
+        options.extend(more.iter().map(|&(name, value)| (name, value.to_owned())));
+        self.site.player(page, self.player, &options)
+    }
+
+    /// To the Blunders cards that the report counts, on their tab or in Practice.
+    fn blunders(&self, page: &str, more: &[(&'static str, &str)]) -> String {
+        let calm = (self.time_pressure == TimePressure::Excluded).then_some(("clock", "calm"));
+        self.to(page, &Vec::from_iter(more.iter().copied().chain(calm)))
+    }
+
+    pub fn habit(&self, page: &str, habit: &Habit) -> String {
+        let kind = if habit.punished { "punished" } else { "missed" };
+        self.blunders(page, &[("cause", &habit.cause), ("kind", kind)])
+    }
+
+    pub fn report(&self) -> String {
+        self.to("xray", &[])
+    }
+
+    pub fn list(&self, list: &MoveList) -> String {
+        self.to("xray", &[("list", &list.key)])
+    }
+
+    fn row(&self, slice: &Slice) -> String {
+        self.blunders("blunders", &[("slice", &slice.to_string())])
+    }
+
+    fn tactics(&self, motif: &Kind, kind: &str) -> String {
+        self.to("tactics", &[("motif", motif.into()), ("kind", kind)])
+    }
+
+    fn switched(&self, to: &TimePressure) -> String {
+        ReportLinks { time_pressure: *to, ..*self }.report()
+    }
+
+    fn heading(&self) -> PlayerHeading<'_> {
+        PlayerHeading { site: self.site, name: self.player, current: "xray" }
+    }
+}
 
 #[derive(Template)]
 #[template(path = "xray.html")]
 struct XRayView<'a> {
-    site: PageLocation<'a>,
     xray: &'a XRay,
+    links: ReportLinks<'a>,
     options: &'a Options,
+    /// The board of each habit to work on.
+    examples: Vec<Frame>,
 }
 
-pub fn xray_page(site: PageLocation, mut xray: XRay, options: &Options) -> askama::Result<Page> {
-    xray.evals.label_for_players();
-    Page::new(format!("X-ray of {}", xray.player), &XRayView { site, xray: &xray, options })
-}
-
-/// A figure over its interval, with a band that draws both.
 #[derive(Template)]
-#[template(path = "figure.html")]
-struct FigureCell {
-    figure: Estimate,
-    decimals: usize,
-    band: String,
-    /// Whether it stands on too few games to be read as more than a count.
-    is_thin: bool,
+#[template(path = "move_list.html")]
+struct MovesView<'a> {
+    site: PageLocation<'a>,
+    moves: Vec<ListedMove<'a>>,
 }
 
-/// What the bands of a column draw.
-#[derive(Clone, Copy)]
-enum Bands {
-    None,
-    Accuracy,
-    Rate,
-    Percent,
+#[derive(Template)]
+#[template(path = "xray_list.html")]
+struct ListView<'a> {
+    links: ReportLinks<'a>,
+    list: &'a MoveList,
+    moves: MovesView<'a>,
+    pager: Pager,
 }
 
-impl FigureCell {
-    /// Each figure comes with its number of games. The bands share one scale, and a figure from a
-    /// handful of games gets none.
-    fn column(
-        figures: impl Iterator<Item = (Estimate, u64)> + Clone,
-        bands: Bands,
-        decimals: usize,
-    ) -> Vec<FigureCell> {
-        let drawn = figures.clone().filter(|(_, games)| *games >= Trend::GAMES);
-        let ends = drawn.flat_map(|(figure, _)| figure.interval).flatten();
-        let scale = match bands {
-            Bands::None => None,
-            Bands::Accuracy => Some(("good", [ends.fold(75.0, f64::min), 100.0])),
-            Bands::Percent => Some(("good", [0.0, 100.0])),
-            Bands::Rate => Some(("bad", [0.0, ends.fold(f64::MIN_POSITIVE, f64::max)])),
-        };
-        let cell = |(figure, games): (Estimate, u64)| {
-            let is_thin = games < Trend::GAMES;
-            let band = scale.filter(|_| !is_thin).map(|(kind, scale)| band(kind, figure, scale));
-            FigureCell { figure, decimals, band: band.unwrap_or_default(), is_thin }
-        };
-        figures.map(cell).collect()
+fn links<'a>(site: PageLocation<'a>, xray: &'a XRay, options: &'a Options) -> ReportLinks<'a> {
+    ReportLinks { site, player: &xray.player, time_pressure: xray.time_pressure, options }
+}
+
+/// The report, or the list that the option `list` names.
+pub fn xray_page(site: PageLocation, xray: &XRay, options: &Options) -> Result<Page> {
+    let links = links(site, xray, options);
+    if let key @ [_, ..] = options.get("list").as_bytes() {
+        let gone = || Page::notice("Nothing to list", "No move of these games is in that list.");
+        let list = xray.lists().find(|list| list.key.as_bytes() == key);
+        return list.map_or_else(|| Ok(gone()?), |list| list_page(links, xray, list));
     }
+    let examples = xray.work_on().iter().map(example).collect::<Result<_>>()?;
+    Ok(Page::new(
+        format!("X-ray of {}", xray.player),
+        &XRayView { xray, links, options, examples },
+    )?)
+}
+
+/// The report and each of its lists, under their addresses in a single file.
+pub(super) fn xray_pages_of_file(xray: &XRay) -> Result<Vec<(String, Page)>> {
+    let none = Options::default();
+    let links = links(PageLocation::File, xray, &none);
+    let address = |link: String| link.trim_start_matches('#').to_owned();
+    let mut pages = vec![(address(links.report()), xray_page(PageLocation::File, xray, &none)?)];
+    for list in xray.lists().filter(|list| list.count() > 0) {
+        pages.push((address(links.list(list)), list_page(links, xray, list)?));
+    }
+    Ok(pages)
+}
+
+fn list_page(links: ReportLinks, xray: &XRay, list: &MoveList) -> Result<Page> {
+    let ReportLinks { site, player, options, .. } = links;
+    let pager = Pager::new(site, ("xray", player), options, list.count() as usize, MOVES_A_PAGE)?;
+    let moves = MovesView { site, moves: xray.listed(list, pager.range.clone()) };
+    Ok(Page::new(&list.title, &ListView { links, list, moves, pager })?)
+}
+
+fn example(HabitCards { example: card, .. }: &HabitCards) -> Result<Frame> {
+    let start = start_position(&card.fen, card.variant)
+        .with_context(|| format!("the card {} has no legal position", card.id()))?;
+    let reply = card.reply_line.iter().flatten().take(card.punished.into()).copied();
+    let moves = Vec::from_iter([card.played_move].into_iter().chain(reply));
+    let played = Line::legal_prefix(start.clone(), &moves);
+    let best = Line::legal_prefix(start, card.best_move.as_slice());
+    let arrows = ["played", "reply"].into_iter().zip(played.moves());
+    let arrows = arrows.chain(["best"].into_iter().zip(best.moves()));
+    Ok(Frame::after(&played, 0).with(arrows.map(|(kind, &own)| Note::Arrow(kind, own))))
+}
+
+fn error_frame(error: &RepeatedError) -> Frame {
+    let before = error.line.len() - 1;
+    let better = error.better.iter().map(|(_, line)| Note::Arrow("best", line.moves()[0]));
+    let played = Note::Arrow("played", error.line.moves()[before]);
+    Frame::after(&error.line, before).with(better.chain([played]))
 }
 
 impl XRayView<'_> {
-    fn heading(&self) -> PlayerHeading<'_> {
-        PlayerHeading { site: self.site, name: &self.xray.player, current: "xray" }
+    /// The length of a list, as a link to it.
+    fn counted(&self, list: &MoveList) -> CountLink {
+        CountLink { count: list.count(), link: self.links.list(list) }
     }
 
-    fn link(&self, page: &str, more: impl IntoIterator<Item = (&'static str, String)>) -> String {
-        let options: Vec<_> = self.options.among(&SPAN).into_iter().chain(more).collect();
-        self.site.player(page, &self.xray.player, &options)
+    fn big_mistakes(&self, slice: &Slice) -> CountLink {
+        self.xray.big_mistakes.get(slice).map(|list| self.counted(list)).unwrap_or_default()
     }
 
-    fn switched(&self, to: &TimePressure) -> String {
-        let is_default = *to == TimePressure::default();
-        self.link("xray", (!is_default).then(|| ("time_pressure", to.to_string())))
+    fn first_of(&self, list: &MoveList, shown: usize) -> MovesView<'_> {
+        MovesView { site: self.links.site, moves: self.xray.listed(list, 0..shown) }
     }
+}
 
-    fn drilldown(&self, slice: &Slice) -> String {
-        let is_calm = self.xray.drilldown(*slice).time_trouble == Some(false);
-        let clock = is_calm.then(|| ("clock", "calm".to_owned()));
-        self.link("blunders", [("slice", slice.to_string())].into_iter().chain(clock))
-    }
+/// A number that leads to what it counts, unless that is nothing.
+#[derive(Template, Default)]
+#[template(
+    ext = "html",
+    source = r#"{% if count > 0 %}<a class="count" href="{{ link }}">{{ self::number(*count) }}</a>{% else %}0{% endif %}"#
+)]
+struct CountLink {
+    count: u64,
+    link: String,
+}
 
-    fn tactics(&self, motif: &Kind, kind: &str) -> String {
-        self.link("tactics", [("motif", motif.to_string()), ("kind", kind.to_owned())])
-    }
-
-    /// The number of cards that show a topic, and a link to them.
-    fn cards_of(&self, topic: &Topic) -> Option<(String, String)> {
-        let motif = |kind: Kind| self.xray.motifs().into_iter().find(|(own, _)| *own == kind);
-        let blunders = |slice: Slice, cards: Cards| (cards, self.drilldown(&slice));
-        let (cards, link) = match *topic {
-            Topic::Errors(phase) => {
-                let [(_, rows), ..] = self.xray.tables();
-                let (slice, own) = rows.into_iter().find(|row| row.0 == Slice::Phase(phase))?;
-                blunders(slice, own.blunders)
-            }
-            Topic::Reason(reason) => {
-                let mut rows = self.xray.reasons().into_iter();
-                let (slice, cards) = rows.find(|row| row.0 == Slice::Reason(reason))?;
-                blunders(slice, cards)
-            }
-            Topic::Missed(kind) => (motif(kind)?.1.missed, self.tactics(&kind, "missed")),
-            Topic::Allowed(kind) => (motif(kind)?.1.allowed, self.tactics(&kind, "punished")),
-            Topic::TimeTrouble => return None,
-        };
-        (cards.total() > 0).then(|| (count(cards.total(), "card"), link))
-    }
-
-    fn trends(&self) -> [TrendChart; 2] {
-        let accuracy = Trend::of(self.xray, Figures::accuracy);
-        let blunders = Trend::of(self.xray, |own| own.blunders.rate());
-        let left_out = match self.xray.games_without_lines() {
-            0 => String::new(),
-            games => format!(" It leaves out {} without lines.", count(games, "game")),
-        };
-        [
-            TrendChart::new("Move accuracy", &accuracy, 2.0, accuracy.note()),
-            TrendChart::new("Blunders per 100 moves", &blunders, 2.0, blunders.note() + &left_out),
-        ]
-    }
-
-    fn accuracies(rows: &[(Slice, Figures)]) -> Vec<FigureCell> {
-        let figures = rows.iter().map(|(_, own)| (own.accuracy(), own.games()));
-        FigureCell::column(figures, Bands::Accuracy, 1)
-    }
-
-    /// The rates and the floors of some cards.
-    fn rates(cards: impl Iterator<Item = Cards> + Clone, decimals: usize) -> [Vec<FigureCell>; 2] {
-        let rates = cards.clone().map(|own| (own.rate(), own.games_with_lines()));
-        let floors = cards.map(|own| (own.floor(), own.games_without_lines()));
-        [
-            FigureCell::column(rates, Bands::Rate, decimals),
-            FigureCell::column(floors, Bands::None, decimals),
-        ]
-    }
-
-    /// The rates of blunders, their floors, and the rates of big mistakes.
-    fn card_rates(rows: &[(Slice, Figures)]) -> [Vec<FigureCell>; 3] {
-        let [rates, floors] = XRayView::rates(rows.iter().map(|(_, own)| own.blunders), 1);
-        let big = rows.iter().map(|(_, own)| own.big_mistakes);
-        let big = big.map(|own| (own.rate(), own.games_with_lines()));
-        [rates, floors, FigureCell::column(big, Bands::None, 1)]
-    }
-
-    fn chance_rows(&self) -> Vec<((String, Taken), FigureCell)> {
-        let chances = self.xray.chances();
-        let motifs = chances.by_motif.iter().map(|(kind, own)| (motif_name(kind), *own));
-        let mut rows = vec![
-            ("Opponents' blunders punished".to_owned(), chances.blunders),
-            ("All tactics found".to_owned(), chances.tactics),
-        ];
-        rows.extend(motifs);
-        let figures = rows.iter().map(|(_, own)| (own.percent(), own.games()));
-        let cells = FigureCell::column(figures, Bands::Percent, 0);
-        rows.into_iter().zip(cells).collect()
-    }
-
-    fn reason_rates(&self) -> [Vec<FigureCell>; 2] {
-        XRayView::rates(self.xray.reasons().iter().map(|(_, cards)| *cards), 2)
-    }
-
-    /// Each motif has two cells: missed, and then allowed.
-    fn motif_rates(&self) -> [Vec<FigureCell>; 2] {
-        XRayView::rates(self.xray.motifs().iter().flat_map(|(_, own)| [own.missed, own.allowed]), 2)
-    }
+fn cards(count: u64, link: String) -> CountLink {
+    CountLink { count, link }
 }

@@ -41,7 +41,7 @@ pub use coverage::Coverage;
 pub use dataset_card::dataset_card;
 pub use diff::Diff;
 pub use document::Document;
-pub use exercise::{has_answer, one_for_each_move};
+pub use exercise::{has_answer, is_puzzle, one_for_each_move};
 pub use explain::Explanation;
 pub use games::{EvalsFinder, Found, GameTraits};
 pub use health::Health;
@@ -52,10 +52,12 @@ pub use metrics::metrics;
 pub use mix::Mix;
 pub use pgn::{is_annotated_export, plain_pgn, write_pgn};
 pub use players::{PlayerList, UnknownPlayer};
-pub use rate::Estimate;
 pub use reasoning::{Reasoning, SHOWN_PLIES};
 pub use review::{GameReview, NotFound, headline};
 pub use runs::RunList;
 pub use status::{AnalysisEntry, Status};
 pub use table_export::{RunTable, TableExport, TableFormat};
-pub use xray::{Cards, Figures, Slice, Taken, TimePressure, Topic, Trend, XRay};
+pub use xray::{
+    Group, Habit, HabitCards, ListedMove, MoveList, RepeatedError, Slice, TimePressure, Trend,
+    TrendPoint, XRay,
+};

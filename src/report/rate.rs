@@ -1,6 +1,6 @@
 //! Rates with their intervals. The moves of one game are not independent, so the games are the sample.
 
-use statrs::function::beta::inv_beta_reg;
+use statrs::function::beta::{beta_reg, inv_beta_reg};
 
 /// The chance that an interval misses the true figure.
 const MISS: f64 = 0.05;
@@ -85,6 +85,16 @@ impl Rate {
         let beta = inv_beta_reg(freedom / 2.0, 0.5, MISS);
         Some((variance, (freedom * (1.0 - beta) / beta).sqrt()))
     }
+}
+
+pub fn mean(values: impl Iterator<Item = f64>) -> Option<f64> {
+    let (sum, count) = values.fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
+    (count > 0.0).then(|| sum / count)
+}
+
+/// The chance that Student's t is at least so far from zero, either way.
+pub fn two_tails(t_squared: f64, freedom: f64) -> f64 {
+    beta_reg(freedom / 2.0, 0.5, freedom / (freedom + t_squared))
 }
 
 impl Estimate {

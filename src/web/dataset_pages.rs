@@ -42,7 +42,8 @@ async fn answer(
     page: impl FnOnce(&PageRequest) -> Result<Page> + Send + 'static,
 ) -> PageResult {
     let options = Options::parse(&query.unwrap_or_default());
-    if ["q", "player"].iter().any(|name| options.get(name).len() > NAME_BYTES) {
+    let names = ["q", "player"].map(|name| options.get(name)).into_iter();
+    if names.chain(options.get("players").lines()).any(|name| name.len() > NAME_BYTES) {
         let why = format!("A player's name may have {} KiB at most.", NAME_BYTES >> 10);
         return Err(Problem::new(StatusCode::BAD_REQUEST, why));
     }
@@ -100,9 +101,13 @@ pub(super) async fn xray(app: AppState, query: RawQuery) -> PageResult {
         let ((name, GameFilter { players, .. }), options) = (own.player()?, &own.options);
         let filter = GameFilter { players, ..options.game_filter()? };
         let xray = XRay::of(&own.index, &name, &filter, options.read("time_pressure")?)?;
-        Ok(pages::xray_page(PageLocation::Served, xray, options)?)
+        pages::xray_page(PageLocation::Served, &xray, options)
     };
     answer(app, query, page).await
+}
+
+pub(super) async fn group(app: AppState, query: RawQuery) -> PageResult {
+    answer(app, query, |own| pages::group_page(&own.index, &own.options)).await
 }
 
 pub(super) async fn games(app: AppState, query: RawQuery) -> PageResult {

@@ -129,6 +129,7 @@ fn routes() -> Router<Arc<App>> {
         .route("/practice", get(pages::practice))
         .route("/card/{id}", get(pages::card))
         .route("/xray", get(pages::xray))
+        .route("/group", get(pages::group))
         .route("/games", get(pages::games))
         .route("/game/{id}", get(pages::game))
         .route("/game/{id}/why/{ply}", get(pages::why))

@@ -18,7 +18,8 @@ fn a_fork_is_one_chance_for_the_player_who_finds_it_and_for_the_one_who_does_not
             .sql("select game_id, ply, motif, found from chances where color = 'white' order by 1"),
         [chance("foundit1", true), chance("missedit", false)]
     );
-    sandbox.koga("xray a").prints("1 of 2");
+    sandbox.koga("xray a --tables").prints("1 of 2");
+    sandbox.koga("xray a --drilldown fork_missed").prints("missedit#1  25.h3");
     sandbox.koga("remove game missedit");
     assert_eq!(sandbox.count("chances where not found and color = 'white'"), 0);
 }

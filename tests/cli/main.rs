@@ -64,4 +64,5 @@ mod verdicts;
 mod verify;
 mod xray;
 mod xray_advice;
+mod xray_answers;
 mod xray_mix;

@@ -87,6 +87,6 @@ fn the_switch_changes_scores_and_drilldown_but_not_the_motifs() {
 fn an_unknown_player_or_row_is_a_mistake_of_usage() {
     let sandbox = classified();
     sandbox.attempt("xray RodrigodeLim").exits(2).warns("did you mean");
-    sandbox.attempt(&format!("xray {PLAYER} --drilldown soon")).exits(2).warns("endgame");
+    sandbox.attempt(&format!("xray {PLAYER} --drilldown soon")).exits(2).warns("lost_wins");
     sandbox.koga(&format!("xray {PLAYER} --since 2030-01-01")).prints("0 games counted");
 }

@@ -1,4 +1,4 @@
-//! What the X-ray report says to work on, and when it says nothing.
+//! What the X-ray report says of a player beside peers, and when it says nothing.
 
 use serde_json::{Value, json};
 
@@ -30,53 +30,65 @@ fn names(findings: &Value) -> Value {
 }
 
 #[test]
-fn a_clear_difference_from_peers_opens_the_report() {
+fn a_clear_difference_from_peers_gets_a_remark() {
     let sandbox = classified(&[games("weak", 40, 9), games("peer#", 60, 2)]);
     let xray = sandbox.json("xray weak");
     assert_eq!(
-        [names(&xray["work_on"]), names(&xray["strengths"])],
+        [names(&xray["weaknesses"]), names(&xray["strengths"])],
         [json!(["opening"]), json!([])]
     );
-    let figure = |key: &str| xray["work_on"][0][key].as_f64().unwrap().round();
+    let figure = |key: &str| xray["weaknesses"][0][key].as_f64().unwrap().round();
     assert_eq!(
         ["per_100", "peers_per_100", "games", "peers"].map(figure),
         [45.0, 10.0, 40.0, 60.0]
     );
-    sandbox.koga("xray weak").prints("What to work on\n1. Errors in the opening: 45.0 (");
-    sandbox.koga("export html --player weak").prints("<strong>Errors in the opening.</strong>");
+    for command in ["xray weak", "export html --player weak"] {
+        sandbox.koga(command).prints("You make mistakes in the opening more often than players");
+    }
 
     let xray = classified(&[games("strong", 40, 1), games("peer#", 60, 9)]).json("xray strong");
     assert_eq!(
-        [names(&xray["work_on"]), names(&xray["strengths"])],
+        [names(&xray["weaknesses"]), names(&xray["strengths"])],
         [json!([]), json!(["opening"])]
     );
 }
 
+/// The numbers of weaknesses, of topics that were tested, and of peers.
+fn compared(sandbox: &Sandbox, player: &str) -> Value {
+    let xray = sandbox.json(&format!("xray {player}"));
+    let [found, tested] = [&xray["weaknesses"], &xray["comparison"]["topics"]];
+    json!([
+        found.as_array().unwrap().len(),
+        tested.as_array().unwrap().len(),
+        xray["comparison"]["peers"]
+    ])
+}
+
 #[test]
-fn a_difference_that_chance_could_make_is_not_advice() {
+fn a_difference_that_chance_could_make_gets_none() {
     let sandbox = classified(&[games("weak", 40, 5), games("peer#", 60, 4)]);
-    sandbox.koga("xray weak").prints("No weakness stands out").prints("with 60 players");
-    classified(&[games("weak", 19, 9), games("peer#", 60, 2)])
-        .koga("xray weak")
-        .prints("needs 20 games with a rating, and this report has 19");
+    assert_eq!(compared(&sandbox, "weak"), json!([0, 1, 60]));
+    let sandbox = classified(&[games("weak", 19, 9), games("peer#", 60, 2)]);
+    assert_eq!(compared(&sandbox, "weak"), json!([0, 0, 0]));
 }
 
 #[test]
 fn players_of_another_rating_speed_site_or_source_are_no_peers() {
     let peers = games("peer#", 60, 2);
-    for unlike in [
-        peers.replace("1550", "1850"),
-        peers.replace("300+0", "900+0"),
-        peers.replace("lichess.org/p", "www.chess.com/game/live/1"),
-        peers.replace("Rated", "Casual"),
-        games("peer", 60, 2),
+    for (unlike, found) in [
+        (peers.replace("1550", "1850"), 0),
+        (peers.replace("300+0", "900+0"), 0),
+        (peers.replace("lichess.org/p", "www.chess.com/game/live/1"), 0),
+        (peers.replace("Rated", "Casual"), 0),
+        (games("peer", 60, 2), 1),
     ] {
-        classified(&[games("weak", 40, 9), unlike]).koga("xray weak").prints("Too few peers");
+        let sandbox = classified(&[games("weak", 40, 9), unlike]);
+        assert_eq!(compared(&sandbox, "weak"), json!([0, 0, found]));
     }
     let sandbox = classified(&[games("weak", 40, 9), peers]);
     sandbox.koga("analyze --nodes 5000 --no-recheck --player weak");
     sandbox.koga("classify");
-    sandbox.koga("xray weak").prints("Too few peers").prints("this dataset has 0");
+    assert_eq!(compared(&sandbox, "weak"), json!([0, 0, 0]));
 }
 
 #[test]
@@ -87,5 +99,5 @@ fn having_mostly_losses_analysed_is_no_weakness() {
         ended(games("loser#", 30, 8), "0-1"),
         ended(games("winner#", 70, 1), "1-0"),
     ]);
-    sandbox.koga("xray sad").prints("No weakness stands out");
+    assert_eq!(compared(&sandbox, "sad"), json!([0, 1, 100]));
 }

@@ -94,10 +94,10 @@ fn each_month_names_its_evals_and_marks_a_change() {
     assert_eq!(changes, json!([null, null, "source", "analysis"]));
     assert_eq!(xray["by_month"][0]["evals"], json!({"lichess": 1}));
     sandbox
-        .koga("xray a")
-        .prints("Rates of cards leave out 2 games without engine lines, and count 2 games.")
+        .koga("xray a --tables")
+        .prints("2 games are not fully analysed")
         .prints("`koga analyze --player a`")
-        .prints("standard  <- change of source");
+        .prints("analysed differently from here");
 }
 
 #[test]
@@ -122,22 +122,6 @@ fn a_run_that_is_older_than_the_column_tells_its_games_apart_too() {
     let xray = sandbox.json("xray RodrigodeLima --run released");
     assert_eq!([&xray["games"], &xray["overall"]["with_lines"]["games"]], [1, 1]);
     assert_eq!(xray["coverage"]["without_lines"], sandbox.count(bare));
-}
-
-#[test]
-fn a_trend_needs_enough_games_in_each_point() {
-    let points = |games_a_month: usize| {
-        let one = |number: usize| {
-            game(&format!("game{number:04}"), "1. e4 { [%eval 0.2] } e5 { [%eval 0.2] }")
-                .replace("2025.01", &format!("2025.0{}", 1 + number / games_a_month))
-        };
-        let sandbox = Sandbox::with_games(&(0..6 * games_a_month).map(one).collect::<String>());
-        sandbox.koga("run games.pgn --no-engine");
-        let page = sandbox.koga("export html --player a").stdout;
-        // The file has the report with and without time pressure.
-        page.matches(r#"<g class="point">"#).count() / 2
-    };
-    assert_eq!([2, 5, 15].map(points), [0, 2, 6]);
 }
 
 #[test]

@@ -118,18 +118,50 @@ def test_a_file_says_which_games_it_holds(koga, page):
     assert "cover" not in page.inner_text("body")
 
 
-def test_each_count_of_the_xray_leads_to_as_many_cards(address, page):
+def test_each_count_of_the_xray_leads_to_as_many_cards_or_moves(address, page):
     totals = []
     for options in ({}, {"time_pressure": "included"}):
         page.goto(address("xray", **options))
-        expect(page.locator(".trend")).to_have_count(2)
-        links = page.locator("main a[href*='slice='], main a[href*='motif=']")
+        expect(page.locator(".example .board").first).not_to_be_empty()
+        links = page.locator("a.count")
         counts = links.evaluate_all("links => links.map(a => [a.href, parseInt(a.textContent)])")
-        totals.append(counts[0][1])
-        for link, count in counts:
+        totals.extend(count for link, count in counts if "slice=all" in link)
+        assert all(any(part in link for link, _ in counts) for part in ["cause=", "list=", "motif="])
+        for link, count in dict(counts).items():
             page.goto(link)
-            expect(page.locator(".card:visible")).to_have_count(count)
+            expect(page.locator(".move-list a" if "list=" in link else ".card:visible")).to_have_count(count)
     assert totals[1] == totals[0] + 1
+
+
+def test_a_phone_opens_on_the_habits_and_one_tap_practises_the_first(address, new_page):
+    page = new_page(viewport={"width": 360, "height": 640})
+    page.goto(address("xray"))
+    buttons = page.locator(".habits .button")
+    expect(buttons.last).to_be_in_viewport(ratio=1)
+    cards = int(page.locator(".habits .count").first.inner_text().split()[0])
+    buttons.first.click()
+    expect(page.locator(".practice .card.trying")).to_be_visible()
+    assert 0 < int(page.locator(".total strong").inner_text().split()[0]) <= cards
+
+
+def test_a_row_of_the_xray_can_be_tapped_and_its_list_keeps_the_switch(address, page):
+    page.goto(address("xray", time_pressure="included"))
+    page.locator("#openings tbody th").first.click(force=True)
+    expect(page.locator(".move-list a").first).to_be_visible()
+    page.locator(".tabs a", has_text="X-ray").click()
+    expect(page.locator(".switch [aria-current]")).to_have_text("Included")
+
+
+def test_a_group_has_a_row_for_each_student(server, page):
+    page.goto(f"{server.url}/group")
+    page.fill("textarea", f"{PLAYER}\n<b>nobody</b>\n")
+    page.click("button.main")
+    expect(page.locator(".roster tbody th")).to_have_text([PLAYER, "<b>nobody</b>"])
+    expect(page.locator(".roster")).to_contain_text("no game has this name")
+    habit = page.locator(".habits-cell a").first
+    cards = int(habit.locator("b").inner_text())
+    habit.click()
+    expect(page.locator(".card")).to_have_count(cards)
 
 
 def test_back_returns_to_the_same_place_in_a_long_tab(tmp_path, page):

@@ -24,6 +24,9 @@ def test_every_page_is_in_plain_words_and_fits_a_small_phone(address, new_page):
     for name in ["blunders", "tactics", "practice", "xray", "games"]:
         page.goto(address(name))
         check(page)
+    page.goto(address("xray"))
+    check(page)
+    assert not re.findall(r"(?i)\b(?:evals?|lines|floor)\b|\d–\d", page.inner_text("main"))
     for row, label in [("1m_to_3m", "X-ray row"), ("walked_into_mate", "Walked into mate")]:
         page.goto(address("blunders", slice=row))
         expect(page.locator(".active")).to_contain_text(label)
@@ -33,6 +36,7 @@ def test_every_page_is_in_plain_words_and_fits_a_small_phone(address, new_page):
 def test_so_are_the_other_pages_of_a_server(server, new_page):
     page = new_page(viewport={"width": 320, "height": 568})
     own = [f"{name}?player={PLAYER}" for name in ["blunders", "tactics", "xray", "games"]]
-    for path in ["", "?q=nobody", "game/90ZyorAW#37", "game/nosuchid", "table", *own]:
+    group = f"group?players={PLAYER}%0Anobody"
+    for path in ["", "?q=nobody", "game/90ZyorAW#37", "game/nosuchid", "table", group, *own]:
         page.goto(f"{server.url}/{path}")
         check(page)

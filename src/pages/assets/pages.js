@@ -1,6 +1,6 @@
 // Starts the page. In a single file, also swaps in the page that the address names.
 /* global all, one, onClick, showAddressedMove, showFilters, filterCards, filterGames, showCards, revealCards */
-/* global startPractice, filterDeck, carryFilters, followTable */
+/* global draw, startPractice, filterDeck, carryFilters, followTable */
 /* exported pageAt, cardById */
 
 const main = one(document, "main");
@@ -79,6 +79,7 @@ function startPage(options) {
   else if (main.querySelector(".active")) showServersFilters(options);
   carryFilters(main, options);
   revealCards();
+  for (const board of all(main, "[data-still]")) draw(board, board.dataset.still ?? "");
   if (firstPage) for (const link of all(main, ".as-puzzle")) link.hidden = !storedCard(link.dataset.id ?? "");
   if (main.querySelector(".practice")) startPractice(one(main, ".practice"));
   if (matchMedia("(width < 46rem)").matches) main.querySelector(".filter-box")?.removeAttribute("open");

@@ -3,71 +3,68 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use super::MoveList;
+use super::own_game::OwnGame;
 use crate::report::rate::{Estimate, Rate};
-use crate::store::{ChanceRow, SideRow};
 use crate::tactics::Kind;
-use crate::words::{count, number};
+use crate::words::{count, heading};
 
-/// One player's in one game.
+/// Some chances, and how many of them were taken.
 #[derive(Debug, Clone)]
-pub struct GameChances {
-    /// Each chance's motif, and whether it was found.
-    tactics: Vec<(Kind, bool)>,
-    opponent_blunders: i32,
-    blunders_punished: i32,
+pub struct Taken {
+    pub label: String,
+    pub found: MoveList,
+    pub missed: MoveList,
+    rate: Rate,
 }
-
-impl GameChances {
-    /// `None` if the run has no chances for the game.
-    pub(super) fn of(sides: &[&SideRow], rows: &[ChanceRow]) -> Option<GameChances> {
-        let own = rows.iter().filter(|row| sides.iter().any(|side| side.color == row.color));
-        Some(GameChances {
-            tactics: own.map(|row| (row.motif, row.found)).collect(),
-            opponent_blunders: sides
-                .iter()
-                .map(|side| side.opponent_blunders)
-                .sum::<Option<_>>()?,
-            blunders_punished: sides
-                .iter()
-                .map(|side| side.blunders_punished)
-                .sum::<Option<_>>()?,
-        })
-    }
-}
-
-/// How many of some chances were taken.
-#[derive(Debug, Clone, Copy, Default)]
-pub struct Taken(Rate);
 
 impl Taken {
+    fn new(key: &str, label: String) -> Taken {
+        Taken {
+            found: MoveList::new(
+                format!("{key}_found"),
+                format!("{label}: the chances that you took"),
+            ),
+            missed: MoveList::new(
+                format!("{key}_missed"),
+                format!("{label}: the chances that you missed"),
+            ),
+            rate: Rate::default(),
+            label,
+        }
+    }
+
     pub fn taken(&self) -> u64 {
-        self.0.amount as u64
+        self.rate.amount as u64
     }
 
     pub fn of(&self) -> u64 {
-        self.0.base as u64
-    }
-
-    /// The games that had such a chance.
-    pub fn games(&self) -> u64 {
-        self.0.games
+        self.rate.base as u64
     }
 
     pub fn percent(&self) -> Estimate {
-        self.0.per_100()
+        self.rate.per_100()
     }
 
-    /// Such as `42 of 71`.
-    pub fn text(&self) -> String {
-        format!("{} of {}", number(self.taken()), number(self.of()))
+    /// Whether the lists have every chance. A run that lacks the column `punishes` has only counts.
+    pub fn is_listed(&self) -> bool {
+        self.found.count() + self.missed.count() == self.of()
     }
 
-    fn add(&mut self, found: impl Iterator<Item = bool> + Clone) {
-        self.0.add(found.clone().filter(|&found| found).count() as f64, found.count() as f64);
+    fn list(&mut self, game: usize, chances: impl Iterator<Item = (i32, bool)>) {
+        for (ply, is_found) in chances {
+            if is_found { &mut self.found } else { &mut self.missed }.add(game, ply);
+        }
+    }
+
+    fn add(&mut self, game: usize, chances: impl Iterator<Item = (i32, bool)> + Clone) {
+        let found = chances.clone().filter(|&(_, is_found)| is_found);
+        self.rate.add(found.count() as f64, chances.clone().count() as f64);
+        self.list(game, chances);
     }
 }
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone)]
 pub struct Chances {
     pub games: u64,
     pub games_left_out: u64,
@@ -78,20 +75,33 @@ pub struct Chances {
 }
 
 impl Chances {
-    pub(super) fn of<'a>(games: impl Iterator<Item = Option<&'a GameChances>>) -> Chances {
-        let (mut all, mut by_motif) = (Chances::default(), BTreeMap::<Kind, Taken>::new());
-        for game in games {
-            let Some(game) = game else {
+    pub(super) fn of(games: &[OwnGame]) -> Chances {
+        let mut all = Chances {
+            games: 0,
+            games_left_out: 0,
+            tactics: Taken::new("tactics", "All tactics".to_owned()),
+            by_motif: Vec::new(),
+            blunders: Taken::new("opponent_blunders", "Opponents' blunders".to_owned()),
+        };
+        let mut by_motif = BTreeMap::new();
+        for (index, game) in games.iter().enumerate() {
+            let Some(mut tactics) = game.chances.clone() else {
                 all.games_left_out += 1;
                 continue;
             };
             all.games += 1;
-            all.tactics.add(game.tactics.iter().map(|&(_, found)| found));
-            all.blunders.0.add(game.blunders_punished.into(), game.opponent_blunders.into());
-            let mut tactics = game.tactics.clone();
-            tactics.sort_unstable();
-            for same in tactics.chunk_by(|one, next| one.0 == next.0) {
-                by_motif.entry(same[0].0).or_default().add(same.iter().map(|&(_, found)| found));
+            all.tactics.add(index, tactics.iter().map(|&(ply, _, found)| (ply, found)));
+            let [punished, blunders] = game.played.blunders_punished.map(f64::from);
+            all.blunders.rate.add(punished, blunders);
+            all.blunders
+                .list(index, game.moves.iter().filter_map(|own| Some((own.ply, own.punishes?))));
+            tactics.sort_by_key(|&(_, kind, _)| kind);
+            for same in tactics.chunk_by(|one, next| one.1 == next.1) {
+                let kind = same[0].1;
+                let own = by_motif
+                    .entry(kind)
+                    .or_insert_with(|| Taken::new(kind.into(), heading(kind.into())));
+                own.add(index, same.iter().map(|&(ply, _, found)| (ply, found)));
             }
         }
         all.by_motif = by_motif.into_iter().collect();
@@ -99,15 +109,15 @@ impl Chances {
         all
     }
 
-    /// Which games the counts are of.
-    pub fn scope(&self) -> String {
-        let left_out = match self.games_left_out {
-            0 => String::new(),
-            games => format!(
-                " That leaves out {}: Lichess's evals have no line where a tactic was found.",
-                count(games, "game")
-            ),
-        };
-        format!("In {} that koga searched in full.{left_out}", count(self.games, "game"))
+    pub fn rows(&self) -> impl Iterator<Item = &Taken> {
+        [&self.blunders, &self.tactics].into_iter().chain(self.by_motif.iter().map(|own| &own.1))
+    }
+
+    pub fn basis(&self) -> String {
+        format!(
+            "A chance is a tactic that was there to be played, or a blunder to punish. These are from \
+             the {} that koga searched move by move.",
+            count(self.games, "game"),
+        )
     }
 }

@@ -5,13 +5,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use statrs::function::beta::beta_reg;
-
-use crate::report::rate::Rate;
+use crate::report::rate::{Rate, two_tails};
 
 /// A comparison needs so many of the player's games, and so many different peers.
 pub const FEWEST_GAMES: u64 = 20;
-pub const FEWEST_PEERS: u64 = 20;
+const FEWEST_PEERS: u64 = 20;
 /// A class with fewer games of peers is left out.
 const FEWEST_IN_CLASS: usize = 5;
 /// A thing is too rare to test when each side expects fewer separate occasions of it.
@@ -88,8 +86,7 @@ impl Contrast {
         }
         let (excess, variance) = excess(&classes, bunching);
         let freedom = (own.games.min(peers.games) - 1) as f64;
-        // The two tails of Student's t.
-        let chance = beta_reg(freedom / 2.0, 0.5, freedom / (freedom + excess * excess / variance));
+        let chance = two_tails(excess * excess / variance, freedom);
         Some(Contrast { own, peers, chance, is_higher: excess > 0.0 })
     }
 

@@ -39,20 +39,16 @@ impl Cards {
         self.without_lines.per_100()
     }
 
-    /// The games behind `rate`.
-    pub fn games_with_lines(&self) -> u64 {
-        self.with_lines.games
-    }
-
-    /// The games behind `floor`.
-    pub fn games_without_lines(&self) -> u64 {
-        self.without_lines.games
+    /// The rate that belongs beside `total`. There is none unless all the games have lines.
+    pub fn rate_of_all(&self) -> Estimate {
+        if self.without_lines.games == 0 { self.rate() } else { Estimate::default() }
     }
 }
 
 #[derive(Debug, Clone, Default)]
 pub struct Figures {
     accuracy: Rate,
+    undecided_accuracy: Rate,
     pub blunders: Cards,
     pub big_mistakes: Cards,
     pub evals: GamesByAnalysis,
@@ -62,6 +58,7 @@ impl Figures {
     pub(super) fn add(&mut self, game: &Played, counts: Counts) {
         if counts.moves > 0 {
             self.accuracy.add(counts.accuracy, counts.moves.into());
+            self.undecided_accuracy.add(counts.undecided_accuracy, counts.undecided_moves.into());
             self.blunders.add(game, counts.blunders, counts.moves);
             self.big_mistakes.add(game, counts.big_mistakes, counts.moves);
             *self.evals.entry(game.side.analysis.clone()).or_default() += 1;
@@ -81,5 +78,10 @@ impl Figures {
     /// the rows that have few moves per game.
     pub fn accuracy(&self) -> Estimate {
         self.accuracy.percent()
+    }
+
+    /// The same for undecided positions. Nearly every move is accurate once a game is decided.
+    pub fn undecided_accuracy(&self) -> Estimate {
+        self.undecided_accuracy.percent()
     }
 }

@@ -2,11 +2,13 @@
 
 use serde_json::{Value as Json, json};
 
-use super::advice::Finding;
-use super::chances::Chances;
+use super::chances::{Chances, Taken};
+use super::comparison::Finding;
 use super::evals::{Change, Used};
 use super::figures::Cards;
-use super::{Figures, Slice, Taken, XRay};
+use super::openings::OpeningRow;
+use super::own_game::Outcome;
+use super::{Figures, HabitCards, ListedMove, MoveList, RepeatedError, Slice, XRay};
 use crate::report::rate::{Estimate, Rate};
 
 /// Sets `key` to the figure, and `KEY_interval` to its interval.
@@ -39,6 +41,7 @@ fn row(name: &str, own: &Figures) -> Json {
         "big_mistakes": own.big_mistakes.total(),
     });
     put(&mut json, "accuracy", own.accuracy());
+    put(&mut json, "undecided_accuracy", own.undecided_accuracy());
     put_cards(&mut json, "blunders", own.blunders);
     put(&mut json, "big_mistakes_per_100", own.big_mistakes.rate());
     json
@@ -82,7 +85,97 @@ fn chances(all: &Chances) -> Json {
     })
 }
 
+fn opening(row: &OpeningRow) -> Json {
+    let [won, drawn, lost] = [Outcome::Won, Outcome::Drawn, Outcome::Lost]
+        .map(|outcome| row.outcomes.iter().filter(|&&own| own == outcome).count());
+    json!({
+        "name": row.name, "color": row.color.to_string(), "games": row.games.count(),
+        "won": won, "drawn": drawn, "lost": lost,
+        "score": row.score(), "win_after_opening": row.win_after_opening(),
+    })
+}
+
 impl XRay {
+    pub fn list_json(&self, list: &MoveList, limit: usize) -> Json {
+        json!({"name": list.key, "total": list.count(), "moves": self.moves_json(list, limit)})
+    }
+
+    fn moves_json(&self, list: &MoveList, limit: usize) -> Json {
+        self.listed(list, 0..limit).iter().map(ListedMove::json).collect()
+    }
+
+    /// It has the keys of a finding, which are null where the habit was not compared with peers.
+    fn habit_json(&self, own: &HabitCards) -> Json {
+        let habit = &own.habit;
+        let tested = self.comparison.tested.iter().find(|finding| finding.is_about(habit));
+        let mut json = json!({
+            "name": habit.name(),
+            "title": habit.title(),
+            "sentence": format!("{} {}", own.sentence(self.game_count()), own.cost_in_words()),
+            "tip": habit.tip(),
+            "remark": self.comparison.remark(habit),
+            "cause": habit.cause,
+            "punished": habit.punished,
+            "cards": own.cards,
+            "cost": own.cost(),
+            "example": own.example.id(),
+            "games": tested.map_or(self.game_count(), |own| own.contrast.own.games),
+            "peers": tested.map_or(0, |own| own.contrast.peers.games),
+            "p_value": tested.map(|own| own.contrast.chance),
+        });
+        let rate = tested.map_or_else(|| self.cards_of_habit(habit).rate(), Finding::own);
+        put(&mut json, "per_100", rate);
+        put(&mut json, "peers_per_100", tested.map(Finding::peers).unwrap_or_default());
+        json
+    }
+
+    fn repeated_error_json(&self, own: &RepeatedError) -> Json {
+        let better = own.better.as_ref();
+        json!({
+            "fen": own.fen(),
+            "move": own.uci.to_string(),
+            "san": own.san(),
+            "title": own.title(),
+            "times": own.errors.count(),
+            "played": own.played.count(),
+            "better": better.map(|(uci, _)| uci.to_string()),
+            "better_san": better.map(|(_, line)| line.numbered_san(0)),
+            "cost": own.cost,
+            "moves": self.moves_json(&own.errors, usize::MAX),
+        })
+    }
+
+    /// The answers to the report's questions but the first.
+    fn put_answers(&self, json: &mut Json) {
+        let (conversion, clock) = (&self.conversion, &self.clock);
+        json["trend"] = json!(self.trend);
+        json["trend"]["sentence"] =
+            format!("{} {}", self.trend.verdict(), self.trend.sentence()).into();
+        json["openings"] = self.openings.iter().map(opening).collect();
+        json["repeated_errors"] =
+            self.repeated_errors.iter().map(|own| self.repeated_error_json(own)).collect();
+        json["conversion"] = json!({
+            "winning_games": conversion.winning.count(),
+            "won": conversion.won.count(),
+            "losing_games": conversion.losing.count(),
+            "saved": conversion.saved.count(),
+            "lost_wins": self.moves_json(&conversion.lost_wins, usize::MAX),
+        });
+        let rows = clock.rows.iter().map(|row| {
+            let name = row.band.to_string();
+            let mut json =
+                json!({"name": name, "moves": row.moves(), "mistakes": row.mistakes.count()});
+            put(&mut json, "mistakes_per_100", row.rate.per_100());
+            json
+        });
+        json["clock"] = json!({
+            "sentence": clock.sentence(),
+            "speed": clock.speed,
+            "rows": rows.collect::<Json>(),
+            "lost_on_time": clock.lost_on_time.count(),
+        });
+    }
+
     pub fn json(&self) -> Json {
         let named = |name: String, cards: &[(&str, Cards)]| {
             let mut json = json!({"name": name});
@@ -94,31 +187,38 @@ impl XRay {
         let motifs = self.motifs().into_iter().map(|(kind, own)| {
             named(kind.to_string(), &[("missed", own.missed), ("allowed", own.allowed)])
         });
-        let big_mistakes = self.big_mistakes().into_iter().map(|(row, _)| row);
-        let advice = &self.advice;
+        let big_mistakes = self.big_mistakes.get(&Slice::All);
+        let big_mistakes =
+            big_mistakes.into_iter().flat_map(|list| self.listed(list, 0..usize::MAX));
+        let comparison = &self.comparison;
         let mut json = json!({
             "player": self.player,
             "time_pressure": self.time_pressure.to_string(),
-            "work_on": advice.weaknesses.iter().map(finding).collect::<Json>(),
-            "strengths": advice.strengths.iter().map(finding).collect::<Json>(),
+            "work_on": self.work_on().iter().map(|own| self.habit_json(own)).collect::<Json>(),
+            "caution": self.caution(),
+            "habits": self.habits.iter().map(|own| self.habit_json(own)).collect::<Json>(),
+            "turning_points": self.turning_points.as_ref().map(|list| self.moves_json(list, usize::MAX)),
+            "weaknesses": comparison.weaknesses.iter().map(finding).collect::<Json>(),
+            "strengths": comparison.strengths.iter().map(finding).collect::<Json>(),
             "comparison": {
-                "topics": advice.compared.iter().map(|topic| topic.name()).collect::<Json>(),
-                "peers": advice.peers,
-                "note": advice.instead(),
+                "topics": comparison.tested.iter().map(|own| own.topic.name()).collect::<Json>(),
+                "peers": comparison.peers,
+                "note": self.caution().filter(|_| self.habits.is_empty()),
             },
-            "games": self.games.counted.len(),
+            "games": self.game_count(),
             "games_without_lines": self.games_without_lines(),
-            "left_out": self.games.left_out,
-            "waiting": self.games.waiting,
-            "time_trouble_moves": self.games.sum(|game| game.time_trouble_moves),
-            "no_line": self.games.sum(|game| game.no_line),
+            "left_out": self.left_out,
+            "waiting": self.waiting,
+            "time_trouble_moves": self.sum(|game| game.time_trouble_moves),
+            "no_line": self.sum(|game| game.no_line),
             "overall": row(&Slice::All.to_string(), &self.overall()),
             "by_analysis": self.evals.0.iter().map(analysis).collect::<Json>(),
-            "big_mistakes": big_mistakes.map(|row| format!("{}#{}", row.game_id, row.ply)).collect::<Json>(),
+            "big_mistakes": big_mistakes.map(|own| own.address()).collect::<Json>(),
             "reasons": reasons.collect::<Json>(),
             "motifs": motifs.collect::<Json>(),
-            "chances": chances(&self.chances()),
+            "chances": chances(&self.chances),
         });
+        self.put_answers(&mut json);
         put(&mut json, "game_accuracy", self.game_accuracy());
         for (name, rows) in self.tables() {
             let marked = |((slice, own), change): (&(Slice, Figures), Option<Change>)| {

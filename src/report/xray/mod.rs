@@ -1,24 +1,38 @@
-//! A player's X-ray report: what to work on, where the blunders fall, and why.
+//! A player's X-ray report: a file for each question that it answers, and for each form that it takes.
 
-mod advice;
 mod chances;
+mod clock;
+mod comparison;
 mod contrast;
-mod count;
+mod conversion;
 mod evals;
 mod figures;
+mod group;
+mod habit;
+mod habits;
 mod json;
+mod move_list;
+mod openings;
+mod own_game;
 mod peers;
 mod played;
+mod repeated_errors;
+mod report;
 mod slice;
+mod tables_text;
 mod text;
 mod topic;
 mod trend;
+mod turning_points;
 
-pub use chances::Taken;
-pub use count::XRay;
-pub use figures::{Cards, Figures};
+pub use figures::Figures;
+pub use group::Group;
+pub use habit::Habit;
+pub use habits::HabitCards;
+pub use move_list::{ListedMove, MoveList};
 pub(super) use peers::{PeerFigures, PeerSide};
 pub use played::TimePressure;
+pub use repeated_errors::RepeatedError;
+pub use report::XRay;
 pub use slice::Slice;
-pub use topic::Topic;
-pub use trend::Trend;
+pub use trend::{Direction, Trend, TrendPoint};

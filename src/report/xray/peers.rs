@@ -86,7 +86,7 @@ pub struct Peer {
 /// The classes choose in turn, so that none uses up the games that a peer may give.
 pub fn peers(
     index: &Index,
-    own: &[Played],
+    own: &[&Played],
     player: &GameFilter,
     time_pressure: TimePressure,
 ) -> Result<Vec<Peer>> {

@@ -6,11 +6,12 @@ use compact_str::CompactString;
 use shakmaty::Color;
 use strum::{Display, EnumIter, EnumString, IntoStaticStr};
 
-use super::Slice;
-use super::chances::GameChances;
+use super::own_game::is_undecided;
+use super::{Habit, Slice};
 use crate::chess::{Game, GameResult};
+use crate::judge::Tab;
 use crate::marks::{Blend, Mark, move_accuracy, weighed_moves};
-use crate::store::{GameRows, MoveRow, SideRow};
+use crate::store::{CardRow, GameRows, MoveRow, SideRow};
 use crate::tabs::{Reason, Rule, TabRules};
 use crate::tactics::Kind;
 
@@ -31,6 +32,9 @@ pub struct Counts {
     pub moves: u32,
     /// The sum of their accuracies, each from 0 to 1.
     pub accuracy: f64,
+    /// The same two for the moves in undecided positions.
+    pub undecided_moves: u32,
+    pub undecided_accuracy: f64,
     /// Moves with the mark Mistake or Blunder.
     pub errors: u32,
     /// Cards of the Blunders tab.
@@ -54,7 +58,7 @@ pub struct Played {
     /// Of the moves that the choice of time pressure counts.
     pub slices: BTreeMap<Slice, Counts>,
     pub no_line: u32,
-    pub big_mistakes: Vec<MoveRow>,
+    pub habits: BTreeMap<Habit, u32>,
     /// One for each side that the player had, which is both where the names are aliases.
     pub accuracies: Vec<f64>,
     /// These four count every move, whatever the choice of time pressure.
@@ -62,8 +66,8 @@ pub struct Played {
     pub clocked_moves: u32,
     pub time_trouble_moves: u32,
     pub tactics: BTreeMap<Tactic, u32>,
-    /// `None` where the evals cannot show a tactic that was found.
-    pub chances: Option<GameChances>,
+    /// The opponent's blunders that were punished, and all of them.
+    pub blunders_punished: [i32; 2],
 }
 
 /// Which moves count.
@@ -74,13 +78,30 @@ pub struct Counting<'a> {
 }
 
 impl Counting<'_> {
-    fn in_trouble(self, row: &MoveRow) -> bool {
+    pub fn in_trouble(self, row: &MoveRow) -> bool {
         row.clock.is_some_and(|left| self.rules.is_time_trouble(left))
     }
 
-    fn counts(self, row: &MoveRow) -> bool {
+    pub fn counts(self, row: &MoveRow) -> bool {
         self.time_pressure == TimePressure::Included || !self.in_trouble(row)
     }
+
+    /// The Blunders cards of `sides` that count.
+    pub fn blunders<'a>(
+        self,
+        sides: &[&SideRow],
+        rows: &'a GameRows,
+    ) -> impl Iterator<Item = &'a CardRow> {
+        rows.cards.iter().filter(move |card| {
+            card.tab == Tab::Blunders
+                && sides.iter().any(|side| side.color == card.color)
+                && (self.time_pressure == TimePressure::Included || !card.time_trouble)
+        })
+    }
+}
+
+pub fn is_big_mistake(row: &MoveRow) -> bool {
+    row.rule == Some(Rule::R4) && row.reason != Some(Reason::NoLine)
 }
 
 impl Played {
@@ -92,7 +113,9 @@ impl Played {
         counting: Counting,
     ) -> Option<Played> {
         let moves = &rows.moves;
-        let accuracy = |side: &&SideRow| game_accuracy(side, moves, counting);
+        let accuracy = |side: &&SideRow| game_accuracy(side, moves, |row| counting.counts(row));
+        let sum =
+            |count: fn(&SideRow) -> Option<i32>| sides.iter().filter_map(|own| count(own)).sum();
         let side = *sides.first()?;
         let mut played = Played {
             side: side.clone(),
@@ -104,14 +127,17 @@ impl Played {
             time_control: game.time_control.clone(),
             slices: BTreeMap::new(),
             no_line: 0,
-            big_mistakes: Vec::new(),
+            habits: BTreeMap::new(),
             accuracies: sides.iter().filter_map(accuracy).collect(),
             all_moves: 0,
             clocked_moves: 0,
             time_trouble_moves: 0,
             tactics: BTreeMap::new(),
-            chances: GameChances::of(sides, &rows.chances),
+            blunders_punished: [sum(|own| own.blunders_punished), sum(|own| own.opponent_blunders)],
         };
+        for card in counting.blunders(sides, rows) {
+            *played.habits.entry(Habit::of(card)).or_default() += 1;
+        }
         for side in sides {
             let own = moves.iter().filter(|row| row.color == side.color);
             own.for_each(|row| played.add(row, counting));
@@ -140,29 +166,35 @@ impl Played {
         if !counting.counts(row) {
             return;
         }
-        let no_line = row.reason == Some(Reason::NoLine);
-        let is_big_mistake = row.rule == Some(Rule::R4) && !no_line;
-        self.no_line += u32::from(no_line);
-        self.big_mistakes.extend(is_big_mistake.then(|| row.clone()));
+        self.no_line += u32::from(row.reason == Some(Reason::NoLine));
+        let accuracy = move_accuracy(before - after) / 100.0;
         let slices = Slice::of_move(row.phase, (row.clock, in_trouble), self.side.date);
         let reason = row.reason.filter(|_| row.blunders_tab).map(Slice::Reason);
         for slice in slices.into_iter().chain(reason) {
             let counts = self.slices.entry(slice).or_default();
             counts.moves += 1;
-            counts.accuracy += move_accuracy(before - after) / 100.0;
+            counts.accuracy += accuracy;
+            if is_undecided(before) {
+                counts.undecided_moves += 1;
+                counts.undecided_accuracy += accuracy;
+            }
             counts.errors += u32::from(row.mark >= Some(Mark::Mistake));
             counts.blunders += u32::from(row.blunders_tab);
-            counts.big_mistakes += u32::from(is_big_mistake);
+            counts.big_mistakes += u32::from(is_big_mistake(row));
         }
     }
 }
 
-/// The side's accuracy by Lichess's formula, from the moves that count.
-fn game_accuracy(side: &SideRow, moves: &[MoveRow], counting: Counting) -> Option<f64> {
+/// The side's accuracy by Lichess's formula, from the moves that `counts` admits.
+pub fn game_accuracy(
+    side: &SideRow,
+    moves: &[MoveRow],
+    counts: impl Fn(&MoveRow) -> bool,
+) -> Option<f64> {
     let first = moves.first().filter(|_| side.accuracy.is_some())?;
     let mut blend = Blend::default();
     weighed_moves(first.color, &white_wins(moves))
-        .filter(|own| own.mover == side.color && counting.counts(&moves[own.ply - 1]))
+        .filter(|own| own.mover == side.color && counts(&moves[own.ply - 1]))
         .for_each(|own| blend.add(own));
     blend.percent()
 }

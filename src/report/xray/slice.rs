@@ -37,6 +37,18 @@ pub enum ClockBand {
     Unknown,
 }
 
+impl ClockBand {
+    pub(super) fn of(clock: Option<f64>, time_trouble: bool) -> ClockBand {
+        match clock {
+            None => ClockBand::Unknown,
+            Some(_) if time_trouble => ClockBand::TimeTrouble,
+            Some(..60.0) => ClockBand::LastMinute,
+            Some(..180.0) => ClockBand::Short,
+            Some(_) => ClockBand::Ample,
+        }
+    }
+}
+
 impl Slice {
     /// The rows that a move counts in.
     pub(super) fn of_move(
@@ -44,13 +56,7 @@ impl Slice {
         (clock, time_trouble): (Option<f64>, bool),
         date: Option<NaiveDate>,
     ) -> [Slice; 4] {
-        let clock = match clock {
-            None => ClockBand::Unknown,
-            Some(_) if time_trouble => ClockBand::TimeTrouble,
-            Some(..60.0) => ClockBand::LastMinute,
-            Some(..180.0) => ClockBand::Short,
-            Some(_) => ClockBand::Ample,
-        };
+        let clock = ClockBand::of(clock, time_trouble);
         let month = date.and_then(|date| date.with_day(1)).map_or(Slice::NoDate, Slice::Month);
         [Slice::All, Slice::Phase(phase), Slice::ClockBand(clock), month]
     }

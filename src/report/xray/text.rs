@@ -1,197 +1,190 @@
-//! The report as text.
+//! The report's five answers as text.
 
-use std::fmt;
+use anyhow::{Context, Result};
+use shakmaty::Position;
 
-use super::figures::Cards;
-use super::played::Played;
-use super::{Figures, Slice, Taken, TimePressure, XRay};
-use crate::report::rate::{Estimate, Rate};
-use crate::report::table::{table, table_with_notes};
-use crate::words::{count, number, quoted};
+use super::{HabitCards, MoveList, TimePressure, XRay};
+use crate::chess::start_position;
+use crate::report::diagram;
+use crate::report::table::table;
+use crate::words::{count, number, quoted, whole_percent};
 
-/// Most reasons and motifs occur less than once in 100 moves, so their rates have two decimals.
-const RARE: usize = 2;
+/// The terminal shows so many entries of a list, so that the report stays within 70 lines.
+const SHOWN: usize = 3;
+const OPENINGS_SHOWN: usize = 5;
 
-/// A figure and its interval, as two columns.
-fn cells(estimate: Estimate, decimals: usize) -> Vec<String> {
-    let range = estimate.value.map(|_| format!("({})", estimate.range(decimals)));
-    vec![estimate.figure(decimals), range.unwrap_or_default()]
-}
-
-fn counted(total: u64, rate: Estimate, decimals: usize) -> Vec<String> {
-    [vec![number(total)], cells(rate, decimals)].concat()
-}
+/// Turns the words after `koga` into a command that the user can type.
+pub type Command<'a> = &'a dyn Fn(&str) -> String;
 
 impl XRay {
-    /// Which games and moves the figures cover.
-    pub fn scope(&self) -> String {
-        let games = &self.games;
-        let mut text = format!("{} counted", count(games.counted.len() as u64, "game"));
-        if games.left_out > 0 {
-            text += &format!(
-                "; {} left out for speed, variant or being casual",
-                number(games.left_out)
-            );
+    pub fn text(&self, command: Command) -> Result<String> {
+        let mut head = format!("X-ray of {}: {}", self.player, self.scope());
+        if self.games.is_empty() {
+            return Ok(head);
         }
-        if games.waiting > 0 {
-            text += &format!("; {} not yet classified", number(games.waiting));
+        if let Some(note) = self.analysis_note() {
+            let analyze = command(&format!("analyze --player {}", quoted(&self.player)));
+            head += &format!("\n{note} To add them: `{analyze}`, then `{}`.", command("classify"));
         }
-        let fate = match self.time_pressure {
-            TimePressure::Excluded => "left out of the scores and the blunder counts",
-            TimePressure::Included => "counted",
-        };
-        let in_trouble = count(games.sum(|game| game.time_trouble_moves), "move");
-        text += &format!(". {in_trouble} in time trouble: {fate}.");
-        if let drops @ 1.. = games.sum(|game| game.no_line) {
-            let drops = count(drops, "big drop");
-            text += &format!(" Not counted because an engine line is missing: {drops}.");
-        }
-        text
-    }
-
-    /// How many games the rates of cards leave out.
-    pub fn lines_note(&self) -> Option<String> {
-        let without = Some(self.games_without_lines()).filter(|&games| games > 0)?;
-        Some(format!(
-            "Rates of cards leave out {} without engine lines, and count {}. Evals without lines \
-             give only some of the cards, so their rate stands apart, as a floor.",
-            count(without, "game"),
-            count(self.games_with_lines(), "game"),
-        ))
-    }
-
-    fn advice_text(&self) -> String {
-        let advice = &self.advice;
-        let mut lines: Vec<String> = advice.instead().into_iter().collect();
-        for (own, place) in advice.weaknesses.iter().zip(1..) {
-            lines.push(format!("{place}. {}: {}", own.topic.title(), own.sentence()));
-        }
-        for own in &advice.strengths {
-            lines.push(format!("Better than peers. {}: {}", own.topic.title(), own.sentence()));
-        }
-        lines.extend(advice.basis());
-        format!("What to work on\n{}", lines.join("\n"))
-    }
-
-    fn evals_table(&self) -> String {
-        let rows = self.evals.0.iter().map(|used| {
-            let own = &used.figures;
-            let blunders = match used.has_lines {
-                true => own.blunders.rate().text(1),
-                false => format!("at least {}", own.blunders.floor().text(1)),
-            };
-            let (games, accuracy) = (number(own.games()), own.accuracy().text(1));
-            vec![used.label.clone(), used.description(), used.months(), games, accuracy, blunders]
-        });
-        table(&["Evals", "", "Played", "Games", "Move accuracy", "Blunders per 100"], 3, rows)
-    }
-
-    /// The rows of the `chosen` games. Each has its games and moves, `figures`, and its evals.
-    fn slices_table(
-        &self,
-        chosen: fn(&Played) -> bool,
-        header: &[&str],
-        figures: fn(&Figures) -> Vec<String>,
-    ) -> String {
-        let all = self.rows(chosen, |slice| *slice == Slice::All);
-        let mut lines = Vec::new();
-        for rows in [all].into_iter().chain(self.tables_of(chosen).map(|(_, rows)| rows)) {
-            lines.extend((!lines.is_empty()).then(|| vec![String::new()]));
-            for ((slice, own), change) in rows.iter().zip(self.evals.changes(&rows)) {
-                let start = vec![slice.to_string(), number(own.games()), number(own.moves())];
-                let change = change.map(|change| format!("  <- change of {change}"));
-                let evals = self.evals.names(&own.evals) + &change.unwrap_or_default();
-                lines.push([start, figures(own), vec![evals]].concat());
-            }
-        }
-        table_with_notes(&[&["", "Games", "Moves"], header, &["Evals"]].concat(), lines)
-    }
-
-    /// A table of reasons and one of motifs, with the cards that `part` takes and their rate.
-    fn kinds_tables(&self, part: fn(Cards) -> Rate, rate: &str) -> Vec<String> {
-        let columns = |cards| counted(part(cards).amount as u64, part(cards).per_100(), RARE);
-        let has_any = |cards| part(cards).amount > 0.0;
-        let reasons = self.reasons().into_iter().filter(|(_, own)| has_any(*own));
-        let reasons: Vec<_> =
-            reasons.map(|(slice, own)| [vec![slice.to_string()], columns(own)].concat()).collect();
-        let motifs = self.motifs().into_iter();
-        let motifs: Vec<_> = motifs
-            .filter(|(_, own)| has_any(own.missed) || has_any(own.allowed))
-            .map(|(kind, own)| {
-                [vec![kind.to_string()], columns(own.missed), columns(own.allowed)].concat()
-            })
-            .collect();
-        let tables: [(&[&str], _); 2] = [
-            (&["Reason", "Blunders", rate, ""], reasons),
-            (&["Motif", "Missed", rate, "", "Allowed", rate, ""], motifs),
+        let answers = [
+            ("What should I work on?", self.habit_lines(command)?),
+            ("Am I improving?", self.trend_lines()),
+            ("Where do my openings go wrong?", self.opening_lines()),
+            ("Do I win won games?", self.conversion_lines()),
+            ("What does the clock do to me?", self.clock_lines()),
         ];
-        let tables = tables.into_iter().filter(|(_, rows)| !rows.is_empty());
-        tables.map(|(header, rows)| table(header, 1, rows)).collect()
-    }
-
-    fn cards_text(&self) -> Vec<String> {
-        let header = ["Blunders", "per 100", "", "Big mistakes", "per 100", ""];
-        let figures = |own: &Figures| {
-            [own.blunders, own.big_mistakes].map(|own| counted(own.total(), own.rate(), 1)).concat()
+        let answer = |(question, lines): (&str, Vec<String>)| {
+            format!("\n\n{question}\n  {}", lines.join("\n").replace('\n', "\n  "))
         };
-        let rows = self.slices_table(|game| game.side.has_lines(), &header, figures);
-        let title = format!("Cards in {} with lines", count(self.games_with_lines(), "game"));
-        [vec![format!("{title}\n{rows}")], self.kinds_tables(|own| own.with_lines, "per 100")]
-            .concat()
+        Ok(head + &answers.map(answer).concat())
     }
 
-    fn floor_text(&self) -> Vec<String> {
-        let figures = |own: &Figures| counted(own.blunders.total(), own.blunders.floor(), 1);
-        let rows =
-            self.slices_table(|game| !game.side.has_lines(), &["Blunders", "floor", ""], figures);
-        let games = count(self.games_without_lines(), "game");
-        let title = format!("The floor: cards per 100 moves in {games} without lines");
-        [vec![format!("{title}\n{rows}")], self.kinds_tables(|own| own.without_lines, "floor")]
-            .concat()
+    /// A whole list, or its first `limit` entries.
+    pub fn list_text(&self, list: &MoveList, limit: usize) -> String {
+        let mut lines = vec![format!("{}: {}.", list.title, number(list.count()))];
+        lines.extend(self.first_of(list, limit, "--limit 0"));
+        lines.join("\n")
     }
 
-    fn chances_text(&self) -> Option<String> {
-        let chances = Some(self.chances()).filter(|chances| chances.games > 0)?;
-        let row = |name: &str, own: Taken| {
-            [vec![name.to_owned(), own.text()], cells(own.percent(), 0)].concat()
-        };
-        let motifs = chances.by_motif.iter().map(|(kind, own)| row(&format!("  {kind}"), *own));
-        let rows = [row("Tactics found", chances.tactics)].into_iter().chain(motifs);
-        let rows = rows.chain([row("Opponents' blunders punished", chances.blunders)]);
-        Some(format!("Chances\n{}\n{}", chances.scope(), table(&["", "", "%", ""], 1, rows)))
+    fn first_of(&self, list: &MoveList, shown: usize, flag: &str) -> Vec<String> {
+        let mut lines =
+            Vec::from_iter(self.listed(list, 0..shown).iter().map(|own| format!("  {own}")));
+        if let more @ 1.. = list.count() - lines.len() as u64 {
+            lines.push(format!("  and {} more ({flag})", number(more)));
+        }
+        lines
     }
 
-    fn accuracy_text(&self) -> String {
-        let rows =
-            self.slices_table(|_| true, &["Move accuracy", ""], |own| cells(own.accuracy(), 1));
-        let mean = self.game_accuracy().text(1);
-        format!("Accuracy in all games\nMean accuracy of a game: {mean}.\n{rows}")
+    fn some_of(&self, list: &MoveList, shown: usize) -> Vec<String> {
+        self.first_of(list, shown, &format!("--drilldown {}", quoted(&list.key)))
+    }
+
+    fn habit_lines(&self, command: Command) -> Result<Vec<String>> {
+        let mut lines = Vec::from_iter(self.caution());
+        for (own, place) in self.work_on().iter().zip(1..) {
+            let (habit, sentence) = (&own.habit, own.sentence(self.game_count()));
+            let remark = self.comparison.remark(habit).map(|text| format!(" {text}"));
+            lines.extend([
+                format!("{place}. {}. {sentence}{}", habit.title(), remark.unwrap_or_default()),
+                format!("   {}", habit.tip()),
+                format!("   Board {place}: {}", own.example.sentence),
+                format!("   {}", command(&self.cards_command(own))),
+            ]);
+        }
+        if !self.habits.is_empty() {
+            lines.push(boards(self.work_on())?);
+        }
+        lines.extend(self.comparison.other_remarks(self.work_on()).into_iter().take(2));
+        if let Some(list) = self.turning_points.as_ref().filter(|list| list.count() > 0) {
+            lines.push("Turning points, with your chance to win:".to_owned());
+            lines.extend(self.some_of(list, if self.habits.is_empty() { 12 } else { 4 }));
+        }
+        Ok(lines)
+    }
+
+    /// The words after `koga` that list just the habit's cards.
+    fn cards_command(&self, HabitCards { habit, .. }: &HabitCards) -> String {
+        let speeds = Vec::from_iter(self.filter.speeds.iter().map(ToString::to_string));
+        let flags = [
+            Some(format!("--player {} --cause {}", quoted(&self.player), habit.cause)),
+            Some(if habit.punished { "--punished" } else { "--missed" }.to_owned()),
+            (self.time_pressure == TimePressure::Excluded).then(|| "--no-time-trouble".to_owned()),
+            (!speeds.is_empty()).then(|| format!("--speed {}", speeds.join(","))),
+            self.filter.since.map(|day| format!("--since {day}")),
+            self.filter.until.map(|day| format!("--until {day}")),
+            (!self.run.is_default()).then(|| format!("--run {}", quoted(&self.run.to_string()))),
+        ];
+        format!("cards blunders {}", Vec::from_iter(flags.into_iter().flatten()).join(" "))
+    }
+
+    fn trend_lines(&self) -> Vec<String> {
+        let trend = &self.trend;
+        let mut lines = vec![format!("{} {}", trend.verdict(), trend.sentence())];
+        if !trend.points.is_empty() {
+            let row = |name: &str, figures: Vec<Option<f64>>| {
+                let cells =
+                    figures.iter().map(|own| own.map_or("-".into(), |it| format!("{it:.0}")));
+                Vec::from_iter([name.to_owned()].into_iter().chain(cells))
+            };
+            let labels = trend.labels();
+            let header =
+                Vec::from_iter(["From"].into_iter().chain(labels.iter().map(String::as_str)));
+            let whole =
+                row("  in whole games", trend.points.iter().map(|own| own.game_accuracy).collect());
+            let accuracy =
+                row("Accuracy", trend.points.iter().map(|own| Some(own.accuracy)).collect());
+            let rating = row("Rating", trend.points.iter().map(|own| own.rating).collect());
+            lines.extend([table(&header, 1, [accuracy, whole, rating]), trend.basis()]);
+        }
+        lines
+    }
+
+    fn opening_lines(&self) -> Vec<String> {
+        let errors = self.repeated_errors.iter().take(2);
+        let errors =
+            errors.map(|own| format!("{}. {} {}", own.title(), own.sentence(), own.advice()));
+        let mut lines = Vec::from_iter(errors.map(|line| line.trim_end().to_owned()));
+        if lines.is_empty() {
+            lines.push("You have not made the same error twice in one position.".to_owned());
+        }
+        if !self.openings.is_empty() {
+            let shown = if self.turning_points.is_some() { SHOWN } else { OPENINGS_SHOWN };
+            lines.push(self.openings_table(shown));
+        }
+        lines
+    }
+
+    pub(super) fn openings_table(&self, shown: usize) -> String {
+        let rows = self.openings.iter().take(shown).map(|row| {
+            let [score, win] = [row.score(), row.win_after_opening()].map(whole_percent);
+            vec![row.name.clone(), row.side(), number(row.games.count()), score, win]
+        });
+        let all = ["All games".to_owned(), String::new(), number(self.game_count())];
+        let rows = rows.chain([all.into_iter().chain([whole_percent(self.score())]).collect()]);
+        table(&["Opening", "With", "Games", "Score", "Chance to win after it"], 2, rows)
+    }
+
+    fn conversion_lines(&self) -> Vec<String> {
+        let conversion = &self.conversion;
+        let mut lines = vec![conversion.sentence()];
+        lines.extend(conversion.saves());
+        if conversion.lost_wins.count() > 0 {
+            lines.push("Where a win got away, with your chance to win:".to_owned());
+            lines.extend(self.some_of(&conversion.lost_wins, 2));
+        }
+        lines
+    }
+
+    fn clock_lines(&self) -> Vec<String> {
+        let clock = &self.clock;
+        let mut lines = vec![clock.sentence()];
+        if let games @ 1.. = clock.lost_on_time.count() {
+            lines[0] += &format!(" You lost {} on time.", count(games, "game"));
+        }
+        let rows = clock.rows.iter().map(|row| {
+            let rate = row.rate.per_100().figure(0);
+            vec![row.band.label(), number(row.moves()), number(row.mistakes.count()), rate]
+        });
+        if !clock.rows.is_empty() {
+            lines.extend([
+                table(&["Time left", "Moves", "Mistakes", "In 100"], 1, rows),
+                clock.basis(),
+            ]);
+        }
+        lines
     }
 }
 
-impl fmt::Display for XRay {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "X-ray of {}: {}", self.player, self.scope())?;
-        if self.games.counted.is_empty() {
-            return Ok(());
-        }
-        let mut parts = vec![self.advice_text(), self.evals_table()];
-        let analyze = format!("`koga analyze --player {}`", quoted(&self.player));
-        let remedy = format!(" To bring them in, run {analyze} and then `koga classify`.");
-        parts.extend(self.lines_note().map(|note| note + &remedy));
-        if self.games_with_lines() > 0 {
-            parts.extend(self.cards_text());
-        }
-        parts.extend(self.chances_text());
-        parts.push(self.accuracy_text());
-        if self.games_without_lines() > 0 {
-            parts.extend(self.floor_text());
-        }
-        write!(
-            f,
-            "\n\n{}\n\nIn brackets is each figure's 95% interval, by games.\n\
-             --drilldown ROW lists the blunders of a row in all games, such as `all` or `endgame`.",
-            parts.join("\n\n"),
-        )
+/// The habits' examples, side by side.
+fn boards(habits: &[HabitCards]) -> Result<String> {
+    let mut rows = vec![String::new(); 10];
+    for (HabitCards { example: card, .. }, place) in habits.iter().zip(1..) {
+        let position = start_position(&card.fen, card.variant)
+            .with_context(|| format!("the card {} has no legal position", card.id()))?;
+        let side = card.color.fold_wb("White", "Black");
+        let board =
+            format!("Board {place}, {side} to move\n{}", diagram(position.board(), card.color));
+        rows.iter_mut().zip(board.lines()).for_each(|(row, line)| *row += &format!("{line:<26}"));
     }
+    Ok(Vec::from_iter(rows.iter().map(|row| row.trim_end())).join("\n"))
 }

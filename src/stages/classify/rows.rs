@@ -68,12 +68,14 @@ pub(super) fn with_dismissals(
     rows.sides = Color::ALL.map(|side| judged.side_row(side, accuracy[side], &rows.moves)).into();
     if judged.has_chances() {
         rows.chances = judged.chance_rows(&verdicts, dismissed);
+        for pair in verdicts.windows(2) {
+            if rows.moves[pair[0].ply - 1].blunders_tab {
+                rows.moves[pair[1].ply - 1].punishes = is_punished(&pair[0], &pair[1], &rules.tabs);
+            }
+        }
         for side in &mut rows.sides {
-            let replies = verdicts.windows(2).filter(|pair| {
-                pair[1].mover == side.color && rows.moves[pair[0].ply - 1].blunders_tab
-            });
-            let punished: Vec<_> =
-                replies.filter_map(|pair| is_punished(&pair[0], &pair[1], &rules.tabs)).collect();
+            let own = rows.moves.iter().filter(|row| row.color == side.color);
+            let punished = Vec::from_iter(own.filter_map(|row| row.punishes));
             side.opponent_blunders = Some(punished.len() as i32);
             side.blunders_punished = Some(punished.iter().filter(|&&is| is).count() as i32);
         }
@@ -127,6 +129,7 @@ impl Judged<'_> {
             clock: verdict.seconds_left,
             phase: verdict.phase,
             tablebase_after: after.and_then(Eval::tablebase),
+            punishes: None,
         }
     }
 

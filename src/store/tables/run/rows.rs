@@ -44,6 +44,7 @@ row! {
         pub clock: Option<f64>,
         pub phase: Phase,
         pub tablebase_after: Option<Wdl>,
+        pub punishes: Option<bool>,
     }
 }
 

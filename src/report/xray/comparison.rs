@@ -1,25 +1,24 @@
-//! What to work on: where the player differs from players of like rating.
+//! Where the player differs from players of like rating.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
 
-use super::contrast::{Contrast, FEWEST_GAMES, FEWEST_PEERS, Sample, beyond_chance};
+use super::contrast::{Contrast, FEWEST_GAMES, Sample, beyond_chance};
 use super::peers::{Peer, class_of, peers};
 use super::played::Played;
-use super::topic::Occasions;
-use super::{TimePressure, Topic};
+use super::topic::{Occasions, Topic};
+use super::{Habit, HabitCards, TimePressure};
 use crate::filter::GameFilter;
 use crate::report::Index;
 use crate::report::rate::Estimate;
-use crate::words::{count, number};
 
 const MOST_FINDINGS: usize = 3;
 /// One rate must be this many times the other. Among thousands of games, a smaller difference can
 /// come from the ratings and time controls within a class.
 const LEAST_RATIO: f64 = 1.15;
 
-/// A difference that is beyond chance.
+/// The player's rate of something, beside the peers'.
 #[derive(Debug, Clone)]
 pub struct Finding {
     pub topic: Topic,
@@ -36,16 +35,12 @@ impl Finding {
     }
 
     pub fn sentence(&self) -> String {
-        let is_small = |rate: Estimate| rate.value.is_some_and(|value| value < 1.0);
-        let decimals = if is_small(self.own()) || is_small(self.peers()) { 2 } else { 1 };
-        format!(
-            "{} {}, against {} for players of like rating. From {} and {}.",
-            self.own().text(decimals),
-            self.topic.unit(),
-            self.peers().text(decimals),
-            count(self.contrast.own.games, "game"),
-            count(self.contrast.peers.games, "peer"),
-        )
+        let often = if self.contrast.is_higher { "more often" } else { "less often" };
+        format!("You {} {often} than players of your rating.", self.topic.deed())
+    }
+
+    pub(super) fn is_about(&self, habit: &Habit) -> bool {
+        matches!(&self.topic, Topic::Habit(own) if own == habit)
     }
 
     /// How many more occasions than the peers the player has in a game, or how many fewer.
@@ -58,27 +53,25 @@ impl Finding {
 }
 
 #[derive(Debug, Clone, Default)]
-pub struct Advice {
-    /// In both lists the greatest difference comes first.
+pub struct Comparison {
+    /// The differences that are beyond chance. In both lists the greatest comes first.
     pub weaknesses: Vec<Finding>,
     pub strengths: Vec<Finding>,
-    /// The topics that had enough games to be tested.
-    pub(super) compared: Vec<Topic>,
-    /// The player's games that have a rating, and the different players found to compare them with.
-    pub(super) rated_games: u64,
+    /// Every topic that had enough games to be tested.
+    pub(super) tested: Vec<Finding>,
+    /// The different players who were found to compare with.
     pub(super) peers: u64,
 }
 
-impl Advice {
+impl Comparison {
     pub(super) fn of(
         index: &Index,
-        own: &[Played],
+        own: &[&Played],
         player: &GameFilter,
         time_pressure: TimePressure,
-    ) -> Result<Advice> {
-        let rated_games = own.iter().filter(|game| game.side.elo.is_some()).count() as u64;
-        if rated_games < FEWEST_GAMES {
-            return Ok(Advice { rated_games, ..Advice::default() });
+    ) -> Result<Comparison> {
+        if (own.iter().filter(|game| game.side.elo.is_some()).count() as u64) < FEWEST_GAMES {
+            return Ok(Comparison::default());
         }
         let peers = peers(index, own, player, time_pressure)?;
         let tested = contrasts(own, &peers);
@@ -90,52 +83,26 @@ impl Advice {
             let found = found.iter().filter(|own| differs(&own.contrast));
             found.take(MOST_FINDINGS).map(|&own| own.clone()).collect()
         };
-        Ok(Advice {
+        Ok(Comparison {
             weaknesses: first(|it| it.is_higher && it.own.amount >= LEAST_RATIO * it.expected()),
             strengths: first(|it| !it.is_higher && it.expected() >= LEAST_RATIO * it.own.amount),
-            compared: tested.iter().map(|own| own.topic).collect(),
-            rated_games,
             peers: peers.iter().map(|peer| &peer.person).collect::<BTreeSet<_>>().len() as u64,
+            tested,
         })
     }
 
-    /// What stands in the place of the weaknesses, if there are none.
-    pub fn instead(&self) -> Option<String> {
-        let text = if self.rated_games < FEWEST_GAMES {
-            format!(
-                "Too few games to say: a comparison with other players needs {FEWEST_GAMES} games \
-                 with a rating, and this report has {}.",
-                number(self.rated_games),
-            )
-        } else if self.peers < FEWEST_PEERS {
-            format!(
-                "Too few peers to say: a comparison needs {FEWEST_PEERS} other players of like \
-                 rating, with games of the same speed and evals, and this dataset has {}.",
-                number(self.peers),
-            )
-        } else if self.compared.is_empty() {
-            "Too few games to say: nothing happens often enough in the games that have peers of \
-             the same rating, speed, result and evals."
-                .to_owned()
-        } else {
-            "No weakness stands out: in none of the things compared is the player clearly worse than \
-             players of like rating. More games may show a small difference."
-                .to_owned()
-        };
-        self.weaknesses.is_empty().then_some(text)
+    /// For a habit that the player has clearly more or less often than peers.
+    pub fn remark(&self, habit: &Habit) -> Option<&'static str> {
+        let is_in = |findings: &[Finding]| findings.iter().any(|own| own.is_about(habit));
+        let more = is_in(&self.weaknesses).then_some("Players of your rating do it less often.");
+        more.or(is_in(&self.strengths).then_some("Players of your rating do it even more often."))
     }
 
-    /// What was compared, if anything was.
-    pub fn basis(&self) -> Option<String> {
-        let mut text = format!(
-            "Compared in {} with {} of like rating, in games of the same speed, result and evals.",
-            count(self.compared.len() as u64, "thing"),
-            count(self.peers, "player"),
-        );
-        if !self.compared.iter().any(|topic| topic.needs_lines()) {
-            text += " Too few games have lines to compare reasons and motifs.";
-        }
-        (!self.compared.is_empty()).then_some(text)
+    /// A sentence for each clear difference that is none of `habits`.
+    pub fn other_remarks(&self, habits: &[HabitCards]) -> Vec<String> {
+        let all = self.weaknesses.iter().chain(&self.strengths);
+        let others = all.filter(|own| !habits.iter().any(|named| own.is_about(&named.habit)));
+        others.map(Finding::sentence).collect()
     }
 }
 
@@ -143,7 +110,7 @@ impl Advice {
 ///
 /// Losses are compared with losses and wins with wins. Many players have mostly their losses
 /// analysed, and would otherwise seem worse than their opponents in everything.
-fn contrasts(own: &[Played], peers: &[Peer]) -> Vec<Finding> {
+fn contrasts(own: &[&Played], peers: &[Peer]) -> Vec<Finding> {
     let own = own.iter().filter_map(|game| Some((class_of(&game.side)?, Occasions::of(game))));
     let (own, mut classes) = (Vec::from_iter(own), BTreeMap::<&str, Vec<_>>::new());
     for (class, game) in &own {
@@ -170,5 +137,6 @@ fn contrasts(own: &[Played], peers: &[Peer]) -> Vec<Finding> {
         }
         Some(Finding { topic, contrast: Contrast::of(samples.values())? })
     };
-    Topic::all().filter_map(test).collect()
+    let games = classes.values().flatten().map(|&(game, _)| game);
+    Topic::all_in(games).into_iter().filter_map(test).collect()
 }

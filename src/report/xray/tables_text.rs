@@ -1,0 +1,68 @@
+//! The tables behind the report's answers, as text.
+
+use super::figures::Cards;
+use super::{Figures, Slice, XRay};
+use crate::report::table::table;
+use crate::words::{heading, number};
+
+impl XRay {
+    /// What the tables by phase, clock and month count.
+    pub const TABLES_NOTE: &str = "Accuracy is the mean of the moves in undecided positions. A blunder \
+        is a card of the Blunders tab, and a big mistake costs a lot for no concrete reason. A rate in \
+        100 moves is given where all of a row's games are fully analysed.";
+
+    pub fn tables_text(&self) -> String {
+        let habits = self
+            .habits
+            .iter()
+            .map(|own| vec![own.habit.title(), number(own.cards), format!("{:.0}", own.cost())]);
+        let motifs = self.motifs().into_iter().map(|(kind, own)| {
+            vec![heading(kind.into()), number(own.missed.total()), number(own.allowed.total())]
+        });
+        let chances = self.chances.rows().map(|own| {
+            let taken = format!("{} of {}", number(own.taken()), number(own.of()));
+            vec![own.label.clone(), taken, own.percent().figure(0), own.missed.key.clone()]
+        });
+        let mut parts = vec![
+            format!("Mean accuracy of a game: {}.", self.game_accuracy().figure(1)),
+            format!("{}\n{}", self.slices_table(), XRay::TABLES_NOTE),
+            table(&["Habit", "Cards", "Points of win chance"], 1, habits),
+            table(&["Motif", "Missed", "Allowed"], 1, motifs),
+            self.openings_table(usize::MAX),
+        ];
+        let errors = self.repeated_errors.iter().map(|own| {
+            vec![own.title(), own.advice(), own.errors.key.clone(), number(own.errors.count())]
+        });
+        if !self.repeated_errors.is_empty() {
+            parts.push(table(&["Repeated error", "", "Row", "Times"], 3, errors));
+        }
+        if self.chances.games > 0 {
+            let rows = table(&["Chance", "Taken", "%", "Row of the missed"], 1, chances);
+            parts.push(format!("{rows}\n{}", self.chances.basis()));
+        }
+        parts.push("--drilldown ROW lists what a row counts, such as `endgame`.".to_owned());
+        parts.join("\n\n")
+    }
+
+    fn slices_table(&self) -> String {
+        let counted = |cards: Cards| [number(cards.total()), cards.rate_of_all().figure(1)];
+        let line = |slice: &Slice, own: &Figures, is_changed: bool| {
+            let start =
+                [slice.to_string(), number(own.games()), own.undecided_accuracy().figure(1)];
+            let note = if is_changed { "analysed differently from here" } else { "" };
+            [&start[..], &counted(own.blunders), &counted(own.big_mistakes), &[note.to_owned()]]
+                .concat()
+        };
+        let mut lines = vec![line(&Slice::All, &self.overall(), false)];
+        for (_, rows) in self.tables() {
+            lines.push(vec![String::new()]);
+            let changes = self.evals.changes(&rows);
+            lines.extend(
+                rows.iter().zip(changes).map(|(row, it)| line(&row.0, &row.1, it.is_some())),
+            );
+        }
+        let header =
+            ["Row", "Games", "Accuracy", "Blunders", "in 100", "Big mistakes", "in 100", ""];
+        table(&header, 1, lines)
+    }
+}
