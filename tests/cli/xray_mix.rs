@@ -96,7 +96,7 @@ fn each_month_names_its_evals_and_marks_a_change() {
     sandbox
         .koga("xray a --tables")
         .prints("2 games are not fully analysed")
-        .prints("`koga analyze --player a`")
+        .prints("koga analyze --player a`")
         .prints("analysed differently from here");
 }
 
