@@ -12,7 +12,7 @@ use super::searches::Searches;
 use super::suspect::{Played, Stake};
 use crate::chess::{
     Ending, Eval, Evidence, FairPlay, Line, Margin, Window, exchange_gain, move_gain, plain_gain,
-    winning_captures,
+    winning_captures, winning_checks,
 };
 use crate::engine::Fault;
 
@@ -55,7 +55,10 @@ async fn make_fair(prober: Prober<'_, '_>, depth: u8) -> Result<bool, Fault> {
     if own.fair_line.is_some() || own.line.is_empty() || own.eval.and_then(Eval::mate).is_some() {
         return Ok(false);
     }
-    let (engine_line, play) = (prober.line(), fair_play(prober.searches, prober.rules));
+    // A second round starts from the engine's line again. Starting from the fair one, it would
+    // count other probes' lines than the first round did, and nothing would question those.
+    let (line, play) = (prober.line(), fair_play(prober.searches, prober.rules));
+    let engine_line = prober.searches.engine_lines[prober.index].get_or_insert(line).clone();
     let mut search = LineSearch { prober, play, engine_line, depth };
     let line = search.run().await?;
     search.prober.keep_line(&search.engine_line);
@@ -96,7 +99,10 @@ impl LineSearch<'_, '_> {
             let may_question = searches < MOST_SEARCHES;
             let question = may_question.then(|| self.question(&evidence, &line)).flatten();
             let step = question.or_else(|| self.continuation(&evidence, &line));
-            match step.or_else(|| self.other_defence(&evidence, &line).filter(|_| may_question)) {
+            let rival = || {
+                self.other_defence(&evidence, &line).or_else(|| self.other_check(&evidence, &line))
+            };
+            match step.or_else(|| rival().filter(|_| may_question)) {
                 Some(Step::Compare(path)) => {
                     let is_crucial = path.len() == 1 && self.is_a_combination(&line);
                     let count =
@@ -170,6 +176,22 @@ impl LineSearch<'_, '_> {
         })
     }
 
+    /// The checks that win more by captures alone than `line`, which wins less than a piece. In a
+    /// won game they need not be among the engine's best few moves.
+    fn checks_that_win_more(&self, line: &Line) -> impl Iterator<Item = Move> {
+        let gain = self.play.window.gain(line);
+        (gain < PIECE).then(|| winning_checks(line.start(), gain.max(1) + 1)).into_iter().flatten()
+    }
+
+    /// The search for the line of a sound check that shows less than the board promises.
+    fn other_check(&self, evidence: &Evidence, line: &Line) -> Option<Step> {
+        self.checks_that_win_more(line).find_map(|check| {
+            let own =
+                evidence.sound_after(&[], self.play.attack).find(|own| own.tried() == check)?;
+            self.question(evidence, &self.play.line(evidence, &own.line, 1))
+        })
+    }
+
     /// The search that makes `line` long enough for its material to be counted.
     fn continuation(&self, evidence: &Evidence, line: &Line) -> Option<Step> {
         let is_over = || {
@@ -210,6 +232,7 @@ impl LineSearch<'_, '_> {
         };
         let captures = winning_captures(line.start()).into_iter().take(2).filter(is_rival);
         let mut other = captures.map(|(m, _)| m).find(is_untried);
+        other = other.or_else(|| self.checks_that_win_more(line).find(is_untried));
         let is_at_stake = gain < 0 || self.depth == self.prober.rules.depth.get();
         if other.is_none() && gain < PIECE && is_at_stake {
             let lines = self.prober.sound_first_moves(self.depth).await?;
@@ -262,11 +285,60 @@ fn escape(line: &Line, index: usize) -> Option<Move> {
 
 #[cfg(test)]
 mod tests {
+    use std::time::Duration;
+
     use super::*;
-    use crate::chess::testing::{START, line};
+    use crate::analysis::Pipeline;
+    use crate::chess::Replay;
+    use crate::chess::testing::{START, game, line, uci};
+    use crate::engine::Engine;
+    use crate::engine::testing::stockfish;
 
     const WINDOW: Window = Window { plies: 4, read_on: 12 };
     const SPANISH: &str = "r1bqkbnr/pppp1ppp/2n5/1B2p3/4P3/5N2/PPPP1PPP/RNBQK2R b KQkq - 3 3";
+
+    /// The first move of the fair line after each round. A round starts with its change.
+    async fn first_moves(
+        fen: &str,
+        engine_line: &str,
+        rounds: &[fn(&mut Searches)],
+    ) -> Vec<String> {
+        let (game, pipeline) = (game(fen, "g3"), Pipeline::load("fast").unwrap());
+        let (replay, mut busy) = (Replay::of(&game).unwrap(), Duration::ZERO);
+        let mut engine = Engine::start(&stockfish(), 16).await.unwrap();
+        let castling = game.variant.castling_mode();
+        let searches = Searches::start(&mut engine, &pipeline, &replay, castling, &[], &mut busy);
+        let (mut searches, rules) = (searches.await.unwrap(), pipeline.probing().unwrap());
+        searches.evals[0].line = uci(&line(fen, engine_line));
+        let mut firsts = Vec::new();
+        for change in rounds {
+            change(&mut searches);
+            searches.evals[0].fair_line = None;
+            let prober = Prober { searches: &mut searches, rules, index: 0 };
+            make_fair(prober, rules.depth.get()).await.unwrap();
+            firsts.push(searches.evals[0].line[0].to_string());
+        }
+        firsts
+    }
+
+    #[tokio::test]
+    async fn a_second_round_starts_from_the_engines_line() {
+        let refute_the_capture = |searches: &mut Searches| {
+            let mut probes = searches.evals[0].probes.iter_mut();
+            let capture = probes.find(|own| own.path == ["d1d5".parse().unwrap()]);
+            capture.unwrap().eval = Eval::Cp(-900);
+        };
+        let fen = "r5k1/5ppp/8/3n4/8/7P/P4PP1/R2R2K1 w - - 0 1";
+        let firsts = first_moves(fen, "Kh2 Nf6 g3 h6 Kg2", &[|_| {}, refute_the_capture]).await;
+        assert_eq!(firsts, ["d1d5", "g1h2"]);
+    }
+
+    #[tokio::test]
+    async fn a_check_that_wins_by_force_is_tried_although_the_engine_does_not_list_it() {
+        let fen = "r3k3/pp3ppp/8/3N4/8/8/PP3PPP/6K1 w - - 0 25";
+        let list_nothing = |searches: &mut Searches| searches.first_moves[0] = Some(Vec::new());
+        assert_eq!(first_moves(fen, "Kf1 Kd7 Ke2 Kd6 Ne3", &[list_nothing]).await, ["d5c7"]);
+    }
 
     #[test]
     fn a_trade_that_the_window_ends_too_soon_is_questioned() {

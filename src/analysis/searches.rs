@@ -22,6 +22,8 @@ pub struct Searches<'a> {
     pub compared: Vec<Vec<(Vec<Move>, u8)>>,
     /// The lines of each position's sound moves, once they have been sought.
     pub first_moves: Vec<Option<Vec<Line>>>,
+    /// The line that each position had before it was first made fair.
+    pub engine_lines: Vec<Option<Line>>,
     pub reach: Reach,
     /// White's result in each position that the tablebases have. Empty without tablebases.
     table_results: &'a [Option<Wdl>],
@@ -52,6 +54,7 @@ impl<'a> Searches<'a> {
         Ok(Searches {
             compared: vec![Vec::new(); evals.len()],
             first_moves: vec![None; evals.len()],
+            engine_lines: vec![None; evals.len()],
             reach: Reach::default(),
             engine,
             pipeline,
@@ -127,6 +130,7 @@ impl<'a> Searches<'a> {
         self.evals[index].fair_line = None;
         self.evals[index].probes.retain(|probe| probe.path.len() > 1);
         self.first_moves[index] = None;
+        self.engine_lines[index] = None;
     }
 
     /// Makes the lines on both sides of a drop long enough for the rules to read.

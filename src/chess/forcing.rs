@@ -1,8 +1,8 @@
-//! Whether a line's gain of material is forced, by a search of captures alone.
+//! Whether a gain of material is forced, by a search of captures alone.
 
-use shakmaty::{Chess, Color, Position};
+use shakmaty::{Chess, Color, Move, Position};
 
-use super::legal::after;
+use super::legal::{after, checks};
 use super::{Line, material_won};
 
 /// The plies that are searched, and those of them in which every answer to a check is tried.
@@ -37,6 +37,15 @@ impl Gain<'_> {
                 && search.positions_left > 0
         })
     }
+}
+
+/// The checks after which captures win `points` or more, whatever the answer.
+pub fn winning_checks(position: &Chess, points: i32) -> impl Iterator<Item = Move> {
+    checks(position).filter_map(move |(m, next)| {
+        let mut search = Captures { positions_left: POSITIONS };
+        let escapes = search.wins(&next, material_won(m) - points + 1, 1);
+        (!escapes && search.positions_left > 0).then_some(m)
+    })
 }
 
 struct Captures {
@@ -80,6 +89,18 @@ mod tests {
         const BOARD: &str = "r3k3/7p/8/3N4/8/8/7P/2K5";
         assert!(is_forced(BOARD, "Nc7+ Kd7 Nxa8 Kc6", 5));
         assert!(!is_forced(BOARD, "Nc7+ Kd7 Nxa8 Kc6", 6));
+    }
+
+    #[test]
+    fn a_check_wins_only_what_no_answer_saves() {
+        let squares = |board: &str, points| {
+            let position = position(&format!("{board} w - - 0 1"));
+            winning_checks(&position, points).map(|m| m.to().to_string()).collect::<Vec<_>>()
+        };
+        assert_eq!(squares("r3k3/7p/8/3N4/8/8/7P/2K5", 5), ["c7"]);
+        assert!(squares("r3k3/7p/8/3N4/8/8/7P/2K5", 6).is_empty());
+        // The bishop takes the knight.
+        assert!(squares("r2bk3/7p/8/3N4/8/8/7P/2K5", 1).is_empty());
     }
 
     #[test]

@@ -34,7 +34,7 @@ pub use exchange::{
     Exchange, exchange_gain, move_gain, plain_gain, standing_threat, winning_captures,
 };
 pub use fair_line::FairPlay;
-pub use forcing::Gain;
+pub use forcing::{Gain, winning_checks};
 pub use game::{Flag, Game, GameResult, Player, Variant};
 pub use game_id::GameId;
 pub use legal::{checks, has_one_move, move_of_san, move_of_uci};
