@@ -1,16 +1,14 @@
 //! One card of a tab.
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use askama::Template;
 use shakmaty::Position;
-use shakmaty::uci::UciMove;
 
 use super::cost::cost_in_words;
 use super::frame::{Frame, LineMove, Note, shown_moves};
 use super::{PageLocation, puzzle};
-use crate::chess::{Line, played_to_mate, start_position};
 use crate::judge::clock_text;
-use crate::report::{CardFacts, diagram, has_answer, name, subject};
+use crate::report::{CardFacts, CardLines, diagram, has_answer, name, subject};
 use crate::store::CardRow;
 use crate::words::heading;
 
@@ -49,40 +47,27 @@ impl<'a> CardView<'a> {
         card: &'a CardRow,
         filter_data: Option<FilterData<'a>>,
     ) -> Result<CardView<'a>> {
-        let damaged =
-            || format!("the card {}#{} does not fit its position", card.game_id, card.ply);
-        let start = start_position(&card.fen, card.variant).with_context(damaged)?;
-        let moves = |line: &'a Option<Vec<UciMove>>| line.as_deref().unwrap_or_default();
-        let mut best = Line::legal_prefix(start.clone(), moves(&card.best_line));
-        let played = Line::legal_prefix(start, &[card.played_move]);
-        let own = *played.moves().first().with_context(damaged)?;
-        let mut reply = Line::legal_prefix(played.end().clone(), moves(&card.reply_line));
-        let (stored_plies, stored_reply) = (reply.len(), reply.moves().first().copied());
-        let sign = card.color.fold_wb(1, -1);
-        if let Some(moves @ 1..) = card.mate_before.map(|moves| moves * sign) {
-            best = played_to_mate(best, moves.unsigned_abs());
-        }
-        if let Some(moves @ ..0) = card.mate_after.map(|moves| moves * sign) {
-            reply = played_to_mate(reply, moves.unsigned_abs());
-        }
-
+        let lines = CardLines::of(card)?;
+        let CardLines { best, played, reply, stored_reply } = &lines;
         let answer = reply.moves().first().filter(|_| card.punished);
-        let arrows = [("played", Some(&own)), ("best", best.moves().first()), ("reply", answer)];
+        let arrows =
+            [("played", played.moves().first()), ("best", best.moves().first()), ("reply", answer)];
         let arrows = arrows.into_iter().filter_map(|(kind, m)| Some(Note::Arrow(kind, *m?)));
         let squares = [&card.motif_actor, &card.motif_targets].into_iter().flatten();
         let squares = squares.flat_map(|text| text.split(' ')).filter_map(|at| at.parse().ok());
         Ok(CardView {
-            frame: Frame::after(&best, 0).with(squares.map(Note::Ring)).with(arrows),
+            frame: Frame::after(best, 0).with(squares.map(Note::Ring)).with(arrows),
             diagram: diagram(best.start().board(), card.color),
             turns: match has_answer(card) && !best.is_empty() {
-                true => puzzle::turns(card, [&best, &played, &reply])?,
+                true => puzzle::turns(card, &lines)?,
                 false => String::new(),
             },
-            is_games_reply: card.lost.is_none() && reply.len() == stored_plies,
-            is_reply_played: card.reply_played && reply.moves().first().copied() == stored_reply,
-            best: shown_moves(&best),
-            played: shown_moves(&played),
-            reply: shown_moves(&reply),
+            is_games_reply: card.lost.is_none() && reply.len() == stored_reply.len(),
+            is_reply_played: card.reply_played
+                && reply.moves().first() == stored_reply.moves().first(),
+            best: shown_moves(best),
+            played: shown_moves(played),
+            reply: shown_moves(reply),
             is_puzzle: false,
             site,
             card,

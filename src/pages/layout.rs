@@ -32,7 +32,7 @@ pub const STYLE: &str = concat!(
     include_str!("assets/xray.css"),
 );
 
-const PIECES: &str = include_str!("../../data/pieces.svg");
+pub(super) const PIECES: &str = include_str!("../../data/pieces.svg");
 
 #[derive(Debug, Clone)]
 pub struct Page {

@@ -5,6 +5,7 @@ use askama::Template;
 
 use super::card::CardView;
 use super::filter_form::FilterForm;
+use super::homework::HomeworkOffer;
 use super::links::PlayerHeading;
 use super::options::{CARD_FILTERS, counts_without};
 use super::{BadOption, Options, Page, PageLocation};
@@ -17,7 +18,7 @@ struct PracticeView<'a> {
     heading: PlayerHeading<'a>,
     form: FilterForm<'a>,
     counts_without: String,
-    total: usize,
+    homework: HomeworkOffer<'a>,
     /// Words of `CARD_ID:CAUSE`, the costliest first.
     deck: String,
 }
@@ -41,7 +42,13 @@ pub fn practice_page(
         heading: PlayerHeading { site, name, current: "practice" },
         form: FilterForm::new(site, (name, None), &all, options)?,
         counts_without: counts_without(options, &filters, |own| Ok(passing(&all, own)?.len()))?,
-        total: deck.len(),
+        homework: HomeworkOffer {
+            site,
+            player: name,
+            tab: options.tab()?,
+            options,
+            exercises: deck.len(),
+        },
         deck: deck.iter().map(word).collect::<Vec<_>>().join(" "),
     };
     Ok(Page::new(format!("Practice for {name}"), &view)?)

@@ -6,11 +6,8 @@ use shakmaty::Position;
 use super::answer::{LegalMove, each_move};
 use crate::chess::{Eval, Line, Score, is_mated_next_move};
 use crate::judge::{Grade, Guess, Remark, Stored};
+use crate::report::CardLines;
 use crate::store::CardRow;
-
-/// A combination or a mate that takes more plies than this is not played out.
-const MOST_PLIES: usize = 9;
-const REFUTATION_PLIES: usize = 5;
 
 /// One of the player's turns.
 #[derive(Serialize)]
@@ -22,13 +19,10 @@ struct Turn {
     reply: Option<LegalMove>,
 }
 
-/// The turns as JSON. `played` is the game's move, and `reply` the line after it.
-pub(super) fn turns(
-    card: &CardRow,
-    [best, played, reply]: [&Line; 3],
-) -> serde_json::Result<String> {
-    let others = card.other_moves.iter().flatten().filter_map(|uci| uci.to_move(best.start()).ok());
-    let (others, plies) = (others.collect::<Vec<_>>(), plies_to_play(card, best));
+/// The turns as JSON.
+pub(super) fn turns(card: &CardRow, lines: &CardLines) -> serde_json::Result<String> {
+    let CardLines { best, played, reply, .. } = lines;
+    let (as_good, plies) = (lines.as_good(card), lines.answer(card).len());
     let eval = Eval::from_columns(card.cp_before, card.mate_before, card.tablebase_before);
     let score = eval.map_or(Score::Cp(0), |eval| eval.seen_by(card.color, card.color));
     let turn = |index: usize| {
@@ -44,11 +38,12 @@ pub(super) fn turns(
             let guess = match Guess::by_board(own.start(), m, Some(stored)) {
                 mate if mate.grade == Grade::Right => mate,
                 _ if m == rest.moves()[0] => right(Remark::Best),
-                _ if is_first && m == played.moves()[0] => refuted_as_in_the_game(card, reply),
+                _ if is_first && m == played.moves()[0] => refuted_as_in_the_game(card, lines),
                 wrong if wrong.grade == Grade::Wrong => wrong,
                 _ if mates_in_two && is_mated_next_move(own.end()) => right(Remark::MatesAsQuickly),
-                // Before cards were proved, nothing tested these moves against the card's reply.
-                _ if is_first && card.why.is_some() && others.contains(&m) => right(Remark::AsGood),
+                _ if is_first && as_good.iter().any(|other| other.moves() == [m]) => {
+                    right(Remark::AsGood)
+                }
                 _ => return LegalMove::of(&own),
             };
             LegalMove::of(&own).with(guess.into())
@@ -62,30 +57,8 @@ pub(super) fn turns(
     serde_json::to_string(&Vec::from_iter((0..plies).step_by(2).map(turn)))
 }
 
-fn refuted_as_in_the_game(card: &CardRow, reply: &Line) -> Guess {
+fn refuted_as_in_the_game(card: &CardRow, lines: &CardLines) -> Guess {
     let why = card.why.as_ref().map_or(String::new(), |why| format!(" {why}."));
-    let plies = match (card.punished, reply.end().is_checkmate()) {
-        (false, _) => 0,
-        (true, true) => reply.len(),
-        (true, false) => reply.len().min(REFUTATION_PLIES),
-    };
     let text = format!("That is the move of the game.{why}");
-    Guess { grade: Grade::Wrong, text, better: None, refutation: reply.prefix(plies) }
-}
-
-/// How much of the best line is played: up to the mate, or to the move that collects what was
-/// missed. Where the card is about what was allowed, one sound move is the answer.
-fn plies_to_play(card: &CardRow, best: &Line) -> usize {
-    let mates = card.mate_before.is_some() && best.end().is_checkmate();
-    let collects = |points| {
-        (1..=best.len()).step_by(2).find(|plies| best.gain(card.color, plies + 1) >= points)
-    };
-    let missed = [
-        card.motif_pays_at.map(|ply| ply as usize).max(card.points.and_then(collects)),
-        card.motif_pays_at.map(|ply| ply as usize),
-        card.motif_depth.map(|depth| 2 * depth as usize - 1),
-    ];
-    let missed = missed.into_iter().flatten().filter(|_| !card.punished);
-    let mut ends = mates.then_some(best.len()).into_iter().chain(missed);
-    ends.find(|&plies| plies % 2 == 1 && plies <= best.len().min(MOST_PLIES)).unwrap_or(1)
+    Guess { grade: Grade::Wrong, text, better: None, refutation: lines.refutation(card) }
 }

@@ -8,12 +8,13 @@ use askama::Template;
 
 use super::card::{CardView, FilterData};
 use super::filter_form::FilterForm;
+use super::homework::HomeworkOffer;
 use super::links::PlayerHeading;
 use super::options::{CARD_FILTERS, Control, counts_without, narrow};
 use super::pager::Pager;
 use super::{Options, Page, PageLocation};
 use crate::judge::Tab;
-use crate::report::{CardFilter, CardOrder, Index, ListedCard, Slice};
+use crate::report::{CardFilter, CardOrder, Index, ListedCard, Slice, is_puzzle};
 use crate::tactics::Kind;
 use crate::words::{count, heading};
 
@@ -28,6 +29,7 @@ struct TabView<'a> {
     form: FilterForm<'a>,
     /// The motifs that pass the filter: how often, and a link to those cards alone.
     chips: Vec<(Kind, usize, String)>,
+    homework: HomeworkOffer<'a>,
     total: u64,
     counts_without: String,
     undecided_drops: u64,
@@ -99,7 +101,9 @@ pub fn tab_page(
         let filter = options.filter()?;
         Ok(all.iter().filter(|card| filter.admits(&card.facts)).count())
     };
+    let exercises = shown.iter().filter(|card| is_puzzle(&card.row)).count();
     let view = TabView {
+        homework: HomeworkOffer { site, player, tab: Some(tab), options, exercises },
         chips,
         form: FilterForm::new(site, (player, Some(tab)), &all, options)?,
         undecided_drops: if tab == Tab::Blunders {

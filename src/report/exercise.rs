@@ -5,9 +5,46 @@ use std::collections::HashSet;
 use anyhow::Result;
 use strum::IntoEnumIterator;
 
-use super::{CardFilter, CardOrder, Index, ListedCard};
+use super::{CardFilter, CardLines, CardOrder, Index, ListedCard, name};
+use crate::chess::Line;
 use crate::judge::Tab;
 use crate::store::CardRow;
+use crate::words::heading;
+
+/// One task of a homework.
+pub struct Exercise<'a> {
+    /// From 1.
+    pub number: usize,
+    pub card: &'a CardRow,
+    pub lines: CardLines,
+    pub answer: Line,
+}
+
+impl<'a> Exercise<'a> {
+    pub fn all(cards: impl IntoIterator<Item = &'a CardRow>) -> Result<Vec<Exercise<'a>>> {
+        let exercise = |(number, card)| {
+            let lines = CardLines::of(card)?;
+            Ok(Exercise { number, card, answer: lines.answer(card), lines })
+        };
+        (1..).zip(cards).map(exercise).collect()
+    }
+
+    pub fn to_move(&self) -> String {
+        format!("{} to move", heading(&self.card.color.to_string()))
+    }
+
+    pub fn prompt(&self) -> String {
+        format!("Find a better move than {}.", self.lines.played.numbered_san(0))
+    }
+
+    pub fn player(&self) -> &str {
+        name(self.card.player.as_deref(), self.card.color)
+    }
+
+    pub fn opponent(&self) -> &str {
+        name(self.card.opponent.as_deref(), !self.card.color)
+    }
+}
 
 /// Whether the card has a better move to find.
 pub fn has_answer(card: &CardRow) -> bool {

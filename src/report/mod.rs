@@ -2,6 +2,7 @@
 
 mod backlog;
 mod board;
+mod card_lines;
 mod cards;
 mod cards_json;
 mod chosen;
@@ -34,6 +35,7 @@ mod xray;
 
 pub use backlog::BacklogQuestion;
 pub use board::diagram;
+pub use card_lines::CardLines;
 pub use cards::{CardFacts, CardFilter, CardList, cause_of, name, read_cause, subject};
 pub use cards_json::cards_json;
 pub use chosen::ChosenChanges;
@@ -41,7 +43,7 @@ pub use coverage::Coverage;
 pub use dataset_card::dataset_card;
 pub use diff::Diff;
 pub use document::Document;
-pub use exercise::{has_answer, is_puzzle, one_for_each_move};
+pub use exercise::{Exercise, has_answer, is_puzzle, one_for_each_move};
 pub use explain::Explanation;
 pub use games::{EvalsFinder, Found, GameTraits};
 pub use health::Health;
@@ -50,7 +52,9 @@ pub use index::{CardOrder, Index, IndexMemory, IndexParts, ListedCard, SortKey, 
 pub use lookup::{AmbiguousPlayer, KnownPlayer, PlayerLookup};
 pub use metrics::metrics;
 pub use mix::Mix;
-pub use pgn::{is_annotated_export, plain_pgn, write_pgn};
+pub use pgn::{
+    CHAPTERS_A_STUDY, is_annotated_export, is_study_part, plain_pgn, study_parts, write_pgn,
+};
 pub use players::{PlayerList, UnknownPlayer};
 pub use reasoning::{Reasoning, SHOWN_PLIES};
 pub use review::{GameReview, NotFound, headline};

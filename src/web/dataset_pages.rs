@@ -3,7 +3,8 @@
 use anyhow::Result;
 use axum::extract::{Path, RawQuery, State};
 use axum::http::StatusCode;
-use axum::response::Html;
+use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
+use axum::response::{Html, IntoResponse, Response};
 use shakmaty::Color;
 
 use super::app::AppState;
@@ -14,7 +15,10 @@ use crate::filter::GameFilter;
 use crate::ingest::NAME_BYTES;
 use crate::judge::Tab;
 use crate::pages::{self, Options, Page, PageLocation};
-use crate::report::{CardFilter, Explanation, GameReview, Index, KnownPlayer, NotFound, XRay};
+use crate::report::{
+    CardFilter, Exercise, Explanation, GameReview, Index, KnownPlayer, NotFound, XRay,
+    one_for_each_move, study_parts,
+};
 use crate::store::{Dataset, EvalsTable, Runs, game_of_card};
 
 struct PageRequest {
@@ -35,12 +39,24 @@ impl PageRequest {
     }
 }
 
-/// Makes a page on a thread of its own, so that reading files holds up no other request.
 async fn answer(
-    State(app): AppState,
-    RawQuery(query): RawQuery,
+    app: AppState,
+    query: RawQuery,
     page: impl FnOnce(&PageRequest) -> Result<Page> + Send + 'static,
 ) -> PageResult {
+    let document = |own: &PageRequest| {
+        let coverage = pages::coverage_in_words(&own.index.tally());
+        Ok(Html(page(own)?.served(&coverage)?))
+    };
+    with_index(app, query, document).await
+}
+
+/// Works on a thread of its own, so that reading files holds up no other request.
+async fn with_index<T: Send + 'static>(
+    State(app): AppState,
+    RawQuery(query): RawQuery,
+    work: impl FnOnce(&PageRequest) -> Result<T, Problem> + Send + 'static,
+) -> Result<T, Problem> {
     let options = Options::parse(&query.unwrap_or_default());
     let names = ["q", "player"].map(|name| options.get(name)).into_iter();
     if names.chain(options.get("players").lines()).any(|name| name.len() > NAME_BYTES) {
@@ -53,8 +69,7 @@ async fn answer(
             Problem::new(StatusCode::NOT_FOUND, "The games here have not been judged yet.")
         })?;
         let index = app.index(&dataset, &run)?;
-        let coverage = pages::coverage_in_words(&index.tally());
-        Ok(Html(page(&PageRequest { index, options })?.served(&coverage)?))
+        work(&PageRequest { index, options })
     });
     made.await?
 }
@@ -84,6 +99,35 @@ pub(super) async fn practice(app: AppState, query: RawQuery) -> PageResult {
         pages::practice_page(PageLocation::Served, &own.index, (&name, &whose), &own.options)
     };
     answer(app, query, page).await
+}
+
+pub(super) async fn homework_sheet(app: AppState, query: RawQuery) -> Result<Response, Problem> {
+    let sheet = |own: &PageRequest| {
+        let cards = pages::homework_cards(&own.index, own.player()?.1, &own.options)?;
+        let exercises = Exercise::all(one_for_each_move(&cards))?;
+        let text = (!exercises.is_empty()).then(|| pages::sheet(&exercises)).transpose()?;
+        download("homework.html", "text/html; charset=utf-8", text)
+    };
+    with_index(app, query, sheet).await
+}
+
+pub(super) async fn homework_study(app: AppState, query: RawQuery) -> Result<Response, Problem> {
+    let study = |own: &PageRequest| {
+        let part = own.options.read::<usize>("part")?.max(1);
+        let cards = pages::homework_cards(&own.index, own.player()?.1, &own.options)?;
+        let parts = study_parts(&Exercise::all(one_for_each_move(&cards))?);
+        let name =
+            if part == 1 { "homework.pgn".to_owned() } else { format!("homework-{part}.pgn") };
+        download(&name, "application/x-chess-pgn", parts.into_iter().nth(part - 1))
+    };
+    with_index(app, query, study).await
+}
+
+fn download(name: &str, kind: &str, homework: Option<String>) -> Result<Response, Problem> {
+    let none = || Problem::new(StatusCode::NOT_FOUND, "There are no such exercises.");
+    let disposition = format!("attachment; filename=\"{name}\"");
+    let headers = [(CONTENT_TYPE, kind), (CONTENT_DISPOSITION, disposition.as_str())];
+    Ok((headers, homework.ok_or_else(none)?).into_response())
 }
 
 pub(super) async fn card(app: AppState, Path(id): Path<String>, query: RawQuery) -> PageResult {

@@ -127,6 +127,8 @@ fn routes() -> Router<Arc<App>> {
         .route("/blunders", get(|app, query| pages::tab(app, query, Tab::Blunders)))
         .route("/tactics", get(|app, query| pages::tab(app, query, Tab::Tactics)))
         .route("/practice", get(pages::practice))
+        .route("/homework.html", get(pages::homework_sheet))
+        .route("/homework.pgn", get(pages::homework_study))
         .route("/card/{id}", get(pages::card))
         .route("/xray", get(pages::xray))
         .route("/group", get(pages::group))

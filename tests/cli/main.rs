@@ -25,6 +25,7 @@ mod fetch;
 mod filters;
 mod format;
 mod guide;
+mod homework;
 mod import;
 mod index;
 mod interrupted_export;

@@ -15,6 +15,7 @@ FILTERS = [
     ({"speed": "rapid"}, ["--speed", "rapid"]),
     ({"since": "2024-02-05"}, ["--since", "2024-02-05"]),
     ({"until": "2024-02-05"}, ["--until", "2024-02-05"]),
+    ({"cause": "fork"}, ["--cause", "fork"]),
     ({"motif": "fork", "clock": "calm"}, ["--motif", "fork", "--no-time-trouble"]),
 ]
 

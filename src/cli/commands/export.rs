@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 use serde_json::json;
 
+use super::homework::HomeworkFlags;
 use crate::chess::GameId;
 use crate::cli::context::{Context, RunChoice, Usage};
 use crate::cli::destination::Destination;
@@ -19,10 +20,11 @@ use crate::report::{IndexParts, NotFound, RunTable, TableExport, TableFormat, wr
 use crate::store::{GamesTable, Run};
 use crate::words::{count, number};
 
-/// Write games as annotated PGN, as a web page in one file, or as a table
+/// Write games as annotated PGN, as a web page in one file or as a table, or cards as homework
 #[derive(Debug, clap::Args)]
 #[command(
     after_help = "Examples:\n  koga export html --player Meridyan --output meridyan.html\n  \
+    koga export homework --player Meridyan --cause hung_piece --limit 9 --output sheet.html\n  \
     koga export parquet --table positions --speed blitz --output blitz.parquet"
 )]
 pub struct ExportCommand {
@@ -43,6 +45,8 @@ pub struct ExportCommand {
     game: Vec<GameId>,
     #[command(flatten, next_help_heading = "Games")]
     games: report_filter::ReportFilterFlags,
+    #[command(flatten, next_help_heading = "Homework")]
+    homework: HomeworkFlags,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -55,12 +59,18 @@ enum Format {
     Csv,
     /// A table of the run, for DuckDB, Polars or pandas
     Parquet,
+    /// Cards as exercises: chapters for a Lichess study in FILE.pgn, or a sheet to print in FILE.html
+    Homework,
 }
 
 impl ExportCommand {
     pub fn run(self, context: &Context) -> Result<()> {
         if self.table.is_some() && !matches!(self.format, Format::Csv | Format::Parquet) {
             return Err(Usage("--table is for `export csv` and `export parquet`".to_owned()).into());
+        }
+        if self.format != Format::Homework && self.homework != HomeworkFlags::default() {
+            let flags = "--tab, --sort, --limit and the filters of cards";
+            return Err(Usage(format!("{flags} are for `export homework`")).into());
         }
         let dataset = context.open()?;
         let run = self.run.open_unless_default(&dataset)?;
@@ -73,6 +83,10 @@ impl ExportCommand {
             players: self.whose.among_stored(&dataset)?,
             ..self.games.into()
         };
+        if self.format == Format::Homework {
+            let index = self.run.index(&dataset, IndexParts::Lists)?;
+            return self.homework.write(context, &index, filter, self.output.as_deref());
+        }
         let player = self.whose.only_one();
         let parts = if player.is_some() { IndexParts::All } else { IndexParts::Lists };
         let index =

@@ -13,6 +13,7 @@ pub mod explain;
 pub mod export;
 pub mod fetch;
 pub mod history;
+pub mod homework;
 pub mod import;
 pub mod index;
 pub mod manual;

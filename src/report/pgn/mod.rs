@@ -1,6 +1,7 @@
 //! Games as annotated PGN, in the form that Lichess studies and ChessBase read.
 
 mod moves;
+mod study;
 mod tags;
 
 use std::io::Write;
@@ -11,6 +12,8 @@ use super::{EvalsFinder, Found};
 use crate::chess::{Game, Replay};
 use crate::filter::GameFilter;
 use crate::store::{Dataset, Run};
+
+pub use study::{CHAPTERS_A_STUDY, is_study_part, study_parts};
 
 /// Writes the chosen games, and returns their number. Those that the run lacks have only clocks.
 pub fn write_pgn(

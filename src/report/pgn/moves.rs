@@ -82,7 +82,7 @@ impl Notes<'_> {
     }
 }
 
-fn written(line: &Line, index: usize, numbered: bool) -> String {
+pub(super) fn written(line: &Line, index: usize, numbered: bool) -> String {
     let (position, san) = (line.position(index), line.san(index));
     match position.turn().is_white() {
         true => format!("{}. {san}", position.fullmoves()),
@@ -129,14 +129,14 @@ fn command(name: &str, items: impl Iterator<Item = String>) -> Option<String> {
     (!items.is_empty()).then(|| format!("[%{name} {}]", items.join(",")))
 }
 
-fn enclosed(open: &str, mut words: Vec<String>, close: &str) -> Vec<String> {
+pub(super) fn enclosed(open: &str, mut words: Vec<String>, close: &str) -> Vec<String> {
     words.iter_mut().take(1).for_each(|first| first.insert_str(0, open));
     words.iter_mut().rev().take(1).for_each(|last| last.push_str(close));
     words
 }
 
 /// No line starts with `[`, which simple readers take for the next game's tags.
-fn wrapped(words: &[String]) -> String {
+pub(super) fn wrapped(words: &[String]) -> String {
     let mut lines: Vec<String> = Vec::new();
     for run in words.chunk_by(|_, next| next.starts_with('[')).map(|run| run.join(" ")) {
         match lines.last_mut().filter(|line| line.len() + 1 + run.len() <= WIDTH) {

@@ -4,8 +4,8 @@ use crate::chess::{Game, Variant};
 use crate::ingest::{ID_TAG, PgnBuilder, id_with_tags};
 
 pub(super) const ANNOTATOR: &str = "koga";
-const NO_DATE: &str = "????.??.??";
-const STANDARD_DATE: &str = "%Y.%m.%d";
+pub(super) const NO_DATE: &str = "????.??.??";
+pub(super) const STANDARD_DATE: &str = "%Y.%m.%d";
 const ROSTER: [&str; 7] = ["Event", "Site", "Date", "Round", "White", "Black", "Result"];
 
 type TagList = Vec<(String, String)>;
