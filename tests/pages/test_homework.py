@@ -16,7 +16,10 @@ def test_a_page_offers_the_homework_that_the_command_writes(koga, server, page):
     ]:
         page.goto(f"{server.url}/{name}?{urlencode({'player': PLAYER, **options})}")
         page.locator(".homework summary").click()
-        for link, file in [("A sheet to print", "homework.html"), ("Lichess study", "homework.pgn")]:
+        for link, file in [
+            ("A sheet to print", "homework.html"),
+            ("Lichess study", "homework.pgn"),
+        ]:
             with page.expect_download() as download:
                 page.get_by_role("link", name=link).click()
             written = koga.json("export", "homework", "--player", PLAYER, "-o", file, *flags)

@@ -127,10 +127,14 @@ def test_each_count_of_the_xray_leads_to_as_many_cards_or_moves(address, page):
         links = page.locator("a.count")
         counts = links.evaluate_all("links => links.map(a => [a.href, parseInt(a.textContent)])")
         totals.extend(count for link, count in counts if "slice=all" in link)
-        assert all(any(part in link for link, _ in counts) for part in ["cause=", "list=", "motif="])
+        assert all(
+            any(part in link for link, _ in counts) for part in ["cause=", "list=", "motif="]
+        )
         for link, count in dict(counts).items():
             page.goto(link)
-            expect(page.locator(".move-list a" if "list=" in link else ".card:visible")).to_have_count(count)
+            expect(
+                page.locator(".move-list a" if "list=" in link else ".card:visible")
+            ).to_have_count(count)
     assert totals[1] == totals[0] + 1
 
 
