@@ -37,7 +37,7 @@ def test_a_sheet_has_the_mover_at_the_bottom_and_the_answers_on_a_page_of_their_
         board = chess.Board(exercise.locator("svg").get_attribute("aria-label"))
         expect(exercise.locator("h2")).to_contain_text("White" if board.turn else "Black")
         drawn = exercise.locator("use[x]").evaluate_all(
-            "uses => uses.map(u => [u.href.baseVal, u.x.baseVal.value / 50, u.y.baseVal.value / 50])"
+            "all => all.map(u => [u.href.baseVal, u.x.baseVal.value / 50, u.y.baseVal.value / 50])"
         )
         found = {
             chess.square(x, 7 - y) if board.turn else chess.square(7 - x, y): (

@@ -26,7 +26,7 @@ def test_every_page_is_in_plain_words_and_fits_a_small_phone(address, new_page):
         check(page)
     page.goto(address("xray"))
     check(page)
-    assert not re.findall(r"(?i)\b(?:evals?|lines|floor)\b|\d–\d", page.inner_text("main"))
+    assert not re.findall(r"(?i)\b(?:evals?|lines|floor)\b|\d\u2013\d", page.inner_text("main"))
     for row, label in [("1m_to_3m", "X-ray row"), ("walked_into_mate", "Walked into mate")]:
         page.goto(address("blunders", slice=row))
         expect(page.locator(".active")).to_contain_text(label)
