@@ -1,9 +1,10 @@
 //! Charts as SVG.
 
 use askama::Template;
+use chrono::NaiveDate;
 
 use crate::marks::Mark;
-use crate::report::{Trend, TrendPoint};
+use crate::report::{NightMix, Trend, TrendPoint};
 
 const WIDTH: f64 = 600.0;
 const HEIGHT: f64 = 100.0;
@@ -95,6 +96,35 @@ impl TrendChart {
                 .collect(),
             series,
         }
+    }
+}
+
+/// Each source's share of the games, night by night.
+pub(super) struct MixChart {
+    pub koga: String,
+    pub lichess: String,
+    pub first: NaiveDate,
+    pub last: NaiveDate,
+}
+
+impl MixChart {
+    /// It takes two nights.
+    pub fn new(nights: &[NightMix]) -> Option<MixChart> {
+        let [first, .., last] = nights else { return None };
+        let days = |night: &NightMix| (night.date - first.date).num_days() as f64;
+        let across = |index: usize, night: &NightMix| match days(last) {
+            ..=0.0 => index as f64 / (nights.len() - 1) as f64,
+            all => days(night) / all,
+        };
+        let line = |share: fn(&NightMix) -> f64| {
+            let point = |(index, night)| {
+                let (x, y) = (36.0 + 299.0 * across(index, night), 130.0 - 120.0 * share(night));
+                format!("{},{} ", tenths(x), tenths(y))
+            };
+            nights.iter().enumerate().map(point).collect()
+        };
+        let (koga, lichess) = (line(|own| own.koga_share), line(|own| own.lichess_share));
+        Some(MixChart { koga, lichess, first: first.date, last: last.date })
     }
 }
 

@@ -51,7 +51,7 @@ pub use history::{NightList, night_summary};
 pub use index::{CardOrder, Index, IndexMemory, IndexParts, ListedCard, SortKey, Wanted};
 pub use lookup::{AmbiguousPlayer, KnownPlayer, PlayerLookup};
 pub use metrics::metrics;
-pub use mix::Mix;
+pub use mix::{Mix, Movement, NightMix};
 pub use pgn::{
     CHAPTERS_A_STUDY, is_annotated_export, is_study_part, plain_pgn, study_parts, write_pgn,
 };

@@ -5,6 +5,7 @@ use axum::extract::{Path, RawQuery, State};
 use axum::http::StatusCode;
 use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
 use axum::response::{Html, IntoResponse, Response};
+use chrono::Utc;
 use shakmaty::Color;
 
 use super::app::AppState;
@@ -16,10 +17,10 @@ use crate::ingest::NAME_BYTES;
 use crate::judge::Tab;
 use crate::pages::{self, Options, Page, PageLocation};
 use crate::report::{
-    CardFilter, Exercise, Explanation, GameReview, Index, KnownPlayer, NotFound, XRay,
+    CardFilter, Exercise, Explanation, GameReview, Index, KnownPlayer, Movement, NotFound, XRay,
     one_for_each_move, study_parts,
 };
-use crate::store::{Dataset, EvalsTable, Runs, game_of_card};
+use crate::store::{Dataset, EvalsTable, History, Runs, game_of_card};
 
 struct PageRequest {
     index: Index,
@@ -152,6 +153,14 @@ pub(super) async fn xray(app: AppState, query: RawQuery) -> PageResult {
 
 pub(super) async fn group(app: AppState, query: RawQuery) -> PageResult {
     answer(app, query, |own| pages::group_page(&own.index, &own.options)).await
+}
+
+pub(super) async fn mix(app: AppState, query: RawQuery) -> PageResult {
+    let page = |own: &PageRequest| {
+        let nights = History(&own.index.dataset).nights()?;
+        Ok(pages::mix_page(&Movement::of(&nights, Utc::now().date_naive()))?)
+    };
+    answer(app, query, page).await
 }
 
 pub(super) async fn games(app: AppState, query: RawQuery) -> PageResult {

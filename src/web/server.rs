@@ -132,6 +132,7 @@ fn routes() -> Router<Arc<App>> {
         .route("/card/{id}", get(pages::card))
         .route("/xray", get(pages::xray))
         .route("/group", get(pages::group))
+        .route("/mix", get(pages::mix))
         .route("/games", get(pages::games))
         .route("/game/{id}", get(pages::game))
         .route("/game/{id}/why/{ply}", get(pages::why))

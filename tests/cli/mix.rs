@@ -55,10 +55,40 @@ fn the_shares_follow_month_speed_player_and_analysis() {
     assert_eq!(split("by_player", "moves"), json!([["a", 11, 2], ["b", 10, 0], ["c", 0, 1]]));
     assert_eq!([&mix["analyses"][0]["games_in_run"], &mix["analyses"][1]["games_in_run"]], [3, 1]);
     sandbox
-        .koga("mix --limit 1")
+        .koga("mix --by-player --limit 1")
         .prints("75.0%")
         .prints("2 more players")
         .prints("No game has both");
+    assert!(!sandbox.koga("mix --limit 1").stdout.contains("more players"));
+}
+
+#[test]
+fn a_gap_between_the_rates_of_cards_is_named_with_what_closes_it() {
+    // Lichess's scores show the drop, but only a line shows that the bishop is lost.
+    let moves = "1. e4 {[%eval 0.2]} e5 {[%eval 0.2]} 2. Ba6 {[%eval -2.9]} h6 {[%eval 0.2]}";
+    let one = |number: u32| {
+        let white = if number < 20 { "\"ours\"" } else { "\"theirs\"" };
+        game(&format!("game{number:04}"), moves).replace("\"a\"", white)
+    };
+    let sandbox = Sandbox::with_games(&(0..40).map(one).collect::<String>());
+    sandbox.write("club.txt", "ours\ntheirs\n");
+    sandbox.koga("run games.pgn --no-engine");
+    let rates = || sandbox.json("mix --players club.txt")["card_rates"].clone();
+    assert_eq!(rates()["differ"], Value::Null);
+
+    sandbox.koga("analyze --pipeline fast --player ours");
+    sandbox.koga("classify");
+    let cards =
+        |rates: &Value| [0, 1, 2].map(|row| rates["rows"][row]["blunders"].as_u64().unwrap());
+    assert_eq!((cards(&rates()), &rates()["differ"]), ([20, 0, 0], &json!(true)));
+    sandbox
+        .koga("mix --players club.txt")
+        .prints("different rates")
+        .prints("adds them to 20 games");
+
+    sandbox.koga("analyze --pipeline lines --nodes 3000 --player theirs");
+    sandbox.koga("classify");
+    assert_eq!((cards(&rates()), &rates()["differ"]), ([20, 20, 0], &json!(false)));
 }
 
 #[test]

@@ -123,7 +123,7 @@ def test_each_count_of_the_xray_leads_to_as_many_cards_or_moves(address, page):
     totals = []
     for options in ({}, {"time_pressure": "included"}):
         page.goto(address("xray", **options))
-        expect(page.locator(".example .board").first).not_to_be_empty()
+        expect(page.locator(".example .board .arrow.played").first).to_be_attached()
         links = page.locator("a.count")
         counts = links.evaluate_all("links => links.map(a => [a.href, parseInt(a.textContent)])")
         totals.extend(count for link, count in counts if "slice=all" in link)
@@ -151,8 +151,12 @@ def test_a_phone_opens_on_the_habits_and_one_tap_practises_the_first(address, ne
 
 def test_a_row_of_the_xray_can_be_tapped_and_its_list_keeps_the_switch(address, page):
     page.goto(address("xray", time_pressure="included"))
-    page.locator("#openings tbody th").first.click(force=True)
+    page.locator("#conversion .count").first.click()
     expect(page.locator(".move-list a").first).to_be_visible()
+    page.locator(".tabs a", has_text="X-ray").click()
+    page.get_by_text("All your habits").click()
+    page.locator(".fold[open] tbody th").first.click(force=True)
+    expect(page.locator(".card").first).to_be_visible()
     page.locator(".tabs a", has_text="X-ray").click()
     expect(page.locator(".switch [aria-current]")).to_have_text("Included")
 

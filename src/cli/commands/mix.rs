@@ -18,7 +18,7 @@ use crate::report::{Coverage, Mix};
 use crate::stages::Stop;
 use crate::stages::mate_search::{MateSearchSettings, search_mates};
 
-/// Say which games use koga's evals and which Lichess's, and how far the two agree
+/// Say which games use koga's evals and which Lichess's, how that has moved, and how far the two agree
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  koga mix --confirm --max-time 1h")]
 #[command(mut_group("engine_program", |group| group.requires("confirm")))]
@@ -30,6 +30,9 @@ pub struct MixCommand {
     limit: Limit,
     #[command(flatten)]
     whose: PlayerFlags,
+    /// Add a row for each player
+    #[arg(long)]
+    by_player: bool,
     /// First search the mates that only one source sees to depth 30, and keep the results
     #[arg(long)]
     confirm: bool,
@@ -87,7 +90,9 @@ impl MixCommand {
             || search_mates(&dataset, &run, &self.settings(players.clone())?, &Stop::on_signals()?);
         let confirmed = self.confirm.then(search).transpose()?;
         let mix = Mix::of(&dataset, &run, players.as_ref(), self.limit.resolve(context))?;
-        context.report(&Coverage::of(&dataset, &run)?, &mix, || {
+        let players = self.by_player.then(|| format!("\n\n{}", mix.players_table()));
+        let text = format!("{mix}{}", players.unwrap_or_default());
+        context.report(&Coverage::of(&dataset, &run)?, text, || {
             mix.json().with("confirm", json!(confirmed))
         })
     }

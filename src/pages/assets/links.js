@@ -26,7 +26,8 @@ function carryFilters(page, options) {
     const address = link.getAttribute("href") ?? "";
     // A file has its X-ray report only for all of its games.
     if (!address.startsWith("#xray")) addToLink(link, Object.fromEntries(OF_GAMES.map((name) => [name, options.get(name)])));
-    if (hasSwitch && clock === "" && address.startsWith("xray", 1)) addToLink(link, { time_pressure: "included" });
+    const isIncluded = hasSwitch ? clock === "" : options.get("time_pressure") === "included";
+    if (isIncluded && address.startsWith("xray", 1)) addToLink(link, { time_pressure: "included" });
   }
   if (!pressure) return;
   const own = { ...Object.fromEntries(options), page: null };

@@ -148,6 +148,14 @@ impl Shares {
         Ok(Shares { all, analyses: resting.collect(), by_month, by_speed, by_player, players })
     }
 
+    pub fn players_table(&self) -> String {
+        let rows = shares_table("player", &self.by_player);
+        match self.players - self.by_player.len() as u64 {
+            0 => rows,
+            more => format!("{rows}\n{} (--limit 0 shows all).", count(more, "more player")),
+        }
+    }
+
     pub fn json(&self) -> Document<'_> {
         let players = Document::rows(self.by_player.iter().map(|group| json!(group)));
         Document::from(json!(self)).with("by_player", players)
@@ -220,14 +228,10 @@ impl fmt::Display for Shares {
         });
         let header = ["analysis", "engine", "games stored", "games in the run", "moves", "cards"];
         write!(f, "\n\n{}", table(&header, 2, analyses))?;
-        let parts =
-            [("month", &self.by_month), ("speed", &self.by_speed), ("player", &self.by_player)];
+        let parts = [("month played", &self.by_month), ("speed", &self.by_speed)];
         for (title, groups) in parts.into_iter().filter(|(_, groups)| !groups.is_empty()) {
             write!(f, "\n\n{}", shares_table(title, groups))?;
         }
-        match self.players - self.by_player.len() as u64 {
-            0 => Ok(()),
-            more => write!(f, "\n{} (--limit 0 shows all).", count(more, "more player")),
-        }
+        Ok(())
     }
 }

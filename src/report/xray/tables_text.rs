@@ -40,7 +40,10 @@ impl XRay {
             let rows = table(&["Chance", "Taken", "%", "Row of the missed"], 1, chances);
             parts.push(format!("{rows}\n{}", self.chances.basis()));
         }
-        parts.push("--drilldown ROW lists what a row counts, such as `endgame` or `big_mistakes_endgame`.".to_owned());
+        parts.push(
+            "--drilldown ROW lists what a row counts, such as `endgame` or `big_mistakes_endgame`."
+                .to_owned(),
+        );
         parts.join("\n\n")
     }
 
