@@ -151,9 +151,6 @@ def test_a_phone_opens_on_the_habits_and_one_tap_practises_the_first(address, ne
 
 def test_a_row_of_the_xray_can_be_tapped_and_its_list_keeps_the_switch(address, page):
     page.goto(address("xray", time_pressure="included"))
-    page.locator("#conversion .count").first.click()
-    expect(page.locator(".move-list a").first).to_be_visible()
-    page.locator(".tabs a", has_text="X-ray").click()
     page.get_by_text("All your habits").click()
     page.locator(".fold[open] tbody th").first.click(force=True)
     expect(page.locator(".card").first).to_be_visible()

@@ -12,7 +12,7 @@ use crate::words::{count, number};
 pub const NAMED: usize = 3;
 /// From so many fully analysed games on, another sample of as many games mostly shows two of the
 /// same three habits. docs/figures.md has the measurement.
-pub const SETTLED_GAMES: u64 = 100;
+pub const SETTLED_GAMES: u64 = 200;
 
 /// A habit, and the Blunders cards that show it.
 #[derive(Debug, Clone)]
