@@ -2,7 +2,7 @@
 
 use chrono::NaiveDate;
 
-use crate::chess::GameId;
+use crate::chess::{GameId, PlayerName};
 use crate::ingest::id_in_link;
 use crate::judge::Tab;
 
@@ -50,6 +50,20 @@ pub fn move_address(text: &str) -> Result<(GameId, usize), String> {
     Ok((game_id(game)?, ply))
 }
 
+/// One name a line, as `NAME`, `lichess:NAME` or `chesscom:NAME`. `#` starts a comment. A name may
+/// be in quotation marks, as a spreadsheet saves one with a comma, and can then hold a `#`.
+pub fn player_names(text: &str) -> Vec<PlayerName> {
+    let name = |line: &str| match line.trim().strip_prefix('"').and_then(|own| own.rsplit_once('"'))
+    {
+        Some((quoted, rest)) if rest.trim().is_empty() || rest.trim().starts_with('#') => {
+            quoted.replace("\"\"", "\"")
+        }
+        _ => line.split('#').next().unwrap_or_default().to_owned(),
+    };
+    let names = text.split(['\n', '\r']).map(name);
+    names.filter(|name| !name.trim().is_empty()).map(|name| PlayerName::from(name.trim())).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -82,5 +96,12 @@ mod tests {
     fn doubtful_values_are_refused() {
         assert!(clock("nan").is_err() && clock("1:").is_err());
         assert!(date("01.02.24").is_err() && date("2025-13-01").is_err());
+    }
+
+    #[test]
+    fn a_line_is_a_name_with_or_without_its_site() {
+        let text = "# the club\r\n\r\nRéti, Richard\r\nChess.com: b # new\r\nlichess:c\n\"#1, \"\"Kid\"\"\"";
+        let names = Vec::from_iter(player_names(text).iter().map(ToString::to_string));
+        assert_eq!(names, ["Réti, Richard", "chesscom:b", "lichess:c", "#1, \"Kid\""]);
     }
 }

@@ -41,8 +41,8 @@ pub(super) struct TrendChart {
     description: String,
     height: f64,
     series: Vec<Series>,
-    /// The place and the text of each date under the chart.
-    dates: Vec<(f64, String)>,
+    /// The place and the two dates of each point, under the chart.
+    dates: Vec<(f64, [String; 2])>,
 }
 
 struct Series {
@@ -87,7 +87,7 @@ impl TrendChart {
         }
         TrendChart {
             description: trend.sentence(),
-            height: 20.0 + SERIES_HEIGHT * series.len() as f64,
+            height: 34.0 + SERIES_HEIGHT * series.len() as f64,
             dates: trend
                 .labels()
                 .into_iter()

@@ -7,6 +7,7 @@ use super::options::SPEEDS;
 use super::xray::ReportLinks;
 use super::{Options, Page, PageLocation};
 use crate::report::{Group, Index, TimePressure};
+use crate::user_input::player_names;
 use crate::words::{count, number};
 
 /// Each student takes as long as an X-ray report.
@@ -29,8 +30,8 @@ impl GroupView<'_> {
 
 /// The option `players` has a name on each line.
 pub fn group_page(index: &Index, options: &Options) -> Result<Page> {
-    let lines = options.get("players").lines().map(str::trim);
-    let names = Vec::from_iter(lines.filter(|name| !name.is_empty()).map(str::to_owned));
+    let names =
+        Vec::from_iter(player_names(options.get("players")).iter().map(ToString::to_string));
     let is_too_large = names.len() > MOST_STUDENTS;
     let names = if is_too_large { &[] } else { &names[..] };
     let group = Group::of(index, names, &options.game_filter()?, options.read("time_pressure")?)?;

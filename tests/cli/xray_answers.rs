@@ -42,6 +42,12 @@ fn the_habits_are_the_costliest_causes_and_each_has_just_its_cards() {
     let part = |own: &Value| json!({"cause": own["cause"], "punished": own["punished"], "cards": own["cards"]});
     assert_eq!(Vec::from_iter(xray["work_on"].as_array().unwrap().iter().map(part)), expected);
 
+    for habit in xray["habits"].as_array().unwrap() {
+        let row =
+            format!("xray RodrigodeLima --drilldown habit_{}", habit["name"].as_str().unwrap());
+        assert_eq!(sandbox.json(&row)["total"], habit["cards"]);
+    }
+
     let text = sandbox.koga("xray RodrigodeLima").stdout;
     assert!(text.lines().count() <= 70 && text.contains("This is a first look"), "{text}");
     assert!(["evals", "lines", "floor"].iter().all(|word| !text.contains(word)), "{text}");
@@ -100,6 +106,11 @@ fn an_error_is_repeated_by_any_order_of_moves_unless_it_is_mostly_none() {
         json!(["Philidor Defense", "black", 3, 3, 0.0])
     );
     assert_eq!(report(5)["repeated_errors"], json!([]));
+
+    let named = |id: &str| scored(id, &format!("{usual} f5=1.2"), "1-0");
+    let sandbox = classified(&["bookmov1", "bookmov2"].map(named).concat());
+    assert_eq!(sandbox.count("moves where san = 'f5' and mark = 'book'"), 2);
+    assert_eq!(sandbox.json("xray b")["repeated_errors"][0]["times"], 2);
 }
 
 #[test]
@@ -126,8 +137,8 @@ fn a_lost_win_is_at_the_move_that_threw_it_away() {
     assert_eq!(counts, [4, 1, 1, 1]);
     let lost = xray["conversion"]["lost_wins"].as_array().unwrap().iter();
     assert_eq!(
-        lost.map(|own| json!([own["san"], own["result"]])).collect::<Value>(),
-        json!([["4.b3", "drawn"], ["4.b3", "lost"], ["2.d4", "lost on time"]])
+        lost.map(|own| json!([own["san"], own["result"], own["is_end"]])).collect::<Value>(),
+        json!([["4.b3", "drawn", false], ["4.b3", "lost", false], ["2.d4", "lost on time", true]])
     );
 }
 

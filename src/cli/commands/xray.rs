@@ -9,7 +9,7 @@ use crate::cli::context::{Context, Limit, RunChoice, Usage};
 use crate::cli::flags::{self, report_filter, roster};
 use crate::filter::GameFilter;
 use crate::judge::Tab;
-use crate::report::{CardOrder, Document, Group, Index, IndexParts, Slice, TimePressure, XRay};
+use crate::report::{CardOrder, Document, Group, Index, IndexParts, TimePressure, XRay};
 
 /// Report on a player: what to work on, progress, openings, won games and the clock
 #[derive(Debug, clap::Args)]
@@ -60,9 +60,9 @@ impl XrayCommand {
             }
             return context.print(text, || Document::from(xray.json()).with("coverage", coverage));
         };
-        if let Ok(slice) = row.parse::<Slice>() {
-            let heading = format!("Drilldown of {slice}, time pressure {}.\n", self.time_pressure);
-            let cards = (Tab::Blunders, &xray.drilldown(slice));
+        if let Some(filter) = xray.cards_of_row(row) {
+            let heading = format!("Drilldown of {row}, time pressure {}.\n", self.time_pressure);
+            let cards = (Tab::Blunders, &filter);
             return context.report_cards(&index, &heading, cards, CardOrder::Date, &self.limit);
         }
         let list = xray.lists().find(|list| list.key == *row).ok_or_else(|| {

@@ -228,7 +228,8 @@ impl fmt::Display for Shares {
         });
         let header = ["analysis", "engine", "games stored", "games in the run", "moves", "cards"];
         write!(f, "\n\n{}", table(&header, 2, analyses))?;
-        let parts = [("month played", &self.by_month), ("speed", &self.by_speed)];
+        let months = &self.by_month[self.by_month.len().saturating_sub(12)..];
+        let parts = [("month played (the latest)", months), ("speed", &self.by_speed[..])];
         for (title, groups) in parts.into_iter().filter(|(_, groups)| !groups.is_empty()) {
             write!(f, "\n\n{}", shares_table(title, groups))?;
         }

@@ -42,7 +42,7 @@ impl ClockEffect {
         let mut by_speed = BTreeMap::<Option<Speed>, Vec<_>>::new();
         for (index, game) in games.iter().enumerate() {
             if game.is_lost_on_time {
-                lost_on_time.add(index, game.moves_of_side().last().map(|own| own.ply));
+                lost_on_time.add_end(index, game.moves_of_side().last());
             }
             if game.moves.iter().any(|own| own.clock.is_some()) {
                 by_speed.entry(game.game.speed).or_default().push((index, game));
@@ -94,16 +94,21 @@ impl ClockEffect {
                 "You seldom get short of time while the game is still undecided.".to_owned()
             }
             (Some([least, _]), Some([_, most])) if least > most => {
-                format!("It hurts. With under a minute left, {}", rates())
+                format!("It hurts. In the last minute, time trouble included, {}", rates())
             }
-            _ => format!("No clear difference. With under a minute left, {}", rates()),
+            _ => format!(
+                "No clear difference. In the last minute, time trouble included, {}",
+                rates()
+            ),
         }
     }
 
     /// Which moves the rows count.
     pub fn basis(&self) -> String {
         let games = self.speed.map_or("games".to_owned(), |speed| format!("{speed} games"));
-        format!("Moves marked ? or ?? in undecided positions of your {games}, after the opening.")
+        format!(
+            "Moves marked ? or ?? in your {games}, after the opening, while neither side was winning."
+        )
     }
 }
 
@@ -113,6 +118,15 @@ impl ClockRow {
             format!("Mistakes by the clock: {}", Slice::ClockBand(band).label().to_lowercase());
         let mistakes = MoveList::new(format!("mistakes_{band}"), title);
         ClockRow { band: Slice::ClockBand(band), mistakes, rate: Rate::default() }
+    }
+
+    /// The mistakes in 100 moves, or a dash for too few moves.
+    pub fn rate_text(&self) -> String {
+        Some(self.rate)
+            .filter(|own| own.base >= FEWEST_MOVES)
+            .unwrap_or_default()
+            .per_100()
+            .figure(0)
     }
 
     pub fn moves(&self) -> u64 {

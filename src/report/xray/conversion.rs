@@ -23,10 +23,7 @@ impl Conversion {
         let mut all = Conversion {
             winning: MoveList::new("winning", "Games in which you reached a winning position"),
             won: MoveList::new("won", "Winning positions that you won"),
-            lost_wins: MoveList::new(
-                "lost_wins",
-                "Wins that got away, and the move at which they did",
-            ),
+            lost_wins: MoveList::new("lost_wins", "Wins that got away"),
             losing: MoveList::new("losing", "Games in which you reached a losing position"),
             saved: MoveList::new("saved", "Losing positions that you drew or won"),
         };
@@ -37,7 +34,10 @@ impl Conversion {
                 all.winning.add(index, first.ply);
                 match outcome {
                     Outcome::Won => all.won.add(index, first.ply),
-                    _ => all.lost_wins.add(index, throw(&moves).map(|own| own.ply)),
+                    _ => match throw(&moves) {
+                        Some(own) => all.lost_wins.add(index, own.ply),
+                        None => all.lost_wins.add_end(index, moves.last().copied()),
+                    },
                 }
             }
             if let Some(first) = moves.iter().find(|own| own.win_before <= LOSING) {
@@ -89,10 +89,14 @@ pub fn share(part: u64, whole: u64) -> String {
     format!("{:.0}%", 100.0 * part as f64 / whole.max(1) as f64)
 }
 
-/// The costliest move from the last winning position until the win is gone. In a game that ended
-/// while it was winning, as on time, that is the player's last move.
+/// The costliest move from the last winning position until the win is gone. There is none in a game
+/// that ended while it was winning, as on time.
 fn throw<'a>(moves: &[&'a OwnMove]) -> Option<&'a OwnMove> {
     let last = moves.iter().rposition(|own| own.win_before >= WINNING)?;
+    let is_kept = |own: &&OwnMove| own.win_after >= WINNING;
+    if moves[last..].iter().all(is_kept) {
+        return None;
+    }
     let slipping = moves[last..].iter().take_while(|own| own.win_before > WIN_GONE);
     slipping.max_by(|a, b| a.cost().total_cmp(&b.cost())).copied()
 }

@@ -65,8 +65,8 @@ impl Student {
     pub fn instead(&self) -> Option<&'static str> {
         self.habits.is_empty().then_some(match self.games {
             _ if !self.is_known => "no game has this name",
-            0 => "no game counts",
-            _ => "no blunders",
+            0 => "no analysed game counts",
+            _ => "no cards yet",
         })
     }
 }

@@ -17,8 +17,10 @@ pub struct Habit {
 /// A habit's title, what the player did, and what to do about it.
 type Wording = [&'static str; 3];
 
-const CHECKS_FIRST: &str = "Before you move, look at each of your own checks and captures.";
-const THEIR_CHECKS: &str = "Before you move, look at each check and capture that it would allow.";
+const CHECKS_FIRST: &str =
+    "Before you move, look at each of your own checks, captures and threats.";
+const THEIR_CHECKS: &str =
+    "Before you move, look at each check, capture and threat that it would allow.";
 const LANDING: &str = "Before you let go of a piece, ask what can take it there.";
 
 impl Habit {
@@ -37,6 +39,11 @@ impl Habit {
             (Some(_), cause) if !matches!(cause, "checkmate" | "false_guard") => cause.to_owned(),
             (_, cause) => format!("{}_{cause}", if self.punished { "allowed" } else { "missed" }),
         }
+    }
+
+    /// For `--drilldown`, where some of the names alone mean one of the rules' reasons.
+    pub fn row(&self) -> String {
+        format!("habit_{}", self.name())
     }
 
     pub fn title(&self) -> String {
@@ -110,9 +117,9 @@ impl Habit {
                 ["Missing a good capture", "missed a capture that wins material", CHECKS_FIRST]
             }
             ("missed_recapture", _) => [
-                "Not taking back",
-                "did not take back after a capture",
-                "After a capture, look at taking back before any other move.",
+                "Missing a recapture",
+                "did not recapture",
+                "After a capture, look at recapturing before any other move.",
             ],
             ("stalemate" | "repetition" | "perpetual_check" | "draw_by_rule", _) => [
                 match &*self.cause {

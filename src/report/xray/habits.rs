@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use super::Habit;
-use super::own_game::is_undecided;
 use crate::report::is_puzzle;
 use crate::store::CardRow;
 use crate::words::{count, number};
@@ -42,7 +41,7 @@ impl HabitCards {
 
     pub fn cost_in_words(&self) -> String {
         let [before, after] = self.wins.map(|sum| sum / self.cards as f64);
-        let start = if self.cards == 1 { "Your" } else { "On average your" };
+        let start = if self.cards == 1 { "Your" } else { "Over all these moves, your average" };
         match before - after {
             ..1.0 => format!("{start} chance to win stayed at {after:.0}%."),
             _ => format!("{start} chance to win fell from {before:.0}% to {after:.0}%."),
@@ -81,9 +80,9 @@ impl Habits {
     }
 }
 
-/// A good example makes a puzzle, is proved, is short, turned an open game, and is recent.
+/// A good example makes a puzzle, is proved, is short, spoiled a fair position, and is recent.
 fn worth_as_example(card: &CardRow) -> impl PartialOrd {
-    let is_turn = is_undecided(card.win_before) && !is_undecided(card.win_after);
+    let is_turn = card.win_before >= 40.0 && card.win_before - card.win_after >= 20.0;
     let is_proved = card.confirmed == Some(true);
     let is_short = card.motif_depth.is_none_or(|depth| depth == 1);
     (is_puzzle(card), is_proved, is_short, is_turn, !card.time_trouble, card.date, card.cost)

@@ -6,7 +6,7 @@ use chrono::NaiveDate;
 use serde_json::{Value as Json, json};
 use shakmaty::Color;
 
-use super::own_game::{Outcome, OwnGame};
+use super::own_game::{Outcome, OwnGame, OwnMove};
 use crate::chess::{GameId, Replay};
 use crate::report::name;
 
@@ -15,6 +15,8 @@ use crate::report::name;
 pub(super) struct Place {
     pub game: usize,
     pub ply: Option<i32>,
+    /// Whether the move only stands for the game's end.
+    pub is_end: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -31,7 +33,15 @@ impl MoveList {
     }
 
     pub(super) fn add(&mut self, game: usize, ply: impl Into<Option<i32>>) {
-        self.places.push(Place { game, ply: ply.into() });
+        self.places.push(Place { game, ply: ply.into(), is_end: false });
+    }
+
+    pub(super) fn add_end(&mut self, game: usize, last: Option<&OwnMove>) {
+        self.places.push(Place { game, ply: last.map(|own| own.ply), is_end: true });
+    }
+
+    pub fn has_moves(&self) -> bool {
+        self.places.iter().any(|place| place.ply.is_some())
     }
 
     pub fn count(&self) -> u64 {
@@ -52,10 +62,11 @@ pub struct ListedMove<'a> {
     /// Such as `23...Qd4`. It is empty where the entry is a whole game.
     pub san: String,
     wins: Option<[f64; 2]>,
+    is_end: bool,
 }
 
 impl<'a> ListedMove<'a> {
-    pub(super) fn of(games: &'a [OwnGame], Place { game, ply }: Place) -> ListedMove<'a> {
+    pub(super) fn of(games: &'a [OwnGame], Place { game, ply, is_end }: Place) -> ListedMove<'a> {
         let own = &games[game];
         let played = own.moves.iter().find(|played| Some(played.ply) == ply);
         let color = played.map_or(own.side().color, |played| played.color);
@@ -75,12 +86,17 @@ impl<'a> ListedMove<'a> {
             wins: played.map(|played| [played.win_before, played.win_after]),
             color,
             ply,
+            is_end,
         }
     }
 
     /// Such as `91% to 34%`, for the chance to win.
     pub fn change(&self) -> String {
-        self.wins.map_or(String::new(), |[before, after]| format!("{before:.0}% to {after:.0}%"))
+        match self.wins {
+            None => String::new(),
+            Some([_, after]) if self.is_end => format!("the game ended at {after:.0}%"),
+            Some([before, after]) => format!("{before:.0}% to {after:.0}%"),
+        }
     }
 
     /// As `explain` and `review` take it.
@@ -94,6 +110,7 @@ impl<'a> ListedMove<'a> {
             "ply": self.ply,
             "san": Some(&self.san).filter(|san| !san.is_empty()),
             "result": self.result,
+            "is_end": self.is_end,
             "win_before": self.wins.map(|wins| wins[0]),
             "win_after": self.wins.map(|wins| wins[1]),
         })

@@ -10,7 +10,7 @@ use shakmaty::{Color, EnPassantMode, Position};
 use super::MoveList;
 use super::own_game::{OwnGame, OwnMove};
 use crate::chess::{Line, Replay};
-use crate::marks::Mark;
+use crate::marks::{Mark, MarkRules};
 use crate::words::{count, number};
 
 /// The moves that lead to the position are quoted up to this many plies.
@@ -25,7 +25,7 @@ pub struct RepeatedError {
     pub better: Option<(UciMove, Line)>,
     /// One move of each game in which it was played.
     pub played: MoveList,
-    /// Those of them that are marked an inaccuracy or worse.
+    /// Those of them that cost as much as an inaccuracy.
     pub errors: MoveList,
     /// The points of win chance that the errors cost in all.
     pub cost: f64,
@@ -68,16 +68,13 @@ impl RepeatedError {
     pub fn sentence(&self) -> String {
         let (played, errors) = (self.played.count(), self.errors.count());
         let marked = if errors == played { "each".to_owned() } else { number(errors) };
-        format!(
-            "You played it in {}, and it is marked an error in {marked}.",
-            count(played, "game")
-        )
+        format!("You played it in {}, and it was an error in {marked}.", count(played, "game"))
     }
 }
 
 /// The costliest first. A move must be an error in at least half of the games that have it, since
-/// one that loses little is marked now and then by chance.
-pub(super) fn repeated_errors(games: &[OwnGame]) -> Vec<RepeatedError> {
+/// one that loses little looks like one now and then by chance.
+pub(super) fn repeated_errors(games: &[OwnGame], rules: &MarkRules) -> Vec<RepeatedError> {
     let mut plays = HashMap::<(u64, UciMove), Vec<(usize, &OwnMove)>>::new();
     for (index, game) in games.iter().enumerate() {
         let Ok(Replay { line, .. }) = Replay::of(&game.game) else { continue };
@@ -91,7 +88,7 @@ pub(super) fn repeated_errors(games: &[OwnGame]) -> Vec<RepeatedError> {
         }
     }
     let mut all =
-        Vec::from_iter(plays.iter().filter_map(|(key, plays)| repeated(games, *key, plays)));
+        Vec::from_iter(plays.iter().filter_map(|(key, plays)| repeated(games, *key, plays, rules)));
     all.sort_by(|a, b| b.cost.total_cmp(&a.cost).then_with(|| a.played.key.cmp(&b.played.key)));
     all
 }
@@ -100,8 +97,13 @@ fn repeated(
     games: &[OwnGame],
     (position, uci): (u64, UciMove),
     plays: &[(usize, &OwnMove)],
+    rules: &MarkRules,
 ) -> Option<RepeatedError> {
-    let errors = plays.iter().filter(|(_, own)| own.mark >= Some(Mark::Inaccuracy));
+    // An inaccuracy on a named line has the mark Book.
+    let errors = plays.iter().filter(|(_, own)| match own.mark {
+        Some(Mark::Book) => own.cost() >= rules.inaccuracy,
+        mark => mark >= Some(Mark::Inaccuracy),
+    });
     if errors.clone().count() < plays.len().div_ceil(2).max(2) {
         return None;
     }

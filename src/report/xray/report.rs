@@ -112,7 +112,7 @@ impl XRay {
             comparison: Comparison::default(),
             turning_points: is_early.then(|| turning_points(&games)),
             trend: Trend::of(&games),
-            repeated_errors: repeated_errors(&games),
+            repeated_errors: repeated_errors(&games, &index.run.settings.rules.marks),
             openings: openings(&games),
             conversion: Conversion::of(&games),
             clock: ClockEffect::of(&games),
@@ -146,7 +146,7 @@ impl XRay {
             ))
         } else {
             (full < SETTLED_GAMES).then(|| {
-                format!("These can change until about {SETTLED_GAMES} games are fully analysed.")
+                format!("These can still change. It takes about {SETTLED_GAMES} fully analysed games to be sure.")
             })
         }
     }
@@ -154,6 +154,10 @@ impl XRay {
     /// Which games and moves the figures cover.
     pub fn scope(&self) -> String {
         let mut text = format!("{} counted", count(self.game_count(), "game"));
+        let speeds = Vec::from_iter(self.filter.speeds.iter().map(ToString::to_string));
+        text.extend((!speeds.is_empty()).then(|| format!(", only {}", speeds.join(" and "))));
+        text.extend(self.filter.since.map(|day| format!(", since {day}")));
+        text.extend(self.filter.until.map(|day| format!(", until {day}")));
         if self.left_out > 0 {
             text +=
                 &format!("; {} left out for speed, variant or being casual", number(self.left_out));
@@ -262,14 +266,23 @@ impl XRay {
         self.cards(|game| (of_game(game), game.counts(Slice::All).moves))
     }
 
-    /// The Blunders cards behind one of the rows.
-    pub fn drilldown(&self, slice: Slice) -> CardFilter {
+    fn drilldown(&self, slice: Slice) -> CardFilter {
         CardFilter {
             games: self.filter.clone(),
             time_trouble: (self.time_pressure == TimePressure::Excluded).then_some(false),
             slice: Some(slice),
             ..CardFilter::default()
         }
+    }
+
+    /// The Blunders cards behind the row of this name, if it is a row of cards.
+    pub fn cards_of_row(&self, name: &str) -> Option<CardFilter> {
+        let Some(HabitCards { habit, .. }) = self.habits.iter().find(|own| own.habit.row() == name)
+        else {
+            return name.parse().ok().map(|slice| self.drilldown(slice));
+        };
+        let (causes, punished) = (vec![habit.cause.to_string()], Some(habit.punished));
+        Some(CardFilter { causes, punished, ..self.drilldown(Slice::All) })
     }
 
     /// The list behind each count that is not of cards.

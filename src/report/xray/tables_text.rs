@@ -7,15 +7,19 @@ use crate::words::{heading, number};
 
 impl XRay {
     /// What the tables by phase, clock and month count.
-    pub const TABLES_NOTE: &str = "Accuracy is the mean of the moves in undecided positions. A blunder \
+    pub const TABLES_NOTE: &str = "Move accuracy is the mean of the moves in undecided positions. A blunder \
         is a card of the Blunders tab, and a big mistake costs a lot for no concrete reason. A rate in \
         100 moves is given where all of a row's games are fully analysed.";
 
     pub fn tables_text(&self) -> String {
-        let habits = self
-            .habits
-            .iter()
-            .map(|own| vec![own.habit.title(), number(own.cards), format!("{:.0}", own.cost())]);
+        let habits = self.habits.iter().map(|own| {
+            vec![
+                own.habit.title(),
+                own.habit.row(),
+                number(own.cards),
+                format!("{:.0}", own.cost()),
+            ]
+        });
         let motifs = self.motifs().into_iter().map(|(kind, own)| {
             vec![heading(kind.into()), number(own.missed.total()), number(own.allowed.total())]
         });
@@ -26,7 +30,7 @@ impl XRay {
         let mut parts = vec![
             format!("Mean accuracy of a game: {}.", self.game_accuracy().figure(1)),
             format!("{}\n{}", self.slices_table(), XRay::TABLES_NOTE),
-            table(&["Habit", "Cards", "Points of win chance"], 1, habits),
+            table(&["Habit", "Row", "Cards", "Points of win chance"], 2, habits),
             table(&["Motif", "Missed", "Allowed"], 1, motifs),
             self.openings_table(usize::MAX),
         ];
@@ -65,7 +69,7 @@ impl XRay {
             );
         }
         let header =
-            ["Row", "Games", "Accuracy", "Blunders", "in 100", "Big mistakes", "in 100", ""];
+            ["Row", "Games", "Move accuracy", "Blunders", "in 100", "Big mistakes", "in 100", ""];
         table(&header, 1, lines)
     }
 }

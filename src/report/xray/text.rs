@@ -6,7 +6,7 @@ use shakmaty::Position;
 use super::{HabitCards, MoveList, TimePressure, XRay};
 use crate::chess::start_position;
 use crate::report::diagram;
-use crate::report::table::table;
+use crate::report::table::{table, table_with_notes};
 use crate::words::{count, number, quoted, whole_percent};
 
 /// The terminal shows so many entries of a list, so that the report stays within 70 lines.
@@ -19,12 +19,18 @@ pub type Command<'a> = &'a dyn Fn(&str) -> String;
 impl XRay {
     pub fn text(&self, command: Command) -> Result<String> {
         let mut head = format!("X-ray of {}: {}", self.player, self.scope());
+        let analyze = command(&format!("analyze {}", self.player_flag()));
+        let remedy = format!("To add them: `{analyze}`, then `{}`.", command("classify"));
+        match self.analysis_note() {
+            Some(note) => head += &format!("\n{note} {remedy}"),
+            None if self.waiting > 0 => head += &format!("\n{remedy}"),
+            None if self.games.is_empty() && self.left_out == 0 => {
+                head += " No game of this player passes the filters.";
+            }
+            None => {}
+        }
         if self.games.is_empty() {
             return Ok(head);
-        }
-        if let Some(note) = self.analysis_note() {
-            let analyze = command(&format!("analyze --player {}", quoted(&self.player)));
-            head += &format!("\n{note} To add them: `{analyze}`, then `{}`.", command("classify"));
         }
         let answers = [
             ("What should I work on?", self.habit_lines(command)?),
@@ -82,11 +88,16 @@ impl XRay {
         Ok(lines)
     }
 
+    fn player_flag(&self) -> String {
+        let joint = if self.player.starts_with('-') { '=' } else { ' ' };
+        format!("--player{joint}{}", quoted(&self.player))
+    }
+
     /// The words after `koga` that list just the habit's cards.
     fn cards_command(&self, HabitCards { habit, .. }: &HabitCards) -> String {
         let speeds = Vec::from_iter(self.filter.speeds.iter().map(ToString::to_string));
         let flags = [
-            Some(format!("--player {} --cause {}", quoted(&self.player), habit.cause)),
+            Some(format!("{} --cause {}", self.player_flag(), habit.cause)),
             Some(if habit.punished { "--punished" } else { "--missed" }.to_owned()),
             (self.time_pressure == TimePressure::Excluded).then(|| "--no-time-trouble".to_owned()),
             (!speeds.is_empty()).then(|| format!("--speed {}", speeds.join(","))),
@@ -107,8 +118,9 @@ impl XRay {
                 Vec::from_iter([name.to_owned()].into_iter().chain(cells))
             };
             let labels = trend.labels();
-            let header =
-                Vec::from_iter(["From"].into_iter().chain(labels.iter().map(String::as_str)));
+            let header = Vec::from_iter(
+                ["From"].into_iter().chain(labels.iter().map(|[from, _]| from.as_str())),
+            );
             let whole =
                 row("  in whole games", trend.points.iter().map(|own| own.game_accuracy).collect());
             let accuracy =
@@ -162,12 +174,21 @@ impl XRay {
             lines[0] += &format!(" You lost {} on time.", count(games, "game"));
         }
         let rows = clock.rows.iter().map(|row| {
-            let rate = row.rate.per_100().figure(0);
-            vec![row.band.label(), number(row.moves()), number(row.mistakes.count()), rate]
+            let rate = row.rate_text();
+            vec![
+                row.band.label(),
+                number(row.moves()),
+                number(row.mistakes.count()),
+                rate,
+                row.mistakes.key.clone(),
+            ]
         });
         if !clock.rows.is_empty() {
             lines.extend([
-                table(&["Time left", "Moves", "Mistakes", "In 100"], 1, rows),
+                table_with_notes(
+                    &["Time left", "Moves", "Mistakes", "In 100", "--drilldown"],
+                    rows.collect(),
+                ),
                 clock.basis(),
             ]);
         }

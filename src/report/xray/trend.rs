@@ -131,42 +131,45 @@ impl Trend {
     pub fn sentence(&self) -> String {
         let [first, .., last] = &self.points[..] else {
             return format!(
-                "It takes {} games of one speed, analysed alike and played on different days, and you have {}.",
+                "It takes {} dated games of one speed, analysed in the same way and not all on one day, and you have {}.",
                 2 * GAMES_A_POINT,
                 number(self.games as u64),
             );
         };
-        let moved = |what: &str, direction: Direction, [then, now]: [f64; 2]| match direction {
-            Direction::Better => format!("your {what} rose from {then:.0} to {now:.0}"),
-            Direction::Worse => format!("your {what} fell from {then:.0} to {now:.0}"),
-            Direction::Unclear if then.round() == now.round() => {
-                format!("your {what} stayed at {now:.0}")
+        let measures = [
+            ("rating", self.rating_direction, first.rating.zip(last.rating)),
+            ("accuracy", self.accuracy_direction, Some((first.accuracy, last.accuracy))),
+        ];
+        let (mut clear, mut unclear) = (Vec::new(), Vec::new());
+        for (what, direction, ends) in measures {
+            let Some((then, now)) = ends else { continue };
+            let span = format!("from {then:.0} to {now:.0}");
+            match direction {
+                Direction::Better => clear.push(format!("your {what} rose {span}")),
+                Direction::Worse => clear.push(format!("your {what} fell {span}")),
+                Direction::Unclear => unclear.push(format!("your {what} ({span})")),
             }
-            Direction::Unclear => {
-                format!("your {what} went from {then:.0} to {now:.0}, which may be chance")
-            }
-        };
-        let accuracy = moved("accuracy", self.accuracy_direction, [first.accuracy, last.accuracy]);
-        let rating = first.rating.zip(last.rating);
-        let both = match rating.map(|ends| moved("rating", self.rating_direction, ends.into())) {
-            None => accuracy,
-            Some(rating) if self.rating_direction != Direction::Unclear => {
-                format!("{rating}, and {accuracy}")
-            }
-            Some(rating) => format!("{accuracy}, and {rating}"),
-        };
+        }
+        if !unclear.is_empty() {
+            clear.push(format!("{} moved too little to be sure", unclear.join(" and ")));
+        }
+        let both = clear.join(", and ");
         let speed = self.speed.map_or(String::new(), |speed| format!(" in {speed}"));
         format!("Since {}{speed}, {both}.", Slice::Month(first.from).label())
     }
 
-    /// A name for each point, by its first day. Days are named where two points start in one month.
-    pub fn labels(&self) -> Vec<String> {
-        let named = |form| self.points.iter().map(move |own| own.from.format(form).to_string());
-        let months = Vec::from_iter(named("%b %Y"));
-        if months.windows(2).all(|pair| pair[0] != pair[1]) {
+    /// The first and the last month of each point, or its days where two points start in one month.
+    pub fn labels(&self) -> Vec<[String; 2]> {
+        let named = |form| {
+            let ends =
+                |own: &TrendPoint| [own.from, own.to].map(|day| day.format(form).to_string());
+            Vec::from_iter(self.points.iter().map(ends))
+        };
+        let months = named("%b %Y");
+        if months.windows(2).all(|pair| pair[0][0] != pair[1][0]) {
             months
         } else {
-            named("%-d %b").collect()
+            named("%-d %b")
         }
     }
 
@@ -174,7 +177,10 @@ impl Trend {
     pub fn basis(&self) -> String {
         let noun = self.speed.map_or("game".to_owned(), |speed| format!("{speed} game"));
         let games = count(self.games as u64, &noun);
-        format!("From {games} analysed alike. The answer goes by accuracy in undecided positions.")
+        format!(
+            "From {games} that were analysed in the same way. The answer goes by your rating, and by \
+             your accuracy, out of 100, while neither side was winning."
+        )
     }
 }
 
