@@ -99,9 +99,10 @@ fn repeated(
     plays: &[(usize, &OwnMove)],
     rules: &MarkRules,
 ) -> Option<RepeatedError> {
-    // An inaccuracy on a named line has the mark Book.
+    // An inaccuracy on a named line has the mark Book. One that keeps the game about level, as a
+    // sound gambit does, is a choice and no error.
     let errors = plays.iter().filter(|(_, own)| match own.mark {
-        Some(Mark::Book) => own.cost() >= rules.inaccuracy,
+        Some(Mark::Book) => own.cost().min(50.0 - own.win_after) >= rules.inaccuracy,
         mark => mark >= Some(Mark::Inaccuracy),
     });
     if errors.clone().count() < plays.len().div_ceil(2).max(2) {
