@@ -4,6 +4,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+use tokio::sync::watch;
+
 use super::{EngineSettings, Tablebases, TimeSlice};
 
 /// The time allowed for any answer, on top of the time for a search's nodes.
@@ -23,6 +25,8 @@ pub struct EngineSpec {
     pub timeout: Option<Duration>,
     /// Lets the engine run for only a part of the time.
     pub slice: Option<TimeSlice>,
+    /// While this is true, no search begins.
+    pub paused: Option<watch::Receiver<bool>>,
     /// The engine's speed, once it is measured.
     pub nodes_per_second: Option<f64>,
 }
@@ -36,7 +40,15 @@ impl EngineSpec {
             tablebases: None,
             timeout: None,
             slice: None,
+            paused: None,
             nodes_per_second: None,
+        }
+    }
+
+    pub(super) async fn wait_while_paused(&mut self) {
+        if let Some(paused) = &mut self.paused {
+            // With the sender gone, nobody could end the pause.
+            let _ = paused.wait_for(|paused| !paused).await;
         }
     }
 

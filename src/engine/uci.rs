@@ -107,6 +107,7 @@ impl Engine {
         plies: usize,
         budget: Budget,
     ) -> Result<Answer, Fault> {
+        self.spec.wait_while_paused().await;
         within(self.spec.deadline(budget.nodes.get()), "bestmove", async {
             let started = self.go(history, plies, budget).await?;
             let mut transcript = Transcript::default();
@@ -133,6 +134,7 @@ impl Engine {
         if self.option(MULTI_PV).is_none() {
             return Ok(None);
         }
+        self.spec.wait_while_paused().await;
         within(self.spec.deadline(budget.nodes.get()), "bestmove", async {
             self.set(MULTI_PV, count.to_string()).await?;
             let started = self.go(history, plies, budget).await?;

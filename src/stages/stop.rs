@@ -11,7 +11,9 @@ use signal_hook::flag;
 use thiserror::Error;
 
 use super::note;
-use crate::store::StoreError;
+use crate::store::{Dataset, StoreError};
+
+pub(super) const GIVING_WAY: &str = "Pausing while another koga does a new member's games.";
 
 #[derive(Debug, Error)]
 #[error("interrupted; the work so far is saved, and the same command goes on from there")]
@@ -40,6 +42,16 @@ impl Stop {
 
     pub fn check(&self) -> Result<(), Interrupted> {
         if self.is_requested() { Err(Interrupted) } else { Ok(()) }
+    }
+
+    /// Waits while work with priority goes on, or until a stop. Hold no lock that such work needs.
+    pub(super) fn give_way(&self, dataset: &Dataset) {
+        if dataset.must_give_way() {
+            note(GIVING_WAY);
+            while dataset.must_give_way() && !self.is_requested() {
+                thread::sleep(Stop::POLL);
+            }
+        }
     }
 
     /// Waits for a lock, and says once whom it is waiting for.

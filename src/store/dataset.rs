@@ -3,13 +3,14 @@
 //! Each table is read and written through a view of its own, such as `GamesTable(&dataset)`.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use super::disk::file;
 use super::disk::root::Root;
 use super::error::Result;
-use super::{Batch, Shard, ShardedStage, Share, StoreError};
+use super::{Batch, Lock, Shard, ShardedStage, Share, StoreError};
 use crate::chess::Game;
 
 /// The newest layout that this program reads, and the one that it writes.
@@ -28,6 +29,8 @@ pub struct Dataset {
     format: u32,
     /// In a shard's view of the dataset, the batches without its games are not there.
     pub(super) share: Option<Share>,
+    /// Held by a view to which other work gives way.
+    pub(super) priority: Option<Arc<Lock>>,
 }
 
 impl Dataset {
@@ -40,7 +43,7 @@ impl Dataset {
             let path = path.to_owned();
             return Err(StoreError::NewerFormat { path, found: format, known: FORMAT_VERSION });
         }
-        Ok(Dataset { root, format, share: None })
+        Ok(Dataset { root, format, share: None, priority: None })
     }
 
     /// Whether a folder has a dataset's manifest.
@@ -50,14 +53,19 @@ impl Dataset {
 
     /// A folder that is yet to be given its tables and its manifest.
     pub(super) fn in_new_folder(path: &Path) -> Result<Dataset> {
-        Ok(Dataset { root: Root::create(path)?, format: FORMAT_VERSION, share: None })
+        Ok(Dataset {
+            root: Root::create(path)?,
+            format: FORMAT_VERSION,
+            share: None,
+            priority: None,
+        })
     }
 
     /// Opens a dataset even if its manifest is lost or damaged, and then as one of the oldest format.
     pub fn open_to_verify(path: &Path) -> Result<Dataset> {
         match (Dataset::open(path), Root::open(path)?) {
             (Err(error @ (StoreError::Damaged { .. } | StoreError::NoDataset(_))), Some(root)) => {
-                let dataset = Dataset { root, format: 1, share: None };
+                let dataset = Dataset { root, format: 1, share: None, priority: None };
                 if dataset.batches()?.is_empty() { Err(error) } else { Ok(dataset) }
             }
             (opened, _) => opened,

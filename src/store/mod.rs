@@ -77,3 +77,4 @@ pub use work::members::Members;
 pub use work::night_backlog::NightBacklog;
 pub use work::shard::{Shard, ShardedStage, Share};
 pub use work::shard_plans::{MissingShards, ShardPlan, ShardPlans};
+pub use work::site_turns::SiteTurns;

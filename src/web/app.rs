@@ -6,6 +6,7 @@ use std::sync::Arc;
 use axum::extract::State;
 
 use super::guesses::Guesser;
+use super::members::MemberJobs;
 use super::tables::ReviewTables;
 use crate::judge::Rules;
 use crate::report::{Index, IndexMemory, IndexParts};
@@ -22,12 +23,14 @@ pub(super) struct App {
     pub tables: Result<ReviewTables, &'static str>,
     /// `None` where there is no engine.
     pub guesser: Option<Guesser>,
+    /// `None` where the server takes no new members.
+    pub members: Option<MemberJobs>,
     pub index_memory: Arc<IndexMemory>,
 }
 
 impl App {
     pub fn new(dataset: PathBuf, run: RunName, tables: Result<ReviewTables, &'static str>) -> App {
-        App { dataset, run, tables, guesser: None, index_memory: Arc::default() }
+        App { dataset, run, tables, guesser: None, members: None, index_memory: Arc::default() }
     }
 
     pub fn index(&self, dataset: &Dataset, run: &Run) -> anyhow::Result<Index> {

@@ -1,13 +1,18 @@
 //! Keeps other web sites out: a page elsewhere must neither read from this server nor write to it.
+//! With a token, it keeps out everyone who lacks it.
 
 use std::net::IpAddr;
 use std::sync::Arc;
 
 use axum::extract::{Request, State};
+use axum::http::header::WWW_AUTHENTICATE;
 use axum::http::uri::Authority;
 use axum::http::{HeaderMap, HeaderValue, Method, StatusCode};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
+
+use super::Token;
+use super::api::failure;
 
 const HEADERS: [(&str, &str); 5] = [
     (
@@ -24,14 +29,15 @@ const HEADERS: [(&str, &str); 5] = [
 pub(super) struct Guard {
     is_loopback: bool,
     names: Vec<String>,
+    token: Option<Token>,
 }
 
 impl Guard {
-    pub fn new(bound: IpAddr, names: &[String]) -> Guard {
+    pub fn new(bound: IpAddr, names: &[String], token: Option<Token>) -> Guard {
         let bare =
             |name: &String| name.parse::<Authority>().map_or(name.clone(), |own| own.host().into());
         let names = names.iter().map(bare).chain(["localhost".to_owned()]).collect();
-        Guard { is_loopback: bound.is_loopback(), names }
+        Guard { is_loopback: bound.is_loopback(), names, token }
     }
 
     /// Whether the server answers to this host. Another site can point its own name at this server
@@ -65,7 +71,13 @@ pub(super) async fn guard(
     request: Request,
     next: Next,
 ) -> Response {
+    let lacks_token = request.uri().path() != "/health"
+        && rules.token.as_ref().is_some_and(|token| !token.is_in(request.headers()));
     let mut response = match rules.check(request.method(), request.headers()) {
+        _ if lacks_token => {
+            let why = "send this server's token in the header `Authorization: Bearer TOKEN`";
+            ([(WWW_AUTHENTICATE, "Bearer")], failure(StatusCode::UNAUTHORIZED, why)).into_response()
+        }
         Ok(()) => next.run(request).await,
         Err(why) => (StatusCode::FORBIDDEN, why).into_response(),
     };
@@ -83,7 +95,7 @@ mod tests {
     fn other_addresses_are_known_only_beyond_loopback() {
         let names = ["Club.example:443".to_owned()];
         let [local, open] =
-            ["127.0.0.1", "0.0.0.0"].map(|ip| Guard::new(ip.parse().unwrap(), &names));
+            ["127.0.0.1", "0.0.0.0"].map(|ip| Guard::new(ip.parse().unwrap(), &names, None));
         let cases = [
             ("localhost:5642", true, true),
             ("[::1]:5642", true, true),

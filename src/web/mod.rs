@@ -7,6 +7,7 @@ mod connections;
 mod dataset_pages;
 mod guard;
 mod guesses;
+mod members;
 mod monitoring;
 mod problem;
 mod reviewer;
@@ -14,6 +15,9 @@ mod server;
 mod table_pages;
 mod tables;
 mod threads;
+mod token;
 mod upload;
 
+pub use members::{MemberStep, MemberWork, USUAL_GAMES};
 pub use server::{Reviews, Server, Settings};
+pub use token::Token;

@@ -4,6 +4,7 @@ use std::net::{Ipv4Addr, SocketAddr, TcpListener};
 use std::num::NonZeroU64;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::thread;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -17,10 +18,11 @@ use tokio::runtime::{Builder, Runtime};
 use super::app::App;
 use super::guard::{Guard, guard};
 use super::guesses::{self, Guesser};
+use super::members::{MemberJobs, MemberWork};
 use super::problem::Problem;
 use super::reviewer::Reviewer;
 use super::tables::ReviewTables;
-use super::{api, connections, dataset_pages as pages, monitoring, table_pages, upload};
+use super::{Token, api, connections, dataset_pages as pages, monitoring, table_pages, upload};
 use crate::analysis::Pipeline;
 use crate::engine::{EngineError, EngineSpec};
 use crate::judge::Tab;
@@ -37,6 +39,10 @@ pub struct Settings {
     /// The names that the server answers to, besides `localhost` and addresses.
     pub hosts: Vec<String>,
     pub reviews: Option<Reviews>,
+    /// What every request but that for `/health` must show.
+    pub token: Option<Token>,
+    /// `None` where the server takes no new members.
+    pub members: Option<MemberWork>,
 }
 
 pub struct Reviews {
@@ -56,6 +62,7 @@ pub struct Server {
     router: Router,
     app: Arc<App>,
     reviewer: Option<Reviewer>,
+    member_work: Option<MemberWork>,
 }
 
 impl Server {
@@ -81,11 +88,21 @@ impl Server {
             }
         }
         let address = listener.local_addr()?;
-        let app = Arc::new(App { guesser, ..App::new(settings.dataset, settings.run, tables) });
-        let rules = Arc::new(Guard::new(address.ip(), &settings.hosts));
+        let members = settings.members.is_some().then(MemberJobs::default);
+        let app =
+            Arc::new(App { guesser, members, ..App::new(settings.dataset, settings.run, tables) });
+        let rules = Arc::new(Guard::new(address.ip(), &settings.hosts, settings.token));
         let router =
             routes().with_state(app.clone()).layer(middleware::from_fn_with_state(rules, guard));
-        Ok(Server { runtime, listener, address, router, app, reviewer })
+        Ok(Server {
+            runtime,
+            listener,
+            address,
+            router,
+            app,
+            reviewer,
+            member_work: settings.members,
+        })
     }
 
     pub fn url(&self) -> String {
@@ -98,8 +115,12 @@ impl Server {
 
     /// Serves until the user asks for a stop.
     pub fn run(self, stop: &Stop) -> Result<()> {
-        let Server { runtime, listener, router, app, reviewer, .. } = self;
+        let Server { runtime, listener, router, app, reviewer, member_work, .. } = self;
         listener.set_nonblocking(true)?;
+        let members = member_work.map(|work| {
+            let (app, stop) = (app.clone(), stop.clone());
+            thread::spawn(move || app.members.iter().for_each(|jobs| jobs.work_off(&work, &stop)))
+        });
         let served = runtime.block_on(async {
             let listener = tokio::net::TcpListener::from_std(listener)?;
             let stopped = async {
@@ -115,6 +136,10 @@ impl Server {
             }
         });
         runtime.shutdown_background();
+        // A job that is under way saves its work and ends its engines.
+        if let Some(members) = members.filter(|_| stop.is_requested()) {
+            drop(members.join());
+        }
         served
     }
 }

@@ -82,7 +82,7 @@ def test_each_route_answers_as_its_command_and_its_description(koga, server, des
         ),
         "/api/changes": ("/api/changes?since=", None),
     }
-    assert routes.keys() == description["paths"].keys()
+    assert {*routes, "/api/members", "/api/members/{account}"} == description["paths"].keys()
     for route, (path, command) in routes.items():
         answer = server.api(path)
         content = description["paths"][route]["get"]["responses"]["200"]["content"]

@@ -43,7 +43,7 @@ pub struct AnalyzeCommand {
 }
 
 // The flags that `run` takes too.
-#[derive(Debug, clap::Args)]
+#[derive(Debug, Default, clap::Args)]
 #[group(id = "analyze")]
 pub struct AnalyzeFlags {
     #[command(flatten)]
@@ -97,8 +97,13 @@ impl PipelineFlags {
     }
 
     pub fn settings(&self) -> Result<SearchSettings> {
-        let (mut pipeline, repeats) =
-            Pipeline::load_with_origin(self.pipeline.as_deref().unwrap_or("standard"))?;
+        self.settings_or(Pipeline::load("standard")?)
+    }
+
+    /// `usual` is taken where no pipeline is named.
+    pub fn settings_or(&self, usual: Pipeline) -> Result<SearchSettings> {
+        let named = self.pipeline.as_deref().map(Pipeline::load_with_origin).transpose()?;
+        let (mut pipeline, repeats) = named.unwrap_or((usual, None));
         if let Some(nodes) = self.nodes {
             pipeline = pipeline.with_nodes(nodes)?;
         }
@@ -143,7 +148,22 @@ impl AnalyzeCommand {
 
 impl AnalyzeFlags {
     pub fn settings(&self) -> Result<AnalyzeSettings> {
-        let search = self.search.settings()?;
+        self.settings_or(Pipeline::load("standard")?)
+    }
+
+    /// The flags with only the engine given.
+    pub fn of_engine(
+        program: EngineProgram,
+        engine: EngineFlags,
+        timeout: Option<Duration>,
+    ) -> Self {
+        let search = PipelineFlags { engine, ..PipelineFlags::default() };
+        AnalyzeFlags { search, engine: program, engine_timeout: timeout, ..AnalyzeFlags::default() }
+    }
+
+    /// `usual` is taken where no pipeline is named.
+    pub fn settings_or(&self, usual: Pipeline) -> Result<AnalyzeSettings> {
+        let search = self.search.settings_or(usual)?;
         Ok(AnalyzeSettings {
             engine: EngineSpec { timeout: self.engine_timeout, ..self.engine.spec(&search)? },
             pipeline: search.pipeline,

@@ -1,7 +1,6 @@
 //! `koga fetch`.
 
 use std::collections::HashSet;
-use std::env;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -13,15 +12,13 @@ use crate::cli::context::{Context, Usage};
 use crate::cli::flags;
 use crate::cli::flags::night_file::FetchTable;
 use crate::cli::flags::roster;
-use crate::http::Address;
-use crate::ingest::sites::{Account, Client, Site, Token};
+use crate::cli::flags::sites::SiteFlags;
+use crate::ingest::sites::{Account, Site};
 use crate::stages::fetch::{Fetched, Plan, Reach, fetch};
 use crate::stages::night::accounts;
 use crate::stages::{Stop, note};
 use crate::store::Members;
 use crate::words::{count, number};
-
-const TOKEN: &str = "LICHESS_TOKEN";
 
 /// Download users' new games from Lichess or chess.com into the dataset
 #[derive(Debug, clap::Args)]
@@ -50,19 +47,13 @@ pub struct FetchCommand {
     /// Save and stop after this long, such as 45m
     #[arg(long, value_name = "TIME", value_parser = flags::duration)]
     max_time: Option<Duration>,
-    /// How the sites can reach you, sent in the User-Agent. chess.com asks for it
-    #[arg(long, value_name = "EMAIL", env = "KOGA_CONTACT", value_parser = contact)]
-    contact: Option<String>,
-    /// Use this address instead of the site's [env: KOGA_LICHESS_URL, KOGA_CHESSCOM_URL]
-    #[arg(long, value_name = "URL")]
-    base_url: Option<Address>,
+    #[command(flatten)]
+    sites: SiteFlags,
 }
 
 impl FetchCommand {
     /// The command that a night's `[fetch]` table stands for.
     pub fn of_night(players: &Path, table: &FetchTable) -> Result<FetchCommand, Usage> {
-        let given = table.contact.clone().or_else(|| variable("KOGA_CONTACT"));
-        let contact = given.as_deref().map(contact).transpose();
         Ok(FetchCommand {
             site: table.site,
             users: Vec::new(),
@@ -71,15 +62,15 @@ impl FetchCommand {
             again: false,
             allow_closed: true,
             max_time: table.max_time,
-            contact: contact.map_err(|why| Usage(format!("the contact: {why}")))?,
-            base_url: None,
+            sites: SiteFlags::with_contact(table.contact.clone())?,
         })
     }
 
     pub fn plan(&self) -> Result<Plan> {
         let accounts = self.accounts()?;
         let sites: HashSet<Site> = accounts.iter().map(|account| account.site).collect();
-        let clients = sites.into_iter().map(|site| self.client(site)).collect::<Result<_, _>>()?;
+        let clients =
+            sites.into_iter().map(|site| self.sites.client(site)).collect::<Result<_, _>>()?;
         let reach = Reach { since: self.since, again: self.again };
         Ok(Plan { accounts, clients, reach, max_time: self.max_time })
     }
@@ -152,41 +143,6 @@ impl FetchCommand {
         accounts.retain(|account| seen.insert((account.site, account.user.to_lowercase())));
         Ok(accounts)
     }
-
-    fn client(&self, site: Site) -> Result<Client, Usage> {
-        let name = format!("KOGA_{}_URL", site.to_string().to_uppercase());
-        let address = match (&self.base_url, variable(&name)) {
-            (Some(address), _) => address.clone(),
-            (None, Some(text)) => text.parse().map_err(|why| Usage(format!("{name}: {why}")))?,
-            (None, None) => site.address(),
-        };
-        let token = variable(TOKEN).filter(|_| site == Site::Lichess).map(|text| {
-            if !address.is_private() {
-                return Err("it is not sent over plain HTTP; use https, or unset it");
-            }
-            Token::new(&text).ok_or("this is not a token, which is one word of ASCII")
-        });
-        let token = token.transpose().map_err(|why| Usage(format!("{TOKEN}: {why}")))?;
-        let contact = self.contact.as_deref().filter(|contact| !contact.is_empty());
-        if site == Site::Chesscom && contact.is_none() {
-            note(
-                "chess.com asks for a way to reach you, and may refuse without one; give --contact",
-            );
-        }
-        Client::new(site, address, contact, token).map_err(|error| Usage(error.to_string()))
-    }
-}
-
-/// An empty environment variable counts as unset.
-fn variable(name: &str) -> Option<String> {
-    let value = env::var_os(name)?.to_string_lossy().trim().to_owned();
-    (!value.is_empty()).then_some(value)
-}
-
-fn contact(text: &str) -> Result<String, &'static str> {
-    let is_plain = text.len() <= 200 && text.bytes().all(|b| b.is_ascii_graphic() || b == b' ');
-    let why = "give an e-mail address or a user name, in at most 200 characters of ASCII";
-    is_plain.then(|| text.trim().to_owned()).ok_or(why)
 }
 
 pub fn line(fetched: &Fetched) -> String {

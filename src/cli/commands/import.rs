@@ -35,7 +35,7 @@ pub struct ImportFlags {
     /// Files of PGN, JSON or Parquet (packed or not), folders of them, other datasets, or - for
     /// standard input
     #[arg(required = true, value_name = "INPUT")]
-    inputs: Vec<PathBuf>,
+    pub inputs: Vec<PathBuf>,
     /// Keep a mistyped game up to its first illegal move, flagged as cut short
     #[arg(long)]
     keep_legal_prefix: bool,

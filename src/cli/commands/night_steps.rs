@@ -8,10 +8,12 @@ use serde_json::json;
 
 use super::night_settings::Search;
 use super::{analyze, fetch, import};
+use crate::analysis::Pipeline;
 use crate::chess::Source;
 use crate::cli::context::Context;
 use crate::cli::destination::Destination;
 use crate::cli::flags::night_file::{FetchTable, ImportTable, NightFile, ReportTable, SearchTable};
+use crate::filter::GameFilter;
 use crate::report::{BacklogQuestion, Coverage, Index, IndexParts, Status};
 use crate::stages::analyze::Analysed;
 use crate::stages::fetch::Fetched;
@@ -35,8 +37,9 @@ pub struct Night<'a> {
 impl Night<'_> {
     pub fn run(&self) -> Result<NightRow> {
         let Night { file, logbook, .. } = self;
-        // The steps that need the players file report what is wrong with it.
+        // The steps that need the players file or the pipeline report what is wrong with it.
         drop(file.save_members(self.dataset));
+        drop(self.announce_pipeline());
         // Another command may classify the night's games first, so its cards are counted from here.
         let baseline =
             file.classify.as_ref().map(|_| Feed::of(self.dataset, &RunName::default()).baseline());
@@ -110,18 +113,37 @@ impl Night<'_> {
         self.logbook.write(|row| row.games_rejected = plus(row.games_rejected, rejected));
     }
 
+    /// So that a member who joins before the `analyze` step gets the pipeline that it will use.
+    fn announce_pipeline(&self) -> Result<()> {
+        let Some(table) = &self.file.analyze else { return Ok(()) };
+        let pipeline = self.file.search_settings(Search::Analyze, table)?.pipeline;
+        if NightBacklog::read(self.dataset)?.is_none_or(|known| known.pipeline != json!(pipeline)) {
+            self.save_backlog(table, &pipeline, &self.file.choice(self.dataset)?)?;
+        }
+        Ok(())
+    }
+
+    fn save_backlog(
+        &self,
+        table: &SearchTable,
+        pipeline: &Pipeline,
+        choice: &GameFilter,
+    ) -> Result<()> {
+        let backlog = NightBacklog {
+            pipeline: json!(pipeline),
+            choice: choice.clone(),
+            redo_older: table.redo_older,
+            allowed_seconds: table.max_time.map(|time| time.as_secs_f64()),
+        };
+        Ok(backlog.save(self.dataset)?)
+    }
+
     fn search(&self, step: Search, table: &SearchTable) -> Result<()> {
         let (search, choice) =
             (self.file.search_settings(step, table)?, self.file.choice(self.dataset)?);
         // This comes before the engine is looked for, so that a night without one has a backlog too.
         if step == Search::Analyze {
-            let backlog = NightBacklog {
-                pipeline: json!(search.pipeline),
-                choice: choice.clone(),
-                redo_older: table.redo_older,
-                allowed_seconds: table.max_time.map(|time| time.as_secs_f64()),
-            };
-            backlog.save(self.dataset)?;
+            self.save_backlog(table, &search.pipeline, &choice)?;
         }
         let settings = self.file.analyze_settings(step, table, search)?;
         let (logbook, before) = (self.logbook, self.logbook.row());

@@ -6,6 +6,7 @@ use serde_json::json;
 use super::{analyze, classify, import};
 use crate::cli::context::Context;
 use crate::cli::flags::choice;
+use crate::cli::flags::sites::SiteFlags;
 use crate::judge::Tab;
 use crate::report::Coverage;
 use crate::stages::{self, Stop, note};
@@ -14,23 +15,34 @@ use crate::words::quoted;
 
 /// Import, analyze and classify, then say what was found
 #[derive(Debug, clap::Args)]
-#[command(after_help = "Example:\n  koga run games.pgn --pipeline review")]
+#[command(
+    after_help = "An INPUT may be an account, as lichess:NAME or chesscom:NAME. Its newest 20 \
+    games, or as many as --limit says, are then fetched and go ahead of all other work. Their pipeline \
+    is that of the dataset's nights, or else fast.\n\n\
+    Examples:\n  koga run games.pgn --pipeline review\n  koga run lichess:NAME --limit 20"
+)]
 pub struct RunCommand {
     #[command(flatten)]
-    import: import::ImportFlags,
+    pub(super) import: import::ImportFlags,
     /// Search nothing, and use the evals that the games bring from Lichess
     #[arg(long, conflicts_with = "dry_run")]
-    no_engine: bool,
+    pub(super) no_engine: bool,
     #[command(flatten)]
-    choice: choice::ChoiceFlags,
+    pub(super) choice: choice::ChoiceFlags,
     #[command(flatten, next_help_heading = "Analyze")]
-    analyze: analyze::AnalyzeFlags,
+    pub(super) analyze: analyze::AnalyzeFlags,
     #[command(flatten, next_help_heading = "Classify")]
-    classify: classify::ClassifyFlags,
+    pub(super) classify: classify::ClassifyFlags,
+    #[command(flatten, next_help_heading = "Accounts")]
+    pub(super) sites: SiteFlags,
 }
 
 impl RunCommand {
     pub fn run(self, context: &Context) -> Result<()> {
+        let accounts = self.accounts()?;
+        if !accounts.is_empty() {
+            return self.run_accounts(&accounts, context);
+        }
         // All the flags are checked first, so that a mistake is not found after hours of searching.
         let (sources, mut reading) = (self.import.sources(context)?, self.import.settings()?);
         let search = (!self.no_engine).then(|| self.analyze.settings()).transpose()?;

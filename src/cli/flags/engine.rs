@@ -8,7 +8,7 @@ use anyhow::Result;
 use crate::analysis::{Pipeline, Repeated};
 use crate::engine::{self, EngineError, EngineOption, EngineSpec, Tablebases};
 
-#[derive(Debug, clap::Args)]
+#[derive(Debug, Clone, Default, clap::Args)]
 #[group(id = "engine_program")]
 pub struct EngineProgram {
     /// The UCI engine [default: KOGA_ENGINE, else the one that koga installed, else stockfish]
@@ -27,7 +27,7 @@ impl EngineProgram {
     }
 }
 
-#[derive(Debug, Default, PartialEq, clap::Args)]
+#[derive(Debug, Clone, Default, PartialEq, clap::Args)]
 #[group(id = "engine_settings")]
 pub struct EngineFlags {
     /// Set a UCI option of the engine, such as 'Use NNUE=false'; repeat the flag for more

@@ -10,6 +10,7 @@ pub mod night_file;
 pub mod players;
 pub mod report_filter;
 pub mod roster;
+pub mod sites;
 mod values;
 
 pub use empty::refuse_empty_values;

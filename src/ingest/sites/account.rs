@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::FetchError;
-use crate::chess::Site;
+use crate::chess::{PlayerName, Site};
 use crate::http::Address;
 
 /// Well above what either site allows.
@@ -27,6 +27,12 @@ pub struct Account {
 }
 
 impl Account {
+    /// Reads `lichess:NAME` or `chesscom:NAME`.
+    pub fn parse(text: &str) -> Option<Account> {
+        let name = PlayerName::from(text);
+        Some(Account { site: name.site()?, user: name.name().to_owned() })
+    }
+
     /// The name as the site's addresses have it. It is safe in a URL and as a file's name.
     pub fn handle(&self) -> Result<String, FetchError> {
         let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"_-".contains(&byte);

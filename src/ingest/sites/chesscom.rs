@@ -5,13 +5,14 @@ use std::io::Read;
 
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
+use serde_json::{Value as Json, json};
 use ureq::Body;
 use ureq::http::Response;
 
 use super::cursor::Month;
-use super::event::Listener;
-use super::{Client, Cursor, FetchError, FetchEvent, GameChunk};
+use super::{Cursor, FetchError, FetchEvent, GameChunk, NewestGames, Requests};
 use crate::http::header;
+use crate::ingest::id_in_link;
 
 /// How many of the newest months are requested again at every fetch. One is not enough: the site's
 /// cache may show a new month before the last games of the month before.
@@ -27,19 +28,14 @@ struct MonthList {
 }
 
 #[derive(Deserialize)]
-struct MonthArchive {
-    games: Vec<IgnoredAny>,
+struct MonthArchive<G> {
+    games: Vec<G>,
 }
 
-pub(super) fn fetch(
-    client: &mut Client,
-    handle: &str,
-    cursor: Cursor,
-    listener: Listener,
-) -> Result<(), FetchError> {
+pub(super) fn fetch(requests: &Requests, handle: &str, cursor: Cursor) -> Result<(), FetchError> {
     let first = cursor.since.map(|date| format!("{:.7}", date.to_string().replace('-', "/")));
-    let mut archives = Archives { client, handle, cursor, listener };
-    let months = archives.list()?;
+    let mut archives = Archives { requests, handle, cursor };
+    let months = months(requests, handle)?;
     let mut outcome = Ok(());
     for (index, month) in months.iter().enumerate() {
         let is_closed = archives.cursor.months.get(month).is_some_and(|known| known.closed);
@@ -55,30 +51,54 @@ pub(super) fn fetch(
     outcome
 }
 
+pub(super) fn newest(
+    requests: &Requests,
+    handle: &str,
+    limit: usize,
+) -> Result<NewestGames, FetchError> {
+    let mut newest: Vec<Json> = Vec::new();
+    for month in months(requests, handle)?.iter().rev() {
+        if newest.len() >= limit {
+            break;
+        }
+        let (_turn, response) = requests.get(&month_path(handle, month), &[ACCEPT])?;
+        let (MonthArchive::<Json> { mut games }, _) = match response.status().as_u16() {
+            200 => read(month, response, MONTH_BYTES)?,
+            410 => continue,
+            status => return Err(FetchError::status(month, status)),
+        };
+        games.sort_by_key(|game| game["end_time"].as_i64());
+        newest.extend(games.into_iter().rev().take(limit - newest.len()));
+    }
+    let ids = newest.iter().filter_map(|game| id_in_link(game["url"].as_str()?)).collect();
+    Ok(NewestGames { bytes: json!({"games": newest}).to_string().into_bytes(), ids })
+}
+
+/// A user's months, as `YYYY/MM`. The addresses in the list are never followed.
+fn months(requests: &Requests, handle: &str) -> Result<BTreeSet<String>, FetchError> {
+    const WHAT: &str = "the list of months";
+    let (_turn, response) =
+        requests.get(&format!("/pub/player/{handle}/games/archives"), &[ACCEPT])?;
+    let (MonthList { archives }, _) = match response.status().as_u16() {
+        200 => read(WHAT, response, LIST_BYTES)?,
+        404 | 410 => return Err(FetchError::UnknownUser),
+        status => return Err(FetchError::status(WHAT, status)),
+    };
+    let months: Option<_> = archives.iter().map(|url| month_of(url)).collect();
+    months.ok_or_else(|| FetchError::BadAnswer(format!("{WHAT} has an entry that is not a month")))
+}
+
+fn month_path(handle: &str, month: &str) -> String {
+    format!("/pub/player/{handle}/games/{month}")
+}
+
 struct Archives<'a> {
-    client: &'a mut Client,
+    requests: &'a Requests<'a>,
     handle: &'a str,
     cursor: Cursor,
-    listener: Listener<'a>,
 }
 
 impl Archives<'_> {
-    /// The months, as `YYYY/MM`. The addresses in the list are never followed.
-    fn list(&mut self) -> Result<BTreeSet<String>, FetchError> {
-        const WHAT: &str = "the list of months";
-        let path = format!("/pub/player/{}/games/archives", self.handle);
-        let response = self.client.get(&path, &[ACCEPT], self.listener)?;
-        let (MonthList { archives }, _) = match response.status().as_u16() {
-            200 => read(WHAT, response, LIST_BYTES)?,
-            404 | 410 => return Err(FetchError::UnknownUser),
-            status => return Err(FetchError::status(WHAT, status)),
-        };
-        let months: Option<_> = archives.iter().map(|url| month_of(url)).collect();
-        months.ok_or_else(|| {
-            FetchError::BadAnswer(format!("{WHAT} has an entry that is not a month"))
-        })
-    }
-
     /// Passes a month's games to the listener if they have changed. `closed` means that the month
     /// will not be requested again.
     fn fetch_month(&mut self, month: &str, closed: bool) -> Result<(), FetchError> {
@@ -87,30 +107,31 @@ impl Archives<'_> {
         let condition = (known.etag.as_deref().map(|etag| ("if-none-match", etag)))
             .or(known.last_modified.as_deref().map(|date| ("if-modified-since", date)));
         let headers: Vec<_> = [ACCEPT].into_iter().chain(condition).collect();
-        let path = format!("/pub/player/{}/games/{month}", self.handle);
-        let response = self.client.get(&path, &headers, self.listener)?;
+        let (turn, response) = self.requests.get(&month_path(self.handle, month), &headers)?;
         let (seen, bytes, games) = match response.status().as_u16() {
             200 => {
                 let copy = |name| header(&response, name).map(String::from);
                 let seen =
                     Month { etag: copy("etag"), last_modified: copy("last-modified"), closed };
-                let (MonthArchive { games }, bytes) = read(month, response, MONTH_BYTES)?;
+                let (MonthArchive::<IgnoredAny> { games }, bytes) =
+                    read(month, response, MONTH_BYTES)?;
                 if games.is_empty() {
-                    (self.listener)(FetchEvent::EmptyMonth(month.to_owned()));
+                    (self.requests.listener)(FetchEvent::EmptyMonth(month.to_owned()));
                 }
                 (seen, bytes, games.len() as u64)
             }
             304 if condition.is_some() => (Month { closed, ..known }, Vec::new(), 0),
             // The site says that this month will never have any games.
             410 => {
-                (self.listener)(FetchEvent::EmptyMonth(month.to_owned()));
+                (self.requests.listener)(FetchEvent::EmptyMonth(month.to_owned()));
                 (Month { closed: true, ..Month::default() }, Vec::new(), 0)
             }
             status => return Err(FetchError::status(month, status)),
         };
+        drop(turn);
         self.cursor.months.insert(month.to_owned(), seen);
         let name = format!("chesscom:{}/{month}", self.handle);
-        (self.listener)(FetchEvent::Games(GameChunk {
+        (self.requests.listener)(FetchEvent::Games(GameChunk {
             name,
             bytes,
             games,

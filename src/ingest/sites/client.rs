@@ -1,14 +1,14 @@
 //! Makes requests to one site, one at a time, and waits after an HTTP 429.
 
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use chrono::{DateTime, Utc};
 use ureq::http::{HeaderValue, Response};
 use ureq::{Agent, Body};
 
 use super::event::Listener;
-use super::{FetchError, FetchEvent, Site};
+use super::{FetchError, FetchEvent, Site, Turn, Turns};
 use crate::http::{Address, ProxyError, agent_config, header};
 
 const REDIRECTS: usize = 5;
@@ -19,6 +19,7 @@ const LONGEST_WAIT: Duration = Duration::from_secs(600);
 const DAY: Duration = Duration::from_secs(86_400);
 
 /// A Lichess API token. It has no `Debug` and no `Display`, so that it cannot be printed.
+#[derive(Clone)]
 pub struct Token(HeaderValue);
 
 impl Token {
@@ -30,13 +31,19 @@ impl Token {
     }
 }
 
+#[derive(Clone)]
 pub struct Client {
     site: Site,
     address: Address,
     token: Option<Token>,
     agent: Agent,
-    /// The end of the wait that the last 429 called for.
-    not_before: Instant,
+}
+
+/// The requests of one fetch.
+pub struct Requests<'a> {
+    pub client: &'a Client,
+    pub turns: &'a dyn Turns,
+    pub listener: Listener<'a>,
 }
 
 impl Client {
@@ -48,60 +55,11 @@ impl Client {
         token: Option<Token>,
     ) -> Result<Self, ProxyError> {
         let agent = agent_config(&address, contact)?.build().new_agent();
-        Ok(Client { site, address, token, agent, not_before: Instant::now() })
+        Ok(Client { site, address, token, agent })
     }
 
     pub fn site(&self) -> Site {
         self.site
-    }
-
-    /// The answer for `path`, after any waits and redirects.
-    pub(super) fn get(
-        &mut self,
-        path: &str,
-        headers: &[(&str, &str)],
-        listener: Listener,
-    ) -> Result<Response<Body>, FetchError> {
-        let (mut url, mut redirects, mut refusals) = (self.address.url(path), 0, 0);
-        while refusals < REFUSALS {
-            self.wait(listener)?;
-            let response = self.send(&url, headers)?;
-            match response.status().as_u16() {
-                429 => {
-                    let asked = header(&response, "retry-after");
-                    self.not_before = Instant::now() + pause(self.site, asked, Utc::now());
-                    refusals += 1;
-                }
-                301 | 302 | 303 | 307 | 308 => {
-                    let next = header(&response, "location").and_then(|to| self.address.follow(to));
-                    url = next.filter(|_| redirects < REDIRECTS).ok_or_else(|| {
-                        let why = "the site redirects to another host, or in a circle";
-                        FetchError::BadAnswer(format!(
-                            "{why}; koga asks only {}",
-                            self.address.origin()
-                        ))
-                    })?;
-                    redirects += 1;
-                }
-                status @ (401 | 403) => {
-                    return Err(FetchError::Refused { status, advice: self.advice() });
-                }
-                _ => return Ok(response),
-            }
-        }
-        Err(FetchError::RateLimited)
-    }
-
-    fn wait(&self, listener: Listener) -> Result<(), FetchError> {
-        let left = self.not_before.saturating_duration_since(Instant::now());
-        if left > LONGEST_WAIT {
-            return Err(FetchError::RateLimited);
-        }
-        if !left.is_zero() {
-            listener(FetchEvent::Waiting(left));
-            thread::sleep(left);
-        }
-        Ok(())
     }
 
     fn send(&self, url: &str, headers: &[(&str, &str)]) -> Result<Response<Body>, FetchError> {
@@ -123,6 +81,59 @@ impl Client {
             (Site::Lichess, Some(_)) => "renew LICHESS_TOKEN, or unset it",
             (Site::Lichess, None) => "give --contact, or a token in LICHESS_TOKEN",
             (Site::Chesscom, _) => "it wants an e-mail address or a user name in --contact",
+        }
+    }
+}
+
+impl Requests<'_> {
+    /// The answer for `path`, after any waits and redirects. Keep the turn until it is read.
+    pub(super) fn get(
+        &self,
+        path: &str,
+        headers: &[(&str, &str)],
+    ) -> Result<(Turn, Response<Body>), FetchError> {
+        let Client { site, address, .. } = self.client;
+        let (mut url, mut redirects, mut refusals) = (address.url(path), 0, 0);
+        while refusals < REFUSALS {
+            let turn = self.turn()?;
+            let response = self.client.send(&url, headers)?;
+            match response.status().as_u16() {
+                429 => {
+                    let (asked, now) = (header(&response, "retry-after"), Utc::now());
+                    self.turns.pause_until(now + pause(*site, asked, now))?;
+                    refusals += 1;
+                }
+                301 | 302 | 303 | 307 | 308 => {
+                    let next = header(&response, "location").and_then(|to| address.follow(to));
+                    url = next.filter(|_| redirects < REDIRECTS).ok_or_else(|| {
+                        let why = "the site redirects to another host, or in a circle";
+                        FetchError::BadAnswer(format!("{why}; koga asks only {}", address.origin()))
+                    })?;
+                    redirects += 1;
+                }
+                status @ (401 | 403) => {
+                    return Err(FetchError::Refused { status, advice: self.client.advice() });
+                }
+                _ => return Ok((turn, response)),
+            }
+        }
+        Err(FetchError::RateLimited)
+    }
+
+    /// The next turn that no pause covers.
+    fn turn(&self) -> Result<Turn, FetchError> {
+        loop {
+            let turn = self.turns.take()?;
+            let left = self.turns.paused_until().and_then(|end| (end - Utc::now()).to_std().ok());
+            // No pause is longer than a day, unless the clock was set back.
+            let Some(left) = left.filter(|&left| left <= DAY) else { return Ok(turn) };
+            drop(turn);
+            if left > LONGEST_WAIT {
+                return Err(FetchError::RateLimited);
+            }
+            let whole_seconds = Duration::from_secs_f64(left.as_secs_f64().ceil());
+            (self.listener)(FetchEvent::Waiting(whole_seconds));
+            thread::sleep(left);
         }
     }
 }

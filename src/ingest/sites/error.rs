@@ -25,6 +25,12 @@ pub enum FetchError {
     Skipped,
     #[error("--max-time ran out; the next fetch goes on from here")]
     OutOfTime,
+    #[error(
+        "this player was removed from the dataset; `koga remove player NAME --undo` lifts that"
+    )]
+    Removed,
+    #[error("koga cannot take turns at the site: {0}")]
+    NoTurn(String),
 }
 
 impl FetchError {

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::Cursor;
+use crate::chess::GameId;
 
 #[derive(Debug)]
 pub enum FetchEvent {
@@ -24,4 +25,11 @@ pub struct GameChunk {
     pub cursor: Cursor,
 }
 
-pub(super) type Listener<'a> = &'a dyn Fn(FetchEvent);
+/// A user's newest games, as the site wrote them.
+#[derive(Debug, Default)]
+pub struct NewestGames {
+    pub bytes: Vec<u8>,
+    pub ids: Vec<GameId>,
+}
+
+pub type Listener<'a> = &'a dyn Fn(FetchEvent);

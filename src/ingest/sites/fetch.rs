@@ -1,17 +1,27 @@
-//! A fetch from either site.
+//! A fetch from either site. `handle` comes from `Account::handle`.
 
-use super::event::Listener;
-use super::{Client, Cursor, FetchError, Site, chesscom, lichess};
+use super::{Cursor, FetchError, NewestGames, Requests, Site, chesscom, lichess};
 
-/// Passes `listener` every game that is new since `cursor`. `handle` comes from `Account::handle`.
+/// Passes the listener every game that is new since `cursor`.
 pub fn fetch_new_games(
-    client: &mut Client,
+    requests: &Requests,
     handle: &str,
     cursor: Cursor,
-    listener: Listener,
 ) -> Result<(), FetchError> {
-    match client.site() {
-        Site::Lichess => lichess::fetch(client, handle, cursor, listener),
-        Site::Chesscom => chesscom::fetch(client, handle, cursor, listener),
+    match requests.client.site() {
+        Site::Lichess => lichess::fetch(requests, handle, cursor),
+        Site::Chesscom => chesscom::fetch(requests, handle, cursor),
+    }
+}
+
+/// The `limit` newest finished games. No cursor is involved, so a later fetch misses none.
+pub fn fetch_newest_games(
+    requests: &Requests,
+    handle: &str,
+    limit: usize,
+) -> Result<NewestGames, FetchError> {
+    match requests.client.site() {
+        Site::Lichess => lichess::newest(requests, handle, limit),
+        Site::Chesscom => chesscom::newest(requests, handle, limit),
     }
 }

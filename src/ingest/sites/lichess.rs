@@ -6,17 +6,14 @@
 //! which selects them by their last move.
 
 use std::collections::BTreeMap;
-use std::io::{BufRead, BufReader, Read};
 use std::mem;
 
 use chrono::{NaiveTime, Utc};
-use serde::Deserialize;
-use serde::de::IgnoredAny;
 
 use super::cursor::{LichessGameState, Seen};
 use super::event::Listener;
-use super::{Client, Cursor, FetchError, FetchEvent, GameChunk};
-use crate::ingest::limits;
+use super::lichess_export::{Export, GameSummary, Listing};
+use super::{Cursor, FetchError, FetchEvent, GameChunk, NewestGames, Requests};
 
 const DAY_MS: i64 = 86_400_000;
 /// How far before the newest game a fetch starts, in case the site listed a game late.
@@ -28,38 +25,26 @@ const EARLIEST_MS: i64 = 1_356_998_400_070;
 /// Five seconds of the stream, at the 20 games a second that it gives without a token.
 const CHUNK_GAMES: u64 = 100;
 const CHUNK_BYTES: usize = 4 << 20;
-const IN_FULL: &str = "sort=dateAsc&clocks=true&evals=true&opening=true";
+const IN_FULL: &str = "clocks=true&evals=true&opening=true";
 
-/// The fields of a game that show whether it is new.
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct GameSummary {
-    id: String,
-    created_at: i64,
-    #[serde(default)]
-    last_move_at: i64,
-    #[serde(default)]
-    status: String,
-    analysis: Option<IgnoredAny>,
-}
-
-impl GameSummary {
-    fn stage(&self) -> LichessGameState {
-        match (&*self.status, self.analysis) {
-            ("created" | "started", _) => LichessGameState::InPlay,
-            (_, None) => LichessGameState::Finished,
-            (_, Some(_)) => LichessGameState::Analysed,
-        }
-    }
-}
-
-pub(super) fn fetch(
-    client: &mut Client,
+pub(super) fn newest(
+    requests: &Requests,
     handle: &str,
-    cursor: Cursor,
-    listener: Listener,
-) -> Result<(), FetchError> {
-    let mut export = Export { client, handle, listener };
+    limit: usize,
+) -> Result<NewestGames, FetchError> {
+    let (export, mut newest) = (Export { requests, handle }, NewestGames::default());
+    export.each_of_listing(IN_FULL, Listing::NewestFirst(limit), |summary, line| {
+        if summary.is_finished() && newest.ids.len() < limit {
+            newest.ids.push(summary.id.as_str().into());
+            newest.bytes.extend(line);
+            newest.bytes.push(b'\n');
+        }
+    })?;
+    Ok(newest)
+}
+
+pub(super) fn fetch(requests: &Requests, handle: &str, cursor: Cursor) -> Result<(), FetchError> {
+    let (export, listener) = (Export { requests, handle }, requests.listener);
     let name = format!("lichess:{handle}");
     let known = cursor.games.clone();
     let mut chunks = ChunkBuilder { name, known, cursor, bytes: Vec::new(), games: 0, listener };
@@ -68,24 +53,18 @@ pub(super) fn fetch(
     outcome
 }
 
-struct Export<'a> {
-    client: &'a mut Client,
-    handle: &'a str,
-    listener: Listener<'a>,
-}
-
 impl Export<'_> {
-    fn fetch_new_games(&mut self, chunks: &mut ChunkBuilder) -> Result<(), FetchError> {
+    fn fetch_new_games(&self, chunks: &mut ChunkBuilder) -> Result<(), FetchError> {
         let Cursor { since, newest, .. } = chunks.cursor;
         let wanted = since.map(|date| date.and_time(NaiveTime::MIN).and_utc().timestamp_millis());
         let start = |back: i64| newest.map(|newest| newest.saturating_sub(back)).max(wanted);
         let since = start(OVERLAP_MS).filter(|&since| since > EARLIEST_MS);
-        let range = since.map(|since| format!("&since={since}")).unwrap_or_default();
         // A wrong date in the future must not hide the games until then.
         let now = Utc::now().timestamp_millis();
         let mut awaited = chunks.known.clone();
         awaited.retain(|_, seen| seen.stage == LichessGameState::InPlay);
-        self.each(&format!("{IN_FULL}&ongoing=true{range}"), |summary, line| {
+        let query = format!("{IN_FULL}&ongoing=true");
+        self.each_of_listing(&query, Listing::OldestFirst(since), |summary, line| {
             awaited.remove(&summary.id);
             chunks.cursor.newest = chunks.cursor.newest.max(Some(summary.created_at.min(now)));
             chunks.take(summary, line);
@@ -96,7 +75,8 @@ impl Export<'_> {
         if since < fetched_from {
             // There is no `until`, since a game that began before those above may have ended today.
             let starts = wanted.unwrap_or(i64::MIN)..fetched_from;
-            self.each(&format!("{IN_FULL}&analysed=true&since={since}"), |summary, line| {
+            let query = format!("{IN_FULL}&analysed=true");
+            self.each_of_listing(&query, Listing::ByLastMove(since), |summary, line| {
                 if starts.contains(&summary.created_at) {
                     chunks.take(summary, line);
                 }
@@ -107,7 +87,7 @@ impl Export<'_> {
 
     /// Fetches those of the `awaited` games that are no longer in play.
     fn fetch_ended_games(
-        &mut self,
+        &self,
         mut awaited: BTreeMap<String, Seen>,
         chunks: &mut ChunkBuilder,
     ) -> Result<(), FetchError> {
@@ -134,46 +114,6 @@ impl Export<'_> {
         }
         Ok(())
     }
-
-    /// Calls `take` with each whole game of one answer, and its line.
-    fn each(
-        &mut self,
-        query: &str,
-        mut take: impl FnMut(GameSummary, &[u8]),
-    ) -> Result<(), FetchError> {
-        let path = format!("/api/games/user/{}?{query}", self.handle);
-        let response =
-            self.client.get(&path, &[("accept", "application/x-ndjson")], self.listener)?;
-        match response.status().as_u16() {
-            200 => {}
-            404 | 410 => return Err(FetchError::UnknownUser),
-            status => return Err(FetchError::status("the games", status)),
-        }
-        let mut body = BufReader::new(response.into_body().into_reader());
-        let (mut line, mut number) = (Vec::new(), 1);
-        loop {
-            line.clear();
-            let broken = |cause: &str| {
-                FetchError::Broken(format!("the stream broke off at its game {number} ({cause})"))
-            };
-            let read = body.by_ref().take(limits::GAME_BYTES as u64).read_until(b'\n', &mut line);
-            let length = read.map_err(|cause| broken(&cause.to_string()))?;
-            let text = line.trim_ascii();
-            match serde_json::from_slice(text) {
-                Ok(summary) => take(summary, text),
-                Err(_) if length == 0 => return Ok(()),
-                Err(_) if text.is_empty() => continue,
-                Err(error) if error.is_eof() && length < limits::GAME_BYTES => {
-                    return Err(broken("it is cut short"));
-                }
-                Err(_) => {
-                    let why = format!("line {number} of the answer is not a game of Lichess's");
-                    return Err(FetchError::BadAnswer(why));
-                }
-            }
-            number += 1;
-        }
-    }
 }
 
 /// Collects into chunks the finished games that are new or newly analysed.
@@ -195,13 +135,12 @@ impl ChunkBuilder<'_> {
             return;
         }
         let seen = Seen { began: summary.created_at, last_move: summary.last_move_at, stage };
-        self.cursor.games.insert(summary.id, seen);
-        // The export lists aborted games only because it was asked for those in play.
-        if stage != LichessGameState::InPlay && summary.status != "aborted" {
+        if summary.is_finished() {
             self.bytes.extend(line);
             self.bytes.push(b'\n');
             self.games += 1;
         }
+        self.cursor.games.insert(summary.id, seen);
         if self.games >= CHUNK_GAMES || self.bytes.len() >= CHUNK_BYTES {
             self.send();
         }

@@ -11,11 +11,14 @@ mod error;
 mod event;
 mod fetch;
 mod lichess;
+mod lichess_export;
+mod turns;
 
 pub use crate::chess::Site;
 pub use account::Account;
-pub use client::{Client, Token};
+pub use client::{Client, Requests, Token};
 pub use cursor::Cursor;
 pub use error::FetchError;
-pub use event::{FetchEvent, GameChunk};
-pub use fetch::fetch_new_games;
+pub use event::{FetchEvent, GameChunk, NewestGames};
+pub use fetch::{fetch_new_games, fetch_newest_games};
+pub use turns::{Turn, Turns};

@@ -12,13 +12,14 @@ use super::Order;
 use super::backlog::{Backlog, analyses_by};
 use super::failures::KnownFailures;
 use super::feed::Feed;
-use super::pool::Pool;
+use super::pool::{Pace, Pool};
 use super::record::{Analysed, Watch, record};
 use crate::analysis::{Analysis, Checkup, Pipeline, Repeated, check_up};
 use crate::chess::Source;
 use crate::engine::EngineSpec;
 use crate::filter::GameFilter;
 use crate::stages::progress::Progress;
+use crate::stages::stop::GIVING_WAY;
 use crate::stages::{Stop, note, shards};
 use crate::store::{
     Analyses, AnalysisRecord, AnalyzeHistory, AnalyzeRun, Dataset, EvalsTable, Failure, Lock,
@@ -175,7 +176,8 @@ impl<'a> AnalyzeJob<'a> {
     }
 
     /// Works until the backlog is empty, the time is up or the user asks for a stop. `watch`
-    /// hears what is done so far about once a minute, and at the end even if the job then fails.
+    /// hears what is done so far about once a minute, or after each game if the job has priority,
+    /// and at the end even if the job then fails.
     pub fn run(self, stop: &Stop, watch: Watch) -> Result<Analysed> {
         let has_work = self.plan.waiting > 0;
         if has_work || EvalsTable(self.dataset).count_games(&self.plan.analysis)? > 0 {
@@ -246,14 +248,24 @@ impl<'a> AnalyzeJob<'a> {
                 );
                 (done, recorded)
             });
-            let mut positions_searched = 0;
+            let (mut positions_searched, mut pace) = (0, Pace::Search);
             let (tally, searched) =
                 self.runtime.block_on(self.pool.run(games, finished, |positions| {
                     positions_searched = positions;
                     progress.advance(positions, positions);
                     let is_late =
                         settings.max_time.is_some_and(|time| self.started.elapsed() >= time);
-                    !(stop.is_requested() || is_late || recorder.is_finished())
+                    pace = if stop.is_requested() || is_late || recorder.is_finished() {
+                        Pace::Halt
+                    } else if dataset.must_give_way() {
+                        if pace == Pace::Search {
+                            progress.note(GIVING_WAY);
+                        }
+                        Pace::Pause
+                    } else {
+                        Pace::Search
+                    };
+                    pace
                 }));
             let seconds = started.elapsed().as_secs_f64();
             let (analysed, recorded) = join(recorder);

@@ -29,6 +29,14 @@ pub(super) struct Pool {
     pub workers: usize,
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Pace {
+    Search,
+    /// The searches that have begun are finished, and the engines then wait.
+    Pause,
+    Halt,
+}
+
 #[derive(Default)]
 struct Positions {
     /// The positions that have had their first pass.
@@ -55,21 +63,23 @@ struct WorkerContext {
 }
 
 impl Pool {
-    /// Works until `games` runs dry or `go_on`, given the positions searched so far, says no.
+    /// Works until `games` runs dry or `pace`, given the positions searched so far, says to halt.
     /// Unfinished games are then dropped. Returns what the engines did, added up, and any error.
     pub async fn run(
         &self,
         games: mpsc::Receiver<Task>,
         outcomes: Sender<SearchedGame>,
-        mut go_on: impl FnMut(u64) -> bool,
+        mut pace: impl FnMut(u64) -> Pace,
     ) -> (WorkerTally, anyhow::Result<()>) {
         let (halt, halted) = watch::channel(false);
         let positions = Arc::new(Positions::default());
         let shared =
             WorkerContext { games: Arc::new(Mutex::new(games)), outcomes, positions, halted };
+        let (pause, paused) = watch::channel(false);
+        let engine = EngineSpec { paused: Some(paused), ..self.engine.clone() };
         let mut tasks = JoinSet::new();
         for _ in 0..self.workers {
-            let worker = Worker::new(self.engine.clone(), self.analysis.clone());
+            let worker = Worker::new(engine.clone(), self.analysis.clone());
             tasks.spawn(work(worker, shared.clone()));
         }
 
@@ -88,7 +98,9 @@ impl Pool {
                 },
                 _ = ticks.tick() => {
                     let done = shared.positions.done(self.analysis.pipeline.first_pass_share());
-                    if !go_on(done) || failure.is_some() {
+                    let pace = pace(done);
+                    pause.send_replace(pace == Pace::Pause);
+                    if pace == Pace::Halt || failure.is_some() {
                         halt.send_replace(true);
                     }
                 }

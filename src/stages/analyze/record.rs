@@ -81,6 +81,9 @@ pub(super) fn record(
                 done.positions += evals.positions.len() as u64;
                 done.nodes += evals.positions.iter().filter_map(|p| p.nodes).sum::<u64>();
                 in_a_row = 0;
+                if dataset.has_priority() {
+                    watch(done);
+                }
             }
             Ok((task, Err(reason))) => {
                 let failure = known.record(&task.stored, reason)?;

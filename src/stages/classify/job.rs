@@ -1,10 +1,13 @@
 //! Games and evals to a run's `moves`, `cards` and `sides`. No engine is involved.
 
+use std::collections::BTreeSet;
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use anyhow::Result;
 use serde::Serialize;
 use thiserror::Error;
 
-use super::judging::Pass;
+use super::judging::{GaveWay, Pass};
 use crate::chess::Source;
 use crate::judge::{CLASSIFIER_VERSION, Change, Rules, RulesError};
 use crate::stages::{Stop, note};
@@ -55,13 +58,24 @@ pub struct Classified {
     pub cards_removed: u64,
     #[serde(skip)]
     pub run: Run,
+    /// Whether batches were left for later, so that work with priority could have the run.
+    #[serde(skip)]
+    gave_way: bool,
 }
 
 impl Classified {
     fn new(run: Run, classified: u64, cards: ChangeCounts) -> Classified {
         let ChangeCounts { added: cards_added, changed: cards_changed, removed: cards_removed } =
             cards;
-        Classified { classified, cards_added, cards_changed, cards_removed, run }
+        Classified { classified, cards_added, cards_changed, cards_removed, run, gave_way: false }
+    }
+
+    fn after(mut self, earlier: &Classified) -> Classified {
+        self.classified += earlier.classified;
+        self.cards_added += earlier.cards_added;
+        self.cards_changed += earlier.cards_changed;
+        self.cards_removed += earlier.cards_removed;
+        self
     }
 }
 
@@ -97,6 +111,39 @@ pub fn resolve(dataset: &Dataset, settings: &ClassifySettings) -> Result<RunSett
 
 /// Brings a run up to date, batch by batch. Under new settings it is built anew in `work/`.
 pub fn classify(dataset: &Dataset, settings: &ClassifySettings, stop: &Stop) -> Result<Classified> {
+    let mut done = classify_part(dataset, settings, Part::All, stop)?;
+    while done.gave_way {
+        stop.give_way(dataset);
+        done = classify_part(dataset, settings, Part::All, stop)?.after(&done);
+    }
+    Ok(done)
+}
+
+/// The same for some batches alone, unless the run has to be built anew.
+pub fn classify_batches(
+    dataset: &Dataset,
+    settings: &ClassifySettings,
+    batches: &BTreeSet<Batch>,
+    stop: &Stop,
+) -> Result<Classified> {
+    classify_part(dataset, settings, Part::Only(batches), stop)
+}
+
+/// Which batches are brought up to date.
+#[derive(Clone, Copy)]
+enum Part<'a> {
+    /// All, unless work with priority comes in between.
+    All,
+    AllAtOnce,
+    Only(&'a BTreeSet<Batch>),
+}
+
+fn classify_part(
+    dataset: &Dataset,
+    settings: &ClassifySettings,
+    part: Part,
+    stop: &Stop,
+) -> Result<Classified> {
     let name = &settings.name;
     let _writing = stop.wait_for("another koga", || Locks(dataset).try_writing())?;
     check_present(dataset)?;
@@ -108,15 +155,17 @@ pub fn classify(dataset: &Dataset, settings: &ClassifySettings, stop: &Stop) -> 
         stop.wait_for("another classify or a diff", || Locks(dataset).try_alone(&name.lock()))?;
     let wanted = resolve(dataset, settings)?;
     let analyses = eligible(dataset, &wanted.basis)?;
-    let old = Runs(dataset).open(name).ok().flatten();
-    let start = match old {
-        Some(run) if run.settings == wanted => Start::InPlace(run),
-        old => Start::Anew {
-            staged: Runs(dataset).stage(name, wanted)?,
-            old: old.filter(|_| !settings.replace).map(Box::new),
-        },
+    let (start, part) = match Runs(dataset).open(name) {
+        Ok(Some(run)) if run.settings == wanted => (Start::InPlace(run), part),
+        Ok(None) => (Start::First(Runs(dataset).stage(name, wanted)?), part),
+        old => {
+            let staged = Runs(dataset).stage(name, wanted)?;
+            let old = old.ok().flatten().filter(|_| !settings.replace).map(Box::new);
+            let whole = if let Part::All = part { Part::All } else { Part::AllAtOnce };
+            (Start::Anew { staged, old }, whole)
+        }
     };
-    renew(dataset, start, analyses, stop)
+    renew(dataset, start, analyses, part, stop)
 }
 
 /// Moves a run's games off an analysis that is about to be removed, and onto the evals that they
@@ -129,12 +178,21 @@ pub fn classify_without(alone: &Exclusive, run: Run, analysis: &str, basis: Basi
     let rules = run.settings.rules.clone();
     let wanted = RunSettings { rules, basis, classifier: CLASSIFIER_VERSION };
     let staged = Runs(dataset).stage(&run.name, wanted)?;
-    renew(dataset, Start::Anew { staged, old: Some(Box::new(run)) }, analyses, stop).map(drop)
+    renew(
+        dataset,
+        Start::Anew { staged, old: Some(Box::new(run)) },
+        analyses,
+        Part::AllAtOnce,
+        stop,
+    )
+    .map(drop)
 }
 
 /// The run that is written.
 enum Start {
     InPlace(Run),
+    /// A staged run whose name no run has yet.
+    First(Run),
     /// Another choice of evals often leaves a batch as it is in the `old` run.
     Anew {
         staged: Run,
@@ -147,15 +205,21 @@ fn renew(
     dataset: &Dataset,
     start: Start,
     analyses: Vec<String>,
+    part: Part,
     stop: &Stop,
 ) -> Result<Classified> {
+    // Work with priority adds its cards to the default run, so that one must exist, even in part.
+    let is_awaited = matches!(&start, Start::First(run) if run.name.is_default());
     let (run, is_new, replaced) = match start {
         Start::InPlace(run) => (run, false, None),
+        Start::First(staged) => (staged, true, None),
         Start::Anew { staged, old } => (staged, true, old),
     };
     let recording = Feed::of(dataset, &run.name).start_recording()?;
     let mut stale = Vec::new();
-    for batch in dataset.batches()? {
+    let batches =
+        if let Part::Only(own) = part { Vec::from_iter(own.clone()) } else { dataset.batches()? };
+    for batch in batches {
         let inputs = Inputs::of(dataset, batch, &analyses)?;
         let hash = inputs.hash();
         let is_done = run.inputs(batch)?.as_ref() == Some(&hash)
@@ -164,13 +228,33 @@ fn renew(
             stale.push((batch, inputs));
         }
     }
-    let pass = Pass::new(dataset, &run, analyses, stale.iter().map(|own| own.0), stop)?;
-    let classified = pass.side_by_side(&stale, |(batch, inputs)| pass.renew(*batch, inputs))?;
+    let mut pass = Pass::new(dataset, &run, analyses, stale.iter().map(|own| own.0), stop)?;
+    pass.gives_way = matches!(part, Part::All);
+    let gave_way = AtomicBool::new(false);
+    let classified = pass.side_by_side(&stale, |(batch, inputs)| {
+        if gave_way.load(Ordering::Relaxed) {
+            return Ok(0);
+        }
+        pass.renew(*batch, inputs).or_else(|error| {
+            error.downcast::<GaveWay>()?;
+            gave_way.store(true, Ordering::Relaxed);
+            Ok(0)
+        })
+    })?;
     drop(pass);
+    let gave_way = gave_way.into_inner();
+    if gave_way && is_new && !is_awaited {
+        return Ok(Classified {
+            gave_way,
+            ..Classified::new(run, classified, recording.finish()?)
+        });
+    }
     let run = if is_new { run.install()? } else { run };
     run.enter_in_ledger()?;
-    warn_of_unsearched(&run)?;
-    Ok(Classified::new(run, classified, recording.finish()?))
+    if !gave_way {
+        warn_of_unsearched(&run)?;
+    }
+    Ok(Classified { gave_way, ..Classified::new(run, classified, recording.finish()?) })
 }
 
 /// Brings one batch of a run up to date, under the run's own settings. Returns false, and changes

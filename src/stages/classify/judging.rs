@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 use anyhow::Result;
 use rayon::prelude::*;
 use serde_json::json;
+use thiserror::Error;
 
 use super::rows;
 use crate::chess::{Game, GameEvals};
@@ -21,6 +22,11 @@ const CHUNK_GAMES: usize = 32;
 /// The most batches that are open at one time. Further cores help to judge their games.
 const BATCHES_AT_ONCE: usize = 6;
 
+/// A batch was left as it was, because work with priority needs the run.
+#[derive(Debug, Error)]
+#[error("classify gave way to other work")]
+pub(super) struct GaveWay;
+
 pub(super) struct Pass<'a> {
     dataset: &'a Dataset,
     run: &'a Run,
@@ -28,6 +34,8 @@ pub(super) struct Pass<'a> {
     progress: Progress,
     stop: &'a Stop,
     seen: AtomicU64,
+    /// Whether a batch may end in `GaveWay`.
+    pub gives_way: bool,
 }
 
 impl<'a> Pass<'a> {
@@ -41,7 +49,15 @@ impl<'a> Pass<'a> {
         let total =
             batches.map(|batch| GamesTable(dataset).count_in(batch)).sum::<Result<u64, _>>()?;
         let progress = Progress::new("classify", "games", Some(total));
-        Ok(Pass { dataset, run, analyses, progress, stop, seen: AtomicU64::new(0) })
+        Ok(Pass {
+            dataset,
+            run,
+            analyses,
+            progress,
+            stop,
+            seen: AtomicU64::new(0),
+            gives_way: false,
+        })
     }
 
     /// A batch's files are read and written by one thread, so several batches go side by side.
@@ -89,7 +105,7 @@ impl<'a> Pass<'a> {
         let mut games = GamesTable(self.dataset).read_some(batch, affected)?.peekable();
         let mut judged = 0;
         for section in 0..Batch::SECTIONS {
-            self.stop.check()?;
+            self.check()?;
             let is_here = |number: i64| Batch::section_of(number) == section;
             let mut changed = Vec::new();
             while let Some(stored) =
@@ -115,6 +131,11 @@ impl<'a> Pass<'a> {
         }
         patch.commit()?;
         Ok(judged)
+    }
+
+    fn check(&self) -> Result<()> {
+        self.stop.check()?;
+        if self.gives_way && self.dataset.must_give_way() { Err(GaveWay.into()) } else { Ok(()) }
     }
 
     fn judge(&self, game: &Game, evals: &GameEvals, inputs: &Inputs) -> Result<GameRows> {
@@ -187,7 +208,7 @@ impl<'a> Pass<'a> {
         while games.peek().is_some() {
             // A shard may be putting back rows that it has just written over.
             if self.dataset.share().is_none() {
-                self.stop.check()?;
+                self.check()?;
             }
             let (mut chunk, mut seen) = (Vec::with_capacity(CHUNK_GAMES), 0);
             for stored in games.by_ref().take(CHUNK_GAMES) {

@@ -5,7 +5,7 @@ mod judging;
 pub mod rows;
 
 pub use job::{
-    ClassifySettings, Refusal, check_basis, classify, classify_batch, classify_without, eligible,
-    resolve,
+    Classified, ClassifySettings, Refusal, check_basis, classify, classify_batch, classify_batches,
+    classify_without, eligible, resolve,
 };
 pub use judging::absent_from;

@@ -1,16 +1,14 @@
 //! One user's new games to the dataset.
 //!
-//! A thread talks to the site, so that a stop never waits on the network. The caller's thread
-//! imports what has come about once a minute, and only then moves the user's cursor.
+//! What has come is imported about once a minute, and only then does the user's cursor move.
 
 use std::mem;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::thread;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use chrono::NaiveDate;
 
+use super::session::{Event, Session, waiting_note};
 use crate::ingest::Input;
 use crate::ingest::sites::{
     Account, Client, Cursor, FetchError, FetchEvent, GameChunk, fetch_new_games,
@@ -19,7 +17,6 @@ use crate::stages::import::{ImportSettings, import};
 use crate::stages::progress::Progress;
 use crate::stages::{Stop, note};
 use crate::store::{Cursors, Dataset, ImportCounts, Imports, InputRecord, Locks, StoreError};
-use crate::words::span;
 
 /// What has come is stored when it is this old, or this large.
 const HELD_TIME: Duration = Duration::from_secs(60);
@@ -57,50 +54,42 @@ pub(super) struct Download<'a> {
     pub stop: &'a Stop,
 }
 
-enum Event {
-    Progress(FetchEvent),
-    End(Client, Result<(), FetchError>),
-}
-
 impl Download<'_> {
     pub fn is_late(&self) -> bool {
         self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
     }
 
-    /// Gives the client back, unless a stop or the deadline left it in the middle of a request.
-    pub fn run(&self, client: Client, fetched: &mut Fetched) -> Result<Option<Client>> {
+    pub fn run(&self, client: &Client, fetched: &mut Fetched) -> Result<()> {
         let handle = match fetched.account.handle() {
             Ok(handle) => handle,
             Err(error) => {
                 fetched.error = Some(error);
-                return Ok(Some(client));
+                return Ok(());
             }
         };
         let saved = self.saved_cursor(&fetched.account, &handle)?;
         let cursor = if self.reach.again { saved.clone().rewound() } else { saved.clone() };
         let cursor = self.reach.since.into_iter().fold(cursor, Cursor::since);
-        let events = fetch_in_background(client, handle.clone(), cursor);
+        let user = handle.clone();
+        let session = Session::start(self.dataset, client, move |requests| {
+            fetch_new_games(requests, &user, cursor)
+        });
         let mut hold = Hold::new(self.dataset, handle, saved);
         let (progress, mut received) = (Progress::new("fetch", "games", None), 0);
-        let (client, outcome) = loop {
+        let outcome = loop {
             if self.stop.is_requested() || self.is_late() {
-                break (None, Err(FetchError::OutOfTime));
+                break Err(FetchError::OutOfTime);
             }
             if hold.is_due() {
                 hold.store(fetched, self.stop)?;
             }
-            let event = match events.recv_timeout(Stop::POLL) {
-                Err(RecvTimeoutError::Timeout) => continue,
-                event => event.with_context(|| format!("{}: fetching failed", fetched.account))?,
-            };
+            let Some(event) = session.next(&fetched.account)? else { continue };
             match event {
-                Event::End(client, outcome) => break (Some(client), outcome),
+                Event::End(outcome) => break outcome,
                 Event::Progress(FetchEvent::EmptyMonth(month)) => fetched.empty_months.push(month),
-                Event::Progress(FetchEvent::Waiting(time)) => progress.note(&format!(
-                    "{}: too many requests (HTTP 429); waiting {}",
-                    fetched.account,
-                    span(time)
-                )),
+                Event::Progress(FetchEvent::Waiting(time)) => {
+                    progress.note(&waiting_note(&fetched.account, time))
+                }
                 Event::Progress(FetchEvent::Games(chunk)) => {
                     received += chunk.games;
                     progress.advance(received, received);
@@ -108,13 +97,13 @@ impl Download<'_> {
                 }
             }
         };
-        drop(progress);
+        drop((progress, session));
         // After a stop the games in hand are still stored, unless that would mean waiting.
         let is_last_chance =
             self.stop.is_requested() && Locks(self.dataset).try_alone("import")?.is_some();
         hold.store(fetched, &if is_last_chance { Stop::default() } else { self.stop.clone() })?;
         fetched.error = fetched.error.take().or(outcome.err());
-        Ok(client)
+        Ok(())
     }
 
     fn saved_cursor(&self, account: &Account, handle: &str) -> Result<Cursor> {
@@ -126,17 +115,6 @@ impl Download<'_> {
             read => Ok(read?.unwrap_or_default()),
         }
     }
-}
-
-/// The thread is never joined: it may be waiting on the site when the user asks for a stop.
-fn fetch_in_background(mut client: Client, handle: String, cursor: Cursor) -> Receiver<Event> {
-    let (sender, events) = mpsc::sync_channel(2);
-    thread::spawn(move || {
-        let listener = |event| drop(sender.send(Event::Progress(event)));
-        let outcome = fetch_new_games(&mut client, &handle, cursor, &listener);
-        let _ = sender.send(Event::End(client, outcome));
-    });
-    events
 }
 
 /// Chunks that have come and are not yet stored.

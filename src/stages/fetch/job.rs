@@ -30,11 +30,11 @@ pub fn fetch(
     mut done: impl FnMut(Fetched),
 ) -> Result<()> {
     let deadline = plan.max_time.map(|time| Instant::now() + time);
-    // Both sites ask for one request at a time.
+    // Two fetches would ask for the same games, and move the same cursors.
     let _lock = stop.wait_for("another fetch", || Locks(dataset).try_alone("fetch"))?;
     let _writing = stop.wait_for("another koga", || Locks(dataset).try_writing())?;
     let download = Download { dataset, reach: plan.reach, deadline, stop };
-    let mut clients: HashMap<Site, Client> =
+    let clients: HashMap<Site, Client> =
         plan.clients.into_iter().map(|client| (client.site(), client)).collect();
     let mut failures: HashMap<Site, usize> = HashMap::new();
     let removed = RemovedPlayers::read(dataset)?;
@@ -48,8 +48,8 @@ pub fn fetch(
         let mut fetched = Fetched::nothing(account);
         if *failures >= FAILURES_IN_A_ROW {
             fetched.error = Some(FetchError::Skipped);
-        } else if let Some(client) = clients.remove(&site).filter(|_| !download.is_late()) {
-            clients.extend(download.run(client, &mut fetched)?.map(|client| (site, client)));
+        } else if let Some(client) = clients.get(&site).filter(|_| !download.is_late()) {
+            download.run(client, &mut fetched)?;
             let affects_whole_site =
                 fetched.error.as_ref().is_some_and(FetchError::affects_whole_site);
             *failures = if affects_whole_site { *failures + 1 } else { 0 };

@@ -2,6 +2,9 @@
 
 mod download;
 mod job;
+mod newest;
+mod session;
 
 pub use download::{Fetched, Reach};
 pub use job::{Plan, fetch};
+pub use newest::fetch_newest;

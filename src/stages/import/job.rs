@@ -18,7 +18,7 @@ use crate::ingest::{Input, InputError, Reject, RejectKind, TimeDoubt};
 use crate::stages::Stop;
 use crate::stages::progress::Progress;
 use crate::store::{
-    Arrival, Dataset, Gate, ImportCounts, Importer, Imports, InputRecord, Locks, RejectWriter,
+    Arrival, Dataset, Gate, ImportCounts, Importer, Imports, InputRecord, Lock, Locks, RejectWriter,
 };
 use crate::words::count;
 
@@ -91,7 +91,7 @@ pub fn import_checked(
     stop: &Stop,
     check: impl Fn() -> Result<()>,
 ) -> Result<Imported> {
-    let _lock = stop.wait_for("another import", || Locks(dataset).try_alone("import"))?;
+    let lock = Some(import_lock(dataset, stop)?);
     let total = inputs.iter().map(Input::size).sum();
     let mut import = Import {
         dataset,
@@ -104,6 +104,7 @@ pub fn import_checked(
         games_taken: 0,
         bytes_before: 0,
         rejects_bytes: 0,
+        lock,
     };
     let mut records = Vec::new();
     for input in inputs.iter().take_while(|_| !stop.is_requested()) {
@@ -124,6 +125,10 @@ pub fn import_checked(
     Ok(Imported { games, ..import.outcome })
 }
 
+fn import_lock(dataset: &Dataset, stop: &Stop) -> Result<Lock> {
+    stop.wait_for("another import", || Locks(dataset).try_alone("import"))
+}
+
 struct Import<'a> {
     dataset: &'a Dataset,
     settings: &'a ImportSettings,
@@ -136,6 +141,8 @@ struct Import<'a> {
     bytes_before: u64,
     /// The text of the present input's rejects.
     rejects_bytes: usize,
+    /// The last field, so that it outlasts the importer's writing.
+    lock: Option<Lock>,
 }
 
 impl Import<'_> {
@@ -147,6 +154,10 @@ impl Import<'_> {
         let (mut read_to_end, seen_before) = (false, self.games_seen);
         self.rejects_bytes = 0;
         'input: while !stop.is_requested() {
+            // What is in memory is soon stored, and a site may be waiting to send more.
+            if !input.is_in_memory() && self.dataset.must_give_way() {
+                self.give_way(stop)?;
+            }
             let chunk = match chunks.recv_timeout(Stop::POLL) {
                 Err(RecvTimeoutError::Timeout) => continue,
                 received => {
@@ -190,6 +201,16 @@ impl Import<'_> {
         rejects.commit(|old| read_to_end && input.is_file() && old.kind == truncated)?;
         let is_recorded = self.games_seen > seen_before && !input.is_in_memory();
         Ok(is_recorded.then(|| hash.finish(input, read_to_end, stop)))
+    }
+
+    /// Lets work with priority import its games. Commands that remove games stay shut out.
+    fn give_way(&mut self, stop: &Stop) -> Result<()> {
+        let _writing = stop.wait_for("another koga", || Locks(self.dataset).try_writing())?;
+        self.importer.suspend()?;
+        self.lock = None;
+        stop.give_way(self.dataset);
+        self.lock = Some(import_lock(self.dataset, stop)?);
+        Ok(self.importer.resume()?)
     }
 
     /// Notes an input that was not read to its end, and takes back the games that may be wrong.

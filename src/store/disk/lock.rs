@@ -63,7 +63,7 @@ impl Locks<'_> {
         Ok(locks.map(|_locks| Exclusive { dataset: self.0.clone(), _locks }))
     }
 
-    /// Waits for a lock that is only ever held for an instant.
+    /// Waits for a lock that is only ever held for an instant, or for one request to a site.
     pub(in crate::store) fn wait_for(&self, name: &str) -> Result<Option<Lock>> {
         self.take(name, |file| file.lock().map_err(TryLockError::Error))
     }

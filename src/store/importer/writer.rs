@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 use std::mem;
-use std::ops::AddAssign;
+use std::ops::{AddAssign, Range};
 
 use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64;
@@ -61,6 +61,8 @@ pub struct Importer {
     first_number: i64,
     /// The number that the present input's first new game gets.
     input_start: i64,
+    /// The numbers that other importers gave out while this one was suspended.
+    others: Vec<Range<i64>>,
     /// The batch that new games go to.
     tail: OpenBatch,
     /// Has the batch before `tail`, until that is on disk.
@@ -100,6 +102,7 @@ impl Importer {
             next_number,
             first_number: next_number,
             input_start: next_number,
+            others: Vec::new(),
             tail: OpenBatch::open(dataset, Batch::of_game(next_number))?,
             saver: Saver::default(),
             part: Part::default(),
@@ -137,7 +140,8 @@ impl Importer {
 
     fn withdraw_from(&mut self, first: i64, is_chosen: impl Fn(i64) -> bool) -> Result<u64> {
         self.saver.finish()?;
-        let is_withdrawn = |number| number >= first && is_chosen(number);
+        let is_own = |number| !self.others.iter().any(|others| others.contains(&number));
+        let is_withdrawn = |number| number >= first && is_own(number) && is_chosen(number);
         let mut withdrawn = self.tail.withdraw(is_withdrawn);
         if withdrawn > 0 {
             self.tail.save(&self.dataset)?;
@@ -182,6 +186,26 @@ impl Importer {
         self.saver.finish()?;
         self.tail.save(&self.dataset)?;
         Ok(mem::take(&mut self.counts))
+    }
+
+    /// Writes the new games, so that the caller can give up the import lock until `resume`.
+    pub fn suspend(&mut self) -> Result<()> {
+        self.saver.finish()?;
+        self.tail.save(&self.dataset)
+    }
+
+    /// Takes in what others have imported since `suspend`. No game may have been removed.
+    pub fn resume(&mut self) -> Result<()> {
+        (self.ids, self.pairings) = Default::default();
+        let Importer { ids, pairings, next_number, tail, .. } = Importer::new(&self.dataset)?;
+        (self.ids, self.pairings) = (ids, pairings);
+        if next_number > self.next_number {
+            self.others.push(self.next_number..next_number);
+            (self.next_number, self.tail) = (next_number, tail);
+        } else {
+            self.tail = OpenBatch::open(&self.dataset, self.tail.batch)?;
+        }
+        Ok(())
     }
 
     /// The batches that may hold a game with this id.

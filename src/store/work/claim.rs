@@ -31,7 +31,9 @@ impl GameClaim {
         let name = format!("{}-{}.claim", stored.number, stored.game.moves.len());
         let path = Logs(dataset).folder(analysis, stored.batch()).join(name);
         let Some(file) = lock::locked(&dataset.root, &path, File::try_lock)? else {
-            return Ok(Claimed::Busy);
+            // The other process is giving way to this one, so it would never finish the game.
+            let is_ours = dataset.has_priority();
+            return Ok(if is_ours { Claimed::Ours(GameClaim(None)) } else { Claimed::Busy });
         };
         let is_done = file.metadata().at(&path)?.len() > 0;
         Ok(if is_done { Claimed::Done } else { Claimed::Ours(GameClaim(Some((file, path)))) })

@@ -9,5 +9,7 @@ pub mod indexes;
 pub mod journal;
 pub mod members;
 pub mod night_backlog;
+mod priority;
 pub mod shard;
 pub mod shard_plans;
+pub mod site_turns;

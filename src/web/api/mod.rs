@@ -1,7 +1,8 @@
 //! The routes under `/api/`, which give the JSON of the commands.
 
 mod description;
+mod members;
 mod query;
 mod routes;
 
-pub(super) use routes::routes;
+pub(super) use routes::{failure, routes};

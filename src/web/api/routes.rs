@@ -8,12 +8,13 @@ use axum::extract::{Path, RawQuery, State};
 use axum::http::StatusCode;
 use axum::http::header::RETRY_AFTER;
 use axum::response::{IntoResponse, Response};
-use axum::routing::get;
+use axum::routing::{get, post};
 use axum::{Json as JsonBody, Router};
 use serde_json::{Value as Json, json};
 use thiserror::Error;
 
 use super::description::description;
+use super::members;
 use super::query::{BadQuery, Query};
 use crate::chess::GameId;
 use crate::filter::GameFilter;
@@ -48,6 +49,8 @@ pub fn routes() -> Router<Arc<App>> {
         .route("/api/openapi.json", described())
         .route("/api/cards", get(|app, query| answer(app, query, cards)))
         .route("/api/changes", get(|app, query| answer(app, query, changes)))
+        .route("/api/members", post(members::submit))
+        .route("/api/members/{account}", get(members::job))
         .route("/api/xray", get(|app, query| answer(app, query, xray)))
         .route(
             "/api/game/{id}",
@@ -112,7 +115,7 @@ fn respond(outcome: Result<Json>) -> Response {
     }
 }
 
-fn failure(status: StatusCode, text: &str) -> Response {
+pub fn failure(status: StatusCode, text: &str) -> Response {
     (status, JsonBody(json!({"error": text}))).into_response()
 }
 

@@ -45,6 +45,16 @@ fn each_fetch_brings_what_is_new_with_its_clocks_and_evals() {
 }
 
 #[test]
+fn requests_are_bounded_and_lose_no_game_of_an_instant_that_they_share() {
+    let instants = (0..330).map(|n| if (90..220).contains(&n) { 90 } else { n / 3 * 3 });
+    let (sandbox, sites) = sites_with(instants.zip(0..).map(|(at, n)| game(n, at * DAY)));
+    sites.fetch(&sandbox, "lichess ann").exits(0).prints("lichess:ann: 330 new games.");
+    let sizes =
+        sites.requests().into_iter().map(|(own, _)| own.parameter("max").unwrap().to_owned());
+    assert_eq!(Vec::from_iter(sizes), ["100", "100", "200", "100"]);
+}
+
+#[test]
 fn a_game_in_play_comes_when_it_ends_however_long_ago_it_began() {
     let slow = [1, 2, 3].map(|n| in_play(game(n, n)));
     let (sandbox, sites) = sites_with(slow.into_iter().chain([game(4, 100 * DAY)]));

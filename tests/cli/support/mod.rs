@@ -8,6 +8,7 @@ mod games;
 mod http;
 mod output;
 mod sandbox;
+mod server;
 mod sites;
 
 pub use consumer::{Cards, Consumer};
@@ -16,4 +17,5 @@ pub use games::{NOT_LIGHT, QUICK, SAMPLE, SHORT_GAMES, game, game_from};
 pub use http::{Reply, serve};
 pub use output::Output;
 pub use sandbox::{Sandbox, python};
+pub use server::Server;
 pub use sites::{DAY, Sites, chesscom_game, lichess_game};

@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 use std::io::Write;
 use std::process::Command;
+use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex};
 
 use flate2::write::GzEncoder;
 use serde_json::{Value, json};
 
 use super::http::{Reply, Request, serve};
-use super::{Output, Sandbox};
+use super::{Output, Sandbox, wait_until};
 
 /// In milliseconds.
 pub const DAY: i64 = 86_400_000;
@@ -45,6 +46,7 @@ struct State {
     /// By user, then by `YYYY/MM`.
     chesscom: BTreeMap<String, BTreeMap<String, Vec<Value>>>,
     faults: Vec<(String, Fault)>,
+    holds: Vec<(String, Receiver<()>)>,
     log: Vec<(Request, u16)>,
 }
 
@@ -57,7 +59,15 @@ impl Sites {
     pub fn new() -> Sites {
         let state = Arc::new(Mutex::new(State::default()));
         let shared = Arc::clone(&state);
-        Sites { url: serve(move |request| shared.lock().unwrap().answer(request)), state }
+        let url = serve(move |request| {
+            let mut state = shared.lock().unwrap();
+            let held = state.holds.iter().position(|(part, _)| request.target.contains(part));
+            let (hold, reply) = (held.map(|at| state.holds.remove(at).1), state.answer(request));
+            drop(state);
+            hold.inspect(|hold| _ = hold.recv());
+            reply
+        });
+        Sites { url, state }
     }
 
     /// Adds Lichess games, or replaces those with their ids.
@@ -80,6 +90,18 @@ impl Sites {
     /// Spoils the answer to the next request whose target holds `part`.
     pub fn spoil(&self, part: &str, fault: impl FnOnce(Reply) -> Reply + Send + 'static) {
         self.state.lock().unwrap().faults.push((part.into(), Box::new(fault)));
+    }
+
+    /// Keeps back the answer to the next request whose target holds `part`, until the result is dropped.
+    pub fn hold(&self, part: &str) -> Sender<()> {
+        let (release, hold) = mpsc::channel();
+        self.state.lock().unwrap().holds.push((part.into(), hold));
+        release
+    }
+
+    /// Waits until each `hold` has got its request.
+    pub fn wait_until_held(&self) {
+        wait_until("the request comes", || self.state.lock().unwrap().holds.is_empty());
     }
 
     /// The requests since the last call, each with the status that it got.
@@ -132,18 +154,21 @@ impl State {
         } else if time("since").is_some_and(|since| since < 1_356_998_400_070) {
             return Some(Reply::new(400, ""));
         }
-        games.retain(|game| {
-            let began = game["createdAt"].as_i64().unwrap();
-            // A request for analysed games goes to the search index, which dates by the last move.
+        // A request for analysed games goes to the search index, which dates by the last move.
+        let date = |game: &Value| {
             let last_move = game["lastMoveAt"].as_i64().filter(|_| flag("analysed", false));
+            last_move.unwrap_or(game["createdAt"].as_i64().unwrap())
+        };
+        games.retain(|game| {
             let in_play = game["status"] == "started";
             (if in_play { flag("ongoing", false) } else { flag("finished", true) })
                 && (time("since").unwrap_or(0)..time("until").unwrap_or(i64::MAX))
-                    .contains(&last_move.unwrap_or(began))
+                    .contains(&date(game))
                 && (game["analysis"].is_array() || !flag("analysed", false))
         });
         let order = if request.parameter("sort") == Some("dateAsc") { 1 } else { -1 };
-        games.sort_by_key(|game| order * game["createdAt"].as_i64().unwrap());
+        games.sort_by_key(|game| order * date(game));
+        games.truncate(request.parameter("max").map_or(usize::MAX, |max| max.parse().unwrap()));
         let optional =
             [("moves", "moves", true), ("clocks", "clocks", false), ("evals", "analysis", false)];
         let lines = games.into_iter().map(|mut game| {
