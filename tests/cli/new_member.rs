@@ -23,7 +23,8 @@ struct Club {
 }
 
 impl Club {
-    /// `ann` has so many games on Lichess, one a day. Each is a fool's mate that she loses.
+    /// `ann` has so many games on Lichess, one a day. Each is a fool's mate that she loses, and gives
+    /// her a card on each tab.
     fn with_games(games: i64) -> Club {
         let sites = Sites::new();
         sites.play((0..games).map(|n| lichess_game("ann", &format!("anns{n:04}"), n * DAY)));
@@ -77,7 +78,7 @@ fn the_newest_games_get_cards_and_a_later_fetch_brings_the_others() {
     club.sites.archive("bob", "2025/03", [4]);
     let output = club.koga("run lichess:Ann chesscom:bob lichess:ANN --limit 2").exits(0);
     let output =
-        output.warns("4 games waiting for fast-").prints("lichess:Ann has 2 cards from 2 games");
+        output.warns("4 games waiting for fast-").prints("lichess:Ann has 4 cards from 2 games");
     output
         .prints("cards blunders --player chesscom:bob")
         .prints("xray lichess:Ann")
@@ -91,7 +92,7 @@ fn the_newest_games_get_cards_and_a_later_fetch_brings_the_others() {
     let report = club.koga("run lichess:ann --limit 2 --json").exits(0).json();
     assert_eq!(
         (&report["analyze"]["analysed"], &report["accounts"][0]["cards"]),
-        (&json!(0), &json!(2))
+        (&json!(0), &json!(4))
     );
     assert_eq!(club.sandbox.count("games"), 9);
     club.koga("verify").exits(0);
@@ -166,7 +167,7 @@ fn a_night_that_has_taken_the_same_game_holds_nothing_up_and_repeats_no_other() 
     let night = gated(club.command("night night.toml --json"), "f2f3").spawn().unwrap();
     club.wait_at_gate();
     let report = club.koga("run lichess:ann --limit 6 --json").exits(0).json();
-    assert_eq!(report["accounts"][0]["cards"], 6);
+    assert_eq!(report["accounts"][0]["cards"], 12);
     fs::remove_file(club.sandbox.path("waiting")).unwrap();
     let row = ended(night).json();
     assert_eq!(row["analysis"], report["analyze"]["analysis"]);
@@ -206,7 +207,7 @@ fn classify_stands_aside_for_the_first_run_and_under_new_rules() {
         wait_until_it_pauses(&mut classify);
         let report =
             club.koga(&format!("run lichess:ann --limit {limit} {QUICK} --json")).exits(0).json();
-        assert_eq!(report["accounts"][0]["cards"], limit);
+        assert_eq!(report["accounts"][0]["cards"], 2 * limit);
         drop(priority);
         ended(classify).prints(&format!("enough_points = {}", limit + 2));
         assert_eq!(club.sandbox.count("sides"), 2 * (3 + limit));

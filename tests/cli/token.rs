@@ -11,7 +11,7 @@ const TOKEN: &str = "n0t-a-real-secret";
 fn server_with_token(sandbox: &Sandbox, sites: &Sites) -> Server {
     sandbox.write("token", format!("\u{feff}{TOKEN}\r\n"));
     let mut server =
-        Server::start(sites.serve(sandbox.command("serve --no-review --token-file token -vv")));
+        Server::start(sites.serve(sandbox.command("serve --no-review --token-file token -v")));
     server.authorization = Some(format!("Bearer {TOKEN}"));
     server
 }
@@ -19,6 +19,7 @@ fn server_with_token(sandbox: &Sandbox, sites: &Sites) -> Server {
 #[test]
 fn everything_but_health_needs_the_token() {
     let (sandbox, sites) = (Sandbox::with_format_1(), Sites::new());
+    sandbox.koga("classify");
     let mut server = server_with_token(&sandbox, &sites);
     let paths = ["/api/changes", "/api/openapi.json", "/metrics", "/koga.css", "/"];
     assert_eq!(paths.map(|path| server.get(path).0), [200; 5]);
@@ -82,7 +83,7 @@ fn a_post_gives_a_new_member_cards_and_a_get_tells_how_far_it_is() {
     drop(request);
     let job = server.ended_job("lichess%3AAnn");
     let done = json!({
-        "account": "lichess:ann", "limit": 2, "state": "done", "games": 2, "analysed": 2, "cards": 2,
+        "account": "lichess:ann", "limit": 2, "state": "done", "games": 2, "analysed": 2, "cards": 4,
         "result": "ok", "error": null,
     });
     assert_eq!(job, done);

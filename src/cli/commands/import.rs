@@ -112,7 +112,7 @@ impl ImportFlags {
             filter: self.filter.filter()?,
             limit: self.filter.limit,
             keep_legal_prefix: self.keep_legal_prefix,
-            skip_nothing: false,
+            ..ImportSettings::default()
         })
     }
 }
@@ -159,7 +159,8 @@ pub fn summary(imported: &Imported) -> String {
     }
     if imported.rejected > 0 {
         let kinds = tally(&imported.rejected_by_kind);
-        parts.push(format!("{} rejected ({kinds}), listed in rejects/", number(imported.rejected)));
+        let listed = if imported.unlisted_rejects { "" } else { ", listed in rejects/" };
+        parts.push(format!("{} rejected ({kinds}){listed}", number(imported.rejected)));
     }
     for (analysis, games) in &imported.analyses_merged {
         parts.push(format!("{} gained {analysis}", number(*games)));

@@ -99,7 +99,8 @@ impl NewMembers<'_> {
 
         // Other work goes on while a site is waited for, and gives way only from here.
         let urgent = &dataset.with_priority()?;
-        outcome.imported = import(urgent, &inputs, self.reading, stop)?;
+        let reading = &ImportSettings { unlisted_rejects: true, ..self.reading.clone() };
+        outcome.imported = import(urgent, &inputs, reading, stop)?;
         for site in sites {
             let site = InputRecord { name: site.to_string(), ..InputRecord::default() };
             Imports(dataset).record(&self.reading.record(vec![site]))?;

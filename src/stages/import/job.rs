@@ -43,6 +43,8 @@ pub struct Imported {
     /// Whether the limit ended the reading. What lay beyond it is not counted.
     pub limit_reached: bool,
     pub rejected: u64,
+    #[serde(skip)]
+    pub unlisted_rejects: bool,
     pub rejected_by_kind: BTreeMap<String, u64>,
     pub time_controls_guessed: TimeDoubts,
     pub time_controls_unread: TimeDoubts,
@@ -122,7 +124,7 @@ pub fn import_checked(
         Imports(dataset).record(&settings.record(records))?;
     }
     stop.check()?;
-    Ok(Imported { games, ..import.outcome })
+    Ok(Imported { games, unlisted_rejects: settings.unlisted_rejects, ..import.outcome })
 }
 
 fn import_lock(dataset: &Dataset, stop: &Stop) -> Result<Lock> {
@@ -287,7 +289,10 @@ impl Import<'_> {
         if self.rejects_bytes > WHOLE_REJECTS_BYTES {
             row.text = row.text[..row.text.floor_char_boundary(SHORT_REJECT_BYTES)].to_owned();
         }
-        Ok(rejects.add(row)?)
+        if !self.settings.unlisted_rejects {
+            rejects.add(row)?;
+        }
+        Ok(())
     }
 }
 

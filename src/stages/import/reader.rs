@@ -25,6 +25,8 @@ pub struct ImportSettings {
     pub keep_legal_prefix: bool,
     /// Whether it is an error for a file in an archive to hold no games.
     pub skip_nothing: bool,
+    /// Whether rejects stay out of their table, because a later fetch brings the same games.
+    pub unlisted_rejects: bool,
 }
 
 /// What became of one record.
