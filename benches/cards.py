@@ -13,11 +13,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import chess.pgn
-import sample
-from checks import NAMES, Card, better_defence, failures
-from defences import SecondEngine, second_engine
-from harness import Koga, arguments
-from sample import Agreement, Move, markdown
+from common import sample
+from common.checks import NAMES, Card, better_defence, failures
+from common.defences import SecondEngine, second_engine
+from common.harness import Koga, arguments
+from common.sample import Agreement, Move, markdown
 
 MINOR_COST = 5.0
 

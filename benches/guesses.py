@@ -23,11 +23,11 @@ from typing import Any
 from urllib.request import Request
 
 import chess
-import sample
 from cards import rate
-from defences import SecondEngine, after, second_engine
-from harness import arguments, fresh
-from sample import markdown
+from common import sample
+from common.defences import SecondEngine, after, second_engine
+from common.harness import arguments, fresh
+from common.sample import markdown
 
 from pages import OPENER, Server, serving
 

@@ -10,7 +10,7 @@ from collections import Counter
 from pathlib import Path
 
 import duckdb
-from harness import arguments, fresh, games
+from common.harness import arguments, fresh, games
 
 MARKS = ("inaccuracy", "mistake", "blunder")
 GLYPHS = {6: "inaccuracy", 2: "mistake", 4: "blunder"}

@@ -22,7 +22,7 @@ from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
 import chess.pgn
-from harness import Koga, arguments, fresh, games
+from common.harness import Koga, arguments, fresh, games
 
 NEW_YEAR_2025 = 1_735_689_600_000
 HOUR = 3_600_000
@@ -77,7 +77,7 @@ class Export(BaseHTTPRequestHandler):
         except ConnectionError:
             pass
 
-    def log_message(self, *_: Any) -> None:
+    def log_message(self, *_: object) -> None:
         pass
 
 
@@ -106,7 +106,9 @@ def start_night(koga: Koga, site: Lichess, step: str, pace: float) -> subprocess
     site.seconds_a_game = 1 / pace if step == "fetches" else 0
     night = koga.start("night", str(file))
     while not (
-        site.asked.is_set() if step == "fetches" else any(koga.dataset.glob("evals/fast-*/*.parquet"))
+        site.asked.is_set()
+        if step == "fetches"
+        else any(koga.dataset.glob("evals/fast-*/*.parquet"))
     ):
         if night.poll() is not None:
             sys.exit("the night ended before the new member came")

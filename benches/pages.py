@@ -23,8 +23,8 @@ from pathlib import Path
 from urllib.parse import urlencode
 from urllib.request import ProxyHandler, build_opener
 
-from harness import Koga, arguments, fresh
-from sample import markdown
+from common.harness import Koga, arguments, fresh
+from common.sample import markdown
 from stages import LICHESS_ID, WHITE, cost, repeated
 
 BLACK = re.compile(rb'(?<=\[Black ")[^"]*')

@@ -10,7 +10,6 @@ import argparse
 import json
 import resource
 import shutil
-import subprocess
 import sys
 import tempfile
 from dataclasses import asdict, dataclass
@@ -18,13 +17,10 @@ from itertools import islice
 from pathlib import Path
 
 import chess.pgn
-import contenders
-import harness
-import sample
-import savings
-from harness import Koga, arguments
-from savings import FLAT, Measurement
-from verdicts import Verdicts
+from common import harness, sample, savings
+from common.harness import Koga, arguments
+from common.savings import FLAT, Measurement
+from common.verdicts import Verdicts
 
 USUAL = (f"{FLAT}6000", f"{FLAT}25000", f"{FLAT}100000", "fast")
 ROUND_GAMES = 25
@@ -45,8 +41,7 @@ class Turn:
 
     def measure(self, name: str) -> Measurement:
         self.koga.run("import", self.koga.file_of(self.games))
-        is_other = name in contenders.COMMANDS
-        analysis, cpu, nodes, own = self.other(name) if is_other else self.pipeline(name)
+        analysis, cpu, nodes, own = self.pipeline(name)
         tallies = own.tallies(Verdicts.of(self.koga, "lichess", "--evals", "lichess"))
         positions = sum(len(list(game.mainline_moves())) + 1 for game in self.games)
         return Measurement(analysis, cpu, nodes, positions, tallies)
@@ -63,22 +58,6 @@ class Turn:
             sys.exit(f"{name} analysed only {done['analysed']} of {len(self.games)} games")
         verdicts = Verdicts.of(self.koga, "own", "--analysis", done["analysis"])
         return done["analysis"], cpu, done["nodes"], verdicts
-
-    def other(self, name: str) -> tuple[str, float, int, Verdicts]:
-        folder = self.koga.dataset.parent
-        bare, out = folder / "bare.pgn", folder / "out"
-        texts = (g.accept(chess.pgn.StringExporter(comments=False)) for g in self.games)
-        bare.write_text("\n\n".join(texts), encoding="utf-8")
-        out.mkdir()
-        words = contenders.COMMANDS[name](bare, out, contenders.overheard(self.engine, folder))
-        before = children_cpu()
-        subprocess.run(words, check=True, stdout=subprocess.DEVNULL)
-        cpu = children_cpu() - before
-        # The games keep their Lichess addresses, so koga takes these evals for Lichess's.
-        judge = Koga(self.koga.binary, folder / "judge")
-        judge.run("import", str(out))
-        verdicts = Verdicts.of(judge, "default", "--evals", "lichess")
-        return name, cpu, contenders.overheard_nodes(folder), verdicts
 
 
 def kept_or_measured(turn: Turn, name: str) -> Measurement:
@@ -107,7 +86,7 @@ def main() -> None:
     parser = arguments(__doc__)
     sample.add_arguments(parser, 250)
     parser.add_argument("--then", type=Path, help="a file to go on with, if the first runs out")
-    names = f"{FLAT}NODES, pipelines, pipeline files, {', '.join(contenders.COMMANDS)}"
+    names = f"{FLAT}NODES, pipelines, pipeline files"
     parser.add_argument("--only", nargs="+", default=USUAL, help=f"any of: {names}")
     usual = Path(shutil.which("stockfish") or "/usr/games/stockfish")
     parser.add_argument("--engine", type=Path, nargs="+", default=[usual], help=f"default {usual}")

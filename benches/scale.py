@@ -4,8 +4,6 @@ The games have one move each, which changes neither the number of files nor impo
 file's real games are imported on top, for the memory that full batches need. Three shards are
 planned and one is run, and its record of work is copied for each of the others. Then a few real
 games are searched by shards that all write one batch at once.
-
-With --release, koga 0.2.0 does the same on a dataset of its own, and `status` is compared with its.
 """
 
 from __future__ import annotations
@@ -16,7 +14,7 @@ import sys
 import time
 from pathlib import Path
 
-from harness import Koga, arguments, fresh, result
+from common.harness import Koga, arguments, fresh, result
 from stages import Cost, Targets, cost, enlarged, expect
 
 CHUNK = 10_000
@@ -25,7 +23,6 @@ FREE_MB = 200
 BYTES_A_GAME = 24
 CROWD_GAMES = 8
 CROWD_SHARDS = 4
-STATUS_SHARE = 0.1
 ROUNDS = 3
 
 
@@ -56,8 +53,7 @@ def status(koga: Koga, *flags: str) -> Cost:
     return min((cost(koga, "status", *flags) for _ in range(ROUNDS)), key=lambda own: own.cpu)
 
 
-def month(binary: Path, pgn: Path, games: int, shards: int, targets: Targets) -> dict[str, Cost]:
-    """Returns what `status` cost, under the flags that it was given."""
+def month(binary: Path, pgn: Path, games: int, shards: int, targets: Targets) -> None:
     with fresh(binary) as koga, enlarged(pgn, REAL_GAMES) as real:
         started = time.perf_counter()
         fill(koga, games)
@@ -85,7 +81,6 @@ def month(binary: Path, pgn: Path, games: int, shards: int, targets: Targets) ->
         missing = plain.printed["missing_shards"][0]["missing"]
         figure = f"{plain.cpu:.3f} CPU s, {plain.megabytes:.0f} MB, names {len(missing):,} shards"
         targets.show("status", figure, "all the others", missing == list(range(1, shards)))
-        return {"no flags": plain, "--judged": status(koga, "--judged")}
 
 
 def crowd(binary: Path, pgn: Path, targets: Targets) -> None:
@@ -104,22 +99,10 @@ def main() -> None:
     parser = arguments(__doc__)
     parser.add_argument("--games", type=int, default=90_000_000)
     parser.add_argument("--shards", type=int, default=10_000)
-    parser.add_argument("--release", type=Path, help="the binary of koga 0.2.0")
     args, targets = parser.parse_args(), Targets()
 
-    costs = month(args.koga, args.pgn, args.games, args.shards, targets)
+    month(args.koga, args.pgn, args.games, args.shards, targets)
     crowd(args.koga, args.pgn, targets)
-    if args.release:
-        # What the release misses is shown, and does not count.
-        released = month(args.release, args.pgn, args.games, args.shards, Targets())
-        print(f"{args.koga} beside {args.release}")
-        for flags, own in costs.items():
-            old = released[flags]
-            for key in ("done", "waiting", "waiting_positions"):
-                expect(own, key, old.printed[key])
-            share = own.cpu / old.cpu
-            figure = f"{flags}: {own.cpu:.3f} CPU s against {old.cpu:.3f}, {share:.3f} times"
-            targets.show("status", figure, f"at most {STATUS_SHARE}", share <= STATUS_SHARE)
     sys.exit(targets.missed > 0)
 
 

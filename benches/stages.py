@@ -25,7 +25,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from harness import Koga, arguments, fresh
+from common.harness import Koga, arguments, fresh
 
 PARTS = ["sizes", "cores"]
 CLASSIFY = ("classify", "--evals", "lichess")

@@ -1,6 +1,7 @@
 """How often the X-ray report claims a trend that is not there, and how many games its habits need.
 
-The PGN file is one Lichess account's, with evals. The dataset has those games, many of them analysed by koga.
+The PGN file has the games of one Lichess account, with evals. The dataset has them too, and koga
+has analysed many of them.
 """
 
 from __future__ import annotations
@@ -12,7 +13,7 @@ from datetime import date, timedelta
 from pathlib import Path
 
 import chess.pgn
-from harness import Koga, arguments, fresh, games
+from common.harness import Koga, arguments, fresh, games
 
 Habit = tuple[str, bool]
 GameCosts = list[tuple[Habit, float]]
@@ -38,7 +39,9 @@ def shuffled_account(
         if number >= len(own) // 2 and change != "nothing":
             moves = harsher(moves)
             tags |= {"Annotator": "another program"} if change == "source" else {}
-            tags |= {"TimeControl": "900+0", "Event": "Rated rapid game"} if change == "speed" else {}
+            tags |= (
+                {"TimeControl": "900+0", "Event": "Rated rapid game"} if change == "speed" else {}
+            )
         text += "".join(f'[{key} "{value}"]\n' for key, value in tags.items()) + f"\n{moves}\n\n"
     return text
 
@@ -83,7 +86,9 @@ def settling(koga: Koga, player: str) -> None:
     assert top_three(list(by_game.values())) == named, "the report ranks habits in another way"
 
     rows = sides.filter("has_lines and left_out is null").order("date desc, game_id")
-    analysed = [by_game[own] for name, own in rows.select("player, game_id").fetchall() if name == player]
+    analysed = [
+        by_game[own] for name, own in rows.select("player, game_id").fetchall() if name == player
+    ]
     for start in range(0, len(analysed) - 199, 200):
         odd, even = (top_three(analysed[start + first : start + 200 : 2]) for first in (0, 1))
         print(f"games {start + 1} to {start + 200}: odd and even share {len(odd & even)}")
@@ -91,7 +96,7 @@ def settling(koga: Koga, player: str) -> None:
     for size in (own for own in (10, 25, 50, 100, 150, 200, 250, 300) if 2 * own <= len(analysed)):
         samples = (dice.sample(analysed, 2 * size) for _ in range(1000))
         agree = sum(len(top_three(own[:size]) & top_three(own[size:])) >= 2 for own in samples)
-        print(f"two reports on {size} games each share two habits in {agree / 10:.0f}% of 1,000 draws")
+        print(f"two reports on {size} games each share two habits in {agree} of 1,000 draws")
 
 
 def main() -> None:

@@ -7,7 +7,7 @@ import re
 from typing import Any
 
 import chess
-from defences import MATE, SecondEngine, after, count, taken
+from common.defences import MATE, SecondEngine, after, count, taken
 
 NO_DROP_CP = 50
 UNSAID_MATE_MOVES = 7

@@ -12,8 +12,8 @@ from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
-from sample import markdown
-from verdicts import Tally
+from common.sample import markdown
+from common.verdicts import Tally
 
 # The name of a flat search is this and its nodes.
 FLAT = "flat-"

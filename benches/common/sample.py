@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 import chess.pgn
-from harness import games
+from common.harness import games
 
 PLIES = range(30, 111)
 

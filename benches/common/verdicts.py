@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
-from harness import Koga
-from sample import Move
+from common.harness import Koga
+from common.sample import Move
 
 SHORT_MATE = 5
 # A move is far off when the win% that it loses differs from Lichess's figure by this much.
