@@ -10,8 +10,8 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use super::commands::{
     analyze, cards, changes, classify, compact, diff, dismiss, engine, explain, export, fetch,
-    history, import, index, manual, migrate, mix, motifs, night, players, remove, review, run,
-    runs, serve, snapshot, status, verify, xray,
+    history, import, index, manual, migrate, mix, motifs, night, players, promote, remove, review,
+    run, runs, serve, snapshot, status, verify, xray,
 };
 use super::context::{Context, Usage};
 use super::logging::Verbosity;
@@ -62,6 +62,7 @@ enum Command {
     History(history::HistoryCommand),
     Runs(runs::RunsCommand),
     Diff(diff::DiffCommand),
+    Promote(promote::PromoteCommand),
     Mix(mix::MixCommand),
     Players(players::PlayersCommand),
     Remove(remove::RemoveCommand),
@@ -123,6 +124,7 @@ fn dispatch(Cli { command, context, verbosity }: Cli) -> Result<()> {
         Command::History(args) => args.run(&context),
         Command::Runs(args) => args.run(&context),
         Command::Diff(args) => args.run(&context),
+        Command::Promote(args) => args.run(&context),
         Command::Mix(args) => args.run(&context),
         Command::Players(args) => args.run(&context),
         Command::Remove(args) => args.run(&context),

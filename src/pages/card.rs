@@ -8,7 +8,7 @@ use super::cost::cost_in_words;
 use super::frame::{Frame, LineMove, Note, shown_moves};
 use super::{PageLocation, puzzle};
 use crate::judge::clock_text;
-use crate::report::{CardFacts, CardLines, diagram, has_answer, name, subject};
+use crate::report::{CardFacts, CardLines, analysis_board, diagram, has_answer, name, subject};
 use crate::store::CardRow;
 use crate::words::heading;
 
@@ -106,7 +106,6 @@ impl<'a> CardView<'a> {
     }
 
     fn on_lichess(&self) -> String {
-        let CardRow { variant, fen, color, .. } = self.card;
-        format!("https://lichess.org/analysis/{variant}/{}?color={color}", fen.replace(' ', "_"))
+        analysis_board(self.card)
     }
 }

@@ -1,6 +1,13 @@
-//! A board in plain text.
+//! A board in plain text, or as a link.
 
 use shakmaty::{Board, Color, File, Rank, Square};
+
+use crate::store::CardRow;
+
+/// The address of Lichess's analysis board, with the position before a card's move.
+pub fn analysis_board(CardRow { variant, fen, color, .. }: &CardRow) -> String {
+    format!("https://lichess.org/analysis/{variant}/{}?color={color}", fen.replace(' ', "_"))
+}
 
 /// White's pieces are in capitals, and `bottom`'s side is nearest the reader.
 pub fn diagram(board: &Board, bottom: Color) -> String {

@@ -39,7 +39,7 @@ impl Coverage {
         let mut unclassified = 0;
         // A run whose analysis has been removed has no evals to use.
         if waiting > 0
-            && let Ok(analyses) = eligible(dataset, &run.settings.basis)
+            && let Ok(analyses) = eligible(dataset, &run.settings)
         {
             unclassified = count_unclassified(&analyses)?.min(waiting);
         }

@@ -13,16 +13,27 @@ pub(super) struct CsvStream<W: Write>(csv::Writer<W>);
 
 impl<W: Write> CsvStream<W> {
     /// Writes the header of a table of `R`.
-    pub fn new<R: Row>(mut out: W) -> io::Result<Self> {
+    pub fn new<R: Row>(out: W) -> io::Result<Self> {
+        CsvStream::with_header(out, R::schema().fields().iter().map(|own| own.name().as_str()))
+    }
+
+    pub fn with_header<'a>(
+        mut out: W,
+        names: impl IntoIterator<Item = &'a str>,
+    ) -> io::Result<Self> {
         out.write_all(BYTE_ORDER_MARK.as_bytes())?;
         let mut writer =
             csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(out);
-        writer.write_record(R::schema().fields().iter().map(|own| own.name())).map_err(io_error)?;
+        writer.write_record(names).map_err(io_error)?;
         Ok(CsvStream(writer))
     }
 
     pub fn add(&mut self, row: &impl Row) -> io::Result<()> {
-        self.0.write_record(row.cells().iter().map(|(_, value)| cell(value))).map_err(io_error)
+        self.add_cells(row.cells().iter().map(|(_, value)| value))
+    }
+
+    pub fn add_cells<'a>(&mut self, values: impl IntoIterator<Item = &'a Json>) -> io::Result<()> {
+        self.0.write_record(values.into_iter().map(cell)).map_err(io_error)
     }
 
     pub fn finish(mut self) -> io::Result<()> {

@@ -1,6 +1,6 @@
 //! Two runs compared, card by card, on the games that both cover.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::iter::Peekable;
 
 use anyhow::{Result, ensure};
@@ -92,10 +92,7 @@ impl<'a> Diff<'a> {
             marks: Mark::iter().map(|mark| (mark, [0, 0])).collect(),
             tabs: Tab::iter().map(|tab| (tab, TabDiff::default())).collect(),
         };
-        let mut batches = [whole_batches(a)?, whole_batches(b)?].concat();
-        batches.sort();
-        batches.dedup();
-        for batch in batches {
+        for batch in batches_of([a, b])? {
             let chosen = ChosenSides::of(dataset, batch, players)?;
             let places = diff.compare_games(batch, &chosen)?;
             diff.compare_cards(batch, (&places, &chosen), examples)?;
@@ -157,6 +154,21 @@ impl<'a> Diff<'a> {
         }
         Ok(())
     }
+}
+
+/// The batches that either run has.
+pub(super) fn batches_of([a, b]: [&Run; 2]) -> Result<BTreeSet<Batch>> {
+    Ok(whole_batches(a)?.into_iter().chain(whole_batches(b)?).collect())
+}
+
+/// The games of a batch that a run covers, each with its number of plies.
+pub(super) fn plies_by_game(run: &Run, batch: Batch) -> Result<HashMap<GameId, i32>> {
+    let mut plies = HashMap::new();
+    for side in run.sides(batch)? {
+        let side = side?;
+        *plies.entry(side.game_id).or_default() += side.moves;
+    }
+    Ok(plies)
 }
 
 /// A run's batches. A batch that lacks a file is an error, since it would look like one with no

@@ -86,7 +86,10 @@ impl Diff<'_> {
     fn tab_text(&self, tab: Tab, diff: &TabDiff) -> Vec<String> {
         let (title, all) = (tab.title(), &diff.all);
         if !all.has_change() {
-            return vec![format!("{title} tab: {}, no change.", count(all.a, "card"))];
+            return vec![format!(
+                "{title} tab: {}; none gained, lost or moved.",
+                count(all.a, "card")
+            )];
         }
         let [gained, lost, moved] = [all.gained, all.lost, all.moved_in].map(number);
         let summary = format!(

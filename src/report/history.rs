@@ -1,12 +1,13 @@
-//! What each night did.
+//! What each night did, and what was promoted.
 
 use std::fmt;
 
 use chrono::{DateTime, Utc};
 use serde_json::{Value as Json, json};
 
+use super::promotions::{promotion_json, promotion_text};
 use super::table::table;
-use crate::store::{Dataset, History, NightRow, Row, StoreError};
+use crate::store::{Dataset, History, NightRow, Promotion, Row, RunName, Runs, StoreError};
 use crate::words::{count, number, percent, span};
 
 const HEADER: [&str; 14] = [
@@ -30,23 +31,26 @@ const HEADER: [&str; 14] = [
 pub struct NightList {
     nights: Vec<NightRow>,
     left_out: usize,
+    promotions: Vec<Promotion>,
 }
 
 impl NightList {
     pub fn of(dataset: &Dataset, limit: usize) -> Result<NightList, StoreError> {
         let mut nights = History(dataset).nights()?;
         let left_out = nights.len().saturating_sub(limit);
-        Ok(NightList { nights: nights.split_off(left_out), left_out })
+        let manifest = Runs(dataset).manifest(&RunName::default())?;
+        let promotions = manifest.map(|own| own.promotions).unwrap_or_default();
+        Ok(NightList { nights: nights.split_off(left_out), left_out, promotions })
     }
 
     pub fn json(&self) -> Json {
         let nights: Json = self.nights.iter().map(Row::json).collect();
-        json!({"nights": nights, "total": self.left_out + self.nights.len()})
+        let promotions: Json = self.promotions.iter().map(promotion_json).collect();
+        let total = self.left_out + self.nights.len();
+        json!({"nights": nights, "total": total, "promotions": promotions})
     }
-}
 
-impl fmt::Display for NightList {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    fn write_nights(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if self.nights.is_empty() {
             return f.write_str("No night has run on this dataset; `koga night FILE` runs one.");
         }
@@ -65,6 +69,13 @@ impl fmt::Display for NightList {
             }
         }
         Ok(())
+    }
+}
+
+impl fmt::Display for NightList {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.write_nights(f)?;
+        self.promotions.iter().try_for_each(|entry| write!(f, "\n\n{}", promotion_text(entry)))
     }
 }
 

@@ -10,6 +10,7 @@ mod coverage;
 mod csv;
 mod dataset_card;
 mod diff;
+mod diff_feed;
 mod diff_output;
 mod document;
 mod exercise;
@@ -24,17 +25,20 @@ mod metrics;
 mod mix;
 mod pgn;
 mod players;
+mod promotions;
 mod rate;
 mod reasoning;
 mod review;
 mod runs;
+mod sample;
 mod status;
 mod table;
 mod table_export;
+mod votes;
 mod xray;
 
 pub use backlog::BacklogQuestion;
-pub use board::diagram;
+pub use board::{analysis_board, diagram};
 pub use card_lines::CardLines;
 pub use cards::{CardFacts, CardFilter, CardList, cause_of, name, read_cause, subject};
 pub use cards_json::cards_json;
@@ -42,6 +46,7 @@ pub use chosen::ChosenChanges;
 pub use coverage::Coverage;
 pub use dataset_card::dataset_card;
 pub use diff::Diff;
+pub use diff_feed::FeedDiff;
 pub use document::Document;
 pub use exercise::{Exercise, has_answer, is_puzzle, one_for_each_move};
 pub use explain::Explanation;
@@ -56,11 +61,14 @@ pub use pgn::{
     CHAPTERS_A_STUDY, is_annotated_export, is_study_part, plain_pgn, study_parts, write_pgn,
 };
 pub use players::{PlayerList, UnknownPlayer};
+pub use promotions::{promotion_json, promotion_text};
 pub use reasoning::{Reasoning, SHOWN_PLIES};
 pub use review::{GameReview, NotFound, headline};
 pub use runs::RunList;
+pub use sample::sample_of_analysed;
 pub use status::{AnalysisEntry, Status};
 pub use table_export::{RunTable, TableExport, TableFormat};
+pub use votes::{VoteScores, VoteSheet, Votes, VotesError};
 pub use xray::{
     Group, Habit, HabitCards, ListedMove, MoveList, RepeatedError, Slice, TimePressure, Trend,
     TrendPoint, XRay,

@@ -63,7 +63,7 @@ fn with_work(dataset: &Dataset, plan: &ShardPlan) -> Result<BTreeSet<u32>> {
     let run = plan.name.parse().ok().map(|name| Runs(dataset).open(&name)).transpose()?;
     let Some(run) = run.flatten() else { return Ok(BTreeSet::new()) };
     // A run whose analysis has been removed has nothing left to be made from.
-    let Ok(analyses) = eligible(dataset, &run.settings.basis) else { return Ok(BTreeSet::new()) };
+    let Ok(analyses) = eligible(dataset, &run.settings) else { return Ok(BTreeSet::new()) };
     in_any_batch(dataset, plan, |batch| {
         let inputs = Runs(dataset).inputs_hash(batch, &analyses)?;
         match run.inputs(batch)?.and_then(|note| absent_from(&note, &inputs, plan.shards)) {

@@ -30,6 +30,7 @@ pub use disk::text::JsonText;
 pub use error::StoreError;
 pub use feed::Feed;
 pub use feed::changes::{CardChange, FeedError};
+pub use feed::contents::ChangeKind;
 pub use feed::cursor::FeedCursor;
 pub use feed::recording::{Baseline, ChangeCounts};
 pub use importer::merge::Arrival;
@@ -58,8 +59,10 @@ pub use tables::run::inputs::Inputs;
 pub use tables::run::name::RunName;
 pub use tables::run::pairs::Pair;
 pub use tables::run::patch::RunPatch;
+pub use tables::run::preference::Preference;
+pub use tables::run::promotion::{Promotion, PromotionAction, RulesAndEvals};
 pub use tables::run::rows::{
-    CardRow, ChanceRow, GameRows, MoveRow, SideRow, analysis_has_lines, game_of_card,
+    CardRow, ChanceRow, GameRows, MoveRow, SideRow, analysis_has_lines, card_id, game_of_card,
 };
 pub use tables::run::tally::Tally;
 pub use upkeep::damage::Damage;

@@ -61,7 +61,13 @@ mod tests {
         assert_eq!(app.rules().unwrap(), Rules::default());
 
         let rules = Rules::default().with(&["enough_points=5".parse().unwrap()]).unwrap();
-        let settings = RunSettings { rules: rules.clone(), basis: Basis::Mixed, classifier: 1 };
+        let settings = RunSettings {
+            rules: rules.clone(),
+            basis: Basis::Mixed,
+            classifier: 1,
+            preference: None,
+            promotions: Vec::new(),
+        };
         Runs(&open_or_create(folder.path()).unwrap()).join(&app.run, settings).unwrap();
         assert_eq!(app.rules().unwrap(), rules);
 

@@ -153,5 +153,5 @@ fn a_run_that_is_missing_or_not_whole_is_refused() {
     }
     sandbox.attempt("diff a b").exits(1).warns("`koga classify --name b` completes it");
     sandbox.koga("classify --name b");
-    sandbox.koga("diff a b").prints("Blunders tab: 1 card, no change.");
+    sandbox.koga("diff a b").prints("Blunders tab: 1 card; none gained, lost or moved.");
 }

@@ -6,7 +6,7 @@ use std::process::Stdio;
 
 use serde_json::Value;
 
-use crate::support::{Fault, FaultyEngine, Output, QUICK, SHORT_GAMES, Sandbox, gated, wait_until};
+use crate::support::{Output, QUICK, SHORT_GAMES, Sandbox, gated, wait_until};
 
 fn analysed() -> Sandbox {
     let sandbox = Sandbox::with_games(&SHORT_GAMES);
@@ -131,12 +131,9 @@ fn a_clock_that_was_once_wrong_does_not_make_an_old_analysis_the_newest() {
     let sandbox = analysed();
     move_to_the_future(&sandbox, "koga-data/analyses", "created");
     move_to_the_future(&sandbox, "koga-data/work/history", "started");
-    let engine = FaultyEngine::always(Fault::Upgrade, "Stockfish 99");
     // The same search under another name, so that only their age sets the two apart.
-    let again = sandbox.command(&format!(
-        "run games.pgn {QUICK} --redo-older --engine-option UCI_ShowWDL=true --json"
-    ));
-    let newer = Output::of(&mut engine.serve(again)).exits(0).json()["analyze"]["analysis"].clone();
+    let again = format!("run games.pgn {QUICK} --redo-older --engine-option UCI_ShowWDL=true");
+    let newer = sandbox.json(&again)["analyze"]["analysis"].clone();
     assert_eq!(sandbox.sql("select distinct analysis from sides")[0]["analysis"], newer);
 
     sandbox.koga(&format!("analyze --pipeline fast {QUICK}"));

@@ -8,15 +8,16 @@ use serde::Serialize;
 use serde_json::json;
 
 use crate::analysis::Pipeline;
-use crate::cli::context::Context;
+use crate::cli::context::{Context, Usage, open_run};
 use crate::cli::flags;
 use crate::cli::flags::engine::{EngineFlags, EngineProgram, SearchSettings};
 use crate::cli::flags::{choice, named_games};
 use crate::engine::EngineSpec;
 use crate::filter::GameFilter;
+use crate::report::sample_of_analysed;
 use crate::stages::analyze::{Analysed, AnalyzeJob, AnalyzePlan, AnalyzeSettings, Order, Watch};
 use crate::stages::{Stop, note};
-use crate::store::{Dataset, Failure, Shard, ShardedStage};
+use crate::store::{Dataset, Failure, RunName, Shard, ShardedStage};
 use crate::words::{count, span};
 
 /// An engine hangs if it is this many times slower than was measured, after a time to start.
@@ -37,6 +38,9 @@ pub struct AnalyzeCommand {
     /// Only this game, by its id or a link to it; may be repeated
     #[arg(long, value_name = "GAME", conflicts_with = "shard")]
     game: Vec<String>,
+    /// Try this engine on N random games that the default run has from koga's analysis
+    #[arg(long, value_name = "N", conflicts_with_all = ["shard", "game"], value_parser = clap::value_parser!(u32).range(1..))]
+    sample: Option<u32>,
     /// Search only the Ith of N even shares of the games, as one job of a cluster
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
@@ -124,7 +128,7 @@ pub struct AnalyzeOutcome {
 
 impl AnalyzeCommand {
     pub fn run(self, context: &Context) -> Result<()> {
-        let settings = self.args.settings()?;
+        let mut settings = self.args.settings()?;
         let dataset = if self.args.dry_run {
             context.open()?.seen_by(ShardedStage::Analyze, self.shard)
         } else {
@@ -136,6 +140,13 @@ impl AnalyzeCommand {
             None => self.choice.resolve_among_stored(&dataset)?,
         };
         choice.ids = named_games::find(&dataset, &self.game)?;
+        if let Some(size) = self.sample {
+            let run = open_run(&dataset, &RunName::default())?;
+            choice.ids.extend(sample_of_analysed(&dataset, &run, &choice, size as usize)?);
+            let why = "the default run has no such game from koga's analysis; leave out --sample";
+            ensure!(!choice.ids.is_empty(), Usage(why.to_owned()));
+            settings.redo_older = true;
+        }
         let outcome = analyze(&dataset, &settings, &choice, &Stop::on_signals()?, &|_| ())?;
         let mut text = outcome.summary();
         if !self.game.is_empty() && outcome.done.as_ref().is_some_and(|done| done.analysed > 0) {
@@ -197,6 +208,7 @@ pub fn analyze(
     if plan.waiting > 0 {
         super::engine::advice(&plan.checkup).for_each(note);
         warn_if_weak(&plan);
+        plan.unpromoted.as_deref().into_iter().for_each(note);
     }
     if settings.dry_run {
         return Ok(AnalyzeOutcome { plan, done: None });

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 use serde_json::json;
 
+use super::export_votes::VotesFlags;
 use super::homework::HomeworkFlags;
 use crate::chess::GameId;
 use crate::cli::context::{Context, RunChoice, Usage};
@@ -47,6 +48,8 @@ pub struct ExportCommand {
     games: report_filter::ReportFilterFlags,
     #[command(flatten, next_help_heading = "Homework")]
     homework: HomeworkFlags,
+    #[command(flatten, next_help_heading = "Votes")]
+    votes: VotesFlags,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -61,6 +64,8 @@ enum Format {
     Parquet,
     /// Cards as exercises: chapters for a Lichess study in FILE.pgn, or a sheet to print in FILE.html
     Homework,
+    /// A CSV for `diff --votes`: a random sample of the cards that only one of two runs has
+    Votes,
 }
 
 impl ExportCommand {
@@ -71,6 +76,10 @@ impl ExportCommand {
         if self.format != Format::Homework && self.homework != HomeworkFlags::default() {
             let flags = "--tab, --sort, --limit and the filters of cards";
             return Err(Usage(format!("{flags} are for `export homework`")).into());
+        }
+        if self.format != Format::Votes && self.votes != VotesFlags::default() {
+            let why = "--against, --sample and --seed are for `export votes`";
+            return Err(Usage(why.to_owned()).into());
         }
         let dataset = context.open()?;
         let run = self.run.open_unless_default(&dataset)?;
@@ -83,6 +92,10 @@ impl ExportCommand {
             players: self.whose.among_stored(&dataset)?,
             ..self.games.into()
         };
+        if self.format == Format::Votes {
+            let output = self.output.as_deref();
+            return self.votes.write(context, &dataset, self.run.name(), &filter, output);
+        }
         if self.format == Format::Homework {
             let index = self.run.index(&dataset, IndexParts::Lists)?;
             return self.homework.write(context, &index, filter, self.output.as_deref());

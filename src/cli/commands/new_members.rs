@@ -126,8 +126,7 @@ impl NewMembers<'_> {
         classified.run = open_run(dataset, &classified.run.name)?;
         if let Some(AnalyzeOutcome { plan, .. }) = &outcome.analysed
             && plan.waiting > 0
-            && !classify::eligible(dataset, &classified.run.settings.basis)?
-                .contains(&plan.analysis)
+            && !classify::eligible(dataset, &classified.run.settings)?.contains(&plan.analysis)
         {
             let (own, used) = (&plan.analysis, &classified.run.settings.basis);
             note(&format!(

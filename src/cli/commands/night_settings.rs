@@ -19,7 +19,7 @@ use crate::cli::flags::roster;
 use crate::engine::{EngineError, EngineSpec};
 use crate::filter::GameFilter;
 use crate::stages::analyze::AnalyzeSettings;
-use crate::stages::classify::ClassifySettings;
+use crate::stages::classify::{ClassifySettings, resolve};
 use crate::stages::fetch::Plan;
 use crate::store::{Dataset, Members};
 
@@ -97,9 +97,10 @@ impl NightFile {
         })
     }
 
-    /// A rules file that cannot be read fails `classify` alone, and the run's rules choose the games.
+    /// Where the rules file cannot be read, or a promotion overrules it, the run's rules choose the games.
     pub fn choice(&self, dataset: &Dataset) -> Result<GameFilter> {
-        let rules = self.classify_settings().ok().and_then(|settings| settings.rules);
+        let wanted = self.classify_settings().and_then(|settings| resolve(dataset, &settings));
+        let rules = wanted.ok().map(|wanted| wanted.rules);
         let usual_site = self.fetch.as_ref().and_then(|table| table.site);
         ChoiceFlags {
             whose: PlayerFlags { player: Vec::new(), players: self.players.clone() },

@@ -16,6 +16,7 @@ use crate::cli::flags::night_file::{FetchTable, ImportTable, NightFile, ReportTa
 use crate::filter::GameFilter;
 use crate::report::{BacklogQuestion, Coverage, Index, IndexParts, Status};
 use crate::stages::analyze::Analysed;
+use crate::stages::classify::{ClassifySettings, Refusal};
 use crate::stages::fetch::Fetched;
 use crate::stages::import::ImportSettings;
 use crate::stages::night::accounts::{is_closed, refusals};
@@ -162,6 +163,7 @@ impl Night<'_> {
         if step == Search::Analyze {
             logbook.write(|row| row.analysis = Some(outcome.plan.analysis.clone()));
         }
+        logbook.note(step.name(), outcome.plan.unpromoted.as_slice());
         let done = outcome.done.clone().unwrap_or_default();
         watch(&done);
         let named = |failure: &Failure| format!("game {}: {}", failure.game_id, failure.reason);
@@ -178,7 +180,17 @@ impl Night<'_> {
 
     fn classify(&self, baseline: Result<Baseline, StoreError>) -> Result<()> {
         let settings = self.file.classify_settings()?;
-        let done = stages::classify::classify(self.dataset, &settings, self.stop)?;
+        let classify = |settings| stages::classify::classify(self.dataset, settings, self.stop);
+        let runs_own = ClassifySettings::default();
+        let done = match classify(&settings) {
+            Err(error) if matches!(error.downcast_ref(), Some(Refusal::Promoted { .. })) => {
+                let why = format!("the night file's `rules` were not applied: {error}");
+                self.say("classify", &why);
+                self.logbook.note("classify", &[why]);
+                classify(&runs_own)?
+            }
+            done => done?,
+        };
         let cards = baseline?.changes()?;
         self.logbook.write(|row| {
             row.cards_added = Some(cards.added);

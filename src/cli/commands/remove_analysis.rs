@@ -3,7 +3,7 @@
 
 use anyhow::Result;
 
-use crate::stages::classify::{classify_without, eligible};
+use crate::stages::classify::{classify_without, in_usual_order};
 use crate::store::{Basis, Dataset, Exclusive, Logs, Run, StoreError, check_present, runs_using};
 
 /// A run that uses the analysis, and what becomes of it.
@@ -41,7 +41,7 @@ pub fn remove(
     for run in runs_using(dataset, name)? {
         let own = &run.settings.basis;
         let is_pinned = matches!(own, Basis::Analysis(_))
-            && eligible(dataset, own).map_or(true, |names| names == [name]);
+            && in_usual_order(dataset, own).map_or(true, |names| names == [name]);
         let basis =
             if is_pinned { run.name.is_default().then(Basis::default) } else { Some(own.clone()) };
         affected.push(AffectedRun { run, basis });

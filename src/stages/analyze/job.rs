@@ -18,6 +18,7 @@ use crate::analysis::{Analysis, Checkup, Pipeline, Repeated, check_up};
 use crate::chess::Source;
 use crate::engine::EngineSpec;
 use crate::filter::GameFilter;
+use crate::stages::classify::unpromoted_engine;
 use crate::stages::progress::Progress;
 use crate::stages::stop::GIVING_WAY;
 use crate::stages::{Stop, note, shards};
@@ -73,6 +74,9 @@ pub struct AnalyzePlan {
     /// Whether it is so light that it comes after the Lichess evals that are stored.
     #[serde(skip)]
     pub yields_to_lichess: bool,
+    /// The notice that the default run keeps its games on another engine.
+    #[serde(skip)]
+    pub unpromoted: Option<String>,
 }
 
 pub struct AnalyzeJob<'a> {
@@ -158,6 +162,7 @@ impl<'a> AnalyzeJob<'a> {
             estimated_seconds: nodes / engine.nodes_per_second / cores as f64,
             yields_to: stronger.map(|record| record.name),
             yields_to_lichess,
+            unpromoted: unpromoted_engine(dataset, &own)?,
         };
         let pool =
             Pool { engine: engine.timed(&settings.engine), analysis: Arc::new(analysis), workers };

@@ -7,13 +7,14 @@ use anyhow::Result;
 use serde::Serialize;
 use thiserror::Error;
 
+use super::evals_choice::{check_basis, eligible, preference_for};
 use super::judging::{GaveWay, Pass};
-use crate::chess::Source;
+use super::promote::forbidding;
 use crate::judge::{CLASSIFIER_VERSION, Change, Rules, RulesError};
 use crate::stages::{Stop, note};
 use crate::store::{
-    Analyses, AnalysisRecord, Basis, Batch, ChangeCounts, Dataset, EvalsTable, Exclusive, Feed,
-    Inputs, Locks, Run, RunName, RunSettings, Runs, ShardPlan, ShardPlans, Share, check_present,
+    Analyses, Basis, Batch, ChangeCounts, Dataset, Exclusive, Feed, Inputs, Locks, Promotion,
+    PromotionAction, Run, RunName, RunSettings, Runs, ShardPlan, ShardPlans, Share, check_present,
 };
 use crate::words::count;
 
@@ -42,6 +43,16 @@ pub enum Refusal {
          anew; give --name for a new run, or first `koga remove run {0}`"
     )]
     NotForShards(RunName),
+    #[error(
+        "`koga {command}` gave the default run its settings ({differences}), and only `promote` \
+         changes them; leave out the rules and evals that differ, or classify them with --name \
+         and promote that run"
+    )]
+    Promoted { command: String, differences: String },
+    #[error("there is no run `{0}` in this dataset; `koga runs` lists them")]
+    NoSuchRun(RunName),
+    #[error("there is no promotion to undo; `koga history` lists those that were made")]
+    NothingToUndo,
     #[error("--set: {0}")]
     BadChange(RulesError),
     #[error("there is no analysis `{name}` in this dataset; it has: {known}")]
@@ -81,32 +92,51 @@ impl Classified {
 
 /// What the run would be made with, or why it may not be.
 pub fn resolve(dataset: &Dataset, settings: &ClassifySettings) -> Result<RunSettings> {
-    if let (true, Some(rules)) = (settings.replace, &settings.rules) {
-        // This is how a damaged run is made anew, so its own rules are not read.
-        let rules = rules.clone().with(&settings.changes).map_err(Refusal::BadChange)?;
-        let basis = match &settings.basis {
-            Some(basis) => basis.clone(),
-            None => Runs(dataset).basis(&settings.name)?.unwrap_or_default(),
-        };
-        return Ok(RunSettings { rules, basis, classifier: CLASSIFIER_VERSION });
-    }
-    let saved = Runs(dataset).open(&settings.name)?.map(|run| run.settings);
-    let rules = settings.rules.clone().or_else(|| Some(saved.as_ref()?.rules.clone()));
+    let name = &settings.name;
+    let saved = match Runs(dataset).open(name) {
+        // This is how a damaged run is made anew.
+        Err(_) if settings.replace && settings.rules.is_some() => None,
+        opened => opened?.map(|run| run.settings),
+    };
+    let manifest = Runs(dataset).manifest(name)?;
+    let start = if manifest.is_some() { saved.clone() } else { inherited(dataset, settings)? };
+    let rules = settings.rules.clone().or_else(|| Some(start.as_ref()?.rules.clone()));
     let rules = rules.unwrap_or_default().with(&settings.changes).map_err(Refusal::BadChange)?;
-    let kept = saved.as_ref().map(|saved| &saved.basis);
-    let basis = settings.basis.as_ref().or(kept).cloned().unwrap_or_default();
+    let kept = manifest.as_ref().map(|own| &own.evals);
+    let basis = settings.basis.as_ref().or(kept).or(start.as_ref().map(|own| &own.basis));
+    let basis = basis.cloned().unwrap_or_default();
 
     let other_rules = saved.iter().flat_map(|saved| saved.rules.differences(&rules));
-    let other_evals = kept.filter(|kept| **kept != basis && !settings.name.is_default());
-    let differences: Vec<String> = other_rules
-        .map(|rule| format!("{} is {}, not {}", rule.key, rule.from, rule.to))
-        .chain(other_evals.map(|kept| format!("its evals are {kept}, not {basis}")))
-        .collect();
-    if !differences.is_empty() && !settings.replace {
-        let (run, differences) = (settings.name.clone(), differences.join("; "));
-        return Err(Refusal::OtherSettings { run, differences }.into());
+    let mut differences: Vec<String> =
+        other_rules.map(|rule| format!("{} is {}, not {}", rule.key, rule.from, rule.to)).collect();
+    let needs_replace = !differences.is_empty() || !name.is_default();
+    let other_evals = kept.filter(|kept| **kept != basis);
+    differences.extend(other_evals.map(|kept| format!("its evals are {kept}, not {basis}")));
+    let differences = differences.join("; ");
+    if let Some(entry) = saved.as_ref().and_then(|saved| forbidding(saved, &rules, &basis)) {
+        let command = match entry.action {
+            PromotionAction::Promote => format!("promote {}", entry.run),
+            PromotionAction::Undo => "promote --undo".to_owned(),
+        };
+        return Err(Refusal::Promoted { command, differences }.into());
     }
-    Ok(RunSettings { rules, basis, classifier: CLASSIFIER_VERSION })
+    if !differences.is_empty() && needs_replace && !settings.replace {
+        return Err(Refusal::OtherSettings { run: name.clone(), differences }.into());
+    }
+    let preference = Some(preference_for(dataset, name, &basis)?);
+    let promotions = manifest.map(|own| own.promotions).unwrap_or_default();
+    Ok(RunSettings { rules, basis, classifier: CLASSIFIER_VERSION, preference, promotions })
+}
+
+/// The default run's settings, if a new run starts from them. Otherwise promoting the new run would
+/// undo an earlier promotion, or the trial of an analysis would also be one of other rules.
+fn inherited(dataset: &Dataset, settings: &ClassifySettings) -> Result<Option<RunSettings>> {
+    let Some(default) = Runs(dataset).manifest(&RunName::default())? else { return Ok(None) };
+    let tries_an_analysis = matches!(settings.basis, Some(Basis::Analysis(_)));
+    if !tries_an_analysis && Promotion::in_force(&default.promotions).is_none() {
+        return Ok(None);
+    }
+    Ok(Runs(dataset).open(&RunName::default())?.map(|run| run.settings))
 }
 
 /// Brings a run up to date, batch by batch. Under new settings it is built anew in `work/`.
@@ -131,7 +161,7 @@ pub fn classify_batches(
 
 /// Which batches are brought up to date.
 #[derive(Clone, Copy)]
-enum Part<'a> {
+pub(super) enum Part<'a> {
     /// All, unless work with priority comes in between.
     All,
     AllAtOnce,
@@ -154,15 +184,15 @@ fn classify_part(
     let _lock =
         stop.wait_for("another classify or a diff", || Locks(dataset).try_alone(&name.lock()))?;
     let wanted = resolve(dataset, settings)?;
-    let analyses = eligible(dataset, &wanted.basis)?;
+    let analyses = eligible(dataset, &wanted)?;
     let (start, part) = match Runs(dataset).open(name) {
         Ok(Some(run)) if run.settings == wanted => (Start::InPlace(run), part),
         Ok(None) => (Start::First(Runs(dataset).stage(name, wanted)?), part),
         old => {
             let staged = Runs(dataset).stage(name, wanted)?;
-            let old = old.ok().flatten().filter(|_| !settings.replace).map(Box::new);
+            let sources = Vec::from_iter(old.ok().flatten().filter(|_| !settings.replace));
             let whole = if let Part::All = part { Part::All } else { Part::AllAtOnce };
-            (Start::Anew { staged, old }, whole)
+            (Start::Anew { staged, sources }, whole)
         }
     };
     renew(dataset, start, analyses, part, stop)
@@ -173,35 +203,30 @@ fn classify_part(
 pub fn classify_without(alone: &Exclusive, run: Run, analysis: &str, basis: Basis) -> Result<()> {
     let (dataset, stop) = (&alone.dataset, &Stop::default());
     let _lock = stop.wait_for("a diff", || Locks(dataset).try_alone(&run.name.lock()))?;
-    let mut analyses = eligible(dataset, &basis)?;
+    let preference = Some(preference_for(dataset, &run.name, &basis)?);
+    let wanted =
+        RunSettings { basis, preference, classifier: CLASSIFIER_VERSION, ..run.settings.clone() };
+    let mut analyses = eligible(dataset, &wanted)?;
     analyses.retain(|name| name != analysis);
-    let rules = run.settings.rules.clone();
-    let wanted = RunSettings { rules, basis, classifier: CLASSIFIER_VERSION };
     let staged = Runs(dataset).stage(&run.name, wanted)?;
-    renew(
-        dataset,
-        Start::Anew { staged, old: Some(Box::new(run)) },
-        analyses,
-        Part::AllAtOnce,
-        stop,
-    )
-    .map(drop)
+    renew(dataset, Start::Anew { staged, sources: vec![run] }, analyses, Part::AllAtOnce, stop)
+        .map(drop)
 }
 
 /// The run that is written.
-enum Start {
+pub(super) enum Start {
     InPlace(Run),
     /// A staged run whose name no run has yet.
     First(Run),
-    /// Another choice of evals often leaves a batch as it is in the `old` run.
+    /// A batch that one of the `sources` has as it should be is taken from there.
     Anew {
         staged: Run,
-        old: Option<Box<Run>>,
+        sources: Vec<Run>,
     },
 }
 
 /// The caller holds the run's lock.
-fn renew(
+pub(super) fn renew(
     dataset: &Dataset,
     start: Start,
     analyses: Vec<String>,
@@ -210,10 +235,10 @@ fn renew(
 ) -> Result<Classified> {
     // Work with priority adds its cards to the default run, so that one must exist, even in part.
     let is_awaited = matches!(&start, Start::First(run) if run.name.is_default());
-    let (run, is_new, replaced) = match start {
-        Start::InPlace(run) => (run, false, None),
-        Start::First(staged) => (staged, true, None),
-        Start::Anew { staged, old } => (staged, true, old),
+    let (run, is_new, sources) = match start {
+        Start::InPlace(run) => (run, false, Vec::new()),
+        Start::First(staged) => (staged, true, Vec::new()),
+        Start::Anew { staged, sources } => (staged, true, sources),
     };
     let recording = Feed::of(dataset, &run.name).start_recording()?;
     let mut stale = Vec::new();
@@ -222,8 +247,10 @@ fn renew(
     for batch in batches {
         let inputs = Inputs::of(dataset, batch, &analyses)?;
         let hash = inputs.hash();
-        let is_done = run.inputs(batch)?.as_ref() == Some(&hash)
-            || replaced.as_ref().map_or(Ok(false), |old| run.take_over(old, batch, &hash))?;
+        let mut is_done = run.inputs(batch)?.as_ref() == Some(&hash);
+        for source in &sources {
+            is_done = is_done || run.take_over(source, batch, &hash)?;
+        }
         if !is_done {
             stale.push((batch, inputs));
         }
@@ -270,7 +297,7 @@ pub fn classify_batch(
     let Some(run) = run.filter(|run| run.settings.classifier == CLASSIFIER_VERSION) else {
         return Ok(false);
     };
-    let analyses = eligible(dataset, &run.settings.basis)?;
+    let analyses = eligible(dataset, &run.settings)?;
     let inputs = Inputs::of(dataset, batch, &analyses)?;
     if run.inputs(batch)? != Some(inputs.hash()) {
         let recording = Feed::of(dataset, name).start_recording()?;
@@ -288,11 +315,13 @@ fn classify_share(
     stop: &Stop,
 ) -> Result<Classified> {
     let wanted = resolve(dataset, settings)?;
-    let analyses = eligible(dataset, &wanted.basis)?;
+    check_basis(dataset, &wanted.basis, None)?;
     let run = Runs(dataset).join(&settings.name, wanted.clone())?;
-    if run.settings != wanted {
+    // The shard that made the run may have seen other engines than this one does.
+    if run.settings != (RunSettings { preference: run.settings.preference.clone(), ..wanted }) {
         return Err(Refusal::NotForShards(run.name).into());
     }
+    let analyses = eligible(dataset, &run.settings)?;
     let (name, shards) = (run.name.to_string(), share.shard.count);
     ShardPlans(dataset).record(&ShardPlan { stage: share.stage, name, work: ().into(), shards })?;
     ShardPlans(dataset).announce(&run.name, share.shard)?;
@@ -318,45 +347,4 @@ fn warn_of_unsearched(run: &Run) -> Result<()> {
         ));
     }
     Ok(())
-}
-
-/// Refuses an analysis that is not stored, and that neither an import nor `pipeline` can bring.
-pub fn check_basis(dataset: &Dataset, basis: &Basis, pipeline: Option<&str>) -> Result<()> {
-    let may_come = |name: &str| {
-        let is_ours = |pipeline| {
-            name == pipeline || name.rsplit_once('-').is_some_and(|(own, _)| own == pipeline)
-        };
-        name.parse::<Source>().is_ok() || pipeline.is_some_and(is_ours)
-    };
-    match basis {
-        Basis::Analysis(name) if !may_come(name) => eligible(dataset, basis).map(drop),
-        _ => Ok(()),
-    }
-}
-
-/// The analyses that a game may use, the preferred one first.
-pub fn eligible(dataset: &Dataset, basis: &Basis) -> Result<Vec<String>> {
-    let records = Analyses(dataset).all()?;
-    Ok(match basis {
-        Basis::Mixed => {
-            let (light, others): (Vec<_>, Vec<_>) =
-                records.into_iter().partition(AnalysisRecord::is_light);
-            let names = |records: Vec<AnalysisRecord>| records.into_iter().map(|own| own.name);
-            names(others).chain([Source::Lichess.to_string()]).chain(names(light)).collect()
-        }
-        Basis::Koga => Analyses(dataset).names_of(Source::Koga)?,
-        Basis::Lichess => Analyses(dataset).names_of(Source::Lichess)?,
-        Basis::Analysis(name) => {
-            let known = EvalsTable(dataset).analysis_names()?;
-            let of_pipeline = records.iter().filter(|record| record.pipeline == *name);
-            let mut found: Vec<String> = of_pipeline.map(|record| record.name.clone()).collect();
-            if known.contains(name) {
-                found = vec![name.clone()];
-            } else if found.is_empty() {
-                let known = if known.is_empty() { "none".to_owned() } else { known.join(", ") };
-                return Err(Refusal::NoSuchAnalysis { name: name.clone(), known }.into());
-            }
-            found
-        }
-    })
 }

@@ -1,11 +1,15 @@
 //! Judges games from their evals, with no engine.
 
+mod evals_choice;
 mod job;
 mod judging;
+mod promote;
 pub mod rows;
 
+pub use evals_choice::{check_basis, eligible, in_usual_order, unpromoted_engine};
 pub use job::{
-    Classified, ClassifySettings, Refusal, check_basis, classify, classify_batch, classify_batches,
-    classify_without, eligible, resolve,
+    Classified, ClassifySettings, Refusal, classify, classify_batch, classify_batches,
+    classify_without, resolve,
 };
 pub use judging::absent_from;
+pub use promote::promote;

@@ -7,7 +7,8 @@
 //! makes a consumer start again, and cannot give it wrong cards.
 
 pub mod changes;
-mod contents;
+mod comparison;
+pub mod contents;
 pub mod cursor;
 mod folder;
 mod history;

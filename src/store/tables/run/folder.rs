@@ -1,8 +1,10 @@
 //! A run: one classification of the dataset, under one set of rules.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::{fmt, fs};
 
+use compact_str::CompactString;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -12,7 +14,9 @@ use crate::store::disk::reader::Reader;
 use crate::store::disk::table::Owner;
 use crate::store::error::{At, Result, StoreError, damaged, unless_damaged};
 use crate::store::tables::of_games::{GameIds, checked_rows_of};
-use crate::store::{Batch, CardRow, Dataset, Inputs, Row, RunName, SideRow, catalog};
+use crate::store::{
+    Batch, CardRow, Dataset, Inputs, MoveRow, Preference, Promotion, Row, RunName, SideRow, catalog,
+};
 
 /// The evals that a run's games may use.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -42,9 +46,18 @@ pub struct RunSettings {
     pub rules: Rules,
     pub basis: Basis,
     pub classifier: u32,
+    /// `None` in a run that an earlier koga made, which has the usual order.
+    pub preference: Option<Preference>,
+    /// The oldest first. Only the default run has any.
+    pub promotions: Vec<Promotion>,
 }
 
 impl RunSettings {
+    /// Whether the run was made with `--analysis`, and so may cover only a sample of the games.
+    pub fn is_of_one_analysis(&self) -> bool {
+        matches!(self.basis, Basis::Analysis(_))
+    }
+
     /// Under the first classifier, `confirmed` is null on every card.
     pub fn confirms_cards(&self) -> bool {
         self.classifier > 1
@@ -58,11 +71,15 @@ impl RunSettings {
 }
 
 #[derive(Serialize, Deserialize)]
-struct RunManifest {
+pub struct RunManifest {
     classifier: u32,
-    evals: Basis,
+    pub evals: Basis,
     /// A hash of `rules.toml` as the rows were made under it.
     rules: String,
+    #[serde(default)]
+    pub preference: Option<Preference>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub promotions: Vec<Promotion>,
 }
 
 #[derive(Debug, Clone)]
@@ -89,10 +106,20 @@ impl Runs<'_> {
         self.open_in(name.folder_in(&self.0.root), name)
     }
 
-    /// A run's choice of evals, even if its rules are damaged.
-    pub fn basis(&self, name: &RunName) -> Result<Option<Basis>> {
+    /// A run's choice of evals and its promotions, even if its rules are damaged.
+    pub fn manifest(&self, name: &RunName) -> Result<Option<RunManifest>> {
         let manifest = file::read_json(&name.folder_in(&self.0.root).join("run.json"));
-        Ok(unless_damaged(manifest)?.flatten().map(|manifest: RunManifest| manifest.evals))
+        Ok(unless_damaged(manifest)?.flatten())
+    }
+
+    /// The analyses that a run's games are on, as far as its files can be read.
+    pub fn analyses_in_use(&self, name: &RunName) -> Result<BTreeSet<CompactString>> {
+        let mut used = BTreeSet::new();
+        let Ok(Some(run)) = self.open(name) else { return Ok(used) };
+        for batch in run.batches()? {
+            used.extend(unless_damaged(run.analyses_used(batch))?.into_iter().flatten());
+        }
+        Ok(used)
     }
 
     /// The same as `open`, but a run's folder that has lost its `run.json` is an error.
@@ -142,6 +169,8 @@ impl Runs<'_> {
             classifier: settings.classifier,
             evals: settings.basis.clone(),
             rules: hash_of(&rules),
+            preference: settings.preference.clone(),
+            promotions: settings.promotions.clone(),
         };
         self.0.root.write_json(&folder.join("run.json"), &manifest)?;
         Ok(Run { dataset: self.0.clone(), folder, name: name.clone(), settings })
@@ -153,7 +182,7 @@ impl Runs<'_> {
     }
 
     fn read_settings(&self, folder: PathBuf, name: &RunName) -> Result<Option<Run>> {
-        let Some(RunManifest { classifier, evals, rules: hash }) =
+        let Some(RunManifest { classifier, evals, rules: hash, preference, promotions }) =
             file::read_json(&folder.join("run.json"))?
         else {
             return Ok(None);
@@ -166,7 +195,7 @@ impl Runs<'_> {
             return Err(damaged(&path, cause));
         }
         let rules = Rules::from_toml(&text).map_err(|error| damaged(&path, error))?;
-        let settings = RunSettings { rules, basis: evals, classifier };
+        let settings = RunSettings { rules, basis: evals, classifier, preference, promotions };
         Ok(Some(Run { dataset: self.0.clone(), folder, name: name.clone(), settings }))
     }
 
@@ -209,6 +238,10 @@ impl Run {
 
     pub fn cards_of(&self, batch: Batch, ids: &GameIds) -> Result<Reader<CardRow>> {
         self.of_games("cards", batch, ids)
+    }
+
+    pub fn moves_of(&self, batch: Batch, ids: &GameIds) -> Result<Reader<MoveRow>> {
+        self.of_games("moves", batch, ids)
     }
 
     pub(in crate::store) fn of_games<R: Row>(

@@ -8,6 +8,8 @@ pub mod nameless;
 pub mod note;
 pub mod pairs;
 pub mod patch;
+pub mod preference;
+pub mod promotion;
 pub mod rows;
 mod stamps;
 pub mod tally;

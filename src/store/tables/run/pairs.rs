@@ -39,6 +39,11 @@ impl Run {
 
     fn compared(&self, source: Source) -> Result<Vec<String>> {
         let mut names = Analyses(&self.dataset).names_of(source)?;
+        if let Some(preference) = &self.settings.preference {
+            let mut arranged = preference.arrange(&names, &Analyses(&self.dataset).all()?);
+            arranged.retain(|name| names.contains(name));
+            names = arranged;
+        }
         if let Basis::Analysis(chosen) = &self.settings.basis {
             let records = Analyses(&self.dataset).all()?;
             let is_chosen = |name: &String| {

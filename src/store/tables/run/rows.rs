@@ -121,7 +121,7 @@ row! {
 }
 
 /// Such as `ENPo6ReH-24-blunders`. Sites store these ids, so their form must never change.
-fn card_id(game: &GameId, ply: i32, tab: Tab) -> CompactString {
+pub fn card_id(game: &GameId, ply: i32, tab: Tab) -> CompactString {
     format_compact!("{game}-{ply}-{tab}")
 }
 
