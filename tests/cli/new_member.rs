@@ -182,12 +182,10 @@ fn engines_pause_for_a_new_member_and_go_on_if_that_process_is_killed() {
     club.koga("import games.pgn").exits(0);
     let mut run = gated(club.command(&format!("run lichess:ann {QUICK}")), "f2f3").spawn().unwrap();
     club.wait_at_gate();
-    let analyze = format!("analyze {QUICK} --workers 1 --json");
-    assert_eq!(
-        club.koga(&format!("{analyze} --max-time 1.5s")).warns("Pausing").json()["analysed"],
-        0
-    );
-    let mut backlog = club.command(&analyze).spawn().unwrap();
+    club.sandbox.write("night.toml", "[analyze]\nnodes = 300\nmax_time = '2s'\n");
+    let row = club.koga("night night.toml --json").warns("Pausing").json();
+    assert_eq!((&row["games_analysed"], &row["outcome"]), (&json!(0), &json!("ok")));
+    let mut backlog = club.command(&format!("analyze {QUICK} --workers 1 --json")).spawn().unwrap();
     wait_until_it_pauses(&mut backlog);
     run.kill().unwrap();
     run.wait().unwrap();

@@ -283,6 +283,7 @@ impl AnalyzeOutcome {
     pub fn ended_with_no_game(&self) -> bool {
         self.done.as_ref().is_some_and(|done| {
             done.analysed + done.done_elsewhere == 0
+                && !done.ended_in_a_pause
                 && self.plan.waiting - self.plan.likely_to_fail > done.finished()
         })
     }

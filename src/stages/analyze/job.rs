@@ -260,9 +260,7 @@ impl<'a> AnalyzeJob<'a> {
                     progress.advance(positions, positions);
                     let is_late =
                         settings.max_time.is_some_and(|time| self.started.elapsed() >= time);
-                    pace = if stop.is_requested() || is_late || recorder.is_finished() {
-                        Pace::Halt
-                    } else if dataset.must_give_way() {
+                    pace = if dataset.must_give_way() {
                         if pace == Pace::Search {
                             progress.note(GIVING_WAY);
                         }
@@ -270,13 +268,18 @@ impl<'a> AnalyzeJob<'a> {
                     } else {
                         Pace::Search
                     };
-                    pace
+                    if stop.is_requested() || is_late || recorder.is_finished() {
+                        Pace::Halt
+                    } else {
+                        pace
+                    }
                 }));
             let seconds = started.elapsed().as_secs_f64();
             let (analysed, recorded) = join(recorder);
             let analysed = Analysed {
                 seconds,
                 positions_searched,
+                ended_in_a_pause: pace == Pace::Pause,
                 engine_seconds: tally.busy.as_secs_f64(),
                 engine_restarts: plan.checkup.restarts + tally.restarts,
                 ..analysed

@@ -27,6 +27,9 @@ pub struct Analysed {
     /// With those of the games that were not finished.
     #[serde(skip)]
     pub positions_searched: u64,
+    /// Whether the time was up while the engines paused for work with priority.
+    #[serde(skip)]
+    pub ended_in_a_pause: bool,
     pub nodes: u64,
     /// The time that the pool ran.
     pub seconds: f64,
