@@ -57,6 +57,7 @@ mod round_trip;
 mod run;
 mod sections;
 mod shards;
+mod site;
 mod snapshot;
 mod study;
 mod support;
