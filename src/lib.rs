@@ -64,6 +64,8 @@ mod store;
 mod tabs;
 mod tactics;
 #[cfg(feature = "cli")]
+mod tagger;
+#[cfg(feature = "cli")]
 mod user_input;
 #[cfg(feature = "cli")]
 mod web;

@@ -2,8 +2,7 @@
 
 use chrono::NaiveDate;
 
-use crate::chess::{GameId, PlayerName};
-use crate::ingest::id_in_link;
+use crate::chess::{GameId, PlayerName, id_in_link};
 use crate::judge::Tab;
 
 /// Seconds on a clock, as `20` or `1:30`.

@@ -2,11 +2,15 @@
 
 use std::fmt;
 
-use compact_str::CompactString;
+use compact_str::{CompactString, format_compact};
 use serde::{Deserialize, Serialize};
+use shakmaty::uci::UciMove;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::Game;
 
 /// What identifies a game in every table: its id on its site, or else a hash of its tags and moves.
-/// `ingest` gives a game its id. One that a user typed need not be any game's.
+/// It can also hold what a user has typed, which may match no game.
 #[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct GameId(CompactString);
@@ -48,4 +52,26 @@ impl fmt::Display for GameId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(&self.0)
     }
+}
+
+/// The tags from which, with its moves, a game's id is made when its site gave it none.
+pub const HASHED_TAGS: [&str; 8] =
+    ["Event", "Site", "Date", "Round", "White", "Black", "TimeControl", "FEN"];
+
+/// The id of a game with these values of [`HASHED_TAGS`]. Stored games have these ids, so this
+/// function must never change.
+pub fn hashed_id(values: [&str; HASHED_TAGS.len()], game: &Game) -> GameId {
+    let mut bytes = Vec::with_capacity(256 + 3 * game.moves.len());
+    for value in values {
+        let value = if value == "????.??.??" { "" } else { value };
+        bytes.extend((value.len() as u32).to_le_bytes());
+        bytes.extend(value.as_bytes());
+    }
+    bytes.extend(<&str>::from(game.variant).as_bytes());
+    for uci in &game.moves {
+        if let UciMove::Normal { from, to, promotion } = *uci {
+            bytes.extend([from as u8, to as u8, promotion.map_or(0, |role| role as u8)]);
+        }
+    }
+    format_compact!("{:016x}", xxh3_64(&bytes)).into()
 }

@@ -16,6 +16,7 @@ mod material;
 mod mates;
 mod names;
 mod opening;
+mod origin;
 mod phase;
 mod player_name;
 mod replay;
@@ -25,6 +26,7 @@ mod site;
 mod speed;
 #[cfg(test)]
 pub mod testing;
+pub mod time_control;
 
 pub use attackers::attackers;
 pub use book::{BOOK_PLIES, is_book, opening_of};
@@ -36,13 +38,14 @@ pub use exchange::{
 pub use fair_line::FairPlay;
 pub use forcing::{Gain, winning_checks};
 pub use game::{Flag, Game, GameResult, Player, Variant};
-pub use game_id::GameId;
+pub use game_id::{GameId, HASHED_TAGS, hashed_id};
 pub use legal::{checks, has_one_move, move_of_san, move_of_uci};
 pub use line::{Line, material_won, points, travel};
 pub use material::{Material, Window, shown_gain};
 pub use mates::{Finding, is_lone_mate, mating_side, scored_by_both};
 pub use names::{name_key, near_names};
 pub use opening::{Opening, opening_key};
+pub use origin::{GameOrigin, SiteKind, id_in_link, path_on};
 pub use phase::{Phase, count_pieces};
 pub use player_name::{NameSet, PlayerName};
 pub use replay::{Ending, Replay, ReplayError, start_position};

@@ -1,8 +1,7 @@
 //! The evals that come with a game, and which source they are from.
 
-use super::identity::{SiteKind, path_on};
 use super::pgn::{Moves, TagSection};
-use crate::chess::{GameEvals, PositionEval, Source};
+use crate::chess::{GameEvals, PositionEval, SiteKind, Source, path_on};
 
 /// Takes the scores and lines out of `read`. Only Lichess's variations are known to be an
 /// engine's, so no other source has lines.

@@ -6,7 +6,7 @@ pub const GAME_BYTES: usize = 4 << 20;
 pub const TAG_BYTES: usize = 64 << 10;
 /// Bytes in the names and values of all of a game's tags.
 pub const TAG_SECTION_BYTES: usize = 128 << 10;
-/// Bytes in a player's name, or in an address that is kept as the game's link. Every card repeats both.
+/// Bytes in a player's name, which every card repeats.
 pub const NAME_BYTES: usize = 1 << 10;
 /// Tags in one game.
 pub const TAGS: usize = 1_000;

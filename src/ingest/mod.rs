@@ -9,8 +9,6 @@ mod embedded;
 mod encoding;
 mod error;
 mod formats;
-#[cfg(feature = "cli")]
-mod former_ids;
 mod header;
 mod identity;
 #[cfg(feature = "cli")]
@@ -33,15 +31,10 @@ mod start;
 #[cfg(feature = "cli")]
 mod tests;
 mod text;
-mod time_control;
 
 pub use encoding::{decode_text, read_text_file};
 pub use error::InputError;
 pub use formats::PgnBuilder;
-#[cfg(feature = "cli")]
-pub use former_ids::{former_id, garbled_copies, garbled_names};
-#[cfg(feature = "cli")]
-pub use identity::id_in_link;
 pub use identity::{ID_TAG, id_with_tags};
 #[cfg(feature = "cli")]
 pub use input::{Input, inputs, inputs_and_skipped};
@@ -58,5 +51,3 @@ pub use records::Records;
 pub use reject::excerpt;
 pub use reject::{Reject, RejectKind};
 pub use single::single_game;
-#[cfg(feature = "cli")]
-pub use time_control::{TimeDoubt, settle_stored};

@@ -2,12 +2,12 @@
 
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
 
-use super::identity::GameOrigin;
+use super::header;
+use super::identity::origin_of;
 use super::pgn::{TagSection, clock_form, clocks, has_score};
 use super::start::Start;
-use super::time_control::EARLY_CLOCKS;
-use super::{header, time_control};
 use crate::chess::Game;
+use crate::chess::time_control::{self, EARLY_CLOCKS};
 
 #[derive(Debug)]
 pub struct Preview {
@@ -22,7 +22,7 @@ impl Preview {
     /// `None` when even the tags cannot be read.
     pub(super) fn of(text: &str) -> Option<Preview> {
         let (tags, moves_at) = TagSection::read(text).ok()?;
-        let (origin, moves) = (GameOrigin::of(&tags), &text.as_bytes()[moves_at..]);
+        let (origin, moves) = (origin_of(&tags), &text.as_bytes()[moves_at..]);
         let mut game = header::describe(&tags);
         game.variant = Start::of(&tags).map(|start| start.variant).unwrap_or_default();
         game.clocks = clocks(moves).take(EARLY_CLOCKS).map(Some).collect();

@@ -7,18 +7,18 @@ use encoding_rs::UTF_8;
 use shakmaty::Position;
 
 use super::embedded::take_evals;
-use super::identity::{GameOrigin, SiteKind, game_id};
+use super::identity::{game_id, origin_of};
 use super::pgn::{
-    ClockForm, Moves, TagSection, clock_form, looks_like_move, read_legal_prefix, read_moves,
-    result_suffix, without_number,
+    Moves, TagSection, clock_form, looks_like_move, read_legal_prefix, read_moves, result_suffix,
+    without_number,
 };
 use super::preview::Preview;
 use super::reject::{GameFault, Reject, RejectKind};
 use super::start::Start;
 use super::text::line_ends;
-use super::time_control::TimeDoubt;
-use super::{header, limits, time_control};
-use crate::chess::{Flag, Game, GameEvals, GameResult, Replay};
+use super::{header, limits};
+use crate::chess::time_control::{self, ClockForm, TimeDoubt};
+use crate::chess::{Flag, Game, GameEvals, GameOrigin, GameResult, Replay, SiteKind};
 
 /// One game as its file has it.
 #[derive(Debug, Clone, PartialEq)]
@@ -110,7 +110,7 @@ impl Record {
         let start = Start::of(&tags).ok()?;
         let (read, fault) = read_legal_prefix(&text, moves_at, &start.position, &fault)?;
         let form = clock_form(&text.as_bytes()[moves_at..]);
-        Some((assemble(&tags, GameOrigin::of(&tags), start, read, form), self.reject(fault, &text)))
+        Some((assemble(&tags, origin_of(&tags), start, read, form), self.reject(fault, &text)))
     }
 
     /// Whether the game's only mistake is its last move, which is illegal.
@@ -155,7 +155,7 @@ impl Record {
             return Err(GameFault::too_large());
         }
         let (tags, moves_at) = TagSection::read(text)?;
-        let origin = GameOrigin::of(&tags);
+        let origin = origin_of(&tags);
         let start = Start::of(&tags).map_err(|fault| self.as_truncated(fault, text, &origin))?;
 
         let only_zeros = text[moves_at..].trim_ascii() == "0-0";

@@ -1,14 +1,17 @@
-//! Puzzle rows to JSON lines, in their order.
+//! Tags the rows of a puzzle file, and writes a line of JSON for each, in the file's order.
 
 use std::io::{BufWriter, Write};
 
 use anyhow::Result;
 use rayon::prelude::*;
 use serde::Serialize;
+use serde_json::to_string;
 
 use super::progress::Progress;
 use crate::ingest::{Input, PuzzleRow, PuzzleRows};
-use crate::tactics::{Motif, tag_puzzle};
+use crate::judge::Rules;
+use crate::tabs::{CardMotifs, TabRules};
+use crate::tagger::tag_puzzle;
 
 const CHUNK_ROWS: usize = 2048;
 
@@ -18,23 +21,32 @@ pub struct PuzzleCounts {
     pub bad: u64,
 }
 
-#[derive(Serialize)]
-struct PuzzleTags<'a> {
-    id: &'a str,
-    themes: &'a [&'static str],
-    motifs: &'a [Motif],
+/// Whose conventions decide what a puzzle's motifs are.
+#[derive(Debug, Clone, Copy)]
+pub enum Conventions {
+    Lichess,
+    /// Those of cards, under the default rules.
+    Cards,
 }
 
-pub fn tag(inputs: &[Input], out: impl Write) -> Result<PuzzleCounts> {
+#[derive(Serialize)]
+struct PuzzleTags<'a, T> {
+    id: &'a str,
+    #[serde(flatten)]
+    tags: T,
+}
+
+pub fn tag(inputs: &[Input], conventions: Conventions, out: impl Write) -> Result<PuzzleCounts> {
     let (mut out, mut counts) = (BufWriter::with_capacity(1 << 16, out), PuzzleCounts::default());
     let progress = Progress::new("motifs", "puzzles", None);
+    let rules = Rules::default().tabs;
     for input in inputs {
         let mut rows = PuzzleRows::open(input)?.peekable();
         while rows.peek().is_some() {
             let chunk: Vec<_> = rows.by_ref().take(CHUNK_ROWS).collect();
             let lines: Vec<_> = chunk
                 .into_par_iter()
-                .map(|row| row.map(|row| (row.line, json_line(&row))))
+                .map(|row| row.map(|row| (row.line, json_line(&row, conventions, &rules))))
                 .collect();
             for line in lines {
                 match line? {
@@ -55,9 +67,18 @@ pub fn tag(inputs: &[Input], out: impl Write) -> Result<PuzzleCounts> {
     Ok(counts)
 }
 
-fn json_line(row: &PuzzleRow) -> Result<String, String> {
+fn json_line(
+    row: &PuzzleRow,
+    conventions: Conventions,
+    rules: &TabRules,
+) -> Result<String, String> {
     let puzzle = row.parse()?;
-    let tagged = tag_puzzle(puzzle.error, &puzzle.solution);
-    let tags = PuzzleTags { id: &puzzle.id, themes: &tagged.themes, motifs: &tagged.motifs };
-    serde_json::to_string(&tags).map_err(|error| error.to_string())
+    let (id, error, solution) = (&*puzzle.id, puzzle.error, &puzzle.solution);
+    let json = match conventions {
+        Conventions::Lichess => to_string(&PuzzleTags { id, tags: tag_puzzle(error, solution) }),
+        Conventions::Cards => {
+            to_string(&PuzzleTags { id, tags: CardMotifs::of(error, solution, rules) })
+        }
+    };
+    json.map_err(|error| error.to_string())
 }

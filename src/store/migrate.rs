@@ -20,7 +20,7 @@ use super::disk::root::Root;
 use super::disk::table::TableSpec;
 use super::error::{Result, StoreError, unless_damaged};
 use super::{Dataset, Exclusive, GamesTable, Ledger, Logs, StoredGame};
-use crate::ingest::settle_stored;
+use crate::chess::time_control::settle_stored;
 
 #[derive(Debug, Default, Serialize)]
 pub struct Migrated {

@@ -7,7 +7,7 @@ use super::facts::{line_or_mate, mating_in, named};
 use super::tactics_tab::{is_listable, is_unreadable, passes};
 use super::{TabRules, Trace};
 use crate::chess::{Score, exchange_gain, has_one_move, material_won, shown_gain};
-use crate::tactics::{Kind, Motif, Origin, Setting};
+use crate::tactics::{Kind, Motif, Setting};
 
 /// A tactic that starts with the engine's move.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -45,7 +45,7 @@ impl BestTactic {
         if line.len() == first.len() {
             line.extend(rest);
         }
-        let setting = Setting { previous, mate_in, window, origin: Origin::Engine };
+        let setting = Setting { previous, mate_in, window };
         let motif = named(&line, setting, rules).into_iter().find(|motif| {
             motif.depth <= rules.shown_depth
                 && is_listable(motif, &line, "best", rules, &mut Trace::off())

@@ -6,7 +6,7 @@ use strum::{Display, EnumString, IntoStaticStr};
 
 use super::{Situation, TabRules};
 use crate::chess::{Ending, Line, Material, Score, count_pieces, short_mate};
-use crate::tactics::{self, Kind, Motif, Origin, Payoff, Setting};
+use crate::tactics::{self, Kind, Motif, Payoff, Setting};
 
 /// An engine scores a repetition within this many centipawns of 0.
 const DRAWN_CP: i32 = 10;
@@ -80,7 +80,7 @@ impl Facts {
             Material::count(previous, &best, (&played, reply_known), rules.window());
         let in_endgame = count_pieces(situation.position().board()) <= rules.endgame_pieces;
         let motifs = |line: &Line, previous: Option<Move>, mate_in: Option<u32>| {
-            named(line, Setting { previous, mate_in, window, origin: Origin::Engine }, rules)
+            named(line, Setting { previous, mate_in, window }, rules)
         };
         let best_motifs = motifs(&best, previous, mating_in(before));
         let played_motifs =
@@ -209,6 +209,7 @@ pub(super) fn line_or_mate(position: &Chess, line: &[UciMove], mate_in: Option<u
     known
 }
 
+/// The motifs of a line, with a mate's depth as the rules count it.
 pub(super) fn named(line: &Line, setting: Setting, rules: &TabRules) -> Vec<Motif> {
     if line.is_empty() {
         return Vec::new();

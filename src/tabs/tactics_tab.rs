@@ -75,7 +75,7 @@ fn allowed_tactic<'a>(facts: &'a Facts, rules: &TabRules, trace: &mut Trace) -> 
 }
 
 /// The first motif that is listed, from among those of the default view if there is one.
-fn first_listed<'a>(
+pub(super) fn first_listed<'a>(
     motifs: &'a [Motif],
     rules: &TabRules,
     mut is_listed: impl FnMut(&Motif) -> bool,

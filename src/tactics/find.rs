@@ -2,18 +2,41 @@
 
 use std::cmp::Reverse;
 
-use super::family::FAMILIES;
+use super::families::*;
 use super::vocabulary::Reading;
 use super::{Kind, Motif, Payoff, Setting};
 use crate::chess::{Line, points};
 
+const FAMILIES: &[fn(&Reading, &mut Vec<Motif>)] = &[
+    attraction::find,
+    clearance::find,
+    defender::find,
+    deflection::find,
+    discovery::find,
+    fork::find,
+    hanging::find,
+    in_between::find,
+    interference::find,
+    mate::find,
+    pin::find,
+    promotion::find,
+    skewer::find,
+    trapped::find,
+    x_ray::find,
+    // Last, since it reads what the others have found.
+    labels::find,
+];
+
 /// Every motif of the side to move at the line's start, in the order in which a card would name
 /// them: a mate first, then those that explain the line, by depth and then by gain.
 pub fn find(line: &Line, setting: Setting) -> Vec<Motif> {
-    let reading = Reading::new(line, setting);
-    let mut found = Vec::new();
+    find_in(&Reading::new(line, setting), Vec::new())
+}
+
+/// Like [`find`], with the motifs that the caller has `found` by itself ranked among the others.
+pub fn find_in(reading: &Reading, mut found: Vec<Motif>) -> Vec<Motif> {
     for family in FAMILIES {
-        (family.find)(&reading, &mut found);
+        family(reading, &mut found);
     }
     discount_minor_gains(&mut found);
     found.sort_by_key(|m| {

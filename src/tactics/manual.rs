@@ -6,14 +6,13 @@ use strum::IntoEnumIterator;
 
 use super::families::mate_patterns::PATTERNS;
 use super::testing::{SETTING, motifs};
-use super::vocabulary::MatingNet;
 use super::{Kind, Setting, find};
 use crate::chess::testing::{line, line_from};
 
 const PAGE: &str = include_str!("../../docs/motifs.md");
 
 /// The cells of the table under `heading`, without their backticks.
-fn table<const N: usize>(heading: &str) -> Vec<[&'static str; N]> {
+pub fn table<const N: usize>(heading: &str) -> Vec<[&'static str; N]> {
     let lines = PAGE.split_once(heading).unwrap().1.lines();
     let rows = lines.skip_while(|l| !l.starts_with('|')).take_while(|l| l.starts_with('|'));
     let cells = |row: &'static str| -> Vec<&str> {
@@ -49,11 +48,10 @@ fn every_motif_explains_its_example() {
 }
 
 #[test]
-fn every_named_mate_has_its_example_by_both_definitions() {
+fn every_named_mate_has_its_example() {
     let rows = table("## Named mates");
     assert_eq!(rows.len(), PATTERNS.len());
     for (pattern, [name, _, fen, mate]) in PATTERNS.iter().zip(rows) {
         assert_eq!((name, motifs(fen, mate)[0].pattern), (pattern.name, Some(pattern.name)));
-        assert!(MatingNet::views(line(fen, mate).end()).iter().any(pattern.fits_lichess), "{name}");
     }
 }

@@ -7,20 +7,17 @@
 //! a king, unless the sentence sets pieces against pawns. Gains are in points: 1 for a pawn, 3 for
 //! a knight or bishop, 5 for a rook and 9 for a queen.
 
-mod families;
-mod family;
+pub mod families;
 mod find;
 #[cfg(test)]
-mod manual;
+pub mod manual;
 mod motif;
 #[cfg(test)]
 mod properties;
 #[cfg(test)]
 mod testing;
-mod themes;
-mod vocabulary;
+pub mod vocabulary;
 
 pub use families::mate_patterns::mate_name;
-pub use find::find;
-pub use motif::{Kind, Motif, Origin, Payoff, Setting, Target};
-pub use themes::tag_puzzle;
+pub use find::{find, find_in};
+pub use motif::{Kind, Motif, Payoff, Setting, Target};

@@ -61,16 +61,6 @@ pub struct Setting {
     pub mate_in: Option<u32>,
     /// A line of fewer plies that does not end the game is too short to show what it wins.
     pub window: usize,
-    pub origin: Origin,
-}
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum Origin {
-    /// An engine's line, which may win nothing, and whose later moves are unreliable.
-    #[default]
-    Engine,
-    /// A puzzle's solution: every move of the solver is exact, and it stops once the win is clear.
-    Puzzle,
 }
 
 /// An enemy piece that a motif aims at, where it stands when the motif is set up.

@@ -1,22 +1,13 @@
 //! Checks that keep the tests of a family short.
 
-use super::{Kind, Motif, Origin, Payoff, Setting, find, tag_puzzle};
-use crate::chess::Line;
-use crate::chess::testing::{line, uci};
+use super::{Kind, Motif, Payoff, Setting, find};
+use crate::chess::testing::line;
 
-pub const SETTING: Setting =
-    Setting { previous: None, mate_in: None, window: 4, origin: Origin::Engine };
+pub const SETTING: Setting = Setting { previous: None, mate_in: None, window: 4 };
 
 /// The motifs in the SAN `moves` from `fen`. The FEN's later fields may be left out.
 pub fn motifs(fen: &str, moves: &str) -> Vec<Motif> {
     find(&line(fen, moves), SETTING)
-}
-
-/// Lichess's themes for a puzzle. The first of `moves` is the opponent's error.
-pub fn themes(fen: &str, moves: &str) -> Vec<&'static str> {
-    let whole = line(fen, moves);
-    let solution = Line::legal_prefix(whole.position(1).clone(), &uci(&whole)[1..]);
-    tag_puzzle(whole.moves()[0], &solution).themes
 }
 
 /// A motif on one line: `fork: c7 > e8 a8, depth 1, wins rook at 3`.

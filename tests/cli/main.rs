@@ -30,6 +30,7 @@ mod import;
 mod index;
 mod interrupted_export;
 mod large_games;
+mod layers;
 mod library;
 mod lines;
 mod long_reports;

@@ -26,6 +26,24 @@ fn a_puzzle_gets_lichess_themes_and_our_motifs_with_their_squares() {
 }
 
 #[test]
+fn as_cards_gives_what_explains_the_line_and_the_motif_that_leads() {
+    let sandbox = Sandbox::new();
+    let rows = [
+        // Lichess has no theme for a pin to the queen.
+        "pin,3q3k/6p1/5n2/6B1/4P3/8/8/6K1 b - - 0 1,h8g8 e4e5 d8e8 e5f6 g7f6 g5f6",
+        "hanging,4k3/8/5n2/8/8/8/8/3RK3 b - - 0 1,f6d5 d1d5",
+        // The rules switch promotions off.
+        "promotion,7k/P7/8/8/8/8/8/4K3 b - - 0 1,h8h7 a7a8q",
+    ];
+    sandbox.write("puzzles.csv", rows.join("\n"));
+    let output = sandbox.koga("motifs --as-cards puzzles.csv").stdout;
+    let rows: Vec<Value> = output.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let leaders: Vec<_> = rows.iter().map(|row| row["leader"]["motif"].as_str()).collect();
+    assert_eq!(leaders, [Some("pin"), Some("hanging_piece"), None]);
+    assert_eq!((&rows[0]["motifs"][0], &rows[2]["motifs"]), (&rows[0]["leader"], &json!([])));
+}
+
+#[test]
 fn a_file_reads_the_same_as_a_spreadsheet_saves_it() {
     let plain = tag(&format!("one,{FEN},{MOVES}"));
     assert_eq!(plain.0.len(), 1);

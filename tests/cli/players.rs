@@ -76,7 +76,7 @@ fn one_name_on_two_sites_is_two_players_until_an_alias_joins_them() {
     assert_eq!(listed["total"], 3);
     let first = ["name", "site", "player", "games"].map(|key| &listed["players"][0][key]);
     assert_eq!(json!(first), json!(["ann", "chesscom", "chesscom:ann", 2]));
-    sandbox.koga("mix").prints("chesscom:ann").prints("other:ann");
+    sandbox.koga("mix --by-player").prints("chesscom:ann").prints("other:ann");
 
     sandbox.write("club.txt", "ann");
     for command in [

@@ -4,6 +4,7 @@ use memchr::{memchr, memchr_iter, memmem};
 use shakmaty::san::{San, SanPlus};
 
 use crate::chess::Eval;
+use crate::chess::time_control::ClockForm;
 
 /// One `[%eval]`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -55,17 +56,6 @@ fn short_clock(time: [u8; 7]) -> Option<u32> {
 /// Every clock in a game's moves, in order.
 pub fn clocks(moves: &[u8]) -> impl Iterator<Item = u32> {
     commands(moves).filter(|(name, _)| *name == b"clk").filter_map(|(_, value)| clock(value))
-}
-
-/// How a game's first clock is written.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum ClockForm {
-    /// As `1:30`, which is minutes and seconds, or hours and minutes.
-    TwoParts,
-    /// In any way that leaves no doubt.
-    Clear,
-    /// The game comes from a dataset, which keeps only what the clocks were read as.
-    Unknown,
 }
 
 pub fn clock_form(moves: &[u8]) -> ClockForm {

@@ -13,7 +13,7 @@ mod tag;
 mod tag_section;
 mod token;
 
-pub use comment::{ClockForm, clock_form, clocks, has_score};
+pub use comment::{clock_form, clocks, has_score};
 pub use ending::Edge;
 pub use moves::Moves;
 pub use notation::{looks_like_move, result_suffix, without_number};

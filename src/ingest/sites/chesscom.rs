@@ -11,8 +11,8 @@ use ureq::http::Response;
 
 use super::cursor::Month;
 use super::{Cursor, FetchError, FetchEvent, GameChunk, NewestGames, Requests};
+use crate::chess::id_in_link;
 use crate::http::header;
-use crate::ingest::id_in_link;
 
 /// How many of the newest months are requested again at every fetch. One is not enough: the site's
 /// cache may show a new month before the last games of the month before.

@@ -5,8 +5,8 @@ use proptest::prelude::*;
 use super::reading::{game, parse};
 use crate::chess::Speed::{self, *};
 use crate::chess::testing::seeded;
+use crate::chess::time_control::{TimeDoubt, settle_stored};
 use crate::chess::{Flag, Game};
-use crate::ingest::{TimeDoubt, settle_stored};
 
 const LICHESS: &str = "[Site \"https://lichess.org/abcd1234\"]";
 const CLUB: &str = "[Site \"Oslo\"]";

@@ -12,13 +12,15 @@ use serde::Serialize;
 use super::TimeDoubts;
 use super::provenance::PendingHash;
 use super::reader::{ImportSettings, Read, read_in_background};
+use crate::chess::time_control::TimeDoubt;
 use crate::chess::{Flag, Replay};
 use crate::filter::Condition;
-use crate::ingest::{Input, InputError, Reject, RejectKind, TimeDoubt};
+use crate::ingest::{Input, InputError, Reject, RejectKind};
 use crate::stages::Stop;
 use crate::stages::progress::Progress;
 use crate::store::{
-    Arrival, Dataset, Gate, ImportCounts, Importer, Imports, InputRecord, Lock, Locks, RejectWriter,
+    Arrival, Dataset, Gate, ImportCounts, Importer, Imports, InputRecord, Lock, Locks, Refusal,
+    RejectRow, RejectWriter,
 };
 use crate::words::count;
 
@@ -277,7 +279,7 @@ impl Import<'_> {
 
     fn reject(&mut self, reject: Reject, rejects: &mut RejectWriter) -> Result<()> {
         let (kind, message) = (reject.kind, format!("{reject}; game skipped"));
-        let Some(mut row) = self.gate.admit_reject(reject.into()) else {
+        let Some(mut row) = self.gate.admit_reject(reject_row(reject)) else {
             self.outcome.leave_out(Condition::Removed);
             return Ok(());
         };
@@ -296,13 +298,18 @@ impl Import<'_> {
     }
 }
 
-pub(super) fn refused_copy(input: &str, (kind, copy): (RejectKind, Arrival)) -> Reject {
+pub(super) fn reject_row(Reject { file, line, kind, reason, text }: Reject) -> RejectRow {
+    RejectRow { file, line: line as i64, kind: kind.to_string(), reason, text }
+}
+
+pub(super) fn refused_copy(input: &str, (refusal, copy): (Refusal, Arrival)) -> Reject {
     let Arrival { game, line, .. } = &copy;
-    let why = match kind {
-        RejectKind::TooLarge => {
-            "and its batch has no room for a larger copy; `koga remove` it first"
-        }
-        _ => "with other moves",
+    let (kind, why) = match refusal {
+        Refusal::OtherMoves => (RejectKind::Conflict, "with other moves"),
+        Refusal::NoRoom => (
+            RejectKind::TooLarge,
+            "and its batch has no room for a larger copy; `koga remove` it first",
+        ),
     };
     Reject {
         file: input.to_owned(),

@@ -9,7 +9,7 @@ use std::path::Path;
 use anyhow::Result;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::job::{REJECTS_SHOWN, refused_copy};
+use super::job::{REJECTS_SHOWN, refused_copy, reject_row};
 use super::provenance::bare_name;
 use super::{ImportSettings, Imported};
 use crate::filter::{Condition, GameFacts};
@@ -18,7 +18,7 @@ use crate::stages::Stop;
 use crate::stages::progress::Progress;
 use crate::store::{
     Dataset, GamesTable, Gate, Importer, Imports, InputRecord, Locks, Logs, OtherDataset,
-    RejectRow, RejectWriter,
+    RejectWriter,
 };
 
 /// Adds what came of it to `outcome`.
@@ -73,7 +73,7 @@ pub fn merge(
             if outcome.rejected <= REJECTS_SHOWN {
                 progress.note(&format!("{reject}; game skipped"));
             }
-            gate.admit_reject(RejectRow::from(reject)).map_or(Ok(()), |row| rejects.add(row))?;
+            gate.admit_reject(reject_row(reject)).map_or(Ok(()), |row| rejects.add(row))?;
         }
         other.copy_searches((batch, &games), (&alone, &importer), &mut outcome.analyses_merged)?;
         progress.advance(seen, seen);

@@ -9,8 +9,9 @@ use rayon::prelude::*;
 use shakmaty::ByColor;
 
 use super::provenance::Opener;
+use crate::chess::time_control::TimeDoubt;
 use crate::filter::{Condition, GameFacts, GameFilter};
-use crate::ingest::{InputError, Parsed, Record, Records, Reject, RejectKind, TimeDoubt};
+use crate::ingest::{InputError, Parsed, Record, Records, Reject, RejectKind};
 use crate::store::Arrival;
 
 const CHUNK_GAMES: usize = 256;

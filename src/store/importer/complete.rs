@@ -5,7 +5,7 @@ use std::mem;
 use shakmaty::Color;
 
 use crate::chess::{Flag, Game, GameResult, Speed};
-use crate::ingest::{former_id, garbled_copies};
+use crate::store::former_ids::{former_id, garbled_copies};
 
 /// Whose result and ratings hold where both copies state them.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

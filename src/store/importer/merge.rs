@@ -9,9 +9,9 @@ use super::complete::{Prefer, complete};
 use super::embedded::EmbeddedEvals;
 use super::size::{GROWN_BATCH_BYTES, arrival_bytes, game_bytes};
 use crate::chess::{Game, GameId, Source};
-use crate::ingest::{former_id, garbled_copies};
 use crate::store::disk::table::Owner;
 use crate::store::error::Result;
+use crate::store::former_ids::{former_id, garbled_copies};
 use crate::store::tables::games::pairing;
 use crate::store::{
     Batch, Dataset, Dismissal, Dismissals, EvalsTable, GameIds, GamesTable, Locks, StoredGame,

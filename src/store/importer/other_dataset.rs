@@ -8,8 +8,8 @@ use tempfile::TempDir;
 
 use super::merge::Arrival;
 use super::writer::Importer;
+use crate::chess::time_control::settle_stored;
 use crate::chess::{Game, GameEvals, GameId};
-use crate::ingest::settle_stored;
 use crate::store::error::{At, Result};
 use crate::store::tables::evals_file::is_embedded;
 use crate::store::{

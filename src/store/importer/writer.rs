@@ -14,13 +14,22 @@ use super::parts::{Part, Parts};
 use super::saver::Saver;
 use super::size::{BATCH_BYTES, arrival_bytes};
 use crate::chess::{Game, GameId};
-use crate::ingest::{RejectKind, former_id, garbled_copies};
 use crate::store::error::Result;
+use crate::store::former_ids::{former_id, garbled_copies};
 use crate::store::tables::games::{pairing, possible_pairings};
 use crate::store::{Batch, Dataset, GamesTable, check_present};
 
 /// Copies of stored games wait until there are this many, so that a batch is opened once for many.
 const WAITING_COPIES: usize = 4096;
+
+/// Why a game that has the id of a stored game was not taken.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Refusal {
+    /// Its moves differ from the stored game's.
+    OtherMoves,
+    /// It is larger than the stored game, whose batch is full.
+    NoRoom,
+}
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
 pub struct ImportCounts {
@@ -73,7 +82,7 @@ pub struct Importer {
     prefer: Prefer,
     copies: Vec<(Part, Arrival)>,
     copies_bytes: usize,
-    refused: Vec<(RejectKind, Arrival)>,
+    refused: Vec<(Refusal, Arrival)>,
     counts: ImportCounts,
 }
 
@@ -165,14 +174,13 @@ impl Importer {
         if is_due { self.settle_copies() } else { Ok(()) }
     }
 
-    /// The copies of stored games that were refused since the last call: those with other moves,
-    /// and those that are too large for their game's batch.
-    pub fn take_refused(&mut self) -> Vec<(RejectKind, Arrival)> {
+    /// The copies of stored games that were refused since the last call.
+    pub fn take_refused(&mut self) -> Vec<(Refusal, Arrival)> {
         mem::take(&mut self.refused)
     }
 
     /// Settles all that an input added. Returns the last of the refused copies.
-    pub fn end_input(&mut self) -> Result<Vec<(RejectKind, Arrival)>> {
+    pub fn end_input(&mut self) -> Result<Vec<(Refusal, Arrival)>> {
         self.settle_copies()?;
         self.pairings.absorb(mem::take(&mut self.new_pairings));
         self.input_start = self.next_number;
@@ -274,8 +282,8 @@ impl Importer {
                         self.ids.insert(id, batch);
                         self.counts.replaced += 1;
                     }
-                    Merge::Conflict(copy) => self.refused.push((RejectKind::Conflict, copy)),
-                    Merge::NoRoom(copy) => self.refused.push((RejectKind::TooLarge, copy)),
+                    Merge::Conflict(copy) => self.refused.push((Refusal::OtherMoves, copy)),
+                    Merge::NoRoom(copy) => self.refused.push((Refusal::NoRoom, copy)),
                     Merge::Stranger(copy) => copies[i] = Some((part, copy)),
                 }
             }

@@ -8,10 +8,10 @@ use serde::{Deserialize, Serialize};
 
 use super::mentions::{self, spellings};
 use crate::chess::{NameSet, PlayerName};
-use crate::ingest::garbled_names;
 use crate::store::disk::file;
 use crate::store::disk::random::random_bytes;
 use crate::store::error::Result;
+use crate::store::former_ids::garbled_names;
 use crate::store::{Dataset, Ledger, StoreError};
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]

@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use crate::ingest::Reject;
 use crate::store::disk::file;
 use crate::store::disk::reader::Reader;
 use crate::store::disk::row::row;
@@ -23,19 +22,13 @@ row! {
     }
 }
 
-impl From<Reject> for RejectRow {
-    fn from(Reject { file, line, kind, reason, text }: Reject) -> RejectRow {
-        RejectRow { file, line: line as i64, kind: kind.to_string(), reason, text }
-    }
-}
-
 impl RejectRow {
     fn identity(&self) -> u64 {
         xxh3_64_with_seed(self.text.as_bytes(), self.line.unsigned_abs())
     }
 }
 
-/// Adds one input's rejects to those that earlier imports of it left, and nothing twice.
+/// Adds one input's rejects to those from earlier imports of it, without storing any twice.
 pub struct RejectWriter {
     dataset: Dataset,
     path: PathBuf,
@@ -63,7 +56,8 @@ impl RejectWriter {
         })
     }
 
-    /// Earlier rejects that are `stale` stay only if they have been added again.
+    /// Writes the file. An earlier reject for which `stale` is true is dropped, unless this import
+    /// has added it again.
     pub fn commit(mut self, stale: impl Fn(&RejectRow) -> bool) -> Result<()> {
         let earlier = Reader::<RejectRow>::checked;
         if self.writer.is_none()
@@ -85,7 +79,7 @@ pub fn reject_files(dataset: &Dataset) -> Result<Vec<PathBuf>> {
     Ok(files.into_iter().filter(|path| file::is_parquet(path)).collect())
 }
 
-/// Puts what `change` makes of each reject in its place.
+/// Replaces each reject with what `change` returns for it, or drops it if that is `None`.
 pub fn change_rejects(
     dataset: &Dataset,
     change: impl Fn(RejectRow) -> Option<RejectRow>,

@@ -71,19 +71,6 @@ fn win(
         .then(|| (MotifOutcome::wins(ply, role, gain), (won != lured).then_some(won)))
 }
 
-/// Lichess asks that the moved piece attacks, and that a queen or rook is then taken where it
-/// stands.
-pub fn themes(reading: &Reading, motif: &Motif, themes: &mut Vec<&'static str>) {
-    let Some(combination) = reading.combination_of(motif) else { return };
-    let Combination { reply, follow_up, .. } = combination;
-    let is_taken = reading.step(follow_up.index + 2).is_some_and(|step| step.lands == motif.actor);
-    let attacks = !follow_up.played.is_castle()
-        && follow_up.attacked_from(follow_up.lands).contains(motif.actor);
-    if attacks && (reply.role() == Role::King || is_taken) {
-        themes.push("attraction");
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use crate::tactics::Kind;
@@ -112,13 +99,6 @@ mod tests {
         let fen = "3rk3/pp3ppp/8/8/8/8/PP3PPP/R2R2K1 w";
         assert_explains_nothing(Kind::Attraction, fen, "Rxd8+ Kxd8 Rd1+ Ke7 Kf1 a6");
         assert_absent(Kind::Attraction, fen, "Rxd8+ Kxd8 Kf1 Ke7");
-    }
-
-    #[test]
-    fn the_theme_needs_a_queen_to_be_taken() {
-        let fen = "2r3k1/3q1ppp/8/3N4/8/7P/5PP1/2Q3K1 b";
-        assert!(themes(fen, "g6 Qxc8+ Qxc8 Ne7+ Kf8 Nxc8").contains(&"attraction"));
-        assert!(!themes(fen, "g6 Qxc8+ Qxc8 Nb6 Qc7 g3").contains(&"attraction"));
     }
 
     #[test]

@@ -7,23 +7,23 @@ use std::cmp::Reverse;
 
 use shakmaty::{Position, Role, attacks};
 
-use crate::tactics::vocabulary::{LineStep, MotifOutcome, Reading, Threat, is_exposed, pieces_on};
-use crate::tactics::{Kind, Motif, Origin, Target};
+use crate::tactics::vocabulary::{LineStep, MotifOutcome, Reading, Threat, pieces_on};
+use crate::tactics::{Kind, Motif, Target};
 
 pub fn find(reading: &Reading, found: &mut Vec<Motif>) {
-    found.extend(reading.setup_moves().filter_map(|step| clearance(reading, &step)));
+    // Every developing move opens some line, so only a move that must be answered counts.
+    let with_tempo = |step| clearance(reading, &step).filter(|_| step.is_forcing());
+    found.extend(reading.setup_moves().filter_map(with_tempo));
 }
 
-fn clearance(reading: &Reading, step: &LineStep) -> Option<Motif> {
+pub fn clearance(reading: &Reading, step: &LineStep) -> Option<Motif> {
     let (vacated, next) = (step.played.from()?, reading.step(step.index + 2)?);
     let slider = next.played.from().filter(|&from| from != step.lands)?;
     let way = attacks::between(slider, next.lands).with(next.lands);
-    // Every developing move opens some line, so in a game only a move with tempo counts.
     if !way.contains(vacated)
         || !next.board().sliders().contains(next.lands)
         || next.played.is_castle()
         || next.played.is_capture()
-        || reading.setting.origin == Origin::Engine && !step.is_forcing()
     {
         return None;
     }
@@ -64,25 +64,10 @@ fn outcome(
     reading.outcome(next, &threats)
 }
 
-/// Lichess's theme needs a move with no other purpose: it does not promote, capture safely, or
-/// drive the king into the next check. The slider's move must not be a reply to a check.
-pub fn themes(reading: &Reading, motif: &Motif, themes: &mut Vec<&'static str>) {
-    let Some(step) = reading.setup_move(motif) else { return };
-    let Some((reply, next)) = reading.reply(&step).zip(reading.step(step.index + 2)) else {
-        return;
-    };
-    let has_other_point = step.played.is_promotion()
-        || step.played.is_capture() && !is_exposed(step.board(), step.lands)
-        || reply.role() == Role::King && next.after.is_check();
-    if !has_other_point && !next.before.is_check() {
-        themes.push("clearance");
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::tactics::testing::{themes, *};
+    use crate::tactics::testing::*;
 
     const MATE: &str = "6rk/6pp/8/8/R4N2/8/8/6K1 w";
 
@@ -108,11 +93,5 @@ mod tests {
     fn quiet_development_and_a_capture_along_the_line_are_not_named() {
         assert_absent(Kind::Clearance, "4k3/8/8/8/8/8/4P3/4KB2 w", "e4 Ke7 Bc4");
         assert_absent(Kind::Clearance, "7k/4r1pp/8/4N3/8/8/8/4R1K1 w", "Ng6+ hxg6 Rxe7");
-    }
-
-    #[test]
-    fn the_theme_leaves_out_a_king_that_is_driven_into_check() {
-        assert!(themes("r6k/6pp/8/8/R4N2/8/8/6K1 b", "Rg8 Ng6+ hxg6 Rh4#").contains(&"clearance"));
-        assert!(!themes("7k/p5pp/8/4N3/8/8/8/4R1K1 b", "a6 Nf7+ Kg8 Re8+").contains(&"clearance"));
     }
 }

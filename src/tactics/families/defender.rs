@@ -4,7 +4,7 @@
 
 use shakmaty::{Position, Role};
 
-use crate::tactics::vocabulary::{Combination, Exchange, MotifOutcome, Reading};
+use crate::tactics::vocabulary::{Combination, MotifOutcome, Reading};
 use crate::tactics::{Kind, Motif, Payoff, Target};
 
 pub fn find(reading: &Reading, found: &mut Vec<Motif>) {
@@ -34,22 +34,6 @@ fn removal(reading: &Reading, combination: &Combination) -> Option<Motif> {
     })
 }
 
-/// Lichess's theme needs the guard to be captured without check. A second piece, not the king, must
-/// then capture something that is undefended and worth no more than itself.
-pub fn themes(reading: &Reading, motif: &Motif, themes: &mut Vec<&'static str>) {
-    let Some(combination) = reading.combination_of(motif) else { return };
-    let Combination { offer, follow_up, .. } = combination;
-    let guards = Exchange::on(follow_up.board()).attackers(!reading.mover, follow_up.lands);
-    if guards.is_empty()
-        && !offer.after.is_check()
-        && !combination.is_same_piece()
-        && !combination.takes_more_valuable()
-        && follow_up.played.role() != Role::King
-    {
-        themes.push("capturingDefender");
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use crate::tactics::Kind;
@@ -76,13 +60,5 @@ mod tests {
     fn a_piece_that_guarded_nothing_is_just_traded() {
         let fen = "6k1/5ppp/5n2/6B1/3b4/8/5PPP/3R2K1 w";
         assert_absent(Kind::RemovingTheDefender, fen, "Bxf6 gxf6 Rxd4 Kg7");
-    }
-
-    #[test]
-    fn the_theme_leaves_out_a_capture_with_check() {
-        let quiet = themes("6k1/5ppp/5n2/3b2B1/8/8/5PPP/3R2K1 b", "h6 Bxf6 gxf6 Rxd5");
-        assert!(quiet.contains(&"capturingDefender"));
-        let check = themes("8/4kppp/5n2/3b2B1/8/8/5PPP/3R2K1 b", "h6 Bxf6+ gxf6 Rxd5");
-        assert!(!check.contains(&"capturingDefender"));
     }
 }

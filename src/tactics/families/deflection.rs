@@ -126,22 +126,6 @@ fn had_two_duties(combination: &Combination, guard: Target) -> bool {
         && attackers.into_iter().any(|piece| Some(piece) != offer.played.from())
 }
 
-/// Lichess's theme needs a check, or an accepted offer that is not an even trade. A promotion must
-/// follow, or a capture that the guard could have punished.
-pub fn themes(reading: &Reading, motif: &Motif, themes: &mut Vec<&'static str>) {
-    let Some(combination) = reading.combination_of(motif) else { return };
-    let Combination { offer, follow_up, .. } = combination;
-    let is_trade = offer.played.capture().map_or(0, value) >= value(offer.played.role());
-    let is_declined = motif.pays_at() == Some(offer.ply());
-    if (combination.is_accepted() || offer.after.is_check() && !is_declined)
-        && (follow_up.played.is_capture() || follow_up.played.is_promotion())
-        && !is_trade
-        && !combination.takes_more_valuable()
-    {
-        themes.push("deflection");
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use crate::tactics::Kind;
@@ -196,14 +180,6 @@ mod tests {
     #[test]
     fn a_guard_that_leaves_of_its_own_accord_is_not_deflected() {
         assert_absent(Kind::Deflection, KING_GUARDS_QUEEN, "h3 Kf8 Qxd8#");
-    }
-
-    #[test]
-    fn the_theme_covers_a_sacrifice_and_no_even_trade() {
-        let sacrifice = themes("3qk3/pp3ppp/8/8/2B5/8/PP3PPP/3Q2K1 b", "a6 Bxf7+ Kxf7 Qxd8");
-        assert!(sacrifice.contains(&"deflection"));
-        let trade = themes("6k1/3q2pp/4b3/1n6/8/7B/5PPP/1R4K1 b", "h6 Bxe6+ Qxe6 Rxb5");
-        assert!(!trade.contains(&"deflection"));
     }
 
     #[test]

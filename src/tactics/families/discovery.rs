@@ -31,7 +31,7 @@ pub fn find(reading: &Reading, found: &mut Vec<Motif>) {
 
 /// The enemy piece, if any, that the slider takes on the next move across a square that `step`
 /// clears.
-fn taken_through(reading: &Reading, step: &LineStep, slider: Square) -> Bitboard {
+pub fn taken_through(reading: &Reading, step: &LineStep, slider: Square) -> Bitboard {
     let cleared = step.before.us() & !step.after.them();
     let next = reading.step(step.index + 2).filter(|next| next.played.from() == Some(slider));
     let taken = next.and_then(|next| next.taken_on());
@@ -137,23 +137,10 @@ fn unanswered_capture(reading: &Reading, step: &LineStep) -> Option<(MotifOutcom
     outcome.explains().then_some((outcome, taken))
 }
 
-/// Lichess counts an attack without check only when the slider goes on to take its target.
-pub fn themes(reading: &Reading, motif: &Motif, themes: &mut Vec<&'static str>) {
-    let Some((step, target)) = reading.setup_move(motif).zip(motif.targets.first()) else { return };
-    match motif.kind {
-        Kind::DoubleCheck => themes.extend(["doubleCheck", "discoveredCheck"]),
-        Kind::DiscoveredCheck => themes.extend(["discoveredCheck", "discoveredAttack"]),
-        _ if taken_through(reading, &step, motif.actor).contains(target.square) => {
-            themes.push("discoveredAttack");
-        }
-        _ => {}
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::tactics::testing::{themes, *};
+    use crate::tactics::testing::*;
 
     #[test]
     fn the_slider_takes_its_target() {
@@ -221,19 +208,5 @@ mod tests {
             "Bg2 Kg7 Rxd6 Kf7",
             "discovered_attack: d1 > d6, depth 1, wins pawn at 3, needs pawn",
         );
-    }
-
-    #[test]
-    fn each_kind_has_its_themes() {
-        let has = |fen, moves| {
-            ["discoveredAttack", "discoveredCheck", "doubleCheck"]
-                .map(|theme| themes(fen, moves).contains(&theme))
-        };
-        assert_eq!(
-            has("3q2k1/5ppp/8/8/8/3B4/8/3R3K b", "Qd4 Bxh7+ Kxh7 Rxd4"),
-            [true, false, false]
-        );
-        assert_eq!(has("3q1k2/8/8/4N3/8/8/8/4R2K b", "Ke8 Nc6+ Kf7 Nxd8+"), [true, true, false]);
-        assert_eq!(has("4k3/8/1q6/8/3n4/5N2/6PP/7K w", "Kg1 Nxf3+"), [false, true, true]);
     }
 }

@@ -28,7 +28,7 @@ pub fn find(reading: &Reading, found: &mut Vec<Motif>) {
 /// A move that only looks like a fork, with no exchange counted, and so never explains a line. A
 /// piece that is not exposed attacks two pieces that are not pawns. Each of them is worth more than
 /// the attacker, or is unguarded and does not attack it in return.
-fn apparent_fork(step: &LineStep) -> Option<Motif> {
+pub fn apparent_fork(step: &LineStep) -> Option<Motif> {
     let board = step.board();
     let (forker, pieces) =
         (board.role_at(step.lands)?, step.attacked_from(step.lands) & !board.pawns());
@@ -158,17 +158,6 @@ fn outcome(reading: &Reading, step: &LineStep, targets: &[Target]) -> MotifOutco
         targets.iter().filter(|piece| piece.role != Role::Pawn).map(|piece| piece.square).collect();
     let is_new = forked.into_iter().all(|piece| exchange_gain(step.before, piece) == 0);
     if is_new { reading.parried_at_a_cost(step, step.lands, forked) } else { taken }
-}
-
-/// Lichess's theme needs only an apparent fork, not by the king, in a line that goes on after it.
-pub fn themes(reading: &Reading, motif: &Motif, themes: &mut Vec<&'static str>) {
-    let Some(step) = reading.setup_move(motif) else { return };
-    if step.played.role() != Role::King
-        && reading.reply(&step).is_some()
-        && apparent_fork(&step).is_some()
-    {
-        themes.push("fork");
-    }
 }
 
 #[cfg(test)]

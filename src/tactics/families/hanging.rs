@@ -2,10 +2,10 @@
 //! recapture in a trade does not count, and a capture that mates is explained by the mate. The
 //! actor is the capturing piece, on the square that it comes from.
 
-use shakmaty::{Position, Role};
+use shakmaty::Role;
 
 use crate::chess::{material_won, points};
-use crate::tactics::vocabulary::{MotifOutcome, Reading, is_unguarded};
+use crate::tactics::vocabulary::{MotifOutcome, Reading};
 use crate::tactics::{Kind, Motif, Target};
 
 pub fn find(reading: &Reading, found: &mut Vec<Motif>) {
@@ -28,22 +28,12 @@ fn hanging(reading: &Reading) -> Option<Motif> {
     })
 }
 
-/// Lichess's theme needs a piece, not a pawn, with no guard at all. The gain must last another
-/// move.
-pub fn themes(reading: &Reading, motif: &Motif, themes: &mut Vec<&'static str>) {
-    let Some(step) = reading.setup_move(motif) else { return };
-    let is_kept = reading.line.len() < 3 || reading.gain(3) >= reading.gain(1);
-    if !motif.needs_pawn && is_kept && is_unguarded(step.before.board(), step.lands) {
-        themes.push("hangingPiece");
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::chess::testing::{line, line_from};
     use crate::tactics::Setting;
-    use crate::tactics::testing::{themes, *};
+    use crate::tactics::testing::*;
 
     #[test]
     fn a_piece_is_there_for_the_taking() {
@@ -70,12 +60,6 @@ mod tests {
     #[test]
     fn a_mating_capture_is_a_mate() {
         assert_explains_nothing(Kind::HangingPiece, "3r2k1/5ppp/8/8/8/8/8/3RK3 w", "Rxd8#");
-    }
-
-    #[test]
-    fn the_theme_is_for_pieces_with_no_guard() {
-        assert!(themes("4k3/8/5n2/8/8/8/8/3RK3 b", "Nd5 Rxd5").contains(&"hangingPiece"));
-        assert!(!themes("3qk3/8/4p3/8/4P3/8/8/4K3 b", "Qd5 exd5").contains(&"hangingPiece"));
     }
 
     #[test]

@@ -46,30 +46,12 @@ fn outcome(reading: &Reading, step: &LineStep, back: &LineStep, waiting: Target)
     }
 }
 
-/// Lichess's theme looks only at the line's first `unrelated_capture`, and needs the recapture to
-/// have been legal at once.
-pub fn themes(reading: &Reading, motif: &Motif, themes: &mut Vec<&'static str>) {
-    let Some(step) = reading.setup_move(motif) else { return };
-    let first = reading.setup_moves().find_map(|step| unrelated_capture(reading, &step));
-    if first.is_some_and(|back| back.index == step.index + 2 && step.before.is_legal(back.played)) {
-        themes.push("intermezzo");
-    }
-}
-
-/// The capture that follows `step`, unless it is on the square that `step` went to, or on one
-/// that the answer left unguarded.
-fn unrelated_capture<'a>(reading: &Reading<'a>, step: &LineStep) -> Option<LineStep<'a>> {
-    let next = reading.step(step.index + 2).filter(|next| next.played.is_capture())?;
-    let guards = Exchange::on(step.board()).attackers(!reading.mover, next.lands);
-    (next.lands != step.lands && !guards.contains(reading.reply(step)?.from()?)).then_some(next)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::chess::testing::{line, line_from};
     use crate::tactics::Setting;
-    use crate::tactics::testing::{themes, *};
+    use crate::tactics::testing::*;
 
     const FEN: &str = "3r2k1/1b3p1p/6p1/8/8/8/1Q3PPP/3R1RK1 b";
 
@@ -86,7 +68,6 @@ mod tests {
         let fen = "1b1r2k1/5p1p/6p1/8/8/8/1Q3PPP/3R1RK1 b";
         let expected = "in_between_move: b8 > d1 b8, depth 1, wins bishop at 1";
         assert_eq!(leader(fen, "Rxd1", "Qxb8+ Kg7 Rxd1 h5").as_deref(), Some(expected));
-        assert!(themes(fen, "Rxd1 Qxb8+ Kg7 Rxd1").contains(&"intermezzo"));
     }
 
     #[test]
@@ -96,7 +77,11 @@ mod tests {
 
     #[test]
     fn taking_back_at_once_is_not_named() {
-        assert!(!themes(FEN, "Rxd1 Rxd1 Kf8 Qxb7").contains(&"intermezzo"));
+        assert_absent(
+            Kind::InBetweenMove,
+            "3r3k/1b3p1p/6p1/8/8/8/2Q2PPP/3R1RK1 w",
+            "Qb3 Rxd1 Rxd1 Kg8 Qxb7",
+        );
     }
 
     #[test]

@@ -55,14 +55,10 @@ fn outcome(reading: &Reading, step: &LineStep, next: &LineStep) -> MotifOutcome 
     )
 }
 
-pub fn themes(_reading: &Reading, _motif: &Motif, themes: &mut Vec<&'static str>) {
-    themes.push("interference");
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::tactics::testing::{themes, *};
+    use crate::tactics::testing::*;
 
     #[test]
     fn the_moved_piece_cuts_the_line() {
@@ -88,11 +84,5 @@ mod tests {
     fn a_piece_with_another_guard_is_not_cut_off() {
         let fen = "3r2k1/8/8/1N2P3/8/2p5/3n4/3R2K1 w";
         assert_absent(Kind::Interference, fen, "Nd6 Kg7 Rxd2 cxd2");
-    }
-
-    #[test]
-    fn it_is_a_theme() {
-        let fen = "3r3k/8/8/1N2P3/8/8/3n4/3R2K1 b";
-        assert!(themes(fen, "Kg8 Nd6 Kg7 Rxd2").contains(&"interference"));
     }
 }

@@ -156,9 +156,6 @@ fn favorable_exchange(reading: &Reading, step: &LineStep) -> Option<Motif> {
         .then(|| outcome.motif(Kind::FavorableExchange, 1, actor, vec![piece]))
 }
 
-/// Lichess has no theme for any of them.
-pub fn themes(_reading: &Reading, _motif: &Motif, _themes: &mut Vec<&'static str>) {}
-
 #[cfg(test)]
 mod tests {
     use super::*;

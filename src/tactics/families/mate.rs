@@ -20,7 +20,7 @@ fn mate(reading: &Reading) -> Option<Motif> {
     let king = Target { square: step.board().king_of(step.after.turn())?, role: Role::King };
     let depth = if moves <= SHORT_MATE { 1 } else { moves };
     let views = final_views(reading);
-    let pattern = PATTERNS.iter().find(|p| views.iter().any(p.is_classic)).map(|p| p.name);
+    let pattern = PATTERNS.iter().find(|p| views.iter().any(p.fits)).map(|p| p.name);
     Some(Motif {
         pattern,
         ..MotifOutcome::mates(ply).motif(Kind::Checkmate, depth, step.lands, vec![king])
@@ -28,20 +28,9 @@ fn mate(reading: &Reading) -> Option<Motif> {
 }
 
 /// The orientations of the final position, if the line goes all the way to the mate in the score.
-fn final_views<'a>(reading: &Reading<'a>) -> Vec<MatingNet<'a>> {
+pub fn final_views<'a>(reading: &Reading<'a>) -> Vec<MatingNet<'a>> {
     let is_shown = reading.ends_in_mate() && reading.mating_ply() == Some(reading.line.len());
     if is_shown { MatingNet::views(reading.line.end()) } else { Vec::new() }
-}
-
-pub fn themes(reading: &Reading, _motif: &Motif, themes: &mut Vec<&'static str>) {
-    /// `mateIn5` also stands for longer mates.
-    const LENGTHS: [&str; 5] = ["mateIn1", "mateIn2", "mateIn3", "mateIn4", "mateIn5"];
-    themes.push("mate");
-    themes.extend(
-        reading.mate_in().and_then(|moves| LENGTHS.iter().take(moves as usize).next_back()),
-    );
-    let views = final_views(reading);
-    themes.extend(PATTERNS.iter().filter(|p| views.iter().any(p.fits_lichess)).map(|p| p.theme));
 }
 
 #[cfg(test)]

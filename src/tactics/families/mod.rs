@@ -1,4 +1,5 @@
-//! One file a family of motifs. `family.rs` says what each provides.
+//! A file for each family of motifs. Its `find` adds the motifs that it sees in a line, and is
+//! listed in `FAMILIES` in `find.rs`.
 
 pub mod attraction;
 pub mod clearance;

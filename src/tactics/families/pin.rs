@@ -54,7 +54,7 @@ fn pin(reading: &Reading, step: &LineStep, pin: &Lineup) -> Option<Motif> {
 
 /// Whether a pin to the king matters after `step`: the pinned piece cannot make a capture that
 /// would win material, or cannot escape an attacker on the line of the pin.
-fn restricts(step: &LineStep, pin: &Lineup) -> bool {
+pub fn restricts(step: &LineStep, pin: &Lineup) -> bool {
     if pin.rear.role != Role::King {
         return false;
     }
@@ -197,18 +197,6 @@ fn could_run(step: &LineStep, slider: Square, front: Target) -> bool {
         let run = Move::Normal { role, from, capture, to, promotion: None };
         exchange.of_move(step.after.turn(), run) >= 0
     })
-}
-
-/// Lichess's theme covers only pins to the king, and only while they restrict the pinned piece.
-pub fn themes(reading: &Reading, motif: &Motif, themes: &mut Vec<&'static str>) {
-    let &[front, rear, ..] = motif.targets.as_slice() else { return };
-    let pin = Lineup { slider: motif.actor, front, rear };
-    if reading
-        .setup_moves()
-        .any(|step| pin.stands_on(step.board(), reading.mover) && restricts(&step, &pin))
-    {
-        themes.push("pin");
-    }
 }
 
 #[cfg(test)]

@@ -40,10 +40,6 @@ fn beats_a_queen(reading: &Reading, step: &LineStep) -> bool {
         || promotion == Some(Role::Knight) && (step.after.checkers().contains(to) || captures)
 }
 
-pub fn themes(_reading: &Reading, motif: &Motif, themes: &mut Vec<&'static str>) {
-    themes.push(if motif.kind == Kind::Promotion { "promotion" } else { "underPromotion" });
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -72,13 +68,5 @@ mod tests {
         let expected = "under_promotion: c8 > , depth 1, wins rook at 1";
         assert_leads("8/k1P5/2K5/8/8/8/8/8 w", "c8=R Ka6", expected);
         assert_explains_nothing(Kind::UnderPromotion, "8/P6k/8/8/8/8/8/4K3 w", "a8=R Kg6 Ra5 Kf6");
-    }
-
-    #[test]
-    fn only_a_lesser_piece_has_both_themes() {
-        let themes = testing::themes("7k/P4ppp/8/8/8/8/8/4K3 b", "Kg8 a8=Q#");
-        assert!(themes.contains(&"promotion") && !themes.contains(&"underPromotion"));
-        let themes = testing::themes("6k1/2q1P3/8/8/8/8/P7/4K3 b", "Kg7 e8=N+ Kf7 Nxc7");
-        assert!(themes.contains(&"underPromotion"));
     }
 }

@@ -53,7 +53,7 @@ fn skewer(
 
 /// Whether the front piece leaves at once, and the slider takes the rear one, which is unguarded or
 /// more valuable than itself.
-fn is_carried_out(
+pub fn is_carried_out(
     reading: &Reading,
     step: &LineStep,
     slider: Square,
@@ -69,20 +69,10 @@ fn is_carried_out(
         })
 }
 
-/// Lichess's theme needs the front piece to be worth more, and the rear one to be captured.
-pub fn themes(reading: &Reading, motif: &Motif, themes: &mut Vec<&'static str>) {
-    if let (Some(step), &[front, rear]) = (reading.setup_move(motif), motif.targets.as_slice())
-        && value(front.role) > value(rear.role)
-        && is_carried_out(reading, &step, motif.actor, front, rear)
-    {
-        themes.push("skewer");
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::tactics::testing::{themes, *};
+    use crate::tactics::testing::*;
 
     #[test]
     fn the_rear_piece_is_won() {
@@ -112,12 +102,6 @@ mod tests {
         assert_absent(Kind::Skewer, fen, "Ra5+ Ke4");
         let fen = "7k/8/8/3n3q/8/8/8/R5K1 w";
         assert_absent(Kind::Skewer, fen, "Ra5 Qg6+");
-    }
-
-    #[test]
-    fn lichess_wants_the_rear_piece_won_and_not_traded() {
-        assert!(themes("8/8/3k4/7q/8/8/8/R5K1 b", "Kd5 Ra5+ Ke4 Rxh5").contains(&"skewer"));
-        assert!(!themes("8/8/4k3/6r1/8/8/8/R6K b", "Ke5 Ra5+ Kf4 Rxg5").contains(&"skewer"));
     }
 
     #[test]

@@ -4,9 +4,7 @@
 use shakmaty::{Position, Square};
 
 use crate::chess::points;
-use crate::tactics::vocabulary::{
-    Exchange, LineStep, MotifOutcome, Reading, Threat, is_exposed, pieces_on,
-};
+use crate::tactics::vocabulary::{Exchange, LineStep, MotifOutcome, Reading, Threat, pieces_on};
 use crate::tactics::{Kind, Motif, Target};
 
 /// The piece must fall within this many of the mover's moves.
@@ -40,7 +38,11 @@ fn is_pinned(step: &LineStep, piece: Target) -> bool {
 }
 
 /// The mover's move that takes the piece, which may have moved once in the meantime.
-fn capture_of<'a>(reading: &Reading<'a>, step: &LineStep, piece: Target) -> Option<LineStep<'a>> {
+pub fn capture_of<'a>(
+    reading: &Reading<'a>,
+    step: &LineStep,
+    piece: Target,
+) -> Option<LineStep<'a>> {
     let mut square = piece.square;
     for next in (1..=MAX_MOVES_TO_CAPTURE).map_while(|n| reading.step(step.index + 2 * n)) {
         let reply = reading.move_before(&next)?;
@@ -81,20 +83,10 @@ fn outcome(reading: &Reading, step: &LineStep, attacker: Square, piece: Target) 
     MotifOutcome::wins(last.ply(), piece.role, gain.min(points(piece.role)))
 }
 
-/// Lichess wants the piece taken on the very next move.
-pub fn themes(reading: &Reading, motif: &Motif, themes: &mut Vec<&'static str>) {
-    let Some((step, &piece)) = reading.setup_move(motif).zip(motif.targets.first()) else { return };
-    let falls_at_once =
-        capture_of(reading, &step, piece).is_some_and(|last| last.index == step.index + 2);
-    if falls_at_once && is_exposed(step.board(), piece.square) {
-        themes.push("trappedPiece");
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::tactics::testing::{themes, *};
+    use crate::tactics::testing::*;
 
     const BISHOP: &str = "2k5/Bpp5/8/8/8/8/5PPP/6K1 b";
 
@@ -124,13 +116,6 @@ mod tests {
     #[test]
     fn a_pinned_piece_is_not_trapped() {
         assert_absent(Kind::TrappedPiece, "4k3/8/3p4/4n3/8/8/5P2/4R1K1 w", "f4 Kd7 fxe5");
-    }
-
-    #[test]
-    fn the_theme_needs_the_capture() {
-        let fen = "2k5/B1p5/1p6/8/8/8/5PPP/6K1 w";
-        assert!(themes(fen, "Kf1 Kb7 Ke2 Kxa7").contains(&"trappedPiece"));
-        assert!(!themes(fen, "Kf1 Kb7").contains(&"trappedPiece"));
     }
 
     #[test]

@@ -44,14 +44,10 @@ fn x_ray(reading: &Reading, step: &LineStep) -> Option<Motif> {
     })
 }
 
-pub fn themes(_reading: &Reading, _motif: &Motif, themes: &mut Vec<&'static str>) {
-    themes.push("xRayAttack");
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::tactics::testing::{themes, *};
+    use crate::tactics::testing::*;
 
     #[test]
     fn a_rook_backs_up_a_capture_through_its_rival() {
@@ -69,11 +65,5 @@ mod tests {
     fn a_plain_trade_through_a_rival_explains_nothing() {
         let fen = "2R5/3r1ppk/7p/8/8/8/5PPP/3R2K1 w";
         assert_explains_nothing(Kind::XRay, fen, "Rd8 Rxd8 Rxd8 Kg6");
-    }
-
-    #[test]
-    fn it_is_a_theme() {
-        let fen = "2Rr2k1/3r1ppp/8/8/8/8/5PPP/3R2K1 b";
-        assert!(themes(fen, "h6 Rxd8+ Rxd8 Rxd8+").contains(&"xRayAttack"));
     }
 }

@@ -3,8 +3,8 @@
 
 use shakmaty::{Move, Position, Role, Square};
 
-use super::{Exchange, LineStep, MotifOutcome, Reading, value};
-use crate::tactics::{Motif, Target};
+use super::{Exchange, LineStep, MotifOutcome, Reading};
+use crate::tactics::Target;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Combination<'a> {
@@ -30,15 +30,6 @@ impl Combination<'_> {
         self.follow_up.played.from() == Some(self.offer.lands)
     }
 
-    /// Whether the follow-up captures something worth more than the capturer, which wins material
-    /// whether or not it is guarded.
-    pub fn takes_more_valuable(&self) -> bool {
-        self.follow_up
-            .played
-            .capture()
-            .is_some_and(|role| value(role) > value(self.follow_up.played.role()))
-    }
-
     /// The mover's threat against `square` after the offer, in points.
     pub fn threat_after_offer(&self, square: Square) -> i32 {
         self.offer.threats().best(self.offer.before.turn(), square)
@@ -51,7 +42,8 @@ impl Combination<'_> {
 }
 
 impl<'a> Reading<'a> {
-    fn combination(&self, offer: LineStep<'a>) -> Option<Combination<'a>> {
+    /// The combination that starts with `offer`, if the line is long enough.
+    pub fn combination(&self, offer: LineStep<'a>) -> Option<Combination<'a>> {
         Some(Combination {
             offer,
             reply: self.reply(&offer)?,
@@ -61,11 +53,6 @@ impl<'a> Reading<'a> {
 
     pub fn combinations(&self) -> impl Iterator<Item = Combination<'a>> {
         self.setup_moves().filter_map(|offer| self.combination(offer))
-    }
-
-    /// The combination that a motif's move begins.
-    pub fn combination_of(&self, motif: &Motif) -> Option<Combination<'a>> {
-        self.combination(self.setup_move(motif)?)
     }
 
     /// The outcome of a follow-up on a square that has lost its guard. It counts if it is a check

@@ -4,7 +4,7 @@ use shakmaty::{Color, Move, Position};
 
 use super::{LineStep, MotifOutcome, exchange_gain};
 use crate::chess::{Line, material_won};
-use crate::tactics::{Motif, Origin, Setting};
+use crate::tactics::Setting;
 
 /// Motifs are looked for on this many of the mover's moves. Later moves of an engine's line were
 /// searched too little to be trusted.
@@ -18,6 +18,8 @@ pub struct Reading<'a> {
     pub line: &'a Line,
     pub setting: Setting,
     pub mover: Color,
+    /// On how many of the mover's moves a motif may be set up.
+    setup_moves: usize,
     /// The side that has given mate at the line's end.
     winner: Option<Color>,
 }
@@ -26,7 +28,12 @@ impl<'a> Reading<'a> {
     pub fn new(line: &'a Line, setting: Setting) -> Self {
         let end = line.end();
         let winner = (end.is_check() && end.is_checkmate()).then(|| !end.turn());
-        Reading { line, setting, mover: line.start().turn(), winner }
+        Reading { line, setting, mover: line.start().turn(), setup_moves: SET_UP_MOVES, winner }
+    }
+
+    /// Looks for motifs on every move, for a line whose later moves are as sound as its first.
+    pub fn with_every_move(self) -> Self {
+        Reading { setup_moves: usize::MAX, ..self }
     }
 
     /// The mover's move at `index` of the line, if there is one.
@@ -40,14 +47,7 @@ impl<'a> Reading<'a> {
 
     /// The moves on which a motif may be set up.
     pub fn setup_moves(&self) -> impl Iterator<Item = LineStep<'a>> {
-        let moves = if self.setting.origin == Origin::Puzzle { usize::MAX } else { SET_UP_MOVES };
-        (0..moves).map_while(|n| self.step(2 * n))
-    }
-
-    /// The move that sets a motif up. It does not apply to a checkmate, whose depth is counted
-    /// otherwise.
-    pub fn setup_move(&self, motif: &Motif) -> Option<LineStep<'a>> {
-        self.step(2 * (motif.depth as usize - 1))
+        (0..self.setup_moves).map_while(|n| self.step(2 * n))
     }
 
     /// The move that led to `step`.

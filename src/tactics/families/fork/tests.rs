@@ -1,5 +1,5 @@
 use super::*;
-use crate::tactics::testing::{themes, *};
+use crate::tactics::testing::*;
 
 #[test]
 fn a_fork_wins_one_of_its_targets() {
@@ -67,12 +67,6 @@ fn castling_may_attack_with_king_and_rook() {
         "O-O-O+ Kc7 Kxb2",
         "fork: c1 > d8 b2, depth 1, wins rook at 3",
     );
-}
-
-#[test]
-fn the_theme_leaves_out_forks_by_the_king() {
-    assert!(themes("r4k2/8/8/3N4/8/8/8/6K1 b", "Ke8 Nc7+ Kd7 Nxa8").contains(&"fork"));
-    assert!(!themes("1k6/8/8/2n1n3/8/4K3/8/7R b", "Ka8 Kd4 Ne6+ Kxe5").contains(&"fork"));
 }
 
 #[test]

@@ -1,5 +1,5 @@
 use super::*;
-use crate::tactics::testing::{themes, *};
+use crate::tactics::testing::*;
 
 #[test]
 fn a_pinned_piece_is_won() {
@@ -60,10 +60,4 @@ fn a_pawn_that_another_piece_takes_back_for_was_not_unprotected() {
             .iter()
             .any(|m| m.kind == Kind::Pin && m.pays_at() == Some(1))
     );
-}
-
-#[test]
-fn lichess_knows_only_pins_to_the_king() {
-    assert!(themes("4k3/8/8/7q/8/8/5K2/R7 b", "Qe5 Re1 Qxe1+ Kxe1").contains(&"pin"));
-    assert!(!themes("3q3k/6p1/5n2/6B1/4P3/8/8/6K1 b", "Kg8 e5 Qe8 exf6").contains(&"pin"));
 }

@@ -1,8 +1,7 @@
 //! Clocks from the time that each move took, which FICS and ChessBase write as `[%emt]`.
 
 use super::period::Period;
-use crate::chess::Game;
-use crate::ingest::identity::SiteKind;
+use crate::chess::{Game, SiteKind};
 
 /// A server forgives some lag, and times are rounded, so a clock may seem to pass zero by this much.
 const SLACK_MS: f64 = 5_000.0;

@@ -8,4 +8,4 @@ mod units;
 
 pub use elapsed::fill_clocks;
 pub use settle::{TimeDoubt, settle, settle_stored};
-pub use units::EARLY_CLOCKS;
+pub use units::{ClockForm, EARLY_CLOCKS};

@@ -1,4 +1,8 @@
-//! The ids and names under which an older dataset may hold a game that has others today.
+//! Recognises a game that is stored under another id or name than importing it gives today.
+//!
+//! Formats 1 and 2 read all text that was not UTF-8 as Windows-1252, which garbled names in other
+//! alphabets, and so changed the ids that are hashed from them. Format 1 also gave games against
+//! chess.com's coach a wrong id. Without this, importing such a game again would store it twice.
 
 use encoding_rs::{
     BIG5, EUC_JP, EUC_KR, Encoding, GBK, IBM866, ISO_8859_2, ISO_8859_5, ISO_8859_6, ISO_8859_7,
@@ -6,8 +10,7 @@ use encoding_rs::{
     WINDOWS_1253, WINDOWS_1254, WINDOWS_1255, WINDOWS_1256, WINDOWS_1257,
 };
 
-use super::identity::{GameOrigin, HASHED_TAGS, hashed_id};
-use crate::chess::{Game, GameId};
+use crate::chess::{Game, GameId, GameOrigin, HASHED_TAGS, hashed_id};
 
 /// The code pages that a file may have had when koga 0.2 read it as Windows-1252.
 #[rustfmt::skip]
@@ -22,7 +25,8 @@ pub fn former_id(game: &Game) -> Option<GameId> {
     game.id.is_hash().then(|| GameOrigin::of_tags(|name| game.tag(name)).former_id)?
 }
 
-/// What this game was stored as if its tags were garbled, by reading them as Windows-1252.
+/// The game as it would have been stored with garbled tags: one copy for each code page that its
+/// file may have had.
 pub fn garbled_copies(game: &Game) -> Vec<Game> {
     if !game.id.is_hash() || HASHED_TAGS.iter().filter_map(|name| value(game, name)).all(is_western)
     {
@@ -54,7 +58,7 @@ pub fn garbled_copies(game: &Game) -> Vec<Game> {
     CODE_PAGES.into_iter().filter_map(garbled_in).collect()
 }
 
-/// What a name was stored as if it was garbled in that way.
+/// The garbled spellings under which a name may have been stored.
 pub fn garbled_names(name: &str) -> impl Iterator<Item = String> {
     let code_pages = if is_western(name) { &[][..] } else { &CODE_PAGES[..] };
     code_pages.iter().filter_map(move |code_page| garbled(name, code_page))
@@ -80,7 +84,8 @@ fn value<'a>(game: &'a Game, name: &str) -> Option<&'a str> {
     }
 }
 
-/// A game keeps its date, and not how the Date tag spelled it.
+/// The ways in which the Date tag may have been written. The id is hashed from that text, but a
+/// game keeps only the date.
 fn date_spellings(game: &Game) -> Vec<String> {
     let forms = ["%Y.%m.%d", "%Y.%-m.%-d", "%Y.%-m.%d", "%Y.%m.%-d"];
     let forms = forms.iter().flat_map(|form| [".", "-", "/"].map(|sign| form.replace('.', sign)));

@@ -1,9 +1,18 @@
 //! The units that a file leaves open: a base in seconds or minutes, and clocks as `m:ss` or `h:mm`.
 
 use super::period::Period;
-use crate::chess::Game;
-use crate::ingest::identity::SiteKind;
-use crate::ingest::pgn::ClockForm;
+use crate::chess::{Game, SiteKind};
+
+/// How a game's first clock is written.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ClockForm {
+    /// As `1:30`, which is minutes and seconds, or hours and minutes.
+    TwoParts,
+    /// In any way that leaves no doubt.
+    Clear,
+    /// The game comes from a dataset, which keeps only what the clocks were read as.
+    Unknown,
+}
 
 /// Enough clocks to show the unit of a time control.
 pub const EARLY_CLOCKS: usize = 6;

@@ -2,10 +2,8 @@
 
 use super::correspondence::is_correspondence;
 use super::period::Period;
-use super::units::{self, Unit};
-use crate::chess::{Game, Speed};
-use crate::ingest::identity::{GameOrigin, SiteKind};
-use crate::ingest::pgn::ClockForm;
+use super::units::{self, ClockForm, Unit};
+use crate::chess::{Game, GameOrigin, SiteKind, Speed};
 
 const DAY_SECONDS: f64 = 86_400.0;
 
@@ -18,7 +16,8 @@ pub enum TimeDoubt {
     Unread,
 }
 
-/// For a game whose tags, link and clocks are read. Clocks in hours and minutes are converted.
+/// Sets the base, increment and speed of a game whose tags, link and clocks are filled in. Clocks
+/// that turn out to be in hours and minutes are converted.
 pub fn settle(game: &mut Game, site: SiteKind, form: ClockForm) -> Option<TimeDoubt> {
     (game.base_seconds, game.increment_seconds, game.speed) = (None, None, None);
     let doubt = read_tag(game, site, form);
@@ -30,10 +29,11 @@ pub fn settle(game: &mut Game, site: SiteKind, form: ClockForm) -> Option<TimeDo
     doubt
 }
 
-/// The same for a game that an older koga stored. Doing it twice changes nothing more.
+/// Does the same for a game from a dataset of an older format, whose time control may have been
+/// misread. A second call changes nothing.
 pub fn settle_stored(game: &mut Game) {
     let tag = |name: &str| game.tag(name).filter(|tag| !matches!(*tag, "" | "?"));
-    // A tag that came twice has lost its name, but the link was taken from it.
+    // If the PGN had a tag twice, the address in it may survive only as the game's link.
     let link = |name: &str| game.link.as_deref().filter(|_| name == "Link");
     let origin = GameOrigin::of_tags(|name| tag(name).or(link(name)));
     if origin.former_id.is_some() {
