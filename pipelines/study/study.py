@@ -1,4 +1,4 @@
-"""How finding forks and making blunders vary with rating and clock; see docs/study.md.
+"""How finding forks and making blunders vary with rating and clock.
 
 The dataset needs games with Lichess's evals, and an analysis by `fast` of some. The script adds
 runs whose names start with `study`, writes study.svg, and prints the figures as JSON.

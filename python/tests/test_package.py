@@ -94,7 +94,7 @@ def test_a_line_has_its_motifs_and_their_squares():
 
 
 def test_the_manuals_example_runs(dataset, capsys):
-    code = (ROOT / "docs/python.md").read_text().split("```python")[1].split("```")[0]
+    code = (ROOT / "docs/library.md").read_text().split("```python")[1].split("```")[0]
     exec(code.replace('"koga-data"', repr(str(dataset.path))), {})
     assert capsys.readouterr().out.startswith("[")
 

@@ -1,8 +1,8 @@
 //! Quick answers about plain moves, which need no list of moves to be made.
 //!
 //! A plain move is any but castling, a promotion or a capture en passant. Each function leaves
-//! all other cases to shakmaty, and gives the answer that shakmaty would. docs/figures.md has
-//! what they save.
+//! all other cases to shakmaty, and gives the answer that shakmaty would. They take a seventh
+//! to a half of its instructions, as benches/replay/legal.rs counts them.
 
 use shakmaty::san::{San, SanError};
 use shakmaty::uci::UciMove;

@@ -1,4 +1,4 @@
-//! The tactics that were there for a player, found or not. docs/chances.md has the definitions.
+//! The tactics that were there for a player, found or not. docs/rules.md has the definitions.
 
 use shakmaty::{ByColor, Color};
 

@@ -4,7 +4,6 @@
 //! is installed. `KOGA_UPDATE_DOCS=1 scripts/test examples` writes them anew.
 
 use std::collections::HashSet;
-use std::fmt::Write;
 use std::{env, fs};
 
 use serde_json::Value;
@@ -59,9 +58,8 @@ fn examples(sandbox: &Sandbox) -> String {
     let engine =
         &sandbox.sql("select engine from evals where source = 'koga' limit 1")[0]["engine"];
     let mut page = format!(
-        "\nkoga wrote this section from [the sample games](../data/sample.pgn), analysed by the \
-         `standard` pipeline with {}.\nEach board stands before the move, with the mover at the \
-         bottom and White's pieces in capitals. Scores are the mover's chance to win.\n",
+        "\nkoga wrote this table from [the sample games](../data/sample.pgn), analysed by `standard` \
+         with {}. Each link shows the board.\n\n| move | rule | win chance | tabs | card |\n|---|---|---|---|---|\n",
         text(engine),
     );
     let mut unseen = Vec::new();
@@ -75,7 +73,6 @@ fn examples(sandbox: &Sandbox) -> String {
         let reasons = reasons.split_whitespace().filter(is_unseen);
         unseen.extend(reasons.map(|reason| format!("{rule} `{reason}`")));
 
-        write!(page, "\n### {rule} in the sample games\n").unwrap();
         let (mut games, mut reasons) = (HashSet::new(), HashSet::new());
         let fresh = decided.into_iter().filter(|row| {
             !reasons.contains(&row["reason"])
@@ -90,35 +87,24 @@ fn examples(sandbox: &Sandbox) -> String {
             )));
         }
     }
-    page + "\n### With no example\n\nNo move of the sample games is decided by: "
-        + &unseen.join(", ")
-        + ".\n"
+    page + "\nNo move of the sample games is decided by: " + &unseen.join(", ") + ".\n"
 }
 
 fn example(explained: &Value) -> String {
     let address = format!("{}#{}", text(&explained["game_id"]), explained["ply"]);
     let chance = |key: &str| format!("{:.0}%", explained[key].as_f64().unwrap());
-    let line = |key: &str| text(&explained[key]).split(' ').take(6).collect::<Vec<_>>().join(" ");
-    let beside = [
-        format!("played  {}", text(&explained["move"])),
-        format!("score   {} to {}", chance("win_before"), chance("win_after")),
-        format!("best    {}", line("best_line")),
-        format!("reply   {}", line("reply_line")),
-    ];
-    let rows = text(&explained["board"]).lines().enumerate();
-    let board: String = rows
-        .map(|(i, row)| {
-            format!("{row}    {}", beside.get(i).map_or("", |s| s)).trim_end().to_owned() + "\n"
-        })
-        .collect();
-    let cards = explained["cards"].as_array().unwrap().iter();
-    let cards: String = cards
-        .map(|card| format!("- On the {} tab: {}\n", text(&card["tab"]), text(&card["sentence"])))
-        .collect();
-    let reason =
-        explained["reason"].as_str().map_or(String::new(), |reason| format!(", `{reason}`"));
-    let cards = if cards.is_empty() { "- On neither tab.\n" } else { &cards };
-    format!("\n[{address}](https://lichess.org/{address}){reason}\n\n```\n{board}```\n\n{cards}")
+    let cards = explained["cards"].as_array().unwrap();
+    let tabs = Vec::from_iter(cards.iter().map(|card| text(&card["tab"])));
+    let reason = explained["reason"].as_str().map_or(String::new(), |own| format!(" `{own}`"));
+    format!(
+        "| [{}](https://lichess.org/{address}) | {}{reason} | {} to {} | {} | {} |\n",
+        text(&explained["move"]),
+        text(&explained["rule"]),
+        chance("win_before"),
+        chance("win_after"),
+        if tabs.is_empty() { "neither".to_owned() } else { tabs.join(", ") },
+        cards.first().map_or("", |card| text(&card["why"])),
+    )
 }
 
 fn text(value: &Value) -> &str {

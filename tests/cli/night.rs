@@ -106,7 +106,7 @@ fn the_recipe_gives_the_nights_user_an_engine() {
         Output::of(&mut shell).exits(0);
     };
     as_the_user("tar cf release.tar stockfish");
-    let recipe = include_str!("../../docs/nightly.md").lines();
+    let recipe = include_str!("../../docs/operator.md").lines();
     for line in
         recipe.filter_map(|line| line.strip_prefix("runuser -l koga -c '")?.split_once('\''))
     {

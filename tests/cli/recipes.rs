@@ -1,4 +1,4 @@
-//! Every command and recipe of docs/research.md runs, and gives what plain counting gives.
+//! Every query of docs/researcher.md runs, and gives what plain counting gives.
 
 use std::collections::BTreeMap;
 
@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::support::{Output, Sandbox, game, python};
 
-const PAGE: &str = include_str!("../../docs/research.md");
+const PAGE: &str = include_str!("../../docs/researcher.md");
 
 /// Each block of code: the heading above it, its language and its text.
 fn blocks() -> Vec<(&'static str, &'static str, &'static str)> {
@@ -21,8 +21,8 @@ fn blocks() -> Vec<(&'static str, &'static str, &'static str)> {
     parts.chunks_exact(2).map(block).collect()
 }
 
-/// The sample games, and what a recipe could miscount: no rating, no clock, moves with no eval, a
-/// casual game, and clocks on the edges of the bands.
+/// The sample games, and what a recipe could miscount: no rating, no clock, moves with no eval,
+/// and a casual game.
 fn corpus() -> Sandbox {
     let moves = "1. h4 { [%eval -0.4] [%clk 0:03:00] } a5 { [%eval 0] [%clk 0:01:00] } \
                  2. Rh3 { [%eval -4] [%clk 0:00:30] } Ra6 { [%eval 0] [%clk 0:00:10] } \
@@ -30,7 +30,8 @@ fn corpus() -> Sandbox {
     let rated = |id| game(id, moves).replace("[Result", "[WhiteElo \"1200\"]\n[Result");
     let sandbox = Sandbox::with_fixture();
     sandbox.write("odd.pgn", rated("oddrated") + &rated("oddloose").replace("Rated", "Casual"));
-    sandbox.koga("import odd.pgn");
+    sandbox.koga("run odd.pgn --no-engine");
+    sandbox.koga("classify --name strict --set already_lost_cp=300");
     sandbox
 }
 
@@ -81,37 +82,6 @@ fn by_rating(sandbox: &Sandbox) -> Value {
     })
 }
 
-fn by_clock(sandbox: &Sandbox) -> Value {
-    let band = |row: &Value| {
-        let clock = row["clock"].as_f64().filter(|_| !row["mark"].is_null())?;
-        Some([[180, 60, 30, 10, 0].into_iter().find(|&edge| clock >= f64::from(edge))?])
-    };
-    grouped(&sandbox.sql("from moves"), band, |rows| {
-        json!([rows.len(), per_100(rows, "mark", json!("blunder"))])
-    })
-}
-
-fn by_motif(sandbox: &Sandbox) -> Value {
-    let motif = |card: &Value| Some([text(&card["motif"])?]);
-    grouped(list(&sandbox.json("cards tactics")["cards"]), motif, |cards| {
-        let allowed = cards.iter().filter(|card| card["punished"] == true);
-        let taken = allowed.clone().filter(|card| card["reply_played"] == true).count();
-        json!([cards.len() - allowed.clone().count(), allowed.count(), taken])
-    })
-}
-
-fn by_opening(sandbox: &Sandbox) -> Value {
-    let games = sandbox.sql("select game_id, tags::json as tags from games");
-    let opening = |side: &Value| {
-        let game = games.iter().find(|game| game["game_id"] == side["game_id"])?;
-        side["accuracy"].as_f64().and(text(&game["tags"]["ECO"]).zip(text(&side["color"])))
-    };
-    grouped(&sandbox.sql("from sides"), opening, |sides| {
-        let sum: f64 = sides.iter().filter_map(|side| side["accuracy"].as_f64()).sum();
-        json!([sides.len(), sum / sides.len() as f64])
-    })
-}
-
 fn lost_cards(sandbox: &Sandbox) -> Value {
     let diff = sandbox.json("diff default strict --examples 1000");
     let lost = ["blunders", "tactics"].map(|tab| list(&diff["tabs"][tab]["examples"]["lost"]));
@@ -127,22 +97,16 @@ fn rounded(rows: &Value) -> Vec<Vec<String>> {
 }
 
 #[test]
-fn the_research_page_runs_and_its_recipes_are_right() {
+fn the_researchers_queries_are_right() {
     let sandbox = corpus();
     let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cli/support/recipe.py");
     let mut answers = BTreeMap::new();
     for (heading, language, code) in blocks() {
-        if language == "sh" {
-            for line in code.lines() {
-                sandbox.koga(line.split(" #").next().unwrap().strip_prefix("koga ").unwrap());
-            }
+        if !["sql", "python"].contains(&language) {
             continue;
         }
         let right = answers.entry(heading).or_insert_with(|| match heading {
             "Blunders per 100 moves by rating band" => by_rating(&sandbox),
-            "Blunders per 100 moves by clock" => by_clock(&sandbox),
-            "Tactics missed and allowed, by motif" => by_motif(&sandbox),
-            "Accuracy by opening" => by_opening(&sandbox),
             "Every card that another run loses" => lost_cards(&sandbox),
             _ => panic!("nothing checks the recipe `{heading}`"),
         });
@@ -151,5 +115,5 @@ fn the_research_page_runs_and_its_recipes_are_right() {
             Output::of(python().args([script, language, code]).current_dir(sandbox.path("")));
         assert_eq!(rounded(&found.exits(0).json()), rounded(right), "{heading}, in {language}");
     }
-    assert_eq!(answers.len(), 5);
+    assert_eq!(answers.len(), 2);
 }

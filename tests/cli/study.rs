@@ -1,4 +1,4 @@
-//! The study of docs/study.md runs, and counts what the tables hold.
+//! The study in pipelines/study runs, and counts what the tables hold.
 
 use std::fs;
 

@@ -16,7 +16,7 @@ def scrape(server):
     samples = {}
     for kind, description, name, labels, value in map(json.loads, parsed.splitlines()):
         assert description and kind == ("counter" if name.endswith("_total") else "gauge"), name
-        assert name in (ROOT / "docs/nightly.md").read_text()
+        assert name in (ROOT / "docs/reports.md").read_text()
         key = " ".join([name, *labels.values()])
         assert key not in samples
         samples[key] = value

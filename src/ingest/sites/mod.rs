@@ -1,4 +1,4 @@
-//! Lichess and chess.com: what to ask each for, and how. docs/fetch.md gives the rules.
+//! Lichess and chess.com: what to ask each for, and how.
 //!
 //! Nothing here reads a game's moves or touches the dataset. A fetch gives [`GameChunk`]s of the
 //! site's own JSON, each with the [`Cursor`] to save once its games are stored.

@@ -1,4 +1,4 @@
-//! The feed: how a run's cards differ from what a consumer has. docs/feed.md describes its use.
+//! The feed: how a run's cards differ from what a consumer has. docs/operator.md describes its use.
 //!
 //! A *state* is the revision of each of a run's files of cards, and a cursor names states by their
 //! hashes. Before a command changes cards, it notes the state and what each file holds. So whatever

@@ -14,7 +14,7 @@ use crate::tabs::Reason;
 use crate::tactics::Kind;
 
 row! {
-    /// docs/research.md explains the columns.
+    /// docs/dataset.md explains the columns.
     pub struct FlatRow {
         pub game_id: GameId,
         pub ply: i32,
