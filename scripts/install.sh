@@ -66,6 +66,12 @@ need_python() {
     python3 -c 'import ensurepip, venv' 2>/dev/null || install_package python3-venv python
 }
 
+# need_release_tools ROOT
+need_release_tools() {
+    "$1/scripts/python" -m pip install --quiet --disable-pip-version-check \
+        -r "$1/scripts/release-requirements.txt" >&2
+}
+
 need_npm() {
     have npm || install_package npm node
 }
