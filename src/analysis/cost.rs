@@ -58,7 +58,8 @@ impl Pipeline {
     /// Orders analyses of one rank: the nodes per position if every suspect got the whole recheck.
     /// Datasets store this, so it leaves out the searches that earlier releases did not make.
     pub fn thoroughness(&self) -> u64 {
-        Pipeline { mates: None, defence: None, ..self.without_doubt() }.nodes_per_position() as u64
+        Pipeline { mates: None, ..self.without_doubt() }.without_probes().nodes_per_position()
+            as u64
     }
 
     /// The part of a game's nodes that the first pass takes.
@@ -82,7 +83,7 @@ impl Pipeline {
     }
 
     fn defence_nodes(&self) -> f64 {
-        self.defence.as_ref().filter(|defence| defence.moves > 1).map_or(0.0, |defence| {
+        self.probing().map_or(0.0, |defence| {
             let most = self.defence_limit(defence).get() as f64;
             DEFENCE_SHARE * most.min(DEFENCE_TIMES * nodes_to_depth(defence.depth))
         })
@@ -100,8 +101,7 @@ mod tests {
     #[test]
     fn the_defence_counts_towards_the_cost_unless_it_is_switched_off() {
         let fast = Pipeline::load("fast").unwrap();
-        let mut without = fast.clone();
-        without.defence.as_mut().unwrap().moves = 1;
+        let without = fast.clone().without_probes();
         let share = 1.0 - without.nodes_per_position() / fast.nodes_per_position();
         assert!((0.2..0.35).contains(&share), "{share}");
     }

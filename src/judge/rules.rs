@@ -55,9 +55,10 @@ impl Default for Rules {
 impl Rules {
     /// Reads a rules file. A key that the file leaves out keeps its default.
     pub fn from_toml(text: &str) -> Result<Rules, RulesError> {
-        let mut file: Table = text.parse().map_err(|error| RulesError(format!("{error}")))?;
-        // The runs of formats 1 and 2 store this table, which decided no card.
-        file.remove("confirmed");
+        Rules::from_table(text.parse().map_err(|error| RulesError(format!("{error}")))?)
+    }
+
+    pub(crate) fn from_table(file: Table) -> Result<Rules, RulesError> {
         let changes = flatten(file).into_iter().map(|(key, value)| Change { key, value });
         DEFAULT.with(&changes.collect::<Vec<_>>())
     }
@@ -221,6 +222,7 @@ mod tests {
             ("already_lost_cp = -700", "must be between"),
             ("switched_off = [\"spork\"]", "spork"),
             ("mistake = 40", "must rise"),
+            ("[confirmed]\ncp_per_point = 50", "unknown key `confirmed.cp_per_point`"),
             ("big_drop = ", "line 1"),
         ];
         for (text, complaint) in cases {

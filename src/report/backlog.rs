@@ -4,7 +4,6 @@ use std::time::Duration;
 
 use anyhow::Result;
 use serde::Deserialize;
-use serde_json::Value as Json;
 
 use crate::analysis::Pipeline;
 use crate::filter::GameFilter;
@@ -38,10 +37,10 @@ impl BacklogQuestion {
             self = self.filled_from(nights);
         }
         let mut analyze_runs = AnalyzeHistory(dataset).all()?;
+        analyze_runs.retain(|analyze_run| !analyze_run.one_off);
         let pipeline = self.pipeline.map_or_else(|| last_used(dataset, &analyze_runs), Ok)?;
         analyze_runs.retain(|analyze_run| {
-            let own = Pipeline::deserialize(&analyze_run.pipeline);
-            !analyze_run.one_off && own.is_ok_and(|own| pipeline.is_met_by(&own))
+            Pipeline::deserialize(&analyze_run.pipeline).is_ok_and(|own| pipeline.is_met_by(&own))
         });
         let mut names = analyses_by(dataset, &pipeline)?;
         if self.redo_older {
@@ -63,16 +62,11 @@ impl BacklogQuestion {
     }
 }
 
-/// Where `analyze` has had a time limit, a job such as `koga-nightly` works off the backlog, and an
-/// `analyze` without one is taken for a one-off.
+/// The pipeline of the last `analyze` or, in a dataset that has had none, of its preferred analysis.
 fn last_used(dataset: &Dataset, analyze_runs: &[AnalyzeRun]) -> Result<Pipeline> {
-    let runs = || analyze_runs.iter().filter(|run| !run.one_off);
-    let has_job = runs().any(|run| run.allowed_seconds.is_some());
-    let last =
-        runs().rfind(|run| !has_job || run.allowed_seconds.is_some() || run.shards.is_some());
     let records = Analyses(dataset).all()?;
-    let stored = records.first().filter(|_| analyze_runs.is_empty());
-    let settings: Option<&Json> = last.map(|run| &run.pipeline).or(stored.map(|r| &r.settings));
+    let last = analyze_runs.last().map(|run| &run.pipeline);
+    let settings = last.or(records.first().map(|record| &record.settings));
     let pipeline = settings.and_then(|settings| Pipeline::deserialize(settings).ok());
     Ok(pipeline.map_or_else(|| Pipeline::load("standard"), Ok)?)
 }

@@ -6,6 +6,7 @@ use std::sync::{PoisonError, RwLock};
 use anyhow::Result;
 use rayon::prelude::*;
 use serde::Deserialize;
+use serde_json::Value as Json;
 use serde_json::json;
 
 use super::analyze::backlog::{Backlog, CountedBatch, analyses_by};
@@ -48,7 +49,9 @@ pub fn forget_finished(dataset: &Dataset) -> Result<()> {
 
 fn with_work(dataset: &Dataset, plan: &ShardPlan) -> Result<BTreeSet<u32>> {
     if plan.stage == ShardedStage::Analyze {
-        let (pipeline, choice) = <(Pipeline, GameFilter)>::deserialize(&plan.work)?;
+        let (mut settings, choice) = <(Json, GameFilter)>::deserialize(&plan.work)?;
+        Pipeline::convert_stored(&mut settings);
+        let pipeline = Pipeline::deserialize(settings)?;
         let done_by = analyses_that_finish(dataset, &pipeline)?;
         let backlog = Backlog::new(dataset, &pipeline, done_by, &choice)?;
         return in_any_batch(dataset, plan, |batch| {

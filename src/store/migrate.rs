@@ -19,7 +19,7 @@ use super::disk::reader::LoadedFile;
 use super::disk::root::Root;
 use super::disk::table::TableSpec;
 use super::error::{Result, StoreError, unless_damaged};
-use super::{Dataset, Exclusive, GamesTable, Ledger, Logs, StoredGame};
+use super::{Dataset, Exclusive, GamesTable, Ledger, Logs, StoredGame, old_pipelines};
 use crate::chess::time_control::settle_stored;
 
 #[derive(Debug, Default, Serialize)]
@@ -35,7 +35,7 @@ pub struct Migrated {
 
 type MigrationStep = fn(&Dataset, &mut Migrated) -> Result<()>;
 
-const STEPS: [MigrationStep; 7] = [
+const STEPS: [MigrationStep; 8] = [
     // A run that `classify` left half built has the old columns, and is quick to make again.
     |dataset, _| dataset.root.discard_folder(&dataset.root.work("staged")),
     upgrade_tables,
@@ -46,6 +46,7 @@ const STEPS: [MigrationStep; 7] = [
         folded => folded,
     },
     mend_time_controls,
+    |dataset, _| old_pipelines::rewrite(dataset),
     |dataset, _| clean_up(&dataset.root),
     |dataset, _| Ledger(dataset).fill(),
     |dataset, _| dataset.write_manifest(),

@@ -11,6 +11,7 @@ mod former_ids;
 mod importer;
 mod layout;
 mod migrate;
+mod old_pipelines;
 mod presence;
 mod removed;
 mod tables;

@@ -168,3 +168,15 @@ fn a_cursor_moves_only_after_its_games_are_stored_and_may_be_lost() {
     sandbox.write("koga-data/work/cursors/lichess/ann.json", "{");
     sites.fetch(&sandbox, "lichess ann").exits(0).warns("damaged").prints("1 already there");
 }
+
+#[test]
+fn a_fetched_members_game_stays_when_the_opponent_is_removed() {
+    let (sandbox, sites) = (Sandbox::new(), Sites::new());
+    sites.play([lichess_game("ann", "annsgame", 0)]);
+    sandbox.write("members.txt", "lichess:ann\n");
+    sites.fetch(&sandbox, "--players members.txt").exits(0);
+    let opponent = sandbox.sql("select black from games");
+    let removal = format!("remove player lichess:{}", opponent[0]["black"].as_str().unwrap());
+    sandbox.koga(&removal).prints("Kept without the name");
+    assert_eq!(sandbox.count("games"), 1);
+}

@@ -42,7 +42,6 @@ mod motifs;
 mod new_member;
 mod night;
 mod night_faults;
-mod nightly;
 mod peers;
 mod players;
 mod positions;

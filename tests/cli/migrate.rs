@@ -209,6 +209,40 @@ fn a_shard_that_an_earlier_koga_left_undone_can_be_finished() {
 }
 
 #[test]
+fn old_settings_are_converted_and_their_games_stay_done() {
+    let sandbox = Sandbox::with_format_1();
+    let record = sandbox.path(&format!("koga-data/analyses/{STORED}.json"));
+    let read = |path| serde_json::from_slice::<Value>(&fs::read(path).unwrap()).unwrap();
+    let mut old = read(&record);
+    old["settings"]["doubt"] = json!({
+        "margin": 2.2, "swing": 0.4, "change": 0.6, "disagreement": 1.2,
+        "deepest": {"share": 1.0, "at_once": true, "times": 5},
+    });
+    fs::write(&record, old.to_string()).unwrap();
+    let backlog = json!({"pipeline": old["settings"], "choice": {}, "redo_older": false});
+    sandbox.write("koga-data/work/backlog.json", backlog.to_string());
+    let done = || {
+        ["status", "status --pipeline standard"]
+            .map(|command| sandbox.json(command)["done"].as_u64().unwrap())
+    };
+    let analysed =
+        sandbox.count(&format!("(select distinct game_id from evals where analysis = '{STORED}')"));
+    assert!(analysed > 0);
+    assert_eq!(done(), [analysed; 2]);
+
+    sandbox.koga("migrate");
+    assert_eq!(done(), [analysed; 2]);
+    let new = &read(&record)["settings"];
+    assert_eq!(new["doubt"]["deepest"], json!({"share": 1.0, "times": 5}));
+    assert_eq!(new["defence"]["moves"], 1);
+    let backlog = sandbox.path("koga-data/work/backlog.json");
+    assert_eq!(&read(&backlog)["pipeline"], new);
+    let run = sandbox.path("koga-data/work/history/20261225T105455.564489592.json");
+    assert_eq!(read(&run)["pipeline"]["defence"], new["defence"]);
+    sandbox.koga("verify");
+}
+
+#[test]
 fn the_remedy_for_a_lost_record_of_an_earlier_koga_works() {
     let sandbox = Sandbox::with_format_1();
     fs::remove_file(sandbox.path(&format!("koga-data/analyses/{STORED}.json"))).unwrap();

@@ -248,11 +248,11 @@ fn a_very_light_search_comes_after_lichesss_evals_and_needs_lines_too() {
 }
 
 #[test]
-fn a_one_off_analyze_does_not_change_the_backlog() {
+fn the_backlog_is_that_of_the_last_analyze_until_a_night_has_run() {
     let sandbox = with_night(&format!("{IMPORT}{ANALYZE}"));
     sandbox.koga(&format!("run inbox {QUICK} --max-time 2h"));
     sandbox.koga("analyze --nodes 200");
-    sandbox.koga("status").prints("(300 nodes): 3 done");
+    sandbox.koga("status").prints("(200 nodes): 3 done");
     sandbox.attempt("status --check").exits(1).warns("no night has run");
 
     sandbox.koga("night night.toml");

@@ -175,7 +175,6 @@ fn a_closed_account_is_a_note_and_a_site_that_knows_nobody_a_failure() {
         let lines = members.split(' ').map(|name| format!("lichess:user{name}\n"));
         sandbox.write("members.txt", lines.collect::<String>().replace("userann", "ann"));
         Output::of(&mut sites.serve(sandbox.command("night night.toml"))).exits(code);
-        sites.fetch(&sandbox, "--players members.txt --allow-closed").exits(code);
     }
     sandbox.koga("status --check");
     sandbox

@@ -127,7 +127,7 @@ impl<'a> Passes<'a> {
             distance_to(recheck.win_drop).min(to_big_drop / rules.big_drop_margins.unwrap_or(1.0));
         if let Some(deepest) = &rules.deepest
             && distance < deepest.share
-            && (has > Rung::First || deepest.at_once)
+            && has > Rung::First
         {
             Some(Rung::Deepest)
         } else {

@@ -75,7 +75,7 @@ fn assert_settled(game: &Game, pipeline: &Pipeline, evals: &[PositionEval]) -> u
             assert!(!played.best_line_is_short(lines) || ends_the_game(ply - 1), "ply {ply}");
         }
     }
-    if pipeline.defence.is_some() {
+    if pipeline.probing().is_some() {
         assert_cards_have_all_they_read(game, pipeline, evals);
     }
     suspects
@@ -101,7 +101,7 @@ fn the_built_in_pipelines_count_as_the_default_rules_do() {
     let rules = Rules::default().tabs;
     for name in ["standard", "fast", "lines", "review"] {
         let Pipeline { lines, recheck, defence, .. } = Pipeline::load(name).unwrap();
-        let (recheck, defence) = (recheck.unwrap(), defence.unwrap());
+        let recheck = recheck.unwrap();
         let read = (rules.small_drop_cp, rules.window_plies, rules.read_on_plies);
         assert_eq!((lines.drop_cp, lines.window, lines.read_on), read);
         assert_eq!([recheck.hopeless_cp, defence.hopeless_cp], [-rules.already_lost_cp; 2]);
@@ -208,7 +208,7 @@ fn a_forced_move_is_not_searched() {
 #[test]
 fn an_error_before_a_forced_move_is_rechecked_beyond_it() {
     let game = game("6rk/6pp/8/8/8/8/5PPP/1Q4K1 w - - 0 1", "Qxh7+ Kxh7");
-    let pipeline = Pipeline { defence: None, ..fast() };
+    let pipeline = fast().without_probes();
     let evals = analyze(&game, &pipeline);
     assert_eq!(assert_settled(&game, &pipeline, &evals), 1);
     assert!(evals[2].rechecked && evals[1].nodes == Some(0));

@@ -17,15 +17,14 @@ impl Pipeline {
         between("lines.drop_cp", self.lines.drop_cp, 1, 10_000)?;
         between("lines.window", self.lines.window, 1, 40)?;
         between("lines.read_on", self.lines.read_on, 0, 40)?;
-        if let Some(defence) = &self.defence {
-            between("defence.moves", defence.moves, 1, 20)?;
-            between("defence.depth", defence.depth.get(), 1, MAX_DEPTH)?;
-            between("defence.light_depth", defence.light_depth.get(), 1, MAX_DEPTH)?;
-            between("defence.nodes", defence.nodes.get(), 1, MAX_NODES)?;
-            between("defence.sound_cp", defence.sound_cp, 0, 10_000)?;
-            between("defence.sound_share", defence.sound_share, 0.0, 1.0)?;
-            between("defence.hopeless_cp", defence.hopeless_cp, -100_000, 0)?;
-        }
+        let defence = &self.defence;
+        between("defence.moves", defence.moves, 1, 20)?;
+        between("defence.depth", defence.depth.get(), 1, MAX_DEPTH)?;
+        between("defence.light_depth", defence.light_depth.get(), 1, MAX_DEPTH)?;
+        between("defence.nodes", defence.nodes.get(), 1, MAX_NODES)?;
+        between("defence.sound_cp", defence.sound_cp, 0, 10_000)?;
+        between("defence.sound_share", defence.sound_share, 0.0, 1.0)?;
+        between("defence.hopeless_cp", defence.hopeless_cp, -100_000, 0)?;
         if let Some(kept) = &self.lichess_scores {
             between("lichess_scores.hopeless_cp", kept.hopeless_cp, -100_000, 0)?;
             between("lichess_scores.win_gap", kept.win_gap, 0.0, 100.0)?;

@@ -3,21 +3,24 @@
 use std::path::Path;
 
 use serde::Deserialize;
+use serde_json::Value as Json;
 
 use super::{Pipeline, PipelineError};
 use crate::ingest::read_text_file;
 
-/// A file with no `[defence]` table gets this pipeline's.
-const FAST: &str = include_str!("../../../pipelines/fast.toml");
 pub(super) const BUILT_IN: [(&str, &str); 5] = [
     ("standard", include_str!("../../../pipelines/standard.toml")),
     ("deep", include_str!("../../../pipelines/deep.toml")),
-    ("fast", FAST),
+    ("fast", include_str!("../../../pipelines/fast.toml")),
     ("lines", include_str!("../../../pipelines/lines.toml")),
     ("review", include_str!("../../../pipelines/review.toml")),
 ];
 
 const MAX_FILE_BYTES: u64 = 64 * 1024;
+
+const OLD_FILE: &str = "To update an older file, delete any `at_once`, and copy `[defence]` from \
+    pipelines/fast.toml if it has none. Then raise `revision` by one, or add `revision = 1`, so that \
+    its games stay done";
 
 /// The analysis whose record was given as a pipeline.
 #[derive(Debug, Clone, PartialEq)]
@@ -50,36 +53,34 @@ impl Pipeline {
         parsed.map_err(|problem| PipelineError::Invalid { file, problem })
     }
 
-    fn from_toml(text: &str) -> Result<Pipeline, String> {
-        toml::from_str(text).map_err(|error| error.to_string().trim_end().to_owned())
-    }
-
     fn parse_record(json: &str) -> Result<(Pipeline, Option<Repeated>), String> {
         #[derive(Deserialize)]
         struct RecordFile {
             name: String,
             engine: String,
             method: u32,
-            settings: Pipeline,
+            settings: Json,
         }
-        let RecordFile { name, engine, method, mut settings } = serde_json::from_str(json)
-            .map_err(|error| {
-                format!("this is not a record from a dataset's `analyses`: {error}")
-            })?;
+        let not_a_record =
+            |error| format!("this is not a record from a dataset's `analyses`: {error}");
+        let RecordFile { name, engine, method, mut settings } =
+            serde_json::from_str(json).map_err(not_a_record)?;
+        Pipeline::convert_stored(&mut settings);
+        let mut settings = Pipeline::deserialize(settings).map_err(not_a_record)?;
+        settings.check()?;
         let tablebases = settings.engine.tablebases.take();
-        Ok((settings.completed()?, Some(Repeated { name, engine, method, tablebases })))
-    }
-
-    /// The pipeline with what its file may leave out, if it is valid.
-    fn completed(mut self) -> Result<Pipeline, String> {
-        if self.defence.is_none() {
-            self.defence = Pipeline::from_toml(FAST)?.defence;
-        }
-        self.check().map(|()| self)
+        Ok((settings, Some(Repeated { name, engine, method, tablebases })))
     }
 
     pub(super) fn parse(text: &str) -> Result<Pipeline, String> {
-        let pipeline = Pipeline::from_toml(text)?.completed()?;
+        let pipeline: Pipeline = toml::from_str(text).map_err(|error: toml::de::Error| {
+            let signs = ["unknown field `at_once`", "missing field `defence`"];
+            match signs.into_iter().find(|sign| error.message().starts_with(sign)) {
+                Some(sign) => format!("{sign}. {OLD_FILE}"),
+                None => error.to_string().trim_end().to_owned(),
+            }
+        })?;
+        pipeline.check()?;
         if pipeline.engine.tablebases.is_some() {
             return Err(
                 "`engine.tablebases` is filled in by --syzygy, and not by a file".to_owned()
@@ -124,6 +125,21 @@ mod tests {
         }
         std::fs::write(path, "#".repeat(100_000)).unwrap();
         assert!(Pipeline::load(path).unwrap_err().to_string().contains("over 65536 bytes"));
+    }
+
+    #[test]
+    fn an_old_file_is_refused_with_the_way_to_update_it() {
+        let fast = BUILT_IN[2].1;
+        let with_at_once = fast.replace("share = 0.38", "share = 0.38\nat_once = false");
+        for old in [&with_at_once, fast.split_once("\n[defence]").unwrap().0] {
+            assert!(Pipeline::parse(old).unwrap_err().ends_with(OLD_FILE));
+        }
+    }
+
+    #[test]
+    fn the_record_of_an_old_analysis_can_be_given() {
+        let record = "tests/fixtures/format-1/analyses/standard-c956d5dc.json";
+        assert_eq!(Pipeline::load(record).unwrap().nodes(), 100_000);
     }
 
     #[test]

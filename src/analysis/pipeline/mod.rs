@@ -1,6 +1,7 @@
 //! A pipeline: the settings of a search, and the budgets that follow from them.
 
 mod check;
+mod convert;
 mod load;
 mod tables;
 
@@ -42,9 +43,7 @@ pub struct Pipeline {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) mates: Option<Mates>,
     pub(super) lines: Lines,
-    /// `None` only in the record of an analysis from before there was such a test.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(super) defence: Option<Defence>,
+    pub(super) defence: Defence,
 }
 
 #[derive(Debug, Error)]
@@ -117,16 +116,17 @@ impl Pipeline {
         if self.lichess_scores.is_some() { Source::Lichess } else { Source::Koga }
     }
 
-    /// Whether a game that was searched by `stored` needs no search by this pipeline. One that
-    /// differs only in giving every suspect the whole recheck will do. So will an earlier revision,
-    /// and an analysis from before the test of the defence.
+    /// Whether a game that was searched by `stored` needs no search by this pipeline. An earlier
+    /// revision will do.
     pub fn is_met_by(&self, stored: &Pipeline) -> bool {
         let is_earlier_revision = stored.revision < self.revision
             && (&stored.name, &stored.engine) == (&self.name, &self.engine)
             && (&stored.search, stored.has_recheck()) == (&self.search, self.has_recheck());
-        let defence = stored.defence.clone().or_else(|| self.defence.clone());
-        let stored = Pipeline { defence, ..stored.clone() };
-        stored == *self || stored == self.without_doubt() || is_earlier_revision
+        stored == self || is_earlier_revision
+    }
+
+    pub(super) fn without_probes(self) -> Pipeline {
+        Pipeline { defence: Defence { moves: 1, ..self.defence }, ..self }
     }
 
     pub(super) fn without_doubt(&self) -> Pipeline {
@@ -141,7 +141,7 @@ impl Pipeline {
 
     /// The settings of the probes, unless they are switched off.
     pub(super) fn probing(&self) -> Option<&Defence> {
-        self.defence.as_ref().filter(|defence| defence.moves > 1)
+        Some(&self.defence).filter(|defence| defence.moves > 1)
     }
 
     /// A search for the defence never gets more nodes than the score that it goes with.
@@ -202,44 +202,5 @@ mod tests {
         let depth = |nodes| fast.clone().with_nodes(nodes).unwrap().search.depth.unwrap().get();
         let (nodes, own) = (fast.nodes(), fast.search.depth.unwrap().get());
         assert_eq!([nodes, 3 * nodes, nodes / 3, 1].map(depth), [own, own + 2, own - 2, 1]);
-    }
-
-    #[test]
-    fn games_that_had_the_whole_recheck_are_done() {
-        let released = r#"{"name": "standard", "rank": 40, "search": {"nodes": 100000, "hash_mb": 16},
-            "recheck": {"times": 5, "win_drop": 10.0, "mates": true, "material_points": 1, "hopeless_cp": -700},
-            "lines": {"drop_cp": 50, "window": 4, "read_on": 12, "nodes": 25000}}"#;
-        let released: Pipeline = serde_json::from_str(released).unwrap();
-        let standard = Pipeline::load("standard").unwrap();
-        assert!(standard.is_met_by(&released) && !released.is_met_by(&standard));
-        assert_eq!(standard.thoroughness(), released.thoroughness());
-        assert!(!standard.is_met_by(&released.clone().without_recheck()));
-        assert!(!standard.is_met_by(&released.with_nodes(5_000).unwrap()));
-    }
-
-    #[test]
-    fn the_released_fast_file_loads_and_its_games_are_done() {
-        let released = r#"name = "fast"
-            rank = 30
-            search = { depth = 8, nodes = 10_000, hash_mb = 16 }
-            lines = { drop_cp = 50, window = 4, read_on = 12, nodes = 2_000 }
-            [recheck]
-            plies = 2
-            times = 5
-            win_drop = 10.0
-            mates = true
-            material_points = 1
-            hopeless_cp = -700
-            [doubt]
-            big_drop = 30.0
-            margin = 4.2
-            swing = 0.4
-            change = 1.2
-            disagreement = 1.2
-            deepest = { share = 0.38, at_once = false, plies = 6, times = 20 }"#;
-        let (released, fast) =
-            (Pipeline::parse(released).unwrap(), Pipeline::load("fast").unwrap());
-        assert!(fast.is_met_by(&released) && !released.is_met_by(&fast));
-        assert_eq!(fast.thoroughness(), released.thoroughness());
     }
 }

@@ -86,7 +86,6 @@ pub struct Deepest {
     pub times: NonZeroU64,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub plies: Option<NonZeroU8>,
-    pub at_once: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub overstated: Option<f64>,
 }

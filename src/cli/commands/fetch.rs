@@ -41,9 +41,6 @@ pub struct FetchCommand {
     /// Ask again for the games that were fetched before
     #[arg(long)]
     again: bool,
-    /// Do not fail for an account that is closed or unknown, unless many in a row are
-    #[arg(long)]
-    allow_closed: bool,
     /// Save and stop after this long, such as 45m
     #[arg(long, value_name = "TIME", value_parser = flags::duration)]
     max_time: Option<Duration>,
@@ -60,7 +57,6 @@ impl FetchCommand {
             players: Some(players.to_owned()),
             since: table.since,
             again: false,
-            allow_closed: true,
             max_time: table.max_time,
             sites: SiteFlags::with_contact(table.contact.clone())?,
         })
@@ -101,11 +97,8 @@ impl FetchCommand {
             printed =
                 context.print(text, || json!({"added": added, "failed": failed, "users": users}));
         }
-        let refusals = accounts::refusals(&users);
-        refusals.iter().for_each(|refusal| note(refusal));
-        let is_excused =
-            |user| self.allow_closed && refusals.is_empty() && accounts::is_closed(user);
-        if users.iter().any(|user| user.error.is_some() && !is_excused(user)) {
+        accounts::refusals(&users).iter().for_each(|refusal| note(refusal));
+        if failed > 0 {
             bail!("{} of {all} not fetched to the end", number(failed));
         }
         printed

@@ -48,6 +48,7 @@ pub struct AnalysisRecord {
     #[serde(default)]
     pub koga_version: Option<String>,
     /// The pipeline's resolved settings.
+    #[serde(deserialize_with = "crate::store::old_pipelines::converted")]
     pub settings: serde_json::Value,
 }
 

@@ -15,6 +15,7 @@ const KEPT: usize = 100;
 pub struct AnalyzeRun {
     pub analysis: String,
     /// The pipeline's resolved settings.
+    #[serde(deserialize_with = "crate::store::old_pipelines::converted")]
     pub pipeline: serde_json::Value,
     /// Orders the runs whatever the clock said. Runs that start together may share a number.
     #[serde(default)]

@@ -13,6 +13,7 @@ use crate::store::error::Result;
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct NightBacklog {
     /// The pipeline's resolved settings.
+    #[serde(deserialize_with = "crate::store::old_pipelines::converted")]
     pub pipeline: serde_json::Value,
     pub choice: GameFilter,
     pub redo_older: bool,

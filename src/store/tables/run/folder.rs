@@ -194,7 +194,10 @@ impl Runs<'_> {
             let cause = "it was edited after the run was made (`classify --rules FILE --replace` applies an edit)";
             return Err(damaged(&path, cause));
         }
-        let rules = Rules::from_toml(&text).map_err(|error| damaged(&path, error))?;
+        let mut stored: toml::Table = text.parse().map_err(|error| damaged(&path, error))?;
+        // Formats 1 and 2 stored this table, which decided no card.
+        stored.remove("confirmed");
+        let rules = Rules::from_table(stored).map_err(|error| damaged(&path, error))?;
         let settings = RunSettings { rules, basis: evals, classifier, preference, promotions };
         Ok(Some(Run { dataset: self.0.clone(), folder, name: name.clone(), settings }))
     }
