@@ -32,7 +32,7 @@ pub(super) async fn health(app: AppState) -> Response {
 }
 
 pub(super) async fn metrics(app: AppState) -> Response {
-    match read(&METRICS, app, |app, dataset| Ok(report::metrics(dataset, &app.run)?)).await {
+    match read(&METRICS, app, |app, dataset| report::metrics(dataset, &app.run)).await {
         Ok(text) => ([(CONTENT_TYPE, PROMETHEUS_TEXT)], text).into_response(),
         Err(error) => (StatusCode::SERVICE_UNAVAILABLE, format!("{error:#}\n")).into_response(),
     }

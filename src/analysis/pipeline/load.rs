@@ -112,7 +112,11 @@ mod tests {
             ("times = 5", "times = 1", "recheck.times"),
             ("window = 4", "", "window"),
             ("margin = ", "margin = -", "doubt.margin"),
-            ("hash_mb = 16", "hash_mb = 16\ndepth = 101", "search.depth"),
+            (
+                "hash_mb = 16",
+                "hash_mb = 16\ndepth = 101",
+                "`search.depth` must be from 1 to 100, not 101",
+            ),
             ("\"standard\"", "\"../up\"", "`name`"),
             ("\"standard\"", "\"\"", "`name`"),
         ];

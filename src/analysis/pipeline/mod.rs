@@ -8,6 +8,7 @@ mod tables;
 use std::io;
 use std::num::{NonZeroU8, NonZeroU64};
 
+use garde::Validate;
 use serde::{Deserialize, Serialize};
 use thiserror::Error;
 
@@ -24,8 +25,9 @@ const MAX_DEPTH: u8 = 100;
 /// Each further ply multiplies a search's nodes by about this much.
 pub(super) const BRANCHING: f64 = 1.75;
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Validate)]
 #[serde(deny_unknown_fields)]
+#[garde(allow_unvalidated)]
 pub struct Pipeline {
     pub name: String,
     pub rank: u32,
@@ -33,16 +35,23 @@ pub struct Pipeline {
     pub(super) revision: u32,
     #[serde(default, skip_serializing_if = "EngineSettings::is_default")]
     pub engine: EngineSettings,
+    #[garde(dive)]
     pub(super) search: Search,
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[garde(dive)]
     pub(super) lichess_scores: Option<LichessScores>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[garde(dive)]
     pub(super) recheck: Option<Recheck>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[garde(dive)]
     pub(super) doubt: Option<Doubt>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[garde(dive)]
     pub(super) mates: Option<Mates>,
+    #[garde(dive)]
     pub(super) lines: Lines,
+    #[garde(dive)]
     pub(super) defence: Defence,
 }
 
