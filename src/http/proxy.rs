@@ -1,4 +1,9 @@
 //! The proxy that the environment names, by the conventions of curl.
+//!
+//! ureq makes the connection, but its `Proxy::try_from_env` is not used. It sends requests for
+//! loopback to the proxy, with their tokens in plain text. It connects directly where a setting is
+//! mistyped or names a SOCKS proxy, and it puts `ALL_PROXY` before `HTTPS_PROXY`. Nor can a host be
+//! added to the exemptions that it has read.
 
 use std::env;
 

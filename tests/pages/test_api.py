@@ -52,6 +52,12 @@ def resolved(description, part):
     return description[components][kind][name]
 
 
+def described_keys(description, schema):
+    schema = resolved(description, schema)
+    inherited = (described_keys(description, own) for own in schema.get("allOf", []))
+    return set(schema["properties"]).union(*inherited)
+
+
 def fits(description, schema, value):
     """Whether the value is as the schema says, for the keywords that the description uses."""
     schema = resolved(description, schema)
@@ -89,6 +95,8 @@ def test_each_route_answers_as_its_command_and_its_description(koga, server, des
         schema = content["application/json"]["schema"]
         assert fits(description, schema, answer), route
         assert not fits(description, schema, {**answer, "coverage": 1, "cursor": 1}), route
+        if route != "/api/xray":
+            assert answer.keys() == described_keys(description, schema), route
         assert answer.pop("next", None) is None
         if command:
             assert answer == koga.json(*command), route

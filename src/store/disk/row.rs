@@ -1,4 +1,7 @@
 //! A struct as a row of a table.
+//!
+//! `serde_arrow` could derive the columns, but it goes through serde for every cell. On rows like
+//! those of `evals`, it takes over five times the instructions to write, and over twice to read.
 
 use arrow_array::{ArrayRef, RecordBatch};
 use arrow_schema::Schema;

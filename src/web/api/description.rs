@@ -1,4 +1,8 @@
 //! The API's OpenAPI description. What the code already lists is added to `openapi.toml` from there.
+//!
+//! `utoipa` derives a description from the types of a route. These routes answer with the JSON of
+//! the commands, whose rows get their schemas from the tables, so it would need structs that only
+//! repeat the file. A test compares the answers' keys and the cards' parameters with the description.
 
 use anyhow::Result;
 use arrow_schema::DataType;
