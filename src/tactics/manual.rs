@@ -1,4 +1,5 @@
-//! The positions of docs/motifs.md show what the page says that they show.
+//! Every motif is defined in docs/motifs.md, and is found in its example. A move in brackets there
+//! is the opponent's last.
 
 use std::collections::HashSet;
 
@@ -10,28 +11,24 @@ use super::{Kind, Setting, find};
 use crate::chess::testing::{line, line_from};
 
 const PAGE: &str = include_str!("../../docs/motifs.md");
+const MOTIFS: &str = include_str!("../../tests/fixtures/motifs.tsv");
+pub const MATES: &str = include_str!("../../tests/fixtures/mates.tsv");
 
-/// The cells of the table under `heading`, without their backticks.
-pub fn table<const N: usize>(heading: &str) -> Vec<[&'static str; N]> {
-    let lines = PAGE.split_once(heading).unwrap().1.lines();
-    let rows = lines.skip_while(|l| !l.starts_with('|')).take_while(|l| l.starts_with('|'));
-    let cells = |row: &'static str| -> Vec<&str> {
-        row.trim_matches('|').split('|').map(|cell| cell.trim_matches([' ', '`', '*'])).collect()
-    };
-    rows.skip(2).map(|row| cells(row).try_into().unwrap()).collect()
+/// The rows of a file of tab-separated values, without its header.
+pub fn rows<const N: usize>(file: &'static str) -> Vec<[&'static str; N]> {
+    file.lines().skip(1).map(|row| Vec::from_iter(row.split('\t')).try_into().unwrap()).collect()
 }
 
 #[test]
-fn every_motif_has_a_definition() {
-    let defined: HashSet<Kind> =
-        table::<4>("## Definitions").iter().map(|row| row[0].parse().unwrap()).collect();
-    assert_eq!(defined, Kind::iter().collect());
+fn every_motif_and_named_mate_is_in_the_manual() {
+    assert!(Kind::iter().all(|kind| PAGE.contains(&format!("| `{kind}` "))));
+    assert!(PATTERNS.iter().all(|pattern| PAGE.contains(&format!("`{}`", pattern.name))));
 }
 
 #[test]
 fn every_motif_explains_its_example() {
     let mut kinds = HashSet::new();
-    for [name, fen, moves, squares, ply] in table("## Examples") {
+    for [name, fen, moves, squares, ply] in rows(MOTIFS) {
         let (before, moves) = moves.split_once(") ").unwrap_or(("", moves));
         let lead_in = line(fen, before.trim_start_matches('('));
         let setting = Setting { previous: lead_in.moves().last().copied(), ..SETTING };
@@ -49,7 +46,7 @@ fn every_motif_explains_its_example() {
 
 #[test]
 fn every_named_mate_has_its_example() {
-    let rows = table("## Named mates");
+    let rows = rows(MATES);
     assert_eq!(rows.len(), PATTERNS.len());
     for (pattern, [name, _, fen, mate]) in PATTERNS.iter().zip(rows) {
         assert_eq!((name, motifs(fen, mate)[0].pattern), (pattern.name, Some(pattern.name)));

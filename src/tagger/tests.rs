@@ -5,7 +5,7 @@ use super::tag_puzzle;
 use crate::chess::Line;
 use crate::chess::testing::{line, uci};
 use crate::tactics::Setting;
-use crate::tactics::manual::table;
+use crate::tactics::manual::{MATES, rows};
 use crate::tactics::vocabulary::Reading;
 
 /// A position, the opponent's error with the solution, and themes. One with `-` must be absent.
@@ -80,7 +80,7 @@ fn a_plain_mate_has_only_its_length() {
 
 #[test]
 fn the_manuals_example_of_each_named_mate_has_that_theme() {
-    for [name, _, fen, mate] in table("## Named mates") {
+    for [name, _, fen, mate] in rows(MATES) {
         let mut found = Vec::new();
         add_themes(&Reading::new(&line(fen, mate), Setting::default()), &mut found);
         let is_named = |theme: &&str| theme.to_lowercase().starts_with(&name.replace('_', ""));
