@@ -52,7 +52,7 @@ MATES = [
 ]
 OTHERS = ["discoveredCheck", "promotion", "underPromotion", "mate"]
 
-# Lichess's names for each motif that a card can name. Only the name is changed: no motif is dropped.
+# Lichess's names for each motif that a card can name. No condition is attached to any.
 THEMES_OF_MOTIF = {
     "attraction": ["attraction"],
     "checkmate": ["mate"],

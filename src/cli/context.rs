@@ -10,14 +10,15 @@ use thiserror::Error;
 
 use crate::judge::Tab;
 use crate::report::{
-    CardFilter, CardList, CardOrder, Coverage, Document, Index, IndexParts, cards_json,
+    CardFilter, CardList, CardOrder, Coverage, Document, Gaps, Index, IndexParts, cards_json,
 };
 use crate::stages::Stop;
 use crate::stages::migrate::before_writing;
+use crate::stages::note;
 use crate::store::{
     self, Dataset, Exclusive, Lock, Locks, Run, RunName, Runs, Shard, ShardedStage, StoreError,
 };
-use crate::words::{printable, quoted};
+use crate::words::{count, printable, quoted};
 
 const DEFAULT_DATASET: &str = "koga-data";
 
@@ -54,7 +55,7 @@ impl Context {
         before_writing(self.open()?)
     }
 
-    /// The same, but makes a dataset where there is none.
+    /// Like `open_to_write`, but makes a dataset where there is none.
     pub fn open_or_create(&self) -> Result<Dataset> {
         before_writing(store::open_or_create(&self.dataset)?)
     }
@@ -96,15 +97,16 @@ impl Context {
         Ok(out.flush()?)
     }
 
-    /// Prints a report on a run, after what the run covers.
+    /// Prints a report on a run. The text opens with a note on the `gaps`, if there are any.
     pub fn report<'a, D: Into<Document<'a>>>(
         &self,
-        coverage: &Coverage,
+        (coverage, gaps): (&Coverage, Gaps),
         text: impl Display,
         json: impl FnOnce() -> D,
     ) -> Result<()> {
         let json = || json().into().with("coverage", json!(coverage));
-        self.print(format_args!("{coverage}\n{text}"), json)
+        let note = gaps.note(&coverage.run).map(|note| note + "\n").unwrap_or_default();
+        self.print(format_args!("{note}{text}"), json)
     }
 
     /// Prints the cards of a tab. The text opens with `heading`.
@@ -119,10 +121,21 @@ impl Context {
         let (limit, coverage) = (limit.resolve(self), index.coverage()?);
         if self.json {
             let document = cards_json(index, tab, filter, order, limit)?;
-            return self.report(&coverage, "", || document);
+            return self.report((&coverage, Gaps::default()), "", || document);
         }
         let (list, _) = CardList::page(index, tab, filter, (order, None), limit)?;
-        self.report(&coverage, format_args!("{heading}{list}"), || json!(null))
+        let gaps = Gaps::in_index(&coverage, index, &filter.games)?;
+        // Games that have lines may still lack the one that a drop needs.
+        if tab == Tab::Blunders
+            && gaps.is_empty()
+            && let drops @ 1.. = index.undecided_drops(&filter.games)?
+        {
+            note(&format!(
+                "Cards may be missing for {} with no engine line. Run `koga analyze`, then `koga classify`.",
+                count(drops, "big drop")
+            ));
+        }
+        self.report((&coverage, gaps), format_args!("{heading}{list}"), || json!(null))
     }
 
     /// A command for the user to type next, on this dataset.

@@ -6,16 +6,21 @@ use std::time::Duration;
 
 use thiserror::Error;
 
-const HOW_TO_INSTALL: &str = "install Stockfish (`koga engine install`, `sudo apt install \
-    stockfish` or `brew install stockfish`), or name a UCI engine with --engine or KOGA_ENGINE";
-
 /// There is no engine to work with.
 #[derive(Debug, Error)]
 pub enum EngineError {
-    #[error("no chess engine found; {HOW_TO_INSTALL}")]
+    #[error(
+        "no chess engine found; run `koga engine install` to get Stockfish, or name another UCI \
+         engine with --engine"
+    )]
     NotFound,
-    #[error("the engine `{path}` from {origin} is not an executable file; {HOW_TO_INSTALL}")]
+    #[error(
+        "the engine `{path}` from {origin} is not an executable file; correct {origin}, or drop it \
+         and run `koga engine install` to get Stockfish"
+    )]
     NotAProgram { path: PathBuf, origin: &'static str },
+    #[error("the installed engine `{path}` is not an executable file; run `koga engine install`")]
+    BrokenInstall { path: PathBuf },
     #[error("cannot start the engine `{path}`: {cause}")]
     Spawn { path: PathBuf, cause: io::Error },
     #[error("`{path}` does not work as a UCI engine: it {fault}")]

@@ -44,7 +44,8 @@ fn choose(
         // The command line fills `--engine` from the variable.
         (Some(named), ..) if explicit != variable => (named, "--engine"),
         (_, Some(named), _) => (named, "KOGA_ENGINE"),
-        (.., Some(installed)) => (installed, "`koga engine install`"),
+        (.., Some(path)) if is_program(path) => return Ok(path.to_owned()),
+        (.., Some(path)) => return Err(EngineError::BrokenInstall { path: path.to_owned() }),
         _ => return search(Path::new("stockfish")).ok_or(EngineError::NotFound),
     };
     let is_bare_name = named.parent() == Some(Path::new(""));
@@ -97,11 +98,9 @@ mod tests {
 
     #[test]
     fn with_no_engine_the_error_says_how_to_install_one() {
-        assert!(
-            choose(None, None, None, &[])
-                .unwrap_err()
-                .to_string()
-                .contains("apt install stockfish")
-        );
+        for installed in [None, Some(Path::new("/"))] {
+            let message = choose(None, None, installed, &[]).unwrap_err().to_string();
+            assert!(message.contains("; run `koga engine install`"), "{message}");
+        }
     }
 }

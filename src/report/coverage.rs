@@ -1,17 +1,16 @@
-//! How much of a dataset a run covers. Every report opens with it.
-
-use std::fmt;
+//! How much of a dataset a run covers. Every report has it in its JSON, under `coverage`.
 
 use rayon::prelude::*;
 use serde::Serialize;
 
+use super::Gaps;
 use crate::stages::classify::eligible;
-use crate::store::{Dataset, GamesTable, Run, StoreError, Tally};
+use crate::store::{Dataset, GamesTable, Run, RunName, StoreError, Tally};
 use crate::words::{count, number};
 
 #[derive(Debug, Clone, Serialize)]
 pub struct Coverage {
-    pub run: String,
+    pub run: RunName,
     #[serde(flatten)]
     pub tally: Tally,
     /// Games of the dataset that the run lacks: they have no evals yet, or came after it.
@@ -30,7 +29,7 @@ impl Coverage {
         })
     }
 
-    /// `count_unclassified` gets the analyses that the run may use.
+    /// `count_unclassified` is called only if games wait, with the analyses that the run may use.
     pub(super) fn from_counts<E>(
         (dataset, run): (&Dataset, &Run),
         (tally, waiting): (Tally, u64),
@@ -43,13 +42,13 @@ impl Coverage {
         {
             unclassified = count_unclassified(&analyses)?.min(waiting);
         }
-        Ok(Coverage { run: run.name.to_string(), tally, waiting, unclassified })
+        Ok(Coverage { run: run.name.clone(), tally, waiting, unclassified })
     }
 
-    /// The opening line, and then all that the run holds.
+    /// All that the run holds, and what it lacks.
     pub fn summary(&self) -> String {
         let tally = &self.tally;
-        let mut lines = vec![self.to_string()];
+        let mut lines = vec![format!("Run {} holds {}.", self.run, count(tally.games, "game"))];
         let sources = tally.games_by_source.iter().map(|(source, games)| {
             let whose = match source.as_str() {
                 "koga" => "koga's",
@@ -60,6 +59,12 @@ impl Coverage {
         });
         if tally.games > 0 {
             lines.push(format!("Evals: {}.", sources.collect::<Vec<_>>().join(", ")));
+        }
+        if let games @ 1.. = tally.left_out.values().sum() {
+            let reasons =
+                tally.left_out.iter().map(|(why, own)| format!("{why}: {}", number(*own)));
+            let (games, reasons) = (count(games, "game"), Vec::from_iter(reasons).join(", "));
+            lines.push(format!("The rules make no cards for {games} ({reasons})."));
         }
         if tally.assumed > 0 {
             let games = count(tally.assumed, "game");
@@ -76,31 +81,7 @@ impl Coverage {
                 number(tally.no_line),
             ));
         }
+        lines.extend(Gaps::of_run(self).note(&self.run));
         lines.join("\n")
-    }
-}
-
-impl fmt::Display for Coverage {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Coverage { run, tally, waiting, unclassified } = self;
-        let (games, left_out) = (count(tally.games, "game"), tally.left_out.values().sum());
-        let without_evals = number(waiting - unclassified);
-        write!(f, "Run {run} covers {games}; {without_evals} waiting for evals; ")?;
-        if *unclassified > 0 {
-            write!(f, "{} waiting to be classified; ", number(*unclassified))?;
-        }
-        write!(f, "R1 leaves out {} from the tabs", number(left_out))?;
-        let reasons =
-            tally.left_out.iter().map(|(why, games)| format!("{why}: {}", number(*games)));
-        if left_out > 0 {
-            write!(f, " ({})", reasons.collect::<Vec<_>>().join(", "))?;
-        }
-        f.write_str(".")?;
-        if tally.without_lines > 0 {
-            let games = count(tally.without_lines, "judged game");
-            write!(f, " Many cards are missing in {games} without engine lines; ")?;
-            f.write_str("`koga analyze` adds the lines.")?;
-        }
-        Ok(())
     }
 }

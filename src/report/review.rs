@@ -64,7 +64,7 @@ impl GameReview {
 
     fn note_on_cards(&self) -> String {
         match self.rows.sides[0].left_out {
-            Some(reason) => format!("No cards: R1 leaves this game out ({reason})."),
+            Some(reason) => format!("No cards: the rules leave this game out ({reason})."),
             None => "The mark ?? goes by the eval alone. A Blunders card needs a concrete reason."
                 .to_owned(),
         }

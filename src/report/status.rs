@@ -177,7 +177,6 @@ impl AnalysisEntry {
 
 impl fmt::Display for Status {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.coverage.iter().try_for_each(|coverage| writeln!(f, "{coverage}"))?;
         let (done, waiting, failed) =
             (number(self.done), number(self.waiting), number(self.failed));
         write!(f, "Pipeline {}: {done} done, {waiting} waiting, {failed} failed", self.pipeline)?;

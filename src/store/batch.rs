@@ -1,4 +1,5 @@
-//! Which file of a table holds a game.
+//! A batch is a range of game numbers. Each table has a file for each batch, so a game's number
+//! says which file holds it.
 
 use std::fmt;
 use std::ops::Range;

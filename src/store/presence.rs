@@ -1,4 +1,4 @@
-//! The check that every command makes before it writes.
+//! Before a command writes, this checks that none of the dataset's irreplaceable files is missing.
 
 use super::disk::file;
 use super::error::Result;

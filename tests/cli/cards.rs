@@ -133,11 +133,13 @@ fn a_run_without_confirmations_is_renewed_before_it_is_filtered_by_them() {
 }
 
 #[test]
-fn a_player_is_told_of_the_drops_that_lack_a_line() {
+fn an_empty_list_says_that_the_players_game_lacks_lines() {
     let moves =
         "1. e4 { [%eval 0.2] } e5 { [%eval 0.2] } 2. Nf3 { [%eval 0.2] } Qh4 { [%eval 9.0] }";
     let sandbox = Sandbox::with_games(&game("hangsque", moves));
     sandbox.koga("run games.pgn --no-engine");
-    sandbox.koga("cards blunders --player b").prints("0 cards").warns("1 big drop with no engine");
-    assert_eq!(sandbox.koga("cards blunders --player a").stderr, "");
+    sandbox
+        .koga("cards blunders --player b")
+        .prints("0 cards")
+        .prints("1 game has no engine lines");
 }

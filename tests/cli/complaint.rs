@@ -82,10 +82,10 @@ fn a_far_weaker_search_replaces_a_better_one_only_when_asked() {
 fn a_game_waits_to_be_classified_only_once_it_has_evals() {
     let with_evals = |id| game(id, "1. e4 {[%eval 0.2]}");
     let sandbox = Sandbox::with_games(&(with_evals("lichess1") + &SHORT_GAMES));
-    sandbox.koga("run games.pgn --no-engine").prints("1 game; 3 waiting for evals; R1");
+    sandbox.koga("run games.pgn --no-engine").prints("3 games wait for evals");
     sandbox.write("more.pgn", with_evals("lichess2") + &game("noevals1", "1. d4"));
     sandbox.koga("import more.pgn");
-    sandbox.koga("status").prints("4 waiting for evals; 1 waiting to be classified; R1");
+    sandbox.koga("status").prints("4 games wait for evals; 1 game waits to be classified");
     sandbox.koga(&format!("analyze {QUICK} --game lichess2 --game foolmate")).warns("very light");
-    sandbox.koga("status").prints("3 waiting for evals; 2 waiting to be classified; R1");
+    sandbox.koga("status").prints("3 games wait for evals; 2 games wait to be classified");
 }

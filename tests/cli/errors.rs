@@ -14,7 +14,7 @@ fn classified() -> Sandbox {
 fn with_no_engine_koga_says_how_to_install_one_before_it_does_any_work() {
     let sandbox = Sandbox::with_games(SAMPLE);
     let output = Output::of(sandbox.command("run games.pgn").env("KOGA_ENGINE", "./missing"));
-    output.exits(2).warns("apt install stockfish").warns("brew install stockfish");
+    output.exits(2).warns("correct KOGA_ENGINE, or drop it and run `koga engine install`");
     assert!(!sandbox.path("koga-data").exists());
 }
 

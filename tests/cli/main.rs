@@ -24,6 +24,7 @@ mod faults;
 mod fetch;
 mod filters;
 mod format;
+mod gaps;
 mod guide;
 mod homework;
 mod import;

@@ -24,7 +24,8 @@ fn a_removed_game_leaves_the_rows_of_a_dataset_that_never_had_it() {
     let mut others = all.clone();
     others.retain(|row| !row.to_string().contains("scholars"));
     assert_eq!(sandbox.results(), others);
-    sandbox.koga("cards blunders").prints("covers 2 games; 0 waiting");
+    let coverage = &sandbox.json("cards blunders")["coverage"];
+    assert_eq!([&coverage["games"], &coverage["waiting"]], [2, 0]);
     assert_eq!(sandbox.json("classify")["classified"], 0);
     sandbox.koga("verify");
 

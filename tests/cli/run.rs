@@ -17,7 +17,7 @@ fn the_summary_of_the_sample_games_agrees_with_the_tables() {
         .warns(&format!("{games} games waiting"))
         .prints(&format!("Imported {games} new games"))
         .prints(&format!("Analysed {games} games"))
-        .prints("0 waiting")
+        .prints(&format!("Run default holds {games} games"))
         .prints("(speed: 1)")
         .prints(&format!("Blunders tab: {blunders} cards"))
         .prints(&format!("Tactics tab: {tactics} cards"));

@@ -81,7 +81,7 @@ fn each_month_names_its_evals_and_marks_a_change() {
             .replace("\"b\"", &format!("\"b{month}\""))
     };
     let sandbox = Sandbox::with_games(&[1, 2, 3, 4].map(one).concat());
-    sandbox.koga("run games.pgn --no-engine").prints("4 judged games without engine lines");
+    sandbox.koga("run games.pgn --no-engine").prints("4 games have no engine lines");
     sandbox.koga(&format!("analyze {NOT_LIGHT} --player b3"));
     sandbox.koga("analyze --player b4 --pipeline fast");
     sandbox.koga("classify");

@@ -11,8 +11,6 @@ use crate::cli::flags::report_filter::ReportFilterFlags;
 use crate::filter::GameFilter;
 use crate::judge::Tab;
 use crate::report::{CardOrder, Index, IndexParts, NotFound};
-use crate::stages::note;
-use crate::words::count;
 
 /// List the cards of the Blunders or the Tactics tab
 #[derive(Debug, clap::Args)]
@@ -54,20 +52,6 @@ impl CardsCommand {
         let (players, ids) = (self.whose.in_index(&index)?, self.game.into_iter().collect());
         let games = GameFilter { players, ids, ..self.games.into() };
         let filter = self.filter.resolve(games, &index.run, context)?;
-        if self.tab == Tab::Blunders
-            && let drops @ 1.. = index.undecided_drops(&filter.games)?
-        {
-            let who = if self.whose.only_one().is_some() {
-                "this player has"
-            } else {
-                "these players have"
-            };
-            note(&format!(
-                "Cards may be missing: {who} {} with no engine line. `koga analyze` and \
-                 `koga classify` settle that.",
-                count(drops, "big drop")
-            ));
-        }
         context.report_cards(&index, "", (self.tab, &filter), self.sort, &self.limit)
     }
 }

@@ -8,7 +8,7 @@ use serde_json::json;
 use crate::cli::context::{Context, Usage, hold_runs_still, open_run};
 use crate::cli::flags::players::PlayerFlags;
 use crate::cli::flags::read_text;
-use crate::report::{Coverage, Diff, FeedDiff, VoteScores, Votes, VotesError};
+use crate::report::{Coverage, Diff, FeedDiff, Gaps, VoteScores, Votes, VotesError};
 use crate::store::RunName;
 use crate::words::quoted;
 
@@ -59,7 +59,19 @@ impl DiffCommand {
             let is_same = open_run(&dataset, &run.name)?.settings == run.settings;
             ensure!(is_same, "the run `{}` was replaced while it was read; try again", run.name);
         }
-        let mut text = format!("{}\n{}\n{diff}\n\n{feed}", coverage[0], coverage[1]);
+        let gaps = |coverage, run| Gaps::in_tables(coverage, (&dataset, run), players.as_ref());
+        let (of_a, of_b) = (gaps(&coverage[0], &a)?.facts(), gaps(&coverage[1], &b)?.facts());
+        let missing = |from: &str, facts: Option<String>| {
+            facts
+                .map(|facts| format!("Cards may be missing from {from}: {facts}.\n"))
+                .unwrap_or_default()
+        };
+        let mut text = if of_a == of_b {
+            missing("both runs", of_a)
+        } else {
+            missing(&format!("run {}", a.name), of_a) + &missing(&format!("run {}", b.name), of_b)
+        };
+        text += &format!("{diff}\n\n{feed}");
         text.extend(votes.iter().map(|votes| format!("\n\n{votes}")));
         if let Some((card, run)) = diff.first_example() {
             let address = quoted(&format!("{}#{}", card.game_id, card.ply));

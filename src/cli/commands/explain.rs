@@ -5,7 +5,8 @@ use anyhow::Result;
 use crate::chess::GameId;
 use crate::cli::context::{Context, RunChoice};
 use crate::cli::flags;
-use crate::report::{Explanation, IndexParts};
+use crate::filter::GameFilter;
+use crate::report::{Explanation, Gaps, IndexParts};
 
 /// Say why a move is on a tab, or on none: each rule tried, with its numbers
 #[derive(Debug, clap::Args)]
@@ -22,6 +23,9 @@ impl ExplainCommand {
     pub fn run(self, context: &Context) -> Result<()> {
         let index = self.run.index(&context.open()?, IndexParts::Lists)?;
         let explanation = Explanation::of(&index, &self.address.0, self.address.1)?;
-        context.report(&index.coverage()?, &explanation, || explanation.json())
+        let game = GameFilter { ids: [self.address.0].into(), ..GameFilter::default() };
+        let coverage = index.coverage()?;
+        let gaps = Gaps::in_index(&coverage, &index, &game)?;
+        context.report((&coverage, gaps), &explanation, || explanation.json())
     }
 }

@@ -14,7 +14,7 @@ use crate::cli::flags;
 use crate::cli::flags::engine::{EngineFlags, EngineProgram};
 use crate::cli::flags::players::PlayerFlags;
 use crate::engine::EngineSpec;
-use crate::report::{Coverage, Mix};
+use crate::report::{Coverage, Gaps, Mix};
 use crate::stages::Stop;
 use crate::stages::mate_search::{MateSearchSettings, search_mates};
 
@@ -90,10 +90,10 @@ impl MixCommand {
             || search_mates(&dataset, &run, &self.settings(players.clone())?, &Stop::on_signals()?);
         let confirmed = self.confirm.then(search).transpose()?;
         let mix = Mix::of(&dataset, &run, players.as_ref(), self.limit.resolve(context))?;
-        let players = self.by_player.then(|| format!("\n\n{}", mix.players_table()));
-        let text = format!("{mix}{}", players.unwrap_or_default());
-        context.report(&Coverage::of(&dataset, &run)?, text, || {
-            mix.json().with("confirm", json!(confirmed))
-        })
+        let table = self.by_player.then(|| format!("\n\n{}", mix.players_table()));
+        let text = format!("{mix}{}", table.unwrap_or_default());
+        let coverage = Coverage::of(&dataset, &run)?;
+        let gaps = Gaps::in_tables(&coverage, (&dataset, &run), players.as_ref())?;
+        context.report((&coverage, gaps), text, || mix.json().with("confirm", json!(confirmed)))
     }
 }

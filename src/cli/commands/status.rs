@@ -9,7 +9,7 @@ use super::analyze::PipelineFlags;
 use crate::cli::context::{Context, open_run};
 use crate::cli::flags;
 use crate::cli::flags::choice;
-use crate::report::{BacklogQuestion, Health, Status};
+use crate::report::{BacklogQuestion, Gaps, Health, Status};
 use crate::store::{RunName, Runs};
 
 /// Say how many games are done, waiting and failed, and how many nights are left
@@ -57,8 +57,16 @@ impl StatusCommand {
             Some(name) => Some(open_run(&dataset, name)?),
             None => Runs(&dataset).open(&RunName::default())?,
         };
+        let players = question.choice.players.clone();
         let status = Status::of(&dataset, question.count(&dataset)?, run.as_ref())?;
-        let printed = context.print(&status, || json!(status));
+        let mut text = status.to_string();
+        if let Some((coverage, run)) = status.coverage.as_ref().zip(run.as_ref())
+            && let Some(note) =
+                Gaps::in_tables(coverage, (&dataset, run), players.as_ref())?.note(&run.name)
+        {
+            text = format!("{note}\n{text}");
+        }
+        let printed = context.print(text, || json!(status));
         if self.check {
             check(&status.health)?;
         }

@@ -20,7 +20,8 @@ pub const TABLES: &str = "
     CREATE TABLE IF NOT EXISTS batches (batch INTEGER PRIMARY KEY, state BLOB NOT NULL);
     CREATE TABLE IF NOT EXISTS unclassified (batch INTEGER PRIMARY KEY, stamp INTEGER, games INTEGER);
     CREATE TABLE IF NOT EXISTS games (
-        number INTEGER PRIMARY KEY, id TEXT NOT NULL, hash INTEGER, fingerprint INTEGER, facts BLOB);
+        number INTEGER PRIMARY KEY, id TEXT NOT NULL, hash INTEGER, fingerprint INTEGER, facts BLOB,
+        lacks_lines INTEGER);
     CREATE TABLE IF NOT EXISTS sides (
         side INTEGER PRIMARY KEY, player TEXT NOT NULL, spelling TEXT, date TEXT, no_line INTEGER);
     CREATE TABLE IF NOT EXISTS players (

@@ -13,16 +13,16 @@ use crate::report::GameTraits;
 use crate::report::xray::PeerFigures;
 use crate::store::{Batch, GameIds, GameRows, StoredGame};
 
-/// So many games are in memory at a time.
+/// How many games are in memory at a time.
 const GAMES_AT_ONCE: usize = 128;
 
 /// Which of a game's rows a reader needs. It may get more.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Wanted {
     Sides,
-    /// With the sides and the chances.
+    /// The moves, the sides and the chances.
     Moves,
-    /// With all the others.
+    /// The cards, and all of the above.
     Cards,
 }
 
@@ -42,9 +42,22 @@ impl Index {
         Ok(found)
     }
 
-    /// Of a filter by players, ids, speeds and dates.
+    /// Only the filter's players, ids, speeds and dates are applied.
     pub fn count_games(&self, filter: &GameFilter) -> Result<usize> {
         Ok(self.read(|connection| numbers(connection, filter))?.len())
+    }
+
+    /// Among the games that `count_games` counts: those that the run lacks, and the judged ones
+    /// without engine lines.
+    pub(in crate::report) fn count_gaps(&self, filter: &GameFilter) -> Result<(u64, u64)> {
+        let sql = "SELECT count(*) - count(fingerprint), count(nullif(lacks_lines, 0)) FROM games
+            WHERE number IN (SELECT value FROM json_each(?))";
+        self.read(|connection| {
+            let numbers = json!(numbers(connection, filter)?).to_string();
+            let counts = |row: &rusqlite::Row| Ok((row.get::<_, u32>(0)?, row.get::<_, u32>(1)?));
+            let (waiting, without_lines) = connection.query_row(sql, [numbers], counts)?;
+            Ok((waiting.into(), without_lines.into()))
+        })
     }
 
     /// Visits the chosen games in the order of import, each with whatever rows the run has of it.
@@ -63,7 +76,7 @@ impl Index {
         Ok(())
     }
 
-    /// A game that is only listed is read from its batch's files.
+    /// A game whose moves the index has no copy of is read from its batch's files.
     fn games_numbered(
         &self,
         numbers: &[i64],

@@ -16,16 +16,16 @@ use crate::chess::{Game, GameId, Opening, PlayerName};
 use crate::report::GameTraits;
 use crate::store::{Batch, Dataset, GameIds, GamesTable, Run, StoredGame};
 
-/// All that tells one state of a game from another.
+/// While this stays the same, a game's entry in the index is up to date.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Version {
     id: GameId,
     hash: i64,
-    /// That of its rows, if the run has any.
+    /// The fingerprint of its rows in the run. `None` if it is not classified.
     fingerprint: Option<i64>,
 }
 
-/// By the games' numbers.
+/// Each game's version, by its number.
 pub type Versions = BTreeMap<i64, Version>;
 
 pub fn indexed_games(connection: &Connection, batch: Batch) -> Result<Versions> {
@@ -41,7 +41,8 @@ pub fn indexed_games(connection: &Connection, batch: Batch) -> Result<Versions> 
 pub struct BatchChange {
     batch: Batch,
     state: IndexedBatch,
-    /// The games whose entries go, each with whether the same game comes back with other rows.
+    /// The numbers of the games whose entries are deleted. The value is true if the same game is
+    /// then entered again, with its new rows.
     outdated: BTreeMap<i64, bool>,
     entries: Vec<Entry>,
 }
@@ -53,8 +54,17 @@ struct Entry {
     opening: Opening,
     date: Option<String>,
     players: ByColor<Option<PlayerName>>,
-    no_line: ByColor<i32>,
+    lines: MissingLines,
     cards: Vec<NewCard>,
+}
+
+/// Where a classified game is short of engine lines.
+#[derive(Clone, Copy, Default)]
+struct MissingLines {
+    /// Its evals came with none.
+    all: bool,
+    /// Each side's big drops that cannot be decided without one.
+    drops: ByColor<i32>,
 }
 
 impl BatchChange {
@@ -82,11 +92,13 @@ impl BatchChange {
             tally: run.tally_of(batch)?,
             ..IndexedBatch::default()
         };
-        let mut classified = HashMap::<GameId, (i64, ByColor<i32>)>::new();
+        let mut classified = HashMap::<GameId, (i64, MissingLines)>::new();
         for row in run.sides(batch)? {
             let row = row?;
-            let (fingerprint, no_line) = classified.entry(row.game_id).or_default();
-            (*fingerprint, no_line[row.color]) = (row.fingerprint, row.no_line);
+            let lacks_lines = row.lacks_lines();
+            let (fingerprint, lines) = classified.entry(row.game_id).or_default();
+            (*fingerprint, lines.all) = (row.fingerprint, lacks_lines);
+            lines.drops[row.color] = row.no_line;
         }
         if !classified.is_empty() {
             games.require(batch)?;
@@ -104,8 +116,8 @@ impl BatchChange {
             if is_kept(stored.number, &version) {
                 kept.insert(stored.number);
             } else {
-                let no_line = classified.get(&version.id).map(|(_, no_line)| *no_line);
-                entries.push(Entry::new(&stored, version, no_line.unwrap_or_default()));
+                let lines = classified.get(&version.id).map(|(_, lines)| *lines);
+                entries.push(Entry::new(&stored, version, lines.unwrap_or_default()));
             }
         };
         if earlier.is_some_and(|own| own.revision_of_games == state.revision_of_games) {
@@ -200,7 +212,7 @@ impl Entry {
     fn new(
         StoredGame { number, game }: &StoredGame,
         version: Version,
-        no_line: ByColor<i32>,
+        lines: MissingLines,
     ) -> Entry {
         let site = game.site();
         let player = |color| Some(PlayerName::on(site, game.players[color].name.as_ref()?));
@@ -212,19 +224,20 @@ impl Entry {
             players: ByColor::new_with(player),
             cards: Vec::new(),
             version,
-            no_line,
+            lines,
         }
     }
 
-    /// `is_new` if the players' counts lack the game.
+    /// `is_new` means that the game must also be added to its players' counts.
     fn write(&self, connection: &Connection, is_new: bool) -> Result<()> {
         let Version { id, hash, fingerprint } = &self.version;
-        let game = (self.number, id.as_str(), hash, fingerprint, blob::of_value(&self.traits)?);
-        connection.prepare_cached("INSERT INTO games VALUES (?, ?, ?, ?, ?)")?.execute(game)?;
+        let facts = blob::of_value(&self.traits)?;
+        let game = (self.number, id.as_str(), hash, fingerprint, facts, self.lines.all);
+        connection.prepare_cached("INSERT INTO games VALUES (?, ?, ?, ?, ?, ?)")?.execute(game)?;
         for color in Color::ALL {
             let Some(name) = &self.players[color] else { continue };
             let (key, date) = (name.key().to_string(), self.date.as_deref());
-            let row = (side(self.number, color), &key, name.name(), date, self.no_line[color]);
+            let row = (side(self.number, color), &key, name.name(), date, self.lines.drops[color]);
             connection.prepare_cached("INSERT INTO sides VALUES (?, ?, ?, ?, ?)")?.execute(row)?;
             if is_new {
                 players::add_game(connection, &key, name.name(), date)?;

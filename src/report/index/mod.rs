@@ -29,7 +29,7 @@ pub use self::games::Wanted;
 pub use self::memory::IndexMemory;
 
 /// Changes with the tables, and with anything that is stored in them.
-const LAYOUT: u32 = 3;
+const LAYOUT: u32 = 4;
 
 /// How much of the index a reader needs.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

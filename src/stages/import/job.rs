@@ -24,7 +24,7 @@ use crate::store::{
 };
 use crate::words::count;
 
-/// The rejects that are named on stderr, and as many games cut short. The table has all rejects.
+/// How many rejects, and how many games cut short, are named on stderr. The table has all rejects.
 pub(super) const REJECTS_SHOWN: u64 = 20;
 /// Once an input's rejects have this much text, only the start of each further one is kept. The
 /// table is read and written thousands of rows at a time, so this bounds the memory for it.
@@ -143,9 +143,9 @@ struct Import<'a> {
     games_seen: u64,
     games_taken: u64,
     bytes_before: u64,
-    /// The text of the present input's rejects.
+    /// The total size of the text of the present input's rejects.
     rejects_bytes: usize,
-    /// The last field, so that it outlasts the importer's writing.
+    /// This is the last field, so that it is dropped only after the importer has finished writing.
     lock: Option<Lock>,
 }
 
@@ -158,7 +158,7 @@ impl Import<'_> {
         let (mut read_to_end, seen_before) = (false, self.games_seen);
         self.rejects_bytes = 0;
         'input: while !stop.is_requested() {
-            // What is in memory is soon stored, and a site may be waiting to send more.
+            // A fetch does not pause: its games are soon stored, and the site may be waiting.
             if !input.is_in_memory() && self.dataset.must_give_way() {
                 self.give_way(stop)?;
             }
@@ -200,7 +200,7 @@ impl Import<'_> {
             self.reject(refused_copy(input.name(), refused), &mut rejects)?;
         }
         self.bytes_before += input.size().unwrap_or(0);
-        // A download that was cut short has come to its end since.
+        // If a file is now complete, its earlier rejects for being cut short no longer apply.
         let truncated: &str = RejectKind::Truncated.into();
         rejects.commit(|old| read_to_end && input.is_file() && old.kind == truncated)?;
         let is_recorded = self.games_seen > seen_before && !input.is_in_memory();

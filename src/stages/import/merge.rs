@@ -21,7 +21,7 @@ use crate::store::{
     RejectWriter,
 };
 
-/// Adds what came of it to `outcome`.
+/// Merges one dataset, and adds its counts to `outcome`.
 pub fn merge(
     dataset: &Dataset,
     path: &Path,

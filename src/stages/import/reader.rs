@@ -33,7 +33,7 @@ pub struct ImportSettings {
 /// What became of one record.
 #[expect(clippy::large_enum_variant, reason = "most are games, and a box for each costs time")]
 pub enum Read {
-    /// With the mistake at which it was cut short, if it was.
+    /// A game, any doubt about its time control, and the mistake at which it was cut short, if any.
     Game(Arrival, Option<TimeDoubt>, Option<Box<Reject>>),
     LeftOut(Condition, ByColor<Option<CompactString>>),
     Rejected(Box<Reject>),
@@ -41,7 +41,7 @@ pub enum Read {
     BadLastMove(Box<Reject>),
 }
 
-/// That, with the name of the file that it is from.
+/// What became of a record, with the name of the file that it is from.
 pub type ReadFrom = (Arc<str>, Read);
 
 pub struct Chunk<T> {

@@ -1,7 +1,8 @@
 //! The files that the dataset should have, so that `verify` can tell when one has gone.
 //!
-//! An entry is an empty file under `ledger/`, at the path of the file that it stands for. It is made
-//! after that file and removed before it, so a crash can lose an entry but never leave one over.
+//! An entry is an empty file under `ledger/`, at the path of the file that it stands for. It is
+//! made after that file and removed before it. So a crash can lose an entry, but never leaves one
+//! for a file that was deleted on purpose.
 
 use std::collections::BTreeSet;
 use std::fs::File;

@@ -1,4 +1,5 @@
-//! Files that change all at once, Parquet, rows and cells, locks and the ledger.
+//! What all tables are built on: replacing a file atomically, reading and writing rows as Parquet,
+//! locks, and the ledger that lists which files should exist.
 
 pub mod cell;
 mod decoding;

@@ -1,4 +1,5 @@
-//! Rows as bytes, for the index. Each cell is written by `postcard`, and no name or type is.
+//! Packs rows into bytes for the SQLite index. The cells are written in order with `postcard`,
+//! without column names or types.
 
 use chrono::{DateTime, NaiveDate, NaiveTime, Utc};
 use serde::{Deserialize, Serialize};

@@ -1,4 +1,4 @@
-//! A dataset's folder, and the only ways in which files and folders come into it.
+//! The root folder of a dataset. Every file and folder in it is created through this module.
 //!
 //! Everything is written in `work/scratch`, synced and renamed, so it appears whole or not at all.
 

@@ -1,4 +1,4 @@
-//! A struct as a row of a table.
+//! The `row!` macro, which gives a struct a Parquet schema with a column for each field.
 //!
 //! `serde_arrow` could derive the columns, but it goes through serde for every cell. On rows like
 //! those of `evals`, it takes over five times the instructions to write, and over twice to read.

@@ -1,4 +1,5 @@
-//! Writes a file again section by section. A section that stays is copied without being decoded.
+//! Rewrites a Parquet file in which only some row groups change. The others are copied without
+//! being decoded.
 
 use std::marker::PhantomData;
 use std::ops::Range;

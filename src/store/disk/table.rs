@@ -1,4 +1,5 @@
-//! What the catalog knows about a table.
+//! How a table is described in `catalog.rs`: its name, its columns, its files, and how to take
+//! games out of it.
 
 use std::fs;
 use std::path::{Path, PathBuf};

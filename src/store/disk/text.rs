@@ -1,4 +1,4 @@
-//! The values that are stored as text.
+//! The types, mostly enums, that are stored in text columns.
 
 use std::ptr;
 use std::sync::Arc;

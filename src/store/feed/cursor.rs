@@ -1,4 +1,4 @@
-//! What a consumer of the feed has.
+//! The cursor that a consumer sends back, which says which version of the cards it already has.
 
 use std::fmt;
 use std::str::FromStr;

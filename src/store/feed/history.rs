@@ -1,4 +1,4 @@
-//! What one batch's file of cards has held, revision by revision.
+//! The feed's notes on the earlier revisions of one batch's file of cards.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};

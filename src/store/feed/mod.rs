@@ -1,10 +1,13 @@
-//! The feed: how a run's cards differ from what a consumer has. docs/operator.md describes its use.
+//! The feed behind `koga changes`. It tells a *consumer*, a program that keeps its own copy of a
+//! run's cards, what has changed since it last asked. docs/operator.md describes its use.
 //!
-//! A *state* is the revision of each of a run's files of cards, and a cursor names states by their
-//! hashes. Before a command changes cards, it notes the state and what each file holds. So whatever
-//! stops the command, the past that a cursor names is on record, and the present is read from the
-//! table itself. All that is noted is a fact about a revision and stays true. A note that is lost
-//! makes a consumer start again, and cannot give it wrong cards.
+//! A *state* is the revision of each of a run's files of cards. The consumer holds a *cursor*,
+//! which names the state that it last saw. Before a command changes cards, it writes a note of the
+//! state and of what each file holds. The changes are the difference between such a note and the
+//! table as it is now, so a command that is killed leaves nothing to repair.
+//!
+//! A note describes one revision of a file, and so never goes out of date. If one is lost, the
+//! consumer has to start again, but never gets wrong cards.
 
 pub mod changes;
 mod comparison;

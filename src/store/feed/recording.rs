@@ -1,4 +1,4 @@
-//! What a command does for the feed, before and after it changes a run's cards.
+//! Writes the feed's notes, before and after a command changes a run's cards.
 
 use rayon::prelude::*;
 

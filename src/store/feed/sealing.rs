@@ -1,7 +1,7 @@
 //! Encrypts the ids of removed games' cards in the feed's notes.
 //!
-//! A consumer that has such a card must be told its id, and nobody else may learn it. So the key is
-//! a file of its own, which no snapshot takes.
+//! A consumer that has such a card needs its id in order to delete it, but a published copy of the
+//! dataset must not reveal the id. So the key is in a file of its own, which snapshots leave out.
 
 use std::path::Path;
 

@@ -1,4 +1,4 @@
-//! A run's cards at one moment, told by the revisions of their files.
+//! Identifies a run's cards at one moment, by the revision of each batch's file of cards.
 
 use std::collections::BTreeMap;
 use std::fmt;

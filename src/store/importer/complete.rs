@@ -1,4 +1,5 @@
-//! What a stored game takes from a later copy with the same moves.
+//! Fills in and corrects a stored game when the same game is imported again, for example with
+//! clocks or a result that it lacked.
 
 use std::mem;
 
@@ -7,7 +8,7 @@ use shakmaty::Color;
 use crate::chess::{Flag, Game, GameResult, Speed};
 use crate::store::former_ids::{former_id, garbled_copies};
 
-/// Whose result and ratings hold where both copies state them.
+/// Which copy's result and ratings are kept where the two differ.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Prefer {
     /// A file that comes again may have been corrected.
@@ -16,7 +17,7 @@ pub enum Prefer {
     Stored,
 }
 
-/// Gives `old` what only `new` has, and its corrections. Returns whether there was anything.
+/// Copies into `old` what only `new` has, and what `new` corrects. Returns whether `old` changed.
 pub fn complete(old: &mut Game, mut new: Game, prefer: Prefer) -> bool {
     let before = old.clone();
     take_removed_name(old, &new);
@@ -36,7 +37,7 @@ pub fn complete(old: &mut Game, mut new: Game, prefer: Prefer) -> bool {
         mem::swap(old, &mut new);
     }
     for (color, tag) in [(Color::White, "WhiteElo"), (Color::Black, "BlackElo")] {
-        // The tag is kept where it is no number, and would contradict the new rating.
+        // A rating that was no number is still among the tags, and would contradict the new one.
         if old.players[color].elo != before.players[color].elo {
             old.tags.retain(|(name, _)| !name.eq_ignore_ascii_case(tag));
         }
@@ -49,7 +50,8 @@ pub fn complete(old: &mut Game, mut new: Game, prefer: Prefer) -> bool {
     *old != before
 }
 
-/// A copy that names a removed player gets in only once the removal is lifted.
+/// Restores a removed player's name. A copy that has the name gets this far only if the removal
+/// has been lifted.
 fn take_removed_name(game: &mut Game, copy: &Game) {
     if let Some(side) = game.removed_side().filter(|&side| copy.players[side].name.is_some()) {
         game.players[side].name.clone_from(&copy.players[side].name);
@@ -111,7 +113,7 @@ fn complete_time(old: &mut Game, new: Game) {
             }
         }
     }
-    // A site's own word for the speed holds, whichever copy came first.
+    // The speed that a site states is kept, whichever copy came first.
     if let Some(class) = class.filter(|_| old.tag("TimeClass").is_none()) {
         old.tags.push(("TimeClass".into(), class.as_str().into()));
         old.speed = new.speed.or(old.speed);

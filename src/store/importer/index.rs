@@ -1,4 +1,5 @@
-//! Import's memory of the stored games: about 10 bytes for each hash.
+//! An index in memory from a hash of a game to the batch that may hold it, by which import finds
+//! duplicates. It takes about 10 bytes for each hash.
 
 use std::collections::HashMap;
 

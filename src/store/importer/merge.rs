@@ -1,4 +1,5 @@
-//! A batch in memory, and what becomes of a game that it may hold already.
+//! Holds one batch in memory, and decides whether an incoming game is new to it, a duplicate, a
+//! longer copy of an unfinished game, or in conflict with a stored one.
 
 use std::collections::{BTreeMap, HashMap};
 use std::mem;
@@ -101,8 +102,8 @@ impl OpenBatch {
         self.games_changed = true;
     }
 
-    /// Games numbered `input_start` or higher came from the copy's own input. One file that has
-    /// two games under the same tags means both, even if one goes on from the other.
+    /// Games numbered `input_start` or higher came from the copy's own input. Two games with the
+    /// same tags in one input are both kept, even if one continues the other.
     pub fn merge(
         &mut self,
         dataset: &Dataset,
@@ -230,9 +231,9 @@ impl OpenBatch {
         Ok(embedded)
     }
 
-    /// No evals are ever on disk without their game: those of a replaced game go first, and new
-    /// ones come last. If a crash then loses them, importing again adds them. A dismissal cannot be
-    /// made again, so it stands under both of a game's ids while the game is written.
+    /// Evals must never be on disk without their game. So a replaced game's evals are deleted first,
+    /// and new evals are written last; if a crash loses them, importing again adds them. A lost
+    /// dismissal cannot be made again, so it is stored under both of a game's ids meanwhile.
     pub fn save(&mut self, dataset: &Dataset) -> Result<()> {
         let gone = mem::take(&mut self.gone);
         if !gone.is_empty() {

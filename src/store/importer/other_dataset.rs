@@ -20,7 +20,7 @@ use crate::store::{
 pub struct OtherDataset {
     pub dataset: Dataset,
     analyses: Vec<String>,
-    /// Holds the evals that its `analyze` had finished and not yet published.
+    /// The logs of its `analyze`, with the evals that were not yet written to the table.
     _published: Option<TempDir>,
 }
 
@@ -38,8 +38,8 @@ impl OtherDataset {
         Ok(OtherDataset { dataset, analyses, _published: published })
     }
 
-    /// Gives `target` the records of how the games and the analyses were made. Evals must never be
-    /// stored without theirs.
+    /// Copies to `target` the records of imports and analyses. This comes first, since evals must
+    /// never be stored without the record of their analysis.
     pub fn copy_records(&self, target: &Exclusive) -> Result<()> {
         for record in Analyses(&self.dataset).all()? {
             if self.analyses.contains(&record.name) {
@@ -50,7 +50,8 @@ impl OtherDataset {
         imports.iter().try_for_each(|record| Imports(&target.dataset).record(record))
     }
 
-    /// Visits a batch's games, each with the evals that came with it. Its line is its number.
+    /// Visits a batch's games, each with the evals that came with it. In place of a line
+    /// in a file, messages give the game's number.
     pub fn each_game(
         &self,
         batch: Batch,

@@ -1,4 +1,5 @@
-//! Which part of an input each new game came from. The parts of an archive are its files.
+//! Remembers which file of an archive each new game came from, so that the games of a damaged file
+//! can be taken back.
 
 use std::sync::Arc;
 

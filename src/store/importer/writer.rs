@@ -1,4 +1,5 @@
-//! Adds games to a dataset, each of them once.
+//! The `Importer`, which puts new games into the last batch, and merges each copy of a stored game
+//! into the batch that holds it.
 
 use std::collections::{BTreeMap, HashSet};
 use std::mem;
@@ -62,7 +63,8 @@ impl AddAssign for ImportCounts {
 pub struct Importer {
     dataset: Dataset,
     ids: Index,
-    /// The pairings of the games that were stored before the present input began.
+    /// Finds a stored game by its pairing, which stays the same when an unfinished game goes on.
+    /// It has only the games from before the present input.
     pairings: Index,
     new_pairings: Index,
     next_number: i64,
@@ -74,7 +76,7 @@ pub struct Importer {
     others: Vec<Range<i64>>,
     /// The batch that new games go to.
     tail: OpenBatch,
-    /// Has the batch before `tail`, until that is on disk.
+    /// Writes the batch before `tail` in the background.
     saver: Saver,
     /// The part of the input that is being read, and those that its new games came from.
     part: Part,
@@ -124,7 +126,7 @@ impl Importer {
         })
     }
 
-    /// For the games of another dataset, which correct no result and no rating.
+    /// Keeps stored results and ratings where an incoming copy differs, as in a merge of datasets.
     pub fn for_merging(dataset: &Dataset) -> Result<Importer> {
         Ok(Importer { prefer: Prefer::Stored, ..Importer::new(dataset)? })
     }
@@ -179,7 +181,8 @@ impl Importer {
         mem::take(&mut self.refused)
     }
 
-    /// Settles all that an input added. Returns the last of the refused copies.
+    /// Merges the input's copies of stored games that still wait. Returns the refused ones that
+    /// `take_refused` has not given yet.
     pub fn end_input(&mut self) -> Result<Vec<(Refusal, Arrival)>> {
         self.settle_copies()?;
         self.pairings.absorb(mem::take(&mut self.new_pairings));
@@ -289,7 +292,7 @@ impl Importer {
             }
             other.map_or(Ok(()), |mut other| other.save(&self.dataset))?;
         }
-        // The rest are new after all. One that came twice is now a copy of its first self.
+        // The rest are new after all. If one came twice, the second is now a copy of the first.
         let mut appended = HashSet::new();
         for (part, stranger) in copies.into_iter().flatten() {
             if appended.insert(stranger.game.id.clone()) {

@@ -1,4 +1,5 @@
-//! What may be stored of a game or a reject, given who was removed.
+//! Keeps removed players out: every game and every reject is checked here, and is dropped or loses
+//! the player's name.
 
 use shakmaty::Color;
 

@@ -1,4 +1,5 @@
-//! `removed.json`, which has a salted hash of each name and never the name.
+//! The list of removed players, in `removed.json`. It has a salted hash of each name and never the
+//! name.
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;

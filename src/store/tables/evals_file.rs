@@ -1,4 +1,5 @@
-//! One file of the `evals` table: its rows, its note, and how it is read game by game.
+//! One file of the `evals` table: its rows, the summary in its footer, and how it is read game by
+//! game.
 
 use std::collections::HashMap;
 use std::iter::Peekable;

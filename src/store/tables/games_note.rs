@@ -1,4 +1,4 @@
-//! The note in the footer of a file of `games`, which is the set of its games.
+//! The summary in the footer of a file of `games`, which says which games the file holds.
 
 use std::path::Path;
 

@@ -1,4 +1,5 @@
-//! The mate searches, in the folder `confirmations`: what a deep search found in single positions.
+//! The results of `koga mix --confirm`, which searches single positions deeply to settle whether
+//! there is a mate. They are stored in the folder `confirmations`.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;

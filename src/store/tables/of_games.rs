@@ -1,4 +1,4 @@
-//! What works alike in every table that has a `game_id` column.
+//! Reading and removing the rows of given games, in any table that has a `game_id` column.
 
 use std::collections::HashSet;
 use std::path::Path;

@@ -1,4 +1,4 @@
-//! The `tags` column.
+//! The `tags` column, which holds a game's PGN tags as a JSON object.
 
 use std::fmt;
 

@@ -1,4 +1,5 @@
-//! Takes the folders of the keeper's machine out of a copy that may be published.
+//! Strips local folder names from the file paths recorded in a snapshot, so that it can be
+//! published.
 
 use std::path::Path;
 

@@ -1,7 +1,7 @@
 //! Taking games, a run or an analysis out of a dataset.
 //!
-//! Rows go before the rows that they were made from. So a removal that is killed leaves a whole
-//! dataset, in which the same command still finds what it is to remove, and finishes.
+//! Derived rows are deleted first: cards before evals, and evals before games. So a removal that is
+//! killed leaves a consistent dataset, and running the same command again finishes it.
 
 use std::collections::{BTreeMap, HashSet};
 

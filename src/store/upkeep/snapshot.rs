@@ -1,4 +1,4 @@
-//! Copies of a dataset that are made beside its writers, with no lock.
+//! Copies a dataset while other processes may be writing to it, and takes no lock.
 //!
 //! koga never changes a file of a table, but renames a new one over it. So a hard link keeps the
 //! file as it was. The files are linked and then listed again, until a listing finds nothing

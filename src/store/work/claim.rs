@@ -1,8 +1,9 @@
 //! How two `analyze` processes share a backlog without searching a game twice.
 //!
-//! A claim is a lock on a file beside the logs, which the system releases however its process ends.
-//! Once the game is in a log the file gets a byte, and stays until no `analyze` runs. Claims only
-//! save work: the dataset is right without them, and a shard makes none.
+//! A process claims a game by locking a file beside the logs. The system releases the lock however
+//! the process ends. Once the game is in a log, a byte is written to the file to mark it as done,
+//! and the file stays until no `analyze` runs. Claims only save work: the dataset is right without
+//! them, and a shard makes none.
 
 use std::fs::File;
 use std::path::PathBuf;

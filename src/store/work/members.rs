@@ -1,4 +1,5 @@
-//! Who is in the nights' players file. A member's games stay when the opponent is removed.
+//! The members, who are the players that `koga night` is set to fetch. A member's games stay when
+//! the opponent is removed.
 
 use std::path::PathBuf;
 

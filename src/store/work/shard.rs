@@ -1,4 +1,5 @@
-//! Which games are a shard's. It follows from a game's number alone, so it never changes.
+//! Divides the games among shards, which are processes that work on one dataset side by side. A
+//! game's shard follows from its number alone, so it never changes.
 
 use std::fmt;
 use std::ops::Range;

@@ -1,4 +1,5 @@
-//! Which process may ask a site next, and until when none may.
+//! Lets only one process at a time send requests to Lichess or chess.com, and makes all of them
+//! wait after a site has asked for a pause.
 
 use std::path::PathBuf;
 

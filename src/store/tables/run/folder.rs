@@ -1,4 +1,4 @@
-//! A run: one classification of the dataset, under one set of rules.
+//! A run's folder: opening it, its settings, and the paths of its files.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};

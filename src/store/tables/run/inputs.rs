@@ -1,4 +1,5 @@
-//! The files that a batch of a run is made from.
+//! Which revisions of the games, evals and dismissals a batch of a run was made from. When they
+//! change, `classify` does the batch again.
 
 use std::collections::BTreeSet;
 

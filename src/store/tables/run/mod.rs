@@ -1,4 +1,5 @@
-//! A run: one classification of the dataset, under one set of rules.
+//! A run is what `classify` writes: the moves, cards, chances and sides of the dataset's games,
+//! under one set of rules.
 
 pub mod batch;
 pub mod folder;

@@ -9,7 +9,7 @@ use crate::store::disk::root::Root;
 use crate::store::error::Result;
 
 /// A name that is safe as a folder's.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, serde::Serialize)]
 pub struct RunName(pub(in crate::store) String);
 
 impl FromStr for RunName {

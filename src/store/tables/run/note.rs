@@ -1,4 +1,4 @@
-//! What the footer of a run's file says.
+//! The summary in the footer of a run's file: what it was made from, and its counts.
 
 use std::path::Path;
 

@@ -1,4 +1,4 @@
-//! The games that have both our evals and Lichess's.
+//! Reads the games that have both koga's evals and Lichess's, so that the two can be compared.
 
 use crate::chess::{Game, GameEvals, Source};
 use crate::store::error::Result;

@@ -224,6 +224,11 @@ impl SideRow {
         self.has_lines.unwrap_or_else(|| analysis_has_lines(&self.analysis))
     }
 
+    /// Whether the game is judged, but its evals came without the lines that many cards need.
+    pub fn lacks_lines(&self) -> bool {
+        self.left_out.is_none() && !self.has_lines()
+    }
+
     /// Counts one of the side's moves.
     pub fn add(&mut self, row: &MoveRow) {
         let no_line = row.reason == Some(Reason::NoLine);

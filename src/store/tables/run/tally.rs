@@ -34,7 +34,7 @@ impl Tally {
         if side.color.is_white() {
             self.games += 1;
             self.assumed += u64::from(side.assumed);
-            self.without_lines += u64::from(side.left_out.is_none() && !side.has_lines());
+            self.without_lines += u64::from(side.lacks_lines());
             *self.games_by_source.entry(side.eval_source.to_string()).or_default() += 1;
             if let Some(reason) = side.left_out {
                 *self.left_out.entry(reason.to_string()).or_default() += 1;

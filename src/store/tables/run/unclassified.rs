@@ -1,4 +1,4 @@
-//! The games that have evals, and that a run lacks all the same.
+//! Counts the games that have evals but are not yet in a run.
 
 use std::collections::HashSet;
 
