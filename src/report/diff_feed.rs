@@ -161,11 +161,11 @@ impl fmt::Display for FeedDiff {
         write!(f, "The feed would report: {added} added, {changed} changed, {removed} removed.")?;
         if self.games_left_aside > 0 {
             let games = count(self.games_left_aside, "game");
-            let fate = if self.rules_differ { "judges under the new rules" } else { "keeps" };
-            write!(
-                f,
-                "\nThat is without {games} that the second run lacks, which a promotion {fate}."
-            )?;
+            write!(f, "\nThat is without {games} that the second run lacks")?;
+            f.write_str(match self.rules_differ {
+                true => ". Under other rules they can change too, so give it those games first.",
+                false => ", which a promotion keeps.",
+            })?;
         }
         for run in &self.outdated_runs {
             write!(

@@ -13,7 +13,7 @@ use thiserror::Error;
 use super::note;
 use crate::store::{Dataset, StoreError};
 
-pub(super) const GIVING_WAY: &str = "Pausing while another koga does a new member's games.";
+pub(super) const GIVING_WAY: &str = "Pausing while another koga does a new member's games. If that one is suspended, resume or end it.";
 
 #[derive(Debug, Error)]
 #[error("interrupted; the work so far is saved, and the same command goes on from there")]

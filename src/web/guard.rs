@@ -26,6 +26,12 @@ const HEADERS: [(&str, &str); 5] = [
     ("cache-control", "no-cache"),
 ];
 
+/// What the guard tells a handler of who is asking.
+#[derive(Clone, Copy)]
+pub(super) struct Caller {
+    pub lacks_token: bool,
+}
+
 pub(super) struct Guard {
     is_loopback: bool,
     names: Vec<String>,
@@ -68,13 +74,13 @@ impl Guard {
 
 pub(super) async fn guard(
     State(rules): State<Arc<Guard>>,
-    request: Request,
+    mut request: Request,
     next: Next,
 ) -> Response {
-    let lacks_token = request.uri().path() != "/health"
-        && rules.token.as_ref().is_some_and(|token| !token.is_in(request.headers()));
+    let lacks_token = rules.token.as_ref().is_some_and(|token| !token.is_in(request.headers()));
+    request.extensions_mut().insert(Caller { lacks_token });
     let mut response = match rules.check(request.method(), request.headers()) {
-        _ if lacks_token => {
+        _ if lacks_token && request.uri().path() != "/health" => {
             let why = "send this server's token in the header `Authorization: Bearer TOKEN`";
             ([(WWW_AUTHENTICATE, "Bearer")], failure(StatusCode::UNAUTHORIZED, why)).into_response()
         }

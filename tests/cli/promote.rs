@@ -161,16 +161,19 @@ fn a_new_engine_moves_no_card_until_it_is_promoted() {
     let analysis = sample["analysis"].as_str().unwrap();
     sandbox.koga("classify");
     assert_eq!(site.pull(&sandbox, ""), [0; 3]);
-    sandbox.koga("classify --name rules --set enough_points=3");
+    sandbox.koga("classify --name rules");
     assert_eq!(counts(&sandbox.json("diff default rules")["feed"], ""), [0; 3]);
 
     sandbox.koga(&format!("classify --name new --analysis {analysis}"));
     sandbox.koga("diff default new").prints("The rules are the same.");
+    sandbox.koga(&format!("classify --name both --analysis {analysis} --set big_drop=9"));
+    sandbox.attempt("promote both").exits(2).warns("as two runs");
     let feed = promote_as_foretold(&sandbox, &mut site, "new");
     assert!(feed["changed"] != 0 && feed["games_left_aside"] == 1, "{feed}");
     let on_new_engine = || sandbox.count(&format!("sides where analysis = '{analysis}'")) / 2;
     assert_eq!((on_new_engine(), sandbox.count("sides")), (2, 6));
     sandbox.koga("promote new").prints("already");
+    sandbox.attempt("promote rules").exits(2).warns("would bring the old one back");
     assert!(!upgraded(&format!("run games.pgn {QUICK} --redo-older")).stderr.contains("promoted"));
     assert_eq!(on_new_engine(), 3);
 

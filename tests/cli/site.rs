@@ -80,8 +80,10 @@ fn a_consumer_ends_with_the_cards_after_all_that_happens_to_a_site() {
     let server =
         Server::start(sites.serve(sandbox.command("serve --no-review --token-file token")));
     assert_eq!(["/api/changes", "/mix", "/health"].map(|path| server.get(path).0), [401, 401, 200]);
+    assert_eq!(server.get("/health").1, json!({"healthy": true, "problems": []}));
     let mut site = Site { sandbox, sites, server, consumer: Consumer::default() };
     site.server.authorization = Some("Bearer a-token-for-this-test-alone".to_owned());
+    assert_eq!(site.server.get("/health").1["last_night"]["night"], 1);
     assert_eq!(site.follow(), [6, 0, 0]);
 
     // Two members sign up while the second night is searching.

@@ -12,7 +12,7 @@ use crate::cli::flags::read_text;
 use crate::cli::overwrite::check_not_imported;
 use crate::filter::GameFilter;
 use crate::report::{VoteSheet, Votes, VotesError};
-use crate::store::{Dataset, RunName};
+use crate::store::{Dataset, Members, RunName};
 use crate::words::{count, number, quoted};
 
 const USUAL_SAMPLE: u32 = 100;
@@ -46,7 +46,10 @@ impl VotesFlags {
         let _still = hold_runs_still(dataset, [run, other])?;
         let runs = [open_run(dataset, run)?, open_run(dataset, other)?];
         let (size, seed) = (self.sample.unwrap_or(USUAL_SAMPLE) as usize, self.seed.unwrap_or(0));
-        let sheet = VoteSheet::draw(dataset, runs.each_ref(), filter, size, seed)?;
+        // Only the members' cards are shown on a site, and the others are their opponents'.
+        let members = Some(Members(dataset).read()?).filter(|own| own.keys().next().is_some());
+        let filter = GameFilter { players: filter.players.clone().or(members), ..filter.clone() };
+        let sheet = VoteSheet::draw(dataset, runs.each_ref(), &filter, size, seed)?;
         if sheet.cards.is_empty() {
             let why =
                 format!("{run} and {other} show the same cards, so there is nothing to vote on");

@@ -78,7 +78,7 @@ impl HomeworkFlags {
         }
         cards.truncate(self.limit.filter(|&limit| limit > 0).unwrap_or(usize::MAX));
         if cards.is_empty() {
-            let why = "no card passes the filters that has a better move and is not minor";
+            let why = "no card passes the filters, or those that do cost little or have no better move to find";
             return Err(Usage(format!("there is no exercise to write: {why}")).into());
         }
         let exercises = Exercise::all(cards)?;

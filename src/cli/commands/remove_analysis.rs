@@ -24,7 +24,7 @@ impl AffectedRun {
                 )
             }
             Some(basis) if *basis == self.run.settings.basis => {
-                "moves its games to the other evals that they have".to_owned()
+                "moves its games to the other evals that they have, and a game with none loses its cards".to_owned()
             }
             Some(basis) => format!("used only this analysis, and goes back to {basis} evals"),
         }

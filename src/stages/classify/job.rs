@@ -53,6 +53,16 @@ pub enum Refusal {
     NoSuchRun(RunName),
     #[error("there is no promotion to undo; `koga history` lists those that were made")]
     NothingToUndo,
+    #[error(
+        "run `{0}` was made before another engine was promoted, and would bring the old one back; \
+         `koga remove run {0}`, and make it again"
+    )]
+    OlderEngine(RunName),
+    #[error(
+        "run `{0}` has other rules and only some of the games, so `diff` cannot show all that it \
+         would change; promote the analysis and the rules as two runs"
+    )]
+    SampleWithOtherRules(RunName),
     #[error("--set: {0}")]
     BadChange(RulesError),
     #[error("there is no analysis `{name}` in this dataset; it has: {known}")]
@@ -99,7 +109,13 @@ pub fn resolve(dataset: &Dataset, settings: &ClassifySettings) -> Result<RunSett
         opened => opened?.map(|run| run.settings),
     };
     let manifest = Runs(dataset).manifest(name)?;
-    let start = if manifest.is_some() { saved.clone() } else { inherited(dataset, settings)? };
+    // A new run starts from the default run, so that it differs from that only as it is told to.
+    let start = match &manifest {
+        None if !name.is_default() => {
+            Runs(dataset).open(&RunName::default())?.map(|run| run.settings)
+        }
+        _ => saved.clone(),
+    };
     let rules = settings.rules.clone().or_else(|| Some(start.as_ref()?.rules.clone()));
     let rules = rules.unwrap_or_default().with(&settings.changes).map_err(Refusal::BadChange)?;
     let kept = manifest.as_ref().map(|own| &own.evals);
@@ -126,17 +142,6 @@ pub fn resolve(dataset: &Dataset, settings: &ClassifySettings) -> Result<RunSett
     let preference = Some(preference_for(dataset, name, &basis)?);
     let promotions = manifest.map(|own| own.promotions).unwrap_or_default();
     Ok(RunSettings { rules, basis, classifier: CLASSIFIER_VERSION, preference, promotions })
-}
-
-/// The default run's settings, if a new run starts from them. Otherwise promoting the new run would
-/// undo an earlier promotion, or the trial of an analysis would also be one of other rules.
-fn inherited(dataset: &Dataset, settings: &ClassifySettings) -> Result<Option<RunSettings>> {
-    let Some(default) = Runs(dataset).manifest(&RunName::default())? else { return Ok(None) };
-    let tries_an_analysis = matches!(settings.basis, Some(Basis::Analysis(_)));
-    if !tries_an_analysis && Promotion::in_force(&default.promotions).is_none() {
-        return Ok(None);
-    }
-    Ok(Runs(dataset).open(&RunName::default())?.map(|run| run.settings))
 }
 
 /// Brings a run up to date, batch by batch. Under new settings it is built anew in `work/`.

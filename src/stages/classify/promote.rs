@@ -41,6 +41,17 @@ pub fn promote(dataset: &Dataset, run: Option<&RunName>, stop: &Stop) -> Result<
             if after == before {
                 return Ok(None);
             }
+            let has_promoted_engine = !before.preference.analyses.is_empty();
+            if !trial.settings.is_of_one_analysis() {
+                if has_promoted_engine && after.preference.engines != before.preference.engines {
+                    return Err(Refusal::OlderEngine(run.clone()).into());
+                }
+            } else if let Some(default) = sources.first()
+                && after.rules != before.rules
+                && trial.tally()?.games < default.tally()?.games
+            {
+                return Err(Refusal::SampleWithOtherRules(run.clone()).into());
+            }
             sources.push(trial);
             (PromotionAction::Promote, run.to_string(), after)
         }
