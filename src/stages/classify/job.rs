@@ -13,8 +13,8 @@ use super::promote::forbidding;
 use crate::judge::{CLASSIFIER_VERSION, Change, Rules, RulesError};
 use crate::stages::{Stop, note};
 use crate::store::{
-    Analyses, Basis, Batch, ChangeCounts, Dataset, Exclusive, Feed, Inputs, Locks, Promotion,
-    PromotionAction, Run, RunName, RunSettings, Runs, ShardPlan, ShardPlans, Share, check_present,
+    Analyses, Basis, Batch, ChangeCounts, Dataset, Exclusive, Feed, Inputs, Locks, PromotionAction,
+    Run, RunName, RunSettings, Runs, ShardPlan, ShardPlans, Share, check_present,
 };
 use crate::words::count;
 
