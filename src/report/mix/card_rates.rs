@@ -58,7 +58,7 @@ impl CardRates {
     /// Whether two rates' intervals lie apart. `None` if one has too few games.
     fn differ(&self, rows: [usize; 2]) -> Option<bool> {
         let ends = |row: usize| {
-            Some(self.rates[row]).filter(|own| own.games >= FEWEST_GAMES)?.per_100().interval
+            Some(self.rates[row]).filter(|rate| rate.games >= FEWEST_GAMES)?.per_100().interval
         };
         let (a, b) = (ends(rows[0])?, ends(rows[1])?);
         Some(a[1] < b[0] || b[1] < a[0])

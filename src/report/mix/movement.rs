@@ -114,7 +114,8 @@ impl fmt::Display for Movement {
         f.write_str(&self.sentence())?;
         let latest = &self.months[self.months.len().saturating_sub(MONTHS_SHOWN)..];
         let rows = latest.iter().map(|month @ MonthMix { name, nights, to, .. }| {
-            let [koga, lichess] = [to.koga_share, to.lichess_share].map(|own| percent(Some(own)));
+            let [koga, lichess] =
+                [to.koga_share, to.lichess_share].map(|share| percent(Some(share)));
             vec![
                 name.clone(),
                 number(*nights),

@@ -49,7 +49,10 @@ pub struct Scales(Vec<Scale>);
 
 impl Scales {
     pub fn of(dataset: &Dataset) -> Result<Scales, StoreError> {
-        let ours = Analyses(dataset).all()?.into_iter().filter(|own| own.source() == Source::Koga);
+        let ours = Analyses(dataset)
+            .all()?
+            .into_iter()
+            .filter(|analysis| analysis.source() == Source::Koga);
         let mut scales: Vec<Scale> = ours
             .map(|analysis| Scale { analysis, positions: 0, scores: Rate::default() })
             .collect();
@@ -60,7 +63,7 @@ impl Scales {
         for batch in dataset.batches()? {
             let keys = GamesTable(dataset).keys(batch)?;
             let mut lichess = table.read(Source::Lichess.into(), batch, &keys)?;
-            let readers = scales.iter().map(|own| table.read(&own.analysis.name, batch, &keys));
+            let readers = scales.iter().map(|scale| table.read(&scale.analysis.name, batch, &keys));
             let mut readers = readers.collect::<Result<Vec<_>, _>>()?;
             for key in &keys {
                 let ours = readers.iter_mut().map(|reader| reader.of(key));

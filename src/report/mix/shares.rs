@@ -184,7 +184,7 @@ impl PlayerShares {
 
     fn add(&mut self, side: &SideRow, site: Option<Site>, is_new_game: bool) {
         let name = side.player.as_deref().map(|name| PlayerName::on(site, name));
-        let name = name.as_ref().map(|own| self.main_names.of(own));
+        let name = name.as_ref().map(|name| self.main_names.of(name));
         let key = name.map(PlayerName::key);
         let is_new_game = is_new_game || key != self.previous;
         let new = || (name.cloned(), SourceCounts::default());

@@ -93,24 +93,28 @@ impl Chances {
             all.tactics.add(index, tactics.iter().map(|&(ply, _, found)| (ply, found)));
             let [punished, blunders] = game.played.blunders_punished.map(f64::from);
             all.blunders.rate.add(punished, blunders);
-            all.blunders
-                .list(index, game.moves.iter().filter_map(|own| Some((own.ply, own.punishes?))));
+            all.blunders.list(
+                index,
+                game.moves.iter().filter_map(|played| Some((played.ply, played.punishes?))),
+            );
             tactics.sort_by_key(|&(_, kind, _)| kind);
             for same in tactics.chunk_by(|one, next| one.1 == next.1) {
                 let kind = same[0].1;
-                let own = by_motif
+                let taken = by_motif
                     .entry(kind)
                     .or_insert_with(|| Taken::new(kind.into(), heading(kind.into())));
-                own.add(index, same.iter().map(|&(ply, _, found)| (ply, found)));
+                taken.add(index, same.iter().map(|&(ply, _, found)| (ply, found)));
             }
         }
         all.by_motif = by_motif.into_iter().collect();
-        all.by_motif.sort_by_key(|(_, own)| Reverse(own.of()));
+        all.by_motif.sort_by_key(|(_, taken)| Reverse(taken.of()));
         all
     }
 
     pub fn rows(&self) -> impl Iterator<Item = &Taken> {
-        [&self.blunders, &self.tactics].into_iter().chain(self.by_motif.iter().map(|own| &own.1))
+        [&self.blunders, &self.tactics]
+            .into_iter()
+            .chain(self.by_motif.iter().map(|(_, taken)| taken))
     }
 
     pub fn basis(&self) -> String {

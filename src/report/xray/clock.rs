@@ -44,33 +44,38 @@ impl ClockEffect {
             if game.is_lost_on_time {
                 lost_on_time.add_end(index, game.moves_of_side().last());
             }
-            if game.moves.iter().any(|own| own.clock.is_some()) {
+            if game.moves.iter().any(|played| played.clock.is_some()) {
                 by_speed.entry(game.game.speed).or_default().push((index, game));
             }
         }
-        let (speed, games) = by_speed.into_iter().max_by_key(|own| own.1.len()).unwrap_or_default();
+        let (speed, games) =
+            by_speed.into_iter().max_by_key(|group| group.1.len()).unwrap_or_default();
         let (mut rows, mut short, mut ample) = (BTreeMap::new(), Rate::default(), Rate::default());
         for (index, game) in games {
             let mut counts = BTreeMap::<ClockBand, [f64; 2]>::new();
-            for own in &game.moves {
-                if own.clock.is_none()
-                    || own.phase == Phase::Opening
-                    || !is_undecided(own.win_before)
+            for played in &game.moves {
+                if played.clock.is_none()
+                    || played.phase == Phase::Opening
+                    || !is_undecided(played.win_before)
                 {
                     continue;
                 }
-                let band = ClockBand::of(own.clock, own.in_time_trouble);
+                let band = ClockBand::of(played.clock, played.in_time_trouble);
                 let row = rows.entry(band).or_insert_with(|| ClockRow::new(band));
                 let [mistakes, moves] = counts.entry(band).or_default();
                 *moves += 1.0;
-                if own.mark >= Some(Mark::Mistake) {
+                if played.mark >= Some(Mark::Mistake) {
                     *mistakes += 1.0;
-                    row.mistakes.add(index, own.ply);
+                    row.mistakes.add(index, played.ply);
                 }
             }
             for (rate, is_short) in [(&mut short, true), (&mut ample, false)] {
-                let own = counts.iter().filter(|own| (*own.0 >= ClockBand::LastMinute) == is_short);
-                rate.add(own.clone().map(|own| own.1[0]).sum(), own.map(|own| own.1[1]).sum());
+                let bands =
+                    counts.iter().filter(|(band, _)| (**band >= ClockBand::LastMinute) == is_short);
+                rate.add(
+                    bands.clone().map(|(_, [mistakes, _])| mistakes).sum(),
+                    bands.map(|(_, [_, moves])| moves).sum(),
+                );
             }
             for (band, [mistakes, moves]) in counts {
                 rows.entry(band).and_modify(|row| row.rate.add(mistakes, moves));
@@ -123,7 +128,7 @@ impl ClockRow {
     /// The mistakes in 100 moves, or a dash for too few moves.
     pub fn rate_text(&self) -> String {
         Some(self.rate)
-            .filter(|own| own.base >= FEWEST_MOVES)
+            .filter(|rate| rate.base >= FEWEST_MOVES)
             .unwrap_or_default()
             .per_100()
             .figure(0)

@@ -40,7 +40,7 @@ impl Finding {
     }
 
     pub(super) fn is_about(&self, habit: &Habit) -> bool {
-        matches!(&self.topic, Topic::Habit(own) if own == habit)
+        matches!(&self.topic, Topic::Habit(about) if about == habit)
     }
 
     /// How many more occasions than the peers the player has in a game, or how many fewer.
@@ -75,13 +75,13 @@ impl Comparison {
         }
         let peers = peers(index, own, player, time_pressure)?;
         let tested = contrasts(own, &peers);
-        let chances: Vec<f64> = tested.iter().map(|own| own.contrast.chance).collect();
+        let chances: Vec<f64> = tested.iter().map(|finding| finding.contrast.chance).collect();
         let mut found: Vec<&Finding> =
             beyond_chance(&chances).iter().map(|&i| &tested[i]).collect();
         found.sort_by(|a, b| b.size().total_cmp(&a.size()));
         let first = |differs: fn(&Contrast) -> bool| {
-            let found = found.iter().filter(|own| differs(&own.contrast));
-            found.take(MOST_FINDINGS).map(|&own| own.clone()).collect()
+            let found = found.iter().filter(|finding| differs(&finding.contrast));
+            found.take(MOST_FINDINGS).map(|&finding| finding.clone()).collect()
         };
         Ok(Comparison {
             weaknesses: first(|it| it.is_higher && it.own.amount >= LEAST_RATIO * it.expected()),
@@ -93,7 +93,7 @@ impl Comparison {
 
     /// For a habit that the player has clearly more or less often than peers.
     pub fn remark(&self, habit: &Habit) -> Option<&'static str> {
-        let is_in = |findings: &[Finding]| findings.iter().any(|own| own.is_about(habit));
+        let is_in = |findings: &[Finding]| findings.iter().any(|finding| finding.is_about(habit));
         let more = is_in(&self.weaknesses).then_some("Players of your rating do it less often.");
         more.or(is_in(&self.strengths).then_some("Players of your rating do it even more often."))
     }
@@ -101,7 +101,8 @@ impl Comparison {
     /// A sentence for each clear difference that is none of `habits`.
     pub fn other_remarks(&self, habits: &[HabitCards]) -> Vec<String> {
         let all = self.weaknesses.iter().chain(&self.strengths);
-        let others = all.filter(|own| !habits.iter().any(|named| own.is_about(&named.habit)));
+        let others =
+            all.filter(|finding| !habits.iter().any(|named| finding.is_about(&named.habit)));
         others.map(Finding::sentence).collect()
     }
 }

@@ -49,10 +49,12 @@ struct Class<'a> {
 
 impl<'a> Class<'a> {
     fn of(samples: &'a [Sample<'a>]) -> Option<Class<'a>> {
-        let (peers, own): (Vec<&Sample>, _) = samples.iter().partition(|own| own.peer.is_some());
+        let (peers, own): (Vec<&Sample>, _) =
+            samples.iter().partition(|sample| sample.peer.is_some());
         let [own_moves, peer_moves] =
             [&own, &peers].map(|side| side.iter().map(|sample| sample.moves).sum::<f64>());
-        let rate = samples.iter().map(|own| own.times).sum::<f64>() / (own_moves + peer_moves);
+        let rate =
+            samples.iter().map(|sample| sample.times).sum::<f64>() / (own_moves + peer_moves);
         (!own.is_empty() && peers.len() >= FEWEST_IN_CLASS).then_some(Class {
             samples,
             own_moves,
@@ -71,7 +73,8 @@ impl<'a> Class<'a> {
 impl Contrast {
     /// `None` where there are too few games, peers or occasions to tell.
     pub fn of<'a>(classes: impl IntoIterator<Item = &'a Vec<Sample<'a>>>) -> Option<Contrast> {
-        let classes: Vec<Class> = classes.into_iter().filter_map(|own| Class::of(own)).collect();
+        let classes: Vec<Class> =
+            classes.into_iter().filter_map(|class| Class::of(class)).collect();
         let (own, peers) = rates(&classes);
         if own.games < FEWEST_GAMES || peers.games < FEWEST_PEERS {
             return None;

@@ -30,17 +30,17 @@ impl Conversion {
         for (index, game) in games.iter().enumerate() {
             let Some(outcome) = game.outcome else { continue };
             let moves = Vec::from_iter(game.moves_of_side());
-            if let Some(first) = moves.iter().find(|own| own.win_before >= WINNING) {
+            if let Some(first) = moves.iter().find(|played| played.win_before >= WINNING) {
                 all.winning.add(index, first.ply);
                 match outcome {
                     Outcome::Won => all.won.add(index, first.ply),
                     _ => match throw(&moves) {
-                        Some(own) => all.lost_wins.add(index, own.ply),
+                        Some(played) => all.lost_wins.add(index, played.ply),
                         None => all.lost_wins.add_end(index, moves.last().copied()),
                     },
                 }
             }
-            if let Some(first) = moves.iter().find(|own| own.win_before <= LOSING) {
+            if let Some(first) = moves.iter().find(|played| played.win_before <= LOSING) {
                 all.losing.add(index, first.ply);
                 if outcome != Outcome::Lost {
                     all.saved.add(index, first.ply);
@@ -92,11 +92,11 @@ pub fn share(part: u64, whole: u64) -> String {
 /// The costliest move from the last winning position until the win is gone. There is none in a game
 /// that ended while it was winning, as on time.
 fn throw<'a>(moves: &[&'a OwnMove]) -> Option<&'a OwnMove> {
-    let last = moves.iter().rposition(|own| own.win_before >= WINNING)?;
-    let is_kept = |own: &&OwnMove| own.win_after >= WINNING;
+    let last = moves.iter().rposition(|played| played.win_before >= WINNING)?;
+    let is_kept = |played: &&OwnMove| played.win_after >= WINNING;
     if moves[last..].iter().all(is_kept) {
         return None;
     }
-    let slipping = moves[last..].iter().take_while(|own| own.win_before > WIN_GONE);
+    let slipping = moves[last..].iter().take_while(|played| played.win_before > WIN_GONE);
     slipping.max_by(|a, b| a.cost().total_cmp(&b.cost())).copied()
 }

@@ -46,7 +46,7 @@ impl EvalsUsed {
             let used = by_name.entry(name).or_insert_with(|| Used {
                 name: name.into(),
                 source: game.side.eval_source,
-                engine: record(name).map(|own| own.engine.clone()),
+                engine: record(name).map(|analysis| analysis.engine.clone()),
                 has_lines: game.side.has_lines(),
                 figures: Figures::default(),
             });

@@ -32,7 +32,7 @@ pub struct Student {
 
 impl Student {
     fn of(xray: XRay) -> Student {
-        let habits = xray.work_on().iter().map(|own| (own.habit.clone(), own.cards));
+        let habits = xray.work_on().iter().map(|found| (found.habit.clone(), found.cards));
         Student {
             is_known: true,
             games: xray.game_count(),
@@ -117,14 +117,17 @@ impl Group {
                 all.entry(habit).or_default().push((student, *cards));
             }
         }
-        let mut shared = Vec::from_iter(all.into_iter().filter(|own| own.1.len() > 1));
-        shared.sort_by_key(|(_, own)| Reverse((own.len(), own.iter().map(|it| it.1).sum::<u64>())));
+        let mut shared = Vec::from_iter(all.into_iter().filter(|(_, students)| students.len() > 1));
+        shared.sort_by_key(|(_, students)| {
+            Reverse((students.len(), students.iter().map(|it| it.1).sum::<u64>()))
+        });
         shared
     }
 
     /// A warning, if some students have too few games for their habits to be sure.
     pub fn caution(&self) -> Option<String> {
-        let is_early = |own: &&Student| own.games > 0 && own.fully_analysed < SETTLED_GAMES;
+        let is_early =
+            |student: &&Student| student.games > 0 && student.fully_analysed < SETTLED_GAMES;
         let early = self.students.iter().filter(is_early).count();
         (early > 0).then(|| {
             format!(
@@ -136,26 +139,26 @@ impl Group {
     }
 
     pub fn json(&self) -> Json {
-        let habit = |habit: &Habit| json!({"name": habit.name(), "title": habit.title(), "cause": habit.cause, "punished": habit.punished});
-        let row = |own: &Student| {
-            let work_on = own.habits.iter().map(|(own, cards)| {
-                let mut json = habit(own);
+        let habit_json = |habit: &Habit| json!({"name": habit.name(), "title": habit.title(), "cause": habit.cause, "punished": habit.punished});
+        let row = |student: &Student| {
+            let work_on = student.habits.iter().map(|(habit, cards)| {
+                let mut json = habit_json(habit);
                 json["cards"] = json!(cards);
                 json
             });
             json!({
-                "player": own.name,
-                "known": own.is_known,
-                "games": own.games,
-                "games_without_lines": own.games - own.fully_analysed,
-                "game_accuracy": own.accuracy,
-                "trend": own.trend,
-                "conversion": {"won": own.conversion[0], "winning_games": own.conversion[1]},
+                "player": student.name,
+                "known": student.is_known,
+                "games": student.games,
+                "games_without_lines": student.games - student.fully_analysed,
+                "game_accuracy": student.accuracy,
+                "trend": student.trend,
+                "conversion": {"won": student.conversion[0], "winning_games": student.conversion[1]},
                 "work_on": work_on.collect::<Json>(),
             })
         };
-        let shared = self.shared().into_iter().map(|(own, students)| {
-            let mut json = habit(own);
+        let shared = self.shared().into_iter().map(|(habit, students)| {
+            let mut json = habit_json(habit);
             json["players"] = students.iter().map(|(student, _)| student.name.clone()).collect();
             json
         });
@@ -169,15 +172,15 @@ impl Group {
 
 impl fmt::Display for Group {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let row = |own: &Student| {
-            let habits = Vec::from_iter(own.habits.iter().map(|(habit, _)| habit.title()));
+        let row = |student: &Student| {
+            let habits = Vec::from_iter(student.habits.iter().map(|(habit, _)| habit.title()));
             vec![
-                own.name.clone(),
-                number(own.games),
-                own.accuracy.map_or("-".to_owned(), |accuracy| format!("{accuracy:.0}")),
-                own.trend_in_words().to_owned(),
-                own.conversion_in_words(),
-                own.instead().map_or_else(|| habits.join("; "), str::to_owned),
+                student.name.clone(),
+                number(student.games),
+                student.accuracy.map_or("-".to_owned(), |accuracy| format!("{accuracy:.0}")),
+                student.trend_in_words().to_owned(),
+                student.conversion_in_words(),
+                student.instead().map_or_else(|| habits.join("; "), str::to_owned),
             ]
         };
         let header = ["Student", "Games", "Accuracy", "Trend", "Won when winning", "To work on"];
@@ -189,7 +192,7 @@ impl fmt::Display for Group {
             "Habits that they share"
         })?;
         for (habit, students) in shared {
-            let names = Vec::from_iter(students.iter().map(|(own, _)| own.name.as_str()));
+            let names = Vec::from_iter(students.iter().map(|(student, _)| student.name.as_str()));
             let kind = if habit.punished { "punished" } else { "missed" };
             write!(
                 f,

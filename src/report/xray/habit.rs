@@ -48,18 +48,20 @@ impl Habit {
 
     pub fn title(&self) -> String {
         let verb = if self.punished { "Allowing" } else { "Missing" };
-        self.own_wording().map_or_else(|| format!("{verb} {}", self.noun()), |own| own[0].into())
+        self.own_wording()
+            .map_or_else(|| format!("{verb} {}", self.noun()), |wording| wording[0].into())
     }
 
     /// What follows "You".
     pub(super) fn deed(&self) -> String {
         let verb = if self.punished { "allowed" } else { "missed" };
-        self.own_wording().map_or_else(|| format!("{verb} {}", self.noun()), |own| own[1].into())
+        self.own_wording()
+            .map_or_else(|| format!("{verb} {}", self.noun()), |wording| wording[1].into())
     }
 
     pub fn tip(&self) -> &'static str {
         let usual = if self.punished { THEIR_CHECKS } else { CHECKS_FIRST };
-        self.own_wording().map_or(usual, |own| own[2])
+        self.own_wording().map_or(usual, |wording| wording[2])
     }
 
     /// For the habits that are not just allowing or missing something.

@@ -56,16 +56,16 @@ impl Habits {
     pub fn add<'a>(&mut self, cards: impl Iterator<Item = &'a CardRow>) {
         for card in cards {
             let habit = Habit::of(card);
-            let own = self.0.entry(habit.clone()).or_insert_with(|| HabitCards {
+            let tally = self.0.entry(habit.clone()).or_insert_with(|| HabitCards {
                 habit: habit.clone(),
                 cards: 0,
                 wins: [0.0; 2],
                 example: card.clone(),
             });
-            own.cards += 1;
-            own.wins = [own.wins[0] + card.win_before, own.wins[1] + card.win_after];
-            if worth_as_example(card) > worth_as_example(&own.example) {
-                own.example = card.clone();
+            tally.cards += 1;
+            tally.wins = [tally.wins[0] + card.win_before, tally.wins[1] + card.win_after];
+            if worth_as_example(card) > worth_as_example(&tally.example) {
+                tally.example = card.clone();
             }
         }
     }

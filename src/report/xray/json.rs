@@ -24,7 +24,7 @@ fn put_cards(json: &mut Json, key: &str, cards: Cards) {
     put(json, &format!("{key}_floor"), cards.floor());
 }
 
-fn row(name: &str, own: &Figures) -> Json {
+fn row(name: &str, figures: &Figures) -> Json {
     let part = |blunders: Rate, big_mistakes: Rate| {
         json!({
             "games": blunders.games, "moves": blunders.base as u64,
@@ -33,17 +33,17 @@ fn row(name: &str, own: &Figures) -> Json {
     };
     let mut json = json!({
         "name": name,
-        "games": own.games(),
-        "moves": own.moves(),
-        "evals": own.evals,
-        "with_lines": part(own.blunders.with_lines, own.big_mistakes.with_lines),
-        "without_lines": part(own.blunders.without_lines, own.big_mistakes.without_lines),
-        "big_mistakes": own.big_mistakes.total(),
+        "games": figures.games(),
+        "moves": figures.moves(),
+        "evals": figures.evals,
+        "with_lines": part(figures.blunders.with_lines, figures.big_mistakes.with_lines),
+        "without_lines": part(figures.blunders.without_lines, figures.big_mistakes.without_lines),
+        "big_mistakes": figures.big_mistakes.total(),
     });
-    put(&mut json, "accuracy", own.accuracy());
-    put(&mut json, "undecided_accuracy", own.undecided_accuracy());
-    put_cards(&mut json, "blunders", own.blunders);
-    put(&mut json, "big_mistakes_per_100", own.big_mistakes.rate());
+    put(&mut json, "accuracy", figures.accuracy());
+    put(&mut json, "undecided_accuracy", figures.undecided_accuracy());
+    put_cards(&mut json, "blunders", figures.blunders);
+    put(&mut json, "big_mistakes_per_100", figures.big_mistakes.rate());
     json
 }
 
@@ -70,12 +70,13 @@ fn finding(finding: &Finding) -> Json {
 }
 
 fn chances(all: &Chances) -> Json {
-    let part = |mut json: Json, verb: &str, own: &Taken| {
-        (json[verb], json["of"]) = (own.taken().into(), own.of().into());
-        put(&mut json, "percent", own.percent());
+    let part = |mut json: Json, verb: &str, taken: &Taken| {
+        (json[verb], json["of"]) = (taken.taken().into(), taken.of().into());
+        put(&mut json, "percent", taken.percent());
         json
     };
-    let motifs = all.by_motif.iter().map(|(kind, own)| part(json!({"name": kind}), "found", own));
+    let motifs =
+        all.by_motif.iter().map(|(kind, taken)| part(json!({"name": kind}), "found", taken));
     json!({
         "games": all.games,
         "games_left_out": all.games_left_out,
@@ -87,7 +88,7 @@ fn chances(all: &Chances) -> Json {
 
 fn opening(row: &OpeningRow) -> Json {
     let [won, drawn, lost] = [Outcome::Won, Outcome::Drawn, Outcome::Lost]
-        .map(|outcome| row.outcomes.iter().filter(|&&own| own == outcome).count());
+        .map(|outcome| row.outcomes.iter().filter(|&&other| other == outcome).count());
     json!({
         "name": row.name, "color": row.color.to_string(), "games": row.games.count(),
         "won": won, "drawn": drawn, "lost": lost,
@@ -105,23 +106,23 @@ impl XRay {
     }
 
     /// It has the keys of a finding, which are null where the habit was not compared with peers.
-    fn habit_json(&self, own: &HabitCards) -> Json {
-        let habit = &own.habit;
+    fn habit_json(&self, cards: &HabitCards) -> Json {
+        let habit = &cards.habit;
         let tested = self.comparison.tested.iter().find(|finding| finding.is_about(habit));
         let mut json = json!({
             "name": habit.name(),
             "title": habit.title(),
-            "sentence": format!("{} {}", own.sentence(self.game_count()), own.cost_in_words()),
+            "sentence": format!("{} {}", cards.sentence(self.game_count()), cards.cost_in_words()),
             "tip": habit.tip(),
             "remark": self.comparison.remark(habit),
             "cause": habit.cause,
             "punished": habit.punished,
-            "cards": own.cards,
-            "cost": own.cost(),
-            "example": own.example.id(),
-            "games": tested.map_or(self.game_count(), |own| own.contrast.own.games),
-            "peers": tested.map_or(0, |own| own.contrast.peers.games),
-            "p_value": tested.map(|own| own.contrast.chance),
+            "cards": cards.cards,
+            "cost": cards.cost(),
+            "example": cards.example.id(),
+            "games": tested.map_or(self.game_count(), |finding| finding.contrast.own.games),
+            "peers": tested.map_or(0, |finding| finding.contrast.peers.games),
+            "p_value": tested.map(|finding| finding.contrast.chance),
         });
         let rate = tested.map_or_else(|| self.cards_of_habit(habit).rate(), Finding::own);
         put(&mut json, "per_100", rate);
@@ -129,19 +130,19 @@ impl XRay {
         json
     }
 
-    fn repeated_error_json(&self, own: &RepeatedError) -> Json {
-        let better = own.better.as_ref();
+    fn repeated_error_json(&self, error: &RepeatedError) -> Json {
+        let better = error.better.as_ref();
         json!({
-            "fen": own.fen(),
-            "move": own.uci.to_string(),
-            "san": own.san(),
-            "title": own.title(),
-            "times": own.errors.count(),
-            "played": own.played.count(),
+            "fen": error.fen(),
+            "move": error.uci.to_string(),
+            "san": error.san(),
+            "title": error.title(),
+            "times": error.errors.count(),
+            "played": error.played.count(),
             "better": better.map(|(uci, _)| uci.to_string()),
             "better_san": better.map(|(_, line)| line.numbered_san(0)),
-            "cost": own.cost,
-            "moves": self.moves_json(&own.errors, usize::MAX),
+            "cost": error.cost,
+            "moves": self.moves_json(&error.errors, usize::MAX),
         })
     }
 
@@ -153,7 +154,7 @@ impl XRay {
             format!("{} {}", self.trend.verdict(), self.trend.sentence()).into();
         json["openings"] = self.openings.iter().map(opening).collect();
         json["repeated_errors"] =
-            self.repeated_errors.iter().map(|own| self.repeated_error_json(own)).collect();
+            self.repeated_errors.iter().map(|error| self.repeated_error_json(error)).collect();
         json["conversion"] = json!({
             "winning_games": conversion.winning.count(),
             "won": conversion.won.count(),
@@ -183,9 +184,10 @@ impl XRay {
             json
         };
         let reasons = self.reasons().into_iter();
-        let reasons = reasons.map(|(slice, own)| named(slice.to_string(), &[("blunders", own)]));
-        let motifs = self.motifs().into_iter().map(|(kind, own)| {
-            named(kind.to_string(), &[("missed", own.missed), ("allowed", own.allowed)])
+        let reasons =
+            reasons.map(|(slice, cards)| named(slice.to_string(), &[("blunders", cards)]));
+        let motifs = self.motifs().into_iter().map(|(kind, cards)| {
+            named(kind.to_string(), &[("missed", cards.missed), ("allowed", cards.allowed)])
         });
         let big_mistakes = self.big_mistakes.get(&Slice::All);
         let big_mistakes =
@@ -194,14 +196,14 @@ impl XRay {
         let mut json = json!({
             "player": self.player,
             "time_pressure": self.time_pressure.to_string(),
-            "work_on": self.work_on().iter().map(|own| self.habit_json(own)).collect::<Json>(),
+            "work_on": self.work_on().iter().map(|cards| self.habit_json(cards)).collect::<Json>(),
             "caution": self.caution(),
-            "habits": self.habits.iter().map(|own| self.habit_json(own)).collect::<Json>(),
+            "habits": self.habits.iter().map(|cards| self.habit_json(cards)).collect::<Json>(),
             "turning_points": self.turning_points.as_ref().map(|list| self.moves_json(list, usize::MAX)),
             "weaknesses": comparison.weaknesses.iter().map(finding).collect::<Json>(),
             "strengths": comparison.strengths.iter().map(finding).collect::<Json>(),
             "comparison": {
-                "topics": comparison.tested.iter().map(|own| own.topic.name()).collect::<Json>(),
+                "topics": comparison.tested.iter().map(|finding| finding.topic.name()).collect::<Json>(),
                 "peers": comparison.peers,
                 "note": self.caution().filter(|_| self.habits.is_empty()),
             },
@@ -213,7 +215,7 @@ impl XRay {
             "no_line": self.sum(|game| game.no_line),
             "overall": row(&Slice::All.to_string(), &self.overall()),
             "by_analysis": self.evals.0.iter().map(analysis).collect::<Json>(),
-            "big_mistakes": big_mistakes.map(|own| own.address()).collect::<Json>(),
+            "big_mistakes": big_mistakes.map(|listed| listed.address()).collect::<Json>(),
             "reasons": reasons.collect::<Json>(),
             "motifs": motifs.collect::<Json>(),
             "chances": chances(&self.chances),
@@ -221,8 +223,8 @@ impl XRay {
         self.put_answers(&mut json);
         put(&mut json, "game_accuracy", self.game_accuracy());
         for (name, rows) in self.tables() {
-            let marked = |((slice, own), change): (&(Slice, Figures), Option<Change>)| {
-                let mut json = row(&slice.to_string(), own);
+            let marked = |((slice, figures), change): (&(Slice, Figures), Option<Change>)| {
+                let mut json = row(&slice.to_string(), figures);
                 json["evals_change"] = json!(change.map(<&str>::from));
                 json
             };

@@ -37,7 +37,7 @@ impl MoveList {
     }
 
     pub(super) fn add_end(&mut self, game: usize, last: Option<&OwnMove>) {
-        self.places.push(Place { game, ply: last.map(|own| own.ply), is_end: true });
+        self.places.push(Place { game, ply: last.map(|played| played.ply), is_end: true });
     }
 
     pub fn has_moves(&self) -> bool {
@@ -67,18 +67,18 @@ pub struct ListedMove<'a> {
 
 impl<'a> ListedMove<'a> {
     pub(super) fn of(games: &'a [OwnGame], Place { game, ply, is_end }: Place) -> ListedMove<'a> {
-        let own = &games[game];
-        let played = own.moves.iter().find(|played| Some(played.ply) == ply);
-        let color = played.map_or(own.side().color, |played| played.color);
-        let san = |ply: i32| Some(Replay::of(&own.game).ok()?.line.numbered_san(ply as usize - 1));
+        let game = &games[game];
+        let played = game.moves.iter().find(|played| Some(played.ply) == ply);
+        let color = played.map_or(game.side().color, |played| played.color);
+        let san = |ply: i32| Some(Replay::of(&game.game).ok()?.line.numbered_san(ply as usize - 1));
         ListedMove {
-            game_id: &own.game.id,
-            opponent: name(own.game.players[!color].name.as_deref(), !color),
-            date: own.game.date,
-            result: match own.outcome {
+            game_id: &game.game.id,
+            opponent: name(game.game.players[!color].name.as_deref(), !color),
+            date: game.game.date,
+            result: match game.outcome {
                 Some(Outcome::Won) => "won",
                 Some(Outcome::Drawn) => "drawn",
-                Some(Outcome::Lost) if own.is_lost_on_time => "lost on time",
+                Some(Outcome::Lost) if game.is_lost_on_time => "lost on time",
                 Some(Outcome::Lost) => "lost",
                 None => "unfinished",
             },

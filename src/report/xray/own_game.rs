@@ -142,7 +142,7 @@ impl OwnGame {
 
     /// The moves of the side that `outcome` is about.
     pub fn moves_of_side(&self) -> impl Iterator<Item = &OwnMove> + Clone {
-        self.moves.iter().filter(|own| own.color == self.side().color)
+        self.moves.iter().filter(|played| played.color == self.side().color)
     }
 
     pub fn start(&self) -> (Option<NaiveDate>, Option<NaiveTime>) {

@@ -115,7 +115,7 @@ impl Played {
         let moves = &rows.moves;
         let accuracy = |side: &&SideRow| game_accuracy(side, moves, |row| counting.counts(row));
         let sum =
-            |count: fn(&SideRow) -> Option<i32>| sides.iter().filter_map(|own| count(own)).sum();
+            |count: fn(&SideRow) -> Option<i32>| sides.iter().filter_map(|side| count(side)).sum();
         let side = *sides.first()?;
         let mut played = Played {
             side: side.clone(),
@@ -133,7 +133,10 @@ impl Played {
             clocked_moves: 0,
             time_trouble_moves: 0,
             tactics: BTreeMap::new(),
-            blunders_punished: [sum(|own| own.blunders_punished), sum(|own| own.opponent_blunders)],
+            blunders_punished: [
+                sum(|side| side.blunders_punished),
+                sum(|side| side.opponent_blunders),
+            ],
         };
         for card in counting.blunders(sides, rows) {
             *played.habits.entry(Habit::of(card)).or_default() += 1;
@@ -194,8 +197,8 @@ pub fn game_accuracy(
     let first = moves.first().filter(|_| side.accuracy.is_some())?;
     let mut blend = Blend::default();
     weighed_moves(first.color, &white_wins(moves))
-        .filter(|own| own.mover == side.color && counts(&moves[own.ply - 1]))
-        .for_each(|own| blend.add(own));
+        .filter(|weighed| weighed.mover == side.color && counts(&moves[weighed.ply - 1]))
+        .for_each(|weighed| blend.add(weighed));
     blend.percent()
 }
 

@@ -78,12 +78,12 @@ pub(super) fn repeated_errors(games: &[OwnGame], rules: &MarkRules) -> Vec<Repea
     let mut plays = HashMap::<(u64, UciMove), Vec<(usize, &OwnMove)>>::new();
     for (index, game) in games.iter().enumerate() {
         let Ok(Replay { line, .. }) = Replay::of(&game.game) else { continue };
-        for own in &game.moves {
-            let before = own.ply as usize - 1;
+        for played in &game.moves {
+            let before = played.ply as usize - 1;
             let Zobrist64(position) = line.position(before).zobrist_hash(EnPassantMode::Legal);
             let same = plays.entry((position, game.game.moves[before])).or_default();
             if same.last().is_none_or(|&(earlier, _)| earlier != index) {
-                same.push((index, own));
+                same.push((index, played));
             }
         }
     }
@@ -101,17 +101,19 @@ fn repeated(
 ) -> Option<RepeatedError> {
     // An inaccuracy on a named line has the mark Book. One that keeps the game about level, as a
     // sound gambit does, is a choice and no error.
-    let errors = plays.iter().filter(|(_, own)| match own.mark {
-        Some(Mark::Book) => own.cost().min(50.0 - own.win_after) >= rules.inaccuracy,
+    let errors = plays.iter().filter(|(_, played)| match played.mark {
+        Some(Mark::Book) => played.cost().min(50.0 - played.win_after) >= rules.inaccuracy,
         mark => mark >= Some(Mark::Inaccuracy),
     });
     if errors.clone().count() < plays.len().div_ceil(2).max(2) {
         return None;
     }
-    let (game, quickest) = errors.clone().min_by_key(|(_, own)| own.ply)?;
+    let (game, quickest) = errors.clone().min_by_key(|(_, played)| played.ply)?;
     let line = Replay::of(&games[*game].game).ok()?.line.prefix(quickest.ply as usize);
     let mut choices = BTreeMap::<String, (u32, UciMove)>::new();
-    for best in errors.clone().filter_map(|(_, own)| own.best_move).filter(|&best| best != uci) {
+    for best in
+        errors.clone().filter_map(|(_, played)| played.best_move).filter(|&best| best != uci)
+    {
         choices.entry(best.to_string()).or_insert((0, best)).0 += 1;
     }
     let start = line.position(line.len() - 1);
@@ -124,12 +126,12 @@ fn repeated(
             format!("errors_{position:016x}_{uci}"),
             format!("{san} as an error"),
         ),
-        cost: errors.clone().map(|(_, own)| own.cost()).sum(),
+        cost: errors.clone().map(|(_, played)| played.cost()).sum(),
         better: better.filter(|(_, line)| !line.is_empty()),
         line,
         uci,
     };
-    plays.iter().for_each(|(game, own)| error.played.add(*game, own.ply));
-    errors.for_each(|(game, own)| error.errors.add(*game, own.ply));
+    plays.iter().for_each(|(game, played)| error.played.add(*game, played.ply));
+    errors.for_each(|(game, played)| error.errors.add(*game, played.ply));
     Some(error)
 }

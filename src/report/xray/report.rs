@@ -119,7 +119,7 @@ impl XRay {
             chances: Chances::of(&games),
             big_mistakes: big_mistakes(&games),
             evals: EvalsUsed::of(
-                games.iter().map(|own| &own.played),
+                games.iter().map(|game| &game.played),
                 &Analyses(&index.dataset).all()?,
             ),
             time_pressure,
@@ -241,8 +241,8 @@ impl XRay {
         let cards = |reason| {
             self.cards(|game| (game.counts(reason).blunders, game.counts(Slice::All).moves))
         };
-        let mut reasons: Vec<_> = seen.into_iter().map(|own| (own, cards(own))).collect();
-        reasons.sort_by_key(|(_, own)| Reverse(own.total()));
+        let mut reasons: Vec<_> = seen.into_iter().map(|reason| (reason, cards(reason))).collect();
+        reasons.sort_by_key(|(_, cards)| Reverse(cards.total()));
         reasons
     }
 
@@ -257,7 +257,7 @@ impl XRay {
             allowed: cards(Tactic::Allowed(kind)),
         };
         let mut motifs: Vec<_> = seen.into_iter().map(|kind| (kind, both(kind))).collect();
-        motifs.sort_by_key(|(_, own)| Reverse(own.missed.total() + own.allowed.total()));
+        motifs.sort_by_key(|(_, cards)| Reverse(cards.missed.total() + cards.allowed.total()));
         motifs
     }
 
@@ -277,7 +277,8 @@ impl XRay {
 
     /// The Blunders cards behind the row of this name, if it is a row of cards.
     pub fn cards_of_row(&self, name: &str) -> Option<CardFilter> {
-        let Some(HabitCards { habit, .. }) = self.habits.iter().find(|own| own.habit.row() == name)
+        let Some(HabitCards { habit, .. }) =
+            self.habits.iter().find(|cards| cards.habit.row() == name)
         else {
             return name.parse().ok().map(|slice| self.drilldown(slice));
         };
@@ -287,13 +288,13 @@ impl XRay {
 
     /// The list behind each count that is not of cards.
     pub fn lists(&self) -> impl Iterator<Item = &MoveList> {
-        let repeated = self.repeated_errors.iter().flat_map(|own| [&own.played, &own.errors]);
+        let repeated = self.repeated_errors.iter().flat_map(|error| [&error.played, &error.errors]);
         (self.turning_points.iter().chain(repeated))
             .chain(self.openings.iter().map(|row| &row.games))
             .chain(self.conversion.lists())
             .chain(self.clock.rows.iter().map(|row| &row.mistakes))
             .chain([&self.clock.lost_on_time])
-            .chain(self.chances.rows().flat_map(|own| [&own.found, &own.missed]))
+            .chain(self.chances.rows().flat_map(|taken| [&taken.found, &taken.missed]))
             .chain(self.big_mistakes.values())
     }
 
@@ -326,11 +327,11 @@ impl XRay {
 fn big_mistakes(games: &[OwnGame]) -> BTreeMap<Slice, MoveList> {
     let mut lists = BTreeMap::new();
     for (index, game) in games.iter().enumerate() {
-        for own in game.moves.iter().filter(|own| own.is_big_mistake) {
-            for slice in own.slices(game.side().date) {
+        for played in game.moves.iter().filter(|played| played.is_big_mistake) {
+            for slice in played.slices(game.side().date) {
                 let title = || format!("Big mistakes: {}", slice.label());
                 let new = || MoveList::new(format!("big_mistakes_{slice}"), title());
-                lists.entry(slice).or_insert_with(new).add(index, own.ply);
+                lists.entry(slice).or_insert_with(new).add(index, played.ply);
             }
         }
     }

@@ -12,20 +12,20 @@ impl XRay {
         100 moves is given where all of a row's games are fully analysed.";
 
     pub fn tables_text(&self) -> String {
-        let habits = self.habits.iter().map(|own| {
+        let habits = self.habits.iter().map(|cards| {
             vec![
-                own.habit.title(),
-                own.habit.row(),
-                number(own.cards),
-                format!("{:.0}", own.cost()),
+                cards.habit.title(),
+                cards.habit.row(),
+                number(cards.cards),
+                format!("{:.0}", cards.cost()),
             ]
         });
-        let motifs = self.motifs().into_iter().map(|(kind, own)| {
-            vec![heading(kind.into()), number(own.missed.total()), number(own.allowed.total())]
+        let motifs = self.motifs().into_iter().map(|(kind, cards)| {
+            vec![heading(kind.into()), number(cards.missed.total()), number(cards.allowed.total())]
         });
-        let chances = self.chances.rows().map(|own| {
-            let taken = format!("{} of {}", number(own.taken()), number(own.of()));
-            vec![own.label.clone(), taken, own.percent().figure(0), own.missed.key.clone()]
+        let chances = self.chances.rows().map(|chance| {
+            let taken = format!("{} of {}", number(chance.taken()), number(chance.of()));
+            vec![chance.label.clone(), taken, chance.percent().figure(0), chance.missed.key.clone()]
         });
         let mut parts = vec![
             format!("Mean accuracy of a game: {}.", self.game_accuracy().figure(1)),
@@ -34,8 +34,13 @@ impl XRay {
             table(&["Motif", "Missed", "Allowed"], 1, motifs),
             self.openings_table(usize::MAX),
         ];
-        let errors = self.repeated_errors.iter().map(|own| {
-            vec![own.title(), own.advice(), own.errors.key.clone(), number(own.errors.count())]
+        let errors = self.repeated_errors.iter().map(|error| {
+            vec![
+                error.title(),
+                error.advice(),
+                error.errors.key.clone(),
+                number(error.errors.count()),
+            ]
         });
         if !self.repeated_errors.is_empty() {
             parts.push(table(&["Repeated error", "", "Row", "Times"], 3, errors));
@@ -53,12 +58,20 @@ impl XRay {
 
     fn slices_table(&self) -> String {
         let counted = |cards: Cards| [number(cards.total()), cards.rate_of_all().figure(1)];
-        let line = |slice: &Slice, own: &Figures, is_changed: bool| {
-            let start =
-                [slice.to_string(), number(own.games()), own.undecided_accuracy().figure(1)];
+        let line = |slice: &Slice, figures: &Figures, is_changed: bool| {
+            let start = [
+                slice.to_string(),
+                number(figures.games()),
+                figures.undecided_accuracy().figure(1),
+            ];
             let note = if is_changed { "analysed differently from here" } else { "" };
-            [&start[..], &counted(own.blunders), &counted(own.big_mistakes), &[note.to_owned()]]
-                .concat()
+            [
+                &start[..],
+                &counted(figures.blunders),
+                &counted(figures.big_mistakes),
+                &[note.to_owned()],
+            ]
+            .concat()
         };
         let mut lines = vec![line(&Slice::All, &self.overall(), false)];
         for (_, rows) in self.tables() {

@@ -54,7 +54,7 @@ impl XRay {
 
     fn first_of(&self, list: &MoveList, shown: usize, flag: &str) -> Vec<String> {
         let mut lines =
-            Vec::from_iter(self.listed(list, 0..shown).iter().map(|own| format!("  {own}")));
+            Vec::from_iter(self.listed(list, 0..shown).iter().map(|listed| format!("  {listed}")));
         if let more @ 1.. = list.count() - lines.len() as u64 {
             lines.push(format!("  and {} more ({flag})", number(more)));
         }
@@ -67,14 +67,14 @@ impl XRay {
 
     fn habit_lines(&self, command: Command) -> Result<Vec<String>> {
         let mut lines = Vec::from_iter(self.caution());
-        for (own, place) in self.work_on().iter().zip(1..) {
-            let (habit, sentence) = (&own.habit, own.sentence(self.game_count()));
+        for (cards, place) in self.work_on().iter().zip(1..) {
+            let (habit, sentence) = (&cards.habit, cards.sentence(self.game_count()));
             let remark = self.comparison.remark(habit).map(|text| format!(" {text}"));
             lines.extend([
                 format!("{place}. {}. {sentence}{}", habit.title(), remark.unwrap_or_default()),
                 format!("   {}", habit.tip()),
-                format!("   Board {place}: {}", own.example.sentence),
-                format!("   {}", command(&self.cards_command(own))),
+                format!("   Board {place}: {}", cards.example.sentence),
+                format!("   {}", command(&self.cards_command(cards))),
             ]);
         }
         if !self.habits.is_empty() {
@@ -114,18 +114,20 @@ impl XRay {
         if !trend.points.is_empty() {
             let row = |name: &str, figures: Vec<Option<f64>>| {
                 let cells =
-                    figures.iter().map(|own| own.map_or("-".into(), |it| format!("{it:.0}")));
+                    figures.iter().map(|figure| figure.map_or("-".into(), |it| format!("{it:.0}")));
                 Vec::from_iter([name.to_owned()].into_iter().chain(cells))
             };
             let labels = trend.labels();
             let header = Vec::from_iter(
                 ["From"].into_iter().chain(labels.iter().map(|[from, _]| from.as_str())),
             );
-            let whole =
-                row("  in whole games", trend.points.iter().map(|own| own.game_accuracy).collect());
+            let whole = row(
+                "  in whole games",
+                trend.points.iter().map(|point| point.game_accuracy).collect(),
+            );
             let accuracy =
-                row("Accuracy", trend.points.iter().map(|own| Some(own.accuracy)).collect());
-            let rating = row("Rating", trend.points.iter().map(|own| own.rating).collect());
+                row("Accuracy", trend.points.iter().map(|point| Some(point.accuracy)).collect());
+            let rating = row("Rating", trend.points.iter().map(|point| point.rating).collect());
             lines.extend([table(&header, 1, [accuracy, whole, rating]), trend.basis()]);
         }
         lines
@@ -133,8 +135,8 @@ impl XRay {
 
     fn opening_lines(&self) -> Vec<String> {
         let errors = self.repeated_errors.iter().take(2);
-        let errors =
-            errors.map(|own| format!("{}. {} {}", own.title(), own.sentence(), own.advice()));
+        let errors = errors
+            .map(|error| format!("{}. {} {}", error.title(), error.sentence(), error.advice()));
         let mut lines = Vec::from_iter(errors.map(|line| line.trim_end().to_owned()));
         if lines.is_empty() {
             lines.push("You have not made the same error twice in one position.".to_owned());

@@ -33,7 +33,8 @@ pub struct Occasions {
 
 impl Occasions {
     pub(super) fn of(game: &Played) -> Occasions {
-        let errors = PHASES.map(|own| (Topic::Errors(own), game.counts(Slice::Phase(own)).errors));
+        let errors =
+            PHASES.map(|phase| (Topic::Errors(phase), game.counts(Slice::Phase(phase)).errors));
         let habits = game.habits.iter().map(|(habit, &cards)| (Topic::Habit(habit.clone()), cards));
         let times = errors.into_iter().chain([(Topic::TimeTrouble, game.time_trouble_moves)]);
         Occasions {
@@ -68,7 +69,8 @@ impl Topic {
             Topic::Habit(_) if game.has_lines => game.counted_moves.iter().sum(),
             Topic::Habit(_) => 0,
         };
-        let times = game.times.iter().find(|(own, _)| own == self).map_or(0, |&(_, times)| times);
+        let times =
+            game.times.iter().find(|(topic, _)| topic == self).map_or(0, |&(_, times)| times);
         (moves > 0).then_some((times, moves))
     }
 

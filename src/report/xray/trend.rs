@@ -77,11 +77,15 @@ impl Trend {
             let kind = (side.speed, side.game_id.site(), scores);
             alike.entry(kind).or_default().push(((game.start(), &side.game_id), sample));
         }
-        let Some(((speed, ..), mut games)) = alike.into_iter().max_by_key(|own| own.1.len()) else {
+        let Some(((speed, ..), mut games)) = alike.into_iter().max_by_key(|group| group.1.len())
+        else {
             return Trend::default();
         };
         games.sort_by_key(|&(order, _)| order);
-        Trend { speed, ..Trend::through(&Vec::from_iter(games.into_iter().map(|own| own.1))) }
+        Trend {
+            speed,
+            ..Trend::through(&Vec::from_iter(games.into_iter().map(|(_, sample)| sample)))
+        }
     }
 
     /// `games` are in the order of play.
@@ -162,7 +166,7 @@ impl Trend {
     pub fn labels(&self) -> Vec<[String; 2]> {
         let named = |form| {
             let ends =
-                |own: &TrendPoint| [own.from, own.to].map(|day| day.format(form).to_string());
+                |point: &TrendPoint| [point.from, point.to].map(|day| day.format(form).to_string());
             Vec::from_iter(self.points.iter().map(ends))
         };
         let months = named("%b %Y");
@@ -243,7 +247,8 @@ mod tests {
             Trend::through(&Vec::from_iter((0..100).map(game))).direction
         };
         let all = Vec::from_iter((0..400).map(|_| player()));
-        [Direction::Better, Direction::Worse].map(|own| all.iter().filter(|&&it| it == own).count())
+        [Direction::Better, Direction::Worse]
+            .map(|direction| all.iter().filter(|&&it| it == direction).count())
     }
 
     #[test]

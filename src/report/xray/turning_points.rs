@@ -11,12 +11,12 @@ const MOST_A_GAME: usize = 2;
 pub(super) fn turning_points(games: &[OwnGame]) -> MoveList {
     let mut list = MoveList::new("turning_points", "The turning points of your games");
     for (index, game) in games.iter().enumerate() {
-        let mut moves = Vec::from_iter(game.moves.iter().filter(|own| own.cost() >= 1.0));
+        let mut moves = Vec::from_iter(game.moves.iter().filter(|played| played.cost() >= 1.0));
         moves.sort_by(|a, b| b.cost().total_cmp(&a.cost()));
-        let costly = moves.iter().filter(|own| own.cost() >= LEAST_COST).count();
+        let costly = moves.iter().filter(|played| played.cost() >= LEAST_COST).count();
         moves.truncate(costly.clamp(1, MOST_A_GAME));
-        moves.sort_by_key(|own| own.ply);
-        moves.iter().for_each(|own| list.add(index, own.ply));
+        moves.sort_by_key(|played| played.ply);
+        moves.iter().for_each(|played| list.add(index, played.ply));
     }
     list
 }
