@@ -6,7 +6,7 @@ use std::num::NonZeroU64;
 use shakmaty::uci::UciMove;
 use shakmaty::{Chess, Move, Position};
 
-use super::card_tests::test_cards;
+use super::card_probes::probe_cards;
 use super::fair_lines::make_lines_fair;
 use super::searches::{Searches, before_a_move};
 use crate::chess::{Ending, Eval, Line, PositionEval, Score};
@@ -65,7 +65,7 @@ impl KnownPositions {
         }
         searches.complete_lines(ply).await?;
         make_lines_fair(&mut searches).await?;
-        if test_cards(&mut searches).await? {
+        if probe_cards(&mut searches).await? {
             make_lines_fair(&mut searches).await?;
         }
         Ok(searches.evals)

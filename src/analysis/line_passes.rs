@@ -4,7 +4,7 @@ use std::num::NonZeroU64;
 
 use shakmaty::Color;
 
-use super::card_tests::test_cards;
+use super::card_probes::probe_cards;
 use super::fair_lines::make_lines_fair;
 use super::pipeline::LichessScores;
 use super::searches::Searches;
@@ -69,7 +69,7 @@ impl<'a> LinePasses<'a> {
                 ply = if self.settle_move(ply).await? { ply - 1 } else { last.min(ply + 1) };
             }
             if !make_lines_fair(&mut self.searches).await?
-                && !test_cards(&mut self.searches).await?
+                && !probe_cards(&mut self.searches).await?
             {
                 return Ok(self.finish());
             }

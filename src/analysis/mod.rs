@@ -1,6 +1,6 @@
 //! Which positions to search, and how hard.
 
-mod card_tests;
+mod card_probes;
 mod checkup;
 mod cost;
 mod doubt;

@@ -49,7 +49,7 @@ impl PlayerName {
         PlayerName { name: self.name.clone(), place: Place::Anywhere }
     }
 
-    /// The same for every spelling of the name.
+    /// A key that all spellings of the name share.
     pub fn key(&self) -> PlayerName {
         PlayerName { name: name_key(&self.name), place: self.place }
     }

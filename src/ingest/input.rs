@@ -91,7 +91,8 @@ pub fn inputs(paths: &[PathBuf]) -> Result<Vec<Input>, InputError> {
     inputs_and_skipped(paths).map(|(inputs, _)| inputs)
 }
 
-/// The same, and the files in folders that may hold games in a form that koga does not read.
+/// The inputs that `paths` name, and the files in folders that may hold games in a form that koga
+/// does not read.
 pub fn inputs_and_skipped(paths: &[PathBuf]) -> Result<(Vec<Input>, Vec<PathBuf>), InputError> {
     let mut walk = Walk::default();
     for path in paths {

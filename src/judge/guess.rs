@@ -22,9 +22,10 @@ const SHORT_MATE: u32 = 4;
 const CLEARLY_BETTER: f64 = 5.0;
 /// The board alone condemns a move that loses this many points of material,
 const PIECE: i32 = 3;
-/// if that is worth this many points of win%, at so many centipawns for a point of material.
+/// if that is worth this many points of win%.
 const PLAIN_LOSS: f64 = 12.0;
-const CP_PER_POINT: i32 = 100;
+/// The centipawns for a point of material by the usual count, in which a pawn is 100.
+const NOMINAL_CP_PER_POINT: i32 = 100;
 /// A refutation is shown up to this length.
 const SHOWN_PLIES: usize = 9;
 
@@ -226,7 +227,7 @@ fn refutation(played: &Line, stored: Stored) -> Option<(Remark, Line)> {
     let back = elsewhere.map_or(0, |(_, gain)| gain) + material_won(played.moves()[0]);
     let lost = gain - back - stored.lost_anyway;
     let is_plain = lost >= PIECE
-        && loss([stored.score, Score::Cp(cp - CP_PER_POINT * lost)]) >= PLAIN_LOSS
+        && loss([stored.score, Score::Cp(cp - NOMINAL_CP_PER_POINT * lost)]) >= PLAIN_LOSS
         && mate_by_checks(reply.end(), 3).is_none();
     is_plain.then_some((Remark::AllowsCapture(reply.numbered_san(0), capture.capture()?), reply))
 }

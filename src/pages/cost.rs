@@ -37,7 +37,8 @@ pub(super) fn standing_in_a_word(win: f64) -> &'static str {
     Advantage::of(win).word()
 }
 
-/// Given the player's win% before and after.
+/// Says what a move did to the game, such as `turned a level game into a lost one`. `before` and
+/// `after` are the player's win%.
 pub(super) fn cost_in_words(before: f64, after: f64) -> String {
     match (Advantage::of(before), Advantage::of(after)) {
         (Advantage::Won, Advantage::Better) => {

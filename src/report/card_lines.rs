@@ -59,8 +59,9 @@ impl CardLines {
         best.prefix(plies.unwrap_or(best.len().min(1)))
     }
 
-    /// The other first moves that are right, each alone. Before cards were proved, nothing tested
-    /// them against the card's reply.
+    /// The other first moves that are also right, each as a line of one move. A card without a
+    /// `why` gets none: an older classifier made it, and did not test those moves against the
+    /// card's reply.
     pub fn as_good(&self, card: &CardRow) -> Vec<Line> {
         let others = moves(&card.other_moves).iter().filter(|_| card.why.is_some());
         let lines = others.map(|&uci| Line::legal_prefix(self.best.start().clone(), &[uci]));

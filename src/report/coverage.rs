@@ -15,7 +15,7 @@ pub struct Coverage {
     pub tally: Tally,
     /// Games of the dataset that the run lacks: they have no evals yet, or came after it.
     pub waiting: u64,
-    /// Those among them that have evals, and wait only for `classify`.
+    /// The waiting games that have evals, and need only `classify`.
     pub unclassified: u64,
 }
 

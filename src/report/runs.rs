@@ -67,7 +67,7 @@ impl RunEntry {
         let tally = run.tally()?;
         Ok(RunEntry {
             evals: run.settings.basis.to_string(),
-            has_chances: run.settings.has_format_2_rows(),
+            has_chances: run.settings.has_all_tables(),
             games: tally.games,
             blunders_cards: tally.blunders_cards,
             tactics_cards: tally.tactics_cards,

@@ -13,7 +13,7 @@ pub(super) fn table(
     aligned(header, text_columns..usize::MAX, rows)
 }
 
-/// The same, with text in the first column and in the last.
+/// A table with text in its first and last columns, and numbers between them.
 pub(super) fn table_with_notes(header: &[&str], rows: Vec<Vec<String>>) -> String {
     aligned(header, 1..header.len() - 1, rows)
 }

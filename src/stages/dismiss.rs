@@ -9,7 +9,7 @@ use serde::Serialize;
 use thiserror::Error;
 
 use super::Stop;
-use super::classify::{ClassifySettings, classify, classify_batch};
+use super::classify::{ClassifySettings, classify, refresh_batch};
 use crate::chess::GameId;
 use crate::store::{
     Analyses, Batch, Dataset, Dismissal, Dismissals, GameIds, Locks, RunName, Runs, check_present,
@@ -39,7 +39,8 @@ pub struct RunCards {
     pub cards: u64,
 }
 
-/// With no reason, the move's dismissal is undone.
+/// Dismisses a move's cards for the reason `why`. If `why` is `None`, an earlier dismissal of the
+/// move is undone.
 pub fn dismiss(
     dataset: &Dataset,
     (batch, game, ply): (Batch, &GameId, i32),
@@ -69,7 +70,7 @@ pub fn dismiss(
 
     let mut done = Dismissed::default();
     for (name, cards_before) in runs {
-        if !classify_batch(dataset, &name, batch, stop)? {
+        if !refresh_batch(dataset, &name, batch, stop)? {
             if !name.is_default() {
                 done.outdated_runs.push(name.to_string());
                 continue;

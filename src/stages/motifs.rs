@@ -25,7 +25,7 @@ pub struct PuzzleCounts {
 #[derive(Debug, Clone, Copy)]
 pub enum Conventions {
     Lichess,
-    /// Those of cards, under the default rules.
+    /// The conventions of koga's cards, under the default rules.
     Cards,
 }
 

@@ -37,7 +37,7 @@ pub use feed::cursor::FeedCursor;
 pub use feed::recording::{Baseline, ChangeCounts};
 pub use importer::merge::Arrival;
 pub use importer::other_dataset::OtherDataset;
-pub use importer::writer::{ImportCounts, Importer, Refusal};
+pub use importer::writer::{CopyRefusal, ImportCounts, Importer};
 pub use layout::dataset_reserving;
 pub use migrate::Migrated;
 pub use presence::check_present;

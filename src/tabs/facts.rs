@@ -47,7 +47,8 @@ pub struct Facts {
     pub reply_gain: Option<i32>,
     /// T1: the motifs of the best move, the played move and the reply, each with its leader first.
     pub best_motifs: Vec<Motif>,
-    /// These only serve to rule out `best_motifs` (T4), and are not looked for without any.
+    /// The played move's motifs only serve to rule out `best_motifs` (T4), so they are not looked
+    /// for when the best move has none.
     pub played_motifs: Vec<Motif>,
     pub reply_motifs: Vec<Motif>,
 }

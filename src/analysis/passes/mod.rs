@@ -5,7 +5,7 @@ mod mates;
 mod rungs;
 
 use self::rungs::Rung;
-use super::card_tests::test_cards;
+use super::card_probes::probe_cards;
 use super::doubt::Doubts;
 use super::fair_lines::make_lines_fair;
 use super::pipeline::Recheck;
@@ -58,7 +58,7 @@ impl<'a> Passes<'a> {
             self.settle(|settled| progress(positions + settled)).await?;
             if !make_lines_fair(&mut self.searches).await?
                 && !self.recheck_cards().await?
-                && !test_cards(&mut self.searches).await?
+                && !probe_cards(&mut self.searches).await?
             {
                 return Ok(self.searches.evals);
             }

@@ -46,7 +46,7 @@ pub(super) fn within<T: PartialOrd + Display>(
     }
 }
 
-/// The same for a `NonZero` number.
+/// Checks that a `NonZero` number is from `least` to `most`.
 pub(super) fn count<T: PartialOrd + Display, N: Copy + Into<T>>(
     least: T,
     most: T,

@@ -37,7 +37,8 @@ impl Pipeline {
         Pipeline::load_with_origin(name_or_file).map(|(pipeline, _)| pipeline)
     }
 
-    /// The same. If the file is the record of an analysis, this also says of which.
+    /// Loads a pipeline by name or path. If the file is the record of an analysis, this also says
+    /// of which.
     pub fn load_with_origin(
         name_or_file: &str,
     ) -> Result<(Pipeline, Option<Repeated>), PipelineError> {

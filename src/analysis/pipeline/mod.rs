@@ -71,7 +71,7 @@ pub enum PipelineError {
 }
 
 impl Pipeline {
-    /// Those of the first pass, for each position.
+    /// The nodes that the first pass searches in each position.
     pub fn nodes(&self) -> u64 {
         self.search.nodes.get()
     }
@@ -159,7 +159,8 @@ impl Pipeline {
         defence.nodes.min(recheck.map_or(self.search.nodes, |recheck| self.recheck_nodes(recheck)))
     }
 
-    /// The same limit for a probe to `depth`. One that goes far deeper than a defence gets more.
+    /// The node limit of a probe to `depth`. It is that of a defence, or more for a probe that goes
+    /// far deeper.
     pub(super) fn probe_nodes(&self, defence: &Defence, depth: NonZeroU8) -> NonZeroU64 {
         let times = NonZeroU64::MIN.saturating_add(
             depth.get().saturating_sub(defence.depth.get()).saturating_sub(2).into(),

@@ -116,7 +116,7 @@ impl ExportCommand {
 
         let write_table = |format, usual: RunTable, out: &mut Destination| {
             let (run, table) = (&needed()?, self.table.unwrap_or(usual));
-            if matches!(table, RunTable::Chances) && !run.settings.has_format_2_rows() {
+            if matches!(table, RunTable::Chances) && !run.settings.has_all_tables() {
                 let classify = context.command(&format!("classify --name {}", run.name));
                 bail!("an older koga made the run, so it has no chances; `{classify}` adds them");
             }

@@ -32,9 +32,9 @@ pub struct NewMembers<'a> {
 
 pub struct NewMember {
     pub account: Account,
-    /// Those of the fetched games that the dataset has.
+    /// How many of the member's fetched games are stored in the dataset.
     pub games: u64,
-    /// The member's own, as the tabs show them.
+    /// How many cards the tabs show for the member's own moves in the fetched games.
     pub cards: u64,
     pub error: Option<FetchError>,
     ids: HashSet<GameId>,
@@ -44,7 +44,7 @@ pub struct NewMember {
 pub struct Outcome {
     pub members: Vec<NewMember>,
     pub imported: Imported,
-    /// These two are `None` if there was no game.
+    /// `analysed` and `classified` are `None` if there was no game.
     pub analysed: Option<AnalyzeOutcome>,
     pub classified: Option<Classified>,
 }
@@ -122,7 +122,8 @@ impl NewMembers<'_> {
         on_step(MemberStep::Classifying);
         let mut classified =
             classify::classify_batches(urgent, self.classification, &batches, stop)?;
-        // The run that was returned would keep the priority.
+        // The returned run holds `urgent`, and other work pauses as long as that exists. So the run
+        // is opened again without priority.
         classified.run = open_run(dataset, &classified.run.name)?;
         if let Some(AnalyzeOutcome { plan, .. }) = &outcome.analysed
             && plan.waiting > 0

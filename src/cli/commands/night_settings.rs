@@ -25,16 +25,16 @@ use crate::store::{Dataset, Members};
 
 /// The two steps that search.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Search {
+pub enum SearchStep {
     Analyze,
     Lines,
 }
 
-impl Search {
+impl SearchStep {
     pub fn name(self) -> &'static str {
         match self {
-            Search::Analyze => "analyze",
-            Search::Lines => "lines",
+            SearchStep::Analyze => "analyze",
+            SearchStep::Lines => "lines",
         }
     }
 }
@@ -52,10 +52,10 @@ impl NightFile {
         Ok(Members(dataset).save(&members.into_iter().collect())?)
     }
 
-    pub fn search_settings(&self, step: Search, table: &SearchTable) -> Result<SearchSettings> {
+    pub fn search_settings(&self, step: SearchStep, table: &SearchTable) -> Result<SearchSettings> {
         let usual = match step {
-            Search::Analyze => "standard",
-            Search::Lines => "lines",
+            SearchStep::Analyze => "standard",
+            SearchStep::Lines => "lines",
         };
         let pipeline = table.pipeline.as_ref().map(|path| path.to_string_lossy().into_owned());
         let flags = PipelineFlags {
@@ -70,10 +70,10 @@ impl NightFile {
         flags.settings().with_context(|| format!("{}: [{}]", self.path.display(), step.name()))
     }
 
-    /// This finds the engine.
+    /// The settings of a step that searches. It fails if the engine's program cannot be found.
     pub fn analyze_settings(
         &self,
-        step: Search,
+        step: SearchStep,
         table: &SearchTable,
         search: SearchSettings,
     ) -> Result<AnalyzeSettings> {
@@ -92,7 +92,7 @@ impl NightFile {
             max_time: table.max_time,
             retry_failed: table.retry_failed,
             redo_older: table.redo_older,
-            only_on_lichess_evals: step == Search::Lines,
+            only_on_lichess_evals: step == SearchStep::Lines,
             dry_run: false,
         })
     }
@@ -132,8 +132,8 @@ impl NightFile {
             ("players", self.players.as_ref().map(|path| Ok(roster::read(path).map(drop)?))),
             ("fetch", self.fetch.as_ref().map(|table| self.fetch_plan(table).map(drop))),
             ("import", inbox),
-            ("analyze", search(Search::Analyze, &self.analyze)),
-            ("lines", search(Search::Lines, &self.lines)),
+            ("analyze", search(SearchStep::Analyze, &self.analyze)),
+            ("lines", search(SearchStep::Lines, &self.lines)),
             ("classify", Some(self.classify_settings().map(drop))),
             ("report", report.map(|opened| opened.map(drop))),
         ];

@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use serde_json::json;
 
-use super::night_settings::Search;
+use super::night_settings::SearchStep;
 use super::{analyze, fetch, import};
 use crate::analysis::Pipeline;
 use crate::chess::Source;
@@ -51,10 +51,10 @@ impl Night<'_> {
             logbook.step("import", || self.counting_games(|| self.import(table)));
         }
         if let Some(table) = &file.analyze {
-            logbook.step("analyze", || self.search(Search::Analyze, table));
+            logbook.step("analyze", || self.search(SearchStep::Analyze, table));
         }
         if let Some(table) = &file.lines {
-            logbook.step("lines", || self.search(Search::Lines, table));
+            logbook.step("lines", || self.search(SearchStep::Lines, table));
         }
         if let Some(baseline) = baseline {
             logbook.step("classify", || self.classify(baseline));
@@ -117,7 +117,7 @@ impl Night<'_> {
     /// So that a member who joins before the `analyze` step gets the pipeline that it will use.
     fn announce_pipeline(&self) -> Result<()> {
         let Some(table) = &self.file.analyze else { return Ok(()) };
-        let pipeline = self.file.search_settings(Search::Analyze, table)?.pipeline;
+        let pipeline = self.file.search_settings(SearchStep::Analyze, table)?.pipeline;
         if NightBacklog::read(self.dataset)?.is_none_or(|known| known.pipeline != json!(pipeline)) {
             self.save_backlog(table, &pipeline, &self.file.choice(self.dataset)?)?;
         }
@@ -139,11 +139,11 @@ impl Night<'_> {
         Ok(backlog.save(self.dataset)?)
     }
 
-    fn search(&self, step: Search, table: &SearchTable) -> Result<()> {
+    fn search(&self, step: SearchStep, table: &SearchTable) -> Result<()> {
         let (search, choice) =
             (self.file.search_settings(step, table)?, self.file.choice(self.dataset)?);
         // This comes before the engine is looked for, so that a night without one has a backlog too.
-        if step == Search::Analyze {
+        if step == SearchStep::Analyze {
             self.save_backlog(table, &search.pipeline, &choice)?;
         }
         let settings = self.file.analyze_settings(step, table, search)?;
@@ -151,8 +151,8 @@ impl Night<'_> {
         let watch = |done: &Analysed| {
             logbook.write(|row| {
                 match step {
-                    Search::Analyze => row.games_analysed = Some(done.analysed),
-                    Search::Lines => row.games_given_lines = Some(done.analysed),
+                    SearchStep::Analyze => row.games_analysed = Some(done.analysed),
+                    SearchStep::Lines => row.games_given_lines = Some(done.analysed),
                 }
                 row.games_failed = plus(before.games_failed, done.failed);
                 row.engine_restarts = plus(before.engine_restarts, done.engine_restarts);
@@ -160,7 +160,7 @@ impl Night<'_> {
         };
         let outcome = analyze::analyze(self.dataset, &settings, &choice, self.stop, &watch)?;
         self.say(step.name(), &outcome.summary());
-        if step == Search::Analyze {
+        if step == SearchStep::Analyze {
             logbook.write(|row| row.analysis = Some(outcome.plan.analysis.clone()));
         }
         logbook.note(step.name(), outcome.plan.unpromoted.as_slice());

@@ -70,10 +70,10 @@ struct Removed {
 impl RemoveCommand {
     pub fn run(self, context: &Context) -> Result<()> {
         let dataset = if self.dry_run { context.open()? } else { context.open_to_write()? };
-        let alone = (!self.dry_run).then(|| alone_with(&dataset)).transpose()?;
+        let lock = (!self.dry_run).then(|| alone_with(&dataset)).transpose()?;
         let indexed = IndexFiles(&dataset).runs()?;
-        self.remove(context, &dataset, alone.as_ref())?;
-        drop(alone);
+        self.remove(context, &dataset, lock.as_ref())?;
+        drop(lock);
         // A removal deletes the indexes, and a server may be unable to write new ones.
         let left = IndexFiles(&dataset).runs()?;
         for name in indexed.iter().filter(|name| !left.contains(name)) {
@@ -87,20 +87,16 @@ impl RemoveCommand {
         Ok(())
     }
 
-    /// Without `alone` it is a dry run.
-    fn remove(
-        &self,
-        context: &Context,
-        dataset: &Dataset,
-        alone: Option<&Exclusive>,
-    ) -> Result<()> {
+    /// `lock` keeps every other koga from writing to the dataset. A dry run has none, and removes
+    /// nothing.
+    fn remove(&self, context: &Context, dataset: &Dataset, lock: Option<&Exclusive>) -> Result<()> {
         let Removed { what, games, runs } = match &self.object {
-            RemoveTarget::Game { ids } => games(dataset, alone, ids)?,
-            RemoveTarget::Player(player) => return player.run(context, dataset, alone),
-            RemoveTarget::Analysis { name } => analysis(dataset, alone, name)?,
-            RemoveTarget::Run { name } => run(dataset, alone, name)?,
+            RemoveTarget::Game { ids } => games(dataset, lock, ids)?,
+            RemoveTarget::Player(player) => return player.run(context, dataset, lock),
+            RemoveTarget::Analysis { name } => analysis(dataset, lock, name)?,
+            RemoveTarget::Run { name } => run(dataset, lock, name)?,
             RemoveTarget::Shards => {
-                alone.map(|_| ShardPlans(dataset).forget_all()).transpose()?;
+                lock.map(|_| ShardPlans(dataset).forget_all()).transpose()?;
                 Removed { what: "the note of the shards".to_owned(), games: 0, runs: Vec::new() }
             }
         };
@@ -113,7 +109,7 @@ impl RemoveCommand {
     }
 }
 
-fn games(dataset: &Dataset, alone: Option<&Exclusive>, ids: &[GameId]) -> Result<Removed> {
+fn games(dataset: &Dataset, lock: Option<&Exclusive>, ids: &[GameId]) -> Result<Removed> {
     let wanted: HashSet<&GameId> = ids.iter().collect();
     let games = Selection::of(dataset, |game| wanted.contains(&game.game_id))?;
     if let Some(id) = ids.iter().find(|id| !games.contains(id)) {
@@ -121,21 +117,21 @@ fn games(dataset: &Dataset, alone: Option<&Exclusive>, ids: &[GameId]) -> Result
             Usage(format!("there is no game `{id}` in this dataset; nothing was removed")).into()
         );
     }
-    alone.map(|alone| alone.remove_games(&games)).transpose()?;
+    lock.map(|lock| lock.remove_games(&games)).transpose()?;
     Ok(Removed { what: count(games.count(), "game"), games: games.count(), runs: Vec::new() })
 }
 
-fn analysis(dataset: &Dataset, alone: Option<&Exclusive>, name: &str) -> Result<Removed> {
+fn analysis(dataset: &Dataset, lock: Option<&Exclusive>, name: &str) -> Result<Removed> {
     let mut known = EvalsTable(dataset).analysis_names()?;
     known.extend(Analyses(dataset).all()?.into_iter().map(|record| record.name));
     must_have("analysis", name, known)?;
     let games = EvalsTable(dataset).count_games(name)?;
-    let runs = remove_analysis::remove(dataset, alone, name)?;
+    let runs = remove_analysis::remove(dataset, lock, name)?;
     let runs = runs.iter().map(|own| (own.run.name.to_string(), own.fate())).collect();
     Ok(Removed { what: format!("the analysis {name}, of {}", count(games, "game")), games, runs })
 }
 
-fn run(dataset: &Dataset, alone: Option<&Exclusive>, name: &RunName) -> Result<Removed> {
+fn run(dataset: &Dataset, lock: Option<&Exclusive>, name: &RunName) -> Result<Removed> {
     must_have(
         "run",
         &name.to_string(),
@@ -143,7 +139,7 @@ fn run(dataset: &Dataset, alone: Option<&Exclusive>, name: &RunName) -> Result<R
     )?;
     // A damaged run can be removed too.
     let tally = Runs(dataset).open(name).ok().flatten().and_then(|run| run.tally().ok());
-    alone.map(|alone| alone.remove_run(name)).transpose()?;
+    lock.map(|lock| lock.remove_run(name)).transpose()?;
     Ok(Removed {
         what: format!("the run {name}"),
         games: tally.map_or(0, |tally| tally.games),

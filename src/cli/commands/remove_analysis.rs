@@ -31,12 +31,9 @@ impl AffectedRun {
     }
 }
 
-/// Without `alone` this is a dry run.
-pub fn remove(
-    dataset: &Dataset,
-    alone: Option<&Exclusive>,
-    name: &str,
-) -> Result<Vec<AffectedRun>> {
+/// Removes an analysis, and returns the runs that this affects. A dry run has no `lock`, and only
+/// lists them.
+pub fn remove(dataset: &Dataset, lock: Option<&Exclusive>, name: &str) -> Result<Vec<AffectedRun>> {
     let mut affected = Vec::new();
     for run in runs_using(dataset, name)? {
         let own = &run.settings.basis;
@@ -46,7 +43,7 @@ pub fn remove(
             if is_pinned { run.name.is_default().then(Basis::default) } else { Some(own.clone()) };
         affected.push(AffectedRun { run, basis });
     }
-    let Some(alone) = alone else { return Ok(affected) };
+    let Some(lock) = lock else { return Ok(affected) };
     // The analysis's own lost files are a reason to remove it. Any other would cost the runs rows.
     match check_present(dataset) {
         Err(StoreError::Missing(path)) if path.iter().any(|part| part == name) => {}
@@ -55,9 +52,9 @@ pub fn remove(
     Logs(dataset).fold()?;
     for AffectedRun { run, basis } in &affected {
         if let Some(basis) = basis {
-            classify_without(alone, run.clone(), name, basis.clone())?;
+            classify_without(lock, run.clone(), name, basis.clone())?;
         }
     }
-    alone.remove_analysis(name)?;
+    lock.remove_analysis(name)?;
     Ok(affected)
 }

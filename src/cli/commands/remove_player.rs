@@ -28,16 +28,17 @@ pub struct RemovePlayer {
 }
 
 impl RemovePlayer {
-    /// Without `alone` it is a dry run.
+    /// Removes the player, or lifts a removal. A dry run has no `lock`, and only says what it would
+    /// do.
     pub fn run(
         &self,
         context: &Context,
         dataset: &Dataset,
-        alone: Option<&Exclusive>,
+        lock: Option<&Exclusive>,
     ) -> Result<()> {
         let name = PlayerName::from(&*self.name);
         if self.undo {
-            return undo(context, dataset, alone, &name);
+            return undo(context, dataset, lock, &name);
         }
         let known = known_names(dataset, &name)?;
         let is_known = known.is_some();
@@ -47,10 +48,10 @@ impl RemovePlayer {
         if !is_known && !removal.is_mentioned(dataset)? {
             return Err(PlayerList::of(dataset)?.unknown(&self.name).into());
         }
-        alone.map(|alone| alone.remove_player(&removal)).transpose()?;
+        lock.map(|lock| lock.remove_player(&removal)).transpose()?;
 
         let (games, kept) = (removal.games.count(), removal.games_kept());
-        let verb = if alone.is_some() { "Removed" } else { "Would remove" };
+        let verb = if lock.is_some() { "Removed" } else { "Would remove" };
         let mut lines = vec![format!("{verb} {name}, with {}.", count(games, "game"))];
         if kept > 0 {
             lines.push(format!("Kept without the name: {} against members.", count(kept, "game")));
@@ -64,12 +65,12 @@ impl RemovePlayer {
             let files = count(removal.files_set_aside, "damaged file");
             lines.push(format!("{verb} work/set-aside, whose {files} may hold the name."));
         }
-        if alone.is_some() {
+        if lock.is_some() {
             let undo = context.command(&format!("remove player {} --undo", quoted(&self.name)));
             lines.push(format!("Imports and fetches leave the player out until `{undo}`."));
         }
         let json =
-            json!({"dry_run": alone.is_none(), "games": games, "games_kept": kept, "runs": []});
+            json!({"dry_run": lock.is_none(), "games": games, "games_kept": kept, "runs": []});
         context.print(lines.join("\n"), || json)
     }
 
@@ -110,18 +111,18 @@ fn known_names(dataset: &Dataset, name: &PlayerName) -> Result<Option<NameSet>> 
 fn undo(
     context: &Context,
     dataset: &Dataset,
-    alone: Option<&Exclusive>,
+    lock: Option<&Exclusive>,
     name: &PlayerName,
 ) -> Result<()> {
     match &RemovedPlayers::read(dataset)?.fitting(name)[..] {
         [] => return Err(Usage(format!("no player `{name}` was removed from this dataset")).into()),
-        [player] => alone.map(|alone| alone.lift_removal(player)).transpose()?,
+        [player] => lock.map(|lock| lock.lift_removal(player)).transpose()?,
         players => return Err(AmbiguousPlayer::new(name, players).into()),
     };
-    let verb = if alone.is_some() { "Lifted" } else { "Would lift" };
+    let verb = if lock.is_some() { "Lifted" } else { "Would lift" };
     let text = format!(
         "{verb} the removal of {name}. To get the games back, import their files again, or use \
          `koga fetch --again`."
     );
-    context.print(text, || json!({"dry_run": alone.is_none(), "games": 0, "runs": []}))
+    context.print(text, || json!({"dry_run": lock.is_none(), "games": 0, "runs": []}))
 }

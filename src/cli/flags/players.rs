@@ -36,7 +36,8 @@ impl PlayerFlags {
         self.with_games(dataset, lookup, |name| Ok(PlayerList::of(dataset)?.unknown(name)))
     }
 
-    /// The same, without reading every game.
+    /// The chosen players, as `among_stored` gives them, but looked up in the index and not in
+    /// every game.
     pub fn in_index(&self, index: &Index) -> Result<Option<NameSet>> {
         self.with_games(
             &index.dataset,

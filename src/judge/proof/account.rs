@@ -12,7 +12,7 @@ const SHORT_MATE: u32 = 3;
 /// Against a longer mate that was missed, a loss of this many points is the plainer fact.
 const PIECE: i32 = 3;
 /// A point of material is worth about this much to an engine.
-const CP_PER_POINT: i32 = 135;
+const ENGINE_CP_PER_POINT: i32 = 135;
 
 /// How the game stands for the player.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -107,7 +107,7 @@ impl<'a> Account<'a> {
             is_minor: cost < rules.cards.minor_cost && !is_mate,
             costs_more_than_material: (1..PIECE).contains(&points)
                 && !is_mate
-                && fall > 2 * points * CP_PER_POINT,
+                && fall > 2 * points * ENGINE_CP_PER_POINT,
             facts,
             lead,
             allowed,

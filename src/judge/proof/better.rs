@@ -29,7 +29,8 @@ pub enum Better {
     Guards(Square),
     KeepsGuarded(Square),
     Blocks(Role),
-    /// The same reply, and the capture that answers it now.
+    /// The reply that refuted the played move, and the capture that answers it after the better
+    /// move.
     Meets(Line),
     /// It loses nothing, and the player is not worse.
     IsSafe,

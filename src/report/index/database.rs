@@ -35,7 +35,7 @@ pub const TABLES: &str = "
         class TEXT, side INTEGER, player TEXT, figures BLOB, PRIMARY KEY (class, side))
         WITHOUT ROWID;";
 
-/// These are made after the first rows are in, which is several times quicker.
+/// The SQL indexes are made after the first rows are in, which is several times quicker.
 pub const INDEXES: &str = "
     CREATE INDEX IF NOT EXISTS games_by_id ON games (id);
     CREATE INDEX IF NOT EXISTS sides_by_player ON sides (player);

@@ -94,7 +94,7 @@ impl Serialize for Overlap {
 #[derive(Debug, Default, Serialize)]
 struct Marks {
     same: u64,
-    /// The same kind of error, or none by either source.
+    /// The moves in which both sources see the same kind of error, or neither sees one.
     same_error: u64,
     inaccuracy: Overlap,
     mistake: Overlap,

@@ -42,7 +42,7 @@ pub struct LoneMates {
     total: u64,
     games: u64,
     seen_only_by: BySource,
-    /// These four add up to `total`.
+    /// `real`, `no_mate`, `cut_off` and `not_searched` add up to `total`.
     real: u64,
     no_mate: u64,
     cut_off: u64,

@@ -22,7 +22,8 @@ pub struct VoteScores<'a> {
 #[derive(Debug, Default, Serialize)]
 pub(super) struct LeftOut {
     pub tied: u64,
-    /// Those of games that only one run covers, or neither.
+    /// `only_a`, `only_b` and `neither` count the cards of games that only one run covers, or
+    /// neither.
     pub only_a: u64,
     pub only_b: u64,
     pub neither: u64,

@@ -80,7 +80,8 @@ impl Figures {
         self.accuracy.percent()
     }
 
-    /// The same for undecided positions. Nearly every move is accurate once a game is decided.
+    /// The mean accuracy of the moves in undecided positions. Nearly every move is accurate once a
+    /// game is decided.
     pub fn undecided_accuracy(&self) -> Estimate {
         self.undecided_accuracy.percent()
     }

@@ -61,7 +61,7 @@ pub struct OwnGame {
     /// Without its tags and clocks.
     pub game: Game,
     pub played: Played,
-    /// Those of both sides, where both names are the player's.
+    /// The player's moves. If both names are the player's, the moves of both sides are here.
     pub moves: Vec<OwnMove>,
     /// `None` for a game that is not finished.
     pub outcome: Option<Outcome>,

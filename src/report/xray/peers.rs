@@ -76,7 +76,7 @@ impl PeerSide {
 
 /// A game of another player.
 pub struct Peer {
-    /// The same for all of that player's names.
+    /// A key for the player, which all of that player's names share.
     pub person: String,
     pub class: String,
     pub game: Occasions,

@@ -32,7 +32,7 @@ pub struct Counts {
     pub moves: u32,
     /// The sum of their accuracies, each from 0 to 1.
     pub accuracy: f64,
-    /// The same two for the moves in undecided positions.
+    /// The number of moves in undecided positions, and next the sum of their accuracies.
     pub undecided_moves: u32,
     pub undecided_accuracy: f64,
     /// Moves with the mark Mistake or Blunder.
@@ -61,7 +61,8 @@ pub struct Played {
     pub habits: BTreeMap<Habit, u32>,
     /// One for each side that the player had, which is both where the names are aliases.
     pub accuracies: Vec<f64>,
-    /// These four count every move, whatever the choice of time pressure.
+    /// `all_moves`, `clocked_moves`, `time_trouble_moves` and `tactics` count every move, whatever
+    /// the choice of time pressure.
     pub all_moves: u32,
     pub clocked_moves: u32,
     pub time_trouble_moves: u32,

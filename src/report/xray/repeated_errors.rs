@@ -25,7 +25,7 @@ pub struct RepeatedError {
     pub better: Option<(UciMove, Line)>,
     /// One move of each game in which it was played.
     pub played: MoveList,
-    /// Those of them that cost as much as an inaccuracy.
+    /// The times that the move was played and cost as much as an inaccuracy.
     pub errors: MoveList,
     /// The points of win chance that the errors cost in all.
     pub cost: f64,

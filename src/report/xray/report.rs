@@ -75,7 +75,7 @@ impl XRay {
         Ok(XRay { comparison: Comparison::of(index, &played, filter, time_pressure)?, ..xray })
     }
 
-    /// The same, without the comparison with peers.
+    /// A player's report without the comparison with peers.
     pub(super) fn alone(
         index: &Index,
         player: &str,
@@ -323,7 +323,8 @@ impl XRay {
     }
 }
 
-/// For each row that has any.
+/// Lists the player's big mistakes for each slice of the report, such as the endgame. A slice
+/// without any gets no list.
 fn big_mistakes(games: &[OwnGame]) -> BTreeMap<Slice, MoveList> {
     let mut lists = BTreeMap::new();
     for (index, game) in games.iter().enumerate() {

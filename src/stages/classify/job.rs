@@ -154,7 +154,8 @@ pub fn classify(dataset: &Dataset, settings: &ClassifySettings, stop: &Stop) -> 
     Ok(done)
 }
 
-/// The same for some batches alone, unless the run has to be built anew.
+/// Brings only these batches of a run up to date. If the run's settings have changed, the whole run
+/// is rebuilt.
 pub fn classify_batches(
     dataset: &Dataset,
     settings: &ClassifySettings,
@@ -291,12 +292,7 @@ pub(super) fn renew(
 
 /// Brings one batch of a run up to date, under the run's own settings. Returns false, and changes
 /// nothing, if another version of the classifier made the run. The caller holds the `writing` lock.
-pub fn classify_batch(
-    dataset: &Dataset,
-    name: &RunName,
-    batch: Batch,
-    stop: &Stop,
-) -> Result<bool> {
+pub fn refresh_batch(dataset: &Dataset, name: &RunName, batch: Batch, stop: &Stop) -> Result<bool> {
     let _lock = stop.wait_for("a classify or a diff", || Locks(dataset).try_alone(&name.lock()))?;
     let run = Runs(dataset).open(name)?;
     let Some(run) = run.filter(|run| run.settings.classifier == CLASSIFIER_VERSION) else {

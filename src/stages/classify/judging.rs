@@ -153,10 +153,10 @@ impl<'a> Pass<'a> {
         self.progress.advance(seen, seen);
     }
 
-    /// The same for a shard, which holds no lock. The first batch is every shard's, and a second copy
-    /// of this shard may be at work on any other. So it writes the games of all the shards that
-    /// have started, copies no row from files that may be changing, and repeats until the files are
-    /// as they should be.
+    /// Brings a shard's games in one batch up to date, and returns how many were judged. A shard
+    /// holds no lock. The first batch is every shard's, and a second copy of this shard may be at
+    /// work on any other. So it writes the games of all the shards that have started, copies no row
+    /// from files that may be changing, and repeats until the files are as they should be.
     pub fn renew_share(&self, batch: Batch, share: Share) -> Result<u64> {
         self.stop.check()?;
         let (count, mut judged) = (share.shard.count, 0);

@@ -8,8 +8,8 @@ pub mod rows;
 
 pub use evals_choice::{check_basis, eligible, in_usual_order, unpromoted_engine};
 pub use job::{
-    Classified, ClassifySettings, Refusal, classify, classify_batch, classify_batches,
-    classify_without, resolve,
+    Classified, ClassifySettings, Refusal, classify, classify_batches, classify_without,
+    refresh_batch, resolve,
 };
 pub use judging::absent_from;
 pub use promote::promote;

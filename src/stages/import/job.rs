@@ -19,7 +19,7 @@ use crate::ingest::{Input, InputError, Reject, RejectKind};
 use crate::stages::Stop;
 use crate::stages::progress::Progress;
 use crate::store::{
-    Arrival, Dataset, Gate, ImportCounts, Importer, Imports, InputRecord, Lock, Locks, Refusal,
+    Arrival, CopyRefusal, Dataset, Gate, ImportCounts, Importer, Imports, InputRecord, Lock, Locks,
     RejectRow, RejectWriter,
 };
 use crate::words::count;
@@ -302,11 +302,11 @@ pub(super) fn reject_row(Reject { file, line, kind, reason, text }: Reject) -> R
     RejectRow { file, line: line as i64, kind: kind.to_string(), reason, text }
 }
 
-pub(super) fn refused_copy(input: &str, (refusal, copy): (Refusal, Arrival)) -> Reject {
+pub(super) fn refused_copy(input: &str, (refusal, copy): (CopyRefusal, Arrival)) -> Reject {
     let Arrival { game, line, .. } = &copy;
     let (kind, why) = match refusal {
-        Refusal::OtherMoves => (RejectKind::Conflict, "with other moves"),
-        Refusal::NoRoom => (
+        CopyRefusal::OtherMoves => (RejectKind::Conflict, "with other moves"),
+        CopyRefusal::NoRoom => (
             RejectKind::TooLarge,
             "and its batch has no room for a larger copy; `koga remove` it first",
         ),

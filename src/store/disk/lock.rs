@@ -41,8 +41,8 @@ impl Locks<'_> {
         }
     }
 
-    /// The same for a command that only reads, and so makes no file. Where the lock's file is absent,
-    /// or the file system has no locks, it goes on without.
+    /// Takes a shared lock for a command that only reads, and so makes no file. Where the lock's
+    /// file is absent, or the file system has no locks, it goes on without.
     pub fn try_to_read(&self, name: &str) -> Option<Lock> {
         let file = File::open(self.0.root.work("locks").join(name)).ok();
         match file.as_ref().map(File::try_lock_shared) {

@@ -163,7 +163,8 @@ impl TextValue for Json {
     }
 }
 
-/// The same, for a structure that is written far more often than it is looked into.
+/// A structure kept as unparsed JSON text, since it is written far more often than it is looked
+/// into.
 #[derive(Debug, Clone, PartialEq)]
 pub struct JsonText(String);
 

@@ -23,7 +23,7 @@ impl EmbeddedEvals {
         self.lines.iter().map(|(_, line)| size_of_val(&line[..])).sum()
     }
 
-    /// The same source, for a game of so many plies of which nothing is known.
+    /// Empty evals from this source, for a game of `plies` half-moves.
     pub fn blank(&self, plies: usize) -> EmbeddedEvals {
         EmbeddedEvals { scores: vec![(None, None); plies + 1], lines: Vec::new(), ..self.clone() }
     }

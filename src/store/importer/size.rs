@@ -18,7 +18,7 @@ pub fn game_bytes(game: &Game) -> usize {
     fields + tags + ITEM_BYTES * (game.tags.len() + game.moves.len())
 }
 
-/// The same, with the engine's lines that came with the game.
+/// The size of a game together with the engine's lines that came with it.
 pub fn arrival_bytes(game: &Game, evals: Option<&EmbeddedEvals>) -> usize {
     game_bytes(game) + evals.map_or(0, EmbeddedEvals::line_bytes)
 }

@@ -25,7 +25,7 @@ const WAITING_COPIES: usize = 4096;
 
 /// Why a game that has the id of a stored game was not taken.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Refusal {
+pub enum CopyRefusal {
     /// Its moves differ from the stored game's.
     OtherMoves,
     /// It is larger than the stored game, whose batch is full.
@@ -84,7 +84,7 @@ pub struct Importer {
     prefer: Prefer,
     copies: Vec<(Part, Arrival)>,
     copies_bytes: usize,
-    refused: Vec<(Refusal, Arrival)>,
+    refused: Vec<(CopyRefusal, Arrival)>,
     counts: ImportCounts,
 }
 
@@ -177,13 +177,13 @@ impl Importer {
     }
 
     /// The copies of stored games that were refused since the last call.
-    pub fn take_refused(&mut self) -> Vec<(Refusal, Arrival)> {
+    pub fn take_refused(&mut self) -> Vec<(CopyRefusal, Arrival)> {
         mem::take(&mut self.refused)
     }
 
     /// Merges the input's copies of stored games that still wait. Returns the refused ones that
     /// `take_refused` has not given yet.
-    pub fn end_input(&mut self) -> Result<Vec<(Refusal, Arrival)>> {
+    pub fn end_input(&mut self) -> Result<Vec<(CopyRefusal, Arrival)>> {
         self.settle_copies()?;
         self.pairings.absorb(mem::take(&mut self.new_pairings));
         self.input_start = self.next_number;
@@ -285,8 +285,8 @@ impl Importer {
                         self.ids.insert(id, batch);
                         self.counts.replaced += 1;
                     }
-                    Merge::Conflict(copy) => self.refused.push((Refusal::OtherMoves, copy)),
-                    Merge::NoRoom(copy) => self.refused.push((Refusal::NoRoom, copy)),
+                    Merge::Conflict(copy) => self.refused.push((CopyRefusal::OtherMoves, copy)),
+                    Merge::NoRoom(copy) => self.refused.push((CopyRefusal::NoRoom, copy)),
                     Merge::Stranger(copy) => copies[i] = Some((part, copy)),
                 }
             }

@@ -109,7 +109,7 @@ impl MainNames {
         self.group_of(full_name).first().unwrap_or(full_name)
     }
 
-    /// The same for all of one player's names and spellings.
+    /// A key that all of one player's names and spellings share.
     pub fn key_of(&self, full_name: &PlayerName) -> PlayerName {
         self.of(full_name).key()
     }

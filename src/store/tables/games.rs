@@ -200,7 +200,7 @@ impl GamesTable<'_> {
         Ok(Reader::<GameRow>::checked(&self.file(batch))?.map(|row| row.map(StoredGame::from)))
     }
 
-    /// The same for some games. The whole file is checked, but the other games are not decoded.
+    /// Reads some games of a batch. The whole file is checked, but the other games are not decoded.
     pub fn read_some(
         &self,
         batch: Batch,

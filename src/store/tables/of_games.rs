@@ -24,7 +24,7 @@ pub fn rows_of<R: Row>(path: &Path, ids: &GameIds) -> Result<Reader<R>> {
     Reader::filtered(path, move |row: &OfGame| ids.contains(&row.game_id))
 }
 
-/// The same, but the whole file is checked first.
+/// The rows of some games, after the whole file has been checked.
 pub fn checked_rows_of<R: Row>(path: &Path, ids: &GameIds) -> Result<Reader<R>> {
     let ids = ids.clone();
     let file = LoadedFile::checked(path)?;

@@ -164,7 +164,7 @@ impl Check<'_> {
             let folder = name.folder_in(&dataset.root);
             // A run whose settings cannot be read may be older than some tables.
             let run = Runs(dataset).open(&name).ok().flatten();
-            let has_all = run.is_some_and(|run| run.settings.has_format_2_rows());
+            let has_all = run.is_some_and(|run| run.settings.has_all_tables());
             for batch in Batch::all_in(&folder.join("sides"))? {
                 let tables = catalog::folders_in(&folder, Owner::Run);
                 let tables = tables.filter(|(table, _)| has_all || table.since_format == 1);

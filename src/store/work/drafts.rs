@@ -48,7 +48,7 @@ impl Drafts<'_> {
         Ok((0..DELETIONS).any(|_| file::if_exists(fs::remove_dir_all(&folder), &folder).is_ok()))
     }
 
-    /// These change whenever a draft is renamed into place.
+    /// The versions of the files, which change whenever a draft is renamed into place.
     pub fn file_versions(&self) -> Result<Vec<Option<FileVersion>>> {
         let version = |path: &PathBuf| {
             // NFS asks its server when a file is opened, and may answer a `stat` from memory.

@@ -113,7 +113,7 @@ pub fn rooks_side_by_side(mate: &MatingNet) -> bool {
     mate.checks(Rook, (1, 0)) && mate.has(Rook, (1, 1))
 }
 
-/// Those two rooks stand on the seventh rank.
+/// Two rooks mate side by side on the seventh rank.
 fn blind_swine(mate: &MatingNet) -> bool {
     rooks_side_by_side(mate) && mate.on_home_rank() && !mate.along_rank
 }

@@ -37,7 +37,7 @@ impl Query {
         self.read(name, str::parse)
     }
 
-    /// The same for a value that must pass a test.
+    /// Parses an optional parameter, whose value must pass `is_valid`.
     pub fn optional_if<T: FromStr>(
         &mut self,
         name: &'static str,
@@ -46,7 +46,7 @@ impl Query {
         self.read(name, |text| text.parse().ok().filter(&is_valid).ok_or(()))
     }
 
-    /// The same for a value that has a reader of its own.
+    /// Reads an optional parameter with `reader`.
     pub fn read<T, E>(
         &mut self,
         name: &'static str,

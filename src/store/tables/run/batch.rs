@@ -29,7 +29,7 @@ row! {
 impl Run {
     /// The tables that the run has files of. One that an earlier koga made lacks the newer tables.
     fn tables(&self) -> impl Iterator<Item = &'static TableSpec> + use<> {
-        let has_all = self.settings.has_format_2_rows();
+        let has_all = self.settings.has_all_tables();
         catalog::owned_by(Owner::Run).filter(move |table| has_all || table.since_format == 1)
     }
 
@@ -43,7 +43,7 @@ impl Run {
 
     pub fn tally_of(&self, batch: Batch) -> Result<Tally> {
         let mut tally = self.note("sides", batch)?.map(|note| note.tally).unwrap_or_default();
-        if !self.settings.has_format_2_rows() {
+        if !self.settings.has_all_tables() {
             for side in self.sides(batch)? {
                 let side = side?;
                 let is_judged = side.color.is_white() && side.left_out.is_none();

@@ -63,9 +63,9 @@ impl RunSettings {
         self.classifier > 1
     }
 
-    /// Before the fourth, a run has no chances, format 2's columns are null, and the tally lacks the
-    /// games without lines.
-    pub fn has_format_2_rows(&self) -> bool {
+    /// False for a run made by classifier 3 or older. It lacks the `chances` table, its newer
+    /// columns are null, and its tally does not count the games without lines.
+    pub fn has_all_tables(&self) -> bool {
         self.classifier > 3
     }
 }

@@ -58,7 +58,7 @@ pub fn drop_games<R: Row>(root: &Root, path: &Path, ids: &GameIds) -> Result<()>
     drop_and_note::<R>(root, path, ids, Tally::default())
 }
 
-/// The same for `sides`, whose note counts what is left.
+/// Takes some games out of a run's `sides` file, whose note then counts what is left.
 pub fn drop_sides(root: &Root, path: &Path, ids: &GameIds) -> Result<()> {
     let mut tally = Tally::default();
     for side in Reader::<SideRow>::open(path)? {

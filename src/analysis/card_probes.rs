@@ -13,7 +13,7 @@ const OTHER_MOVE_PLIES: u8 = 5;
 
 /// Probes the position before each move that could become a card. Returns whether there is a new
 /// probe. Its position's line must then be made fair again, since any probe may be a defence.
-pub async fn test_cards(searches: &mut Searches<'_>) -> Result<bool, Fault> {
+pub async fn probe_cards(searches: &mut Searches<'_>) -> Result<bool, Fault> {
     let pipeline = searches.pipeline;
     let Some(rules) = pipeline.probing() else { return Ok(false) };
     let mut has_searched = false;
@@ -25,7 +25,7 @@ pub async fn test_cards(searches: &mut Searches<'_>) -> Result<bool, Fault> {
         let (played, known) =
             (searches.replay.line.moves()[ply - 1], searches.evals[ply - 1].probes.len());
         let reply = Prober { searches, rules, index: ply }.line().moves().first().copied();
-        CardTest { prober: Prober { searches, rules, index: ply - 1 }, played, reply }
+        CardProbes { prober: Prober { searches, rules, index: ply - 1 }, played, reply }
             .run()
             .await?;
         let own = &mut searches.evals[ply - 1];
@@ -36,7 +36,7 @@ pub async fn test_cards(searches: &mut Searches<'_>) -> Result<bool, Fault> {
     Ok(has_searched)
 }
 
-struct CardTest<'a, 'b> {
+struct CardProbes<'a, 'b> {
     /// Of the position before the move.
     prober: Prober<'a, 'b>,
     played: Move,
@@ -44,7 +44,7 @@ struct CardTest<'a, 'b> {
     reply: Option<Move>,
 }
 
-impl CardTest<'_, '_> {
+impl CardProbes<'_, '_> {
     async fn run(mut self) -> Result<(), Fault> {
         let Some(&best) = self.prober.line().moves().first() else { return Ok(()) };
         let threat = self.reply.filter(|reply| reply.to() != self.played.to());
