@@ -14,6 +14,15 @@ pub fn count(n: u64, noun: &str) -> String {
     format!("{} {noun}{}", number(n), if n == 1 { "" } else { "s" })
 }
 
+/// A time on a chess clock, such as `0:42` or `1:30:00`.
+pub fn clock_text(seconds: f64) -> String {
+    let seconds = seconds as u64;
+    match (seconds / 3600, seconds / 60 % 60, seconds % 60) {
+        (0, minutes, seconds) => format!("{minutes}:{seconds:02}"),
+        (hours, minutes, seconds) => format!("{hours}:{minutes:02}:{seconds:02}"),
+    }
+}
+
 /// A snake_case name as a heading: `hung_piece` becomes `Hung piece`.
 pub fn heading(name: &str) -> String {
     let mut text =

@@ -19,7 +19,7 @@ pub use rules::{Change, Rules, RulesError};
 pub use tab::Tab;
 pub use trials::{Question, Tried};
 pub use verdict::{Judge, Verdict};
-pub use words::{Remark, Sentence, clock_text};
+pub use words::{Remark, Sentence};
 
 /// The version of everything that a run's rows depend on besides its rules and evals: the motifs,
 /// the rules' logic, the opening list and the sentences. Raising it makes `classify` start over.

@@ -7,10 +7,9 @@ use shakmaty::Position;
 use super::cost::cost_in_words;
 use super::frame::{Frame, LineMove, Note, shown_moves};
 use super::{PageLocation, puzzle};
-use crate::judge::clock_text;
 use crate::report::{CardFacts, CardLines, analysis_board, diagram, has_answer, name, subject};
 use crate::store::CardRow;
-use crate::words::heading;
+use crate::words::{clock_text, heading};
 
 #[derive(Template)]
 #[template(path = "card.html")]

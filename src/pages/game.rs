@@ -14,11 +14,10 @@ use super::{Page, PageLocation};
 use crate::chess::{
     Eval, GameResult, Line, PlayerName, PositionEval, Source, played_to_mate, travel,
 };
-use crate::judge::clock_text;
 use crate::marks::Mark;
 use crate::report::{GameReview, headline, name, subject};
 use crate::store::{MoveRow, SideRow};
-use crate::words::heading;
+use crate::words::{clock_text, heading};
 
 /// A mistake that costs fewer points of the chance to win, such as a slower win, turns nothing.
 const LEAST_TURN: f64 = 5.0;

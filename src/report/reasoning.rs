@@ -1,9 +1,10 @@
 //! What the rules asked about one move, and what they decided.
 
 use crate::chess::{Line, Score};
-use crate::judge::{CLASSIFIER_VERSION, Judge, Tab, Tried, Verdict, clock_text};
+use crate::judge::{CLASSIFIER_VERSION, Judge, Tab, Tried, Verdict};
 use crate::store::{Dismissal, MoveRow};
 use crate::tabs::{Step, Trace};
+use crate::words::clock_text;
 
 /// Lines are shown only up to this length.
 pub const SHOWN_PLIES: usize = 12;

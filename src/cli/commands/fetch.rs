@@ -8,9 +8,9 @@ use anyhow::{Result, bail};
 use chrono::NaiveDate;
 use serde_json::{Value as Json, json};
 
+use super::night::file::FetchTable;
 use crate::cli::context::{Context, Usage};
 use crate::cli::flags;
-use crate::cli::flags::night_file::FetchTable;
 use crate::cli::flags::roster;
 use crate::cli::flags::sites::SiteFlags;
 use crate::ingest::sites::{Account, Site};

@@ -23,8 +23,6 @@ pub mod mix;
 pub mod motifs;
 mod new_members;
 pub mod night;
-mod night_settings;
-mod night_steps;
 pub mod players;
 pub mod promote;
 pub mod remove;

@@ -6,7 +6,6 @@ mod empty;
 pub mod engine;
 pub mod import_filter;
 pub mod named_games;
-pub mod night_file;
 pub mod players;
 pub mod report_filter;
 pub mod roster;

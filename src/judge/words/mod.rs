@@ -7,4 +7,4 @@ mod sentence;
 
 pub use pieces::material;
 pub use remark::Remark;
-pub use sentence::{Sentence, clock_text};
+pub use sentence::Sentence;

@@ -9,6 +9,7 @@ use crate::judge::proof::{
     Account, Better, Cause, Claim, Cost, Draw, MaterialWon, Oversight, Side, State,
 };
 use crate::tactics::{Kind, mate_name};
+use crate::words::clock_text;
 
 /// A card quotes no more plies than this, unless they are a short mate.
 const QUOTED_PLIES: usize = 4;
@@ -92,15 +93,6 @@ impl std::fmt::Display for Sentence {
         self.seconds_left
             .iter()
             .try_for_each(|&own| write!(f, " ({} left)", clock_text(own as f64)))
-    }
-}
-
-/// Such as `0:42` or `1:30:00`.
-pub fn clock_text(seconds: f64) -> String {
-    let seconds = seconds as u64;
-    match (seconds / 3600, seconds / 60 % 60, seconds % 60) {
-        (0, minutes, seconds) => format!("{minutes}:{seconds:02}"),
-        (hours, minutes, seconds) => format!("{hours}:{minutes:02}:{seconds:02}"),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::job::Refusal;
+use super::settings::Refusal;
 use crate::chess::Source;
 use crate::store::{
     Analyses, AnalysisRecord, Basis, Dataset, EvalsTable, Preference, RunName, RunSettings, Runs,

@@ -4,7 +4,8 @@ use anyhow::Result;
 use chrono::{SubsecRound, Utc};
 
 use super::evals_choice::{eligible, preference_for};
-use super::job::{Classified, ClassifySettings, Part, Refusal, Start, renew, resolve};
+use super::job::{Classified, Part, Start, renew};
+use super::settings::{ClassifySettings, Refusal, resolve};
 use crate::judge::Rules;
 use crate::stages::Stop;
 use crate::store::{

@@ -6,13 +6,13 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use serde_json::json;
 
-use super::night_settings::SearchStep;
-use super::{analyze, fetch, import};
+use super::file::{FetchTable, ImportTable, NightFile, ReportTable, SearchTable};
+use super::settings::SearchStep;
 use crate::analysis::Pipeline;
 use crate::chess::Source;
+use crate::cli::commands::{analyze, fetch, import};
 use crate::cli::context::Context;
 use crate::cli::destination::Destination;
-use crate::cli::flags::night_file::{FetchTable, ImportTable, NightFile, ReportTable, SearchTable};
 use crate::filter::GameFilter;
 use crate::report::{BacklogQuestion, Coverage, Index, IndexParts, Status};
 use crate::stages::analyze::Analysed;

@@ -7,13 +7,13 @@ use std::fs;
 
 use anyhow::{Context, Result};
 
-use super::analyze::{PipelineFlags, workers};
-use super::classify::read_rules;
-use super::fetch::FetchCommand;
+use super::file::{FetchTable, NightFile, SearchTable};
+use crate::cli::commands::analyze::{PipelineFlags, workers};
+use crate::cli::commands::classify::read_rules;
+use crate::cli::commands::fetch::FetchCommand;
 use crate::cli::destination::Destination;
 use crate::cli::flags::choice::ChoiceFlags;
 use crate::cli::flags::engine::{EngineFlags, EngineProgram, SearchSettings};
-use crate::cli::flags::night_file::{FetchTable, NightFile, SearchTable};
 use crate::cli::flags::players::PlayerFlags;
 use crate::cli::flags::roster;
 use crate::engine::{EngineError, EngineSpec};

@@ -1,13 +1,17 @@
 //! `koga night`.
 
+pub(super) mod file;
+mod settings;
+mod steps;
+
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow, bail};
 use serde_json::json;
 
-use super::night_steps::Night;
+use self::file::{NightFile, OVERDUE_AFTER};
+use self::steps::Night;
 use crate::cli::context::{Context, Usage};
-use crate::cli::flags::night_file::{NightFile, OVERDUE_AFTER};
 use crate::report::night_summary;
 use crate::stages::migrate::before_writing;
 use crate::stages::night::Logbook;
