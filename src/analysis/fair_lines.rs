@@ -11,8 +11,8 @@ use super::probes::Prober;
 use super::searches::Searches;
 use super::suspect::{Played, Stake};
 use crate::chess::{
-    Ending, Eval, Evidence, FairPlay, Line, Margin, Window, exchange_gain, move_gain, plain_gain,
-    winning_captures, winning_checks,
+    Ending, Eval, Evidence, FairPlay, Line, Margin, Window, exchange_gain, has_one_move, move_gain,
+    plain_gain, winning_captures, winning_checks,
 };
 use crate::engine::Fault;
 
@@ -134,7 +134,7 @@ impl LineSearch<'_, '_> {
             let capture = captures.first().filter(|&&(_, gain)| gain > kept).map(|&(m, _)| m);
             let could_do_better =
                 index == 1 || kept < 0 || capture.is_some() || cuts_a_trade(window, line, index);
-            if !could_do_better || position.legal_moves().len() == 1 {
+            if !could_do_better || has_one_move(position) {
                 return None;
             } else if !self.prober.has_compared(path, self.depth_after(path)) {
                 return Some(Step::Compare(path.to_vec()));

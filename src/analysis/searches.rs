@@ -7,7 +7,9 @@ use shakmaty::{CastlingMode, Color, Move, Position};
 use super::Pipeline;
 use super::reach::Reach;
 use super::suspect::Played;
-use crate::chess::{Ending, Eval, Line, MissingLine, PositionEval, Replay, Wdl, mating_side};
+use crate::chess::{
+    Ending, Eval, Line, MissingLine, PositionEval, Replay, Wdl, has_one_move, mating_side,
+};
 use crate::engine::{Answer, Budget, Engine, Fault, Instability};
 
 /// One try at a game.
@@ -107,7 +109,7 @@ impl<'a> Searches<'a> {
     pub fn is_forced(&self, index: usize) -> bool {
         let game = &self.replay.line;
         index < game.len()
-            && game.position(index).legal_moves().len() == 1
+            && has_one_move(game.position(index))
             && Ending::at(game, index).is_none()
     }
 

@@ -9,8 +9,8 @@ use shakmaty::{Chess, Move, Position, Role};
 use super::Pipeline;
 use super::pipeline::{Lines, Recheck};
 use crate::chess::{
-    Eval, Line, Material, PositionEval, Replay, Score, count_pieces, exchange_gain, material_won,
-    move_gain, plain_gain, shown_gain, winning_captures,
+    Eval, Line, Material, PositionEval, Replay, Score, count_pieces, exchange_gain, has_one_move,
+    material_won, move_gain, plain_gain, shown_gain, winning_captures,
 };
 use crate::marks::STANDARD_START;
 
@@ -102,7 +102,7 @@ impl<'a> Played<'a> {
     }
 
     pub fn is_only_move(&self) -> bool {
-        self.position.legal_moves().len() == 1
+        has_one_move(self.position)
     }
 
     /// The win% that the move loses, as marks see it. It is below zero where the mover gains.

@@ -58,6 +58,13 @@ impl fmt::Display for GameId {
 pub const HASHED_TAGS: [&str; 8] =
     ["Event", "Site", "Date", "Round", "White", "Black", "TimeControl", "FEN"];
 
+/// The usual ways to write a Date tag, as `chrono` formats, the standard one first. An id is hashed
+/// from the tag's text, but a game keeps only the date, so they are tried to find that text again.
+pub fn date_formats() -> impl Iterator<Item = String> {
+    let forms = ["%Y.%m.%d", "%Y.%-m.%-d", "%Y.%-m.%d", "%Y.%m.%-d"].into_iter();
+    forms.flat_map(|form| [".", "-", "/"].map(|between| form.replace('.', between)))
+}
+
 /// The id of a game with these values of [`HASHED_TAGS`]. Stored games have these ids, so this
 /// function must never change.
 pub fn hashed_id(values: [&str; HASHED_TAGS.len()], game: &Game) -> GameId {

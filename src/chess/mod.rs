@@ -38,7 +38,7 @@ pub use exchange::{
 pub use fair_line::FairPlay;
 pub use forcing::{Gain, winning_checks};
 pub use game::{Flag, Game, GameResult, Player, Variant};
-pub use game_id::{GameId, HASHED_TAGS, hashed_id};
+pub use game_id::{GameId, HASHED_TAGS, date_formats, hashed_id};
 pub use legal::{checks, has_one_move, move_of_san, move_of_uci};
 pub use line::{Line, material_won, points, travel};
 pub use material::{Material, Window, shown_gain};

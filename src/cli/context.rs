@@ -8,6 +8,8 @@ use anyhow::Result;
 use serde_json::json;
 use thiserror::Error;
 
+use crate::chess::GameId;
+use crate::filter::GameFilter;
 use crate::judge::Tab;
 use crate::report::{
     CardFilter, CardList, CardOrder, Coverage, Document, Gaps, Index, IndexParts, cards_json,
@@ -107,6 +109,20 @@ impl Context {
         let json = || json().into().with("coverage", json!(coverage));
         let note = gaps.note(&coverage.run).map(|note| note + "\n").unwrap_or_default();
         self.print(format_args!("{note}{text}"), json)
+    }
+
+    /// Prints a report on one game, with a note if the run has gaps in that game.
+    pub fn report_game<'a, D: Into<Document<'a>>>(
+        &self,
+        index: &Index,
+        game: GameId,
+        text: impl Display,
+        json: impl FnOnce() -> D,
+    ) -> Result<()> {
+        let game = GameFilter { ids: [game].into(), ..GameFilter::default() };
+        let coverage = index.coverage()?;
+        let gaps = Gaps::in_index(&coverage, index, &game)?;
+        self.report((&coverage, gaps), text, json)
     }
 
     /// Prints the cards of a tab. The text opens with `heading`.

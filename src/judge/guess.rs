@@ -116,7 +116,7 @@ impl Guess {
         let shown = match proved.as_ref().map(|own| (own.lead, &own.leading().cost, own.facts)) {
             _ if after.is_lost() && reply.end().is_checkmate() => reply.len(),
             Some((Side::Allowed, Some(Cost::Material(_)), facts)) => {
-                plies_to_win(&reply, facts.lost_plies)
+                plies_to_win(&reply, facts.material.lost_plies)
             }
             _ => 1,
         };

@@ -1,6 +1,6 @@
 //! The X-ray report as a page, and the lists that its counts lead to.
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use askama::Template;
 use strum::IntoEnumIterator;
 
@@ -11,9 +11,10 @@ use super::options::SPEEDS;
 use super::pager::Pager;
 use super::tab::motif_name;
 use super::{Options, Page, PageLocation};
-use crate::chess::{Line, start_position};
+use crate::chess::Line;
 use crate::report::{
-    Habit, HabitCards, ListedMove, MoveList, RepeatedError, Slice, TimePressure, XRay, is_puzzle,
+    Habit, HabitCards, ListedMove, MoveList, RepeatedError, Slice, TimePressure, XRay,
+    card_position, is_puzzle,
 };
 use crate::tactics::Kind;
 use crate::words::{count, heading, number, whole_percent};
@@ -148,8 +149,7 @@ fn list_page(links: ReportLinks, xray: &XRay, list: &MoveList) -> Result<Page> {
 }
 
 fn example(HabitCards { example: card, .. }: &HabitCards) -> Result<Frame> {
-    let start = start_position(&card.fen, card.variant)
-        .with_context(|| format!("the card {} has no legal position", card.id()))?;
+    let start = card_position(card)?;
     let reply = card.reply_line.iter().flatten().take(card.punished.into()).copied();
     let moves = Vec::from_iter([card.played_move].into_iter().chain(reply));
     let played = Line::legal_prefix(start.clone(), &moves);

@@ -1,8 +1,8 @@
 //! A card's lines on its board.
 
 use anyhow::{Context, Result};
-use shakmaty::Position;
 use shakmaty::uci::UciMove;
+use shakmaty::{Chess, Position};
 
 use crate::chess::{Line, played_to_mate, start_position};
 use crate::store::CardRow;
@@ -25,7 +25,7 @@ impl CardLines {
     pub fn of(card: &CardRow) -> Result<CardLines> {
         let damaged =
             || format!("the card {}#{} does not fit its position", card.game_id, card.ply);
-        let start = start_position(&card.fen, card.variant).with_context(damaged)?;
+        let start = card_position(card).ok().with_context(damaged)?;
         let mut best = Line::legal_prefix(start.clone(), moves(&card.best_line));
         let played = Line::legal_prefix(start, &[card.played_move]);
         played.moves().first().with_context(damaged)?;
@@ -76,6 +76,12 @@ impl CardLines {
             (true, false) => self.reply.len().min(REFUTATION_PLIES),
         })
     }
+}
+
+/// The position before a card's move.
+pub fn card_position(card: &CardRow) -> Result<Chess> {
+    start_position(&card.fen, card.variant)
+        .with_context(|| format!("the card {} has no legal position", card.id()))
 }
 
 fn moves(line: &Option<Vec<UciMove>>) -> &[UciMove] {

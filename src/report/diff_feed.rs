@@ -60,8 +60,7 @@ impl FeedDiff {
         [a, b]: [&Run; 2],
         players: Option<&NameSet>,
     ) -> Result<FeedDiff> {
-        let members = Members(dataset).read()?;
-        let lists_everyone = players.is_some() || members.keys().next().is_none();
+        let members = Members(dataset).read_if_any()?.filter(|_| players.is_none());
         let is_of =
             |names: &NameSet, own: &CardRow| names.contains(own.site, own.player.as_deref());
         let mut diff =
@@ -92,7 +91,8 @@ impl FeedDiff {
             let mut add = |card: &CardRow, was: Option<CardRow>| {
                 let is_chosen = players.is_none_or(|players| is_of(players, card));
                 if let Some(&kind) = changes.get(&card.id()).filter(|_| is_chosen) {
-                    diff.add(kind, card, was, lists_everyone || is_of(&members, card));
+                    let is_listed = members.as_ref().is_none_or(|members| is_of(members, card));
+                    diff.add(kind, card, was, is_listed);
                 }
             };
             for card in b.cards(batch)? {

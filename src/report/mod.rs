@@ -40,7 +40,7 @@ mod xray;
 
 pub use backlog::BacklogQuestion;
 pub use board::{analysis_board, diagram};
-pub use card_lines::CardLines;
+pub use card_lines::{CardLines, card_position};
 pub use cards::{CardFacts, CardFilter, CardList, cause_of, name, read_cause, subject};
 pub use cards_json::cards_json;
 pub use chosen::ChosenChanges;

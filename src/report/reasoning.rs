@@ -43,7 +43,7 @@ impl Reasoning {
             None => (from(ply - 1, judge.best_line(ply)), from(ply, judge.engine_line(ply))),
         };
         let is_games_reply = !reply.is_empty()
-            && verdict.decision.facts.as_deref().is_some_and(|facts| facts.lost.is_none());
+            && verdict.decision.facts.as_deref().is_some_and(|facts| facts.material.lost.is_none());
         let whose = if is_games_reply { " (the game's move; the engine left no line)" } else { "" };
         let [before, after] = [verdict.before, verdict.after].map(score_text);
         let played = [

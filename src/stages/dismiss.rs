@@ -12,7 +12,7 @@ use super::Stop;
 use super::classify::{ClassifySettings, classify, refresh_batch};
 use crate::chess::GameId;
 use crate::store::{
-    Analyses, Batch, Dataset, Dismissal, Dismissals, GameIds, Locks, RunName, Runs, check_present,
+    Analyses, Batch, Dataset, Dismissal, Dismissals, GameIds, RunName, Runs, check_present,
 };
 
 #[derive(Debug, Error)]
@@ -47,7 +47,7 @@ pub fn dismiss(
     why: Option<String>,
     stop: &Stop,
 ) -> Result<Dismissed> {
-    let _writing = stop.wait_for("another koga", || Locks(dataset).try_writing())?;
+    let _writing = stop.wait_to_write(dataset)?;
     check_present(dataset)?;
     Analyses(dataset).check_recorded()?;
     let cards_in = |name: &RunName| cards_of_move(dataset, name, batch, (game, ply));

@@ -52,7 +52,7 @@ pub fn search_mates(
     stop: &Stop,
 ) -> Result<MateSearchCounts> {
     let started = Instant::now();
-    let _writing = stop.wait_for("another koga", || Locks(dataset).try_writing())?;
+    let _writing = stop.wait_to_write(dataset)?;
     let _alone = stop.wait_for("another mix --confirm", || Locks(dataset).try_alone("confirm"))?;
     let (mut batches, mut total) = (Vec::new(), 0);
     for batch in dataset.batches()? {

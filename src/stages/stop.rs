@@ -11,7 +11,7 @@ use signal_hook::flag;
 use thiserror::Error;
 
 use super::note;
-use crate::store::{Dataset, StoreError};
+use crate::store::{Dataset, Lock, Locks, StoreError};
 
 pub(super) const GIVING_WAY: &str = "Pausing while another koga does a new member's games. If that one is suspended, resume or end it.";
 
@@ -52,6 +52,11 @@ impl Stop {
                 thread::sleep(Stop::POLL);
             }
         }
+    }
+
+    /// Waits for the dataset's `writing` lock, which a stage holds while it writes.
+    pub(super) fn wait_to_write(&self, dataset: &Dataset) -> anyhow::Result<Lock> {
+        self.wait_for("another koga", || Locks(dataset).try_writing())
     }
 
     /// Waits for a lock, and says once whom it is waiting for.

@@ -10,7 +10,7 @@ use encoding_rs::{
     WINDOWS_1253, WINDOWS_1254, WINDOWS_1255, WINDOWS_1256, WINDOWS_1257,
 };
 
-use crate::chess::{Game, GameId, GameOrigin, HASHED_TAGS, hashed_id};
+use crate::chess::{Game, GameId, GameOrigin, HASHED_TAGS, date_formats, hashed_id};
 
 /// The code pages that a file may have had when koga 0.2 read it as Windows-1252.
 #[rustfmt::skip]
@@ -87,8 +87,6 @@ fn value<'a>(game: &'a Game, name: &str) -> Option<&'a str> {
 /// The ways in which the Date tag may have been written. The id is hashed from that text, but a
 /// game keeps only the date.
 fn date_spellings(game: &Game) -> Vec<String> {
-    let forms = ["%Y.%m.%d", "%Y.%-m.%-d", "%Y.%-m.%d", "%Y.%m.%-d"];
-    let forms = forms.iter().flat_map(|form| [".", "-", "/"].map(|sign| form.replace('.', sign)));
-    let spelled = forms.filter_map(|form| Some(game.date?.format(&form).to_string()));
+    let spelled = date_formats().filter_map(|form| Some(game.date?.format(&form).to_string()));
     spelled.chain([game.tag("Date").unwrap_or_default().to_owned()]).collect()
 }

@@ -33,8 +33,12 @@ pub(super) fn big_drop(facts: &Facts, rules: &TabRules, trace: &mut Trace) -> Ru
     if lost_enough("R3", facts, trace) {
         return card(Rule::R3, kind_of_loss(facts));
     }
-    if trace.ask("R3", facts.is_enough(facts.missed), || {
-        format!("Does it miss material? (missed {}; needs {})", shown(facts.missed), facts.enough)
+    if trace.ask("R3", facts.is_enough(facts.material.missed), || {
+        format!(
+            "Does it miss material? (missed {}; needs {})",
+            shown(facts.material.missed),
+            facts.enough
+        )
     }) {
         let reason = if facts.best_recaptures() {
             Reason::MissedRecapture
@@ -45,9 +49,10 @@ pub(super) fn big_drop(facts: &Facts, rules: &TabRules, trace: &mut Trace) -> Ru
         };
         return card(Rule::R3, reason);
     }
-    let no_line = trace.ask("R4", facts.lost.is_none() || facts.best_is_cut(rules), || {
-        "Is a line missing, or cut in mid-exchange, that might have shown a reason?".into()
-    });
+    let no_line =
+        trace.ask("R4", facts.material.lost.is_none() || facts.best_is_cut(rules), || {
+            "Is a line missing, or cut in mid-exchange, that might have shown a reason?".into()
+        });
     no_card(Rule::R4, Some(if no_line { Reason::NoLine } else { Reason::NoConcreteReason }))
 }
 
@@ -90,7 +95,7 @@ fn missed_motif(facts: &Facts, rules: &TabRules, trace: &mut Trace) -> Option<Ru
     }
 
     // T8: a motif that wins nothing is no missed tactic.
-    let missed = facts.missed?;
+    let missed = facts.material.missed?;
     if trace.ask("T8", missed < rules.tactic_floor_points, || {
         let floor = rules.tactic_floor_points;
         format!("Does the best line win too little to count? (missed {missed}; needs {floor})")
@@ -134,8 +139,12 @@ fn missed_mate(rule: &'static str, facts: &Facts, rules: &TabRules, trace: &mut 
 }
 
 fn lost_enough(rule: &'static str, facts: &Facts, trace: &mut Trace) -> bool {
-    trace.ask(rule, facts.is_enough(facts.lost), || {
-        format!("Does it lose material? (lost {}; needs {})", shown(facts.lost), facts.enough)
+    trace.ask(rule, facts.is_enough(facts.material.lost), || {
+        format!(
+            "Does it lose material? (lost {}; needs {})",
+            shown(facts.material.lost),
+            facts.enough
+        )
     })
 }
 
@@ -148,8 +157,8 @@ fn kind_of_loss(facts: &Facts) -> Reason {
 
 /// With no best line to compare with, the loss stands.
 fn best_saves_half(facts: &Facts, rules: &TabRules, trace: &mut Trace) -> bool {
-    let lost = facts.lost.unwrap_or(0);
-    let saved = facts.best_gain.map(|gain| gain + lost);
+    let lost = facts.material.lost.unwrap_or(0);
+    let saved = facts.material.best_gain.map(|gain| gain + lost);
     let needed = rules.saved_share * f64::from(lost);
     trace.ask("R5", saved.is_none_or(|saved| f64::from(saved) >= needed), || {
         format!(
@@ -168,14 +177,14 @@ pub(super) fn still_winning(facts: &Facts, rules: &TabRules, trace: &mut Trace) 
 
 /// R7's exception.
 pub(super) fn missed_free_piece(facts: &Facts, rules: &TabRules, trace: &mut Trace) -> bool {
-    let wins_piece = facts.best_gain >= Some(rules.free_piece_points)
-        && facts.missed >= Some(rules.free_piece_margin_points);
+    let wins_piece = facts.material.best_gain >= Some(rules.free_piece_points)
+        && facts.material.missed >= Some(rules.free_piece_margin_points);
     trace.ask("R7", wins_piece, || {
         format!(
             "Does the best move win a free piece? (wins {}, needs {}; missed {}, needs {})",
-            shown(facts.best_gain),
+            shown(facts.material.best_gain),
             rules.free_piece_points,
-            shown(facts.missed),
+            shown(facts.material.missed),
             rules.free_piece_margin_points,
         )
     }) && !trace.ask("R7", facts.starts_trade(), || "Did the played move start a trade?".into())

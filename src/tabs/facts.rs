@@ -18,7 +18,6 @@ pub enum DropSize {
     Small,
 }
 
-/// The counts of material are those of [`Material`].
 #[derive(Debug, Clone)]
 pub struct Facts {
     pub mover: Color,
@@ -40,11 +39,8 @@ pub struct Facts {
     /// The draw by rule that the move makes, or that comes in the counted part of the reply line,
     /// with the plies of `played` that lead to it.
     pub draw: Option<(Ending, usize)>,
-    pub best_gain: Option<i32>,
-    pub missed: Option<i32>,
-    pub lost: Option<i32>,
-    pub lost_plies: usize,
-    pub reply_gain: Option<i32>,
+    /// What the lines win, miss and lose.
+    pub material: Material,
     /// T1: the motifs of the best move, the played move and the reply, each with its leader first.
     pub best_motifs: Vec<Motif>,
     /// The played move's motifs only serve to rule out `best_motifs` (T4), so they are not looked
@@ -77,8 +73,7 @@ impl Facts {
             reply_mate = situation.after_next.and_then(mated_in).map(|moves| moves + 1);
         }
 
-        let Material { best_gain, missed, lost, lost_plies, reply_gain } =
-            Material::count(previous, &best, (&played, reply_known), rules.window());
+        let material = Material::count(previous, &best, (&played, reply_known), rules.window());
         let in_endgame = count_pieces(situation.position().board()) <= rules.endgame_pieces;
         let motifs = |line: &Line, previous: Option<Move>, mate_in: Option<u32>| {
             named(line, Setting { previous, mate_in, window }, rules)
@@ -93,13 +88,9 @@ impl Facts {
             after,
             enough: if in_endgame { rules.enough_points_in_endgame } else { rules.enough_points },
             previous,
-            draw: draw(situation, &played, lost_plies),
+            draw: draw(situation, &played, material.lost_plies),
             reply_played: next.is_some() && reply.moves().first().copied() == next,
-            best_gain,
-            missed,
-            lost,
-            lost_plies,
-            reply_gain,
+            material,
             best_motifs,
             played_motifs,
             reply_motifs: motifs(&reply, Some(situation.played()), reply_mate),
@@ -128,7 +119,7 @@ impl Facts {
 
     /// Stalemate on the board, or in the reply line as far as it is read for `lost`.
     pub fn allows_stalemate(&self) -> bool {
-        self.played.position(self.lost_plies).is_stalemate()
+        self.played.position(self.material.lost_plies).is_stalemate()
     }
 
     /// Whether the best line stops before it can show what it wins.

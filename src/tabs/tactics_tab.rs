@@ -43,8 +43,8 @@ fn missed_tactic<'a>(facts: &'a Facts, rules: &TabRules, trace: &mut Trace) -> O
                 format!("Does the played move have the same {} on the same squares?", motif.kind)
             })
             // T8: it must win something that the played move does not.
-            && trace.ask("T8", passes(motif, &facts.best, facts.missed, rules.tactic_floor_points, rules), || {
-                let (missed, floor) = (shown(facts.missed), rules.tactic_floor_points);
+            && trace.ask("T8", passes(motif, &facts.best, facts.material.missed, rules.tactic_floor_points, rules), || {
+                let (missed, floor) = (shown(facts.material.missed), rules.tactic_floor_points);
                 format!("Does the best line mate, win enough, or stop too soon to tell? (missed {missed}; needs {floor})")
             })
     })?;
@@ -62,8 +62,8 @@ fn allowed_tactic<'a>(facts: &'a Facts, rules: &TabRules, trace: &mut Trace) -> 
     let off_label = leader.map(|motif| motif.kind).filter(|kind| rules.switched_off.contains(kind));
     first_listed(&facts.reply_motifs, rules, |motif| {
         is_listable(motif, &facts.reply, "reply", rules, trace)
-            && trace.ask("T5", passes(motif, &facts.reply, facts.reply_gain, rules.reply_floor_points, rules), || {
-                let (gain, floor) = (shown(facts.reply_gain), rules.reply_floor_points);
+            && trace.ask("T5", passes(motif, &facts.reply, facts.material.reply_gain, rules.reply_floor_points, rules), || {
+                let (gain, floor) = (shown(facts.material.reply_gain), rules.reply_floor_points);
                 format!("Does the reply line mate, win enough, or stop too soon to tell? (wins {gain}; needs {floor})")
             })
             // Where a label that is not trusted explains the best move, the reply is not the story.

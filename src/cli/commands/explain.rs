@@ -5,8 +5,7 @@ use anyhow::Result;
 use crate::chess::GameId;
 use crate::cli::context::{Context, RunChoice};
 use crate::cli::flags;
-use crate::filter::GameFilter;
-use crate::report::{Explanation, Gaps, IndexParts};
+use crate::report::{Explanation, IndexParts};
 
 /// Say why a move is on a tab, or on none: each rule tried, with its numbers
 #[derive(Debug, clap::Args)]
@@ -23,9 +22,6 @@ impl ExplainCommand {
     pub fn run(self, context: &Context) -> Result<()> {
         let index = self.run.index(&context.open()?, IndexParts::Lists)?;
         let explanation = Explanation::of(&index, &self.address.0, self.address.1)?;
-        let game = GameFilter { ids: [self.address.0].into(), ..GameFilter::default() };
-        let coverage = index.coverage()?;
-        let gaps = Gaps::in_index(&coverage, &index, &game)?;
-        context.report((&coverage, gaps), &explanation, || explanation.json())
+        context.report_game(&index, self.address.0, &explanation, || explanation.json())
     }
 }

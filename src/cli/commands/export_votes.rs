@@ -47,7 +47,7 @@ impl VotesFlags {
         let runs = [open_run(dataset, run)?, open_run(dataset, other)?];
         let (size, seed) = (self.sample.unwrap_or(USUAL_SAMPLE) as usize, self.seed.unwrap_or(0));
         // Only the members' cards are shown on a site, and the others are their opponents'.
-        let members = Some(Members(dataset).read()?).filter(|own| own.keys().next().is_some());
+        let members = Members(dataset).read_if_any()?;
         let filter = GameFilter { players: filter.players.clone().or(members), ..filter.clone() };
         let sheet = VoteSheet::draw(dataset, runs.each_ref(), &filter, size, seed)?;
         if sheet.cards.is_empty() {

@@ -5,8 +5,7 @@ use anyhow::Result;
 use crate::chess::GameId;
 use crate::cli::context::{Context, RunChoice};
 use crate::cli::flags;
-use crate::filter::GameFilter;
-use crate::report::{GameReview, Gaps, IndexParts};
+use crate::report::{GameReview, IndexParts};
 
 /// Show one game: a mark on every move, both accuracies, and its cards
 #[derive(Debug, clap::Args)]
@@ -23,9 +22,6 @@ impl ReviewCommand {
     pub fn run(self, context: &Context) -> Result<()> {
         let index = self.run.index(&context.open()?, IndexParts::Lists)?;
         let review = GameReview::load(&index, &self.game)?;
-        let game = GameFilter { ids: [self.game].into(), ..GameFilter::default() };
-        let coverage = index.coverage()?;
-        let gaps = Gaps::in_index(&coverage, &index, &game)?;
-        context.report((&coverage, gaps), &review, || review.json())
+        context.report_game(&index, self.game, &review, || review.json())
     }
 }

@@ -7,10 +7,14 @@ use super::{analyze, classify, import};
 use crate::cli::context::Context;
 use crate::cli::flags::choice;
 use crate::cli::flags::sites::SiteFlags;
+use crate::filter::GameFilter;
 use crate::judge::Tab;
 use crate::report::Coverage;
+use crate::stages::analyze::AnalyzeSettings;
+use crate::stages::classify::ClassifySettings;
+use crate::stages::import::ImportSettings;
 use crate::stages::{self, Stop, note};
-use crate::store::{CardRow, ImportCounts, Run};
+use crate::store::{CardRow, Dataset, ImportCounts, Run};
 use crate::words::quoted;
 
 /// Import, analyze and classify, then say what was found
@@ -53,13 +57,7 @@ impl RunCommand {
             None => context.open_or_create()?,
         };
         let stop = Stop::on_signals()?;
-        let wanted = stages::classify::resolve(&dataset, &classification)?;
-        let pipeline = search.as_ref().map(|search| &*search.pipeline.name);
-        stages::classify::check_basis(&dataset, &wanted.basis, pipeline)?;
-
-        let chosen = self.choice.resolve(&dataset, Some(wanted.rules))?;
-        reading.filter.players.clone_from(&chosen.players);
-        reading.filter.judged_by.clone_from(&chosen.judged_by);
+        let chosen = self.prepare(&dataset, &classification, search.as_ref(), &mut reading)?;
         let imported = sources.import(&dataset, &reading, &self.choice, &stop)?;
         import::suggest_players(&imported, &reading);
         if imported.games == ImportCounts::default() && imported.rejected == 0 {
@@ -87,6 +85,24 @@ impl RunCommand {
         let printed = context.print(lines.join("\n"), || json);
         let engine = analysed.as_ref().map_or(Ok(()), analyze::AnalyzeOutcome::check_engine);
         import::check_inputs(&imported).and(engine).and(printed)
+    }
+
+    /// Checks that the run can be made as asked, and works out whose games are wanted. Returns that
+    /// choice, and gives it to the import's settings too.
+    pub(super) fn prepare(
+        &self,
+        dataset: &Dataset,
+        classification: &ClassifySettings,
+        search: Option<&AnalyzeSettings>,
+        reading: &mut ImportSettings,
+    ) -> Result<GameFilter> {
+        let wanted = stages::classify::resolve(dataset, classification)?;
+        let pipeline = search.map(|search| &*search.pipeline.name);
+        stages::classify::check_basis(dataset, &wanted.basis, pipeline)?;
+        let chosen = self.choice.resolve(dataset, Some(wanted.rules))?;
+        reading.filter.players.clone_from(&chosen.players);
+        reading.filter.judged_by.clone_from(&chosen.judged_by);
+        Ok(chosen)
     }
 }
 

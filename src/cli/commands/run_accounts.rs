@@ -12,7 +12,7 @@ use super::run::RunCommand;
 use crate::cli::context::{Context, Usage};
 use crate::ingest::sites::Account;
 use crate::report::Coverage;
-use crate::stages::{self, Stop};
+use crate::stages::Stop;
 use crate::store::{Dataset, Members, NightBacklog, RunName};
 use crate::web::USUAL_GAMES;
 use crate::words::count;
@@ -46,11 +46,7 @@ impl RunCommand {
         let search = || search_settings(&self.analyze, context.open().ok().as_ref());
         let search = (!self.no_engine).then(search).transpose()?;
         let (dataset, stop) = (context.open_or_create()?, Stop::on_signals()?);
-        let wanted = stages::classify::resolve(&dataset, &classification)?;
-        let pipeline = search.as_ref().map(|search| &*search.pipeline.name);
-        stages::classify::check_basis(&dataset, &wanted.basis, pipeline)?;
-        let chosen = self.choice.resolve(&dataset, Some(wanted.rules))?;
-        (reading.filter.players, reading.filter.judged_by) = (chosen.players, chosen.judged_by);
+        self.prepare(&dataset, &classification, search.as_ref(), &mut reading)?;
 
         let (reading, search, classification) = (&reading, search.as_ref(), &classification);
         let job = NewMembers { accounts, clients, limit, reading, search, classification };

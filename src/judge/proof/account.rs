@@ -58,8 +58,10 @@ impl<'a> Account<'a> {
         let [allowed, missed] = [reply, best].map(|own| claim(own, best, None, trace));
         let facts = best.facts;
         let is_loss = matches!(reason, Reason::HungPiece | Reason::LostMaterial);
-        let size = missed.points().and(facts.missed).filter(|&own| facts.is_enough(Some(own)));
-        let loss = allowed.points().and(facts.lost).filter(|&own| facts.is_enough(Some(own)));
+        let size =
+            missed.points().and(facts.material.missed).filter(|&own| facts.is_enough(Some(own)));
+        let loss =
+            allowed.points().and(facts.material.lost).filter(|&own| facts.is_enough(Some(own)));
         let leads = match (&allowed.cost, &missed.cost) {
             (Some(Cost::Mate(_) | Cost::Draw), _) => true,
             (_, Some(Cost::Mate(moves))) => *moves > SHORT_MATE && loss >= Some(PIECE),

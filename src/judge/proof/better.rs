@@ -60,7 +60,7 @@ impl Better {
             && allowed.cost != Some(Cost::Draw)
         {
             if !matches!(allowed.cost, Some(Cost::Mate(_))) {
-                let is_less = allowed.points().or(facts.lost) > Some(lost.points);
+                let is_less = allowed.points().or(facts.material.lost) > Some(lost.points);
                 return if is_less { Better::LosesLess(doomed) } else { Better::LosesToo(lost) };
             } else if lost.points >= NOTABLE_LOSS {
                 return Better::BuysOffMate;

@@ -5,8 +5,8 @@ use shakmaty::{Move, Position, Role, Square};
 use super::claim::{Fact, Proposal, Reach};
 use super::{Attack, Cause, Claim, Cost, Oversight, Side};
 use crate::chess::{
-    Gain, Line, Margin, Score, Trial, is_same_way, material_won, move_gain, same_move_in,
-    short_mate, standing_threat, winning_captures,
+    Gain, Line, Margin, Score, Trial, has_one_move, is_same_way, material_won, move_gain,
+    same_move_in, short_mate, standing_threat, winning_captures,
 };
 use crate::tabs::Trace;
 use crate::tactics::Kind;
@@ -161,7 +161,7 @@ impl<'a, 'b> Verifier<'a, 'b> {
     fn starts_soundly(&self) -> bool {
         let (attack, Margin { cp, share }) = (self.attack, self.attack.play().attack);
         let margin = Margin { cp: cp.saturating_mul(2), share: 2.0 * share };
-        let is_the_games = attack.side == Side::Allowed && attack.facts.lost.is_none();
+        let is_the_games = attack.side == Side::Allowed && attack.facts.material.lost.is_none();
         let first = attack.line.moves().first().filter(|_| !is_the_games);
         let is_decisive = |own: &Trial| own.score.is_at_least(attack.rules.tabs.already_lost_cp);
         first.is_some_and(|&first| {
@@ -217,7 +217,7 @@ impl<'a, 'b> Verifier<'a, 'b> {
         let mut sound = self.defences(at).peekable();
         let takes_back =
             own.to() == line.moves()[at - 1].to() && move_gain(line.position(at), own) > 0;
-        line.position(at).legal_moves().len() == 1
+        has_one_move(line.position(at))
             || if sound.peek().is_some() {
                 sound.all(|other| other.tried() == own)
             } else {
@@ -347,7 +347,7 @@ fn won_anyway(best: &Attack) -> i32 {
     let (facts, first) = (best.facts, best.line.moves().first());
     let is_plain = first.is_some_and(|&m| move_gain(best.line.start(), m) >= PIECE);
     let taken = if facts.is_the_same_capture() { material_won(facts.played.moves()[0]) } else { 0 };
-    if facts.lost.is_none() || is_plain && facts.is_enough(facts.missed) {
+    if facts.material.lost.is_none() || is_plain && facts.is_enough(facts.material.missed) {
         return taken;
     }
     best.play().window.gain(&facts.played).max(taken)

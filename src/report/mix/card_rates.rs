@@ -31,10 +31,10 @@ pub struct CardRates {
 impl CardRates {
     /// Of the `chosen` players, or else of the nights' members, or else of everybody.
     pub fn of(dataset: &Dataset, run: &Run, chosen: Option<&NameSet>) -> Result<Self, StoreError> {
-        let members = Members(dataset).read()?;
+        let members = Members(dataset).read_if_any()?;
         let (players, whose) = match chosen {
             Some(_) => ("chosen", chosen),
-            None if members.keys().next().is_some() => ("members", Some(&members)),
+            None if members.is_some() => ("members", members.as_ref()),
             None => ("all", None),
         };
         let mut rates = [Rate::default(); 3];

@@ -1,6 +1,6 @@
 //! A game's tags, such that importing them gives the same game under the same id.
 
-use crate::chess::{Game, Variant};
+use crate::chess::{Game, Variant, date_formats};
 use crate::ingest::{ID_TAG, PgnBuilder, id_with_tags};
 
 pub(super) const ANNOTATOR: &str = "koga";
@@ -14,7 +14,7 @@ type TagList = Vec<(String, String)>;
 /// the date is spelled in the way that gives the same id, and if no usual way does, a tag holds the id.
 pub(super) fn section(game: &Game, is_annotated: bool) -> String {
     let id_of = |tags: &TagList| id_with_tags(&written(tags), game);
-    let mut spellings = date_forms().map(|form| tags(game, &form));
+    let mut spellings = date_formats().chain([NO_DATE.to_owned()]).map(|form| tags(game, &form));
     let same_id = spellings.find(|tags| id_of(tags).is_some_and(|id| id == game.id));
     let mut tags = same_id.unwrap_or_else(|| {
         let mut tags = tags(game, STANDARD_DATE);
@@ -26,13 +26,6 @@ pub(super) fn section(game: &Game, is_annotated: bool) -> String {
         sign(&mut tags);
     }
     written(&tags)
-}
-
-/// The usual ways to write a date, the standard one first.
-fn date_forms() -> impl Iterator<Item = String> {
-    let forms = ["%Y.%m.%d", "%Y.%-m.%-d", "%Y.%-m.%d", "%Y.%m.%-d"].into_iter();
-    let forms = forms.flat_map(|form| [".", "-", "/"].map(|between| form.replace('.', between)));
-    forms.chain([NO_DATE.to_owned()])
 }
 
 fn written(tags: &TagList) -> String {

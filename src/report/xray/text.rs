@@ -1,10 +1,10 @@
 //! The report's five answers as text.
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use shakmaty::Position;
 
 use super::{HabitCards, MoveList, TimePressure, XRay};
-use crate::chess::start_position;
+use crate::report::card_position;
 use crate::report::diagram;
 use crate::report::table::{table, table_with_notes};
 use crate::words::{count, number, quoted, whole_percent};
@@ -202,8 +202,7 @@ impl XRay {
 fn boards(habits: &[HabitCards]) -> Result<String> {
     let mut rows = vec![String::new(); 10];
     for (HabitCards { example: card, .. }, place) in habits.iter().zip(1..) {
-        let position = start_position(&card.fen, card.variant)
-            .with_context(|| format!("the card {} has no legal position", card.id()))?;
+        let position = card_position(card)?;
         let side = card.color.fold_wb("White", "Black");
         let board =
             format!("Board {place}, {side} to move\n{}", diagram(position.board(), card.color));

@@ -85,7 +85,7 @@ fn classify_part(
     stop: &Stop,
 ) -> Result<Classified> {
     let name = &settings.name;
-    let _writing = stop.wait_for("another koga", || Locks(dataset).try_writing())?;
+    let _writing = stop.wait_to_write(dataset)?;
     check_present(dataset)?;
     Analyses(dataset).check_recorded()?;
     if let Some(share) = dataset.share() {

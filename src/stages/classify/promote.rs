@@ -22,7 +22,7 @@ pub struct Promoted {
 /// if the default run has the run's rules and evals already.
 pub fn promote(dataset: &Dataset, run: Option<&RunName>, stop: &Stop) -> Result<Option<Promoted>> {
     let (name, locks) = (RunName::default(), Locks(dataset));
-    let _writing = stop.wait_for("another koga", || locks.try_writing())?;
+    let _writing = stop.wait_to_write(dataset)?;
     check_present(dataset)?;
     Analyses(dataset).check_recorded()?;
     let _lock = stop.wait_for("a classify or a diff", || locks.try_alone(&name.lock()))?;

@@ -32,7 +32,7 @@ pub fn fetch(
     let deadline = plan.max_time.map(|time| Instant::now() + time);
     // Two fetches would ask for the same games, and move the same cursors.
     let _lock = stop.wait_for("another fetch", || Locks(dataset).try_alone("fetch"))?;
-    let _writing = stop.wait_for("another koga", || Locks(dataset).try_writing())?;
+    let _writing = stop.wait_to_write(dataset)?;
     let download = Download { dataset, reach: plan.reach, deadline, stop };
     let clients: HashMap<Site, Client> =
         plan.clients.into_iter().map(|client| (client.site(), client)).collect();

@@ -209,7 +209,7 @@ impl Import<'_> {
 
     /// Lets work with priority import its games. Commands that remove games stay shut out.
     fn give_way(&mut self, stop: &Stop) -> Result<()> {
-        let _writing = stop.wait_for("another koga", || Locks(self.dataset).try_writing())?;
+        let _writing = stop.wait_to_write(self.dataset)?;
         self.importer.suspend()?;
         self.lock = None;
         stop.give_way(self.dataset);

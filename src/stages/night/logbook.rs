@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail};
 use chrono::{DateTime, SubsecRound, Utc};
 
 use crate::stages::{Interrupted, Stop, note};
-use crate::store::{Dataset, History, Lock, Locks, NightOutcome, NightRow};
+use crate::store::{Dataset, History, Lock, NightOutcome, NightRow};
 
 /// The row keeps this many lines of a step's error, and of its notes. The log has them all.
 const KEPT_LINES: usize = 10;
@@ -22,7 +22,7 @@ pub struct Logbook<'a> {
 impl<'a> Logbook<'a> {
     /// Fails, and records that, if another night is running.
     pub fn begin(dataset: &'a Dataset, overdue_after: Duration, stop: &'a Stop) -> Result<Self> {
-        let writing = stop.wait_for("another koga", || Locks(dataset).try_writing())?;
+        let writing = stop.wait_to_write(dataset)?;
         let started = now();
         let mut row =
             NightRow { started, overdue_at: started + overdue_after, ..NightRow::default() };

@@ -18,6 +18,11 @@ impl Members<'_> {
         Ok(Aliases::read(self.0)?.widen(&Vec::from_iter(names.keys().cloned())))
     }
 
+    /// The members under every alias, or `None` if the dataset lists none.
+    pub fn read_if_any(&self) -> Result<Option<NameSet>> {
+        Ok(Some(self.read()?).filter(|members| members.keys().next().is_some()))
+    }
+
     pub fn save(&self, members: &NameSet) -> Result<()> {
         self.0.root.write_json(&self.file(), members)
     }

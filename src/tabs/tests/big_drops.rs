@@ -99,7 +99,7 @@ fn r4_says_when_a_line_is_missing() {
 
 #[test]
 fn a_short_line_has_its_last_exchange_settled() {
-    let lost = |case: Case| case.big().verdict().decision.facts.unwrap().lost;
+    let lost = |case: Case| case.big().verdict().decision.facts.unwrap().material.lost;
     assert_eq!(lost(hangs_knight().reply("exd4")), Some(3));
     assert_eq!(lost(loses_exchange().reply("Bxd4")), Some(2));
     let trade = Case::new("6k1/5ppp/5n2/6B1/8/8/5PPP/6K1", "h3", "Bxf6", "Ne8 Kf1 Kf8 Ke2");

@@ -80,7 +80,7 @@ fn r5_motif_that_wins_nothing_does_not_make_a_recapture_a_tactic() {
     let case = Case::new(board, "h3", "Rxe3 Kf7 Kc2 Ng6", "Bb6 Kc2 Kf7 Kd3");
     let case = Case { previous: "Bxe3", ..case };
     let facts = case.verdict().decision.facts.unwrap();
-    assert!(!facts.best_motifs.is_empty() && facts.missed == Some(3));
+    assert!(!facts.best_motifs.is_empty() && facts.material.missed == Some(3));
     case.is(NO_REASON);
 }
 

@@ -183,7 +183,7 @@ fn t8_reads_the_best_line_for_two_moves_only() {
 #[test]
 fn t8_avoiding_a_loss_is_no_gain_and_the_reply_still_shows() {
     let case = misses_fork_and_allows_skewer().best("h4 h5 Nc7+ Kd7 Nxa8 Kc6");
-    assert_eq!(case.verdict().decision.facts.unwrap().missed, Some(0));
+    assert_eq!(case.verdict().decision.facts.unwrap().material.missed, Some(0));
     case.is("R5 lost_material + Blunders + punished skewer");
 }
 

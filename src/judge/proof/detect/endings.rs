@@ -22,7 +22,8 @@ pub(super) fn mate<'a>(attack: &Attack<'a>) -> Option<Proposal<'a>> {
 
 pub(super) fn draw<'a>(attack: &Attack<'a>) -> Option<Proposal<'a>> {
     let (facts, line) = (attack.facts, attack.line);
-    let stalemate = facts.allows_stalemate().then_some((Ending::Stalemate, facts.lost_plies));
+    let stalemate =
+        facts.allows_stalemate().then_some((Ending::Stalemate, facts.material.lost_plies));
     // Those plies include the played move, and a card quotes only the reply line.
     let on_the_board =
         stalemate.or(facts.draw).map(|(end, plies)| Draw::OnTheBoard(end, plies - 1));
