@@ -76,7 +76,7 @@ fn a_gap_between_the_rates_of_cards_is_named_with_what_closes_it() {
     let rates = || sandbox.json("mix --players club.txt")["card_rates"].clone();
     assert_eq!(rates()["differ"], Value::Null);
 
-    sandbox.koga("analyze --pipeline fast --player ours");
+    sandbox.koga("analyze --pipeline fast --nodes 2500 --workers 1 --player ours");
     sandbox.koga("classify");
     let cards =
         |rates: &Value| [0, 1, 2].map(|row| rates["rows"][row]["blunders"].as_u64().unwrap());
@@ -86,7 +86,7 @@ fn a_gap_between_the_rates_of_cards_is_named_with_what_closes_it() {
         .prints("different rates")
         .prints("adds them to 20 games");
 
-    sandbox.koga("analyze --pipeline lines --nodes 3000 --player theirs");
+    sandbox.koga("analyze --pipeline lines --nodes 500 --workers 1 --player theirs");
     sandbox.koga("classify");
     assert_eq!((cards(&rates()), &rates()["differ"]), ([20, 20, 0], &json!(false)));
 }
