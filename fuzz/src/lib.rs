@@ -33,7 +33,6 @@ mod ingest {
     pub mod reject;
     mod start;
     pub mod text;
-    mod time_control;
 
     use error::InputError;
     use record::Record;
