@@ -89,9 +89,13 @@ first_program() {
 }
 
 # Sets KOGA_CHROMIUM to an installed Chromium or Chrome, unless it is set. Homebrew has no Chromium.
+# Debian's build without a window takes half the time of the whole browser, so it comes first.
 need_chromium() {
     [ -z "${KOGA_CHROMIUM:-}" ] || have "$KOGA_CHROMIUM" || fail "KOGA_CHROMIUM: there is no $KOGA_CHROMIUM"
-    set -- "${KOGA_CHROMIUM:-}" chromium chromium-browser google-chrome google-chrome-stable
+    if [ -z "${KOGA_CHROMIUM:-}" ] && [ -f /etc/debian_version ] && ! have chromium-headless-shell; then
+        install_package chromium-headless-shell chromium || true
+    fi
+    set -- "${KOGA_CHROMIUM:-}" chromium-headless-shell chromium chromium-browser google-chrome google-chrome-stable
     for folder in /Applications "${HOME:-}/Applications"; do
         for app in Chromium 'Google Chrome'; do
             set -- "$@" "$folder/$app.app/Contents/MacOS/$app"

@@ -138,8 +138,8 @@ def test_each_count_of_the_xray_leads_to_as_many_cards_or_moves(address, page):
     assert totals[1] == totals[0] + 1
 
 
-def test_a_phone_opens_on_the_habits_and_one_tap_practises_the_first(address, new_page):
-    page = new_page(viewport={"width": 360, "height": 640})
+def test_a_phone_opens_on_the_habits_and_one_tap_practises_the_first(address, phone):
+    page = phone
     page.goto(address("xray"))
     buttons = page.locator(".habits .button")
     expect(buttons.last).to_be_in_viewport(ratio=1)
@@ -160,7 +160,7 @@ def test_a_row_of_the_xray_can_be_tapped_and_its_list_keeps_the_switch(address, 
 
 def test_a_group_has_a_row_for_each_student(server, page):
     page.goto(f"{server.url}/group")
-    page.fill("textarea", f"{PLAYER}\n<b>nobody</b>\n")
+    page.fill("textarea", f'"{PLAYER}"\n# a comment\n<b>nobody</b>\n')
     page.click("button.main")
     expect(page.locator(".roster tbody th")).to_have_text([PLAYER, "<b>nobody</b>"])
     expect(page.locator(".roster")).to_contain_text("no game has this name")
