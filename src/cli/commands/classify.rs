@@ -31,7 +31,7 @@ pub struct ClassifyCommand {
 #[derive(Debug, clap::Args)]
 #[group(id = "classify")]
 pub struct ClassifyFlags {
-    /// A file of the thresholds to change [default: those that the run has]
+    /// A file of the thresholds to change [default: those that the run has; a new run follows the default run]
     #[arg(long, value_name = "FILE")]
     rules: Option<PathBuf>,
     /// Change one threshold, on top of --rules or of those that the run has; may be repeated
@@ -40,7 +40,7 @@ pub struct ClassifyFlags {
     /// The run to make or bring up to date
     #[arg(long, value_name = "RUN", default_value = RunName::DEFAULT)]
     name: RunName,
-    /// The evals that games use [default: what the run has, and mixed for a new one]
+    /// The evals that games use [default: what the run has; a new run follows the default run, or else has mixed]
     #[arg(long, value_enum)]
     evals: Option<Evals>,
     /// Use one stored analysis, or those of one pipeline
