@@ -9,7 +9,7 @@ use crate::chess::{Margin, Score, same_move_in};
 use crate::engine::Fault;
 
 /// Another move is offered as right, so it is searched this much deeper than a defence.
-const OTHER_MOVE_PLIES: u8 = 5;
+const OTHER_MOVE_PLIES: u8 = 4;
 
 /// Probes the position before each move that could become a card. Returns whether there is a new
 /// probe. Its position's line must then be made fair again, since any probe may be a defence.

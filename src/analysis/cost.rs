@@ -19,7 +19,7 @@ const CARD_SHARE: f64 = 0.04;
 const DROP_SHARE: f64 = 0.4;
 const LAST_TRY_SHARE: f64 = 0.03;
 /// The positions that get each of the three searches for a mate.
-const MATE_SHARES: [f64; 3] = [0.09, 0.04, 0.001];
+const MATE_SHARES: [f64; 3] = [0.09, 0.04, 0.006];
 /// The probes, per position, and how many times a single line's nodes each takes.
 const DEFENCE_SHARE: f64 = 1.4;
 const DEFENCE_TIMES: f64 = 2.0;

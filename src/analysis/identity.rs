@@ -6,7 +6,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::{Pipeline, Repeated};
 
 /// Raise this whenever the same game, pipeline and engine would give other evals than before.
-const METHOD: u32 = 6;
+const METHOD: u32 = 7;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Analysis {
@@ -60,7 +60,7 @@ mod tests {
     /// Datasets hold these names, so a change here sets their analyses apart from new ones.
     #[test]
     fn the_name_is_stable() {
-        assert_eq!(Analysis::new(standard(), "Stockfish 15.1", None).name, "standard-24c175d1");
+        assert_eq!(Analysis::new(standard(), "Stockfish 15.1", None).name, "standard-529feb6c");
     }
 
     #[test]

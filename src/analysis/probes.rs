@@ -199,15 +199,16 @@ impl Prober<'_, '_> {
 }
 
 impl Searches<'_> {
-    /// Whether the best defence to the line of position `index` scores far from the position itself.
-    /// A probe that finds no mate is too small to speak against one.
+    /// Whether the best defence to the line of position `index` scores far from the position itself,
+    /// or another first move far above it. A probe that finds no mate is too small to speak against one.
     pub fn is_contradicted(&self, index: usize) -> bool {
         let (own, position) = (&self.evals[index], self.replay.line.position(index));
         let first = own.line.first().and_then(|first| first.to_move(position).ok());
         let (Some(eval @ Eval::Cp(_)), Some(first)) = (own.eval, first) else { return false };
         let (evidence, turn) = (Evidence::new(position, &own.probes), position.turn());
-        let defence = evidence.after(&[first]).next();
+        let (defence, rival) = (evidence.after(&[first]).next(), evidence.after(&[]).next());
         defence.is_some_and(|best| disagree(eval.seen_by(!turn, turn), best.score, MISJUDGED))
+            || rival.is_some_and(|best| !MISJUDGED.allows(eval.seen_by(turn, turn), best.score))
     }
 }
 

@@ -14,15 +14,17 @@ pub enum Sign {
     Lead,
     /// The lead is greater still, or that side has a mate one move earlier or later.
     Likely,
-    /// That side had a short mate and has just moved, so a card would say that it was missed.
-    Missed,
+    /// That side had a short mate and has just moved, or a card rests on a likely one being absent.
+    Strong,
+    /// A card would say that the short mate was missed.
+    Strongest,
 }
 
 impl Sign {
     /// The searches that it justifies, as multiples of the first pass's nodes.
     pub fn steps(self, rules: &Mates) -> impl Iterator<Item = NonZeroU64> {
         let steps = [rules.lead_times, rules.likely_times, rules.missed_times];
-        steps.into_iter().take(self as usize + 1)
+        steps.into_iter().chain(rules.cards.as_ref().map(|own| own.times)).take(self as usize + 1)
     }
 }
 
@@ -42,7 +44,7 @@ impl Scores<'_> {
         if lead < rules.least_cp {
             None
         } else if has_moved && before.is_some_and(|moves| moves <= rules.missed_moves) {
-            Some(Sign::Missed)
+            Some(Sign::Strong)
         } else if is_beside_a_mate || lead >= rules.likely_cp {
             Some(Sign::Likely)
         } else {
@@ -50,10 +52,19 @@ impl Scores<'_> {
         }
     }
 
-    /// Whether a side leads by so much in position `index` that a card there could overlook a mate.
-    pub fn has_a_cards_lead(&self, index: usize, rules: Option<&Mates>) -> bool {
-        let least = rules.and_then(|rules| rules.card_cp);
-        self.open_cp(index).zip(least).is_some_and(|(cp, least)| cp.saturating_abs() >= least)
+    /// The sign on either side of a would-be card, which an unseen mate would make false.
+    pub fn sign_at_a_card(&self, index: usize, rules: &Mates) -> Option<Sign> {
+        let (cards, cp) = (rules.cards.as_ref()?, self.open_cp(index)?);
+        let (leader, lead) = (Color::from_white(cp > 0), cp.saturating_abs());
+        if self.sign(index, rules) == Some(Sign::Strong) {
+            Some(Sign::Strongest)
+        } else if lead < cards.likely_cp {
+            None
+        } else if lead >= cards.strong_cp || self.mate(index + 1, leader).is_some() {
+            Some(Sign::Strong)
+        } else {
+            Some(Sign::Likely)
+        }
     }
 
     /// Whether position `index` shows no mate, though its player has one after the played move.
@@ -101,12 +112,27 @@ mod tests {
             ([Cp(0), Cp(least), Mate(3)], Some(Sign::Likely)),
             ([Mate(9), Cp(least), Cp(0)], Some(Sign::Likely)),
             ([Mate(-2), Cp(-least), Cp(0)], Some(Sign::Likely)),
-            ([Mate(2), Cp(least), Cp(0)], Some(Sign::Missed)),
+            ([Mate(2), Cp(least), Cp(0)], Some(Sign::Strong)),
             ([Mate(2), Cp(least - 1), Cp(0)], None),
             ([Mate(2), Cp(-least), Mate(2)], None),
             ([Mate(2), Mate(7), Cp(0)], None),
         ] {
             assert_eq!(ask(evals, |scores| scores.sign(1, &rules)), sign, "{evals:?}");
+        }
+    }
+
+    #[test]
+    fn a_would_be_card_makes_a_sign_stronger() {
+        let rules = Pipeline::load("fast").unwrap().mates.unwrap();
+        let cards = rules.cards.as_ref().unwrap();
+        for (evals, sign) in [
+            ([Cp(0), Cp(cards.likely_cp - 1), Mate(3)], None),
+            ([Cp(0), Cp(cards.likely_cp), Cp(0)], Some(Sign::Likely)),
+            ([Cp(0), Cp(cards.likely_cp), Mate(3)], Some(Sign::Strong)),
+            ([Cp(0), Cp(-cards.strong_cp), Cp(0)], Some(Sign::Strong)),
+            ([Mate(2), Cp(rules.least_cp), Cp(0)], Some(Sign::Strongest)),
+        ] {
+            assert_eq!(ask(evals, |scores| scores.sign_at_a_card(1, &rules)), sign, "{evals:?}");
         }
     }
 

@@ -7,6 +7,9 @@ use shakmaty::Position;
 
 use super::{Evidence, Line, Margin, Window, move_gain};
 
+/// The least that the capture of a piece wins, in points.
+const PIECE_FOR_A_PAWN: i32 = 2;
+
 /// What makes a line fair.
 #[derive(Debug, Clone, Copy)]
 pub struct FairPlay {
@@ -49,12 +52,15 @@ impl FairPlay {
     }
 
     /// How the side that moves at `index` likes a line. Of two with the same material, the simpler
-    /// one shows it within the window, and takes first.
+    /// one shows it within the window, and takes first. A piece that can simply be taken is the
+    /// plainer fact than a detour for one more pawn, so those two count as the same.
     fn worth(&self, line: &Line, index: usize) -> (i32, i32, i32) {
         let (gain, first) = (self.window.gain(line), line.start().turn());
         let outside_the_window = (gain - line.gain(first, self.window.plies)).abs();
         let taken = move_gain(line.position(index), line.moves()[index]).max(0);
-        (if index.is_multiple_of(2) { gain } else { -gain }, -outside_the_window, taken)
+        let takes_a_piece = index == 0 && gain.min(taken) >= PIECE_FOR_A_PAWN;
+        let own = if index.is_multiple_of(2) { gain } else { -gain };
+        (own + i32::from(takes_a_piece), -outside_the_window, taken)
     }
 }
 
@@ -98,6 +104,16 @@ mod tests {
             assert_eq!(with(800), "1.Rxd5 h6");
             assert!(with(700).starts_with("1.Kh2"));
         }
+    }
+
+    #[test]
+    fn a_loose_piece_is_taken_at_once_unless_a_detour_wins_over_a_pawn_more() {
+        let with = |plain| {
+            let detour = "Kh2 h6 Rxd5 Kh7 g3";
+            fair(detour, &[(1, 900, detour), (1, 900, plain)])
+        };
+        assert_eq!(with("Rxd5 Rxa2 Rb1 h6 Kh2"), "1.Rxd5 Rxa2");
+        assert_eq!(with("Rxd5 Rxa2 Rb1 Rxf2 Kh2"), "1.Kh2 h6");
     }
 
     proptest! {

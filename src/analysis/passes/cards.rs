@@ -1,7 +1,6 @@
 //! The rechecks that a move gets because it could become a card or a chance.
 
 use super::{Passes, Rung};
-use crate::analysis::unseen_mates::Sign;
 use crate::engine::Fault;
 
 impl Passes<'_> {
@@ -41,8 +40,10 @@ impl Passes<'_> {
                 if wanted > self.rungs[index] {
                     self.raise(index, wanted).await?;
                     has_searched = true;
-                } else if self.scores().has_a_cards_lead(index, pipeline.mates.as_ref()) {
-                    has_searched |= self.seek_mate(index, Sign::Likely).await?.is_some();
+                } else if let Some(mates) = &pipeline.mates
+                    && let Some(sign) = self.scores().sign_at_a_card(index, mates)
+                {
+                    has_searched |= self.seek_mate(index, sign).await?.is_some();
                 }
             }
         }

@@ -135,14 +135,16 @@ impl<'a> Passes<'a> {
         }
     }
 
-    /// Whether move `ply` needs more than a look. Small searches see a trap only if the game goes on
-    /// to spring it, so they cannot judge the last move, or a bait that is taken.
+    /// Whether move `ply` needs a recheck because small searches see a trap only if the game goes on to
+    /// spring it. A first pass to a depth cannot judge the last move, nor a look a bait that is taken.
     fn may_hide_a_trap(&self, ply: usize) -> bool {
         let Searches { pipeline, replay, .. } = &self.searches;
-        pipeline.look().is_some()
-            && self.searches.holds(ply, |m| {
-                m.is_undecided() && (ply == replay.line.len() || m.takes_a_bait(&pipeline.lines))
-            })
+        let (is_last, has_look) = (ply == replay.line.len(), pipeline.look().is_some());
+        self.searches.holds(ply, |m| {
+            m.is_undecided()
+                && (is_last && (has_look || pipeline.search.depth.is_some())
+                    || has_look && m.takes_a_bait(&pipeline.lines))
+        })
     }
 }
 

@@ -147,8 +147,19 @@ pub struct Mates {
     #[garde(custom(within(1, 100_000)))]
     pub least_cp: i32,
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[garde(inner(custom(within(1, 100_000))))]
-    pub card_cp: Option<i32>,
+    #[garde(dive)]
+    pub cards: Option<CardMates>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Validate)]
+#[serde(deny_unknown_fields)]
+pub struct CardMates {
+    #[garde(custom(within(1, 100_000)))]
+    pub likely_cp: i32,
+    #[garde(custom(within(self.likely_cp, 100_000)))]
+    pub strong_cp: i32,
+    #[garde(custom(count(1, MAX_TIMES)))]
+    pub times: NonZeroU64,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Validate)]
