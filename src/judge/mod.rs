@@ -23,4 +23,4 @@ pub use words::{Remark, Sentence};
 
 /// The version of everything that a run's rows depend on besides its rules and evals: the motifs,
 /// the rules' logic, the opening list and the sentences. Raising it makes `classify` start over.
-pub const CLASSIFIER_VERSION: u32 = 6;
+pub const CLASSIFIER_VERSION: u32 = 7;

@@ -12,7 +12,8 @@ use crate::support::{Sandbox, game_from};
 const CASES: &str = include_str!("../fixtures/cards.tsv");
 const FORK: &str = "6k1/pp3pp1/7p/8/3n4/8/PP3PPP/2R1K3 w - - 0 30";
 
-/// Each case's game id, position, move, tab, cause and words, for White and then for Black.
+/// Each case's game id, position, move, tab, cause and words, for White and then for Black. Words that
+/// end in a full stop must end the sentence.
 fn cases() -> Vec<[String; 6]> {
     let rows = CASES.lines().skip(1).enumerate().flat_map(|(number, row)| {
         let [fen, played, tab, cause, words] = row.split('\t').collect::<Vec<_>>()[..] else {
@@ -53,7 +54,7 @@ fn each_card_says_what_was_overlooked_with_either_colour() {
     for [id, _, _, tab, cause, words] in cases() {
         let card = cards.iter().find(|card| card["game_id"] == id && card["tab"] == tab);
         let [own, sentence] = ["cause", "sentence"].map(|key| card.and_then(|c| c[key].as_str()));
-        if own != Some(&cause) || !sentence.is_some_and(|own| own.contains(&words)) {
+        if own != Some(&cause) || !sentence.is_some_and(|own| format!("{own}.").contains(&words)) {
             wrong.push(format!("{id}: {own:?} {sentence:?}"));
         }
     }

@@ -48,8 +48,16 @@ pub struct Account<'a> {
     /// Before and after the move.
     pub states: [State; 2],
     pub is_minor: bool,
-    /// Whether the card names less than a piece, and the score falls by over twice what that is worth.
-    pub costs_more_than_material: bool,
+    /// Where the material that the card names is far from what the score says.
+    pub real_cost: Option<RealCost>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum RealCost {
+    /// The card names less than a piece, and the score falls by over twice what that is worth.
+    Greater,
+    /// A piece or more is lost, and the score of an open game falls by under a quarter of that.
+    Smaller,
 }
 
 impl<'a> Account<'a> {
@@ -103,13 +111,20 @@ impl<'a> Account<'a> {
         // That the best move also wins a pawn somewhere is beside the point.
         let wins = missed.proved_cause().is_some() && missed.points().is_none_or(|own| own > 1);
         let needs_a_remedy = lead == Side::Allowed && !wins && !best.line.is_empty();
+        let states = [facts.before, facts.after].map(|score| State::of(score, rules));
+        let worth = points * ENGINE_CP_PER_POINT;
+        let is_open = !matches!(states[1], State::Winning | State::Lost);
+        let real_cost = match points {
+            _ if is_mate || allowed.cost == Some(Cost::Draw) => None,
+            1..PIECE if fall > 2 * worth => Some(RealCost::Greater),
+            PIECE.. if 4 * fall < worth && is_open && told.is_none() => Some(RealCost::Smaller),
+            _ => None,
+        };
         Account {
             better: needs_a_remedy.then(|| Better::find(best, &allowed)),
-            states: [facts.before, facts.after].map(|score| State::of(score, rules)),
+            states,
             is_minor: cost < rules.cards.minor_cost && !is_mate,
-            costs_more_than_material: (1..PIECE).contains(&points)
-                && !is_mate
-                && fall > 2 * points * ENGINE_CP_PER_POINT,
+            real_cost,
             facts,
             lead,
             allowed,
@@ -153,5 +168,5 @@ fn claim<'a>(
     let proposals = listed.clone().into_iter().chain(detect::endings(attack));
     let mut proposals = proposals.chain(causes).chain([detect::cost_alone()]);
     let proved = proposals.find_map(|proposal| verifier.prove(&proposal, trace));
-    proved.unwrap_or_else(|| verifier.describe(listed.as_ref()))
+    proved.unwrap_or_else(|| verifier.describe(listed.into_iter().chain(detect::patterns(attack))))
 }

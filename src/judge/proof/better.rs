@@ -18,10 +18,14 @@ pub enum Better {
     GivesTheQueen(MaterialWon),
     /// It loses this much itself, which is no less than the played move does.
     LosesToo(MaterialWon),
+    /// It loses a piece or so, and has enough for it.
+    StaysLevel,
     /// It avoids a mate, and loses material.
     BuysOffMate,
     /// It takes the piece that would make the reply.
     TakesTheAttacker(Role),
+    /// It takes the same piece as the played move.
+    TakesTheRightWay(Square),
     TakesBack(Square),
     Takes(Role),
     Trades(Square),
@@ -54,12 +58,19 @@ impl Better {
         let is_given = move_gain(best.line.start(), first) < 0;
         let is_sacrifice =
             facts.before.is_at_least(if is_given { 0 } else { best.rules.cards.better_cp });
+        // The fair line may win material by a lesser move, so the answer that scores best must too.
+        let answer = best.evidence.after(&moves[..1]).next();
+        let is_sure = answer.is_none_or(|own| -best.total_of(&best.line_after(own)) >= least);
         if best.is_tested
+            && is_sure
             && !is_sacrifice
             && lost.points >= least
             && allowed.cost != Some(Cost::Draw)
         {
-            if !matches!(allowed.cost, Some(Cost::Mate(_))) {
+            let is_level = facts.before.is_at_least(-best.rules.cards.better_cp / 2);
+            if is_level && lost.points > NOTABLE_LOSS {
+                return Better::StaysLevel;
+            } else if !matches!(allowed.cost, Some(Cost::Mate(_))) {
                 let is_less = allowed.points().or(facts.material.lost) > Some(lost.points);
                 return if is_less { Better::LosesLess(doomed) } else { Better::LosesToo(lost) };
             } else if lost.points >= NOTABLE_LOSS {
@@ -90,7 +101,8 @@ impl Better {
     }
 }
 
-/// A part of the played move's cost that is taken, where it stands now, after the best move too.
+/// A part of the played move's cost that is taken, where it stands now, after the best move too. The
+/// fair line may take it by a lesser move, so the answer that scores best must take it as well.
 fn doomed(best: &Attack, allowed: &Claim) -> Option<Target> {
     let Some(Cost::Material(won)) = &allowed.cost else { return None };
     let falls = |line: &Line, plies: usize, piece: &Target| {
@@ -100,7 +112,7 @@ fn doomed(best: &Attack, allowed: &Claim) -> Option<Target> {
     };
     let (start, moves) = (best.line.start(), &best.line.moves()[..best.counted().max(1)]);
     let lost = MaterialWon::by(Some(moves[0]), &moves[1..]);
-    let pieces = start.us().into_iter();
+    let (answer, pieces) = (best.evidence.after(&moves[..1]).next(), start.us().into_iter());
     let mut pieces =
         pieces.filter_map(|square| Some(Target { square, role: start.board().role_at(square)? }));
     pieces.find(|piece| {
@@ -108,13 +120,16 @@ fn doomed(best: &Attack, allowed: &Claim) -> Option<Target> {
             && lost.includes(piece.role)
             && falls(&best.facts.played, 1 + won.plies, piece)
             && falls(best.line, moves.len(), piece)
+            && answer.is_none_or(|own| falls(&own.line, moves.len(), piece))
     })
 }
 
 fn capture(best: &Attack) -> Option<Better> {
     let (first, answer) = (best.line.moves()[0], best.line.moves().get(1));
     let role = first.capture().filter(|_| move_gain(best.line.start(), first) >= 0)?;
-    Some(if best.facts.best_recaptures() || best.facts.is_the_same_capture() {
+    Some(if best.facts.is_the_same_capture() {
+        Better::TakesTheRightWay(first.to())
+    } else if best.facts.best_recaptures() {
         Better::TakesBack(first.to())
     } else if answer.is_some_and(|m| m.to() == first.to())
         && move_gain(best.line.start(), first) == 0

@@ -127,7 +127,8 @@ pub enum Fact {
     },
     /// The line's first move would have won as well if the player had passed.
     ThreatStood,
-    /// The piece on `square` is taken, or gives itself up, or something is taken as it flees.
+    /// The piece on `square` is taken after some defence, or gives itself up, or something is taken as
+    /// it flees.
     IsAtStake {
         index: usize,
         square: Square,
@@ -193,8 +194,10 @@ pub struct Claim<'a> {
     pub oversight: Option<Oversight>,
     /// The capture of the same piece by a twin of the line's first, if that wins as much.
     pub twin: Option<Line>,
-    /// Whether a tactic that wins material threatens mate too.
+    /// Whether a move that wins material threatens mate too.
     pub threatens_mate: bool,
+    /// Whether it attacks the queen, and its cause does not say so.
+    pub attacks_the_queen: bool,
     /// The defence that a player would try after the move at `index`, and its refutation.
     pub refuted: Option<Line>,
     /// The plies of the line in which the defender has no other sound move.

@@ -21,6 +21,8 @@ pub struct MaterialWon {
     pub points: i32,
     /// The plies of the line that it takes to win this.
     pub plies: usize,
+    /// Whether the defender has a choice, and its other moves lose as much or more.
+    pub is_least: bool,
 }
 
 impl MaterialWon {
@@ -71,24 +73,31 @@ impl MaterialWon {
             }
         }
         let last = moves.iter().rposition(|&m| material_won(m) > 0);
-        MaterialWon { own, given, points: net, plies: last.map_or(0, |i| i + 1) }
+        MaterialWon { own, given, points: net, plies: last.map_or(0, |i| i + 1), is_least: false }
     }
 
     /// Whether a piece of this kind, or of its value, is among those that are taken.
     pub fn includes(&self, role: Role) -> bool {
-        Role::ALL.into_iter().any(|own| points(own) == points(role) && self.own.taken[own] > 0)
+        self.besides(role).is_some()
     }
 
-    /// The rest, if a piece of this kind is among those that are taken.
+    /// The value of the greatest piece that is taken or made.
+    pub fn main_points(&self) -> Option<i32> {
+        let is_gained = |&role: &Role| self.own.taken[role] + self.own.promoted[role] > 0;
+        Role::ALL.into_iter().rfind(is_gained).map(points)
+    }
+
+    /// The rest, if a piece of this kind, or of its value, is among those that are taken.
     pub fn besides(&self, role: Role) -> Option<MaterialWon> {
-        let mut rest = self.clone();
-        rest.own.taken[role] = self.own.taken[role].checked_sub(1)?;
+        let (mut rest, mut kinds) = (self.clone(), [role].into_iter().chain(Role::ALL));
+        rest.own.taken
+            [kinds.find(|&own| points(own) == points(role) && self.own.taken[own] > 0)?] -= 1;
         rest.points -= points(role);
         Some(rest)
     }
 
     /// The same trade, as the other side sees it.
     pub fn for_opponent(&self) -> MaterialWon {
-        MaterialWon { own: self.given, given: self.own, points: -self.points, plies: self.plies }
+        MaterialWon { own: self.given, given: self.own, points: -self.points, ..*self }
     }
 }

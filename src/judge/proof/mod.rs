@@ -5,11 +5,12 @@ mod account;
 mod attack;
 mod better;
 mod claim;
+mod defences;
 mod detect;
 mod material_won;
 mod verify;
 
-pub use account::{Account, State};
+pub use account::{Account, RealCost, State};
 pub use attack::{Attack, Side};
 pub use better::Better;
 pub use claim::{Cause, Claim, Cost, Draw, Oversight, Threatened, cause_names};

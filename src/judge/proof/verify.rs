@@ -3,10 +3,10 @@
 use shakmaty::{Move, Position, Role, Square};
 
 use super::claim::{Fact, Proposal, Reach};
-use super::{Attack, Cause, Claim, Cost, Oversight, Side};
+use super::{Attack, Cause, Claim, Cost, MaterialWon, Oversight, Side};
 use crate::chess::{
-    Gain, Line, Margin, Score, Trial, has_one_move, is_same_way, material_won, move_gain,
-    same_move_in, short_mate, standing_threat, winning_captures,
+    Gain, Line, Score, Trial, exchange_gain, is_same_way, material_won, move_gain, same_move_in,
+    short_mate, standing_threat, winning_captures,
 };
 use crate::tabs::Trace;
 use crate::tactics::Kind;
@@ -58,23 +58,44 @@ impl<'a, 'b> Verifier<'a, 'b> {
             let name = proposal.cause.as_ref().map_or("cost alone", Cause::name);
             trace.ask(STEP, holds, || format!("The {side}, {name}: {question}"))
         };
-        let points = if let Cost::Material(won) = &cost { won.points } else { 0 };
-        let is_proved =
+        let won = if let Cost::Material(won) = &cost { Some(won) } else { None };
+        let points = won.map_or(0, |won| won.points);
+        let is_possible =
             ask(self.is_on_the_board(proposal, Some(&cost)), "is the board as it says?")
                 && ask(self.explains(proposal.reach, points), "does it explain most of the cost?")
-                && ask(self.starts_soundly(), "is its first move the best, or as good?")
-                && ask(self.follows(proposal.index), "does it work against each defence?")
-                && ask(
-                    matches!(cost, Cost::Mate(_)) || self.holds(points),
-                    "does every sound defence lose that much?",
-                );
-        is_proved.then(|| self.claim(proposal, Some(cost)))
+                && ask(self.starts_soundly(), "is its first move the best, or as good?");
+        if !is_possible {
+            return None;
+        }
+        // A second move wins nothing against a defence that gives up something else.
+        let smaller = won.and_then(|won| self.attack.smaller_loss(won, self.anyway));
+        let follows = self.follows(proposal.index) && (proposal.index == 0 || smaller.is_none());
+        let is_proved = ask(follows, "does it work against each defence?")
+            && ask(
+                matches!(cost, Cost::Mate(_)) || self.holds(points),
+                "does every sound defence lose that much?",
+            );
+        is_proved.then(|| {
+            let won = won.map(|won| self.as_told(smaller.unwrap_or_else(|| *won.clone())));
+            self.claim(proposal, Some(won.map_or(cost.clone(), |own| Cost::Material(own.into()))))
+        })
     }
 
-    /// What can be said of a proposal that is not proved: its pattern, if that is on the board.
-    pub fn describe(&self, proposal: Option<&Proposal<'a>>) -> Claim<'a> {
-        let seen = proposal.filter(|own| own.index == 0 && self.is_on_the_board(own, None));
-        let (cause, line) = (seen.and_then(|own| own.cause.clone()), self.attack.line);
+    /// A gain as a card may tell it. A piece that the played move took as well was not missed.
+    fn as_told(&self, mut won: MaterialWon) -> MaterialWon {
+        let (attack, played) = (self.attack, self.attack.facts.played.moves()[0]);
+        won.is_least |= attack.is_only_the_least(&won);
+        let mut later = attack.line.moves().iter().take(won.plies).skip(2).step_by(2);
+        let is_shared = attack.side == Side::Missed
+            && later.any(|m| m.to() == played.to() && m.capture() == played.capture());
+        let rest = played.capture().filter(|_| is_shared).and_then(|role| won.besides(role));
+        rest.filter(|rest| rest.points > 0).unwrap_or(won)
+    }
+
+    /// What can be said where nothing is proved: the first of these patterns that is on the board.
+    pub fn describe(&self, mut proposals: impl Iterator<Item = Proposal<'a>>) -> Claim<'a> {
+        let seen = proposals.find(|own| own.index == 0 && self.is_on_the_board(own, None));
+        let (cause, line) = (seen.and_then(|own| own.cause), self.attack.line);
         Claim {
             line,
             cause,
@@ -83,6 +104,7 @@ impl<'a, 'b> Verifier<'a, 'b> {
             oversight: None,
             twin: None,
             threatens_mate: false,
+            attacks_the_queen: false,
             refuted: None,
             forced: 1,
         }
@@ -90,28 +112,44 @@ impl<'a, 'b> Verifier<'a, 'b> {
 
     fn claim(&self, proposal: &Proposal<'a>, cost: Option<Cost>) -> Claim<'a> {
         let (line, index) = (self.attack.line, proposal.index);
+        let won = if let Some(Cost::Material(won)) = &cost { Some(won) } else { None };
         let flight = match &proposal.cause {
-            Some(Cause::Threat(targets)) if targets.len() == 1 => {
-                self.flight(index, targets[0].square)
+            Some(Cause::Threat(targets))
+                if targets.len() == 1 || won.is_some_and(|won| won.includes(targets[0].role)) =>
+            {
+                self.attack.flight(index, targets[0].square)
             }
             _ => None,
         };
-        let defence = (index < line.len()).then(|| self.attack.capture_of(index)).flatten();
+        let is_taken =
+            line.moves().get(index + 1).is_some_and(|m| m.to() == line.moves()[index].to());
+        // Taking back is no defence to a capture that wins a piece all the same.
+        let can_be_met =
+            |_: &Move| is_taken || move_gain(line.position(index), line.moves()[index]) < PIECE;
+        let defence = (index < line.len()).then(|| self.attack.capture_of(index));
+        let defence = defence.flatten().filter(can_be_met);
         // A defence that the line plays needs no refutation if the cost is paid by then.
-        let is_paid = matches!(&cost, Some(Cost::Material(won))
-            if index + 2 <= line.len() && self.attack.total_of(&line.prefix(index + 2)) >= won.points);
-        let defence =
-            defence.or(flight).filter(|m| !is_paid || line.moves().get(index + 1) != Some(m));
-        let is_a_tactic = proposal.cause.as_ref().is_some_and(|own| {
-            // A double attack has the king as its last target, and says so itself.
-            own.targets().last().is_some_and(|last| {
-                last.role != Role::King || !matches!(own, Cause::Motif(m) if m.kind == Kind::Fork)
-            })
+        let is_paid = won.is_some_and(|won| {
+            index + 2 <= line.len() && self.attack.total_of(&line.prefix(index + 2)) >= won.points
         });
-        let threatens_mate = is_a_tactic
-            && matches!(cost, Some(Cost::Material(_)))
+        let needs_an_answer = |m: &Move| !is_paid || line.moves().get(index + 1) != Some(m);
+        let defence = defence.into_iter().chain(flight).find(needs_an_answer);
+        let says_so_itself = match &proposal.cause {
+            Some(Cause::MateThreat(_)) => true,
+            // A double attack has the king as its last target.
+            Some(Cause::Motif(motif)) if motif.kind == Kind::Fork => {
+                motif.targets.last().is_some_and(|last| last.role == Role::King)
+            }
+            _ => false,
+        };
+        let has_targets = proposal.cause.as_ref().is_some_and(|own| !own.targets().is_empty());
+        // Beside the plain capture of a piece, a threat of mate adds little.
+        let threatens_mate = !says_so_itself
+            && won.is_some_and(|won| has_targets || won.points < PIECE && !is_taken)
             && self.attack.threatens_mate(index);
-        let is_forced = |&index: &usize| index.is_multiple_of(2) || self.is_only_defence(index);
+        let attacks_the_queen = won.is_some() && !is_taken && self.attacks_the_queen(proposal);
+        let is_forced =
+            |&index: &usize| index.is_multiple_of(2) || self.attack.is_only_defence(index);
         Claim {
             line,
             cause: proposal.cause.clone(),
@@ -120,7 +158,8 @@ impl<'a, 'b> Verifier<'a, 'b> {
             oversight: self.oversight(proposal),
             twin: self.twin(),
             threatens_mate,
-            refuted: defence.and_then(|defence| self.refutation(index, defence)),
+            attacks_the_queen,
+            refuted: defence.and_then(|defence| self.attack.refutation(index, defence)),
             forced: (0..self.attack.counted()).take_while(is_forced).count(),
         }
     }
@@ -150,17 +189,15 @@ impl<'a, 'b> Verifier<'a, 'b> {
             Fact::CannotBeTaken { index } => {
                 let is_declined = |m: &Move| line.moves().get(index + 1) != Some(m);
                 let capture = self.attack.capture_of(index).filter(is_declined);
-                capture.and_then(|capture| self.refutation(index, capture)).is_some()
+                capture.and_then(|capture| self.attack.refutation(index, capture)).is_some()
             }
         })
     }
 
-    /// A reply that is only the game's next move has not been judged by any engine. A probe is
-    /// shallower than the search that chose the move, so it must find it unsound twice over, and not
-    /// still decisive.
+    /// A reply that is only the game's next move has not been judged by any engine. One that a probe
+    /// rules out will still do if it is decisive.
     fn starts_soundly(&self) -> bool {
-        let (attack, Margin { cp, share }) = (self.attack, self.attack.play().attack);
-        let margin = Margin { cp: cp.saturating_mul(2), share: 2.0 * share };
+        let (attack, margin) = (self.attack, self.attack.wide_margin());
         let is_the_games = attack.side == Side::Allowed && attack.facts.material.lost.is_none();
         let first = attack.line.moves().first().filter(|_| !is_the_games);
         let is_decisive = |own: &Trial| own.score.is_at_least(attack.rules.tabs.already_lost_cp);
@@ -184,45 +221,24 @@ impl<'a, 'b> Verifier<'a, 'b> {
             if moves[at].to() == moves[at + 1].to() && moves[at].to() != moves[at - 1].to() {
                 return false;
             }
-            self.is_only_defence(at) || self.attack.is_tested && self.defences(at).all(is_met)
+            self.attack.is_only_defence(at)
+                || self.attack.is_tested && self.attack.defences(at).all(is_met)
         })
     }
 
     fn holds(&self, points: i32) -> bool {
         let attack = self.attack;
         if attack.is_tested {
-            let mut defences = (1..attack.counted()).step_by(2).flat_map(|at| self.defences(at));
+            let mut defences =
+                (1..attack.counted()).step_by(2).flat_map(|at| self.attack.defences(at));
             let is_the_lines = |own: &Trial| own.tried() == attack.line.moves()[own.index];
-            return defences.all(|own| is_the_lines(own) || self.total_after(own) >= points);
+            let loses_as_much =
+                |own: &Trial| attack.total_of(&self.attack.line_after(own)) >= points;
+            return defences.all(|own| is_the_lines(own) || loses_as_much(own));
         }
         let points = points + attack.against.map_or(0, material_won);
         let (line, taker) = (attack.line, attack.line.start().turn());
         Gain { line, taker, points, plies: attack.counted() }.is_forced()
-    }
-
-    fn defences(&self, at: usize) -> impl Iterator<Item = &Trial> {
-        self.attack
-            .evidence
-            .sound_after(&self.attack.line.moves()[..at], self.attack.play().defence)
-    }
-
-    fn total_after(&self, defence: &Trial) -> i32 {
-        let Attack { evidence, .. } = self.attack;
-        self.attack.total_of(&self.attack.play().line(evidence, &defence.line, defence.index + 1))
-    }
-
-    /// Whether the line's move at `at` is the only legal one, the only sound one, or a plain recapture.
-    fn is_only_defence(&self, at: usize) -> bool {
-        let (line, own) = (self.attack.line, self.attack.line.moves()[at]);
-        let mut sound = self.defences(at).peekable();
-        let takes_back =
-            own.to() == line.moves()[at - 1].to() && move_gain(line.position(at), own) > 0;
-        has_one_move(line.position(at))
-            || if sound.peek().is_some() {
-                sound.all(|other| other.tried() == own)
-            } else {
-                takes_back
-            }
     }
 
     /// Whether the piece that the reply takes could be won before the played move too.
@@ -264,7 +280,7 @@ impl<'a, 'b> Verifier<'a, 'b> {
             targets.any(|piece| played.start().board().role_at(piece.square) != Some(piece.role));
         if self.attack.side == Side::Missed || proposal.index > 0 {
             None
-        } else if !has_walked_in && self.threat_stood() {
+        } else if !has_walked_in && !played.position(1).is_check() && self.threat_stood() {
             Some(Oversight::ThreatStood)
         } else {
             let was_unsafe = || {
@@ -278,6 +294,19 @@ impl<'a, 'b> Verifier<'a, 'b> {
             let is_safe_now = move_gain(self.attack.line.start(), *reply) >= 0;
             (has_left && is_safe_now && was_unsafe()?).then_some(Oversight::GuardLeft(square))
         }
+    }
+
+    /// Whether a motif with other targets gains its time by a new attack on the queen.
+    fn attacks_the_queen(&self, proposal: &Proposal) -> bool {
+        let Some(Cause::Motif(motif)) = &proposal.cause else { return false };
+        let (before, after) = (
+            self.attack.line.position(proposal.index),
+            self.attack.line.position(proposal.index + 1),
+        );
+        let is_new =
+            |square| standing_threat(after, square) > 0 && exchange_gain(before, square) == 0;
+        motif.targets.iter().all(|piece| piece.role != Role::Queen)
+            && after.our(Role::Queen).into_iter().any(is_new)
     }
 
     fn twin(&self) -> Option<Line> {
@@ -299,35 +328,12 @@ impl<'a, 'b> Verifier<'a, 'b> {
         let flees = defence.is_some_and(|m| m.from() == Some(square));
         let is_involved =
             |m: &Move| m.is_capture() && (m.to() == square || m.from() == Some(square));
+        let loses_it = |other: &Trial| {
+            other.line.moves().get(index + 2).is_some_and(|m| m.is_capture() && m.to() == square)
+        };
         flees && answer.is_some_and(|m| m.is_capture())
             || moves[index + 1..].iter().any(is_involved)
-    }
-
-    /// The move of the piece on `square` that the line has, or else the best that was tried.
-    fn flight(&self, index: usize, square: Square) -> Option<Move> {
-        let (line, position) = (self.attack.line, self.attack.line.position(index + 1));
-        let tried = self.attack.evidence.after(&line.moves()[..=index]).map(Trial::tried);
-        let mut moves = line.moves().get(index + 1).copied().into_iter().chain(tried);
-        moves.find(|&m| m.from() == Some(square) && move_gain(position, m) >= 0)
-    }
-
-    /// `defence` to the move at `index`, and the capture, check or promotion that answers it.
-    fn refutation(&self, index: usize, defence: Move) -> Option<Line> {
-        let (line, evidence) = (self.attack.line, &self.attack.evidence);
-        let own = Some(line).filter(|_| line.moves().get(index + 1) == Some(&defence));
-        let tried = own.or(evidence.of(&line.moves()[..=index], defence).map(|trial| &trial.line));
-        let mut refuted = Line::at(line.position(index + 1).clone());
-        refuted.push(defence);
-        let end = refuted.end().clone();
-        let answer = match tried {
-            Some(tried) => *tried.moves().get(index + 2)?,
-            None => short_mate(&end, 2).map(|mate| mate.moves()[0]).or_else(|| {
-                let (capture, gain) = winning_captures(&end).into_iter().next()?;
-                (gain >= material_won(defence)).then_some(capture)
-            })?,
-        };
-        refuted.push(answer);
-        (material_won(answer) > 0 || refuted.end().is_check()).then_some(refuted)
+            || self.attack.plausible_defences(index + 1).any(loses_it)
     }
 }
 

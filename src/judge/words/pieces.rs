@@ -44,9 +44,10 @@ pub(super) fn counted(role: Role, count: usize) -> String {
 
 /// Such as "a rook for a knight".
 pub fn material(won: &MaterialWon) -> String {
+    let own = format!("{}{}", if won.is_least { "at least " } else { "" }, several(won.own));
     match several(won.given) {
-        given if given.is_empty() => several(won.own),
-        given => format!("{} for {given}", several(won.own)),
+        given if given.is_empty() => own,
+        given => format!("{own} for {given}"),
     }
 }
 

@@ -1,12 +1,12 @@
 //! A card's sentence: what was overlooked, what it cost, and what the better move does.
 
-use shakmaty::{Move, Position};
+use shakmaty::{Move, Position, Role};
 
 use super::causes::{doing, leaving};
 use super::pieces::{at, list, material, name, several};
 use crate::chess::{Ending, Line, Score, move_gain, points};
 use crate::judge::proof::{
-    Account, Better, Cause, Claim, Cost, Draw, MaterialWon, Oversight, Side, State,
+    Account, Better, Cause, Claim, Cost, Draw, MaterialWon, Oversight, RealCost, Side, State,
 };
 use crate::tactics::{Kind, mate_name};
 use crate::words::clock_text;
@@ -48,6 +48,14 @@ impl Sentence {
             Side::Missed if takes_the_same => {
                 let square = facts.played.moves()[0].to();
                 format!("takes on {square} with the wrong piece") + &also_allows(allowed, None)
+            }
+            // What is missed does not account for the fall, so the reply is told whatever it wins.
+            Side::Missed
+                if account.real_cost == Some(RealCost::Greater)
+                    && allowed.cost.is_none()
+                    && allowed.cause.is_some() =>
+            {
+                format!("{}, and {}", misses(missed), allows(allowed))
             }
             Side::Missed => misses(missed) + &also_allows(allowed, missed.points()),
         };
@@ -119,14 +127,15 @@ fn allows(claim: &Claim) -> String {
         (Some(cause), Some(Cost::Material(won)), Some(reply))
             if let Some(left) = leaving(cause, &captures(claim)) =>
         {
-            match reply.capture().and_then(|role| won.besides(role)) {
+            let left = match reply.capture().and_then(|role| won.besides(role)) {
                 Some(rest) => match (several(rest.own), several(rest.given)) {
                     (more, given) if more.is_empty() && given.is_empty() => left,
                     (more, given) if more.is_empty() => format!("{left} for {given}"),
                     _ => format!("{left}, costing {} in all", material(won)),
                 },
                 None => format!("{left}, costing {}", material(won)),
-            }
+            };
+            if claim.threatens_mate { format!("{left}, with a threat of mate") } else { left }
         }
         // A quiet move does not win by itself, and no cause says how the material falls.
         (None, Some(Cost::Material(won)), Some(reply)) if !reply.is_capture() => {
@@ -186,15 +195,16 @@ fn combination(claim: &Claim, link: &str, detail: Detail) -> String {
     }
 }
 
-/// What the move at `index` captures. A piece is traded if the answer takes its equal, and that is
-/// not just the start of a longer exchange that wins it.
+/// What the move at `index` captures. A piece is traded if it is taken back for its equal, and that
+/// is not just the start of a longer exchange that wins it. Queens are traded wherever they fall.
 fn capture(claim: &Claim, index: usize) -> Option<String> {
     let (own, answer) = (claim.line.moves()[index], claim.line.moves().get(index + 1));
     let taken = own.capture()?;
     let is_cancelled = matches!(&claim.cost, Some(Cost::Material(won)) if !won.includes(taken));
     let is_even = |m: &&Move| {
-        let is_plain_trade = m.to() == own.to() && move_gain(claim.line.position(index), own) == 0;
-        m.capture().map(points) == Some(points(taken)) && (is_plain_trade || is_cancelled)
+        (m.to() == own.to() || taken == Role::Queen)
+            && m.capture().map(points) == Some(points(taken))
+            && (is_cancelled || move_gain(claim.line.position(index), own) == 0)
     };
     Some(match (answer.filter(is_even).and_then(|m| m.capture()), name(taken)) {
         (Some(given), name) if given == taken => format!("trades {name}s"),
@@ -234,13 +244,17 @@ fn deeds(claim: &Claim, detail: Detail) -> String {
     let how = match &claim.refuted {
         _ if detail == Detail::Cost => String::new(),
         Some(tried) if !is_obvious(tried) => {
-            let takes_back = key.is_capture() && tried.moves()[0].to() == key.to();
-            let defence =
-                if takes_back { "taking back".to_owned() } else { tried.san(0).to_string() };
+            let (own, captures) = (tried.moves()[0], tried.start().capture_moves());
+            let defence = match captures.iter().filter(|m| m.to() == key.to()).count() {
+                _ if !key.is_capture() || own.to() != key.to() => tried.san(0).to_string(),
+                1 => "taking back".to_owned(),
+                _ => format!("taking back with the {}", name(own.role())),
+            };
             format!(", as {defence} runs into {}", tried.san(1))
         }
         None if index == 0
             && !is_seen_at_once
+            && (does.is_some() || result.is_some())
             && (3..=QUOTED_PLIES.min(claim.forced)).contains(&plies) =>
         {
             format!(" after {}", line.part(1, plies).notation(usize::MAX))
@@ -249,7 +263,8 @@ fn deeds(claim: &Claim, detail: Detail) -> String {
     };
     let mate_threat = claim.threatens_mate.then(|| "threatens mate".to_owned());
     let takes = takes.filter(|_| index == 0 || does.is_some() || result.is_none());
-    list([takes, does, mate_threat, result].into_iter().flatten()) + &how
+    let tempo = claim.attacks_the_queen.then(|| "attacks the queen".to_owned());
+    list([takes, tempo, does, mate_threat, result].into_iter().flatten()) + &how
 }
 
 /// The name of a short mate, if the line plays it to the end.
@@ -291,9 +306,11 @@ fn remedy(better: &Better) -> String {
         Better::LosesLess(Some(piece)) => format!("loses less: {} falls either way", at(piece)),
         Better::GivesTheQueen(lost) => format!("gives {}", material(lost)),
         Better::LosesToo(won) => format!("scores better, though it too loses {}", material(won)),
+        Better::StaysLevel => "gives up material too, but keeps the game level".to_owned(),
         Better::BuysOffMate => "holds out longer".to_owned(),
         Better::TakesTheAttacker(role) => format!("takes that {} first", name(*role)),
-        Better::TakesBack(square) => format!("is the way to take on {square}"),
+        Better::TakesTheRightWay(square) => format!("is the way to take on {square}"),
+        Better::TakesBack(square) => format!("takes back on {square}"),
         Better::Takes(role) => format!("takes a {}", name(*role)),
         Better::Trades(square) => format!("trades on {square} first"),
         Better::MovesAway(role) => format!("moves the {} away", name(*role)),
@@ -322,17 +339,17 @@ fn change(account: &Account) -> String {
         (_, true) => "little changes".to_owned(),
         ([State::Lost, _], _) => "lost already".to_owned(),
         ([_, State::Winning], _) if !has_ended => "still winning".to_owned(),
-        ([before, after], _) if before == after || has_ended => return String::new(),
-        ([before, after], _) => {
-            let more = if account.costs_more_than_material {
-                ", more than the material explains"
-            } else {
-                ""
-            };
-            format!("{} to {}{more}", state(before), state(after))
-        }
+        ([before, after], _) if before == after || has_ended => String::new(),
+        ([before, after], _) => format!("{} to {}", state(before), state(after)),
     };
-    format!(" ({text})")
+    let has_fallen = account.states[0] != account.states[1] && !account.is_minor;
+    match account.real_cost {
+        Some(RealCost::Greater) if has_fallen => format!(" ({text}, so it costs more than that)"),
+        Some(RealCost::Smaller) if text.is_empty() => " (it costs less than that)".to_owned(),
+        Some(RealCost::Smaller) => format!(" ({text}, though it costs less than that)"),
+        _ if text.is_empty() => text,
+        _ => format!(" ({text})"),
+    }
 }
 
 /// Such as "Bxf4", or "dxe4 or fxe4".

@@ -39,6 +39,15 @@ pub(super) fn causes<'a, 'b>(attack: &'b Attack<'a>) -> impl Iterator<Item = Pro
     by_move.chain(std::iter::once_with(|| threats::checks(attack)).flatten())
 }
 
+/// The threats of the first move that a card may describe, although no cost is proved.
+pub(super) fn patterns<'a>(attack: &Attack<'a>) -> Vec<Proposal<'a>> {
+    if attack.is_tested && !attack.line.is_empty() {
+        motifs::threatening(attack, 0)
+    } else {
+        Vec::new()
+    }
+}
+
 /// The last proposal, which names no cause.
 pub(super) fn cost_alone<'a>() -> Proposal<'a> {
     Proposal { cause: None, index: 0, pays_at: 1, reach: Reach::Everything, facts: Vec::new() }

@@ -3,7 +3,8 @@
 use shakmaty::{Chess, Move, Position, Rank, Role, Square};
 
 use crate::chess::{
-    Exchange, Line, exchange_gain, mate_by_checks, move_gain, short_mate, standing_threat,
+    Exchange, Line, exchange_gain, mate_by_checks, material_won, move_gain, short_mate,
+    standing_threat,
 };
 use crate::judge::proof::claim::{Fact, Proposal, Reach};
 use crate::judge::proof::{Attack, Cause, Side, Threatened};
@@ -96,7 +97,10 @@ pub(super) fn material_threat<'a>(attack: &Attack<'a>, index: usize) -> Vec<Prop
     let moves = attack.line.moves();
     let is_taken = moves.get(index + 1).is_some_and(|m| m.to() == moves[index].to());
     let is_trade = is_taken && moves[index].is_capture();
-    let Some(&first) = targets.first().filter(|piece| is_new(piece) && !is_trade) else {
+    // Beside a capture that pays the whole cost, a threat to a pawn explains nothing.
+    let is_paid = attack.gain_with(index, |_, m| material_won(m)) >= attack.total();
+    let matters = |piece: &&Target| is_new(piece) && !(is_paid && piece.role == Role::Pawn);
+    let Some(&first) = targets.first().filter(matters).filter(|_| !is_trade) else {
         return Vec::new();
     };
     let reach = Reach::Threatens(threat(&first) + attack.gain_with(index, move_gain).max(0));
