@@ -4,6 +4,7 @@ use std::num::NonZeroU8;
 
 use super::Pipeline;
 use super::pipeline::BRANCHING;
+use super::unseen_mates::Sign;
 
 /// The positions that are rechecked as suspects, and whose lines are continued.
 const RECHECKED_SHARE: f64 = 0.3;
@@ -18,8 +19,8 @@ const CARD_SHARE: f64 = 0.04;
 /// Where Lichess's scores are kept, the positions that are searched at all, and that get a last try.
 const DROP_SHARE: f64 = 0.4;
 const LAST_TRY_SHARE: f64 = 0.03;
-/// The positions that get each of the three searches for a mate.
-const MATE_SHARES: [f64; 3] = [0.09, 0.04, 0.006];
+/// The positions that get each of the searches for a mate.
+const MATE_SHARES: [f64; 4] = [0.09, 0.04, 0.005, 0.0005];
 /// The probes, per position, and how many times a single line's nodes each takes.
 const DEFENCE_SHARE: f64 = 1.4;
 const DEFENCE_TIMES: f64 = 2.0;
@@ -77,7 +78,7 @@ impl Pipeline {
 
     fn mate_nodes(&self) -> f64 {
         let Some(mates) = &self.mates else { return 0.0 };
-        let searches = [mates.lead_times, mates.likely_times, mates.missed_times].into_iter();
+        let searches = Sign::Strongest.steps(mates);
         let times = searches.zip(MATE_SHARES).map(|(times, share)| share * times.get() as f64);
         times.sum::<f64>() * self.nodes() as f64
     }

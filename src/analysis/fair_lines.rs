@@ -11,8 +11,8 @@ use super::probes::Prober;
 use super::searches::Searches;
 use super::suspect::{Played, Stake};
 use crate::chess::{
-    Ending, Eval, Evidence, FairPlay, Line, Margin, Window, exchange_gain, has_one_move, move_gain,
-    plain_gain, winning_captures, winning_checks,
+    Ending, Eval, Evidence, FairPlay, Line, Margin, PIECE_FOR_A_PAWN, Window, exchange_gain,
+    has_one_move, move_gain, plain_gain, winning_captures, winning_checks,
 };
 use crate::engine::Fault;
 
@@ -228,7 +228,7 @@ impl LineSearch<'_, '_> {
         let is_untried = |&m: &Move| m != own && Some(m) != barred && evidence.of(&[], m).is_none();
         let (window, gain) = (self.play.window, self.play.window.gain(line));
         let is_rival = |&(_, own): &(Move, i32)| {
-            own >= gain.min(PIECE - 1) && own > move_gain(line.start(), line.moves()[0])
+            own >= gain.min(PIECE_FOR_A_PAWN) && own > move_gain(line.start(), line.moves()[0])
         };
         let captures = winning_captures(line.start()).into_iter().take(2).filter(is_rival);
         let mut other = captures.map(|(m, _)| m).find(is_untried);

@@ -8,7 +8,7 @@ use shakmaty::Position;
 use super::{Evidence, Line, Margin, Window, move_gain};
 
 /// The least that the capture of a piece wins, in points.
-const PIECE_FOR_A_PAWN: i32 = 2;
+pub const PIECE_FOR_A_PAWN: i32 = 2;
 
 /// What makes a line fair.
 #[derive(Debug, Clone, Copy)]

@@ -35,7 +35,7 @@ pub use evidence::{Evidence, Margin, Trial, is_same_way, same_move_in};
 pub use exchange::{
     Exchange, exchange_gain, move_gain, plain_gain, standing_threat, winning_captures,
 };
-pub use fair_line::FairPlay;
+pub use fair_line::{FairPlay, PIECE_FOR_A_PAWN};
 pub use forcing::{Gain, winning_checks};
 pub use game::{Flag, Game, GameResult, Player, Variant};
 pub use game_id::{GameId, HASHED_TAGS, date_formats, hashed_id};

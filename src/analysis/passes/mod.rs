@@ -135,8 +135,8 @@ impl<'a> Passes<'a> {
         }
     }
 
-    /// Whether move `ply` needs a recheck because small searches see a trap only if the game goes on to
-    /// spring it. A first pass to a depth cannot judge the last move, nor a look a bait that is taken.
+    /// Small searches see a trap only if the game goes on to spring it. So the last move is rechecked
+    /// if the pipeline has a look or limits the first pass by depth. With a look, so is a taken bait.
     fn may_hide_a_trap(&self, ply: usize) -> bool {
         let Searches { pipeline, replay, .. } = &self.searches;
         let (is_last, has_look) = (ply == replay.line.len(), pipeline.look().is_some());

@@ -25,6 +25,14 @@ impl Pipeline {
         if self.mates.is_some() && (self.recheck.is_none() || self.lichess_scores.is_some()) {
             return Err("`[mates]` needs a `[recheck]` table, and no `[lichess_scores]`".into());
         }
+        if let Some(mates) = &self.mates
+            && let Some(cards) = &mates.cards
+            && (cards.times < mates.missed_times || cards.likely_cp < mates.least_cp)
+        {
+            return Err("in `[mates.cards]`, `times` must be at least `mates.missed_times`, and \
+                `likely_cp` at least `mates.least_cp`"
+                .to_owned());
+        }
         let by_depth = self.search.depth.or(self.recheck.as_ref().and_then(|r| r.plies)).is_some();
         if self.lichess_scores.is_some() && (by_depth || self.doubt.is_some()) {
             return Err("`[lichess_scores]` takes no `depth`, `plies` or `[doubt]`".to_owned());

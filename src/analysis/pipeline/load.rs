@@ -102,6 +102,9 @@ mod tests {
         assert!(
             Pipeline::parse(&text).unwrap_err().contains("`mates.likely_times` must be from 99")
         );
+        let text =
+            include_str!("../../../pipelines/fast.toml").replace("times = 100", "times = 10");
+        assert!(Pipeline::parse(&text).unwrap_err().contains("at least `mates.missed_times`"));
     }
 
     #[test]

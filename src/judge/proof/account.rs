@@ -114,16 +114,22 @@ impl<'a> Account<'a> {
         let states = [facts.before, facts.after].map(|score| State::of(score, rules));
         let worth = points * ENGINE_CP_PER_POINT;
         let is_open = !matches!(states[1], State::Winning | State::Lost);
+        let is_minor = cost < rules.cards.minor_cost && !is_mate;
+        let leading = if lead == Side::Allowed { &allowed } else { &missed };
+        let is_exact = matches!(&allowed.cost, Some(Cost::Material(won)) if !won.is_least);
         let real_cost = match points {
-            _ if is_mate || allowed.cost == Some(Cost::Draw) => None,
+            _ if is_mate || is_minor || allowed.cost == Some(Cost::Draw) => None,
+            _ if leading.points().is_none() => None,
             1..PIECE if fall > 2 * worth => Some(RealCost::Greater),
-            PIECE.. if 4 * fall < worth && is_open && told.is_none() => Some(RealCost::Smaller),
+            PIECE.. if 4 * fall < worth && is_open && is_exact && told.is_none() => {
+                Some(RealCost::Smaller)
+            }
             _ => None,
         };
         Account {
             better: needs_a_remedy.then(|| Better::find(best, &allowed)),
             states,
-            is_minor: cost < rules.cards.minor_cost && !is_mate,
+            is_minor,
             real_cost,
             facts,
             lead,

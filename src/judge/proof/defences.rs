@@ -54,7 +54,7 @@ impl Attack<'_> {
         others.map(|other| {
             let line = self.line_after(other);
             let counted = &line.moves()[..self.play().window.counted(&line)];
-            MaterialWon { plies: 0, is_least: true, ..MaterialWon::by(self.against, counted) }
+            MaterialWon::by(self.against, counted)
         })
     }
 
@@ -66,7 +66,8 @@ impl Attack<'_> {
         let keeps_it = |loss: &MaterialWon| loss.main_points() < won.main_points();
         let smaller =
             self.other_losses().filter(|loss| (floor..=won.points).contains(&loss.points));
-        smaller.filter(keeps_it).min_by_key(|loss| loss.points)
+        let least = smaller.filter(keeps_it).min_by_key(|loss| loss.points)?;
+        Some(MaterialWon { plies: won.plies, is_least: true, ..least })
     }
 
     /// Whether `won` is only the least that is lost. A fair line has the defence that keeps the most
@@ -81,6 +82,7 @@ impl Attack<'_> {
         !is_plain
             && best != self.line.moves().get(1).copied()
             && self.other_losses().next().is_some_and(differs)
+            && self.other_losses().all(|loss| loss.points >= won.points)
     }
 
     /// The move of the piece on `square` that the line has, or else the best that was tried.

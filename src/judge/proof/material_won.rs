@@ -21,7 +21,7 @@ pub struct MaterialWon {
     pub points: i32,
     /// The plies of the line that it takes to win this.
     pub plies: usize,
-    /// Whether the defender has a choice, and its other moves lose as much or more.
+    /// Whether the defender has a choice, and its other sound moves lose as much or more.
     pub is_least: bool,
 }
 

@@ -5,7 +5,7 @@ use shakmaty::{Move, Position, Role, Square};
 use super::claim::{Fact, Proposal, Reach};
 use super::{Attack, Cause, Claim, Cost, MaterialWon, Oversight, Side};
 use crate::chess::{
-    Gain, Line, Score, Trial, exchange_gain, is_same_way, material_won, move_gain, same_move_in,
+    Exchange, Gain, Line, Score, Trial, is_same_way, material_won, move_gain, same_move_in,
     short_mate, standing_threat, winning_captures,
 };
 use crate::tabs::Trace;
@@ -303,8 +303,10 @@ impl<'a, 'b> Verifier<'a, 'b> {
             self.attack.line.position(proposal.index),
             self.attack.line.position(proposal.index + 1),
         );
-        let is_new =
-            |square| standing_threat(after, square) > 0 && exchange_gain(before, square) == 0;
+        let is_new = |square| {
+            standing_threat(after, square) > 0
+                && Exchange::after_check(before).best(before.turn(), square) == 0
+        };
         motif.targets.iter().all(|piece| piece.role != Role::Queen)
             && after.our(Role::Queen).into_iter().any(is_new)
     }

@@ -234,7 +234,11 @@ fn deeds(claim: &Claim, detail: Detail) -> String {
         },
         _ => None,
     };
-    let plies = if let Some(Cost::Material(won)) = &claim.cost { won.plies } else { 0 };
+    // The least that is lost need not be what the line's own moves show.
+    let plies = match &claim.cost {
+        Some(Cost::Material(won)) if !won.is_least => won.plies,
+        _ => 0,
+    };
     let is_obvious = |tried: &Line| {
         line.moves().get(index + 1) == Some(&tried.moves()[0])
             && tried.moves()[1].to() == tried.moves()[0].to()
@@ -244,11 +248,15 @@ fn deeds(claim: &Claim, detail: Detail) -> String {
     let how = match &claim.refuted {
         _ if detail == Detail::Cost => String::new(),
         Some(tried) if !is_obvious(tried) => {
-            let (own, captures) = (tried.moves()[0], tried.start().capture_moves());
-            let defence = match captures.iter().filter(|m| m.to() == key.to()).count() {
-                _ if !key.is_capture() || own.to() != key.to() => tried.san(0).to_string(),
-                1 => "taking back".to_owned(),
-                _ => format!("taking back with the {}", name(own.role())),
+            let (own, mut captures) = (tried.moves()[0], tried.start().capture_moves());
+            captures.retain(|m| m.to() == key.to() && *m != own);
+            let is_ambiguous = captures.iter().any(|m| m.role() == own.role());
+            let defence = if !key.is_capture() || own.to() != key.to() || is_ambiguous {
+                tried.san(0).to_string()
+            } else if captures.is_empty() {
+                "taking back".to_owned()
+            } else {
+                format!("taking back with the {}", name(own.role()))
             };
             format!(", as {defence} runs into {}", tried.san(1))
         }
@@ -264,7 +272,7 @@ fn deeds(claim: &Claim, detail: Detail) -> String {
     let mate_threat = claim.threatens_mate.then(|| "threatens mate".to_owned());
     let takes = takes.filter(|_| index == 0 || does.is_some() || result.is_none());
     let tempo = claim.attacks_the_queen.then(|| "attacks the queen".to_owned());
-    list([takes, tempo, does, mate_threat, result].into_iter().flatten()) + &how
+    list([takes, does, tempo, mate_threat, result].into_iter().flatten()) + &how
 }
 
 /// The name of a short mate, if the line plays it to the end.
@@ -306,7 +314,7 @@ fn remedy(better: &Better) -> String {
         Better::LosesLess(Some(piece)) => format!("loses less: {} falls either way", at(piece)),
         Better::GivesTheQueen(lost) => format!("gives {}", material(lost)),
         Better::LosesToo(won) => format!("scores better, though it too loses {}", material(won)),
-        Better::StaysLevel => "gives up material too, but keeps the game level".to_owned(),
+        Better::StaysLevel => "gives up material, but keeps the game level".to_owned(),
         Better::BuysOffMate => "holds out longer".to_owned(),
         Better::TakesTheAttacker(role) => format!("takes that {} first", name(*role)),
         Better::TakesTheRightWay(square) => format!("is the way to take on {square}"),
@@ -342,7 +350,7 @@ fn change(account: &Account) -> String {
         ([before, after], _) if before == after || has_ended => String::new(),
         ([before, after], _) => format!("{} to {}", state(before), state(after)),
     };
-    let has_fallen = account.states[0] != account.states[1] && !account.is_minor;
+    let has_fallen = account.states[0] != account.states[1];
     match account.real_cost {
         Some(RealCost::Greater) if has_fallen => format!(" ({text}, so it costs more than that)"),
         Some(RealCost::Smaller) if text.is_empty() => " (it costs less than that)".to_owned(),
