@@ -56,7 +56,8 @@ pub struct Account<'a> {
 pub enum RealCost {
     /// The card names less than a piece, and the score falls by over twice what that is worth.
     Greater,
-    /// A piece or more is lost, and the score of an open game falls by under a quarter of that.
+    /// A piece or more is lost, and the score of an open game falls by under a quarter of that, or by
+    /// under half where the line wins much of it back.
     Smaller,
 }
 
@@ -113,7 +114,6 @@ impl<'a> Account<'a> {
         let needs_a_remedy = lead == Side::Allowed && !wins && !best.line.is_empty();
         let states = [facts.before, facts.after].map(|score| State::of(score, rules));
         let worth = points * ENGINE_CP_PER_POINT;
-        let is_open = !matches!(states[1], State::Winning | State::Lost);
         let is_minor = cost < rules.cards.minor_cost && !is_mate;
         let leading = if lead == Side::Allowed { &allowed } else { &missed };
         let is_exact = matches!(&allowed.cost, Some(Cost::Material(won)) if !won.is_least);
@@ -121,9 +121,9 @@ impl<'a> Account<'a> {
             _ if is_mate || is_minor || allowed.cost == Some(Cost::Draw) => None,
             _ if leading.points().is_none() => None,
             1..PIECE if fall > 2 * worth => Some(RealCost::Greater),
-            PIECE.. if 4 * fall < worth && is_open && is_exact && told.is_none() => {
-                Some(RealCost::Smaller)
-            }
+            _ if !is_exact || told.is_some() || states[1] == State::Lost => None,
+            PIECE.. if 4 * fall < worth && states[1] != State::Winning => Some(RealCost::Smaller),
+            PIECE.. if 2 * fall < worth && allowed.is_given_back() => Some(RealCost::Smaller),
             _ => None,
         };
         Account {

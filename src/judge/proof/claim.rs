@@ -1,11 +1,14 @@
 //! What a card can claim.
 
-use shakmaty::{Move, Role, Square};
+use shakmaty::{Move, Position, Role, Square};
 use strum::{IntoEnumIterator, IntoStaticStr, VariantNames};
 
 use super::MaterialWon;
-use crate::chess::{Ending, Line};
+use crate::chess::{Ending, Line, points};
 use crate::tactics::{Kind, Motif, Target};
+
+/// Material that is won back later than this many plies after its loss is another story.
+const GIVEN_BACK_PLIES: usize = 8;
 
 /// Why a line wins, with the pieces and squares that it takes to say so.
 #[derive(Debug, Clone, IntoStaticStr, VariantNames)]
@@ -43,7 +46,11 @@ pub enum Cause<'a> {
     /// Checks gain the time to take something.
     Checks,
     /// A move threatens pieces, and saving them costs as much.
-    Threat(Vec<Target>),
+    Threat {
+        pieces: Vec<Target>,
+        /// Whether the second of two pieces was under attack before the move.
+        hung_already: bool,
+    },
     /// A trade comes first, and then a capture that it has made possible.
     Exchange,
 }
@@ -68,7 +75,7 @@ impl Cause<'_> {
     pub fn targets(&self) -> &[Target] {
         match self {
             Cause::Motif(motif) => &motif.targets,
-            Cause::Threat(targets) => targets,
+            Cause::Threat { pieces, .. } => pieces,
             _ => &[],
         }
     }
@@ -196,8 +203,12 @@ pub struct Claim<'a> {
     pub twin: Option<Line>,
     /// Whether a move that wins material threatens mate too.
     pub threatens_mate: bool,
-    /// Whether it attacks the queen, and its cause does not say so.
-    pub attacks_the_queen: bool,
+    /// A piece that it attacks, and of which its cause says nothing.
+    pub also_attacks: Option<Target>,
+    /// The guard that may not take back, where the cause is not that pin.
+    pub pinned_guard: Option<Target>,
+    /// Whether the played move made a capture that this line makes only later.
+    pub is_taken_too_soon: bool,
     /// The defence that a player would try after the move at `index`, and its refutation.
     pub refuted: Option<Line>,
     /// The plies of the line in which the defender has no other sound move.
@@ -212,6 +223,25 @@ impl Claim<'_> {
 
     pub fn points(&self) -> Option<i32> {
         if let Some(Cost::Material(won)) = &self.cost { Some(won.points) } else { None }
+    }
+
+    /// The piece that is the whole cost, if it is taken where it stands now.
+    pub fn only_piece_won(&self) -> Option<Target> {
+        let Some(Cost::Material(won)) = &self.cost else { return None };
+        let mut captures = self.line.moves()[..won.plies].iter().filter(|m| m.is_capture());
+        let m = captures.next().filter(|_| !won.is_least && captures.next().is_none())?;
+        let (square, role) = (m.to(), m.capture()?);
+        let has_stood = self.line.start().board().role_at(square) == Some(role);
+        (has_stood && won.points == points(role)).then_some(Target { square, role })
+    }
+
+    /// Whether the line goes on to give half of its gain back, soon after the count has ended.
+    pub fn is_given_back(&self) -> bool {
+        let (line, Some(Cost::Material(won))) = (self.line, &self.cost) else { return false };
+        let gain = |plies: usize| line.gain(line.start().turn(), plies);
+        let ends = (won.plies + 1..line.len()).take(GIVEN_BACK_PLIES).filter(|end| end % 2 == 0);
+        let mut settled = ends.filter(|&end| !line.moves()[end].is_capture());
+        settled.any(|end| 2 * (gain(won.plies) - gain(end)) >= won.points)
     }
 
     pub fn first(&self) -> Option<Move> {

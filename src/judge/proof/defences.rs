@@ -85,6 +85,22 @@ impl Attack<'_> {
             && self.other_losses().all(|loss| loss.points >= won.points)
     }
 
+    /// Whether `won` is a piece, less a pawn that the defender picks up outside the exchange. The best
+    /// defence need not take that pawn.
+    pub(super) fn has_a_stray_pawn(&self, won: &MaterialWon) -> bool {
+        let moves = self.line.moves();
+        let is_stray = |at: usize| {
+            let is_elsewhere =
+                |other: Option<&Move>| other.is_none_or(|m| m.to() != moves[at].to());
+            moves[at].capture() == Some(Role::Pawn)
+                && is_elsewhere(moves.get(at - 1))
+                && is_elsewhere(moves.get(at + 1))
+        };
+        won.given.taken.pawn > 0
+            && won.main_points() >= Some(PIECE)
+            && (1..won.plies).step_by(2).any(is_stray)
+    }
+
     /// The move of the piece on `square` that the line has, or else the best that was tried.
     pub(super) fn flight(&self, index: usize, square: Square) -> Option<Move> {
         let (line, position) = (self.line, self.line.position(index + 1));
@@ -109,7 +125,9 @@ impl Attack<'_> {
             })?,
         };
         refuted.push(answer);
-        let threatens = |own: &Chess| winning_captures(own).iter().any(|&(_, gain)| gain > 1);
+        let threatens = |own: &Chess| {
+            winning_captures(own).iter().any(|&(_, gain)| gain > 1) || short_mate(own, 2).is_some()
+        };
         let is_a_threat = || refuted.end().clone().swap_turn().is_ok_and(|own| threatens(&own));
         let is_forcing = material_won(answer) > 0
             || refuted.end().is_check()

@@ -6,6 +6,7 @@ mod attack;
 mod better;
 mod claim;
 mod defences;
+mod details;
 mod detect;
 mod material_won;
 mod verify;

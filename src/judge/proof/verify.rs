@@ -1,23 +1,22 @@
 //! The one verifier. It accepts a proposal only if the board and the evidence bear it out.
 
-use shakmaty::{Move, Position, Role, Square};
+use shakmaty::{Move, Position, Square};
 
 use super::claim::{Fact, Proposal, Reach};
-use super::{Attack, Cause, Claim, Cost, MaterialWon, Oversight, Side};
+use super::{Attack, Cause, Claim, Cost, Side};
 use crate::chess::{
-    Exchange, Gain, Line, Score, Trial, is_same_way, material_won, move_gain, same_move_in,
-    short_mate, standing_threat, winning_captures,
+    Gain, Score, Trial, is_same_way, material_won, move_gain, same_move_in, short_mate,
+    standing_threat,
 };
 use crate::tabs::Trace;
-use crate::tactics::Kind;
 
 /// The name of the verifier's questions in a trace.
 const STEP: &str = "card";
 /// A capture that wins this many points is worth telling, whatever else falls.
-const PIECE: i32 = 3;
+pub(super) const PIECE: i32 = 3;
 
 pub(super) struct Verifier<'a, 'b> {
-    attack: &'b Attack<'a>,
+    pub(super) attack: &'b Attack<'a>,
     /// The missed line, whose evidence is that of the position before the played move.
     best: &'b Attack<'a>,
     /// The points that change hands the same way after the other move. A cost must be more.
@@ -81,17 +80,6 @@ impl<'a, 'b> Verifier<'a, 'b> {
         })
     }
 
-    /// A gain as a card may tell it. A piece that the played move took as well was not missed.
-    fn as_told(&self, mut won: MaterialWon) -> MaterialWon {
-        let (attack, played) = (self.attack, self.attack.facts.played.moves()[0]);
-        won.is_least |= attack.is_only_the_least(&won);
-        let mut later = attack.line.moves().iter().take(won.plies).skip(2).step_by(2);
-        let is_shared = attack.side == Side::Missed
-            && later.any(|m| m.to() == played.to() && m.capture() == played.capture());
-        let rest = played.capture().filter(|_| is_shared).and_then(|role| won.besides(role));
-        rest.filter(|rest| rest.points > 0).unwrap_or(won)
-    }
-
     /// What can be said where nothing is proved: the first of these patterns that is on the board.
     pub fn describe(&self, mut proposals: impl Iterator<Item = Proposal<'a>>) -> Claim<'a> {
         let seen = proposals.find(|own| own.index == 0 && self.is_on_the_board(own, None));
@@ -104,63 +92,11 @@ impl<'a, 'b> Verifier<'a, 'b> {
             oversight: None,
             twin: None,
             threatens_mate: false,
-            attacks_the_queen: false,
+            also_attacks: None,
+            is_taken_too_soon: false,
+            pinned_guard: None,
             refuted: None,
             forced: 1,
-        }
-    }
-
-    fn claim(&self, proposal: &Proposal<'a>, cost: Option<Cost>) -> Claim<'a> {
-        let (line, index) = (self.attack.line, proposal.index);
-        let won = if let Some(Cost::Material(won)) = &cost { Some(won) } else { None };
-        let flight = match &proposal.cause {
-            Some(Cause::Threat(targets))
-                if targets.len() == 1 || won.is_some_and(|won| won.includes(targets[0].role)) =>
-            {
-                self.attack.flight(index, targets[0].square)
-            }
-            _ => None,
-        };
-        let is_taken =
-            line.moves().get(index + 1).is_some_and(|m| m.to() == line.moves()[index].to());
-        // Taking back is no defence to a capture that wins a piece all the same.
-        let can_be_met =
-            |_: &Move| is_taken || move_gain(line.position(index), line.moves()[index]) < PIECE;
-        let defence = (index < line.len()).then(|| self.attack.capture_of(index));
-        let defence = defence.flatten().filter(can_be_met);
-        // A defence that the line plays needs no refutation if the cost is paid by then.
-        let is_paid = won.is_some_and(|won| {
-            index + 2 <= line.len() && self.attack.total_of(&line.prefix(index + 2)) >= won.points
-        });
-        let needs_an_answer = |m: &Move| !is_paid || line.moves().get(index + 1) != Some(m);
-        let defence = defence.into_iter().chain(flight).find(needs_an_answer);
-        let says_so_itself = match &proposal.cause {
-            Some(Cause::MateThreat(_)) => true,
-            // A double attack has the king as its last target.
-            Some(Cause::Motif(motif)) if motif.kind == Kind::Fork => {
-                motif.targets.last().is_some_and(|last| last.role == Role::King)
-            }
-            _ => false,
-        };
-        let has_targets = proposal.cause.as_ref().is_some_and(|own| !own.targets().is_empty());
-        // Beside the plain capture of a piece, a threat of mate adds little.
-        let threatens_mate = !says_so_itself
-            && won.is_some_and(|won| has_targets || won.points < PIECE && !is_taken)
-            && self.attack.threatens_mate(index);
-        let attacks_the_queen = won.is_some() && !is_taken && self.attacks_the_queen(proposal);
-        let is_forced =
-            |&index: &usize| index.is_multiple_of(2) || self.attack.is_only_defence(index);
-        Claim {
-            line,
-            cause: proposal.cause.clone(),
-            cost,
-            index,
-            oversight: self.oversight(proposal),
-            twin: self.twin(),
-            threatens_mate,
-            attacks_the_queen,
-            refuted: defence.and_then(|defence| self.attack.refutation(index, defence)),
-            forced: (0..self.attack.counted()).take_while(is_forced).count(),
         }
     }
 
@@ -248,7 +184,7 @@ impl<'a, 'b> Verifier<'a, 'b> {
     }
 
     /// Whether the reply would have done as much after a pass.
-    fn threat_stood(&self) -> bool {
+    pub(super) fn threat_stood(&self) -> bool {
         let (attack, before) = (self.attack, self.attack.facts.played.start());
         let Some(&reply) = attack.line.moves().first() else { return false };
         let passed = before.clone().swap_turn().ok();
@@ -267,61 +203,6 @@ impl<'a, 'b> Verifier<'a, 'b> {
             }
             (None, None) => false,
         }
-    }
-
-    fn oversight(&self, proposal: &Proposal) -> Option<Oversight> {
-        let (played, reply) = (&self.attack.facts.played, self.attack.line.moves().first()?);
-        let (own, square) = (played.moves()[0], reply.to());
-        let guards =
-            |plies: usize, from| played.position(plies).board().attacks_from(from).contains(square);
-        // A piece that has only just come into the pattern was under no such threat.
-        let mut targets = proposal.cause.iter().flat_map(Cause::targets);
-        let has_walked_in =
-            targets.any(|piece| played.start().board().role_at(piece.square) != Some(piece.role));
-        if self.attack.side == Side::Missed || proposal.index > 0 {
-            None
-        } else if !has_walked_in && !played.position(1).is_check() && self.threat_stood() {
-            Some(Oversight::ThreatStood)
-        } else {
-            let was_unsafe = || {
-                let passed = played.start().clone().swap_turn().ok()?;
-                Some(move_gain(&passed, same_move_in(&passed, *reply)?) < 0)
-            };
-            let has_left = !own.is_castle()
-                && own.to() != square
-                && guards(0, own.from()?)
-                && !guards(1, own.to());
-            let is_safe_now = move_gain(self.attack.line.start(), *reply) >= 0;
-            (has_left && is_safe_now && was_unsafe()?).then_some(Oversight::GuardLeft(square))
-        }
-    }
-
-    /// Whether a motif with other targets gains its time by a new attack on the queen.
-    fn attacks_the_queen(&self, proposal: &Proposal) -> bool {
-        let Some(Cause::Motif(motif)) = &proposal.cause else { return false };
-        let (before, after) = (
-            self.attack.line.position(proposal.index),
-            self.attack.line.position(proposal.index + 1),
-        );
-        let is_new = |square| {
-            standing_threat(after, square) > 0
-                && Exchange::after_check(before).best(before.turn(), square) == 0
-        };
-        motif.targets.iter().all(|piece| piece.role != Role::Queen)
-            && after.our(Role::Queen).into_iter().any(is_new)
-    }
-
-    fn twin(&self) -> Option<Line> {
-        let (start, &first) = (self.attack.line.start(), self.attack.line.moves().first()?);
-        let is_twin = |&(m, gain): &(Move, i32)| {
-            (m.role(), m.to(), m.promotion()) == (first.role(), first.to(), first.promotion())
-                && m != first
-                && gain >= move_gain(start, first).max(PIECE)
-                && !self.attack.evidence.refutes(&[], m, self.attack.play().attack)
-        };
-        let mut twin = self.attack.line.prefix(0);
-        twin.push(winning_captures(start).into_iter().find(is_twin)?.0);
-        Some(twin)
     }
 
     fn is_at_stake(&self, index: usize, square: Square) -> bool {

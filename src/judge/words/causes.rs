@@ -33,7 +33,10 @@ pub(super) fn doing(cause: &Cause, key: Move, is_first: bool) -> Option<String> 
         Cause::PassedPawn if key.is_promotion() => "promotes".to_owned(),
         Cause::PassedPawn => "runs the pawn on".to_owned(),
         Cause::Checks if is_first => "starts a series of checks".to_owned(),
-        Cause::Threat(pieces) => format!("threatens {}", list(pieces.iter().map(at))),
+        Cause::Threat { pieces, hung_already } => match &pieces[..] {
+            [new, old] if *hung_already => format!("threatens {} while {} hangs", at(new), at(old)),
+            _ => format!("threatens {}", list(pieces.iter().map(at))),
+        },
         Cause::MateThreat(Threatened(line)) if line.end().is_checkmate() => {
             format!("threatens mate by {}", line.san(0))
         }

@@ -49,6 +49,10 @@ impl Sentence {
                 let square = facts.played.moves()[0].to();
                 format!("takes on {square} with the wrong piece") + &also_allows(allowed, None)
             }
+            Side::Missed if missed.is_taken_too_soon => {
+                let square = facts.played.moves()[0].to();
+                format!("takes on {square} too soon") + &also_allows(allowed, None)
+            }
             // What is missed does not account for the fall, so the reply is told whatever it wins.
             Side::Missed
                 if account.real_cost == Some(RealCost::Greater)
@@ -62,7 +66,9 @@ impl Sentence {
         let better = (!facts.best.is_empty()).then(|| match (&account.better, account.lead) {
             (Some(better), _) => format!("{} {}", quote(&facts.best, 0), remedy(better)),
             (None, Side::Allowed) => wins(missed, Detail::Cost),
-            (None, Side::Missed) if takes_the_same => wins(missed, Detail::Both),
+            (None, Side::Missed) if takes_the_same || missed.is_taken_too_soon => {
+                wins(missed, Detail::Both)
+            }
             (None, Side::Missed) => wins(missed, Detail::Method),
         });
         let why = format!("{} {fault}{}", facts.played.numbered_san(0), change(account));
@@ -130,16 +136,23 @@ fn allows(claim: &Claim) -> String {
             let left = match reply.capture().and_then(|role| won.besides(role)) {
                 Some(rest) => match (several(rest.own), several(rest.given)) {
                     (more, given) if more.is_empty() && given.is_empty() => left,
-                    (more, given) if more.is_empty() => format!("{left} for {given}"),
+                    (more, given) if more.is_empty() => {
+                        format!("{left} for {given}{}", if won.is_least { " at most" } else { "" })
+                    }
                     _ => format!("{left}, costing {} in all", material(won)),
                 },
                 None => format!("{left}, costing {}", material(won)),
             };
-            if claim.threatens_mate { format!("{left}, with a threat of mate") } else { left }
+            match claim.also_attacks {
+                _ if claim.threatens_mate => format!("{left}, with a threat of mate"),
+                Some(piece) => format!("{left}, with an attack on {}", at(&piece)),
+                None => left,
+            }
         }
         // A quiet move does not win by itself, and no cause says how the material falls.
         (None, Some(Cost::Material(won)), Some(reply)) if !reply.is_capture() => {
-            format!("loses {} after {}", material(won), quote(claim.line, 0))
+            let lost = claim.only_piece_won().map_or_else(|| material(won), |piece| at(&piece));
+            format!("loses {lost} after {}", quote(claim.line, 0))
         }
         (.., Some(_)) => format!("{opening} {}", combination(claim, ", which", Detail::Both)),
         (.., None) => "goes wrong".to_owned(),
@@ -260,6 +273,7 @@ fn deeds(claim: &Claim, detail: Detail) -> String {
             };
             format!(", as {defence} runs into {}", tried.san(1))
         }
+        None if let Some(guard) = &claim.pinned_guard => format!(", as {} is pinned", at(guard)),
         None if index == 0
             && !is_seen_at_once
             && (does.is_some() || result.is_some())
@@ -271,7 +285,7 @@ fn deeds(claim: &Claim, detail: Detail) -> String {
     };
     let mate_threat = claim.threatens_mate.then(|| "threatens mate".to_owned());
     let takes = takes.filter(|_| index == 0 || does.is_some() || result.is_none());
-    let tempo = claim.attacks_the_queen.then(|| "attacks the queen".to_owned());
+    let tempo = claim.also_attacks.map(|piece| format!("attacks {}", at(&piece)));
     list([takes, does, tempo, mate_threat, result].into_iter().flatten()) + &how
 }
 

@@ -106,8 +106,9 @@ pub(super) fn material_threat<'a>(attack: &Attack<'a>, index: usize) -> Vec<Prop
     let reach = Reach::Threatens(threat(&first) + attack.gain_with(index, move_gain).max(0));
     // A second piece is named only if it is the one that falls.
     let second = targets.get(1).map(|&other| (vec![first, other], other.square));
-    let proposal = |(targets, square)| {
-        Proposal::new(Cause::Threat(targets), index, reach)
+    let proposal = |(pieces, square): (Vec<Target>, _)| {
+        let hung_already = !pieces.iter().all(is_new);
+        Proposal::new(Cause::Threat { pieces, hung_already }, index, reach)
             .given([Fact::IsAtStake { index, square }])
     };
     second.into_iter().chain([(vec![first], first.square)]).map(proposal).collect()
