@@ -140,7 +140,7 @@ pub enum Fact {
         index: usize,
         square: Square,
     },
-    /// A piece of this kind is part of the cost, and not just traded.
+    /// A piece of this kind is part of the cost, or would be if the winner chose to keep it.
     IsWon(Role),
     /// The capture of the piece that moves at `index` has a refutation.
     CannotBeTaken {

@@ -4,7 +4,8 @@ use shakmaty::{Chess, Move, Position, Role, Square};
 
 use super::{Attack, MaterialWon};
 use crate::chess::{
-    Line, Margin, Trial, has_one_move, material_won, move_gain, short_mate, winning_captures,
+    Line, Margin, Trial, has_one_move, material_won, move_gain, points, short_mate,
+    winning_captures,
 };
 
 /// A loss of this many points is worth naming in place of any greater one.
@@ -51,11 +52,13 @@ impl Attack<'_> {
     fn other_losses(&self) -> impl Iterator<Item = MaterialWon> {
         let own = self.line.moves().get(1).copied();
         let others = self.plausible_defences(1).filter(move |other| Some(other.tried()) != own);
-        others.map(|other| {
-            let line = self.line_after(other);
-            let counted = &line.moves()[..self.play().window.counted(&line)];
-            MaterialWon::by(self.against, counted)
-        })
+        others.map(|other| self.won_after(other))
+    }
+
+    /// What the fair line after a tried move wins.
+    fn won_after(&self, tried: &Trial) -> MaterialWon {
+        let line = self.line_after(tried);
+        MaterialWon::by(self.against, &line.moves()[..self.play().window.counted(&line)])
     }
 
     /// The defender chooses what to give up. This is the smallest loss of a plausible defence that
@@ -99,6 +102,19 @@ impl Attack<'_> {
         won.given.taken.pawn > 0
             && won.main_points() >= Some(PIECE)
             && (1..won.plies).step_by(2).any(is_stray)
+    }
+
+    /// Whether the winner settles for `won` by choice: another move keeps a greater piece of this
+    /// kind, and wins too.
+    pub(super) fn could_keep(&self, role: Role, won: &MaterialWon) -> bool {
+        let moves = self.line.moves();
+        let mut tried =
+            (2..self.counted()).step_by(2).flat_map(|at| self.evidence.after(&moves[..at]));
+        Some(points(role)) > won.main_points()
+            && tried.any(|own| {
+                own.score.is_at_least(self.rules.tabs.still_winning_cp)
+                    && self.won_after(own).includes(role)
+            })
     }
 
     /// The move of the piece on `square` that the line has, or else the best that was tried.

@@ -119,7 +119,12 @@ impl<'a, 'b> Verifier<'a, 'b> {
         proposal.facts.iter().all(|&fact| match fact {
             Fact::Attacks { index, from, to } => bears_on(index + 1, from, to),
             Fact::Guarded { index, guard, square } => bears_on(index, guard, square),
-            Fact::IsWon(role) => !matches!(cost, Some(Cost::Material(won)) if !won.includes(role)),
+            Fact::IsWon(role) => match cost {
+                Some(Cost::Material(won)) => {
+                    won.includes(role) || self.attack.could_keep(role, won)
+                }
+                _ => true,
+            },
             Fact::ThreatStood => self.hung_before() || self.threat_stood(),
             Fact::IsAtStake { index, square } => self.is_at_stake(index, square),
             Fact::CannotBeTaken { index } => {

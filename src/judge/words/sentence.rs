@@ -141,7 +141,8 @@ fn allows(claim: &Claim) -> String {
                     }
                     _ => format!("{left}, costing {} in all", material(won)),
                 },
-                None => format!("{left}, costing {}", material(won)),
+                None if won.is_least => format!("{left}, costing {}", material(won)),
+                None => left,
             };
             match claim.also_attacks {
                 _ if claim.threatens_mate => format!("{left}, with a threat of mate"),
