@@ -4,12 +4,12 @@ use shakmaty::{Chess, Move, Position};
 
 use super::{Cost, MaterialWon};
 use crate::chess::{
-    Evidence, FairPlay, Line, PositionEval, Score, mate_by_checks, material_won, move_gain,
-    plain_gain,
+    Evidence, Exchange, FairPlay, Line, PositionEval, Score, mate_by_checks, material_won,
+    move_gain, plain_gain, standing_threat,
 };
 use crate::judge::Rules;
 use crate::tabs::Facts;
-use crate::tactics::Motif;
+use crate::tactics::{Motif, Target};
 
 /// A threat of a longer mate than this goes unsaid beside a tactic.
 const THREATENED_MATE: u32 = 3;
@@ -136,6 +136,17 @@ impl<'a> Attack<'a> {
     /// The position after the move at `index`, as if the defender passed. There is none after a check.
     pub fn after_a_pass(&self, index: usize) -> Option<Chess> {
         self.line.position(index + 1).clone().swap_turn().ok()
+    }
+
+    /// The pieces that can be won after the move at `index`, each with what could be won there before
+    /// it. A piece hung already even if a check kept it from being taken.
+    pub fn threatened(&self, index: usize) -> impl Iterator<Item = (Target, i32)> {
+        let (before, after) = (self.line.position(index), self.line.position(index + 1));
+        let squares = after.us().into_iter().filter(|&square| standing_threat(after, square) > 0);
+        squares.filter_map(|square| {
+            let earlier = Exchange::after_check(before).best(before.turn(), square);
+            Some((Target { square, role: after.board().role_at(square)? }, earlier))
+        })
     }
 
     /// Whether the move at `index` threatens a short mate by checks.

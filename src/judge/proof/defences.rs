@@ -2,14 +2,12 @@
 
 use shakmaty::{Chess, Move, Position, Role, Square};
 
+use super::verify::PIECE;
 use super::{Attack, MaterialWon};
 use crate::chess::{
     Line, Margin, Trial, has_one_move, material_won, move_gain, points, short_mate,
     winning_captures,
 };
-
-/// A loss of this many points is worth naming in place of any greater one.
-const PIECE: i32 = 3;
 
 impl Attack<'_> {
     /// A probe is shallow, so it rules a move out only if it finds it unsound twice over.

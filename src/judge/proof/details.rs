@@ -130,15 +130,14 @@ impl<'a> Verifier<'a, '_> {
 
     /// The greatest piece that the move newly threatens, if its cause is about something else.
     fn also_attacks(&self, proposal: &Proposal) -> Option<Target> {
-        let (line, index, cause) = (self.attack.line, proposal.index, proposal.cause.as_ref()?);
-        let (before, after) = (line.position(index), line.position(index + 1));
-        let is_new = |piece: &Target| {
-            standing_threat(after, piece.square) > 1
-                && Exchange::after_check(before).best(before.turn(), piece.square) == 0
-                && !cause.targets().contains(piece)
-        };
-        let piece = |square| Some(Target { square, role: after.board().role_at(square)? });
-        after.us().into_iter().filter_map(piece).filter(is_new).max_by_key(|piece| piece.role)
+        let (after, cause) =
+            (self.attack.line.position(proposal.index + 1), proposal.cause.as_ref()?);
+        let new = self.attack.threatened(proposal.index).filter(|&(_, earlier)| earlier == 0);
+        new.map(|(piece, _)| piece)
+            .filter(|piece| {
+                standing_threat(after, piece.square) > 1 && !cause.targets().contains(piece)
+            })
+            .max_by_key(|piece| piece.role)
     }
 
     /// The piece that seems to guard what a tactic's move takes, and may not take back.

@@ -12,7 +12,7 @@ use crate::tabs::Trace;
 
 /// The name of the verifier's questions in a trace.
 const STEP: &str = "card";
-/// A capture that wins this many points is worth telling, whatever else falls.
+/// A gain of this many points is worth telling, whatever else falls.
 pub(super) const PIECE: i32 = 3;
 
 pub(super) struct Verifier<'a, 'b> {

@@ -3,8 +3,7 @@
 use shakmaty::{Chess, Move, Position, Rank, Role, Square};
 
 use crate::chess::{
-    Exchange, Line, exchange_gain, mate_by_checks, material_won, move_gain, short_mate,
-    standing_threat,
+    Line, exchange_gain, mate_by_checks, material_won, move_gain, short_mate, standing_threat,
 };
 use crate::judge::proof::claim::{Fact, Proposal, Reach};
 use crate::judge::proof::{Attack, Cause, Side, Threatened};
@@ -81,17 +80,12 @@ fn slow_mate(position: &Chess) -> Option<Move> {
 
 /// The move threatens a piece, perhaps while another still hangs.
 pub(super) fn material_threat<'a>(attack: &Attack<'a>, index: usize) -> Vec<Proposal<'a>> {
-    let (before, after) = (attack.line.position(index), attack.line.position(index + 1));
-    let threat = |piece: &Target| standing_threat(after, piece.square);
-    // A piece that hung already is no new target, though a check kept it from being taken.
+    let threat = |piece: &Target| standing_threat(attack.line.position(index + 1), piece.square);
+    let threatened = Vec::from_iter(attack.threatened(index));
     let is_new = |piece: &Target| {
-        threat(piece) > Exchange::after_check(before).best(before.turn(), piece.square)
+        threatened.iter().any(|(own, earlier)| own == piece && threat(own) > *earlier)
     };
-    let pieces = after
-        .us()
-        .into_iter()
-        .filter_map(|square| Some(Target { square, role: after.board().role_at(square)? }));
-    let mut targets: Vec<Target> = pieces.filter(|piece| threat(piece) > 0).collect();
+    let mut targets: Vec<Target> = threatened.iter().map(|&(piece, _)| piece).collect();
     targets.sort_by_key(|piece| (!is_new(piece), -threat(piece)));
     // A piece that is taken at once has no time to carry out a threat.
     let moves = attack.line.moves();
